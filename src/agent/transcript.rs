@@ -1,0 +1,61 @@
+//! The messages of one turn, and the repair that makes them valid wherever the turn was cut.
+
+use crate::model::{Message, Reply, ToolResult};
+
+const UNFINISHED_CALL: &str = "The turn ended before this call gave a result. It may or may not have run: check, and do not just repeat it.";
+const UNFINISHED_ANSWER: &str = "[The turn ended here without an answer.]";
+
+/// Gives every call a result and the turn a last reply. `heard` is the text of a reply that was cut.
+///
+/// A turn to which the model never replied leaves nothing.
+pub fn sealed(messages: &[Message], heard: &str) -> Vec<Message> {
+    if messages.len() < 2 && heard.trim().is_empty() {
+        return Vec::new();
+    }
+    let mut sealed = messages.to_vec();
+    let results = messages.iter().rev().take_while(|it| matches!(it, Message::Tool(_))).count();
+    if let Some(Message::Assistant(reply)) = messages.iter().rev().nth(results) {
+        if reply.calls.is_empty() {
+            return sealed;
+        }
+        let result = |id: &str| {
+            Message::Tool(ToolResult {
+                call_id: id.to_owned(),
+                text: UNFINISHED_CALL.into(),
+                failed: true,
+            })
+        };
+        sealed.extend(reply.calls.iter().skip(results).map(|call| result(&call.id)));
+    }
+    let text = if heard.trim().is_empty() { UNFINISHED_ANSWER } else { heard }.to_owned();
+    sealed.push(Message::Assistant(Reply { text, ..Reply::default() }));
+    sealed
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::model::ToolCall;
+
+    #[test]
+    fn wherever_a_turn_is_cut_each_call_has_one_result_and_a_reply_ends_it() {
+        let calls = ["a", "b"].map(|id| ToolCall { id: id.into(), ..ToolCall::default() }).to_vec();
+        let result = |id: &str| {
+            Message::Tool(ToolResult { call_id: id.into(), text: "ok".into(), failed: false })
+        };
+        let whole = [
+            Message::User { text: "q".into() },
+            Message::Assistant(Reply { calls, ..Reply::default() }),
+            result("a"),
+            result("b"),
+            Message::Assistant(Reply { text: "Done.".into(), ..Reply::default() }),
+        ];
+        assert_eq!(sealed(&whole[..1], ""), []);
+        assert_eq!(sealed(&whole[..1], "Half").len(), 2);
+        for cut in 2..=whole.len() {
+            let sealed = sealed(&whole[..cut], "");
+            let shape = matches!(&sealed[2..], [Message::Tool(a), Message::Tool(b), Message::Assistant(_)] if a.call_id == "a" && b.call_id == "b");
+            assert!(shape && sealed.starts_with(&whole[..cut]), "cut at {cut}");
+        }
+    }
+}

@@ -1,0 +1,95 @@
+//! The listener: HTTP routes, and the upgrade that turns a request into a game.
+
+mod upgrade;
+
+use std::{convert::Infallible, net::IpAddr, sync::Arc, time::Duration};
+
+use axum::{Json, Router, routing::get};
+use hyper::{server::conn::http1, service::service_fn};
+use hyper_util::rt::{TokioIo, TokioTimer};
+use serde_json::json;
+use tokio::{
+    net::{TcpListener, TcpStream},
+    sync::Semaphore,
+    time::{sleep, timeout},
+};
+use tokio_util::{sync::CancellationToken, task::TaskTracker};
+use tower::ServiceExt;
+
+use crate::game::Games;
+
+/// Games do not count, once they are upgraded.
+const MAX_HTTP_CONNECTIONS: usize = 1024;
+const MAX_HEAD_BYTES: usize = 16 << 10;
+const HEAD_TIMEOUT: Duration = Duration::from_secs(10);
+const SHUTDOWN_TIME: Duration = Duration::from_secs(3);
+
+#[derive(Clone)]
+struct Server {
+    games: Arc<Games>,
+    routes: Router,
+    tasks: TaskTracker,
+    shutdown: CancellationToken,
+}
+
+/// Serves until `shutdown` is cancelled, then gives games and turns a moment to end.
+pub async fn serve(listener: TcpListener, games: Arc<Games>, shutdown: CancellationToken) {
+    let health = async || Json(json!({"status": "ok", "version": env!("CARGO_PKG_VERSION")}));
+    let server = Server {
+        games,
+        routes: Router::new().route("/health", get(health)),
+        tasks: TaskTracker::new(),
+        shutdown,
+    };
+    server.shutdown.run_until_cancelled(server.accept(listener)).await;
+    server.tasks.close();
+    let _ = timeout(SHUTDOWN_TIME, async {
+        tokio::join!(server.tasks.wait(), server.games.broker.drained())
+    })
+    .await;
+}
+
+impl Server {
+    async fn accept(&self, listener: TcpListener) {
+        let places = Arc::new(Semaphore::new(MAX_HTTP_CONNECTIONS));
+        while let Ok(place) = places.clone().acquire_owned().await {
+            match listener.accept().await {
+                Ok((stream, peer)) => {
+                    let server = self.clone();
+                    self.tasks.spawn(async move {
+                        server
+                            .shutdown
+                            .run_until_cancelled(server.converse(stream, peer.ip()))
+                            .await;
+                        drop(place);
+                    });
+                }
+                // Most likely out of file handles, which takes time to pass.
+                Err(error) => {
+                    tracing::warn!(%error, "cannot accept a connection");
+                    sleep(Duration::from_millis(250)).await;
+                }
+            }
+        }
+    }
+
+    async fn converse(&self, stream: TcpStream, peer: IpAddr) {
+        let _ = stream.set_nodelay(true);
+        let service = service_fn(|request| async move {
+            match upgrade::is_wanted(&request) {
+                true => Ok::<_, Infallible>(upgrade::answer(self, request, peer)),
+                false => self.routes.clone().oneshot(request).await,
+            }
+        });
+        let mut http = http1::Builder::new();
+        http.timer(TokioTimer::new())
+            .header_read_timeout(HEAD_TIMEOUT)
+            .max_buf_size(MAX_HEAD_BYTES)
+            .title_case_headers(true);
+        if let Err(error) =
+            http.serve_connection(TokioIo::new(stream), service).with_upgrades().await
+        {
+            tracing::debug!(%peer, %error, "HTTP connection ended");
+        }
+    }
+}

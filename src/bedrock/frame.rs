@@ -1,0 +1,120 @@
+//! The JSON messages of `/wsserver`.
+
+use serde_json::{Value, json};
+use uuid::Uuid;
+
+use crate::model::{Answer, PlayerName};
+
+pub const PARSE_ERROR: i64 = -2_147_483_648;
+pub const TOO_MANY_PENDING: i64 = -2_147_418_109;
+pub const ENCRYPTION_REQUIRED: i64 = -2_147_418_107;
+/// The command ran and failed, or changed nothing.
+pub const FAILED: i64 = -2_147_352_576;
+
+/// Selects the command grammar of 1.21.20. Lower numbers bring the old `execute` and block states.
+const GRAMMAR: u32 = 42;
+
+fn request(id: Uuid, purpose: &str, body: &Value) -> String {
+    format!(
+        r#"{{"header":{{"version":1,"requestId":"{id}","messagePurpose":"{purpose}"}},"body":{body}}}"#
+    )
+}
+
+pub fn command(id: Uuid, line: &str) -> String {
+    request(
+        id,
+        "commandRequest",
+        &json!({"version": GRAMMAR, "commandLine": line, "origin": {"type": "player"}}),
+    )
+}
+
+pub fn subscribe_to_chat() -> String {
+    request(Uuid::new_v4(), "subscribe", &json!({"eventName": "PlayerMessage"}))
+}
+
+pub fn key_offer(id: Uuid, key: &str, salt: &str) -> String {
+    request(id, "ws:encrypt", &json!({"mode": "cfb8", "publicKey": key, "salt": salt}))
+}
+
+/// The form of games older than protocol 1.0.0.
+pub fn legacy_key_offer(id: Uuid, key: &str, salt: &str) -> String {
+    let line = format!(r#"enableencryption "{key}" "{salt}" cfb8"#);
+    request(id, "commandRequest", &json!({"version": 1, "commandLine": line}))
+}
+
+/// A line that a player typed.
+#[derive(Debug, PartialEq)]
+pub struct Typed {
+    pub player: PlayerName,
+    pub message: String,
+}
+
+#[derive(Debug, PartialEq)]
+pub enum Incoming {
+    Answer(Uuid, Answer),
+    Typed(Typed),
+}
+
+impl Incoming {
+    /// `None` for everything that we have no use for.
+    pub fn parse(mut frame: Value) -> Option<Self> {
+        let body = frame.get_mut("body").map(Value::take).unwrap_or_default();
+        let header = &frame["header"];
+        match header["messagePurpose"].as_str()? {
+            "event" => {
+                let name = header["eventName"].as_str().or(body["eventName"].as_str())?;
+                let field =
+                    |new: &str, old: &str| body[new].as_str().or(body["properties"][old].as_str());
+                // Our own output comes back under a translated sender, so only the type tells it apart.
+                if name != "PlayerMessage" || field("type", "MessageType")? != "chat" {
+                    return None;
+                }
+                let player = PlayerName::new(field("sender", "Sender")?)?;
+                Some(Self::Typed(Typed {
+                    player,
+                    message: field("message", "Message")?.to_owned(),
+                }))
+            }
+            purpose @ ("commandResponse" | "error" | "ws:encrypt") => {
+                let id = header["requestId"].as_str()?.parse().ok()?;
+                let code = body["statusCode"].as_i64().unwrap_or(if purpose == "error" {
+                    FAILED
+                } else {
+                    0
+                });
+                let message = body["statusMessage"].as_str().unwrap_or_default().to_owned();
+                Some(Self::Answer(id, Answer { code, message, body }))
+            }
+            _ => None,
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn both_event_shapes_are_read() {
+        let new = json!({"header": {"eventName": "PlayerMessage", "messagePurpose": "event"},
+            "body": {"message": "hi", "sender": "Steve", "type": "chat"}});
+        let old = json!({"header": {"messagePurpose": "event"}, "body": {"eventName": "PlayerMessage",
+            "properties": {"Message": "hi", "Sender": "Steve", "MessageType": "chat"}}});
+        for frame in [new, old] {
+            let typed = Typed { player: PlayerName::new("Steve").unwrap(), message: "hi".into() };
+            assert_eq!(Incoming::parse(frame), Some(Incoming::Typed(typed)));
+        }
+    }
+
+    #[test]
+    fn echoes_and_strange_frames_are_ignored() {
+        let echo = json!({"header": {"eventName": "PlayerMessage", "messagePurpose": "event"},
+            "body": {"message": "@ai hi", "sender": "Steve", "type": "tell"}});
+        let odd_body = json!({"header": {"messagePurpose": "event"}, "body": 3});
+        for frame in
+            [echo, odd_body, json!([1]), json!(null), json!({"header": {"messagePurpose": "data"}})]
+        {
+            assert_eq!(Incoming::parse(frame), None);
+        }
+    }
+}

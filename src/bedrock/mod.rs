@@ -1,0 +1,15 @@
+//! The wire to a Bedrock game: frames, the cipher, typed commands and the link that carries them.
+
+pub mod chat;
+pub mod cipher;
+pub mod commands;
+pub mod frame;
+mod link;
+mod pacer;
+mod socket;
+pub mod syntax;
+
+pub use pacer::{ChatLine, Pacing, Weight};
+pub use socket::{GameLink, LinkSettings, RAW_LOG};
+
+pub const SUBPROTOCOL: &str = "com.microsoft.minecraft.wsencrypt";

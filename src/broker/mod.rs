@@ -1,0 +1,127 @@
+//! Decides when each submission runs, and runs it.
+
+mod scheduler;
+
+use std::{
+    collections::HashMap,
+    sync::{Arc, Mutex},
+};
+
+use tokio::sync::{Notify, mpsc};
+use tokio_util::{sync::CancellationToken, task::TaskTracker};
+
+use crate::{
+    agent::{Agent, Job},
+    model::{Ending, Event, Op, Seat, Submission, Text, World, lock, text},
+};
+use scheduler::{Full, Lane, Scheduler, Ticket};
+
+const EVENTS_BUFFERED: usize = 64;
+
+pub struct Broker {
+    agent: Arc<Agent>,
+    state: Mutex<State>,
+    tasks: TaskTracker,
+}
+
+struct State {
+    scheduler: Scheduler,
+    jobs: HashMap<Ticket, Handle>,
+}
+
+struct Handle {
+    seat: Seat,
+    go: Arc<Notify>,
+    cancel: CancellationToken,
+}
+
+impl State {
+    fn start_due(&mut self) {
+        while let Some(ticket) = self.scheduler.poll_start() {
+            if let Some(job) = self.jobs.get(&ticket) {
+                job.go.notify_one();
+            }
+        }
+    }
+}
+
+impl Broker {
+    pub fn new(agent: Arc<Agent>) -> Arc<Self> {
+        let queue = &agent.config.settings.queue;
+        let scheduler = Scheduler::new(queue.llm_worker_count.get(), queue.max_size.get());
+        Arc::new(Self {
+            agent,
+            state: Mutex::new(State { scheduler, jobs: HashMap::new() }),
+            tasks: TaskTracker::new(),
+        })
+    }
+
+    /// Queues a submission and returns its events. It ends early when `caller` is cancelled.
+    pub fn submit(
+        self: &Arc<Self>,
+        submission: Submission,
+        world: Arc<dyn World>,
+        caller: &CancellationToken,
+    ) -> Result<mpsc::Receiver<Event>, Text> {
+        let lane =
+            if matches!(submission.op, Op::Ask { .. }) { Lane::Model } else { Lane::Priority };
+        let (seat, go, cancel) =
+            (submission.asker.seat.clone(), Arc::new(Notify::new()), caller.child_token());
+        let mut state = lock(&self.state);
+        let ticket = state.scheduler.admit(seat.clone(), lane).map_err(|full| match full {
+            Full::Queue => text!("queue-full"),
+            Full::Player => text!("queue-full-for-player"),
+        })?;
+        state.jobs.insert(ticket, Handle { seat, go: go.clone(), cancel: cancel.clone() });
+        state.start_due();
+        drop(state);
+
+        let (events, receiver) = mpsc::channel(EVENTS_BUFFERED);
+        let place = Place { broker: self.clone(), ticket, go };
+        self.tasks.spawn(async move {
+            match cancel.run_until_cancelled(place.go.notified()).await {
+                Some(()) => {
+                    Box::pin(place.broker.agent.run(Job { submission, world, events, cancel }))
+                        .await
+                }
+                None => _ = events.send(Event::End(Ending::Stopped)).await,
+            }
+        });
+        Ok(receiver)
+    }
+
+    /// Ends a player's running and waiting submissions, and returns whether there were any.
+    pub fn stop(&self, seat: &Seat) -> bool {
+        let state = lock(&self.state);
+        let theirs = state.jobs.values().filter(|job| {
+            job.seat.world == seat.world && job.seat.player.matches(seat.player.as_str())
+        });
+        theirs.map(|job| job.cancel.cancel()).count() > 0
+    }
+
+    pub fn is_idle(&self) -> bool {
+        self.tasks.is_empty()
+    }
+
+    /// Waits until no submission is left.
+    pub async fn drained(&self) {
+        self.tasks.close();
+        self.tasks.wait().await;
+    }
+}
+
+/// A submission's place with the scheduler, given up however its task ends.
+struct Place {
+    broker: Arc<Broker>,
+    ticket: Ticket,
+    go: Arc<Notify>,
+}
+
+impl Drop for Place {
+    fn drop(&mut self) {
+        let mut state = lock(&self.broker.state);
+        state.jobs.remove(&self.ticket);
+        state.scheduler.finish(self.ticket);
+        state.start_due();
+    }
+}

@@ -1,0 +1,202 @@
+//! Who goes next: a state machine with no tasks and no clock.
+//!
+//! One player's submissions run in order. Worlds take turns, and so do the players of a world.
+
+use std::collections::{HashMap, VecDeque};
+
+use indexmap::IndexMap;
+
+use crate::model::{Seat, WorldId};
+
+/// What one player may have waiting, however small the queue.
+const MIN_SHARE: usize = 10;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct Ticket(u64);
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Lane {
+    Model,
+    /// Needs no model, so it takes no worker and never waits behind a question.
+    Priority,
+}
+
+#[derive(Debug, PartialEq)]
+pub enum Full {
+    Queue,
+    Player,
+}
+
+struct Entry {
+    line: (Seat, Lane),
+    started: bool,
+}
+
+pub struct Scheduler {
+    idle_workers: usize,
+    capacity: usize,
+    /// Questions that have not started.
+    waiting: usize,
+    issued: u64,
+    entries: HashMap<Ticket, Entry>,
+    /// Each player's submissions in each lane. Only the first is ready or running.
+    lines: HashMap<(Seat, Lane), VecDeque<Ticket>>,
+    /// Questions that lack only a worker, by world, in the order in which worlds are served.
+    ready: IndexMap<WorldId, VecDeque<Ticket>>,
+    ready_with_priority: VecDeque<Ticket>,
+}
+
+impl Scheduler {
+    pub fn new(workers: usize, capacity: usize) -> Self {
+        Self {
+            idle_workers: workers,
+            capacity,
+            waiting: 0,
+            issued: 0,
+            entries: HashMap::new(),
+            lines: HashMap::new(),
+            ready: IndexMap::new(),
+            ready_with_priority: VecDeque::new(),
+        }
+    }
+
+    pub fn admit(&mut self, seat: Seat, lane: Lane) -> Result<Ticket, Full> {
+        let line = (seat, lane);
+        let ahead = self.lines.get(&line).map_or(0, VecDeque::len);
+        let starts_at_once = ahead == 0 && self.idle_workers > 0;
+        if lane == Lane::Model && !starts_at_once && self.waiting >= self.capacity {
+            return Err(Full::Queue);
+        }
+        // No one player can fill the queue.
+        if ahead > (self.capacity / 4).max(MIN_SHARE) {
+            return Err(Full::Player);
+        }
+        self.issued += 1;
+        let ticket = Ticket(self.issued);
+        self.waiting += usize::from(lane == Lane::Model);
+        self.lines.entry(line.clone()).or_default().push_back(ticket);
+        if ahead == 0 {
+            self.make_ready(ticket, &line);
+        }
+        self.entries.insert(ticket, Entry { line, started: false });
+        Ok(ticket)
+    }
+
+    /// The next submission that may run.
+    pub fn poll_start(&mut self) -> Option<Ticket> {
+        let ticket = self.ready_with_priority.pop_front().or_else(|| self.take_worker())?;
+        self.entries.get_mut(&ticket)?.started = true;
+        Some(ticket)
+    }
+
+    /// The submission has ended, whether or not it ever started.
+    pub fn finish(&mut self, ticket: Ticket) {
+        let Some(Entry { line, started }) = self.entries.remove(&ticket) else { return };
+        match (line.1, started) {
+            (Lane::Model, true) => self.idle_workers += 1,
+            (Lane::Model, false) => {
+                self.waiting -= 1;
+                self.ready.retain(|_, tickets| {
+                    tickets.retain(|&other| other != ticket);
+                    !tickets.is_empty()
+                });
+            }
+            (Lane::Priority, _) => self.ready_with_priority.retain(|&other| other != ticket),
+        }
+        self.leave_line(ticket, &line);
+    }
+
+    fn leave_line(&mut self, ticket: Ticket, line: &(Seat, Lane)) {
+        let Some(tickets) = self.lines.get_mut(line) else { return };
+        let was_first = tickets.front() == Some(&ticket);
+        tickets.retain(|&other| other != ticket);
+        match tickets.front() {
+            Some(&next) if was_first => self.make_ready(next, line),
+            Some(_) => {}
+            None => _ = self.lines.remove(line),
+        }
+    }
+
+    fn make_ready(&mut self, ticket: Ticket, (seat, lane): &(Seat, Lane)) {
+        match lane {
+            Lane::Model => self.ready.entry(seat.world.clone()).or_default().push_back(ticket),
+            Lane::Priority => self.ready_with_priority.push_back(ticket),
+        }
+    }
+
+    fn take_worker(&mut self) -> Option<Ticket> {
+        let left = self.idle_workers.checked_sub(1)?;
+        let (world, mut tickets) = self.ready.shift_remove_index(0)?;
+        let ticket = tickets.pop_front()?;
+        if !tickets.is_empty() {
+            self.ready.insert(world, tickets);
+        }
+        self.idle_workers = left;
+        self.waiting -= 1;
+        Some(ticket)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::model::PlayerName;
+
+    fn seat(world: &str, player: &str) -> Seat {
+        Seat {
+            world: WorldId::of_host(&PlayerName::new(world).unwrap()),
+            player: PlayerName::new(player).unwrap(),
+        }
+    }
+
+    fn ask(scheduler: &mut Scheduler, world: &str, player: &str) -> Ticket {
+        scheduler.admit(seat(world, player), Lane::Model).unwrap()
+    }
+
+    #[test]
+    fn worlds_and_players_take_turns() {
+        let mut scheduler = Scheduler::new(1, 100);
+        let asked = [("A", "a1"), ("A", "a1"), ("A", "a2"), ("A", "a3"), ("B", "b1")]
+            .map(|(w, p)| ask(&mut scheduler, w, p));
+        for expected in [0, 4, 2, 3, 1] {
+            assert_eq!(scheduler.poll_start(), Some(asked[expected]));
+            assert_eq!(scheduler.poll_start(), None);
+            scheduler.finish(asked[expected]);
+        }
+        assert!(
+            scheduler.lines.is_empty() && scheduler.entries.is_empty() && scheduler.waiting == 0
+        );
+    }
+
+    #[test]
+    fn a_turn_behind_its_players_own_holds_no_worker() {
+        let mut scheduler = Scheduler::new(2, 100);
+        let [first, withdrawn, third, other] =
+            ["a1", "a1", "a1", "a2"].map(|player| ask(&mut scheduler, "A", player));
+        assert_eq!([scheduler.poll_start(), scheduler.poll_start()], [Some(first), Some(other)]);
+        scheduler.finish(withdrawn);
+        scheduler.finish(other);
+        assert_eq!(scheduler.poll_start(), None);
+        scheduler.finish(first);
+        assert_eq!(scheduler.poll_start(), Some(third));
+    }
+
+    #[test]
+    fn a_full_queue_refuses_questions_but_not_the_priority_lane() {
+        let mut scheduler = Scheduler::new(1, 1);
+        ask(&mut scheduler, "A", "a1");
+        scheduler.poll_start();
+        ask(&mut scheduler, "A", "a2");
+        assert_eq!(scheduler.admit(seat("A", "a3"), Lane::Model), Err(Full::Queue));
+        let typed = scheduler.admit(seat("A", "a1"), Lane::Priority).unwrap();
+        assert_eq!(scheduler.poll_start(), Some(typed));
+    }
+
+    #[test]
+    fn one_player_cannot_fill_the_queue() {
+        let mut scheduler = Scheduler::new(1, 100);
+        let admitted =
+            (0..100).filter(|_| scheduler.admit(seat("A", "a1"), Lane::Model).is_ok()).count();
+        assert_eq!(admitted, 26);
+    }
+}

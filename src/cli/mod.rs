@@ -1,0 +1,128 @@
+//! The command line.
+
+mod ask;
+mod check;
+mod play;
+mod serve;
+mod setup;
+
+use std::{
+    io::Write,
+    path::{Path, PathBuf},
+    process::ExitCode,
+    time::Duration,
+};
+
+use clap::{Parser, Subcommand};
+use serde_json::{Value, json};
+
+use crate::{
+    config::Config,
+    locale,
+    model::{Text, text},
+};
+
+fn help(key: &'static str) -> String {
+    text!(key).to_string()
+}
+
+#[derive(Parser)]
+#[command(name = "mcbe-agent", version, about = help("cli-about"), arg_required_else_help = true)]
+struct Arguments {
+    #[arg(long, global = true, default_value = ".", env = "MCBE_AGENT_DIR", help = help("cli-dir"))]
+    dir: PathBuf,
+    #[command(subcommand)]
+    verb: Verb,
+}
+
+#[derive(Subcommand)]
+enum Verb {
+    #[command(about = help("cli-serve"))]
+    Serve(serve::Flags),
+    #[command(about = help("cli-play"))]
+    Play(play::Flags),
+    #[command(about = help("cli-init"))]
+    Init {
+        #[arg(long, help = help("cli-force"))]
+        force: bool,
+    },
+    #[command(about = help("cli-password"))]
+    Password,
+    #[command(about = help("cli-token"))]
+    Token {
+        #[arg(long, value_name = "SECONDS", help = help("cli-expires"))]
+        expires: Option<u32>,
+    },
+    #[command(about = help("cli-info"))]
+    Info,
+    #[command(about = help("cli-test-provider"))]
+    TestProvider {
+        #[arg(help = help("cli-provider-name"))]
+        name: Option<String>,
+    },
+    #[command(about = help("cli-doctor"))]
+    Doctor,
+}
+
+/// Runs `mcbe-agent` with the arguments of this process.
+pub fn run() -> ExitCode {
+    let arguments = Arguments::parse();
+    let outcome = tokio::runtime::Runtime::new()
+        .map_err(|error| text!("verbatim", words = error))
+        .and_then(|runtime| {
+            let outcome = runtime.block_on(dispatch(&arguments.dir, arguments.verb));
+            // A read from the terminal cannot be cancelled, so nothing is waited for.
+            runtime.shutdown_background();
+            outcome
+        });
+    match outcome {
+        Ok(()) => ExitCode::SUCCESS,
+        Err(reason) => {
+            warn(text!("cli-error").with("reason", reason));
+            ExitCode::FAILURE
+        }
+    }
+}
+
+async fn dispatch(dir: &Path, verb: Verb) -> Result<(), Text> {
+    match verb {
+        Verb::Serve(flags) => serve::serve(dir, flags).await,
+        Verb::Play(flags) => play::play(dir, flags).await,
+        Verb::Init { force } => setup::init(dir, force),
+        Verb::Password => setup::new_password(dir),
+        Verb::Token { expires } => {
+            setup::token(dir, expires.map(|seconds| Duration::from_secs(seconds.into())))
+        }
+        Verb::Info => load(dir).map(|config| check::info(&config)),
+        Verb::TestProvider { name } => check::test_provider(&load(dir)?, name.as_deref()).await,
+        Verb::Doctor => check::doctor(&load(dir)?).await,
+    }
+}
+
+/// Loads the config, and says nothing of it yet.
+fn load_quietly(dir: &Path, flags: &Value) -> Result<Config, Text> {
+    let config = Config::load(dir, flags)?;
+    if let Some(language) = config.settings.language.fixed() {
+        locale::configure(language);
+    }
+    Ok(config)
+}
+
+fn load(dir: &Path) -> Result<Config, Text> {
+    load_quietly(dir, &json!({})).inspect(show_warnings)
+}
+
+fn show_warnings(config: &Config) {
+    for warning in &config.warnings {
+        warn(text!("cli-warning").with("reason", warning.clone()));
+    }
+}
+
+/// Unlike `println!`, this survives a closed pipe.
+fn say(line: impl std::fmt::Display) {
+    let _ = writeln!(anstream::stdout(), "{line}");
+}
+
+fn warn(line: Text) {
+    let _ = writeln!(std::io::stderr(), "{line}");
+}

@@ -1,0 +1,193 @@
+//! `serve`: the first run, the banner, and the daemon until it is told to stop.
+
+use std::{
+    io,
+    net::{IpAddr, SocketAddr, UdpSocket},
+    path::Path,
+    sync::Arc,
+};
+
+use serde_json::{Value, json};
+use tokio::net::TcpListener;
+use tokio_util::sync::CancellationToken;
+
+use super::{ask, help, load_quietly, say, setup, show_warnings, warn};
+use crate::{
+    agent::Agent,
+    api, bedrock,
+    broker::Broker,
+    config::{Config, Env, LogLevel, Vendor},
+    game::Games,
+    llm::{self, Providers},
+    model::{Text, text},
+    observe,
+};
+
+#[derive(clap::Args)]
+pub struct Flags {
+    #[arg(long, help = help("cli-host"))]
+    host: Option<String>,
+    #[arg(long, help = help("cli-port"))]
+    port: Option<u16>,
+    #[arg(long, value_parser = log_level, help = "DEBUG | INFO | WARNING | ERROR")]
+    log_level: Option<String>,
+    #[arg(long, help = help("cli-dev"))]
+    dev: bool,
+}
+
+fn log_level(name: &str) -> Result<String, &'static str> {
+    LogLevel::try_from(name.to_owned()).map(|_| name.to_owned())
+}
+
+impl Flags {
+    fn as_settings(&self) -> Value {
+        let mut settings = json!({});
+        if let Some(host) = &self.host {
+            settings["server"]["host"] = host.as_str().into();
+        }
+        if let Some(port) = self.port {
+            settings["server"]["port"] = port.into();
+        }
+        if let Some(level) = &self.log_level {
+            settings["logging"]["level"] = level.as_str().into();
+        }
+        if self.dev {
+            settings["dev_mode"] = true.into();
+        }
+        settings
+    }
+}
+
+pub async fn serve(dir: &Path, flags: Flags) -> Result<(), Text> {
+    let flags = flags.as_settings();
+    let mut config = load_offering_a_key(dir, &flags).await?;
+    if setup::add_missing_secrets(&config)? {
+        config = load_quietly(dir, &flags)?;
+    }
+    show_warnings(&config);
+    let _logging = observe::start_logging(&config, true, RAW_LOGS);
+    let shutdown = shutdown_signal();
+    let games = start(config).await?;
+    let config = &games.agent.config;
+    let listener = bind(config).await.map_err(|error| cannot_listen(config, &error))?;
+    let address = listener.local_addr().map_err(|error| cannot_listen(config, &error))?;
+    banner(&games.agent, address);
+    tracing::info!(%address, "listening");
+    tokio::spawn(warm_up(games.agent.clone()));
+    api::serve(listener, games.clone(), shutdown).await;
+    tracing::info!("{}", text!("server-stopped"));
+    Ok(())
+}
+
+pub const RAW_LOGS: [&str; 2] = [bedrock::RAW_LOG, llm::RAW_LOG];
+
+pub async fn start(config: Config) -> Result<Arc<Games>, Text> {
+    let agent = Arc::new(Agent::new(Arc::new(config)));
+    Ok(Games::new(agent.clone(), Broker::new(agent)))
+}
+
+/// With no key and no Ollama, someone at a terminal is asked for a key.
+pub async fn load_offering_a_key(dir: &Path, flags: &Value) -> Result<Config, Text> {
+    let config = load_quietly(dir, flags)?;
+    if io::IsTerminal::is_terminal(&io::stdin())
+        && is_last_resort(&config)
+        && Providers::new(&config).chosen(None).warm_up().await.is_err()
+        && let Some((_, Some((variable, key)))) = ask::provider()
+    {
+        Env::save(dir, variable, key.expose())?;
+        return load_quietly(dir, flags);
+    }
+    Ok(config)
+}
+
+/// The default is Ollama only because nothing else is set up.
+fn is_last_resort(config: &Config) -> bool {
+    let default = config.endpoints.iter().find(|it| it.name == config.default_provider);
+    default.is_some_and(|it| it.vendor == Vendor::Ollama && it.model.is_none())
+}
+
+pub async fn warm_up(agent: Arc<Agent>) {
+    let provider = agent.providers.chosen(None);
+    let needs_looking_at = !provider.endpoint.is_available() || is_last_resort(&agent.config);
+    if (agent.config.settings.agent.llm_warmup_enabled || needs_looking_at)
+        && let Err(error) = provider.warm_up().await
+    {
+        tracing::debug!(%error, "warm-up failed");
+        warn(text!("cli-warning").with("reason", provider.explain(&error)));
+    }
+}
+
+pub async fn bind(config: &Config) -> io::Result<TcpListener> {
+    TcpListener::bind((config.settings.server.host.as_str(), config.settings.server.port)).await
+}
+
+pub fn cannot_listen(config: &Config, error: &io::Error) -> Text {
+    text!(
+        "cannot-listen",
+        host = config.settings.server.host,
+        port = config.settings.server.port,
+        reason = error
+    )
+}
+
+/// How a program on this machine reaches a server that listens on `host`.
+pub fn local_name(host: &str) -> String {
+    match host.parse::<IpAddr>() {
+        Ok(address) if address.is_unspecified() => "localhost".into(),
+        Ok(IpAddr::V6(address)) => format!("[{address}]"),
+        _ => host.to_owned(),
+    }
+}
+
+fn banner(agent: &Agent, address: SocketAddr) {
+    let (settings, provider) = (&agent.config.settings, agent.providers.chosen(None));
+    let path = match &settings.auth.default_password {
+        Some(password) if !settings.dev_mode => format!("/{}", password.expose_in_path()),
+        _ => String::new(),
+    };
+    let line = |host: String| format!("/wsserver {host}:{}{path}", address.port());
+    say(text!(
+        "banner",
+        version = env!("CARGO_PKG_VERSION"),
+        provider = provider.endpoint.name,
+        model = provider.model()
+    ));
+    say(format!("     {}   {}", line(local_name(&settings.server.host)), text!("banner-here")));
+    if let Some(lan) = address.ip().is_unspecified().then(lan_address).flatten() {
+        say(format!("     {}   {}", line(lan.to_string()), text!("banner-lan")));
+    }
+    say(text!("banner-end"));
+    if settings.dev_mode {
+        warn(text!("cli-warning").with("reason", text!("dev-mode")));
+    }
+}
+
+/// Connecting a UDP socket sends nothing: it only asks which interface leads out.
+fn lan_address() -> Option<IpAddr> {
+    let socket = UdpSocket::bind("0.0.0.0:0").ok()?;
+    socket.connect("192.0.2.1:9").ok()?;
+    socket.local_addr().ok().map(|address| address.ip())
+}
+
+/// Cancelled by Ctrl-C, or by a service manager's request to end.
+pub fn shutdown_signal() -> CancellationToken {
+    let shutdown = CancellationToken::new();
+    #[cfg(unix)]
+    let signals = {
+        use tokio::signal::unix::{SignalKind, signal};
+        (signal(SignalKind::interrupt()), signal(SignalKind::terminate()))
+    };
+    #[cfg(windows)]
+    let signals = (tokio::signal::windows::ctrl_c(), tokio::signal::windows::ctrl_close());
+    if let (Ok(mut interrupt), Ok(mut terminate)) = signals {
+        let shutdown = shutdown.clone();
+        tokio::spawn(async move {
+            tokio::select! {
+                _ = interrupt.recv() => {}
+                _ = terminate.recv() => {}
+            }
+            shutdown.cancel();
+        });
+    }
+    shutdown
+}

@@ -1,0 +1,88 @@
+//! `init`, `password` and `token`: the verbs that make files and secrets.
+
+use std::{path::Path, time::Duration};
+
+use serde_json::json;
+
+use super::{ask, load, load_quietly, say, warn};
+use crate::{
+    config::{
+        CONFIG_FILE, Config, Env, PASSWORD_VARIABLE, SIGNING_KEY_VARIABLE, Secret, Vendor,
+        write_private,
+    },
+    model::{Text, text},
+    policy,
+};
+
+pub fn init(dir: &Path, force: bool) -> Result<(), Text> {
+    let path = dir.join(CONFIG_FILE);
+    if path.exists() && !force && !ask::confirm(&text!("ask-overwrite", path = path.display())) {
+        return Err(text!("init-kept", path = path.display()));
+    }
+    let chosen = ask::provider();
+    if let Some((_, Some((variable, key)))) = &chosen {
+        Env::save(dir, variable, key.expose())?;
+    }
+    // `.env` only ever gains lines here, so no secret in it is lost.
+    let env = Env::load(dir)?;
+    for (variable, fresh) in
+        [(PASSWORD_VARIABLE, Secret::new_password()), (SIGNING_KEY_VARIABLE, Secret::new_key())]
+    {
+        if env.get(variable).is_none() {
+            Env::save(dir, variable, fresh.expose())?;
+        }
+    }
+
+    let reference = |variable: &str| format!("${{{variable}}}");
+    let mut providers = json!({});
+    if let Some((name, _)) = chosen {
+        providers["default"] = name.into();
+    }
+    for (name, vendor) in Vendor::NAMED {
+        if let Some(variable) = vendor.key_variable().filter(|variable| env.get(variable).is_some())
+        {
+            providers[name] = json!({"api_key": reference(variable)});
+        }
+    }
+    let document = json!({
+        "server": {"host": "0.0.0.0", "port": 8080},
+        "auth": {"default_password": reference(PASSWORD_VARIABLE), "jwt_secret": reference(SIGNING_KEY_VARIABLE)},
+        "providers": providers,
+    });
+    write_private(&path, &format!("{document:#}\n"))?;
+    say(text!("init-done", config = path.display(), env = dir.join(Env::FILE).display()));
+    Ok(())
+}
+
+/// Makes the secrets that a first run lacks, and returns whether there were any.
+pub fn add_missing_secrets(config: &Config) -> Result<bool, Text> {
+    let auth = &config.settings.auth;
+    if auth.default_password.is_none() {
+        Env::save(&config.dir, PASSWORD_VARIABLE, Secret::new_password().expose())?;
+    }
+    if auth.jwt_secret.is_none() {
+        Env::save(&config.dir, SIGNING_KEY_VARIABLE, Secret::new_key().expose())?;
+    }
+    Ok(auth.default_password.is_none() || auth.jwt_secret.is_none())
+}
+
+pub fn new_password(dir: &Path) -> Result<(), Text> {
+    let password = Secret::new_password();
+    Env::save(dir, PASSWORD_VARIABLE, password.expose())?;
+    let in_force = load_quietly(dir, &json!({}))?.settings.auth.default_password;
+    if !in_force.is_some_and(|it| it.matches(password.expose())) {
+        return Err(text!("password-overridden"));
+    }
+    say(password.expose());
+    warn(text!("password-saved"));
+    Ok(())
+}
+
+pub fn token(dir: &Path, lifetime: Option<Duration>) -> Result<(), Text> {
+    add_missing_secrets(&load_quietly(dir, &json!({}))?)?;
+    let auth = load(dir)?.settings.auth;
+    let lifetime = lifetime.unwrap_or(auth.jwt_expiration.0);
+    say(policy::token::issue(&auth, lifetime)?);
+    warn(text!("token-made", seconds = lifetime.as_secs()));
+    Ok(())
+}

@@ -1,0 +1,122 @@
+//! `.env`, the process environment, and `${VAR}` in settings.
+
+use std::{collections::HashMap, path::Path};
+
+use serde_json::Value;
+
+use super::{
+    Secret,
+    file::{read_text, write_private},
+};
+use crate::model::{Text, text};
+
+#[derive(Default)]
+pub struct Env {
+    file: HashMap<String, String>,
+    process: HashMap<String, String>,
+}
+
+impl Env {
+    pub const FILE: &str = ".env";
+
+    pub fn load(dir: &Path) -> Result<Self, Text> {
+        let source = read_text(&dir.join(Self::FILE))?.unwrap_or_default();
+        let process = std::env::vars_os().filter_map(|(name, value)| {
+            Some((name.into_string().ok()?, value.into_string().ok()?))
+        });
+        Ok(Self { process: process.collect(), ..Self::parse(&source) })
+    }
+
+    pub fn parse(source: &str) -> Self {
+        Self {
+            file: source.split(['\r', '\n']).filter_map(assignment).collect(),
+            ..Self::default()
+        }
+    }
+
+    /// Sets one variable in the `.env` of `dir`, and keeps every other line.
+    pub fn save(dir: &Path, name: &str, value: &str) -> Result<(), Text> {
+        let path = dir.join(Self::FILE);
+        let source = read_text(&path)?.unwrap_or_default();
+        let setting = format!("{name}={value}");
+        let sets_it = |line: &str| assignment(line).is_some_and(|(other, _)| other == name);
+        let old_lines = source.lines().flat_map(|line| line.split('\r'));
+        let mut lines: Vec<&str> =
+            old_lines.map(|line| if sets_it(line) { &setting } else { line }).collect();
+        if !lines.contains(&setting.as_str()) {
+            lines.push(&setting);
+        }
+        write_private(&path, &(lines.join("\n") + "\n"))
+    }
+
+    /// The process environment wins over the file. An empty value counts as unset.
+    pub fn get(&self, name: &str) -> Option<&str> {
+        let values = [&self.process, &self.file].map(|variables| variables.get(name));
+        values.into_iter().flatten().map(String::as_str).find(|value| !value.is_empty())
+    }
+
+    pub fn secret(&self, name: &str) -> Option<Secret> {
+        self.get(name).map(Secret::new)
+    }
+
+    /// The values in `.env` whose names mark them as secret.
+    pub fn secrets_in_file(&self) -> impl Iterator<Item = Secret> {
+        let marks = ["KEY", "TOKEN", "SECRET", "PASSWORD"];
+        let marked = move |name: &str| marks.iter().any(|mark| name.to_uppercase().ends_with(mark));
+        self.file.iter().filter(move |(name, _)| marked(name)).map(|(_, value)| Secret::new(value))
+    }
+
+    /// Replaces each `${VAR}` in the strings under `value`, which stands at `path`.
+    pub fn expand(&self, value: &mut Value, path: &str) -> Result<(), Text> {
+        match value {
+            Value::String(string) => *string = self.expand_string(string, path)?,
+            Value::Array(items) => {
+                for (index, item) in items.iter_mut().enumerate() {
+                    self.expand(item, &format!("{path}[{index}]"))?;
+                }
+            }
+            Value::Object(entries) => {
+                for (key, item) in entries {
+                    self.expand(item, format!("{path}.{key}").trim_start_matches('.'))?;
+                }
+            }
+            _ => {}
+        }
+        Ok(())
+    }
+
+    fn expand_string(&self, string: &str, path: &str) -> Result<String, Text> {
+        let mut pieces = string.split("${");
+        let mut expanded = pieces.next().unwrap_or_default().to_owned();
+        for piece in pieces {
+            let (value, rest) = match piece.split_once('}').filter(|(name, _)| is_name(name)) {
+                Some((name, rest)) => {
+                    let unset = || text!("config-unset-variable", name = name, path = path);
+                    (self.get(name).ok_or_else(unset)?, rest)
+                }
+                None => ("${", piece),
+            };
+            expanded.extend([value, rest]);
+        }
+        Ok(expanded)
+    }
+}
+
+fn is_name(name: &str) -> bool {
+    name.starts_with(|c: char| !c.is_ascii_digit())
+        && name.chars().all(|c| c.is_ascii_alphanumeric() || c == '_')
+}
+
+/// A plain line is literal, as the Python server reads it: `$`, `#` and spaces may be part of a
+/// password. Only a line that starts with `export` follows the shell's rules.
+fn assignment(line: &str) -> Option<(String, String)> {
+    let line = line.trim();
+    if line.starts_with("export ") {
+        return dotenvy::from_read_iter(line.as_bytes()).next()?.ok();
+    }
+    let (name, value) = line.split_once('=').filter(|_| !line.starts_with('#'))?;
+    let value = value.trim();
+    let unquoted =
+        ['"', '\''].iter().find_map(|&quote| value.strip_prefix(quote)?.strip_suffix(quote));
+    Some((name.trim().to_owned(), unquoted.unwrap_or(value).to_owned()))
+}

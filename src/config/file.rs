@@ -1,0 +1,52 @@
+//! Reading and writing the files that users edit.
+
+use std::{
+    fs,
+    io::{self, Read, Write},
+    path::Path,
+};
+
+use serde::de::DeserializeOwned;
+
+use crate::model::{Text, text};
+
+const MAX_MIB: u64 = 16;
+
+/// The text of a file, or `None` if there is no such file.
+pub fn read_text(path: &Path) -> Result<Option<String>, Text> {
+    let (mut bytes, most) = (Vec::new(), MAX_MIB << 20);
+    match fs::File::open(path).and_then(|file| file.take(most + 1).read_to_end(&mut bytes)) {
+        Err(error) if error.kind() == io::ErrorKind::NotFound => Ok(None),
+        Err(error) => Err(text!("file-unreadable", path = path.display(), reason = error)),
+        Ok(size) if size as u64 > most => {
+            Err(text!("file-too-large", path = path.display(), most = MAX_MIB))
+        }
+        Ok(_) => match encoding_rs::UTF_8.decode(&bytes) {
+            (text, _, false) => Ok(Some(text.into_owned())),
+            _ => Err(text!("file-not-utf8", path = path.display())),
+        },
+    }
+}
+
+/// A JSON file, which may hold comments and trailing commas.
+pub fn read_json<T: DeserializeOwned>(path: &Path) -> Result<Option<T>, Text> {
+    let parse = |source: String| {
+        jsonc_parser::parse_to_serde_value(&source, &Default::default())
+            .map_err(|error| text!("file-not-json", path = path.display(), reason = error))
+    };
+    read_text(path)?.map(parse).transpose()
+}
+
+/// Replaces a file in one step, so that a crash cannot leave half of it. Only its owner can read it.
+pub fn write_private(path: &Path, contents: &str) -> Result<(), Text> {
+    let write = || -> io::Result<()> {
+        let folder = path.parent().unwrap_or(Path::new("."));
+        fs::create_dir_all(folder)?;
+        let mut file = tempfile::NamedTempFile::new_in(folder)?;
+        file.write_all(contents.as_bytes())?;
+        file.as_file().sync_all()?;
+        file.persist(path)?;
+        Ok(())
+    };
+    write().map_err(|error| text!("file-unwritable", path = path.display(), reason = error))
+}

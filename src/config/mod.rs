@@ -1,0 +1,178 @@
+//! Settings: `config.json`, `.env` and the process environment, read once at start.
+
+mod commands;
+mod env;
+mod file;
+mod providers;
+mod secret;
+mod settings;
+
+use std::path::{Path, PathBuf};
+
+use figment::{Figment, providers::Serialized};
+use serde::{Deserialize, Deserializer};
+use serde_json::Value;
+
+pub use commands::{CommandEntry, CommandKind};
+pub use env::Env;
+pub use file::{read_json, write_private};
+pub use providers::{Api, Endpoint, Vendor};
+pub use secret::{Redactor, Secret};
+pub use settings::*;
+
+use crate::model::{Text, text};
+
+pub const CONFIG_FILE: &str = "config.json";
+pub const PASSWORD_VARIABLE: &str = "WEBSOCKET_PASSWORD";
+pub const SIGNING_KEY_VARIABLE: &str = "SECRET_KEY";
+
+/// Keys of the Python server that load without a warning and change nothing here.
+const WITHOUT_EFFECT: &[&str] = &[
+    "addon",
+    "mcp",
+    "model_metadata",
+    "storage",
+    "agent.agent_trace_api_host",
+    "agent.agent_trace_api_port",
+    "agent.agent_trace_enabled",
+    "agent.agent_trace_include_content",
+    "agent.agent_trace_max_records",
+    "agent.agent_trace_path",
+    "agent.compression_enabled",
+    "agent.compression_keep_recent_turns",
+    "agent.compression_summary_max_chars",
+    "agent.compression_timeout",
+    "agent.compression_trigger_ratio",
+    "agent.count_tokens_before_request",
+    "agent.dedup_external_messages",
+    "agent.max_tool_concurrency",
+    "agent.mcwiki_base_url",
+    "agent.pydantic_ai_instrumentation",
+    "agent.runtime_harness.approval_command_roots",
+    "agent.runtime_harness.approval_ttl",
+    "agent.runtime_harness.audit_enabled",
+    "agent.runtime_harness.audit_max_records",
+    "agent.runtime_harness.audit_path",
+    "agent.runtime_harness.max_batch_commands",
+    "agent.runtime_harness.mcp_tool_allowlist",
+    "agent.runtime_harness.schema_enabled",
+    "agent.runtime_harness.tool_policy_version",
+    "agent.worker_http_timeout",
+    "agent.worker_poll_timeout",
+    "flow_control.chunk_delays.ai_resp",
+    "flow_control.chunk_delays.ai_resp_prelude",
+    "flow_control.chunk_delays.text_resp",
+    "flow_control.chunk_delays.text_resp_prelude",
+    "websocket.ping_timeout",
+];
+
+/// The settings, with everything that follows from them and from the environment.
+#[derive(Debug)]
+pub struct Config {
+    pub dir: PathBuf,
+    pub settings: Settings,
+    pub endpoints: Vec<Endpoint>,
+    pub default_provider: String,
+    pub redactor: Redactor,
+    pub warnings: Vec<Text>,
+}
+
+impl Config {
+    /// Reads the files in `dir`, none of which has to exist. `flags` win over them.
+    pub fn load(dir: &Path, flags: &Value) -> Result<Self, Text> {
+        let document = read_json(&dir.join(CONFIG_FILE))?.unwrap_or(Value::Null);
+        Self::resolve(dir, document, &Env::load(dir)?, flags)
+    }
+
+    pub fn resolve(
+        dir: &Path,
+        mut document: Value,
+        env: &Env,
+        flags: &Value,
+    ) -> Result<Self, Text> {
+        match document {
+            Value::Null => document = Value::Object(Default::default()),
+            Value::Object(_) => env.expand(&mut document, "")?,
+            _ => return Err(text!("config-not-object")),
+        }
+        let Noted { mut settings, unknown } = Figment::from(Serialized::defaults(document))
+            .merge(Serialized::defaults(flags))
+            .extract_lossy()
+            .map_err(wrong_value)?;
+        let mut warnings: Vec<Text> = unknown
+            .iter()
+            .filter(|path| !WITHOUT_EFFECT.contains(&path.as_str()) && *path != "$schema")
+            .map(|path| text!("config-unknown-key", path = path))
+            .collect();
+
+        let auth = &mut settings.auth;
+        auth.default_password = auth.default_password.take().or(env.secret(PASSWORD_VARIABLE));
+        auth.jwt_secret = auth.jwt_secret.take().or(env.secret(SIGNING_KEY_VARIABLE));
+        if auth.default_password.as_ref().is_some_and(Secret::is_blank) {
+            return Err(text!("config-blank", path = "auth.default_password"));
+        }
+        if auth.default_password.as_ref().is_some_and(Secret::is_well_known) {
+            warnings.push(text!("password-well-known"));
+        }
+
+        let endpoints = settings.providers.endpoints(env, &mut warnings)?;
+        let default_provider = settings.providers.default_among(&endpoints)?;
+        let keys = endpoints.iter().map(|endpoint| &endpoint.key);
+        let secrets = keys.chain([&settings.auth.default_password, &settings.auth.jwt_secret]);
+        let redactor = Redactor::new(secrets.flatten().cloned().chain(env.secrets_in_file()));
+        Ok(Self { dir: dir.to_owned(), settings, endpoints, default_provider, redactor, warnings })
+    }
+
+    /// Where a path from the settings is: relative ones start at the folder of `config.json`.
+    pub fn path(&self, setting: &Path) -> PathBuf {
+        self.dir.join(setting)
+    }
+}
+
+/// The value itself is left out of the message, since it may be a misplaced secret.
+fn wrong_value(error: figment::Error) -> Text {
+    use figment::error::Kind;
+    let path = error.path.join(".");
+    let expected = match error.kind {
+        Kind::InvalidType(_, expected) | Kind::InvalidValue(_, expected) => expected,
+        Kind::UnknownVariant(_, choices) => choices.join(" | "),
+        other => other.to_string(),
+    };
+    let expected = match expected.as_str() {
+        "u16" => text!("expected-port"),
+        "u32" | "u64" | "usize" => text!("expected-count"),
+        "a nonzero u32" | "a nonzero u64" | "a nonzero usize" => text!("expected-positive"),
+        "f64" | Seconds::EXPECTED => text!("expected-number"),
+        "a boolean" => text!("expected-switch"),
+        "a string" | "path string" => text!("expected-string"),
+        "a sequence" => text!("expected-list"),
+        it if it == "a map" || it.starts_with("struct ") => text!("expected-object"),
+        _ => text!("verbatim", words = expected),
+    };
+    text!("config-wrong-value", path = path).with("expected", expected)
+}
+
+/// The settings, and the paths of the keys that they have no place for.
+struct Noted {
+    settings: Settings,
+    unknown: Vec<String>,
+}
+
+impl<'de> Deserialize<'de> for Noted {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        let mut unknown = Vec::new();
+        let settings =
+            serde_ignored::deserialize(deserializer, |path| unknown.push(path.to_string()))?;
+        Ok(Self { settings, unknown })
+    }
+}
+
+#[cfg(test)]
+impl Config {
+    pub fn of(document: Value) -> Self {
+        Self::resolve(Path::new("."), document, &Env::default(), &serde_json::json!({})).unwrap()
+    }
+}
+
+#[cfg(test)]
+mod tests;

@@ -1,0 +1,290 @@
+//! `providers`: from what the operator wrote to endpoints that are ready to call.
+
+use std::{collections::BTreeMap, fmt, num::NonZeroU32, time::Duration};
+
+use reqwest::Url;
+use serde::{
+    Deserialize, Deserializer,
+    de::{MapAccess, Visitor},
+};
+use serde_json::{Map, Value};
+
+use super::{Env, Seconds, Secret};
+use crate::model::{Text, text};
+
+#[derive(Clone, Copy, Debug, PartialEq, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Api {
+    Chat,
+    Responses,
+    Messages,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Vendor {
+    DeepSeek,
+    OpenAi,
+    Anthropic,
+    Ollama,
+    Compatible,
+}
+
+impl Vendor {
+    /// The built-in providers, in the order in which a first run tries them.
+    pub const NAMED: [(&str, Self); 4] = [
+        ("deepseek", Self::DeepSeek),
+        ("openai", Self::OpenAi),
+        ("anthropic", Self::Anthropic),
+        ("ollama", Self::Ollama),
+    ];
+
+    pub fn key_variable(self) -> Option<&'static str> {
+        match self {
+            Self::DeepSeek => Some("DEEPSEEK_API_KEY"),
+            Self::OpenAi => Some("OPENAI_API_KEY"),
+            Self::Anthropic => Some("ANTHROPIC_API_KEY"),
+            Self::Ollama | Self::Compatible => None,
+        }
+    }
+
+    fn base_url(self) -> Option<&'static str> {
+        match self {
+            Self::DeepSeek => Some("https://api.deepseek.com"),
+            Self::OpenAi => Some("https://api.openai.com/v1"),
+            Self::Anthropic => Some("https://api.anthropic.com/v1"),
+            Self::Ollama => Some("http://localhost:11434/v1"),
+            Self::Compatible => None,
+        }
+    }
+
+    fn model(self) -> Option<&'static str> {
+        match self {
+            Self::DeepSeek => Some("deepseek-flash"),
+            Self::OpenAi => Some("gpt-6-luna"),
+            Self::Anthropic => Some("claude-sonnet-5-6"),
+            Self::Ollama | Self::Compatible => None,
+        }
+    }
+}
+
+#[derive(Clone, Debug, Default, Deserialize)]
+#[serde(default)]
+struct ProviderSettings {
+    /// Absent means the vendor's variable; `null` means no key.
+    #[serde(deserialize_with = "present")]
+    api_key: Option<Option<Secret>>,
+    base_url: Option<String>,
+    model: Option<String>,
+    api: Option<Api>,
+    reasoning_effort: Option<String>,
+    max_tokens: Option<NonZeroU32>,
+    context_window: Option<NonZeroU32>,
+    extra_body: Map<String, Value>,
+    starts_in_thought: bool,
+    anthropic_version: Option<String>,
+    first_token_timeout: Option<Seconds>,
+    token_timeout: Option<Seconds>,
+}
+
+fn present<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Option<Option<Secret>>, D::Error> {
+    Option::deserialize(deserializer).map(Some)
+}
+
+#[derive(Clone, Debug)]
+pub struct Endpoint {
+    pub name: String,
+    pub vendor: Vendor,
+    /// The vendor's own service, and not a gateway in front of it.
+    pub official: bool,
+    pub api: Api,
+    /// With no slash at the end.
+    pub base_url: String,
+    pub key: Option<Secret>,
+    /// What to tell the operator to change when the key is missing or refused.
+    pub key_setting: Text,
+    /// `None` means the first model that the server lists.
+    pub model: Option<String>,
+    /// `None` means as little thinking as the model allows.
+    pub reasoning_effort: Option<String>,
+    pub max_tokens: u32,
+    pub context_window: Option<u32>,
+    pub extra_body: Map<String, Value>,
+    pub starts_in_thought: bool,
+    pub anthropic_version: Option<String>,
+    pub first_token_timeout: Duration,
+    pub token_timeout: Duration,
+}
+
+impl Endpoint {
+    pub fn is_available(&self) -> bool {
+        self.key.is_some() || !self.official || self.vendor == Vendor::Ollama
+    }
+
+    fn new(name: &str, vendor: Vendor, written: ProviderSettings, env: &Env) -> Result<Self, Text> {
+        let path = |key: &str| format!("providers.{name}.{key}");
+        let wrong = |key: &str, expected| {
+            text!("config-wrong-value", path = path(key)).with("expected", expected)
+        };
+        let written_url = written.base_url.as_deref().map(str::trim).filter(|url| !url.is_empty());
+        let url = written_url
+            .or(vendor.base_url())
+            .and_then(|url| Url::parse(url).ok())
+            .filter(|url| {
+                matches!(url.scheme(), "http" | "https")
+                    && url.password().is_none()
+                    && url.query().is_none()
+            })
+            .ok_or_else(|| wrong("base_url", text!("expected-url")))?;
+        let own_url = vendor.base_url().and_then(|url| Url::parse(url).ok());
+        let official = own_url.is_some_and(|own| own.origin() == url.origin());
+        let api = written.api.unwrap_or(match vendor {
+            Vendor::Anthropic => Api::Messages,
+            // Behind another address, the Python server's `openai` means Chat Completions.
+            Vendor::OpenAi if official => Api::Responses,
+            _ => Api::Chat,
+        });
+        let mut base_url = url.as_str().trim_end_matches('/').to_owned();
+        let versioned = vendor == Vendor::Ollama
+            || api == Api::Messages
+            || (vendor == Vendor::OpenAi && official);
+        if versioned && !base_url.ends_with("/v1") {
+            base_url += "/v1";
+        }
+
+        // A vendor's key goes to another address only where the operator has said so.
+        let variable = vendor.key_variable();
+        let implied_key = || variable.filter(|_| official).and_then(|name| env.secret(name));
+        let key_setting = match (variable, &written.api_key) {
+            (Some(name), Some(Some(key))) if env.get(name) == Some(key.expose()) => {
+                text!("key-in-env", name = name)
+            }
+            (Some(name), None) if official => text!("key-in-env", name = name),
+            _ => text!("key-in-config", path = path("api_key")),
+        };
+        let key = written.api_key.unwrap_or_else(implied_key).filter(|key| !key.is_blank());
+        if key.as_ref().is_some_and(|key| !key.expose().chars().all(|c| c.is_ascii_graphic())) {
+            return Err(wrong("api_key", text!("expected-key")));
+        }
+        if written
+            .anthropic_version
+            .as_ref()
+            .is_some_and(|it| !it.chars().all(|c| c.is_ascii_graphic()))
+        {
+            return Err(wrong("anthropic_version", text!("expected-key")));
+        }
+
+        Ok(Self {
+            name: name.to_owned(),
+            vendor,
+            official,
+            api,
+            base_url,
+            key,
+            key_setting,
+            model: written.model.filter(|it| !it.is_empty()).or(vendor.model().map(str::to_owned)),
+            reasoning_effort: written.reasoning_effort,
+            max_tokens: written.max_tokens.map_or(4096, NonZeroU32::get),
+            context_window: written.context_window.map(NonZeroU32::get),
+            extra_body: written.extra_body,
+            starts_in_thought: written.starts_in_thought,
+            anthropic_version: written.anthropic_version,
+            first_token_timeout: written
+                .first_token_timeout
+                .map_or(Duration::from_secs(60), |it| it.0),
+            token_timeout: written.token_timeout.map_or(Duration::from_secs(30), |it| it.0),
+        })
+    }
+
+    /// Moves off a model that its vendor has retired, and returns what to tell the operator.
+    fn replace_retired_model(&mut self) -> Option<Text> {
+        let old = self.model.clone()?;
+        match (self.vendor, old.as_str()) {
+            (Vendor::OpenAi, "gpt-4o") => {
+                return Some(text!("model-retiring", model = old, date = "2027-01-14"));
+            }
+            (Vendor::DeepSeek, "deepseek-reasoner") => {
+                _ = self.reasoning_effort.get_or_insert("high".into())
+            }
+            (Vendor::DeepSeek, "deepseek-chat")
+            | (Vendor::Anthropic, "claude-sonnet-4-20250514") => {}
+            _ => return None,
+        }
+        let new = self.vendor.model()?;
+        self.model = Some(new.to_owned());
+        Some(text!("model-retired", old = old, new = new))
+    }
+}
+
+#[derive(Debug, Default)]
+pub struct Providers {
+    default: Option<String>,
+    named: BTreeMap<String, ProviderSettings>,
+}
+
+impl Providers {
+    /// The built-in providers, then the operator's own.
+    pub(super) fn endpoints(
+        &self,
+        env: &Env,
+        warnings: &mut Vec<Text>,
+    ) -> Result<Vec<Endpoint>, Text> {
+        let own = self
+            .named
+            .keys()
+            .filter(|name| Vendor::NAMED.iter().all(|(built_in, _)| built_in != name));
+        let mut endpoints = Vec::new();
+        for (name, vendor) in
+            Vendor::NAMED.into_iter().chain(own.map(|name| (name.as_str(), Vendor::Compatible)))
+        {
+            let written = self.named.get(name).cloned().unwrap_or_default();
+            let mut endpoint = Endpoint::new(name, vendor, written, env)?;
+            warnings.extend(endpoint.replace_retired_model().filter(|_| endpoint.is_available()));
+            endpoints.push(endpoint);
+        }
+        Ok(endpoints)
+    }
+
+    /// The one named as default, else the first with a key, else one that is set up, else Ollama.
+    pub(super) fn default_among(&self, endpoints: &[Endpoint]) -> Result<String, Text> {
+        if let Some(name) = &self.default {
+            let named = endpoints.iter().find(|it| it.name.eq_ignore_ascii_case(name));
+            return named.map(|it| it.name.clone()).ok_or_else(|| {
+                let names: Vec<&str> = endpoints.iter().map(|it| it.name.as_str()).collect();
+                text!(
+                    "config-wrong-value",
+                    path = "providers.default",
+                    expected = names.join(" | ")
+                )
+            });
+        }
+        let keyed = endpoints.iter().find(|it| it.key.is_some());
+        let chosen = keyed.or_else(|| endpoints.iter().find(|it| !it.official));
+        Ok(chosen.map_or("ollama", |it| &it.name).to_owned())
+    }
+}
+
+/// `#[serde(flatten)]` would hide unknown keys and the path of a wrong value.
+impl<'de> Deserialize<'de> for Providers {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        deserializer.deserialize_map(Self::default())
+    }
+}
+
+impl<'de> Visitor<'de> for Providers {
+    type Value = Self;
+
+    fn expecting(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str("a map")
+    }
+
+    fn visit_map<A: MapAccess<'de>>(mut self, mut map: A) -> Result<Self, A::Error> {
+        while let Some(name) = map.next_key::<String>()? {
+            if name == "default" {
+                self.default = map.next_value()?;
+            } else {
+                self.named.insert(name.to_lowercase(), map.next_value()?);
+            }
+        }
+        Ok(self)
+    }
+}

@@ -1,0 +1,123 @@
+use serde_json::json;
+
+use super::*;
+use crate::model::Language;
+
+fn resolve(document: Value, env: &str) -> Result<Config, String> {
+    Config::resolve(Path::new("."), document, &Env::parse(env), &json!({}))
+        .map_err(|it| it.render(Language::En))
+}
+
+fn endpoint(config: &Config, name: &str) -> Endpoint {
+    config.endpoints.iter().find(|it| it.name == name).unwrap().clone()
+}
+
+#[test]
+fn the_first_provider_with_a_key_is_the_default() {
+    for (env, expected) in [
+        ("", "ollama"),
+        ("DEEPSEEK_API_KEY=\nANTHROPIC_API_KEY=a", "anthropic"),
+        ("ANTHROPIC_API_KEY=a\nOPENAI_API_KEY=o", "openai"),
+    ] {
+        assert_eq!(resolve(json!({}), env).unwrap().default_provider, expected);
+    }
+}
+
+#[test]
+fn env_values_are_literal() {
+    let env = Env::parse(
+        "A = two words \r\nB=\"pa$s #1\"\r# C=no\nnonsense\nD=a=b\\c\nexport E='x y' # note",
+    );
+    let values = ["A", "B", "C", "D", "E"].map(|name| env.get(name));
+    assert_eq!(values, [Some("two words"), Some("pa$s #1"), None, Some("a=b\\c"), Some("x y")]);
+}
+
+#[test]
+fn variables_expand_inside_text_and_into_numbers_and_switches() {
+    let document = json!({
+        "server": {"port": "${PORT}"},
+        "dev_mode": "${DEV}",
+        "agent": {"system_prompt": "I am ${WHO}; ${ stays} ${}", "run_timeout": "2.5"},
+    });
+    let settings = resolve(document, "PORT=81\nDEV=true\nWHO=${PORT}").unwrap().settings;
+    assert_eq!((settings.server.port, settings.dev_mode), (81, true));
+    assert_eq!(settings.agent.system_prompt, "I am ${PORT}; ${ stays} ${}");
+    assert_eq!(settings.agent.run_timeout.0.as_millis(), 2500);
+}
+
+#[test]
+fn a_wrong_value_is_named_by_its_path() {
+    for (document, path) in [
+        (json!({"server": {"port": 70000}}), "server.port"),
+        (json!({"queue": {"llm_worker_count": 0}}), "queue.llm_worker_count"),
+        (json!({"agent": {"run_timeout": -1}}), "agent.run_timeout"),
+        (json!({"logging": {"level": "LOUD"}}), "logging.level"),
+        (json!({"auth": {"default_password": ""}}), "auth.default_password"),
+        (json!({"minecraft": {"commands": {"!x": "dance"}}}), "minecraft.commands.!x"),
+        (json!({"providers": {"default": "nobody"}}), "providers.default"),
+        (json!({"providers": {"mine": {"model": "m"}}}), "providers.mine.base_url"),
+        (json!({"providers": {"openai": {"max_tokens": "many"}}}), "providers.openai.max_tokens"),
+        (json!({"providers": {"openai": {"api_key": "two\nlines"}}}), "providers.openai.api_key"),
+        (json!({"providers": {"openai": {"model": "${UNSET}"}}}), "providers.openai.model"),
+    ] {
+        let error = resolve(document, "").unwrap_err();
+        assert!(error.contains(path), "{path}: {error}");
+    }
+}
+
+#[test]
+fn only_keys_that_neither_server_knows_draw_a_warning() {
+    let document = json!({"agent": {"worker_poll_timeout": 1, "sytem_prompt": ""}, "providers": {"ollama": {"modle": "x"}}});
+    let warnings: Vec<String> =
+        Config::of(document).warnings.iter().map(|it| it.render(Language::En)).collect();
+    assert_eq!(warnings.len(), 2);
+    assert!(
+        warnings[0].contains("agent.sytem_prompt")
+            && warnings[1].contains("providers.ollama.modle")
+    );
+}
+
+#[test]
+fn a_vendors_key_is_not_sent_to_another_address_unasked() {
+    let gateway = json!({"providers": {"openai": {"base_url": "https://gateway.example/v1/"}}});
+    let openai = endpoint(&resolve(gateway, "OPENAI_API_KEY=o").unwrap(), "openai");
+    assert!(openai.key.is_none());
+    assert_eq!((openai.api, openai.base_url.as_str()), (Api::Chat, "https://gateway.example/v1"));
+    assert_eq!(
+        endpoint(&resolve(json!({}), "OPENAI_API_KEY=o").unwrap(), "openai").api,
+        Api::Responses
+    );
+}
+
+#[test]
+fn retired_models_give_way_to_their_successors() {
+    for (provider, old, new, effort) in [
+        ("deepseek", "deepseek-chat", "deepseek-flash", None),
+        ("deepseek", "deepseek-reasoner", "deepseek-flash", Some("high")),
+        ("anthropic", "claude-sonnet-4-20250514", "claude-sonnet-5-6", None),
+        ("openai", "gpt-4o", "gpt-4o", None),
+    ] {
+        let config = Config::of(json!({"providers": {provider: {"model": old, "api_key": "k"}}}));
+        let endpoint = endpoint(&config, provider);
+        assert_eq!(
+            (endpoint.model.as_deref(), endpoint.reasoning_effort.as_deref()),
+            (Some(new), effort)
+        );
+        assert_eq!(config.warnings.len(), 1);
+    }
+}
+
+#[test]
+fn secrets_and_tokens_are_masked() {
+    let config =
+        resolve(json!({}), "WEBSOCKET_PASSWORD=open sesame\nOTHER_TOKEN=abcdefgh").unwrap();
+    let masked =
+        config.redactor.redact("open sesame /open%20sesame abcdefgh 用eyJa.eyJb.c-d eyJoy");
+    assert_eq!(masked, "[REDACTED] /[REDACTED] [REDACTED] 用[REDACTED] eyJoy");
+}
+
+#[test]
+fn the_example_files_load_without_a_warning() {
+    let document = read_json(Path::new("config.example.json")).unwrap().unwrap();
+    assert_eq!(resolve(document, include_str!("../../.env.example")).unwrap().warnings, []);
+}

@@ -1,0 +1,55 @@
+//! `AGENT broadcast`: whose answers everyone sees.
+
+use super::{Answered, Caller, on_or_off, switch};
+use crate::{
+    game::{table::first_word, voice::Response},
+    model::{PlayerName, text},
+};
+
+pub struct Broadcast {
+    everyone: bool,
+    players: Vec<PlayerName>,
+}
+
+impl Broadcast {
+    pub fn new(everyone: bool) -> Self {
+        Self { everyone, players: Vec::new() }
+    }
+
+    pub fn covers(&self, player: &PlayerName) -> bool {
+        self.everyone || self.players.iter().any(|it| it.matches(player.as_str()))
+    }
+
+    pub(super) fn command(&mut self, caller: &Caller, argument: &str) -> Answered {
+        let (verb, rest) = first_word(argument);
+        if !matches!(verb.as_str(), "" | "状态" | "status") {
+            caller.require_admin()?;
+            self.change(&verb, rest).ok_or_else(|| text!("broadcast-usage"))?;
+        }
+        let names: Vec<&str> = self.players.iter().map(PlayerName::as_str).collect();
+        let players = if names.is_empty() {
+            text!("none")
+        } else {
+            text!("verbatim", words = names.join(", "))
+        };
+        Ok(Response::info(
+            text!("broadcast-status")
+                .with("everyone", on_or_off(self.everyone))
+                .with("players", players),
+        ))
+    }
+
+    fn change(&mut self, verb: &str, rest: &str) -> Option<()> {
+        match verb {
+            "全服" | "all" => self.everyone = switch(&rest.to_lowercase())?,
+            "玩家" | "player" => {
+                let (name, word) = rest.rsplit_once(char::is_whitespace)?;
+                let (player, on) = (PlayerName::typed(name)?, switch(&word.to_lowercase())?);
+                self.players.retain(|it| !it.matches(player.as_str()));
+                self.players.extend(on.then_some(player));
+            }
+            _ => *self = Self::new(switch(verb)?),
+        }
+        Some(())
+    }
+}

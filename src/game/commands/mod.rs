@@ -1,0 +1,110 @@
+//! What each chat command does. None of them waits for a model or for the game.
+
+mod broadcast;
+mod preferences;
+
+pub use broadcast::Broadcast;
+
+use super::{connection::Connection, presenter::Output, table::Recognised, voice::Response};
+use crate::{
+    agent::Profile,
+    config::CommandKind,
+    model::{Asker, Op, PlayerName, Role, Seat, Text, text},
+    tools,
+};
+
+/// Several times what the game lets a player type.
+const MAX_QUESTION_CHARACTERS: usize = 4000;
+
+pub struct Caller {
+    pub asker: Asker,
+    pub profile: Profile,
+}
+
+impl Caller {
+    fn require_admin(&self) -> Result<(), Text> {
+        if self.asker.role == Role::Admin { Ok(()) } else { Err(text!("admin-only")) }
+    }
+}
+
+type Answered = Result<Response, Text>;
+
+pub async fn run(
+    connection: &mut Connection,
+    caller: &Caller,
+    command: &Recognised<'_>,
+) -> Answered {
+    let (asker, argument) = (&caller.asker, command.argument);
+    match command.kind {
+        CommandKind::Chat if connection.broadcast.covers(&asker.seat.player) => {
+            ask(connection, asker, argument, Output::Broadcast)
+        }
+        CommandKind::Chat => ask(connection, asker, argument, Output::Private),
+        CommandKind::ChatScript => ask(connection, asker, argument, Output::Script),
+        CommandKind::RunCommand => connection
+            .submit(asker, Op::Call(tools::typed_command(argument)), Output::Reply)
+            .map(|()| Response::Nothing),
+        CommandKind::Stop => stop(connection, caller, argument).await,
+        CommandKind::Help => Ok(Response::Info(
+            [text!("help-heading")]
+                .into_iter()
+                .chain(connection.games.table.help(asker.language))
+                .collect(),
+        )),
+        CommandKind::AiBroadcast => connection.broadcast.command(caller, argument),
+        CommandKind::ContinuousMode => preferences::continuous(connection, caller, argument),
+        CommandKind::Template => preferences::template(connection, caller, argument),
+        CommandKind::Setting => preferences::setting(connection, caller, argument),
+        CommandKind::SwitchModel => preferences::switch_model(connection, caller, argument),
+        CommandKind::Lang => preferences::language(connection, caller, argument),
+        CommandKind::Login => Ok(Response::info(text!("login-already"))),
+        CommandKind::Save
+        | CommandKind::Conversation
+        | CommandKind::Context
+        | CommandKind::Mcp
+        | CommandKind::ToolApprove
+        | CommandKind::ToolDeny => Err(text!("command-unavailable")),
+    }
+}
+
+fn ask(connection: &Connection, asker: &Asker, question: &str, output: Output) -> Answered {
+    match question.chars().count() {
+        0 => Err(text!("question-empty")),
+        length if length > MAX_QUESTION_CHARACTERS => {
+            Err(text!("question-too-long", most = MAX_QUESTION_CHARACTERS))
+        }
+        _ => connection
+            .submit(asker, Op::Ask { question: question.to_owned() }, output)
+            .map(|()| Response::Nothing),
+    }
+}
+
+async fn stop(connection: &Connection, caller: &Caller, argument: &str) -> Answered {
+    let own = &caller.asker.seat;
+    let player = PlayerName::typed(argument).filter(|name| !own.player.matches(name.as_str()));
+    if player.is_some() {
+        caller.require_admin()?;
+    }
+    let seat =
+        Seat { world: own.world.clone(), player: player.unwrap_or_else(|| own.player.clone()) };
+    let stopped = connection.games.broker.stop(&seat);
+    connection.link.hush(seat.player.clone()).await;
+    Ok(if stopped {
+        Response::Success(text!("stopped"))
+    } else {
+        Response::info(text!("nothing-to-stop", player = seat.player))
+    })
+}
+
+/// Reads "on" or "off" in any of its spellings.
+fn switch(word: &str) -> Option<bool> {
+    match word {
+        "开启" | "启用" | "开" | "on" | "enable" => Some(true),
+        "关闭" | "关" | "off" | "disable" => Some(false),
+        _ => None,
+    }
+}
+
+fn on_or_off(on: bool) -> Text {
+    if on { text!("on") } else { text!("off") }
+}

@@ -1,0 +1,185 @@
+//! One connected world: who is in it, and what to do with each line that they type.
+
+use std::{net::IpAddr, sync::Arc, time::Duration};
+
+use tokio::{
+    sync::mpsc,
+    time::{Instant, sleep_until, timeout},
+};
+use tokio_util::{sync::CancellationToken, task::TaskTracker};
+
+use super::{
+    Games,
+    commands::{self, Broadcast, Caller},
+    lobby::LobbyPlace,
+    login::Arrival,
+    presenter::{Output, Presenter},
+    table::Recognised,
+    voice::Voice,
+};
+use crate::{
+    bedrock::{GameLink, frame::Typed},
+    config::CommandKind,
+    model::{
+        Asker, CommandLine, ConnectionId, Op, PlayerName, Role, Seat, Submission, Text, WorldId,
+        text,
+    },
+    policy::Pass,
+};
+
+const LOGIN_TIME: Duration = Duration::from_secs(600);
+/// A game in which someone types is not paused, so its answer is due.
+const HOST_WAIT: Duration = Duration::from_secs(2);
+
+pub struct Connection {
+    pub games: Arc<Games>,
+    pub id: ConnectionId,
+    pub peer: IpAddr,
+    pub link: GameLink,
+    pub voice: Voice,
+    pub host: Option<PlayerName>,
+    /// The game itself named the host as the player who connected.
+    host_owns_socket: bool,
+    pub pass: Option<Pass>,
+    pub lobby_place: Option<Arc<LobbyPlace>>,
+    /// When a player was last told to log in.
+    pub reminded: Option<Instant>,
+    pub broadcast: Broadcast,
+    /// Cancelled when the connection ends, which ends its turns.
+    alive: CancellationToken,
+    presenters: TaskTracker,
+}
+
+impl Connection {
+    pub fn new(games: Arc<Games>, link: GameLink, peer: IpAddr) -> Self {
+        let config = games.agent.config.clone();
+        Self {
+            games,
+            id: ConnectionId::random(),
+            peer,
+            broadcast: Broadcast::new(config.settings.minecraft.ai_broadcast_default),
+            voice: Voice::new(link.clone(), config),
+            link,
+            host: None,
+            host_owns_socket: false,
+            pass: None,
+            lobby_place: None,
+            reminded: None,
+            alive: CancellationToken::new(),
+            presenters: TaskTracker::new(),
+        }
+    }
+
+    pub async fn serve(
+        mut self,
+        arrival: Arrival,
+        mut typed: mpsc::Receiver<Typed>,
+        shutdown: CancellationToken,
+    ) {
+        self.alive = shutdown.child_token();
+        self.lobby_place =
+            arrival.is_err().then(|| self.games.lobby.enter(self.peer, self.alive.clone()));
+        let alive = self.alive.clone();
+        alive.run_until_cancelled(self.listen(arrival, &mut typed)).await;
+        drop(typed);
+        alive.cancel();
+        self.presenters.close();
+        self.presenters.wait().await;
+        self.link.close().await;
+        self.games.agent.sessions.forget(self.id);
+        if self.pass.is_some() {
+            tracing::info!(connection = %self.id, world = %self.world(), "{}", text!("world-left"));
+        }
+    }
+
+    async fn listen(&mut self, arrival: Arrival, typed: &mut mpsc::Receiver<Typed>) -> Option<()> {
+        let login_by = Instant::now() + LOGIN_TIME;
+        let early = self.find_host(typed).await?;
+        self.arrive(arrival).await;
+        if let Some(line) = early {
+            self.handle(line).await;
+        }
+        loop {
+            let deadline = self.pass.as_ref().map_or(Some(login_by), |pass| pass.expires);
+            tokio::select! {
+                line = typed.recv() => self.handle(line?).await,
+                () = sleep_until(deadline.unwrap_or(login_by)), if deadline.is_some() => {
+                    self.expire_login().await;
+                    return None;
+                }
+            }
+        }
+    }
+
+    /// Asks the game who connected. Returns a line typed meanwhile, or `None` if the game has left.
+    async fn find_host(&mut self, typed: &mut mpsc::Receiver<Typed>) -> Option<Option<Typed>> {
+        let mut asking =
+            std::pin::pin!(self.link.run_patiently(CommandLine::fixed("getlocalplayername")));
+        let (outcome, early) = tokio::select! {
+            outcome = &mut asking => (Some(outcome), None),
+            line = typed.recv() => (timeout(HOST_WAIT, asking).await.ok(), Some(line?)),
+        };
+        let answer = outcome.and_then(|it| it.answer().ok());
+        self.host = answer.and_then(|it| PlayerName::new(it.body["localplayername"].as_str()?));
+        self.host_owns_socket = self.host.is_some();
+        Some(early)
+    }
+
+    pub fn world(&self) -> WorldId {
+        self.host.as_ref().map_or_else(|| WorldId::of_connection(self.id), WorldId::of_host)
+    }
+
+    async fn handle(&mut self, Typed { player, message }: Typed) {
+        let games = self.games.clone();
+        let command = games.table.recognise(&message);
+        if self.pass.is_none() || command.as_ref().is_some_and(|it| it.kind == CommandKind::Login) {
+            if let Some(command) = command {
+                self.handle_login(player, &command).await;
+            }
+            return;
+        }
+        if games.agent.config.settings.dev_mode && command.is_some() {
+            // With no login to tell the host by, the first to give a command stands in.
+            self.host.get_or_insert_with(|| player.clone());
+        }
+        let mut caller = self.caller(player);
+        let as_question = || {
+            (caller.profile.continuous && !message.trim().is_empty())
+                .then(|| Recognised::question(&message))
+        };
+        let Some(command) = command.or_else(as_question) else { return };
+        if command.language.is_some() && command.language != caller.profile.typed_in {
+            games
+                .agent
+                .sessions
+                .update(&caller.asker, |profile| profile.typed_in = command.language);
+            caller = self.caller(caller.asker.seat.player);
+        }
+        let response = commands::run(self, &caller, &command).await;
+        self.voice.respond(Some(&caller.asker.seat.player), caller.asker.language, response).await;
+    }
+
+    fn caller(&self, player: PlayerName) -> Caller {
+        let is_host = self.host.as_ref() == Some(&player);
+        let mut asker = Asker {
+            seat: Seat { world: self.world(), player },
+            connection: self.id,
+            role: if is_host { Role::Admin } else { Role::Guest },
+            language: crate::locale::operator_language(),
+            owns_socket: is_host && self.host_owns_socket,
+        };
+        let profile = self.games.agent.sessions.profile(&asker);
+        let fixed = self.games.agent.config.settings.language.fixed();
+        asker.language = profile.language.or(fixed).or(profile.typed_in).unwrap_or(asker.language);
+        Caller { asker, profile }
+    }
+
+    /// Hands work to the broker, and shows its events as they come.
+    pub fn submit(&self, asker: &Asker, op: Op, output: Output) -> Result<(), Text> {
+        let submission = Submission { asker: asker.clone(), op };
+        let events =
+            self.games.broker.submit(submission, Arc::new(self.link.clone()), &self.alive)?;
+        self.presenters.spawn(Presenter::new(self.voice.clone(), asker, output).show(events));
+        Ok(())
+    }
+}

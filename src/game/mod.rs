@@ -1,0 +1,104 @@
+//! The front door for games: chat lines become submissions, and events become chat lines.
+
+mod commands;
+mod connection;
+mod lobby;
+mod login;
+mod markdown;
+mod presenter;
+mod sentences;
+mod table;
+mod voice;
+
+use std::{net::IpAddr, sync::Arc};
+
+use tokio::io::{AsyncRead, AsyncWrite};
+use tokio_tungstenite::{
+    WebSocketStream,
+    tungstenite::protocol::{Role, WebSocketConfig},
+};
+use tokio_util::sync::CancellationToken;
+
+use crate::{
+    agent::Agent,
+    bedrock::{GameLink, LinkSettings, Pacing, chat::Room},
+    broker::Broker,
+    config::Settings,
+    policy::Doorman,
+};
+use connection::Connection;
+use lobby::Lobby;
+use table::Table;
+
+/// The largest message from a game that has not proved itself in its address.
+const STRANGER_MESSAGE_BYTES: usize = 256 << 10;
+
+/// What all game connections share.
+pub struct Games {
+    pub agent: Arc<Agent>,
+    pub broker: Arc<Broker>,
+    doorman: Doorman,
+    table: Table,
+    lobby: Lobby,
+}
+
+impl Games {
+    pub fn new(agent: Arc<Agent>, broker: Arc<Broker>) -> Arc<Self> {
+        let table = Table::new(&agent.config);
+        Arc::new(Self {
+            doorman: Doorman::new(agent.config.clone()),
+            table,
+            lobby: Lobby::default(),
+            agent,
+            broker,
+        })
+    }
+
+    /// Serves one game, from the finished upgrade until it leaves or `shutdown` is cancelled.
+    pub async fn serve(
+        self: Arc<Self>,
+        stream: impl AsyncRead + AsyncWrite + Unpin + Send + 'static,
+        peer: IpAddr,
+        path: &str,
+        shutdown: CancellationToken,
+    ) {
+        let settings = &self.agent.config.settings;
+        let arrival = self.check_address(peer, path);
+        let most = settings.websocket.max_size.min(if arrival.is_ok() {
+            usize::MAX
+        } else {
+            STRANGER_MESSAGE_BYTES
+        });
+        let limits = WebSocketConfig::default()
+            .read_buffer_size(4096)
+            .max_message_size(Some(most))
+            .max_frame_size(Some(most));
+        let socket = WebSocketStream::from_raw_socket(stream, Role::Server, Some(limits)).await;
+        let (link, typed, driver) = GameLink::new(socket, link_settings(settings));
+        let driver = tokio::spawn(driver);
+        Connection::new(self, link, peer).serve(arrival, typed, shutdown).await;
+        if let Err(error) = driver.await {
+            tracing::error!(%error, "game link failed");
+        }
+    }
+}
+
+fn link_settings(settings: &Settings) -> LinkSettings {
+    let flow = &settings.flow_control;
+    let room = Room {
+        bytes: flow.command_line_byte_budget,
+        characters: flow.max_chunk_content_length,
+        prefer_sentence_ends: flow.chunk_sentence_mode,
+    };
+    LinkSettings {
+        pacing: Pacing {
+            chat_gap: flow.chunk_delays.tellraw.0,
+            script_gap: flow.chunk_delays.scriptevent.0,
+            room,
+        },
+        command_timeout: settings.agent.run_command_timeout.0,
+        ping_interval: settings.websocket.ping_interval.map(|it| it.0),
+        close_timeout: settings.websocket.close_timeout.0,
+        typed_lines_buffered: settings.websocket.max_queue.get() as usize,
+    }
+}

@@ -1,0 +1,214 @@
+//! Shows the events of one submission in chat.
+
+use tokio::sync::mpsc;
+
+use super::{
+    markdown::Markdown,
+    sentences::Sentences,
+    voice::{Response, Voice},
+};
+use crate::{
+    bedrock::{ChatLine, Weight, chat, commands::Audience},
+    model::{Asker, Ending, Event, Language, PlayerName, ToolResult, clip, text},
+};
+
+const ANSWER: &str = "§a";
+const REASONING: &str = "§7✻ ";
+const TOOL: &str = "§e● ";
+const FAILURE: &str = "§c✖ ";
+const NOTICE: &str = "§b";
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum Output {
+    Private,
+    /// Everyone sees the answer. All else is for the asker alone.
+    Broadcast,
+    Script,
+    /// For a typed tool call, whose result is the whole answer.
+    Reply,
+}
+
+pub struct Presenter {
+    voice: Voice,
+    player: PlayerName,
+    language: Language,
+    output: Output,
+    answer: Sentences,
+    markdown: Markdown,
+    reasoning: Sentences,
+    /// Sentences held back while streaming is off.
+    batch: Vec<String>,
+    has_answered: bool,
+    has_reasoned: bool,
+}
+
+impl Presenter {
+    pub fn new(voice: Voice, asker: &Asker, output: Output) -> Self {
+        Self {
+            voice,
+            player: asker.seat.player.clone(),
+            language: asker.language,
+            output,
+            answer: Sentences::default(),
+            markdown: Markdown::new(ANSWER),
+            reasoning: Sentences::default(),
+            batch: Vec::new(),
+            has_answered: false,
+            has_reasoned: false,
+        }
+    }
+
+    pub async fn show(mut self, mut events: mpsc::Receiver<Event>) {
+        while let Some(event) = events.recv().await {
+            let is_last = matches!(event, Event::End(_));
+            self.on(event).await;
+            if is_last {
+                return;
+            }
+        }
+        self.on(Event::End(Ending::Failed(text!("turn-crashed")))).await;
+    }
+
+    async fn on(&mut self, event: Event) {
+        let settings = &self.voice.config.settings.agent;
+        let (show_reasoning, show_results) =
+            (settings.enable_reasoning_output, settings.tool_response_verbose);
+        match event {
+            Event::Text(words) => {
+                self.end_reasoning().await;
+                for sentence in self.answer.push(&words) {
+                    self.add_sentence(&sentence).await;
+                }
+            }
+            Event::Reasoning(words) if show_reasoning => {
+                if !std::mem::replace(&mut self.has_reasoned, true) {
+                    self.say(REASONING, &text!("thinking").render(self.language), Weight::Aside)
+                        .await;
+                }
+                for sentence in self.reasoning.push(&words) {
+                    self.say(REASONING, &sentence, Weight::Aside).await;
+                }
+            }
+            Event::Restart => _ = (self.answer.take(), self.reasoning.take()),
+            Event::TextEnd => self.end_text().await,
+            Event::ToolResult { result, .. } if self.output == Output::Reply => {
+                self.reply(result).await
+            }
+            Event::ToolCall { .. } | Event::Notice(_) if self.output == Output::Reply => {}
+            Event::ToolCall { summary, .. } => {
+                self.end_text().await;
+                self.say(TOOL, &clip(&summary.replace('\n', " "), 120), Weight::Normal).await;
+            }
+            Event::ToolResult { tool, result } => {
+                self.end_text().await;
+                if show_results {
+                    self.say(
+                        TOOL,
+                        &format!("{tool}: {}", clip(&result.text.replace('\n', " "), 80)),
+                        Weight::Normal,
+                    )
+                    .await;
+                }
+            }
+            Event::Notice(notice) => {
+                self.say(NOTICE, &notice.render(self.language), Weight::Normal).await
+            }
+            Event::End(Ending::Stopped) | Event::Reasoning(_) | Event::Usage(_) => {}
+            Event::End(ending) => {
+                self.end_text().await;
+                self.send_batches().await;
+                if let Ending::Failed(reason) = ending {
+                    self.say(FAILURE, &reason.render(self.language), Weight::Normal).await;
+                    if self.output == Output::Script {
+                        self.voice.respond(Some(&self.player), self.language, Err(reason)).await;
+                    }
+                }
+            }
+        }
+    }
+
+    async fn reply(&self, result: ToolResult) {
+        let words = text!("verbatim", words = result.text);
+        let response = if result.failed { Err(words) } else { Ok(Response::Success(words)) };
+        self.voice.respond(Some(&self.player), self.language, response).await;
+    }
+
+    async fn end_reasoning(&mut self) {
+        let rest = self.reasoning.take();
+        self.say(REASONING, &rest, Weight::Aside).await;
+    }
+
+    async fn end_text(&mut self) {
+        self.end_reasoning().await;
+        let rest = self.answer.take() + "\n";
+        self.add_sentence(&rest).await;
+    }
+
+    async fn add_sentence(&mut self, sentence: &str) {
+        let sentence = self.voice.config.redactor.redact(sentence);
+        // A script gets the model's own characters.
+        let raw = || Some(sentence.trim().to_owned()).filter(|it| !it.is_empty());
+        let Some(styled) =
+            (if self.output == Output::Script { raw() } else { self.markdown.render(&sentence) })
+        else {
+            return;
+        };
+        if self.voice.config.settings.agent.stream_sentence_mode {
+            self.send_answer(styled).await;
+            return;
+        }
+        let most = self.voice.config.settings.flow_control.non_stream_batch_max_chars;
+        let length = |styled: &str| chat::plain(styled).chars().count();
+        match self.batch.last_mut() {
+            Some(last) if length(last) + length(&styled) < most => {
+                *last += &format!("§r\n{styled}")
+            }
+            _ => self.batch.push(styled),
+        }
+    }
+
+    async fn send_batches(&mut self) {
+        for batch in std::mem::take(&mut self.batch) {
+            if self.has_answered {
+                tokio::time::sleep(self.voice.config.settings.flow_control.non_stream_send_delay.0)
+                    .await;
+            }
+            self.send_answer(batch).await;
+        }
+    }
+
+    async fn send_answer(&mut self, styled: String) {
+        let is_first = !std::mem::replace(&mut self.has_answered, true);
+        let audience =
+            if self.output == Output::Broadcast { Audience::Everyone } else { self.own_audience() };
+        if is_first && self.output == Output::Broadcast {
+            let notice = text!("broadcast-notice", player = chat::plain(self.player.as_str()))
+                .render(self.language);
+            self.send(Audience::Everyone, format!("{NOTICE}{notice}"), Weight::Urgent).await;
+        }
+        self.send(audience, styled, if is_first { Weight::Urgent } else { Weight::Normal }).await;
+    }
+
+    /// Says something other than the answer.
+    async fn say(&self, style: &str, words: &str, weight: Weight) {
+        if !words.trim().is_empty() {
+            let words = chat::plain(&self.voice.config.redactor.redact(words.trim()));
+            self.send(self.own_audience(), format!("{style}{words}"), weight).await;
+        }
+    }
+
+    async fn send(&self, audience: Audience, styled: String, weight: Weight) {
+        self.voice
+            .link
+            .say(ChatLine { speaker: Some(self.player.clone()), audience, styled, weight })
+            .await;
+    }
+
+    fn own_audience(&self) -> Audience {
+        if self.output == Output::Script {
+            Audience::Scripts
+        } else {
+            Audience::Player(self.player.clone())
+        }
+    }
+}

@@ -1,0 +1,288 @@
+//! The table of chat commands, and how a typed line is matched against it.
+
+use crate::{
+    config::{CommandKind, Config},
+    model::{Language, Text, is_chinese, text},
+};
+
+/// Each command's help message and its spellings. `AGENT` can also be written `AI`.
+const BUILT_IN: &[(CommandKind, &str, &[&str])] = &[
+    (CommandKind::Chat, "help-chat", &["AGENT 聊天", "AGENT chat"]),
+    (CommandKind::Stop, "help-stop", &["AGENT 停止", "AGENT stop"]),
+    (
+        CommandKind::ContinuousMode,
+        "help-continuous",
+        &["AGENT 连续模式", "AGENT continuous", "AGENT 连续", "AGENT auto"],
+    ),
+    (CommandKind::ChatScript, "help-script", &["AGENT 脚本", "AGENT script"]),
+    (CommandKind::Template, "help-template", &["AGENT 模板", "AGENT template"]),
+    (CommandKind::Setting, "help-setting", &["AGENT 设置", "AGENT setting"]),
+    (CommandKind::AiBroadcast, "help-broadcast", &["AGENT 广播", "AGENT broadcast"]),
+    (CommandKind::Lang, "help-lang", &["AGENT 语言", "AGENT lang"]),
+    (CommandKind::RunCommand, "help-cmd", &["运行命令", "cmd", "runcmd", "AGENT cmd"]),
+    (
+        CommandKind::SwitchModel,
+        "help-switch",
+        &["切换模型", "AGENT model", "switch", "模型", "AGENT 模型"],
+    ),
+    (CommandKind::Login, "help-login", &["#登录", "#login"]),
+    (CommandKind::Help, "help-help", &["帮助", "help", "?", "AGENT 帮助", "AGENT help"]),
+];
+
+/// Everyday words, which are a command only before the name of a provider.
+const EVERYDAY: [&str; 2] = ["switch", "模型"];
+
+struct Entry {
+    kind: CommandKind,
+    /// The first is the prefix by which the config knows the entry.
+    spellings: Vec<String>,
+    built_in_help: Option<&'static str>,
+    /// The operator's own usage and description.
+    own_help: Option<String>,
+}
+
+impl Entry {
+    fn prefix(&self, language: Language) -> &str {
+        let native =
+            self.spellings.iter().find(|it| it.contains(is_chinese) == (language == Language::Zh));
+        native.unwrap_or(&self.spellings[0])
+    }
+}
+
+#[derive(Debug, PartialEq)]
+pub struct Recognised<'a> {
+    pub kind: CommandKind,
+    pub argument: &'a str,
+    /// The language that the line gives away, if any.
+    pub language: Option<Language>,
+}
+
+impl<'a> Recognised<'a> {
+    pub fn question(words: &'a str) -> Self {
+        Self { kind: CommandKind::Chat, argument: words.trim(), language: language_of(words) }
+    }
+}
+
+pub struct Table {
+    entries: Vec<Entry>,
+    providers: Vec<String>,
+}
+
+impl Table {
+    pub fn new(config: &Config) -> Self {
+        let built_in = BUILT_IN.iter().map(|&(kind, help, spellings)| {
+            let short = spellings
+                .iter()
+                .filter_map(|it| Some(format!("AI {}", it.strip_prefix("AGENT ")?)));
+            let spellings = spellings.iter().map(|&it| it.to_owned()).chain(short).collect();
+            Entry { kind, spellings, built_in_help: Some(help), own_help: None }
+        });
+        let mut entries: Vec<Entry> = built_in.collect();
+        for (prefix, own) in config
+            .settings
+            .minecraft
+            .commands
+            .iter()
+            .filter(|(prefix, _)| !prefix.trim().is_empty())
+        {
+            let aliases = own.aliases.iter().filter(|alias| !alias.trim().is_empty());
+            let own_help = own
+                .description
+                .as_ref()
+                .map(|it| format!("{} - {it}", own.usage.as_deref().unwrap_or_default()));
+            let built_in_help =
+                BUILT_IN.iter().find(|(kind, ..)| *kind == own.kind).map(|&(_, help, _)| help);
+            let mut entry = Entry {
+                kind: own.kind,
+                spellings: [prefix].into_iter().chain(aliases).cloned().collect(),
+                built_in_help,
+                own_help,
+            };
+            // An entry replaces its namesake. Spellings that the Python server lacks stay, since
+            // its files, which list every command, cannot have meant to remove them.
+            match entries.iter_mut().find(|it| it.spellings[0] == *prefix) {
+                Some(old) => {
+                    let is_new =
+                        |it: &&String| NEWER_THAN_PYTHON.iter().any(|word| it.ends_with(word));
+                    entry.spellings.extend(
+                        old.spellings
+                            .iter()
+                            .filter(|_| old.kind == own.kind)
+                            .filter(is_new)
+                            .cloned(),
+                    );
+                    *old = entry;
+                }
+                None => entries.push(entry),
+            }
+        }
+        Self { entries, providers: config.endpoints.iter().map(|it| it.name.clone()).collect() }
+    }
+
+    /// `None` for ordinary talk.
+    pub fn recognise<'a>(&self, line: &'a str) -> Option<Recognised<'a>> {
+        let spellings = self
+            .entries
+            .iter()
+            .flat_map(|entry| entry.spellings.iter().enumerate().map(move |it| (entry.kind, it)));
+        let matches = spellings.filter_map(|(kind, (place, spelling))| {
+            let argument = after(spelling, line)?.trim();
+            self.is_meant(kind, spelling, argument).then_some((kind, place > 0, spelling, argument))
+        });
+        // The longest spelling wins, and a prefix wins over an alias.
+        let Some((kind, _, spelling, argument)) =
+            matches.min_by_key(|&(_, is_alias, _, argument)| (argument.len(), is_alias))
+        else {
+            return mention(line).map(Recognised::question);
+        };
+        let language = match kind {
+            CommandKind::Chat | CommandKind::ChatScript if argument.contains(is_chinese) => {
+                Some(Language::Zh)
+            }
+            CommandKind::Mcp => None,
+            _ => language_of(spelling),
+        };
+        Some(Recognised { kind, argument, language })
+    }
+
+    fn is_meant(&self, kind: CommandKind, spelling: &str, argument: &str) -> bool {
+        match kind {
+            CommandKind::Help => argument.is_empty(),
+            CommandKind::SwitchModel if EVERYDAY.contains(&spelling) => {
+                argument.is_empty() || self.providers.contains(&argument.to_lowercase())
+            }
+            _ => true,
+        }
+    }
+
+    /// How to tell a player to type a command.
+    pub fn prefix(&self, kind: CommandKind, language: Language) -> &str {
+        self.entries.iter().find(|it| it.kind == kind).map_or("", |it| it.prefix(language))
+    }
+
+    /// One line for each entry.
+    pub fn help(&self, language: Language) -> impl Iterator<Item = Text> {
+        self.entries.iter().filter_map(move |entry| {
+            let is_own_prefix =
+                BUILT_IN.iter().all(|(.., spellings)| spellings[0] != entry.spellings[0]);
+            let readable = |words: &&String| {
+                is_own_prefix || language == Language::Zh || !words.contains(is_chinese)
+            };
+            let built_in = || Some(text!(entry.built_in_help?).render(language));
+            let help = entry.own_help.as_ref().filter(readable).cloned().or_else(built_in)?;
+            Some(text!(
+                "bullet",
+                words = format!("{} {}", entry.prefix(language), help.trim_start())
+            ))
+        })
+    }
+}
+
+const NEWER_THAN_PYTHON: [&str; 6] = ["#login", " cmd", " model", " 模型", " help", " 帮助"];
+
+fn language_of(words: &str) -> Option<Language> {
+    if words.contains(is_chinese) {
+        Some(Language::Zh)
+    } else {
+        words.contains(char::is_alphabetic).then_some(Language::En)
+    }
+}
+
+/// Forgives letter case, and the full-width forms that a Chinese keyboard types.
+fn fold(c: char) -> char {
+    match c {
+        '！'..='～' => char::from_u32(u32::from(c) - 0xfee0).unwrap_or(c).to_ascii_lowercase(),
+        _ => c.to_ascii_lowercase(),
+    }
+}
+
+fn strip_folded<'a>(word: &str, line: &'a str) -> Option<&'a str> {
+    let mut rest = line.chars();
+    word.chars().all(|c| rest.next().map(fold) == Some(fold(c))).then_some(rest.as_str())
+}
+
+/// What follows `spelling` at the start of `line`, if it stands there as whole words.
+fn after<'a>(spelling: &str, line: &'a str) -> Option<&'a str> {
+    spelling.split_whitespace().try_fold(line, |rest, word| {
+        strip_folded(word, rest.trim_start())
+            .filter(|rest| rest.is_empty() || rest.starts_with(char::is_whitespace))
+    })
+}
+
+/// The question in a line that mentions `@ai`: what follows the tag, or else what precedes it.
+fn mention(line: &str) -> Option<&str> {
+    let in_word = |c: char| c.is_ascii_alphanumeric() || c == '_' || c == '-';
+    line.match_indices(['@', '＠']).find_map(|(at, _)| {
+        let (before, rest) = (&line[..at], strip_folded("@ai", &line[at..])?);
+        let question = rest.trim_start_matches(|c: char| c.is_whitespace() || ",:，：".contains(c));
+        let comes_first = question.contains(char::is_alphanumeric) || before.trim().is_empty();
+        (!before.ends_with(in_word) && !rest.starts_with(in_word)).then_some(if comes_first {
+            question
+        } else {
+            before
+        })
+    })
+}
+
+/// The first word of an argument, in lower case, and the rest.
+pub fn first_word(argument: &str) -> (String, &str) {
+    let (word, rest) = argument.split_once(char::is_whitespace).unwrap_or((argument, ""));
+    (word.chars().map(fold).collect(), rest.trim())
+}
+
+#[cfg(test)]
+mod tests {
+    use serde_json::json;
+
+    use super::*;
+
+    fn read<'a>(table: &Table, line: &'a str) -> Option<(CommandKind, &'a str)> {
+        table.recognise(line).map(|it| (it.kind, it.argument))
+    }
+
+    #[test]
+    fn case_and_full_width_forms_are_forgiven() {
+        let table = Table::new(&Config::of(json!({})));
+        for line in [
+            "agent CHAT hi",
+            " AI　聊天　hi ",
+            "ＡＩ  chat hi",
+            "@AI hi",
+            "hey ＠ai，hi",
+            "hi @ai?",
+        ] {
+            assert_eq!(read(&table, line), Some((CommandKind::Chat, "hi")), "{line}");
+        }
+        assert_eq!(read(&table, "@ai你好"), Some((CommandKind::Chat, "你好")));
+        assert_eq!(read(&table, "switch OpenAI"), Some((CommandKind::SwitchModel, "OpenAI")));
+        assert_eq!(read(&table, "AGENT 连续模式 开"), Some((CommandKind::ContinuousMode, "开")));
+    }
+
+    #[test]
+    fn ordinary_talk_is_no_command() {
+        let table = Table::new(&Config::of(json!({})));
+        for line in [
+            "help me",
+            "? what",
+            "@Aiden come",
+            "me@ai.example",
+            "switch seats",
+            "模型 真好看",
+            "AGENT chatter",
+            "cmdr",
+        ] {
+            assert_eq!(read(&table, line), None, "{line}");
+        }
+    }
+
+    #[test]
+    fn an_entry_replaces_its_namesake_or_is_added() {
+        let commands =
+            json!({"!ask": "chat", "运行命令": {"type": "run_command", "aliases": ["do"]}});
+        let table = Table::new(&Config::of(json!({"minecraft": {"commands": commands}})));
+        assert_eq!(read(&table, "!ask hi"), Some((CommandKind::Chat, "hi")));
+        assert_eq!(read(&table, "AGENT chat hi"), Some((CommandKind::Chat, "hi")));
+        assert_eq!(read(&table, "do list"), Some((CommandKind::RunCommand, "list")));
+        assert_eq!(read(&table, "cmd list"), None);
+    }
+}

@@ -1,0 +1,104 @@
+//! The product's own lines in chat, in the operator's colours.
+
+use std::sync::Arc;
+
+use crate::{
+    bedrock::{ChatLine, GameLink, Weight, chat, commands::Audience},
+    config::Config,
+    model::{Language, PlayerName, Text, is_chinese, text},
+};
+
+/// What a chat command answers, short of an error.
+pub enum Response {
+    /// Its events will speak for it.
+    Nothing,
+    Success(Text),
+    Info(Vec<Text>),
+}
+
+impl Response {
+    pub fn info(line: Text) -> Self {
+        Self::Info(vec![line])
+    }
+}
+
+#[derive(Clone)]
+pub struct Voice {
+    pub link: GameLink,
+    pub config: Arc<Config>,
+}
+
+impl Voice {
+    pub fn new(link: GameLink, config: Arc<Config>) -> Self {
+        Self { link, config }
+    }
+
+    /// Answers one player, or everyone if no player is known.
+    pub async fn respond(
+        &self,
+        player: Option<&PlayerName>,
+        language: Language,
+        response: Result<Response, Text>,
+    ) {
+        let style = &self.config.settings.minecraft;
+        let (colour, prefix, lines) = match response {
+            Ok(Response::Nothing) => return,
+            Ok(Response::Success(line)) => {
+                (&style.success_color, style.success_prefix.clone(), vec![line])
+            }
+            Ok(Response::Info(lines)) => (&style.info_color, style.info_prefix.clone(), lines),
+            Err(reason) => (
+                &style.error_color,
+                worded(style.error_prefix.as_deref(), text!("error-prefix"), language),
+                vec![reason],
+            ),
+        };
+        let words: Vec<String> = lines.iter().map(|line| line.render(language)).collect();
+        let styled = format!(
+            "{colour}{prefix}{}",
+            chat::plain(&self.config.redactor.redact(&words.join("\n")))
+        );
+        let audience = player.cloned().map_or(Audience::Everyone, Audience::Player);
+        self.link
+            .say(ChatLine { speaker: player.cloned(), audience, styled, weight: Weight::Normal })
+            .await;
+    }
+
+    /// Tells everyone. The words are the operator's or ours, so their `§` codes stay.
+    pub async fn announce(&self, words: &str) {
+        let style = &self.config.settings.minecraft;
+        let styled = format!(
+            "{}{}{}",
+            style.info_color,
+            style.info_prefix,
+            words.replace(|c: char| c.is_control() && c != '\n', "")
+        );
+        self.link
+            .say(ChatLine {
+                speaker: None,
+                audience: Audience::Everyone,
+                styled,
+                weight: Weight::Normal,
+            })
+            .await;
+    }
+
+    pub fn context_status(&self, enabled: bool, language: Language) -> String {
+        let style = &self.config.settings.minecraft;
+        match enabled {
+            true => {
+                worded(style.context_enabled_text.as_deref(), text!("context-enabled"), language)
+            }
+            false => {
+                worded(style.context_disabled_text.as_deref(), text!("context-disabled"), language)
+            }
+        }
+    }
+}
+
+/// The operator's wording, unless it is only the Chinese default that old files spell out.
+fn worded(configured: Option<&str>, built_in: Text, language: Language) -> String {
+    let own = configured
+        .filter(|words| !words.contains(is_chinese) || *words != built_in.render(Language::Zh));
+    own.map_or_else(|| built_in.render(language), str::to_owned)
+}

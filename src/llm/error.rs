@@ -1,0 +1,125 @@
+//! Sorts a provider's failures by what can be done about them.
+
+use std::time::Duration;
+
+use reqwest::header::HeaderMap;
+use serde_json::Value;
+
+use crate::model::clip;
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum ErrorKind {
+    NoKey,
+    KeyRefused,
+    Forbidden,
+    NoMoney,
+    /// None is configured, and the server lists none.
+    NoModel,
+    NotFound,
+    Rejected,
+    ContextOverflow,
+    RateLimited,
+    Overloaded,
+    Unreachable,
+    Stalled,
+    Cut,
+    Runaway,
+}
+
+#[derive(Debug, thiserror::Error)]
+#[error("{detail}")]
+pub struct LlmError {
+    pub kind: ErrorKind,
+    /// For the log alone: a provider may echo what it was sent.
+    pub detail: String,
+    pub retry_after: Option<Duration>,
+    pub should_retry: Option<bool>,
+}
+
+const NO_MONEY: &[&str] = &[
+    "insufficient_quota",
+    "credit_balance_exhausted",
+    "spend_limit_",
+    "organization_usage_limit_exceeded",
+    "billing_error",
+    "credit balance is too low",
+];
+const OVERFLOW: &[&str] = &[
+    "context_length_exceeded",
+    "exceed_context_size_error",
+    "maximum context length",
+    "prompt is too long",
+    "exceeds the available context size",
+];
+
+impl LlmError {
+    pub fn new(kind: ErrorKind, detail: impl ToString) -> Self {
+        Self { kind, detail: detail.to_string(), retry_after: None, should_retry: None }
+    }
+
+    pub fn is_transient(&self) -> bool {
+        use ErrorKind::{Cut, Overloaded, RateLimited, Stalled, Unreachable};
+        let by_kind = matches!(self.kind, RateLimited | Overloaded | Unreachable | Stalled | Cut);
+        self.kind != ErrorKind::NoMoney && self.should_retry.unwrap_or(by_kind)
+    }
+
+    /// The body may be JSON of any shape, or HTML, so it is searched as text.
+    pub fn from_response(status: u16, headers: &HeaderMap, body: &str) -> Self {
+        let said = body.to_lowercase();
+        let mentions = |phrases: &[&str]| phrases.iter().any(|phrase| said.contains(phrase));
+        let kind = match status {
+            401 => ErrorKind::KeyRefused,
+            402 => ErrorKind::NoMoney,
+            _ if mentions(NO_MONEY) => ErrorKind::NoMoney,
+            400 if mentions(&["usage limits"]) => ErrorKind::NoMoney,
+            403 => ErrorKind::Forbidden,
+            413 => ErrorKind::ContextOverflow,
+            _ if mentions(OVERFLOW) => ErrorKind::ContextOverflow,
+            300..400 | 404 | 405 => ErrorKind::NotFound,
+            429 => ErrorKind::RateLimited,
+            408 | 409 | 500.. => ErrorKind::Overloaded,
+            _ => ErrorKind::Rejected,
+        };
+        let header = |name: &str| headers.get(name)?.to_str().ok().map(str::trim);
+        let milliseconds =
+            header("retry-after-ms").and_then(|it| it.parse().ok()).map(|it: f64| it / 1000.0);
+        let seconds = milliseconds
+            .or_else(|| seconds_until(header("retry-after")?))
+            .filter(|it| !it.is_nan());
+        Self {
+            kind,
+            detail: format!("status {status}: {}", clip(body.trim(), 600)),
+            retry_after: seconds.map(|it| Duration::from_secs_f64(it.clamp(0.0, 86_400.0))),
+            should_retry: header("x-should-retry").and_then(|it| it.parse().ok()),
+        }
+    }
+
+    /// An error that came after a 200, sorted by the status that it would have had.
+    pub fn from_event(error: &Value) -> Self {
+        let said = error.to_string();
+        let named = [
+            ("authentication_error", 401),
+            ("invalid_api_key", 401),
+            ("permission_error", 403),
+            ("not_found", 404),
+            ("rate_limit", 429),
+            ("invalid_request", 400),
+            ("invalid_prompt", 400),
+        ];
+        let numbered = error["code"]
+            .as_u64()
+            .and_then(|code| u16::try_from(code).ok())
+            .filter(|code| (400..600).contains(code));
+        let status = numbered
+            .or(named.iter().find(|(name, _)| said.contains(name)).map(|&(_, status)| status));
+        Self::from_response(status.unwrap_or(500), &HeaderMap::new(), &said)
+    }
+}
+
+/// `Retry-After` holds seconds or a date.
+fn seconds_until(retry_after: &str) -> Option<f64> {
+    retry_after.parse().ok().or_else(|| {
+        let date = chrono::DateTime::parse_from_rfc2822(retry_after).ok()?;
+        Some((date.to_utc() - chrono::Utc::now()).as_seconds_f64())
+    })
+}

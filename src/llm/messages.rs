@@ -1,0 +1,207 @@
+//! Anthropic's Messages API.
+
+use std::collections::BTreeMap;
+
+use serde_json::{Value, json};
+
+use super::{
+    Finish, LlmError,
+    wire::{Assembly, Call, Reader, arguments, count, items, safe_name, string},
+};
+use crate::model::{Message, Reply, ToolCall, Usage};
+
+pub fn body(call: &Call<'_>) -> Value {
+    let request = call.request;
+    // A thinking block is bound to everything before it, which may change between turns.
+    let turn_start = request
+        .messages
+        .iter()
+        .rposition(|it| matches!(it, Message::User { .. }))
+        .unwrap_or_default();
+    let mut turns: Vec<(&str, Vec<Value>)> = Vec::new();
+    for (place, message) in request.messages.iter().enumerate() {
+        let (role, blocks) = match message {
+            Message::User { text } => ("user", vec![json!({"type": "text", "text": text})]),
+            Message::Assistant(reply) => {
+                let received = call.replay(reply).filter(|_| place > turn_start);
+                ("assistant", received.map_or_else(|| blocks(reply), |it| items(it).to_vec()))
+            }
+            Message::Tool(result) => {
+                let id = safe_name(&result.call_id);
+                (
+                    "user",
+                    vec![
+                        json!({"type": "tool_result", "tool_use_id": id, "content": result.text, "is_error": result.failed}),
+                    ],
+                )
+            }
+        };
+        match turns.last_mut() {
+            Some((last_role, content)) if *last_role == role => content.extend(blocks),
+            _ if blocks.is_empty() => {}
+            _ => turns.push((role, blocks)),
+        }
+    }
+    let cached = json!({"type": "ephemeral"});
+    let mut body = json!({"model": call.model, "stream": true, "max_tokens": call.endpoint.max_tokens, "cache_control": cached});
+    if !request.system.trim().is_empty() {
+        // A marker of its own lets all players share this prefix.
+        body["system"] = json!([{"type": "text", "text": request.system, "cache_control": cached}]);
+    }
+    body["messages"] = turns
+        .into_iter()
+        .map(|(role, content)| json!({"role": role, "content": content}))
+        .collect();
+    if !request.tools.is_empty() {
+        let tools = request.tools.iter().map(|it| json!({"name": it.name, "description": it.description, "input_schema": it.parameters}));
+        body["tools"] = tools.collect();
+    }
+    // Thinking cannot be switched off, only turned down; these older models refuse even that.
+    let without_effort = ["claude-3", "claude-haiku-4", "claude-sonnet-4-5"]
+        .iter()
+        .any(|name| call.model.starts_with(name));
+    let effort = call.endpoint.reasoning_effort.as_deref().filter(|it| *it != "none");
+    if let Some(effort) = effort.or((!without_effort).then_some("low")) {
+        body["output_config"] = json!({"effort": effort});
+    }
+    body
+}
+
+fn blocks(reply: &Reply) -> Vec<Value> {
+    text_block(&reply.text).into_iter().chain(reply.calls.iter().map(tool_use)).collect()
+}
+
+fn text_block(text: &str) -> Option<Value> {
+    (!text.trim().is_empty()).then(|| json!({"type": "text", "text": text}))
+}
+
+fn tool_use(call: &ToolCall) -> Value {
+    json!({"type": "tool_use", "id": safe_name(&call.id), "name": safe_name(&call.name), "input": call.sendable_arguments()})
+}
+
+/// A content block as it started, and what its deltas have added.
+#[derive(Default)]
+struct Block {
+    start: Value,
+    added: String,
+    signature: String,
+}
+
+#[derive(Default)]
+pub struct MessagesReader {
+    blocks: BTreeMap<u64, Block>,
+    /// Each count is a running total, and `input_tokens` leaves the cached ones out.
+    counts: [u64; 4],
+    stop_reason: String,
+}
+
+impl MessagesReader {
+    fn read_start(&mut self, index: u64, start: &Value, assembly: &mut Assembly) {
+        match string(&start["type"]) {
+            "text" => assembly.say(string(&start["text"])),
+            "thinking" => assembly.think(string(&start["thinking"])),
+            "tool_use" => assembly.end_text(),
+            _ => {}
+        }
+        assembly.progress += 64;
+        self.blocks.insert(index, Block { start: start.clone(), ..Block::default() });
+    }
+
+    fn read_delta(&mut self, index: u64, delta: &Value, assembly: &mut Assembly) {
+        let [text, thinking, json, signature] =
+            ["text", "thinking", "partial_json", "signature"].map(|field| string(&delta[field]));
+        assembly.say(text);
+        assembly.think(thinking);
+        assembly.progress += json.len() + signature.len();
+        if let Some(block) = self.blocks.get_mut(&index) {
+            block.added.extend([text, thinking, json]);
+            block.signature += signature;
+        }
+    }
+
+    fn read_usage(&mut self, usage: &Value, assembly: &mut Assembly) {
+        let fields = [
+            "input_tokens",
+            "output_tokens",
+            "cache_read_input_tokens",
+            "cache_creation_input_tokens",
+        ];
+        for (total, field) in
+            self.counts.iter_mut().zip(fields).filter(|(_, field)| usage[field].is_u64())
+        {
+            *total = count(&usage[field]);
+        }
+        let [fresh, output, cache_read, cache_write] = self.counts;
+        assembly.usage = Some(Usage {
+            input: fresh + cache_read + cache_write,
+            output,
+            cache_read,
+            cache_write,
+        });
+    }
+
+    fn read_stop(&mut self, assembly: &mut Assembly) {
+        let (mut content, mut thought) = (Vec::new(), false);
+        for Block { start, added, signature } in std::mem::take(&mut self.blocks).into_values() {
+            match string(&start["type"]) {
+                "text" => content.extend(text_block(&format!("{}{added}", string(&start["text"])))),
+                "tool_use" => {
+                    let arguments =
+                        if added.is_empty() { arguments(&start["input"]) } else { added };
+                    let call = ToolCall {
+                        id: assembly.call_id(&start["id"]),
+                        name: string(&start["name"]).to_owned(),
+                        arguments,
+                    };
+                    content.push(tool_use(&call));
+                    assembly.calls.push(call);
+                }
+                "thinking" => {
+                    let whole =
+                        |field: &str, added: &str| format!("{}{added}", string(&start[field]));
+                    content.push(json!({"type": "thinking", "thinking": whole("thinking", &added), "signature": whole("signature", &signature)}));
+                    thought = true;
+                }
+                "redacted_thinking" => {
+                    content.push(start);
+                    thought = true;
+                }
+                _ => {}
+            }
+        }
+        assembly.replay = thought.then(|| content.into());
+        assembly.finish = Some(match self.stop_reason.as_str() {
+            "max_tokens" | "model_context_window_exceeded" => Finish::Length,
+            "refusal" => Finish::Refusal,
+            _ => Finish::Stop,
+        });
+    }
+}
+
+impl Reader for MessagesReader {
+    fn read(&mut self, event: &Value, assembly: &mut Assembly) -> Result<(), LlmError> {
+        let index = count(&event["index"]);
+        match string(&event["type"]) {
+            "message_start" => self.read_usage(&event["message"]["usage"], assembly),
+            "content_block_start" => self.read_start(index, &event["content_block"], assembly),
+            "content_block_delta" => self.read_delta(index, &event["delta"], assembly),
+            "message_delta" => {
+                self.read_usage(&event["usage"], assembly);
+                self.stop_reason += string(&event["delta"]["stop_reason"]);
+            }
+            "message_stop" => self.read_stop(assembly),
+            // A whole message, from a gateway that does not stream.
+            "message" => {
+                (0..)
+                    .zip(items(&event["content"]))
+                    .for_each(|(index, block)| self.read_start(index, block, assembly));
+                self.read_usage(&event["usage"], assembly);
+                self.stop_reason += string(&event["stop_reason"]);
+                self.read_stop(assembly);
+            }
+            _ if !event["error"].is_null() => return Err(LlmError::from_event(&event["error"])),
+            _ => {}
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,264 @@
+//! Model providers behind one call, [`Provider::complete`]. Each wire API has a file.
+
+mod chat;
+mod discovery;
+mod error;
+mod messages;
+mod responses;
+mod think;
+mod transport;
+mod wire;
+
+use std::{
+    sync::{Arc, Mutex, OnceLock},
+    time::Duration,
+};
+
+use futures_util::StreamExt;
+use serde_json::Value;
+use tokio::{
+    sync::{OnceCell, mpsc},
+    time::{Instant, sleep, timeout_at},
+};
+
+pub use error::{ErrorKind, LlmError};
+pub use wire::{Completion, Finish, Request};
+
+use crate::{
+    config::{Api, Config, Endpoint},
+    model::{Event, Text, lock, text},
+};
+use transport::Transport;
+use wire::{Assembly, Call, Quirks, Reader};
+
+/// The tracing target of raw model traffic.
+pub const RAW_LOG: &str = "llm_raw";
+const RETRIES: u32 = 2;
+const FIRST_BACKOFF: Duration = Duration::from_millis(500);
+/// How long the usage figures may trail the end of a reply.
+const USAGE_WAIT: Duration = Duration::from_secs(1);
+
+pub struct Providers {
+    all: Vec<Arc<Provider>>,
+    default: Arc<Provider>,
+}
+
+impl Providers {
+    pub fn new(config: &Config) -> Self {
+        let all: Vec<_> =
+            config.endpoints.iter().cloned().map(Provider::new).map(Arc::new).collect();
+        let default = all.iter().find(|it| it.endpoint.name == config.default_provider);
+        Self { default: default.expect("the config names one of its endpoints").clone(), all }
+    }
+
+    pub fn named(&self, name: &str) -> Option<&Arc<Provider>> {
+        self.all.iter().find(|it| it.endpoint.name == name.to_lowercase())
+    }
+
+    /// A player's choice for as long as it is available, and otherwise the default.
+    pub fn chosen(&self, choice: Option<&str>) -> &Arc<Provider> {
+        choice
+            .and_then(|name| self.named(name))
+            .filter(|it| it.endpoint.is_available())
+            .unwrap_or(&self.default)
+    }
+
+    pub fn available(&self) -> impl Iterator<Item = &Arc<Provider>> {
+        self.all.iter().filter(|it| it.endpoint.is_available())
+    }
+
+    pub fn available_names(&self) -> String {
+        self.available().map(|it| it.endpoint.name.as_str()).collect::<Vec<_>>().join(", ")
+    }
+}
+
+pub struct Provider {
+    pub endpoint: Endpoint,
+    /// Made on first use, so that an unused provider costs nothing.
+    transport: OnceLock<Result<Transport, Text>>,
+    listed_model: OnceCell<String>,
+    /// What the server itself has said of its context window.
+    reported_window: Mutex<Option<u32>>,
+    quirks: Mutex<Quirks>,
+}
+
+impl Provider {
+    fn new(endpoint: Endpoint) -> Self {
+        Self {
+            endpoint,
+            transport: OnceLock::new(),
+            listed_model: OnceCell::new(),
+            reported_window: Mutex::default(),
+            quirks: Mutex::default(),
+        }
+    }
+
+    /// The model's name, as far as it is known without asking the server.
+    pub fn model(&self) -> &str {
+        self.endpoint.model.as_ref().or(self.listed_model.get()).map_or("auto", String::as_str)
+    }
+
+    /// Streams one reply to `events`, and tries again where that can help before `deadline`.
+    pub async fn complete(
+        &self,
+        request: Request<'_>,
+        events: &mpsc::Sender<Event>,
+        deadline: Instant,
+    ) -> Result<Completion, LlmError> {
+        let mut quirks = *lock(&self.quirks);
+        let mut retries = 0;
+        loop {
+            let mut assembly = Assembly::default();
+            let error = match self.attempt(request, quirks, &mut assembly, events).await {
+                Ok(origin) => {
+                    *lock(&self.quirks) = quirks.lasting();
+                    return Ok(assembly.complete(origin, &request));
+                }
+                Err(error) => error,
+            };
+            tracing::warn!(provider = self.endpoint.name, kind = ?error.kind, "model request failed: {}", error.detail);
+            if assembly.may_have_been_read() {
+                return Err(LlmError { kind: ErrorKind::Cut, ..error });
+            }
+            if !quirks.adapt_to(&error) {
+                let backoff =
+                    FIRST_BACKOFF.mul_f64(f64::from(1 << retries) * rand::random_range(0.75..1.0));
+                let wait = error.retry_after.unwrap_or(backoff);
+                if !error.is_transient() || retries == RETRIES || Instant::now() + wait >= deadline
+                {
+                    return Err(error);
+                }
+                retries += 1;
+                sleep(wait).await;
+            }
+            let _ = events.send(Event::Restart).await;
+        }
+    }
+
+    /// As `complete`, for a reply that nobody follows as it streams.
+    pub async fn complete_unheard(
+        &self,
+        request: Request<'_>,
+        deadline: Instant,
+    ) -> Result<Completion, LlmError> {
+        let (nowhere, _) = mpsc::channel(1);
+        self.complete(request, &nowhere, deadline).await
+    }
+
+    /// Returns the origin with which to tag the reply.
+    async fn attempt(
+        &self,
+        request: Request<'_>,
+        quirks: Quirks,
+        assembly: &mut Assembly,
+        events: &mpsc::Sender<Event>,
+    ) -> Result<String, LlmError> {
+        let endpoint = &self.endpoint;
+        let transport = self.transport()?;
+        let model = self.resolve_model().await?;
+        let origin = format!("{}/{:?}/{model}", endpoint.name, endpoint.api);
+        let tools = if quirks.no_tools { &[] } else { request.tools };
+        let call = Call {
+            endpoint,
+            model,
+            origin: &origin,
+            quirks,
+            request: Request { tools, ..request },
+        };
+        let (mut body, mut reader): (Value, Box<dyn Reader>) = match endpoint.api {
+            Api::Chat => {
+                (chat::body(&call), Box::new(chat::ChatReader::new(endpoint.starts_in_thought)))
+            }
+            Api::Responses => {
+                (responses::body(&call), Box::<responses::ResponsesReader>::default())
+            }
+            Api::Messages => (messages::body(&call), Box::<messages::MessagesReader>::default()),
+        };
+        for (key, value) in &endpoint.extra_body {
+            body[key] = value.clone();
+        }
+        tracing::trace!(target: RAW_LOG, "to {}: {body}", endpoint.name);
+
+        let stalled = || LlmError::new(ErrorKind::Stalled, "no token came in time");
+        let mut deadline = Instant::now() + endpoint.first_token_timeout;
+        let mut stream =
+            timeout_at(deadline, transport.open(body)).await.map_err(|_| stalled())??;
+        loop {
+            let event = match timeout_at(deadline, stream.next()).await {
+                Ok(Some(Ok(event))) => event,
+                _ if assembly.finish.is_some() => break,
+                Ok(Some(Err(error))) => return Err(error),
+                Ok(None) => {
+                    return Err(LlmError::new(
+                        ErrorKind::Cut,
+                        "the stream closed before its end marker",
+                    ));
+                }
+                Err(_) => return Err(stalled()),
+            };
+            tracing::trace!(target: RAW_LOG, "from {}: {event}", endpoint.name);
+            let (was_finished, progress) = (assembly.finish.is_some(), assembly.progress);
+            reader.read(&event, assembly)?;
+            assembly.check_size()?;
+            // A keep-alive is no progress.
+            if !was_finished && assembly.finish.is_some() {
+                deadline = Instant::now() + USAGE_WAIT;
+            } else if !was_finished && assembly.progress != progress {
+                deadline = Instant::now() + endpoint.token_timeout;
+            }
+            for event in std::mem::take(&mut assembly.news) {
+                // A reader that has left cancels the turn by itself.
+                let _ = events.send(event).await;
+            }
+        }
+        Ok(origin)
+    }
+
+    fn transport(&self) -> Result<&Transport, LlmError> {
+        if !self.endpoint.is_available() {
+            return Err(LlmError::new(ErrorKind::NoKey, "no key is set"));
+        }
+        let transport = self.transport.get_or_init(|| Transport::new(&self.endpoint));
+        transport.as_ref().map_err(|reason| LlmError::new(ErrorKind::Unreachable, reason))
+    }
+
+    /// One line that names the cause and the next step. It holds none of the provider's words.
+    pub fn explain(&self, error: &LlmError) -> Text {
+        let endpoint = &self.endpoint;
+        let is_ollama = endpoint.vendor == crate::config::Vendor::Ollama;
+        let cause = match error.kind {
+            ErrorKind::NoKey => text!("llm-no-key").with("fix", endpoint.key_setting.clone()),
+            ErrorKind::KeyRefused => {
+                text!("llm-key-refused").with("fix", endpoint.key_setting.clone())
+            }
+            ErrorKind::Forbidden => {
+                text!("llm-forbidden").with("fix", endpoint.key_setting.clone())
+            }
+            ErrorKind::Unreachable | ErrorKind::NoModel | ErrorKind::NotFound
+                if is_ollama && endpoint.model.is_none() =>
+            {
+                text!("llm-none")
+            }
+            ErrorKind::Unreachable if is_ollama => text!("llm-ollama-down"),
+            ErrorKind::NotFound if is_ollama => text!("llm-ollama-pull", model = self.model()),
+            ErrorKind::Unreachable => text!("llm-unreachable"),
+            ErrorKind::NoModel => text!("llm-no-model"),
+            ErrorKind::NotFound => text!("llm-not-found", model = self.model()),
+            ErrorKind::NoMoney => text!("llm-no-money"),
+            ErrorKind::RateLimited => text!(
+                "llm-rate-limited",
+                seconds = error.retry_after.map_or(60, |it| it.as_secs().max(1))
+            ),
+            ErrorKind::Overloaded => text!("llm-overloaded"),
+            ErrorKind::ContextOverflow => text!("llm-context-overflow"),
+            ErrorKind::Rejected => text!("llm-rejected"),
+            ErrorKind::Stalled => text!("llm-stalled"),
+            ErrorKind::Cut => text!("llm-cut"),
+            ErrorKind::Runaway => text!("llm-runaway"),
+        };
+        cause.with("provider", text!("verbatim", words = endpoint.name))
+    }
+}
+
+#[cfg(test)]
+mod tests;

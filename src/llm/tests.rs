@@ -1,0 +1,220 @@
+use reqwest::header::HeaderMap;
+use serde_json::json;
+
+use super::*;
+use crate::model::{Message, Reply, ToolResult, Usage};
+
+const EMPTY: Request<'static> = Request { system: "Be brief.", messages: &[], tools: &[] };
+
+fn read(mut reader: impl Reader, events: Value) -> Completion {
+    let mut assembly = Assembly::default();
+    for event in events.as_array().unwrap() {
+        reader.read(event, &mut assembly).unwrap();
+    }
+    assert!(assembly.finish.is_some());
+    assembly.complete("here".into(), &EMPTY)
+}
+
+fn read_chat(deltas: Value, finish: &str) -> Completion {
+    let chunks =
+        deltas.as_array().unwrap().iter().map(|delta| json!({"choices": [{"delta": delta}]}));
+    let end = [json!({"choices": null}), json!({"choices": [{"finish_reason": finish}]})];
+    read(chat::ChatReader::new(false), chunks.chain(end).collect())
+}
+
+fn endpoint(name: &str, settings: Value) -> Endpoint {
+    Config::of(json!({"providers": {name: settings}}))
+        .endpoints
+        .into_iter()
+        .find(|it| it.name == name)
+        .unwrap()
+}
+
+fn body(
+    make: fn(&Call<'_>) -> Value,
+    endpoint: &Endpoint,
+    origin: &str,
+    history: &[Message],
+) -> Value {
+    let messages: Vec<&Message> = history.iter().collect();
+    let model = endpoint.model.as_deref().unwrap_or("m");
+    make(&Call {
+        endpoint,
+        model,
+        origin,
+        quirks: Quirks::default(),
+        request: Request { messages: &messages, ..EMPTY },
+    })
+}
+
+fn user(text: &str) -> Message {
+    Message::User { text: text.into() }
+}
+
+fn result(call_id: &str) -> Message {
+    Message::Tool(ToolResult { call_id: call_id.into(), text: "ok".into(), failed: false })
+}
+
+#[test]
+fn lax_tool_streams_give_the_same_calls() {
+    let piece = |index: Value, id: Value, name: Value, arguments: Value| json!({"tool_calls": [{"index": index, "id": id, "function": {"name": name, "arguments": arguments}}]});
+    let cases = json!({
+        "strict": [[0, "a", "t", ""], [0, null, null, "{\"n\":1}"], [1, "b", "t", "{\"n\":2}"]],
+        "no index": [[null, "a", "t", "{\"n\""], [null, null, null, ":1}"], [null, "b", "t", "{\"n\":2}"]],
+        "always zero": [[0, "a", "t", "{\"n\":1}"], [0, "b", "t", "{\"n\""], [0, null, null, ":2}"]],
+        "interleaved from one": [[1, "a", "t", "{\"n\""], [2, "b", "t", "{\"n\":2}"], [1, null, "", ":1}"]],
+        "new id on each piece": [[0, "a", "t", "{\"n\""], [0, "x", null, ":1}"], [1, "b", "t", "{\"n\""], [1, "y", "t", ":2}"]],
+        "no ids, objects": [[0, null, "t", {"n": 1}], [0, "", "t", {"n": 2}]],
+        "one id for all": [[0, "a", "t", "{\"n\":1}"], [1, "a", "t", "{\"n\":2}"]],
+    });
+    for (name, rows) in cases.as_object().unwrap() {
+        let deltas = rows
+            .as_array()
+            .unwrap()
+            .iter()
+            .map(|it| piece(it[0].clone(), it[1].clone(), it[2].clone(), it[3].clone()));
+        let calls = read_chat(deltas.collect(), "stop").reply.calls;
+        let arguments: Vec<Value> = calls.iter().map(|it| it.parsed_arguments().unwrap()).collect();
+        assert_eq!(arguments, [json!({"n": 1}), json!({"n": 2})], "{name}");
+        assert!(calls[0].id != calls[1].id && !calls[0].id.is_empty(), "{name}");
+    }
+}
+
+#[test]
+fn a_reply_cut_by_the_limit_runs_no_tool() {
+    let done = read_chat(
+        json!([{"tool_calls": [{"id": "a", "function": {"name": "t", "arguments": "{}"}}]}]),
+        "length",
+    );
+    assert_eq!((done.finish, done.reply.calls.len()), (Finish::Length, 0));
+    assert!(done.usage.input > 0, "usage is estimated when none comes");
+}
+
+#[test]
+fn reasoning_goes_back_to_its_own_model_under_its_own_name() {
+    let reply =
+        read_chat(json!([{"reasoning": "hm"}, {"content": "<think>x</think>Hi"}]), "stop").reply;
+    let history = [user("q"), Message::Assistant(reply)];
+    let ollama = endpoint("ollama", json!({}));
+    assert_eq!(
+        body(chat::body, &ollama, "here", &history)["messages"][2],
+        json!({"role": "assistant", "content": "Hi", "reasoning": "hm"})
+    );
+    let deepseek = body(chat::body, &endpoint("deepseek", json!({})), "elsewhere", &history);
+    assert_eq!(
+        deepseek["messages"][2],
+        json!({"role": "assistant", "content": "Hi", "reasoning_content": ""})
+    );
+    assert_eq!(deepseek["thinking"]["type"], "disabled");
+}
+
+#[test]
+fn responses_replays_its_items_as_received() {
+    let thought =
+        json!({"type": "reasoning", "id": "rs_1", "encrypted_content": "xyz", "summary": []});
+    let call = json!({"type": "function_call", "id": "fc_1", "call_id": "c1", "name": "t", "arguments": "{\"n\": 1}"});
+    let usage = json!({"input_tokens": 10, "output_tokens": 2, "input_tokens_details": {"cached_tokens": 4}});
+    let done = read(
+        responses::ResponsesReader::default(),
+        json!([
+            {"type": "response.output_item.done", "item": thought},
+            {"type": "keepalive"},
+            {"type": "response.output_item.done", "item": call},
+            {"type": "response.completed", "response": {"usage": usage}},
+        ]),
+    );
+    assert_eq!(done.usage, Usage { input: 10, output: 2, cache_read: 4, cache_write: 0 });
+    let history = [user("q"), Message::Assistant(done.reply), result("c1")];
+    let sent = body(responses::body, &endpoint("openai", json!({})), "here", &history);
+    assert_eq!([&sent["input"][1], &sent["input"][2]], [&thought, &call]);
+    assert_eq!((&sent["store"], &sent["reasoning"]["effort"]), (&json!(false), &json!("none")));
+    let older = body(
+        responses::body,
+        &endpoint("openai", json!({"model": "gpt-4o"})),
+        "elsewhere",
+        &history,
+    );
+    assert!(older.get("reasoning").is_none() && older["input"][1]["call_id"] == "c1");
+}
+
+#[test]
+fn messages_keeps_thinking_within_a_turn_and_drops_it_after() {
+    let done = read(
+        messages::MessagesReader::default(),
+        json!([
+            {"type": "message_start", "message": {"usage": {"input_tokens": 1, "cache_read_input_tokens": 9, "output_tokens": 1}}},
+            {"type": "content_block_start", "index": 0, "content_block": {"type": "thinking", "thinking": ""}},
+            {"type": "content_block_delta", "index": 0, "delta": {"type": "signature_delta", "signature": "sig"}},
+            {"type": "content_block_start", "index": 1, "content_block": {"type": "text", "text": ""}},
+            {"type": "content_block_start", "index": 2, "content_block": {"type": "tool_use", "id": "a", "name": "t"}},
+            {"type": "content_block_delta", "index": 2, "delta": {"type": "input_json_delta", "partial_json": "{\"n\":"}},
+            {"type": "content_block_start", "index": 3, "content_block": {"type": "tool_use", "id": "b", "name": "t", "input": {}}},
+            {"type": "message_delta", "delta": {"stop_reason": "tool_use"}, "usage": {"output_tokens": 7}},
+            {"type": "message_stop"},
+        ]),
+    );
+    assert_eq!(done.usage, Usage { input: 10, output: 7, cache_read: 9, cache_write: 0 });
+    let anthropic = endpoint("anthropic", json!({}));
+    let mut history = vec![user("q"), Message::Assistant(done.reply), result("a"), result("b")];
+    let within = body(messages::body, &anthropic, "here", &history);
+    assert_eq!(
+        within["messages"][1]["content"][0],
+        json!({"type": "thinking", "thinking": "", "signature": "sig"})
+    );
+    assert_eq!(within["messages"][1]["content"][1]["input"], json!({}));
+    assert_eq!(within["messages"][2]["content"][1]["tool_use_id"], "b");
+    history.extend([
+        Message::Assistant(Reply { text: "Done.".into(), ..Reply::default() }),
+        user("next"),
+    ]);
+    assert_eq!(
+        body(messages::body, &anthropic, "here", &history)["messages"][1]["content"][0]["type"],
+        "tool_use"
+    );
+}
+
+#[test]
+fn anthropic_and_its_gateways_get_different_headers() {
+    let own = transport::headers(&endpoint("anthropic", json!({"api_key": "k"})));
+    assert!(own["anthropic-version"] == "2026-10-21" && own["authorization"] == "Bearer k");
+    let gateway = transport::headers(&endpoint(
+        "anthropic",
+        json!({"api_key": "k", "base_url": "https://gateway.example"}),
+    ));
+    assert!(gateway["anthropic-version"] == "2023-06-01" && gateway["x-api-key"] == "k");
+}
+
+#[test]
+fn errors_are_sorted_by_what_can_help() {
+    for (status, body, kind, transient) in [
+        (429, r#"{"error":{"type":"insufficient_quota"}}"#, ErrorKind::NoMoney, false),
+        (429, "slow down", ErrorKind::RateLimited, true),
+        (
+            400,
+            r#"{"error":{"code":400,"type":"exceed_context_size_error"}}"#,
+            ErrorKind::ContextOverflow,
+            false,
+        ),
+        (400, "You have reached your specified API usage limits", ErrorKind::NoMoney, false),
+        (529, "<html>", ErrorKind::Overloaded, true),
+        (422, r#"{"error":"bad"}"#, ErrorKind::Rejected, false),
+    ] {
+        let error = LlmError::from_response(status, &HeaderMap::new(), body);
+        assert_eq!((error.kind, error.is_transient()), (kind, transient), "{body}");
+    }
+}
+
+#[test]
+fn retry_after_is_read_in_each_of_its_forms() {
+    for (name, value, milliseconds) in [
+        ("retry-after", "2", 2000),
+        ("retry-after-ms", "250", 250),
+        ("retry-after", "Wed, 21 Oct 2015 07:28:00 GMT", 0),
+    ] {
+        let headers = HeaderMap::from_iter([(name.parse().unwrap(), value.parse().unwrap())]);
+        assert_eq!(
+            LlmError::from_response(429, &headers, "").retry_after,
+            Some(Duration::from_millis(milliseconds))
+        );
+    }
+}

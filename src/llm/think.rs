@@ -1,0 +1,52 @@
+//! Parts `<think>…</think>` from the answer, wherever the chunks of a stream happen to end.
+
+const TAGS: [&str; 2] = ["<think>", "</think>"];
+
+pub struct ThinkTags {
+    inside: bool,
+    /// The end of the text so far, if it could be the start of a tag.
+    held: String,
+}
+
+impl ThinkTags {
+    pub fn new(inside: bool) -> Self {
+        Self { inside, held: String::new() }
+    }
+
+    /// Calls `emit` with each piece, and whether it is a thought.
+    pub fn push(&mut self, chunk: &str, mut emit: impl FnMut(&str, bool)) {
+        let text = std::mem::take(&mut self.held) + chunk;
+        let mut start = 0;
+        for (at, _) in text.match_indices('<') {
+            if let Some(tag) = TAGS.iter().find(|tag| text[at..].starts_with(**tag)) {
+                emit(&text[start..at], self.inside);
+                (start, self.inside) = (at + tag.len(), *tag == TAGS[0]);
+            } else if TAGS.iter().any(|tag| tag.starts_with(&text[at..])) {
+                self.held = text[at..].to_owned();
+            }
+        }
+        emit(&text[start..text.len() - self.held.len()], self.inside);
+    }
+
+    pub fn finish(&mut self, mut emit: impl FnMut(&str, bool)) {
+        emit(&std::mem::take(&mut self.held), self.inside);
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_tag_may_be_split_anywhere() {
+        let text = "<think>a < b</think>so 1<2 <th";
+        for at in 0..text.len() {
+            let (mut tags, mut parts) = (ThinkTags::new(false), [String::new(), String::new()]);
+            let mut emit = |piece: &str, thought: bool| parts[usize::from(thought)] += piece;
+            tags.push(&text[..at], &mut emit);
+            tags.push(&text[at..], &mut emit);
+            tags.finish(&mut emit);
+            assert_eq!(parts, ["so 1<2 <th", "a < b"], "split at {at}");
+        }
+    }
+}

@@ -1,0 +1,246 @@
+//! Sends a request once and gives its answer as a stream of JSON events.
+
+use std::{io, time::Duration};
+
+use async_openai::{error::OpenAIError, middleware::HttpRequestFactory};
+use eventsource_stream::Eventsource;
+use futures_util::{
+    StreamExt, future,
+    stream::{self, BoxStream},
+};
+use hyper::body::Bytes;
+use reqwest::{
+    Client, Method, RequestBuilder, Response,
+    header::{AUTHORIZATION, CONTENT_TYPE, HeaderMap, HeaderValue},
+};
+use secrecy::SecretString;
+use serde_json::Value;
+
+use super::{ErrorKind, LlmError};
+use crate::{
+    config::{Api, Endpoint},
+    model::Text,
+    net,
+};
+
+/// The event parser has no limits of its own.
+const MAX_EVENT_BYTES: usize = 2 << 20;
+const MAX_ERROR_BYTES: usize = 16 << 10;
+
+pub struct Transport {
+    api: Api,
+    http: Client,
+    address: Address,
+    openai: async_openai::Client<Address>,
+}
+
+/// In place of `OpenAIConfig`, which would send `OPENAI_API_KEY` to any address.
+#[derive(Clone)]
+struct Address {
+    base_url: String,
+    headers: HeaderMap,
+    unused_key: SecretString,
+}
+
+impl async_openai::config::Config for Address {
+    fn headers(&self) -> HeaderMap {
+        self.headers.clone()
+    }
+
+    fn url(&self, path: &str) -> String {
+        format!("{}{path}", self.base_url)
+    }
+
+    fn query(&self) -> Vec<(&str, &str)> {
+        Vec::new()
+    }
+
+    fn api_base(&self) -> &str {
+        &self.base_url
+    }
+
+    fn api_key(&self) -> &SecretString {
+        &self.unused_key
+    }
+}
+
+impl Transport {
+    pub fn new(endpoint: &Endpoint) -> Result<Self, Text> {
+        let http = net::client_for(&endpoint.base_url)?;
+        let address = Address {
+            base_url: endpoint.base_url.clone(),
+            headers: headers(endpoint),
+            unused_key: "".into(),
+        };
+        // The library's own service retries by itself and drops the headers of an error.
+        let sender = http.clone();
+        let send_once = tower::service_fn(move |factory: HttpRequestFactory| {
+            let sender = sender.clone();
+            async move {
+                let sent = sender.execute(factory.build().await?).await;
+                event_response(sent).await.map_err(|error| OpenAIError::Boxed(error.into()))
+            }
+        });
+        let openai =
+            async_openai::Client::build(http.clone(), address.clone()).with_http_service(send_once);
+        Ok(Self { api: endpoint.api, http, address, openai })
+    }
+
+    pub async fn open(
+        &self,
+        body: Value,
+    ) -> Result<BoxStream<'static, Result<Value, LlmError>>, LlmError> {
+        let opened = match self.api {
+            Api::Chat => self.openai.chat().create_stream_byot(body).await,
+            Api::Responses => self.openai.responses().create_stream_byot(body).await,
+            Api::Messages => {
+                let url = format!("{}/messages", self.address.base_url);
+                let response =
+                    event_response(self.request(Method::POST, &url).json(&body).send().await)
+                        .await?;
+                let events = response.bytes_stream().eventsource().filter_map(|event| {
+                    future::ready(match event {
+                        Ok(event) => serde_json::from_str(&event.data)
+                            .map_or_else(|_| not_json(&event.data), |it| Some(Ok(it))),
+                        Err(error) => Some(Err(LlmError::new(ErrorKind::Cut, error))),
+                    })
+                });
+                return Ok(events.boxed());
+            }
+        };
+        let events = opened.map_err(from_library)?.filter_map(|event| {
+            future::ready(match event {
+                Err(OpenAIError::JSONDeserialize(_, data)) => not_json(&data),
+                other => Some(other.map_err(from_library)),
+            })
+        });
+        Ok(events.boxed())
+    }
+
+    pub async fn get_json(&self, url: &str) -> Result<Value, LlmError> {
+        let response = successful(
+            self.request(Method::GET, url).timeout(Duration::from_secs(10)).send().await,
+        )
+        .await?;
+        let body = net::body_up_to(MAX_EVENT_BYTES, response).await.map_err(unreachable)?;
+        Ok(serde_json::from_slice(&body).unwrap_or_default())
+    }
+
+    fn request(&self, method: Method, url: &str) -> RequestBuilder {
+        self.http.request(method, url).headers(self.address.headers.clone())
+    }
+}
+
+pub(super) fn headers(endpoint: &Endpoint) -> HeaderMap {
+    let mut pairs = Vec::new();
+    // Gateways know only the older version, with its own header for the key.
+    let gateway = endpoint.api == Api::Messages && !endpoint.official;
+    if endpoint.api == Api::Messages {
+        let version = endpoint.anthropic_version.as_deref().unwrap_or(if gateway {
+            "2023-06-01"
+        } else {
+            "2026-10-21"
+        });
+        pairs.push(("anthropic-version", version.to_owned()));
+    }
+    pairs.extend(endpoint.key.as_ref().map(|key| match gateway {
+        true => ("x-api-key", key.expose().to_owned()),
+        false => (AUTHORIZATION.as_str(), format!("Bearer {}", key.expose())),
+    }));
+    let header = |(name, value): (&str, String)| {
+        let mut value = HeaderValue::try_from(value).ok()?;
+        value.set_sensitive(true);
+        Some((name.parse().ok()?, value))
+    };
+    pairs.into_iter().filter_map(header).collect()
+}
+
+/// A damaged event may have held part of the reply; anything else is some server's keep-alive.
+fn not_json(data: &str) -> Option<Result<Value, LlmError>> {
+    data.starts_with('{').then(|| Err(LlmError::new(ErrorKind::Cut, "an event is not JSON")))
+}
+
+fn from_library(error: OpenAIError) -> LlmError {
+    match error {
+        OpenAIError::Boxed(boxed) => {
+            boxed.downcast().map_or_else(|other| LlmError::new(ErrorKind::Cut, other), |ours| *ours)
+        }
+        other => LlmError::new(ErrorKind::Cut, other),
+    }
+}
+
+fn unreachable(error: reqwest::Error) -> LlmError {
+    LlmError::new(ErrorKind::Unreachable, net::root_cause(&error))
+}
+
+async fn successful(sent: reqwest::Result<Response>) -> Result<Response, LlmError> {
+    let response = sent.map_err(unreachable)?;
+    if response.status().is_success() {
+        return Ok(response);
+    }
+    let (status, headers) = (response.status().as_u16(), response.headers().clone());
+    let body = net::body_up_to(MAX_ERROR_BYTES, response).await.unwrap_or_default();
+    Err(LlmError::from_response(status, &headers, &String::from_utf8_lossy(&body)))
+}
+
+/// A response whose body is a bounded event stream. A plain JSON body becomes one event.
+async fn event_response(sent: reqwest::Result<Response>) -> Result<Response, LlmError> {
+    let response = successful(sent).await?;
+    let content_type =
+        response.headers().get(CONTENT_TYPE).and_then(|it| it.to_str().ok()).unwrap_or_default();
+    let body = if content_type.starts_with("text/html") {
+        return Err(LlmError::new(ErrorKind::NotFound, "the address serves a web page"));
+    } else if content_type.starts_with("application/json") {
+        let whole = net::body_up_to(MAX_EVENT_BYTES, response).await.map_err(unreachable)?;
+        match serde_json::from_slice::<Value>(&whole) {
+            Ok(message) => format!("data: {message}\n\n").into(),
+            Err(_) => [b":\n", &whole[..], b"\n\n"].concat().into(),
+        }
+    } else {
+        // The parser panics on a byte order mark at the very start, and drops an unfinished last event.
+        let fixed = |bytes| stream::iter([Ok(Bytes::from_static(bytes))]);
+        let chunks = stream::try_unfold(
+            EventBody { response: Some(response), event_bytes: 0, ended: false },
+            EventBody::next,
+        );
+        reqwest::Body::wrap_stream(fixed(b":\n").chain(chunks).chain(fixed(b"\n\n")))
+    };
+    Ok(hyper::Response::new(body).into())
+}
+
+struct EventBody {
+    response: Option<Response>,
+    /// Since the last blank line.
+    event_bytes: usize,
+    ended: bool,
+}
+
+impl EventBody {
+    async fn next(mut self) -> io::Result<Option<(Bytes, Self)>> {
+        let Some(response) = &mut self.response else { return Ok(None) };
+        let Some(chunk) = response.chunk().await.map_err(io::Error::other)? else {
+            return Ok(None);
+        };
+        let ends_event =
+            chunk.len() < 3 || chunk.windows(2).any(|pair| matches!(pair, b"\n\n" | b"\n\r"));
+        self.event_bytes = if ends_event { 0 } else { self.event_bytes + chunk.len() };
+        if self.event_bytes > MAX_EVENT_BYTES {
+            return Err(io::Error::other("an event is too large"));
+        }
+        self.ended = chunk.trim_ascii_end().ends_with(b"[DONE]");
+        Ok(Some((chunk, self)))
+    }
+}
+
+impl Drop for EventBody {
+    /// The library stops reading at `[DONE]`. Reading on to the end keeps the connection for reuse.
+    fn drop(&mut self) {
+        if let (true, Some(mut response), Ok(runtime)) =
+            (self.ended, self.response.take(), tokio::runtime::Handle::try_current())
+        {
+            runtime.spawn(async move {
+                tokio::time::timeout(Duration::from_secs(1), response.chunk()).await.is_ok()
+            });
+        }
+    }
+}

@@ -1,0 +1,75 @@
+## --help
+
+cli-about = An LLM agent in the chat of Minecraft Bedrock
+cli-dir = The folder of config.json, .env, data and logs
+cli-serve = Wait for games to connect with /wsserver
+cli-host = The address to listen on
+cli-port = The port to listen on
+cli-dev = Let games in without a password
+cli-play = Try the agent in a simulated game, without Minecraft
+cli-player = A player's name; repeat it to add guests
+cli-init = Write config.json and .env
+cli-force = Overwrite config.json without asking
+cli-password = Make a new password
+cli-token = Make an expiring token that works in place of the password
+cli-expires = The token's lifetime; the default is auth.jwt_expiration
+cli-info = Show the settings in force
+cli-test-provider = Send a provider one small request
+cli-provider-name = The provider, if not the default one
+cli-doctor = Check the config, the port and the provider
+
+## Serving
+
+cli-error = Error: { $reason }
+cli-warning = Warning: { $reason }
+banner =
+    mcbe-agent { $version }, with { $provider }/{ $model }
+    
+    1. In Minecraft, under Settings > General, switch on "Enable WebSockets".
+    2. Open a world with cheats on.
+    3. As the host, type this in chat:
+banner-here = (game on this machine)
+banner-lan = (game on another device of this network)
+banner-end =
+    4. Ask: @ai how do I find diamonds?
+    
+    Ctrl-C stops the server.
+dev-mode = Dev mode is on: whoever reaches this port can use your model without a password.
+cannot-listen = Cannot listen on { $host }:{ $port }: { $reason }. Close the program that uses it, or choose another with --port or --host.
+server-stopped = The server has stopped
+play-intro = You are { $player }, in a simulated world. Ask with @ai, run a game command with /, and leave with /quit.
+bad-player-name = "{ $name }" cannot be a player's name.
+
+## Setting up
+
+ask-provider = Which model should the agent use? 1 DeepSeek, 2 OpenAI, 3 Anthropic, 4 Ollama. Press Enter to decide later.
+ask-key = Paste your { $provider } key (it stays hidden):
+ask-overwrite = { $path } exists. Overwrite it? (y/N)
+init-kept = { $path } exists and was left as it is. Add --force to overwrite it.
+init-done = Wrote { $config }; the secrets are in { $env }. Start with: mcbe-agent serve
+password-saved = The new password is in .env. Restart the server to use it.
+password-overridden = The new password is in .env, but auth.default_password in config.json or the variable WEBSOCKET_PASSWORD overrides it. Remove that one.
+token-made = For { $seconds } s, this works in place of the password in the /wsserver address.
+token-no-key = SECRET_KEY in .env is the template's or too short, so anyone could forge a token. Set it to a long random text.
+
+## Reports
+
+info =
+    Address: { $host }:{ $port }
+    Default provider: { $provider }
+    Workers: { $workers }
+    Queue size: { $queue }
+    Token lifetime: { $lifetime } s
+    Dev mode: { $dev }
+    Available providers:
+info-provider = • { $provider }: { $model }, context of { $window } tokens
+provider-testing = Asking { $provider }/{ $model } at { $url }
+provider-works = It works: "{ $answer }", in { $milliseconds } ms and { $tokens } tokens.
+doctor-config = The config in { $dir } loads. Warnings: { $warnings }
+doctor-port-free = Port { $port } is free.
+doctor-port-ours = mcbe-agent is running on port { $port }.
+doctor-provider = { $provider }/{ $model } can be reached.
+doctor-hints =
+    If a game on Windows cannot reach localhost, use the LAN address, or run this once as administrator:
+    CheckNetIsolation LoopbackExempt -a -n="Microsoft.MinecraftUWP_8wekyb3d8bbwe"
+doctor-problems = Problems found: { $count }

@@ -1,0 +1,64 @@
+## Arriving
+
+welcome = The agent is here ({ $provider }/{ $model }). Type @ai and a question, or { $help } for all commands.
+login-needed = Log in first: connect with the whole /wsserver line that the server printed, password included.
+login-wrong = Wrong password: connect with the /wsserver line that the server printed.
+login-wait = Too many wrong passwords: wait { $seconds } s and try again.
+login-host-only = Only the host, { $host }, can log in.
+login-done = Logged in. Everyone here saw that password: make a new one with `mcbe-agent password`, and put it in the /wsserver address.
+login-already = This world is already logged in.
+login-expired = The login has expired: connect again with the password or a new token.
+world-connected = A world has connected
+world-left = A world has left
+encryption-failed = The game demands encryption, and the key exchange failed. Switch off "Require Encrypted Websockets" and connect again.
+
+## Chat
+
+error-prefix = {"❌ Error: "}
+context-enabled = on
+context-disabled = off
+thinking = Thinking...
+broadcast-notice = AI answers { $player }:
+question-empty = Put a question after it, as in: @ai how do I find diamonds?
+question-too-long = A question can have at most { $most } characters.
+command-unavailable = This version does not have that command.
+stopped = Stopped.
+nothing-to-stop = Nothing is running for { $player }.
+
+## Settings
+
+broadcast-status = Broadcast for everyone: { $everyone }. For named players: { $players }.
+broadcast-usage = Type AGENT broadcast and then: status, off, all on/off, or player <name> on/off
+continuous-status = Continuous mode: { $state }.
+continuous-on = Continuous mode is on: every line you type is a question. End it with AGENT continuous off.
+continuous-off = Continuous mode is off.
+template-status = Template: { $current }. Available: { $names }
+template-unknown = There is no such template. Available: { $names }
+template-chosen = The template is now { $name }.
+setting-usage = Type AGENT setting variable <name> <value> to set a variable, or <name>= to remove it.
+alias-in-config = Aliases are set in config.json, under minecraft.commands.
+variable-set = { $name } is now { $value }.
+variable-removed = The variable { $name } is removed.
+variable-limit = You can have { $count } variables of { $length } characters each.
+model-status = Model: { $provider }/{ $model }. Available: { $names }
+model-unavailable = { $name } is not available. Available: { $names }
+model-switched = The model is now { $provider }/{ $model }.
+language-usage = Type AGENT lang and then zh, en or auto.
+language-chosen = Messages are now in English.
+language-automatic = Messages now follow the server's setting, or the language that you type.
+
+## Help
+
+help-heading = Ask with @ai <question>. All commands:
+help-chat = <question> - ask the agent
+help-stop = {"[player]"} - stop the answer or task
+help-continuous = <on/off> - every line you type is a question
+help-script = <question> - answer as script events
+help-template = {"[name]"} - the style of answers
+help-setting = variable <name> <value> - tell the agent a fact
+help-broadcast = <all on/off, player <name> on/off> - who sees answers
+help-lang = <zh/en> - the language of these messages
+help-cmd = <command> - run a game command
+help-switch = {"[provider]"} - switch the model
+help-login = <password> - log in; everyone sees the password
+help-help = - this list

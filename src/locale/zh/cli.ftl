@@ -1,0 +1,75 @@
+## --help
+
+cli-about = 我的世界基岩版聊天栏里的 AI 智能体
+cli-dir = config.json、.env、数据和日志所在的文件夹
+cli-serve = 等待游戏通过 /wsserver 连接
+cli-host = 监听地址
+cli-port = 监听端口
+cli-dev = 游戏无需密码即可连接
+cli-play = 在模拟的游戏中试用，无需 Minecraft
+cli-player = 玩家名；重复使用可添加访客
+cli-init = 生成 config.json 和 .env
+cli-force = 直接覆盖 config.json，不再询问
+cli-password = 生成新密码
+cli-token = 生成可代替密码的限时令牌
+cli-expires = 令牌有效期，默认为 auth.jwt_expiration
+cli-info = 显示当前生效的配置
+cli-test-provider = 向提供商发送一个小请求
+cli-provider-name = 提供商名称，省略则为默认提供商
+cli-doctor = 检查配置、端口和提供商
+
+## Serving
+
+cli-error = 错误：{ $reason }
+cli-warning = 警告：{ $reason }
+banner =
+    mcbe-agent { $version }，模型 { $provider }/{ $model }
+    
+    1. 在游戏的 设置 > 通用 中打开“启用 Websocket”。
+    2. 进入一个已开启作弊的世界。
+    3. 由房主在聊天栏输入：
+banner-here = （游戏在本机）
+banner-lan = （游戏在同一网络的其他设备）
+banner-end =
+    4. 提问：@ai 怎么找钻石？
+    
+    按 Ctrl-C 停止服务器。
+dev-mode = 开发模式已开启：任何能访问此端口的人都可以无需密码使用你的模型。
+cannot-listen = 无法监听 { $host }:{ $port }：{ $reason }。请关闭占用它的程序，或用 --port、--host 另选一个。
+server-stopped = 服务器已停止
+play-intro = 你是模拟世界中的 { $player }。用 @ai 提问，用 / 执行游戏命令，用 /quit 退出。
+bad-player-name = “{ $name }”不能用作玩家名。
+
+## Setting up
+
+ask-provider = 使用哪个模型？1 DeepSeek，2 OpenAI，3 Anthropic，4 Ollama。直接回车可稍后再选。
+ask-key = 请粘贴 { $provider } 的密钥（不会显示）：
+ask-overwrite = { $path } 已存在，是否覆盖？(y/N)
+init-kept = { $path } 已存在，未作改动。加 --force 可覆盖。
+init-done = 已生成 { $config }，密钥保存在 { $env }。启动命令：mcbe-agent serve
+password-saved = 新密码已写入 .env，重启服务器后生效。
+password-overridden = 新密码已写入 .env，但被 config.json 的 auth.default_password 或环境变量 WEBSOCKET_PASSWORD 覆盖了，请删除后者。
+token-made = { $seconds } 秒内，它可以代替 /wsserver 地址中的密码。
+token-no-key = .env 中的 SECRET_KEY 是模板值或太短，任何人都能伪造令牌。请改成一段较长的随机文本。
+
+## Reports
+
+info =
+    地址：{ $host }:{ $port }
+    默认提供商：{ $provider }
+    并发数：{ $workers }
+    队列长度：{ $queue }
+    令牌有效期：{ $lifetime } 秒
+    开发模式：{ $dev }
+    可用提供商：
+info-provider = • { $provider }：{ $model }，上下文 { $window } token
+provider-testing = 正在请求 { $provider }/{ $model }，地址 { $url }
+provider-works = 连接正常：“{ $answer }”，用时 { $milliseconds } 毫秒，{ $tokens } token。
+doctor-config = { $dir } 中的配置可以加载。警告数：{ $warnings }
+doctor-port-free = 端口 { $port } 空闲。
+doctor-port-ours = mcbe-agent 正在端口 { $port } 上运行。
+doctor-provider = 可以连接 { $provider }/{ $model }。
+doctor-hints =
+    如果 Windows 上的游戏连不上 localhost，请改用局域网地址，或以管理员身份运行一次：
+    CheckNetIsolation LoopbackExempt -a -n="Microsoft.MinecraftUWP_8wekyb3d8bbwe"
+doctor-problems = 发现 { $count } 个问题

@@ -1,0 +1,85 @@
+use std::fmt;
+
+use serde::{Deserialize, Serialize};
+use uuid::Uuid;
+
+/// A player's display name: short, not blank, and free of control characters.
+#[derive(Clone, Debug, PartialEq, Eq, Hash, PartialOrd, Ord, Serialize, Deserialize)]
+pub struct PlayerName(String);
+
+impl PlayerName {
+    /// Leaves room for text in a command that names the player.
+    const MAX_BYTES: usize = 64;
+
+    pub fn new(name: &str) -> Option<Self> {
+        let usable = !name.trim().is_empty()
+            && name.len() <= Self::MAX_BYTES
+            && !name.contains(|c: char| c.is_control() || matches!(c, '\u{2028}' | '\u{2029}'));
+        usable.then(|| Self(name.to_owned()))
+    }
+
+    /// A name as typed after a chat command, where the game's habit is to add `@` or quotes.
+    pub fn typed(words: &str) -> Option<Self> {
+        let words = words.trim();
+        Self::new(words.strip_prefix('@').unwrap_or(words).trim_matches(['"', '“', '”']))
+    }
+
+    pub fn as_str(&self) -> &str {
+        &self.0
+    }
+
+    /// The game ignores letter case in names, and so do the people who type them.
+    pub fn matches(&self, name: &str) -> bool {
+        self.0.eq_ignore_ascii_case(name)
+    }
+}
+
+impl fmt::Display for PlayerName {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(&self.0)
+    }
+}
+
+/// One `/wsserver` connection. It displays as eight characters.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+pub struct ConnectionId(Uuid);
+
+impl ConnectionId {
+    pub fn random() -> Self {
+        Self(Uuid::new_v4())
+    }
+}
+
+impl fmt::Display for ConnectionId {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{:08x}", self.0.as_fields().0)
+    }
+}
+
+/// What a world is known by. Each kind of name has its own prefix, so kinds never collide.
+#[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+pub struct WorldId(String);
+
+impl WorldId {
+    pub fn of_host(host: &PlayerName) -> Self {
+        Self(format!("host:{host}"))
+    }
+
+    /// For a game that does not say who connected.
+    pub fn of_connection(connection: ConnectionId) -> Self {
+        Self(format!("connection:{}", connection.0))
+    }
+}
+
+impl fmt::Display for WorldId {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(&self.0)
+    }
+}
+
+/// One player in one world: the owner of conversations and settings.
+#[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+pub struct Seat {
+    pub world: WorldId,
+    pub player: PlayerName,
+}

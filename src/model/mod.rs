@@ -1,0 +1,28 @@
+//! The words that every other module shares. Nothing here does I/O.
+
+mod ids;
+mod message;
+mod text;
+mod turn;
+mod world;
+
+pub use ids::{ConnectionId, PlayerName, Seat, WorldId};
+pub use message::{Message, Replay, Reply, ToolCall, ToolResult, ToolSpec, Usage};
+pub(crate) use text::text;
+pub use text::{Argument, Language, Text, clip, fill, is_chinese};
+pub use turn::{Asker, Ending, Event, Op, Role, Submission};
+pub use world::{Answer, BadCommand, CommandLine, Outcome, Silence, World};
+
+use std::sync::{Mutex, MutexGuard, PoisonError};
+
+/// Locks state that every update leaves whole, so one task's panic need not spread to the rest.
+pub fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
+    mutex.lock().unwrap_or_else(PoisonError::into_inner)
+}
+
+/// Property tests try the same cases on every run.
+#[cfg(test)]
+pub fn seeded() -> proptest::test_runner::Config {
+    let rng_seed = proptest::test_runner::RngSeed::Fixed(7);
+    proptest::test_runner::Config { rng_seed, failure_persistence: None, ..Default::default() }
+}

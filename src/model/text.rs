@@ -1,0 +1,72 @@
+//! Words for people, kept apart from their language until someone reads them.
+
+use std::borrow::Cow;
+
+use serde::{Deserialize, Serialize};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Language {
+    En,
+    Zh,
+}
+
+/// A message of `src/locale` with its arguments. Make one with `text!`.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Text {
+    pub key: Cow<'static, str>,
+    pub arguments: Vec<(Cow<'static, str>, Argument)>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub enum Argument {
+    Plain(String),
+    Nested(Text),
+}
+
+impl Text {
+    /// Adds an argument that is itself translated.
+    pub fn with(mut self, name: &'static str, nested: Text) -> Self {
+        self.arguments.push((name.into(), Argument::Nested(nested)));
+        self
+    }
+}
+
+/// `text!("model-switched", provider = name)`. A test checks each key against both languages.
+macro_rules! text {
+    ($key:expr $(, $name:ident = $value:expr)* $(,)?) => {
+        $crate::model::Text {
+            key: $key.into(),
+            arguments: vec![$((
+                stringify!($name).into(),
+                $crate::model::Argument::Plain($value.to_string()),
+            )),*],
+        }
+    };
+}
+pub(crate) use text;
+
+pub fn is_chinese(c: char) -> bool {
+    matches!(c, '\u{3400}'..='\u{9fff}' | '\u{f900}'..='\u{faff}' | '\u{20000}'..='\u{323af}')
+}
+
+/// At most `most` characters of `words`, with an ellipsis where something is left out.
+pub fn clip(words: &str, most: usize) -> Cow<'_, str> {
+    match words.char_indices().nth(most) {
+        Some((end, _)) => format!("{}…", &words[..end]).into(),
+        None => words.into(),
+    }
+}
+
+/// Fills each `{name}` that `value_of` knows, in one pass, so that a value is never read as a template.
+pub fn fill(template: &str, value_of: impl Fn(&str) -> Option<String>) -> String {
+    let mut pieces = template.split('{');
+    let mut filled = pieces.next().unwrap_or_default().to_owned();
+    for piece in pieces {
+        match piece.split_once('}').and_then(|(name, rest)| Some((value_of(name)?, rest))) {
+            Some((value, rest)) => filled.extend([&value, rest]),
+            None => filled.extend(["{", piece]),
+        }
+    }
+    filled
+}

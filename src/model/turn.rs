@@ -1,0 +1,66 @@
+//! What goes into the turn loop and what comes out: plain data that can cross a process boundary.
+
+use serde::{Deserialize, Serialize};
+
+use super::{ConnectionId, Language, Seat, Text, ToolCall, ToolResult, Usage};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Role {
+    Guest,
+    Admin,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Asker {
+    pub seat: Seat,
+    pub connection: ConnectionId,
+    pub role: Role,
+    pub language: Language,
+    /// The game itself runs commands as this player, so theirs need no `execute as`.
+    pub owns_socket: bool,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Submission {
+    pub asker: Asker,
+    pub op: Op,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub enum Op {
+    /// A question for the model.
+    Ask { question: String },
+    /// A tool call that the player typed, which needs no model.
+    Call(ToolCall),
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub enum Event {
+    Text(String),
+    Reasoning(String),
+    /// No more text comes until after the next tool call, so a held sentence can go.
+    TextEnd,
+    /// The request is being tried again: forget the unfinished sentence.
+    Restart,
+    /// A tool call passed the gate and starts now.
+    ToolCall {
+        call: ToolCall,
+        summary: String,
+    },
+    ToolResult {
+        tool: String,
+        result: ToolResult,
+    },
+    Notice(Text),
+    Usage(Usage),
+    End(Ending),
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub enum Ending {
+    Done,
+    Stopped,
+    /// Names the cause and the next step.
+    Failed(Text),
+}

@@ -1,0 +1,6 @@
+//! What the operator can look at afterwards.
+
+mod logging;
+mod rotation;
+
+pub use logging::start_logging;

@@ -1,0 +1,171 @@
+//! A simulated Bedrock game: a `/wsserver` client with a flat world and the real game's limits.
+//!
+//! It knows only what the public descriptions of the protocol say, so it is no proof of what a
+//! real game does. Whatever would break or endanger a real one is listed by [`Game::faults`].
+
+mod client;
+mod world;
+
+use std::{
+    io,
+    sync::{Arc, Mutex},
+    time::Duration,
+};
+
+use tokio::{sync::watch, task::AbortHandle};
+use tokio_tungstenite::tungstenite::{Message, client::IntoClientRequest, http::HeaderValue};
+
+use crate::{
+    bedrock::{SUBPROTOCOL, chat},
+    model::lock,
+};
+use client::Client;
+
+/// How a simulated game behaves.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Options {
+    /// The first is the host, who connects.
+    pub players: Vec<String>,
+    /// "Require Encrypted Websockets".
+    pub encrypted: bool,
+    /// Behaves as a game from before 1.19: the old event shape, and only `enableencryption`.
+    pub legacy: bool,
+    /// Commands that fail, by name.
+    pub broken_commands: Vec<String>,
+    /// Commands wait for the next tick.
+    pub tick: Duration,
+}
+
+impl Options {
+    pub fn with_players(players: &[impl AsRef<str>]) -> Self {
+        let players = players.iter().map(|name| name.as_ref().to_owned()).collect();
+        Self {
+            players,
+            encrypted: false,
+            legacy: false,
+            broken_commands: Vec::new(),
+            tick: Duration::from_millis(50),
+        }
+    }
+}
+
+/// One chat line on one player's screen.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Line {
+    pub player: String,
+    /// With its `§` codes.
+    pub styled: String,
+}
+
+impl Line {
+    pub fn text(&self) -> String {
+        chat::plain(&self.styled)
+    }
+}
+
+/// A connected game. Dropping it hangs up.
+pub struct Game {
+    client: Arc<Mutex<Client>>,
+    /// Wakes the socket's task and whoever waits in `until`.
+    changed: watch::Sender<()>,
+    task: AbortHandle,
+}
+
+impl Game {
+    /// Does what `/wsserver <address>` does.
+    pub async fn connect(address: &str, options: Options) -> io::Result<Self> {
+        let target = if address.contains('/') {
+            format!("ws://{address}")
+        } else {
+            format!("ws://{address}//")
+        };
+        let mut request = target.into_client_request().map_err(io::Error::other)?;
+        request
+            .headers_mut()
+            .insert("Sec-WebSocket-Protocol", HeaderValue::from_static(SUBPROTOCOL));
+        let (socket, response) = tokio_tungstenite::connect_async_with_config(request, None, true)
+            .await
+            .map_err(io::Error::other)?;
+        if response.headers().get("Connection").is_none_or(|value| value != "Upgrade") {
+            return Err(io::Error::other(
+                "the game needs `Connection: Upgrade`, with its capital U",
+            ));
+        }
+        let (client, changed) =
+            (Arc::new(Mutex::new(Client::new(options))), watch::Sender::new(()));
+        let task =
+            tokio::spawn(client::drive(socket, client.clone(), changed.clone())).abort_handle();
+        let game = Self { client, changed, task };
+        game.until(|| lock(&game.client).subscribed || game.is_closed()).await;
+        Ok(game)
+    }
+
+    /// A player types a line.
+    pub fn chat(&self, player: &str, message: &str) {
+        self.change(|client| client.publish(player, message, "chat", ""));
+    }
+
+    /// A player types a slash command, and gets the game's answer.
+    pub fn run(&self, player: &str, command: &str) -> String {
+        self.change(|client| {
+            client.execute(player, command)["statusMessage"].as_str().unwrap_or_default().to_owned()
+        })
+    }
+
+    /// Sends any text as a frame.
+    pub fn send_raw(&self, frame: &str) {
+        self.change(|client| client.outbox.push(Message::text(frame)));
+    }
+
+    /// A paused game keeps the socket open and answers nothing.
+    pub fn set_paused(&self, paused: bool) {
+        self.change(|client| client.paused = paused);
+    }
+
+    /// The chat lines shown so far, less the first `skip`.
+    pub fn lines(&self, skip: usize) -> Vec<Line> {
+        lock(&self.client).lines.iter().skip(skip).cloned().collect()
+    }
+
+    pub fn line_count(&self) -> usize {
+        lock(&self.client).lines.len()
+    }
+
+    /// Every command line received.
+    pub fn commands(&self) -> Vec<String> {
+        lock(&self.client).commands.clone()
+    }
+
+    /// Who each successful command ran as, and the command with `execute` unwrapped.
+    pub fn ran(&self) -> Vec<(String, String)> {
+        lock(&self.client).world.ran.clone()
+    }
+
+    pub fn faults(&self) -> Vec<String> {
+        lock(&self.client).faults.clone()
+    }
+
+    pub fn is_closed(&self) -> bool {
+        lock(&self.client).closed
+    }
+
+    /// Waits until `holds` is true, looking again whenever the game changes.
+    pub async fn until(&self, mut holds: impl FnMut() -> bool) {
+        let mut changes = self.changed.subscribe();
+        while !holds() && changes.changed().await.is_ok() {}
+    }
+
+    fn change<T>(&self, change: impl FnOnce(&mut Client) -> T) -> T {
+        let result = change(&mut lock(&self.client));
+        self.changed.send_replace(());
+        result
+    }
+}
+
+impl Drop for Game {
+    fn drop(&mut self) {
+        self.task.abort();
+    }
+}

@@ -1,0 +1,95 @@
+//! Argument schemas in the plain form that every provider accepts.
+
+use schemars::{JsonSchema, generate::SchemaSettings};
+use serde_json::{Map, Value, json};
+
+use crate::model::ToolSpec;
+
+/// Providers refuse, or silently drop, most other keywords.
+const KEPT: &[&str] = &["type", "description", "enum", "required", "minItems", "maxItems"];
+/// Also ends a reference that leads back to itself.
+const MAX_DEPTH: usize = 8;
+
+pub fn spec_of<T: JsonSchema>(name: &str) -> ToolSpec {
+    let mut schema = SchemaSettings::draft07().into_generator().into_root_schema_for::<T>();
+    let description = schema.remove("description").unwrap_or_default();
+    let description = description.as_str().unwrap_or_default().replace('\n', " ");
+    ToolSpec { name: name.to_owned(), description, parameters: parameters(schema.as_value()) }
+}
+
+pub fn parameters(schema: &Value) -> Value {
+    let mut parameters = plain(schema, schema, 0);
+    parameters.insert("type".into(), "object".into());
+    parameters.entry("properties").or_insert(json!({}));
+    parameters.into()
+}
+
+fn plain(schema: &Value, root: &Value, depth: usize) -> Map<String, Value> {
+    let mut result = Map::new();
+    let Some(keywords) = schema.as_object().filter(|_| depth < MAX_DEPTH) else { return result };
+    let inner = |schema: &Value| plain(schema, root, depth + 1);
+    for (keyword, value) in keywords {
+        let members = || {
+            value
+                .as_array()
+                .into_iter()
+                .flatten()
+                .filter(|it| it["type"] != "null" && *it != "null")
+        };
+        let simplified = match keyword.as_str() {
+            "$ref" => {
+                result.extend(
+                    value
+                        .as_str()
+                        .and_then(|it| root.pointer(it.strip_prefix('#')?))
+                        .map(inner)
+                        .unwrap_or_default(),
+                );
+                continue;
+            }
+            // An optional argument is one that is not required; its `null` needs no mention.
+            "allOf" | "anyOf" | "oneOf" if keyword == "allOf" || members().count() == 1 => {
+                result.extend(members().flat_map(inner));
+                continue;
+            }
+            "anyOf" | "oneOf" => ("anyOf", members().map(inner).collect()),
+            "type" if value.is_array() => {
+                ("type", members().next().cloned().unwrap_or("string".into()))
+            }
+            "const" => ("enum", json!([value])),
+            "items" => ("items", inner(value).into()),
+            "properties" => {
+                let properties = value.as_object().into_iter().flatten();
+                ("properties", properties.map(|(name, it)| (name.clone(), inner(it))).collect())
+            }
+            kept if KEPT.contains(&kept) => (kept, value.clone()),
+            _ => continue,
+        };
+        result.insert(simplified.0.into(), simplified.1);
+    }
+    result
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn references_are_inlined_and_odd_keywords_dropped() {
+        let schema = json!({
+            "$defs": {"Depth": {"type": ["integer", "null"], "format": "int32"}},
+            "x-private": 1,
+            "properties": {"format": {"anyOf": [{"$ref": "#/$defs/Depth"}, {"type": "null"}], "title": "F"}},
+        });
+        assert_eq!(
+            parameters(&schema),
+            json!({"type": "object", "properties": {"format": {"type": "integer"}}})
+        );
+    }
+
+    #[test]
+    fn a_reference_to_itself_ends() {
+        let schema = json!({"properties": {"child": {"$ref": "#"}}});
+        assert!(!parameters(&schema).to_string().contains("$ref"));
+    }
+}
