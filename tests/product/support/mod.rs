@@ -1,0 +1,223 @@
+mod model;
+
+use std::{
+    fs,
+    path::PathBuf,
+    process::{Output, Stdio},
+    time::Duration,
+};
+
+use mcbe_agent::sim::{Game, Options};
+pub use model::{LAST_WORDS, Model, Reply, Request};
+pub use serde_json::{Value, json};
+use tokio::{
+    io::{AsyncBufReadExt, BufReader},
+    process::{Child, Command},
+};
+
+pub const PASSWORD: &str = "open sesame";
+pub const API_KEY: &str = "the-provider-key";
+
+/// Waits for something that must happen. The limit only turns a hang into a failure.
+pub async fn eventually(what: impl Fn() -> String, mut holds: impl FnMut() -> bool) {
+    for _ in 0..6000 {
+        if holds() {
+            return;
+        }
+        tokio::time::sleep(Duration::from_millis(5)).await;
+    }
+    panic!("never happened: {}", what());
+}
+
+pub fn merge(base: &mut Value, over: Value) {
+    match over {
+        Value::Object(entries) if base.is_object() => {
+            entries.into_iter().for_each(|(key, value)| merge(&mut base[key], value))
+        }
+        other => *base = other,
+    }
+}
+
+/// A scratch folder in which the binary runs, with none of this machine's variables.
+pub struct Folder(tempfile::TempDir);
+
+impl Folder {
+    pub fn new() -> Self {
+        Self(tempfile::tempdir().unwrap())
+    }
+
+    pub fn path(&self, name: &str) -> PathBuf {
+        self.0.path().join(name)
+    }
+
+    pub fn write(&self, name: &str, contents: impl AsRef<[u8]>) {
+        fs::create_dir_all(self.path(name).parent().unwrap()).unwrap();
+        fs::write(self.path(name), contents).unwrap();
+    }
+
+    pub fn read(&self, name: &str) -> String {
+        fs::read_to_string(self.path(name)).unwrap_or_default()
+    }
+
+    pub fn command(&self, arguments: &[&str]) -> Command {
+        let mut command = Command::new(env!("CARGO_BIN_EXE_mcbe-agent"));
+        let needed = std::env::vars()
+            .filter(|(name, _)| ["PATH", "SYSTEMROOT"].contains(&name.to_uppercase().as_str()));
+        command
+            .env_clear()
+            .envs(needed)
+            .arg("--dir")
+            .arg(self.0.path())
+            .args(arguments)
+            .stdin(Stdio::null())
+            .kill_on_drop(true);
+        command
+    }
+
+    /// Whether it succeeded, and all that it printed.
+    pub async fn run(&self, arguments: &[&str]) -> (bool, String) {
+        let Output { status, stdout, stderr } =
+            tokio::time::timeout(Duration::from_secs(60), self.command(arguments).output())
+                .await
+                .unwrap()
+                .unwrap();
+        (status.success(), String::from_utf8([stdout, stderr].concat()).unwrap())
+    }
+
+    /// Starts the server, and returns the address that its banner gives.
+    pub async fn serve(&self) -> (Child, String) {
+        let errors = fs::File::create(self.path("stderr.txt")).unwrap();
+        let mut child = self
+            .command(&["serve", "--host", "127.0.0.1", "--port", "0"])
+            .stdout(Stdio::piped())
+            .stderr(errors)
+            .spawn()
+            .unwrap();
+        let mut lines = BufReader::new(child.stdout.take().unwrap()).lines();
+        while let Some(line) = lines.next_line().await.unwrap() {
+            if let Some(address) = line.trim().strip_prefix("/wsserver ") {
+                return (child, address.split(' ').next().unwrap().to_owned());
+            }
+        }
+        panic!("the server did not start: {}", self.read("stderr.txt"));
+    }
+}
+
+pub struct Stage {
+    pub folder: Folder,
+    pub model: Model,
+    pub server: Child,
+    /// With the password.
+    pub address: String,
+}
+
+impl Stage {
+    pub async fn new(config: Value) -> Self {
+        Self::in_folder(Folder::new(), config).await
+    }
+
+    pub async fn in_folder(folder: Folder, config: Value) -> Self {
+        let model = Model::start().await;
+        let mut whole = json!({
+            "providers": {"deepseek": {"base_url": model.url, "model": "deepseek-flash", "api_key": "${DEEPSEEK_API_KEY}"}},
+            "minecraft": {"ai_broadcast_default": false},
+            "flow_control": {"chunk_delays": {"tellraw": 0.001}},
+        });
+        merge(&mut whole, config);
+        folder.write("config.json", whole.to_string().replace("MODEL_URL", &model.url));
+        folder
+            .write(".env", format!("WEBSOCKET_PASSWORD={PASSWORD}\nDEEPSEEK_API_KEY={API_KEY}\n"));
+        let (server, address) = folder.serve().await;
+        Self { folder, model, server, address }
+    }
+
+    pub fn bare_address(&self) -> &str {
+        self.address.split('/').next().unwrap()
+    }
+
+    /// The first player is the host.
+    pub async fn join(&self, players: &[&str]) -> World {
+        let world = World::connect(&self.address, Options::with_players(players)).await;
+        world.sees(players[0], "查看全部命令").await;
+        world
+    }
+
+    /// Asks a question, waits for the last of these replies, and returns the last request.
+    pub async fn ask(
+        &self,
+        world: &World,
+        player: &str,
+        question: &str,
+        replies: impl Into<Vec<Reply>>,
+    ) -> Request {
+        self.model.script(replies);
+        world.types(player, &format!("@ai {question}"), LAST_WORDS).await;
+        self.model.requests().pop().unwrap()
+    }
+}
+
+/// A game that must end with nothing done to it that would harm a real one.
+pub struct World(pub Game);
+
+impl World {
+    pub async fn connect(address: &str, mut options: Options) -> Self {
+        options.tick = Duration::from_millis(2);
+        Self(Game::connect(address, options).await.unwrap())
+    }
+
+    fn screen_since(&self, skip: usize, player: &str) -> String {
+        self.lines(skip)
+            .iter()
+            .filter(|line| line.player == player)
+            .map(|line| line.text() + "\n")
+            .collect()
+    }
+
+    pub fn screen(&self, player: &str) -> String {
+        self.screen_since(0, player)
+    }
+
+    pub async fn sees(&self, player: &str, words: &str) {
+        eventually(
+            || format!("{words} in {}", self.screen(player)),
+            || self.screen(player).contains(words),
+        )
+        .await;
+    }
+
+    /// Types a line, waits until the player sees `words`, and returns all that they saw since.
+    pub async fn types(&self, player: &str, line: &str, words: &str) -> String {
+        let skip = self.line_count();
+        self.chat(player, line);
+        let screen = || self.screen_since(skip, player);
+        eventually(
+            || format!("{words} after {line}, in {}", screen()),
+            || screen().contains(words),
+        )
+        .await;
+        screen()
+    }
+
+    /// Who ran each command that starts so.
+    pub fn ran_by(&self, start: &str) -> Vec<String> {
+        self.ran()
+            .into_iter()
+            .filter(|(_, line)| line.starts_with(start))
+            .map(|(who, _)| who)
+            .collect()
+    }
+}
+
+impl std::ops::Deref for World {
+    type Target = Game;
+
+    fn deref(&self) -> &Game {
+        &self.0
+    }
+}
+
+impl Drop for World {
+    fn drop(&mut self) {
+        assert!(std::thread::panicking() || self.faults().is_empty(), "{:?}", self.faults());
+    }
+}

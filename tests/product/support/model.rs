@@ -1,0 +1,219 @@
+//! A scripted model endpoint that refuses the histories that real providers refuse.
+
+use std::{
+    collections::VecDeque,
+    convert::Infallible,
+    sync::{Arc, Mutex},
+};
+
+use axum::{
+    Json, Router,
+    body::{Body, Bytes},
+    extract::State,
+    http::StatusCode,
+    response::{IntoResponse, Response},
+    routing::{get, post},
+};
+use futures_util::{StreamExt, stream};
+use serde_json::{Value, json};
+
+/// What the model says once its script has run out.
+pub const LAST_WORDS: &str = "That is all.";
+
+#[derive(Clone, Default)]
+pub struct Reply {
+    status: Option<u16>,
+    headers: Vec<(&'static str, &'static str)>,
+    body: String,
+    hangs: bool,
+}
+
+impl Reply {
+    pub fn raw(body: impl Into<String>) -> Self {
+        Self { body: body.into(), ..Self::default() }
+    }
+
+    /// A stream with no end marker.
+    pub fn deltas(deltas: impl IntoIterator<Item = Value>) -> Self {
+        Self::raw(
+            deltas
+                .into_iter()
+                .map(|delta| format!("data: {}\n\n", json!({"choices": [{"delta": delta}]})))
+                .collect::<String>(),
+        )
+    }
+
+    pub fn finish(mut self, reason: &str) -> Self {
+        let usage = json!({"prompt_tokens": 1000, "completion_tokens": 100, "prompt_cache_hit_tokens": 400});
+        self.body += &format!(
+            "data: {}\n\ndata: [DONE]\n\n",
+            json!({"choices": [{"finish_reason": reason}], "usage": usage})
+        );
+        self
+    }
+
+    pub fn text(words: &str) -> Self {
+        Self::deltas(words.chars().map(|c| json!({"content": c}))).finish("stop")
+    }
+
+    /// These words, and then `LAST_WORDS`.
+    pub fn ending(words: &str) -> Self {
+        Self::text(&format!("{words}\n{LAST_WORDS}"))
+    }
+
+    /// Says this much and keeps the stream open.
+    pub fn hanging(words: &str) -> Self {
+        Self { hangs: true, ..Self::deltas([json!({"content": words})]) }
+    }
+
+    pub fn calls(calls: &[(&str, Value)]) -> Self {
+        let call = |(index, (name, arguments)): (usize, &(&str, Value))| json!({"tool_calls": [{"index": index, "function": {"name": name, "arguments": arguments}}]});
+        Self::deltas(calls.iter().enumerate().map(call)).finish("tool_calls")
+    }
+
+    pub fn call(name: &str, arguments: Value) -> Self {
+        Self::calls(&[(name, arguments)])
+    }
+
+    pub fn run(command: &str) -> Self {
+        Self::call("run_minecraft_command", json!({"command": command}))
+    }
+
+    pub fn status(status: u16, body: &str) -> Self {
+        Self { status: Some(status), ..Self::raw(body) }.header("retry-after-ms", "1")
+    }
+
+    pub fn header(mut self, name: &'static str, value: &'static str) -> Self {
+        self.headers.insert(0, (name, value));
+        self
+    }
+}
+
+#[derive(Clone)]
+pub struct Request {
+    pub body: Value,
+    /// Shared with the stream of the reply for as long as that is open.
+    open: Arc<()>,
+}
+
+impl Request {
+    pub fn transcript(&self) -> String {
+        self.messages()
+            .iter()
+            .map(|message| format!("{}\n", message["content"].as_str().unwrap_or_default()))
+            .collect()
+    }
+
+    pub fn messages(&self) -> &[Value] {
+        self.body["messages"].as_array().map(Vec::as_slice).unwrap_or_default()
+    }
+
+    /// The tool results since the question.
+    pub fn results(&self) -> Vec<&str> {
+        let turn = self.messages().rsplit(|message| message["role"] == "user").next().unwrap();
+        turn.iter()
+            .filter(|message| message["role"] == "tool")
+            .map(|message| message["content"].as_str().unwrap())
+            .collect()
+    }
+}
+
+#[derive(Default)]
+struct Log {
+    script: VecDeque<Reply>,
+    requests: Vec<Request>,
+    faults: Vec<Value>,
+}
+
+pub struct Model {
+    pub url: String,
+    log: Arc<Mutex<Log>>,
+}
+
+impl Model {
+    pub async fn start() -> Self {
+        let log = Arc::<Mutex<Log>>::default();
+        let routes = Router::new()
+            .route(
+                "/v1/models",
+                get(async || Json(json!({"data": [{"id": "an-embedder"}, {"id": "listed"}]}))),
+            )
+            .route("/v1/{*api}", post(complete))
+            .with_state(log.clone());
+        let listener = tokio::net::TcpListener::bind("127.0.0.1:0").await.unwrap();
+        let url = format!("http://{}/v1", listener.local_addr().unwrap());
+        tokio::spawn(axum::serve(listener, routes).into_future());
+        Self { url, log }
+    }
+
+    /// The next replies, one for each request.
+    pub fn script(&self, replies: impl Into<Vec<Reply>>) {
+        self.log.lock().unwrap().script = replies.into().into();
+    }
+
+    pub fn requests(&self) -> Vec<Request> {
+        self.log.lock().unwrap().requests.clone()
+    }
+
+    pub async fn has_requests(&self, count: usize) {
+        super::eventually(|| format!("request {count}"), || self.requests().len() >= count).await;
+    }
+
+    pub async fn all_streams_close(&self) {
+        let closed =
+            || self.log.lock().unwrap().requests.iter().all(|it| Arc::strong_count(&it.open) == 1);
+        super::eventually(|| "the end of every stream".into(), closed).await;
+    }
+}
+
+impl Drop for Model {
+    fn drop(&mut self) {
+        assert!(
+            std::thread::panicking() || self.log.lock().unwrap().faults.is_empty(),
+            "a provider would refuse a history"
+        );
+    }
+}
+
+fn is_valid(messages: &[Value]) -> bool {
+    let mut waiting: Vec<&Value> = Vec::new();
+    let each_fits = messages.iter().all(|message| {
+        if message["role"] == "tool" {
+            return waiting
+                .iter()
+                .position(|call| call["id"] == message["tool_call_id"])
+                .map(|at| waiting.remove(at))
+                .is_some();
+        }
+        let answered = waiting.is_empty();
+        waiting = message["tool_calls"].as_array().into_iter().flatten().collect();
+        answered
+            && waiting.iter().all(|call| {
+                serde_json::from_str::<Value>(call["function"]["arguments"].as_str().unwrap())
+                    .is_ok()
+            })
+    });
+    each_fits && waiting.is_empty()
+}
+
+async fn complete(State(log): State<Arc<Mutex<Log>>>, Json(body): Json<Value>) -> Response {
+    let (mut log, request) = (log.lock().unwrap(), Request { body, open: Arc::default() });
+    if !is_valid(request.messages()) {
+        log.faults.push(request.body.clone());
+    }
+    let reply = log.script.pop_front().unwrap_or_else(|| Reply::text(LAST_WORDS));
+    let open = request.open.clone();
+    log.requests.push(request);
+    // Seven bytes a chunk, so that reads end inside characters.
+    let chunks: Vec<Bytes> = reply.body.as_bytes().chunks(7).map(Bytes::copy_from_slice).collect();
+    let tail = if reply.hangs { stream::pending().boxed() } else { stream::empty().boxed() };
+    let body =
+        stream::iter(chunks).chain(tail).map(move |chunk| Ok::<_, Infallible>((chunk, &open).0));
+    let mut response =
+        (StatusCode::from_u16(reply.status.unwrap_or(200)).unwrap(), Body::from_stream(body))
+            .into_response();
+    for (name, value) in reply.headers {
+        response.headers_mut().entry(name).or_insert(value.parse().unwrap());
+    }
+    response
+}
