@@ -17,6 +17,7 @@ mod net;
 mod observe;
 mod policy;
 pub mod sim;
+mod store;
 mod tools;
 
 pub use cli::run;

@@ -8,11 +8,16 @@ use tokio::{
 };
 use tokio_util::sync::CancellationToken;
 
-use super::{Agent, calls, prompt::Prompt, transcript};
+use super::{
+    Agent, calls,
+    compaction::{self, Compaction, history_tokens, summary_messages, tokens},
+    prompt::Prompt,
+};
 use crate::{
-    config::{AgentSettings, Vendor},
+    config::AgentSettings,
     llm::{Completion, ErrorKind, Finish, LlmError, Provider, Request},
-    model::{Ending, Event, Message, Text, ToolCall, ToolSpec, Usage, clip, text},
+    model::{Ending, Event, Message, Text, ToolCall, ToolSpec, Usage, clip, sealed, text},
+    store::{self, History},
     tools::{Context, ToolError},
 };
 
@@ -24,6 +29,12 @@ struct Turn<'a> {
     context: &'a Context,
     settings: &'a AgentSettings,
     provider: &'a Arc<Provider>,
+    conversation: &'a str,
+    /// When the turn began, which is its key in the store.
+    at: i64,
+    question: String,
+    /// The question without the memories that go with it, which are never stored twice.
+    stored_question: Message,
     // These three stay as they are for the whole turn, unless the context overflows.
     system: String,
     tools: Vec<ToolSpec>,
@@ -39,29 +50,33 @@ struct Turn<'a> {
 }
 
 pub async fn answer(
-    agent: &Agent,
+    agent: &Arc<Agent>,
     context: &Context,
     question: &str,
+    conversation: String,
     cancel: &CancellationToken,
-) -> Ending {
-    let (asker, settings) = (&context.asker, &agent.config.settings.agent);
-    let profile = agent.sessions.profile(asker);
+) -> Result<Ending, Text> {
+    let (asker, session, settings) =
+        (&context.asker, &context.session, &agent.config.settings.agent);
+    let profile = session.profile();
     let provider = agent.providers.chosen(profile.provider.as_deref());
     let prompt = Prompt { settings, asker, profile: &profile, provider };
-    let history = agent.sessions.turns(asker);
-    let question = prompt.question(
-        &agent.config.redactor.redact(question),
-        history.iter().map(|it| tokens(it)).sum(),
-    );
+    let history = session.history(&conversation).await?;
+    let question = agent.config.redactor.redact(question).into_owned();
+    let noted = prompt.question(&question, history_tokens(&history));
     let mut turn = Turn {
+        conversation: &conversation,
+        at: session.next_turn_at(&conversation),
+        messages: vec![Message::User { text: Prompt::memories(session, &question) + &noted }],
+        stored_question: Message::User { text: noted },
+        question,
         agent,
         context,
         settings,
         provider,
         system: prompt.system(),
         tools: agent.tools.offered(),
-        history,
-        messages: vec![Message::User { text: question }],
+        history: Vec::new(),
         heard: String::new(),
         deadline: Instant::now() + settings.run_timeout.0,
         usage: Usage::default(),
@@ -69,30 +84,49 @@ pub async fn answer(
         malformed_rounds: 0,
         failures: HashMap::new(),
     };
-    turn.fit_window();
+    turn.show(if profile.context_off { History::default() } else { history });
     let ending = match cancel.run_until_cancelled(turn.run()).await {
         None => Ending::Stopped,
         Some(Ok(())) => Ending::Done,
         Some(Err(reason)) => Ending::Failed(reason),
     };
-    let sealed = transcript::sealed(&turn.messages, &turn.heard);
-    if !sealed.is_empty() {
-        agent.sessions.record(asker, sealed, settings.max_history_turns);
-    }
-    if provider.endpoint.vendor == Vendor::Ollama {
-        let provider = provider.clone();
-        tokio::spawn(async move { provider.learn_window().await });
+    if let Some(record) = turn.record() {
+        session.record(&conversation, &turn.question, record);
+        if let Err(reason) = agent.store.flush().await {
+            context.emit(Event::Notice(text!("not-stored").with("reason", reason))).await;
+        }
     }
     let (player, tokens) = (&asker.seat.player, turn.usage.total());
     match &ending {
         Ending::Failed(reason) => tracing::warn!(%player, tokens, "{reason}"),
         _ => tracing::info!(%player, tokens, tool_calls = turn.calls, ?ending, "turn ended"),
     }
-    ending
+    // With context off no history is sent, so no summary of it is paid for.
+    let room = (!profile.context_off && ending == Ending::Done).then(|| turn.room());
+    tokio::spawn(tidy_up(agent.clone(), session.clone(), provider.clone(), conversation, room));
+    Ok(ending)
 }
 
-fn tokens(messages: &[Message]) -> u64 {
-    messages.iter().map(Message::estimated_tokens).sum()
+/// Runs after the turn has ended, so that no question waits for it.
+async fn tidy_up(
+    agent: Arc<Agent>,
+    session: Arc<store::Session>,
+    provider: Arc<Provider>,
+    conversation: String,
+    room: Option<u64>,
+) {
+    provider.learn_window().await;
+    if let Some(room) = room {
+        let compaction = Compaction {
+            agent: &agent,
+            session: &session,
+            conversation: &conversation,
+            provider: &provider,
+        };
+        let due = |history: &History| compaction::due(&agent.config.settings.agent, history, room);
+        // The only failure is a conversation that has just been deleted.
+        let _ = Box::pin(compaction.run(due)).await;
+    }
 }
 
 impl Turn<'_> {
@@ -101,6 +135,7 @@ impl Turn<'_> {
             self.check_tokens()?;
             let Completion { reply, finish, usage } = self.ask().await?;
             self.usage += usage;
+            self.agent.spend(&self.context.session, self.provider, self.at, usage);
             self.context.emit(Event::Usage(usage)).await;
             let (calls, silent) = (reply.calls.clone(), reply.text.trim().is_empty());
             if !silent || !calls.is_empty() {
@@ -131,16 +166,27 @@ impl Turn<'_> {
         reached.map_or(Ok(()), |(setting, ..)| Err(text!("turn-cap", setting = setting)))
     }
 
-    /// Leaves out the oldest turns until the request fits the model.
-    fn fit_window(&mut self) {
-        let room = u64::from(
-            self.provider
-                .context_window()
-                .saturating_sub(self.settings.context_output_reserve_tokens),
-        );
-        let mut total = Request { system: &self.system, messages: &[], tools: &self.tools }
-            .estimated_tokens()
-            + tokens(&self.messages);
+    /// The turn so far as it is stored, if the model has replied at all.
+    fn record(&self) -> Option<store::Turn> {
+        let mut messages = sealed(&self.messages, &self.heard);
+        *messages.first_mut()? = self.stored_question.clone();
+        Some(store::Turn { at: self.at, messages: messages.into() })
+    }
+
+    /// The tokens that the window has for messages.
+    fn room(&self) -> u64 {
+        let fixed =
+            Request { system: &self.system, messages: &[], tools: &self.tools }.estimated_tokens();
+        let window = self
+            .provider
+            .context_window()
+            .saturating_sub(self.settings.context_output_reserve_tokens);
+        u64::from(window).saturating_sub(fixed)
+    }
+
+    /// Shows the model the summary, and as many of the newest turns as fit.
+    fn show(&mut self, history: History) {
+        let (room, mut total) = (self.room(), tokens(&self.messages));
         if total > room {
             tracing::warn!(
                 "{}",
@@ -151,11 +197,34 @@ impl Turn<'_> {
                 )
             );
         }
-        let fitting = self.history.iter().rev().take_while(|turn| {
-            total += tokens(turn);
+        let mut fits = |messages: &Arc<[Message]>| {
+            total += tokens(messages);
             total <= room
-        });
-        self.history.drain(..self.history.len() - fitting.count());
+        };
+        let summary = (!history.summary.is_empty())
+            .then(|| summary_messages(&history.summary))
+            .filter(&mut fits);
+        let newest_first = history
+            .turns
+            .into_iter()
+            .rev()
+            .take(self.settings.max_history_turns)
+            .map(|it| it.messages);
+        self.history = newest_first.take_while(fits).chain(summary).collect();
+        self.history.reverse();
+    }
+
+    /// The provider has refused the request as too long, whatever we had estimated.
+    async fn shorten(&mut self) -> Result<(), Text> {
+        let (session, conversation) = (&self.context.session, self.conversation);
+        let keep = self.settings.compression_keep_recent_turns.min(self.history.len() / 3);
+        let compaction =
+            Compaction { agent: self.agent, session, conversation, provider: self.provider };
+        timeout_at(self.deadline, compaction.run(|_| Some(keep)))
+            .await
+            .map_err(|_| self.out_of_time())??;
+        self.show(session.history(conversation).await?);
+        Ok(())
     }
 
     async fn ask(&mut self) -> Result<Completion, Text> {
@@ -168,7 +237,7 @@ impl Turn<'_> {
                         && !shortened
                         && !self.history.is_empty() =>
                 {
-                    self.history.drain(..self.history.len().div_ceil(2));
+                    Box::pin(self.shorten()).await?;
                     shortened = true;
                 }
                 Err(error) => return Err(self.provider.explain(&error)),
@@ -202,6 +271,12 @@ impl Turn<'_> {
         self.calls += calls.len();
         if self.calls > self.settings.tool_calls_limit {
             return Err(text!("turn-cap", setting = "agent.tool_calls_limit"));
+        }
+        // After a crash, the model must know that these calls may have run.
+        if let Some(record) = self.record() {
+            self.context.session.checkpoint(self.conversation, &self.question, &record);
+            // A store that fails is reported at the end of the turn.
+            let _ = self.agent.store.flush().await;
         }
         let mut malformed = false;
         for call in calls {

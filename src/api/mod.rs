@@ -47,6 +47,7 @@ pub async fn serve(listener: TcpListener, games: Arc<Games>, shutdown: Cancellat
         tokio::join!(server.tasks.wait(), server.games.broker.drained())
     })
     .await;
+    server.games.agent.store.close().await;
 }
 
 impl Server {

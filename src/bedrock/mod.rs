@@ -6,6 +6,7 @@ pub mod commands;
 pub mod frame;
 mod link;
 mod pacer;
+pub mod queries;
 mod socket;
 pub mod syntax;
 

@@ -63,8 +63,7 @@ impl Broker {
         world: Arc<dyn World>,
         caller: &CancellationToken,
     ) -> Result<mpsc::Receiver<Event>, Text> {
-        let lane =
-            if matches!(submission.op, Op::Ask { .. }) { Lane::Model } else { Lane::Priority };
+        let lane = if matches!(submission.op, Op::Call(_)) { Lane::Priority } else { Lane::Model };
         let (seat, go, cancel) =
             (submission.asker.seat.clone(), Arc::new(Notify::new()), caller.child_token());
         let mut state = lock(&self.state);

@@ -2,6 +2,7 @@
 
 mod ask;
 mod check;
+mod data;
 mod play;
 mod serve;
 mod setup;
@@ -62,6 +63,20 @@ enum Verb {
     },
     #[command(about = help("cli-doctor"))]
     Doctor,
+    #[command(about = help("cli-export"))]
+    Export(data::ExportFlags),
+    #[command(about = help("cli-backup"))]
+    Backup {
+        #[arg(help = help("cli-backup-file"))]
+        file: Option<PathBuf>,
+    },
+    #[command(about = help("cli-forget"))]
+    Forget {
+        #[arg(long, value_name = "NAME", help = help("cli-forget-player"))]
+        player: String,
+        #[arg(long, short, help = help("cli-yes"))]
+        yes: bool,
+    },
 }
 
 /// Runs `mcbe-agent` with the arguments of this process.
@@ -96,6 +111,9 @@ async fn dispatch(dir: &Path, verb: Verb) -> Result<(), Text> {
         Verb::Info => load(dir).map(|config| check::info(&config)),
         Verb::TestProvider { name } => check::test_provider(&load(dir)?, name.as_deref()).await,
         Verb::Doctor => check::doctor(&load(dir)?).await,
+        Verb::Export(flags) => data::export(&load(dir)?, flags).await,
+        Verb::Backup { file } => data::backup(&load(dir)?, file).await,
+        Verb::Forget { player, yes } => data::forget(&load(dir)?, &player, yes).await,
     }
 }
 

@@ -32,9 +32,9 @@ pub async fn play(dir: &Path, flags: Flags) -> Result<(), Text> {
     if let Some(name) = flags.players.iter().find(|name| PlayerName::new(name).is_none()) {
         return Err(text!("bad-player-name", name = name));
     }
-    // Other programs on this machine can reach the port, so it has a password of its own.
+    // A key of its own keeps other programs out, and its data apart from any real world's.
     let password = Secret::new_key();
-    let settings = json!({"dev_mode": false, "auth": {"default_password": password.expose()}});
+    let settings = json!({"dev_mode": false, "worlds": {"play": {"key": password.expose()}}});
     let config = serve::load_offering_a_key(dir, &settings).await?;
     show_warnings(&config);
     let _logging = observe::start_logging(&config, false, serve::RAW_LOGS);

@@ -82,7 +82,7 @@ pub async fn serve(dir: &Path, flags: Flags) -> Result<(), Text> {
 pub const RAW_LOGS: [&str; 2] = [bedrock::RAW_LOG, llm::RAW_LOG];
 
 pub async fn start(config: Config) -> Result<Arc<Games>, Text> {
-    let agent = Arc::new(Agent::new(Arc::new(config)));
+    let agent = Agent::start(Arc::new(config)).await?;
     Ok(Games::new(agent.clone(), Broker::new(agent)))
 }
 
@@ -115,6 +115,11 @@ pub async fn warm_up(agent: Arc<Agent>) {
         tracing::debug!(%error, "warm-up failed");
         warn(text!("cli-warning").with("reason", provider.explain(&error)));
     }
+    tokio::spawn(async move {
+        if let Err(reason) = agent.providers.look_up_windows(&agent.config).await {
+            tracing::info!("{reason}");
+        }
+    });
 }
 
 pub async fn bind(config: &Config) -> io::Result<TcpListener> {

@@ -28,6 +28,7 @@ pub enum CommandKind {
     Help,
     Stop,
     Lang,
+    Memory,
 }
 
 /// Written as an object, or as the type alone.

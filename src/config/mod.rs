@@ -30,19 +30,13 @@ pub const SIGNING_KEY_VARIABLE: &str = "SECRET_KEY";
 const WITHOUT_EFFECT: &[&str] = &[
     "addon",
     "mcp",
-    "model_metadata",
-    "storage",
+    "storage.tokens_file",
     "agent.agent_trace_api_host",
     "agent.agent_trace_api_port",
     "agent.agent_trace_enabled",
     "agent.agent_trace_include_content",
     "agent.agent_trace_max_records",
     "agent.agent_trace_path",
-    "agent.compression_enabled",
-    "agent.compression_keep_recent_turns",
-    "agent.compression_summary_max_chars",
-    "agent.compression_timeout",
-    "agent.compression_trigger_ratio",
     "agent.count_tokens_before_request",
     "agent.dedup_external_messages",
     "agent.max_tool_concurrency",
@@ -108,18 +102,13 @@ impl Config {
         let auth = &mut settings.auth;
         auth.default_password = auth.default_password.take().or(env.secret(PASSWORD_VARIABLE));
         auth.jwt_secret = auth.jwt_secret.take().or(env.secret(SIGNING_KEY_VARIABLE));
-        if auth.default_password.as_ref().is_some_and(Secret::is_blank) {
-            return Err(text!("config-blank", path = "auth.default_password"));
-        }
-        if auth.default_password.as_ref().is_some_and(Secret::is_well_known) {
-            warnings.push(text!("password-well-known"));
-        }
+        let passwords = checked_passwords(&settings, &mut warnings)?;
 
         let endpoints = settings.providers.endpoints(env, &mut warnings)?;
         let default_provider = settings.providers.default_among(&endpoints)?;
         let keys = endpoints.iter().map(|endpoint| &endpoint.key);
-        let secrets = keys.chain([&settings.auth.default_password, &settings.auth.jwt_secret]);
-        let redactor = Redactor::new(secrets.flatten().cloned().chain(env.secrets_in_file()));
+        let secrets = keys.chain([&settings.auth.jwt_secret]).flatten().chain(passwords);
+        let redactor = Redactor::new(secrets.cloned().chain(env.secrets_in_file()));
         Ok(Self { dir: dir.to_owned(), settings, endpoints, default_provider, redactor, warnings })
     }
 
@@ -127,6 +116,31 @@ impl Config {
     pub fn path(&self, setting: &Path) -> PathBuf {
         self.dir.join(setting)
     }
+}
+
+/// The default password and the key of each world. Two that are the same would mix worlds up.
+fn checked_passwords<'a>(
+    settings: &'a Settings,
+    warnings: &mut Vec<Text>,
+) -> Result<Vec<&'a Secret>, Text> {
+    let default =
+        settings.auth.default_password.iter().map(|it| ("auth.default_password".to_owned(), it));
+    let keys =
+        settings.worlds.iter().map(|(name, world)| (format!("worlds.{name}.key"), &world.key));
+    let mut passwords: Vec<&Secret> = Vec::new();
+    for (path, password) in default.chain(keys) {
+        if password.is_blank() {
+            return Err(text!("config-blank", path = path));
+        }
+        if passwords.iter().any(|other| other.matches(password.expose())) {
+            return Err(text!("config-same-password", path = path));
+        }
+        if password.is_well_known() {
+            warnings.push(text!("password-well-known", path = path));
+        }
+        passwords.push(password);
+    }
+    Ok(passwords)
 }
 
 /// The value itself is left out of the message, since it may be a misplaced secret.

@@ -27,6 +27,38 @@ pub struct Settings {
     pub minecraft: MinecraftSettings,
     pub flow_control: FlowSettings,
     pub logging: LogSettings,
+    pub storage: StorageSettings,
+    pub model_metadata: MetadataSettings,
+    pub worlds: BTreeMap<String, WorldSettings>,
+}
+
+#[derive(Debug, SmartDefault, Deserialize)]
+#[serde(default)]
+pub struct StorageSettings {
+    #[default("sqlite:data/mcbe-agent.db")]
+    pub url: String,
+    #[default("data/conversations".into())]
+    pub conversations_dir: PathBuf,
+}
+
+#[derive(Debug, SmartDefault, Deserialize)]
+#[serde(default)]
+pub struct MetadataSettings {
+    #[default(true)]
+    pub enabled: bool,
+    #[default(true)]
+    pub refresh_on_startup: bool,
+    #[default("https://models.dev/api.json")]
+    pub source_url: String,
+    #[default("data/model_metadata_cache.json".into())]
+    pub cache_path: PathBuf,
+    #[default(Seconds::of(10.0))]
+    pub timeout: Seconds,
+}
+
+#[derive(Debug, Deserialize)]
+pub struct WorldSettings {
+    pub key: Secret,
 }
 
 #[derive(Debug, SmartDefault, Deserialize)]
@@ -89,6 +121,16 @@ pub struct AgentSettings {
     pub tool_response_verbose: bool,
     #[default(50)]
     pub max_history_turns: usize,
+    #[default(true)]
+    pub compression_enabled: bool,
+    #[default(Share(0.8))]
+    pub compression_trigger_ratio: Share,
+    #[default(8)]
+    pub compression_keep_recent_turns: usize,
+    #[default(2000)]
+    pub compression_summary_max_chars: usize,
+    #[default(Seconds::of(30.0))]
+    pub compression_timeout: Seconds,
     #[default(3)]
     pub agent_retries: u32,
     #[default(Seconds::of(10.0))]
@@ -266,6 +308,18 @@ impl TryFrom<String> for RotationUnit {
             _ => return Err("S | M | H | D | midnight | W0 … W6"),
         };
         Ok(Self { seconds, offset_days })
+    }
+}
+
+#[derive(Clone, Copy, Debug, Deserialize)]
+#[serde(try_from = "f64")]
+pub struct Share(pub f64);
+
+impl TryFrom<f64> for Share {
+    type Error = &'static str;
+
+    fn try_from(share: f64) -> Result<Self, Self::Error> {
+        if share > 0.0 && share <= 1.0 { Ok(Self(share)) } else { Err("0 < x ≤ 1") }
     }
 }
 

@@ -18,13 +18,14 @@ use super::{
     voice::Voice,
 };
 use crate::{
-    bedrock::{GameLink, frame::Typed},
+    bedrock::{GameLink, frame::Typed, queries},
     config::CommandKind,
     model::{
         Asker, CommandLine, ConnectionId, Op, PlayerName, Role, Seat, Submission, Text, WorldId,
         text,
     },
     policy::Pass,
+    store::Session,
 };
 
 const LOGIN_TIME: Duration = Duration::from_secs(600);
@@ -86,7 +87,7 @@ impl Connection {
         self.presenters.close();
         self.presenters.wait().await;
         self.link.close().await;
-        self.games.agent.sessions.forget(self.id);
+
         if self.pass.is_some() {
             tracing::info!(connection = %self.id, world = %self.world(), "{}", text!("world-left"));
         }
@@ -126,7 +127,24 @@ impl Connection {
     }
 
     pub fn world(&self) -> WorldId {
-        self.host.as_ref().map_or_else(|| WorldId::of_connection(self.id), WorldId::of_host)
+        let named = self.pass.as_ref().and_then(|pass| pass.world.clone());
+        named
+            .or_else(|| self.host.as_ref().map(WorldId::of_host))
+            .unwrap_or_else(|| WorldId::of_connection(self.id))
+    }
+
+    /// Reads the data of those who are here, so that their first question need not.
+    pub(super) fn preload_sessions(&self) {
+        let (store, link, world) =
+            (self.games.agent.store.clone(), self.link.clone(), self.world());
+        tokio::spawn(async move {
+            for player in queries::players(&link).await.unwrap_or_default() {
+                // A failure is reported when the player asks.
+                if let Ok(session) = store.session(&Seat { world: world.clone(), player }).await {
+                    let _ = session.history(&session.active().name).await;
+                }
+            }
+        });
     }
 
     async fn handle(&mut self, Typed { player, message }: Typed) {
@@ -142,36 +160,47 @@ impl Connection {
             // With no login to tell the host by, the first to give a command stands in.
             self.host.get_or_insert_with(|| player.clone());
         }
-        let mut caller = self.caller(player);
+        let seat = Seat { world: self.world(), player };
+        let mut caller = match games.agent.store.session(&seat).await {
+            Ok(session) => self.caller(session),
+            Err(reason) => {
+                tracing::error!("{reason}");
+                if let Some(command) = command {
+                    let language =
+                        command.language.unwrap_or_else(crate::locale::operator_language);
+                    self.voice.respond(Some(&seat.player), language, Err(reason)).await;
+                }
+                return;
+            }
+        };
         let as_question = || {
             (caller.profile.continuous && !message.trim().is_empty())
                 .then(|| Recognised::question(&message))
         };
         let Some(command) = command.or_else(as_question) else { return };
         if command.language.is_some() && command.language != caller.profile.typed_in {
-            games
-                .agent
-                .sessions
-                .update(&caller.asker, |profile| profile.typed_in = command.language);
-            caller = self.caller(caller.asker.seat.player);
+            caller.session.update(|profile| profile.typed_in = command.language);
+            caller = self.caller(caller.session);
         }
         let response = commands::run(self, &caller, &command).await;
         self.voice.respond(Some(&caller.asker.seat.player), caller.asker.language, response).await;
     }
 
-    fn caller(&self, player: PlayerName) -> Caller {
-        let is_host = self.host.as_ref() == Some(&player);
-        let mut asker = Asker {
-            seat: Seat { world: self.world(), player },
+    fn caller(&self, session: Arc<Session>) -> Caller {
+        let (profile, is_host) =
+            (session.profile(), self.host.as_ref() == Some(&session.seat.player));
+        let language = profile
+            .language
+            .or(self.games.agent.config.settings.language.fixed())
+            .or(profile.typed_in);
+        let asker = Asker {
+            seat: session.seat.clone(),
             connection: self.id,
             role: if is_host { Role::Admin } else { Role::Guest },
-            language: crate::locale::operator_language(),
+            language: language.unwrap_or_else(crate::locale::operator_language),
             owns_socket: is_host && self.host_owns_socket,
         };
-        let profile = self.games.agent.sessions.profile(&asker);
-        let fixed = self.games.agent.config.settings.language.fixed();
-        asker.language = profile.language.or(fixed).or(profile.typed_in).unwrap_or(asker.language);
-        Caller { asker, profile }
+        Caller { asker, profile, session }
     }
 
     /// Hands work to the broker, and shows its events as they come.

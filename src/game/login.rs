@@ -20,10 +20,10 @@ pub type Arrival = Result<Pass, Option<Refusal>>;
 
 impl Games {
     pub(super) fn check_address(&self, peer: IpAddr, path: &str) -> Arrival {
-        if self.agent.config.settings.dev_mode {
-            return Ok(Pass::default());
-        }
         match percent_decode_str(path.trim_matches('/')).decode_utf8_lossy().trim() {
+            attempt if self.agent.config.settings.dev_mode => {
+                Ok(self.doorman.wave_through(attempt))
+            }
             "" => Err(None),
             attempt => self.doorman.admit(peer, attempt).map_err(Some),
         }
@@ -100,6 +100,7 @@ impl Connection {
     async fn log_in(&mut self, pass: Pass, language: Option<Language>) {
         self.pass = Some(pass);
         self.lobby_place = None;
+        self.preload_sessions();
         tracing::info!(connection = %self.id, world = %self.world(), peer = %self.peer, "{}", text!("world-connected"));
 
         let settings = &self.games.agent.config.settings;

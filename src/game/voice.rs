@@ -20,6 +20,15 @@ impl Response {
     pub fn info(line: Text) -> Self {
         Self::Info(vec![line])
     }
+
+    /// One page of a list. `page` is what the player typed, if anything.
+    pub fn page(heading: Text, lines: Vec<Text>, size: usize, page: &str) -> Self {
+        let pages = lines.len().div_ceil(size).max(1);
+        let page = page.parse().unwrap_or(1).clamp(1, pages);
+        let shown = lines.into_iter().skip((page - 1) * size).take(size);
+        let footer = (pages > 1).then(|| text!("page", page = page, pages = pages));
+        Self::Info([heading].into_iter().chain(shown).chain(footer).collect())
+    }
 }
 
 #[derive(Clone)]

@@ -4,6 +4,7 @@ mod chat;
 mod discovery;
 mod error;
 mod messages;
+mod metadata;
 mod responses;
 mod think;
 mod transport;
@@ -22,7 +23,7 @@ use tokio::{
 };
 
 pub use error::{ErrorKind, LlmError};
-pub use wire::{Completion, Finish, Request};
+pub use wire::{Completion, Finish, Request, estimate_tokens};
 
 use crate::{
     config::{Api, Config, Endpoint},
@@ -77,7 +78,7 @@ pub struct Provider {
     /// Made on first use, so that an unused provider costs nothing.
     transport: OnceLock<Result<Transport, Text>>,
     listed_model: OnceCell<String>,
-    /// What the server itself has said of its context window.
+    /// What the server itself, or the metadata source, has said of its context window.
     reported_window: Mutex<Option<u32>>,
     quirks: Mutex<Quirks>,
 }

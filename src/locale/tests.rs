@@ -44,13 +44,9 @@ fn the_code_uses_every_message_and_no_other() {
             .map(|name| (name.clone().into(), Argument::Plain("x".into())))
             .collect();
         let text = Text { key: key.clone().into(), arguments };
-        assert!(
-            [Language::En, Language::Zh].iter().all(|&it| text.render(it) != *key
-                || *key == "on"
-                || *key == "off"
-                || *key == "none"),
-            "{key}"
-        );
+        // A message that fails to render shows as its key, which a single English word may also be.
+        assert_ne!(text.render(Language::Zh), *key);
+        assert!(text.render(Language::En) != *key || !key.contains('-'), "{key}");
     }
     let used = code
         .split(concat!("text", "!("))

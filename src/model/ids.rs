@@ -65,6 +65,30 @@ impl WorldId {
         Self(format!("host:{host}"))
     }
 
+    /// A world with a key of its own, under `worlds`.
+    pub fn named(name: &str) -> Self {
+        Self(format!("world:{name}"))
+    }
+
+    pub fn stored(id: String) -> Self {
+        Self(id)
+    }
+
+    pub fn as_str(&self) -> &str {
+        &self.0
+    }
+
+    /// Its key under `worlds`, if it has one.
+    pub fn name(&self) -> Option<&str> {
+        self.0.strip_prefix("world:")
+    }
+
+    /// People may leave out the prefix.
+    pub fn is_called(&self, name: &str) -> bool {
+        self.0 == name
+            || self.0.split_once(':').is_some_and(|(_, own)| own.eq_ignore_ascii_case(name))
+    }
+
     /// For a game that does not say who connected.
     pub fn of_connection(connection: ConnectionId) -> Self {
         Self(format!("connection:{}", connection.0))

@@ -3,6 +3,7 @@
 mod ids;
 mod message;
 mod text;
+mod transcript;
 mod turn;
 mod world;
 
@@ -10,6 +11,7 @@ pub use ids::{ConnectionId, PlayerName, Seat, WorldId};
 pub use message::{Message, Replay, Reply, ToolCall, ToolResult, ToolSpec, Usage};
 pub(crate) use text::text;
 pub use text::{Argument, Language, Text, clip, fill, is_chinese};
+pub use transcript::sealed;
 pub use turn::{Asker, Ending, Event, Op, Role, Submission};
 pub use world::{Answer, BadCommand, CommandLine, Outcome, Silence, World};
 

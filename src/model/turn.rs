@@ -29,8 +29,10 @@ pub struct Submission {
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub enum Op {
-    /// A question for the model.
-    Ask { question: String },
+    /// A question for the model. It stays in the conversation that was active when it was asked.
+    Ask { question: String, conversation: String },
+    /// Summarise all but the recent turns now.
+    Compact { conversation: String },
     /// A tool call that the player typed, which needs no model.
     Call(ToolCall),
 }

@@ -9,13 +9,18 @@ use std::{
 use tokio::time::Instant;
 
 use super::{throttle::Throttle, token};
-use crate::{config::Config, model::lock};
+use crate::{
+    config::Config,
+    model::{WorldId, lock},
+};
 
 /// A successful login.
 #[derive(Clone, Debug, Default)]
 pub struct Pass {
     /// A login by token ends with the token.
     pub expires: Option<Instant>,
+    /// The world whose own key was given.
+    pub world: Option<WorldId>,
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -47,11 +52,24 @@ impl Doorman {
         })
     }
 
+    /// With no login needed, a key still says which world this is.
+    pub fn wave_through(&self, attempt: &str) -> Pass {
+        Pass { world: self.world_with_key(attempt), expires: None }
+    }
+
+    fn world_with_key(&self, attempt: &str) -> Option<WorldId> {
+        let mut worlds = self.config.settings.worlds.iter();
+        worlds.find(|(_, world)| world.key.matches(attempt)).map(|(name, _)| WorldId::named(name))
+    }
+
     fn recognise(&self, attempt: &str, now: Instant) -> Option<Pass> {
+        if let world @ Some(_) = self.world_with_key(attempt) {
+            return Some(Pass { world, expires: None });
+        }
         let auth = &self.config.settings.auth;
         if auth.default_password.as_ref().is_some_and(|password| password.matches(attempt)) {
             return Some(Pass::default());
         }
-        token::verify(auth, attempt).map(|left| Pass { expires: Some(now + left) })
+        token::verify(auth, attempt).map(|left| Pass { expires: Some(now + left), world: None })
     }
 }

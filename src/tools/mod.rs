@@ -1,6 +1,7 @@
 //! What the model can do. A call is first planned, then judged by the gate, and only then run.
 
 mod command;
+mod memory;
 mod registry;
 mod schema;
 
@@ -17,6 +18,7 @@ use crate::{
     config::Config,
     model::{Asker, Event, Language, Text, World},
     policy::Effect,
+    store::Session,
 };
 
 /// A built-in tool. Its fields are its arguments, and their doc comments are what the model reads.
@@ -31,6 +33,7 @@ trait Tool: DeserializeOwned + JsonSchema + Send + 'static {
 pub struct Context {
     pub config: Arc<Config>,
     pub asker: Asker,
+    pub session: Arc<Session>,
     pub world: Arc<dyn World>,
     pub events: mpsc::Sender<Event>,
     /// Of whoever reads the result: the model, or the player who typed the call.

@@ -3,7 +3,7 @@
 use futures_util::{FutureExt, future::BoxFuture};
 use serde_json::Value;
 
-use super::{Context, Plan, Tool, ToolError, command, schema};
+use super::{Context, Plan, Tool, ToolError, command, memory, schema};
 use crate::{
     config::Config,
     model::{ToolCall, ToolSpec, text},
@@ -43,7 +43,7 @@ pub struct Registry {
 
 impl Registry {
     pub fn new(config: &Config) -> Self {
-        let mut entries = vec![Entry::of::<command::RunCommand>()];
+        let mut entries = vec![Entry::of::<command::RunCommand>(), Entry::of::<memory::Remember>()];
         entries.retain(|it| {
             !config.settings.agent.runtime_harness.hard_deny_tools.contains(&it.spec.name)
         });

@@ -3,5 +3,7 @@
 mod chat;
 mod cli;
 mod link;
+mod memory;
 mod providers;
+mod store;
 mod support;

@@ -1,15 +1,20 @@
 //! What each chat command does. None of them waits for a model or for the game.
 
 mod broadcast;
+mod conversation;
+mod memory;
 mod preferences;
+mod saves;
+
+use std::sync::Arc;
 
 pub use broadcast::Broadcast;
 
 use super::{connection::Connection, presenter::Output, table::Recognised, voice::Response};
 use crate::{
-    agent::Profile,
     config::CommandKind,
     model::{Asker, Op, PlayerName, Role, Seat, Text, text},
+    store::{Profile, Session},
     tools,
 };
 
@@ -18,7 +23,9 @@ const MAX_QUESTION_CHARACTERS: usize = 4000;
 
 pub struct Caller {
     pub asker: Asker,
+    /// As it was when the line was typed.
     pub profile: Profile,
+    pub session: Arc<Session>,
 }
 
 impl Caller {
@@ -37,10 +44,10 @@ pub async fn run(
     let (asker, argument) = (&caller.asker, command.argument);
     match command.kind {
         CommandKind::Chat if connection.broadcast.covers(&asker.seat.player) => {
-            ask(connection, asker, argument, Output::Broadcast)
+            ask(connection, caller, argument, Output::Broadcast)
         }
-        CommandKind::Chat => ask(connection, asker, argument, Output::Private),
-        CommandKind::ChatScript => ask(connection, asker, argument, Output::Script),
+        CommandKind::Chat => ask(connection, caller, argument, Output::Private),
+        CommandKind::ChatScript => ask(connection, caller, argument, Output::Script),
         CommandKind::RunCommand => connection
             .submit(asker, Op::Call(tools::typed_command(argument)), Output::Reply)
             .map(|()| Response::Nothing),
@@ -52,30 +59,35 @@ pub async fn run(
                 .collect(),
         )),
         CommandKind::AiBroadcast => connection.broadcast.command(caller, argument),
-        CommandKind::ContinuousMode => preferences::continuous(connection, caller, argument),
+        CommandKind::ContinuousMode => preferences::continuous(caller, argument),
         CommandKind::Template => preferences::template(connection, caller, argument),
         CommandKind::Setting => preferences::setting(connection, caller, argument),
         CommandKind::SwitchModel => preferences::switch_model(connection, caller, argument),
-        CommandKind::Lang => preferences::language(connection, caller, argument),
+        CommandKind::Lang => preferences::language(caller, argument),
         CommandKind::Login => Ok(Response::info(text!("login-already"))),
-        CommandKind::Save
-        | CommandKind::Conversation
-        | CommandKind::Context
-        | CommandKind::Mcp
-        | CommandKind::ToolApprove
-        | CommandKind::ToolDeny => Err(text!("command-unavailable")),
+        CommandKind::Save => saves::save(connection, caller).await,
+        CommandKind::Conversation => conversation::conversation(connection, caller, argument).await,
+        CommandKind::Context => conversation::context(connection, caller, argument).await,
+        CommandKind::Memory => memory::memory(caller, argument),
+        CommandKind::Mcp | CommandKind::ToolApprove | CommandKind::ToolDeny => {
+            Err(text!("command-unavailable"))
+        }
     }
 }
 
-fn ask(connection: &Connection, asker: &Asker, question: &str, output: Output) -> Answered {
+fn ask(connection: &Connection, caller: &Caller, question: &str, output: Output) -> Answered {
     match question.chars().count() {
         0 => Err(text!("question-empty")),
         length if length > MAX_QUESTION_CHARACTERS => {
             Err(text!("question-too-long", most = MAX_QUESTION_CHARACTERS))
         }
-        _ => connection
-            .submit(asker, Op::Ask { question: question.to_owned() }, output)
-            .map(|()| Response::Nothing),
+        _ => {
+            let op = Op::Ask {
+                question: question.to_owned(),
+                conversation: caller.session.active().name,
+            };
+            connection.submit(&caller.asker, op, output).map(|()| Response::Nothing)
+        }
     }
 }
 

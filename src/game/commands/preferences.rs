@@ -2,7 +2,7 @@
 
 use super::{Answered, Caller, on_or_off, switch};
 use crate::{
-    agent::{Profile, template_names},
+    agent::template_names,
     game::{connection::Connection, table::first_word, voice::Response},
     model::{Language, text},
 };
@@ -11,17 +11,13 @@ use crate::{
 const MAX_VARIABLES: usize = 20;
 const MAX_VARIABLE_CHARACTERS: usize = 200;
 
-fn update(connection: &Connection, caller: &Caller, change: impl FnOnce(&mut Profile)) {
-    connection.games.agent.sessions.update(&caller.asker, change);
-}
-
-pub fn continuous(connection: &Connection, caller: &Caller, argument: &str) -> Answered {
+pub fn continuous(caller: &Caller, argument: &str) -> Answered {
     let Some(on) = switch(&first_word(argument).0) else {
         return Ok(Response::info(
             text!("continuous-status").with("state", on_or_off(caller.profile.continuous)),
         ));
     };
-    update(connection, caller, |profile| profile.continuous = on);
+    caller.session.update(|profile| profile.continuous = on);
     Ok(Response::Success(if on { text!("continuous-on") } else { text!("continuous-off") }))
 }
 
@@ -38,7 +34,7 @@ pub fn template(connection: &Connection, caller: &Caller, argument: &str) -> Ans
     }
     let name = names.iter().find(|name| name.eq_ignore_ascii_case(argument));
     let name = name.ok_or_else(|| text!("template-unknown", names = names.join(", ")))?;
-    update(connection, caller, |profile| profile.template = Some((*name).to_owned()));
+    caller.session.update(|profile| profile.template = Some((*name).to_owned()));
     Ok(Response::Success(text!("template-chosen", name = name)))
 }
 
@@ -70,7 +66,7 @@ fn variable(connection: &Connection, caller: &Caller, assignment: &str) -> Answe
         .redactor
         .redact(value.trim_start().trim_start_matches('=').trim());
     if value.is_empty() {
-        update(connection, caller, |profile| _ = profile.variables.remove(name));
+        caller.session.update(|profile| _ = profile.variables.remove(name));
         return Ok(Response::Success(text!("variable-removed", name = name)));
     }
     if assignment.chars().count() > MAX_VARIABLE_CHARACTERS
@@ -82,9 +78,9 @@ fn variable(connection: &Connection, caller: &Caller, assignment: &str) -> Answe
             length = MAX_VARIABLE_CHARACTERS
         ));
     }
-    update(connection, caller, |profile| {
-        _ = profile.variables.insert(name.to_owned(), value.to_string())
-    });
+    caller
+        .session
+        .update(|profile| _ = profile.variables.insert(name.to_owned(), value.to_string()));
     Ok(Response::Success(text!("variable-set", name = name, value = value)))
 }
 
@@ -103,7 +99,7 @@ pub fn switch_model(connection: &Connection, caller: &Caller, argument: &str) ->
     let provider = providers.named(argument).filter(|it| it.endpoint.is_available());
     let provider =
         provider.ok_or_else(|| text!("model-unavailable", name = argument, names = names))?;
-    update(connection, caller, |profile| profile.provider = Some(provider.endpoint.name.clone()));
+    caller.session.update(|profile| profile.provider = Some(provider.endpoint.name.clone()));
     Ok(Response::Success(text!(
         "model-switched",
         provider = provider.endpoint.name,
@@ -111,14 +107,14 @@ pub fn switch_model(connection: &Connection, caller: &Caller, argument: &str) ->
     )))
 }
 
-pub fn language(connection: &Connection, caller: &Caller, argument: &str) -> Answered {
+pub fn language(caller: &Caller, argument: &str) -> Answered {
     let language = match first_word(argument).0.as_str() {
         "zh" | "cn" | "chinese" | "中文" => Some(Language::Zh),
         "en" | "english" | "英文" | "英语" => Some(Language::En),
         "auto" | "自动" => None,
         _ => return Err(text!("language-usage")),
     };
-    update(connection, caller, |profile| profile.language = language);
+    caller.session.update(|profile| profile.language = language);
     let confirmed = language
         .map(|language| text!("verbatim", words = text!("language-chosen").render(language)));
     Ok(Response::Success(confirmed.unwrap_or(text!("language-automatic"))))

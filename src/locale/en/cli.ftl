@@ -73,3 +73,22 @@ doctor-hints =
     If a game on Windows cannot reach localhost, use the LAN address, or run this once as administrator:
     CheckNetIsolation LoopbackExempt -a -n="Microsoft.MinecraftUWP_8wekyb3d8bbwe"
 doctor-problems = Problems found: { $count }
+
+## Stored data
+
+cli-export = Write conversations, memories and settings as JSON or Markdown
+cli-only-player = Only this player
+cli-only-world = Only this world: its name under worlds, or its host
+cli-format = The format to write
+cli-output = A new file to write, in place of standard output
+cli-backup = Copy the database, also while the server runs
+cli-backup-file = A new file to write; by default one under data/backups
+cli-forget = Remove all of one player's data
+cli-forget-player = The player to forget, in every world
+cli-yes = Do not ask first
+export-memories = Memories
+nothing-stored = Nothing is stored for { $name }.
+backup-done = Wrote { $path }. To go back to it, stop the server and put it in place of the database.
+ask-forget = Remove all data of { $name } for good? [y/N]
+forget-kept = Nothing was removed.
+forget-done = Forgot { $name }. Worlds: { $worlds }. Save files: { $files }. Logs and backups are as they were.

@@ -62,3 +62,7 @@ help-cmd = <command> - run a game command
 help-switch = {"[provider]"} - switch the model
 help-login = <password> - log in; everyone sees the password
 help-help = - this list
+help-conversation = <new, switch, list, clear, compress, saved, restore, delete> - your conversations
+help-context = <on/off> - whether the model sees the history
+help-save = - save this conversation
+help-memory = {"[forget <number/all>]"} - what is remembered of you

@@ -73,3 +73,22 @@ doctor-hints =
     如果 Windows 上的游戏连不上 localhost，请改用局域网地址，或以管理员身份运行一次：
     CheckNetIsolation LoopbackExempt -a -n="Microsoft.MinecraftUWP_8wekyb3d8bbwe"
 doctor-problems = 发现 { $count } 个问题
+
+## Stored data
+
+cli-export = 以 JSON 或 Markdown 导出对话、记忆和设置
+cli-only-player = 只包含这名玩家
+cli-only-world = 只包含这个世界：worlds 下的名称，或房主的名字
+cli-format = 输出格式
+cli-output = 写入一个新文件，而不是标准输出
+cli-backup = 备份数据库，服务器运行时也可以
+cli-backup-file = 要写入的新文件；默认放在 data/backups 下
+cli-forget = 删除一名玩家的全部数据
+cli-forget-player = 要删除的玩家（所有世界）
+cli-yes = 不再询问
+export-memories = 记忆
+nothing-stored = 没有 { $name } 的数据。
+backup-done = 已写入 { $path }。如需恢复，请停止服务器并用它替换数据库文件。
+ask-forget = 永久删除 { $name } 的全部数据？[y/N]
+forget-kept = 没有删除任何数据。
+forget-done = 已删除 { $name } 的数据。世界：{ $worlds } 个，存档文件：{ $files } 个。日志和备份未改动。

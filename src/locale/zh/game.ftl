@@ -62,3 +62,7 @@ help-cmd = <命令> - 执行游戏命令
 help-switch = {"[提供商]"} - 切换模型
 help-login = <密码> - 登录，所有人都能看到密码
 help-help = - 显示此帮助
+help-conversation = <新建、切换、列表、清除、压缩、已保存、恢复、删除> - 管理对话
+help-context = <启用/关闭> - 模型是否能看到历史
+help-save = - 保存当前对话
+help-memory = {"[忘记 <编号/全部>]"} - 关于你的记忆

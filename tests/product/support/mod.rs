@@ -16,6 +16,7 @@ use tokio::{
 };
 
 pub const PASSWORD: &str = "open sesame";
+pub const DATABASE: &str = "data/mcbe-agent.db";
 pub const API_KEY: &str = "the-provider-key";
 
 /// Waits for something that must happen. The limit only turns a hang into a failure.
@@ -53,6 +54,15 @@ impl Folder {
     pub fn write(&self, name: &str, contents: impl AsRef<[u8]>) {
         fs::create_dir_all(self.path(name).parent().unwrap()).unwrap();
         fs::write(self.path(name), contents).unwrap();
+    }
+
+    pub async fn database(&self) -> sqlx::SqliteConnection {
+        use sqlx::ConnectOptions;
+        sqlx::sqlite::SqliteConnectOptions::new()
+            .filename(self.path(DATABASE))
+            .connect()
+            .await
+            .unwrap()
     }
 
     pub fn read(&self, name: &str) -> String {
@@ -121,6 +131,7 @@ impl Stage {
         let mut whole = json!({
             "providers": {"deepseek": {"base_url": model.url, "model": "deepseek-flash", "api_key": "${DEEPSEEK_API_KEY}"}},
             "minecraft": {"ai_broadcast_default": false},
+            "model_metadata": {"enabled": false},
             "flow_control": {"chunk_delays": {"tellraw": 0.001}},
         });
         merge(&mut whole, config);
@@ -131,13 +142,34 @@ impl Stage {
         Self { folder, model, server, address }
     }
 
+    /// Kills the server as a crash would, and starts it again.
+    pub async fn restart(&mut self) {
+        self.server.kill().await.unwrap();
+        (self.server, self.address) = self.folder.serve().await;
+    }
+
+    /// Waits until the store holds these words.
+    pub async fn has_stored(&self, words: &str) {
+        for _ in 0..600 {
+            if self.folder.run(&["export"]).await.1.contains(words) {
+                return;
+            }
+            tokio::time::sleep(Duration::from_millis(20)).await;
+        }
+        panic!("never stored: {words}");
+    }
+
     pub fn bare_address(&self) -> &str {
         self.address.split('/').next().unwrap()
     }
 
     /// The first player is the host.
     pub async fn join(&self, players: &[&str]) -> World {
-        let world = World::connect(&self.address, Options::with_players(players)).await;
+        self.join_at(&self.address, players).await
+    }
+
+    pub async fn join_at(&self, address: &str, players: &[&str]) -> World {
+        let world = World::connect(address, Options::with_players(players)).await;
         world.sees(players[0], "查看全部命令").await;
         world
     }
@@ -151,8 +183,12 @@ impl Stage {
         replies: impl Into<Vec<Reply>>,
     ) -> Request {
         self.model.script(replies);
+        let before = self.model.requests().len();
         world.types(player, &format!("@ai {question}"), LAST_WORDS).await;
-        self.model.requests().pop().unwrap()
+        let mut requests = self.model.requests().split_off(before);
+        // A summary may follow at once.
+        requests.sort_by_key(|it| !it.tools().is_empty());
+        requests.pop().unwrap()
     }
 }
 
@@ -220,4 +256,16 @@ impl Drop for World {
     fn drop(&mut self) {
         assert!(std::thread::panicking() || self.faults().is_empty(), "{:?}", self.faults());
     }
+}
+
+/// Serves routes on loopback, and returns their address.
+pub async fn serve(routes: axum::Router) -> String {
+    let listener = tokio::net::TcpListener::bind("127.0.0.1:0").await.unwrap();
+    let address = format!("http://{}", listener.local_addr().unwrap());
+    tokio::spawn(axum::serve(listener, routes).into_future());
+    address
+}
+
+pub async fn serve_json(path: &str, body: Value) -> String {
+    serve(axum::Router::new().route(path, axum::routing::get(async || axum::Json(body)))).await
 }

@@ -92,6 +92,8 @@ impl Reply {
 #[derive(Clone)]
 pub struct Request {
     pub body: Value,
+    #[allow(dead_code, reason = "only benchmarks read the clock")]
+    pub at: std::time::Instant,
     /// Shared with the stream of the reply for as long as that is open.
     open: Arc<()>,
 }
@@ -101,6 +103,15 @@ impl Request {
         self.messages()
             .iter()
             .map(|message| format!("{}\n", message["content"].as_str().unwrap_or_default()))
+            .collect()
+    }
+
+    pub fn tools(&self) -> Vec<&str> {
+        self.body["tools"]
+            .as_array()
+            .into_iter()
+            .flatten()
+            .map(|it| it.get("function").unwrap_or(it)["name"].as_str().unwrap())
             .collect()
     }
 
@@ -121,6 +132,7 @@ impl Request {
 #[derive(Default)]
 struct Log {
     script: VecDeque<Reply>,
+    summary: Option<Reply>,
     requests: Vec<Request>,
     faults: Vec<Value>,
 }
@@ -140,15 +152,17 @@ impl Model {
             )
             .route("/v1/{*api}", post(complete))
             .with_state(log.clone());
-        let listener = tokio::net::TcpListener::bind("127.0.0.1:0").await.unwrap();
-        let url = format!("http://{}/v1", listener.local_addr().unwrap());
-        tokio::spawn(axum::serve(listener, routes).into_future());
-        Self { url, log }
+        Self { url: super::serve(routes).await + "/v1", log }
     }
 
     /// The next replies, one for each request.
     pub fn script(&self, replies: impl Into<Vec<Reply>>) {
         self.log.lock().unwrap().script = replies.into().into();
+    }
+
+    /// The reply to every request that offers no tools.
+    pub fn summarise_with(&self, reply: Reply) {
+        self.log.lock().unwrap().summary = Some(reply);
     }
 
     pub fn requests(&self) -> Vec<Request> {
@@ -197,11 +211,16 @@ fn is_valid(messages: &[Value]) -> bool {
 }
 
 async fn complete(State(log): State<Arc<Mutex<Log>>>, Json(body): Json<Value>) -> Response {
-    let (mut log, request) = (log.lock().unwrap(), Request { body, open: Arc::default() });
+    let (mut log, request) = (
+        log.lock().unwrap(),
+        Request { body, at: std::time::Instant::now(), open: Arc::default() },
+    );
     if !is_valid(request.messages()) {
         log.faults.push(request.body.clone());
     }
-    let reply = log.script.pop_front().unwrap_or_else(|| Reply::text(LAST_WORDS));
+    let summary = log.summary.clone().filter(|_| request.tools().is_empty());
+    let reply =
+        summary.or_else(|| log.script.pop_front()).unwrap_or_else(|| Reply::text(LAST_WORDS));
     let open = request.open.clone();
     log.requests.push(request);
     // Seven bytes a chunk, so that reads end inside characters.

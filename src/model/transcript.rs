@@ -1,35 +1,46 @@
-//! The messages of one turn, and the repair that makes them valid wherever the turn was cut.
+//! The repair that makes the messages of a turn valid, wherever the turn was cut.
 
-use crate::model::{Message, Reply, ToolResult};
+use super::{Message, Reply, ToolResult};
 
 const UNFINISHED_CALL: &str = "The turn ended before this call gave a result. It may or may not have run: check, and do not just repeat it.";
 const UNFINISHED_ANSWER: &str = "[The turn ended here without an answer.]";
 
-/// Gives every call a result and the turn a last reply. `heard` is the text of a reply that was cut.
+/// Gives every call one result and the turn a last reply. `heard` is the text of a reply that was cut.
 ///
 /// A turn to which the model never replied leaves nothing.
 pub fn sealed(messages: &[Message], heard: &str) -> Vec<Message> {
     if messages.len() < 2 && heard.trim().is_empty() {
         return Vec::new();
     }
-    let mut sealed = messages.to_vec();
-    let results = messages.iter().rev().take_while(|it| matches!(it, Message::Tool(_))).count();
-    if let Some(Message::Assistant(reply)) = messages.iter().rev().nth(results) {
-        if reply.calls.is_empty() {
-            return sealed;
+    let mut sealed = Vec::new();
+    for group in messages.chunk_by(|_, next| matches!(next, Message::Tool(_))) {
+        match &group[0] {
+            Message::Assistant(reply) if reply.calls.is_empty() && reply.text.trim().is_empty() => {
+            }
+            Message::Assistant(reply) => {
+                sealed.push(group[0].clone());
+                sealed.extend(reply.calls.iter().map(|call| result_among(group, &call.id)));
+            }
+            other => sealed.push(other.clone()),
         }
-        let result = |id: &str| {
-            Message::Tool(ToolResult {
-                call_id: id.to_owned(),
-                text: UNFINISHED_CALL.into(),
-                failed: true,
-            })
-        };
-        sealed.extend(reply.calls.iter().skip(results).map(|call| result(&call.id)));
     }
-    let text = if heard.trim().is_empty() { UNFINISHED_ANSWER } else { heard }.to_owned();
-    sealed.push(Message::Assistant(Reply { text, ..Reply::default() }));
+    if !matches!(sealed.last(), Some(Message::Assistant(_))) {
+        let text = if heard.trim().is_empty() { UNFINISHED_ANSWER } else { heard }.to_owned();
+        sealed.push(Message::Assistant(Reply { text, ..Reply::default() }));
+    }
     sealed
+}
+
+fn result_among(messages: &[Message], id: &str) -> Message {
+    let given =
+        messages.iter().find(|it| matches!(it, Message::Tool(result) if result.call_id == id));
+    given.cloned().unwrap_or_else(|| {
+        Message::Tool(ToolResult {
+            call_id: id.to_owned(),
+            text: UNFINISHED_CALL.into(),
+            failed: true,
+        })
+    })
 }
 
 #[cfg(test)]

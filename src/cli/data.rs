@@ -1,0 +1,155 @@
+//! `export`, `backup` and `forget`: the verbs that work on the store, also while a server runs.
+
+use std::{
+    fs::{self, File},
+    io::{self, BufWriter, IsTerminal, Write},
+    path::{Path, PathBuf},
+};
+
+use super::{ask, help, say, warn};
+use crate::{
+    config::Config,
+    model::{Message, PlayerName, Seat, Text, text},
+    store::{Database, SeatArchive, Turn, local_time, python},
+};
+
+#[derive(clap::Args)]
+pub struct ExportFlags {
+    #[arg(long, value_name = "NAME", help = help("cli-only-player"))]
+    player: Option<String>,
+    #[arg(long, value_name = "NAME", help = help("cli-only-world"))]
+    world: Option<String>,
+    #[arg(long, default_value = "json", help = help("cli-format"))]
+    format: Format,
+    #[arg(long, short, value_name = "FILE", help = help("cli-output"))]
+    output: Option<PathBuf>,
+}
+
+#[derive(Clone, Copy, PartialEq, clap::ValueEnum)]
+enum Format {
+    Json,
+    #[value(alias = "md")]
+    Markdown,
+}
+
+impl ExportFlags {
+    fn covers(&self, seat: &Seat) -> bool {
+        self.player.as_ref().is_none_or(|name| seat.player.matches(name))
+            && self.world.as_ref().is_none_or(|name| seat.world.is_called(name))
+    }
+}
+
+pub async fn export(config: &Config, flags: ExportFlags) -> Result<(), Text> {
+    let database = Database::open(config).await?;
+    let mut seats = database.seats().await?;
+    seats.retain(|seat| flags.covers(seat));
+    if let Some(name) = flags.player.as_ref().or(flags.world.as_ref()).filter(|_| seats.is_empty())
+    {
+        return Err(text!("nothing-stored", name = name));
+    }
+    let path = flags.output.as_deref().unwrap_or(Path::new("stdout"));
+    let failed = |error: io::Error| text!("file-unwritable", path = path.display(), reason = error);
+    let mut out: BufWriter<Box<dyn Write>> = BufWriter::new(match &flags.output {
+        Some(path) => Box::new(File::create_new(path).map_err(failed)?),
+        None => Box::new(io::stdout()),
+    });
+    let [start, between, end] = match flags.format {
+        Format::Json => ["{\"version\": 1, \"players\": [\n", ",\n", "\n]}\n"],
+        Format::Markdown => ["", "\n", ""],
+    };
+    out.write_all(start.as_bytes()).map_err(failed)?;
+    // One player at a time, so that a large store needs little memory.
+    for (index, seat) in seats.into_iter().enumerate() {
+        let archive = database.archive(seat).await?;
+        out.write_all(if index == 0 { b"" } else { between.as_bytes() }).map_err(failed)?;
+        match flags.format {
+            Format::Json => {
+                serde_json::to_writer_pretty(&mut out, &archive).map_err(io::Error::from)
+            }
+            Format::Markdown => write_markdown(&mut out, &archive),
+        }
+        .map_err(failed)?;
+    }
+    database.close().await;
+    out.write_all(end.as_bytes()).and_then(|()| out.flush()).map_err(failed)
+}
+
+fn write_markdown(out: &mut impl Write, archive: &SeatArchive) -> io::Result<()> {
+    let player = escaped(archive.seat.player.as_str());
+    writeln!(out, "# {player} ({})", escaped(archive.seat.world.as_str()))?;
+    if !archive.memories.is_empty() {
+        writeln!(out, "\n## {}\n", text!("export-memories"))?;
+    }
+    for memory in &archive.memories {
+        writeln!(out, "- {}", escaped(&memory.fact))?;
+    }
+    let conversations =
+        archive.conversations.iter().map(|it| (it.about.name.clone(), &it.about.title, &it.turns));
+    let saves = archive.saves.iter().map(|it| (it.about.id(), &it.about.title, &it.history.turns));
+    for (name, title, turns) in conversations.chain(saves) {
+        writeln!(out, "\n## {}: {}", escaped(&name), escaped(title))?;
+        turns.iter().try_for_each(|turn| write_turn(out, &player, turn))?;
+    }
+    Ok(())
+}
+
+fn write_turn(out: &mut impl Write, player: &str, turn: &Turn) -> io::Result<()> {
+    writeln!(out, "\n### {}", local_time(turn.at).format("%Y-%m-%d %H:%M"))?;
+    for message in turn.messages.iter() {
+        match message {
+            Message::User { text } => writeln!(out, "\n**{player}:** {}", escaped(text))?,
+            Message::Assistant(reply) => {
+                if !reply.text.is_empty() {
+                    writeln!(out, "\n**AI:** {}", escaped(&reply.text))?;
+                }
+                for call in &reply.calls {
+                    writeln!(out, "\n> {}", escaped(&format!("{} {}", call.name, call.arguments)))?;
+                }
+            }
+            Message::Tool(result) => writeln!(out, "\n> → {}", escaped(&result.text))?,
+        }
+    }
+    Ok(())
+}
+
+/// Keeps what players and models wrote from becoming markup, links or images.
+fn escaped(words: &str) -> String {
+    let escape = |c: char| "\\`*[]<>#".contains(c).then_some('\\').into_iter().chain([c]);
+    words.chars().flat_map(escape).collect::<String>().replace('\n', "  \n")
+}
+
+pub async fn backup(config: &Config, file: Option<PathBuf>) -> Result<(), Text> {
+    let name = chrono::Local::now().format("data/backups/mcbe-agent-%Y%m%d-%H%M%S.db").to_string();
+    let copy = file.unwrap_or_else(|| config.path(Path::new(&name)));
+    let database = Database::open(config).await?;
+    database.back_up(&copy).await?;
+    database.close().await;
+    say(text!("backup-done", path = copy.display()));
+    Ok(())
+}
+
+pub async fn forget(config: &Config, name: &str, confirmed: bool) -> Result<(), Text> {
+    let player = PlayerName::new(name).ok_or_else(|| text!("bad-player-name", name = name))?;
+    let database = Database::open(config).await?;
+    let worlds = database.seats().await?.iter().filter(|seat| seat.player.matches(name)).count();
+    let folder = config.path(&config.settings.storage.conversations_dir);
+    let (files, bad) = python::read_folder(&folder, |owner| player.matches(owner));
+    for (_, reason) in bad {
+        warn(text!("cli-warning").with("reason", reason));
+    }
+    if !confirmed && io::stdin().is_terminal() && !ask::confirm(&text!("ask-forget", name = name)) {
+        return Err(text!("forget-kept"));
+    }
+    database.erase(&player).await?;
+    database.close().await;
+    for file in &files {
+        fs::remove_file(&file.path).map_err(|error| {
+            text!("file-unwritable", path = file.path.display(), reason = error)
+        })?;
+    }
+    say(match (worlds, files.len()) {
+        (0, 0) => text!("nothing-stored", name = name),
+        (worlds, files) => text!("forget-done", name = name, worlds = worlds, files = files),
+    });
+    Ok(())
+}

@@ -1,0 +1,41 @@
+//! `AGENT memory`: what is remembered of a player.
+
+use super::{Answered, Caller};
+use crate::{
+    game::{table::first_word, voice::Response},
+    model::text,
+};
+
+const PAGE: usize = 15;
+
+pub fn memory(caller: &Caller, argument: &str) -> Answered {
+    let (verb, rest) = first_word(argument);
+    match verb.as_str() {
+        "forget" | "delete" | "忘记" | "遗忘" | "删除" => forget(caller, &first_word(rest).0),
+        "" | "list" | "列表" => Ok(list(caller, rest)),
+        page if page.parse::<usize>().is_ok() => Ok(list(caller, page)),
+        _ => Err(text!("memory-usage")),
+    }
+}
+
+fn list(caller: &Caller, page: &str) -> Response {
+    let memories = caller.session.memories();
+    let heading = if memories.is_empty() { text!("memory-none") } else { text!("memory-heading") };
+    let lines = memories
+        .iter()
+        .rev()
+        .map(|it| text!("verbatim", words = format!("{}. {}", it.number, it.fact)));
+    Response::page(heading, lines.collect(), PAGE, page)
+}
+
+fn forget(caller: &Caller, which: &str) -> Answered {
+    let count = match (which, which.trim_start_matches('#').parse()) {
+        ("all" | "全部" | "所有", _) => caller.session.forget(0..=i64::MAX),
+        (_, Ok(number)) => match caller.session.forget(number..=number) {
+            0 => return Err(text!("memory-unknown", number = number)),
+            count => count,
+        },
+        _ => return Err(text!("memory-usage")),
+    };
+    Ok(Response::Success(text!("memory-forgotten", count = count)))
+}

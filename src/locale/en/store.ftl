@@ -1,0 +1,64 @@
+## The database
+
+store-url = config.json: storage.url must name a SQLite file, as in sqlite:data/mcbe-agent.db
+store-newer = The database { $path } is from a newer release (format { $version }; this one reads up to { $known }). Update mcbe-agent. The file is untouched.
+store-damaged = The database { $path } is damaged. Put a backup in its place, or move it away to start afresh.
+store-foreign = The database { $path } belongs to another program. Change storage.url. The file is untouched.
+store-locked = The database { $path } is locked by another program. Close that program.
+store-full = The disk of { $path } is full. Free some space.
+store-failed = Cannot use the database { $path } ({ $reason }). Check its permissions and the disk's free space.
+store-slow = The database is locked or very slow.
+store-recovered = The database can be written again, and has caught up.
+not-stored = This turn is not stored yet, but chat goes on. { $reason }
+
+## Conversations
+
+page = Page { $page } of { $pages }. Add a page number for another.
+untitled = untitled
+conversation-usage = Type AGENT conv and then: status, new [name], switch <name>, list, clear, compress, save, saved, restore <save>, or delete <save or #number>
+conversation-status =
+    Conversation #{ $number } { $name }. Context: { $context }.
+    Turns: { $turns }/{ $most }, compacted at { $threshold }. Tokens: about { $tokens }/{ $window }.
+conversation-has-summary = Earlier turns are summarised.
+conversation-created = Started conversation #{ $number } { $name }.
+conversation-switched = Switched to conversation #{ $number } { $name }.
+conversation-cleared = Conversation { $name } is now empty.
+conversation-deleted = Conversation { $name } is deleted.
+conversation-heading = Your conversations:
+conversation-line = • #{ $number } { $name }{ $star } - { $title } - { $count } messages
+conversation-exists = The conversation { $name } already exists. Go to it with AGENT conv switch { $name }
+conversation-unknown = There is no conversation { $name }. See AGENT conv list.
+conversation-bad-name = A name has at most { $most } characters, and does not start with #.
+conversation-limit = You can have { $most } conversations. Remove one with AGENT conv delete #<number>.
+context-on = Context is on: the model sees this conversation.
+context-off = Context is off: the model sees each question alone. Your history is kept.
+compacted = Summarised the oldest { $count } turns.
+compacted-trimmed = No summary could be made, so the model no longer sees the oldest { $count } turns. They stay in the store.
+compacted-nothing = Nothing to compress: the last { $keep } turns always stay whole.
+summary-failed = A summary failed, so old turns are left out instead. { $reason }
+
+## Saves
+
+save-done = Saved as [{ $id }]. Go back to it with AGENT conv restore { $id }
+save-empty = This conversation is empty, so there is nothing to save.
+save-heading = Your saves, newest first:
+save-none = You have no saves. Make one with AGENT save.
+save-line = { $place }. [{ $id }] { $title } - { $conversation }, { $model }, { $count } messages, { $time }
+save-bad-file = Skipped { $name }, which is not a readable save.
+save-unknown = You have no save { $id }. See AGENT conv saved.
+save-restored = Restored { $count } messages into conversation { $name }.
+save-replaced = { $restored } What it held before is saved as { $id }.
+save-deleted = The save { $id } is deleted.
+save-limit = You can have { $most } saves. Remove one with AGENT conv delete <save>.
+
+## Memory
+
+memory-summary = Remember: { $fact }
+memory-kept = Remembered: { $fact }
+memory-length = A fact has from 1 to { $most } characters.
+memory-limit = Memory is full at { $most } facts. The player can remove some with AGENT memory forget.
+memory-heading = What I remember of you. Remove one with AGENT memory forget <number>.
+memory-none = I remember nothing of you yet. Try: @ai remember that this is my base
+memory-usage = Type AGENT memory, AGENT memory forget <number>, or AGENT memory forget all.
+memory-unknown = There is no memory { $number }. See AGENT memory.
+memory-forgotten = Memories forgotten: { $count }.

@@ -1,0 +1,64 @@
+## The database
+
+store-url = config.json：storage.url 必须指向一个 SQLite 文件，例如 sqlite:data/mcbe-agent.db
+store-newer = 数据库 { $path } 来自更新的版本（格式 { $version }，本版本最高支持 { $known }）。请升级 mcbe-agent。文件未被改动。
+store-damaged = 数据库 { $path } 已损坏。请用备份替换，或把它移走后重新开始。
+store-foreign = 数据库 { $path } 属于其他程序。请修改 storage.url。文件未被改动。
+store-locked = 数据库 { $path } 被其他程序锁定。请关闭那个程序。
+store-full = { $path } 所在的磁盘已满。请清理空间。
+store-failed = 无法使用数据库 { $path }（{ $reason }）。请检查权限和磁盘剩余空间。
+store-slow = 数据库被锁定或响应很慢。
+store-recovered = 数据库已恢复写入，积压的数据已保存。
+not-stored = 本轮对话尚未保存，但聊天可以继续。{ $reason }
+
+## Conversations
+
+page = 第 { $page }/{ $pages } 页。在命令后加页码可查看其他页。
+untitled = 未命名
+conversation-usage = 输入 AGENT 对话，后接：状态、新建 [名称]、切换 <名称>、列表、清除、压缩、保存、已保存、恢复 <存档> 或 删除 <存档或 #编号>
+conversation-status =
+    当前对话 #{ $number } { $name }。上下文：{ $context }。
+    轮数：{ $turns }/{ $most }，达到 { $threshold } 轮时压缩。Token：约 { $tokens }/{ $window }。
+conversation-has-summary = 更早的对话已压缩为摘要。
+conversation-created = 已新建对话 #{ $number } { $name }。
+conversation-switched = 已切换到对话 #{ $number } { $name }。
+conversation-cleared = 已清空对话 { $name }。
+conversation-deleted = 已删除对话 { $name }。
+conversation-heading = 你的对话：
+conversation-line = • #{ $number } { $name }{ $star } - { $title } - { $count } 条消息
+conversation-exists = 对话 { $name } 已存在。输入 AGENT 对话 切换 { $name } 可进入。
+conversation-unknown = 没有对话 { $name }。输入 AGENT 对话 列表 查看。
+conversation-bad-name = 名称最多 { $most } 个字符，且不能以 # 开头。
+conversation-limit = 最多只能有 { $most } 个对话。输入 AGENT 对话 删除 #<编号> 可删除一个。
+context-on = 上下文已启用：模型能看到当前对话。
+context-off = 上下文已关闭：模型只看到每个问题本身。历史记录仍会保留。
+compacted = 已把最早的 { $count } 轮对话压缩为摘要。
+compacted-trimmed = 未能生成摘要，模型将不再看到最早的 { $count } 轮对话。原文仍保存在数据库中。
+compacted-nothing = 无需压缩：最近 { $keep } 轮对话总是完整保留。
+summary-failed = 生成摘要失败，改为省略较早的对话。{ $reason }
+
+## Saves
+
+save-done = 已保存为 [{ $id }]。输入 AGENT 对话 恢复 { $id } 可恢复。
+save-empty = 当前对话为空，没有可保存的内容。
+save-heading = 你的存档（从新到旧）：
+save-none = 你还没有存档。输入 AGENT 保存 可创建。
+save-line = { $place }. [{ $id }] { $title } - { $conversation }，{ $model }，{ $count } 条消息，{ $time }
+save-bad-file = 已跳过 { $name }：不是可读取的存档。
+save-unknown = 你没有存档 { $id }。输入 AGENT 对话 已保存 查看。
+save-restored = 已把 { $count } 条消息恢复到对话 { $name }。
+save-replaced = { $restored }原有内容已保存为 { $id }。
+save-deleted = 已删除存档 { $id }。
+save-limit = 最多只能有 { $most } 个存档。输入 AGENT 对话 删除 <存档> 可删除一个。
+
+## Memory
+
+memory-summary = 记住：{ $fact }
+memory-kept = 已记住：{ $fact }
+memory-length = 一条记忆的长度须为 1 到 { $most } 个字符。
+memory-limit = 记忆已满（{ $most } 条）。玩家可输入 AGENT 记忆 忘记 删除一些。
+memory-heading = 我记得的关于你的事。输入 AGENT 记忆 忘记 <编号> 可删除。
+memory-none = 我还没有关于你的记忆。试试：@ai 记住这里是我的基地
+memory-usage = 输入 AGENT 记忆、AGENT 记忆 忘记 <编号> 或 AGENT 记忆 忘记 全部。
+memory-unknown = 没有第 { $number } 条记忆。输入 AGENT 记忆 查看。
+memory-forgotten = 已忘记 { $count } 条记忆。

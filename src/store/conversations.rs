@@ -1,0 +1,217 @@
+//! A session's conversations and their turns.
+
+use super::{
+    Database, Session,
+    records::{Conversation, History, Turn, stamp},
+    session::State,
+    sql,
+};
+use crate::model::{Seat, Text, clip, text};
+
+pub const DEFAULT_CONVERSATION: &str = "default";
+const MAX_CONVERSATIONS: usize = 200;
+const MAX_NAME_CHARACTERS: usize = 64;
+const TITLE_CHARACTERS: usize = 24;
+
+impl State {
+    pub fn add_default_conversation(&mut self) {
+        if self.conversations.iter().all(|it| it.name != DEFAULT_CONVERSATION) {
+            let name = DEFAULT_CONVERSATION.to_owned();
+            self.turns.insert(name.clone(), Vec::new());
+            self.conversations.insert(0, Conversation { name, number: 1, ..Default::default() });
+        }
+    }
+
+    fn loaded(&mut self, name: &str) -> Option<(&mut Conversation, &mut Vec<Turn>)> {
+        self.conversations.iter_mut().find(|it| it.name == name).zip(self.turns.get_mut(name))
+    }
+}
+
+impl Database {
+    pub(super) async fn turns(
+        &self,
+        seat: &Seat,
+        name: &str,
+        from: i64,
+    ) -> Result<Vec<Turn>, Text> {
+        let rows: Vec<(i64, String)> = self.rows(sql::turns(seat, name, from)).await?;
+        rows.into_iter().map(|(at, json)| Ok(Turn { at, messages: self.parse(&json)? })).collect()
+    }
+}
+
+impl Session {
+    pub fn conversations(&self) -> Vec<Conversation> {
+        self.state().conversations.clone()
+    }
+
+    pub fn active(&self) -> Conversation {
+        let state = self.state();
+        let chosen = state.profile.conversation.as_ref();
+        let active = state.conversations.iter().find(|it| Some(&it.name) == chosen);
+        active.unwrap_or(&state.conversations[0]).clone()
+    }
+
+    /// By name, or by its number as `2` or `#2`.
+    pub fn find(&self, id: &str) -> Option<Conversation> {
+        let (state, number) = (self.state(), id.trim_start_matches(['#', '＃']).parse().ok());
+        let all = || state.conversations.iter();
+        let named = all().find(|it| it.name.eq_ignore_ascii_case(id));
+        named.or_else(|| all().find(|it| Some(it.number) == number)).cloned()
+    }
+
+    /// With no name it is called `c2`, `c3` and so on.
+    pub fn create(&self, name: &str) -> Result<Conversation, Text> {
+        let mut state = self.state();
+        let number = state.conversations.last().map_or(1, |it| it.number + 1);
+        let taken =
+            |name: &str| state.conversations.iter().any(|it| it.name.eq_ignore_ascii_case(name));
+        let name = match name {
+            "" => (number..).map(|it| format!("c{it}")).find(|it| !taken(it)).unwrap_or_default(),
+            _ if taken(name) => return Err(text!("conversation-exists", name = name)),
+            _ if name.starts_with(['#', '＃']) || name.chars().count() > MAX_NAME_CHARACTERS => {
+                return Err(text!("conversation-bad-name", most = MAX_NAME_CHARACTERS));
+            }
+            _ => name.to_owned(),
+        };
+        if state.conversations.len() >= MAX_CONVERSATIONS {
+            return Err(text!("conversation-limit", most = MAX_CONVERSATIONS));
+        }
+        let conversation = Conversation { name: name.clone(), number, ..Default::default() };
+        state.turns.insert(name, Vec::new());
+        state.conversations.push(conversation.clone());
+        self.write(&mut state, vec![sql::put_conversation(&self.seat, &conversation)]);
+        Ok(conversation)
+    }
+
+    /// Reads the database only the first time.
+    pub async fn history(&self, name: &str) -> Result<History, Text> {
+        let gone = || text!("conversation-unknown", name = name);
+        let unloaded_from = {
+            let state = self.state();
+            let conversation =
+                state.conversations.iter().find(|it| it.name == name).ok_or_else(gone)?;
+            (!state.turns.contains_key(name)).then_some(conversation.live_from)
+        };
+        if let Some(from) = unloaded_from {
+            let turns = self.database.turns(&self.seat, name, from).await?;
+            self.state().turns.entry(name.to_owned()).or_insert(turns);
+        }
+        let mut state = self.state();
+        let (conversation, turns) = state.loaded(name).ok_or_else(gone)?;
+        Ok(History { summary: conversation.summary.clone(), turns: turns.clone() })
+    }
+
+    /// The `at` for a new turn. It comes after all others, even if the clock was set back.
+    pub fn next_turn_at(&self, name: &str) -> i64 {
+        let earliest = |(conversation, turns): (&mut Conversation, &mut Vec<Turn>)| {
+            turns.last().map_or(conversation.live_from, |last| last.at + 1)
+        };
+        stamp().max(self.state().loaded(name).map_or(0, earliest))
+    }
+
+    /// Stores a turn that still runs, so that a crash leaves a record of what it began.
+    pub fn checkpoint(&self, name: &str, question: &str, turn: &Turn) {
+        self.put_turn(&mut self.state(), name, question, turn);
+    }
+
+    pub fn record(&self, name: &str, question: &str, turn: Turn) {
+        let mut state = self.state();
+        if let Some(updated) = self.put_turn(&mut state, name, question, &turn)
+            && let Some((conversation, turns)) = state.loaded(name)
+            && turn.at >= conversation.live_from
+        {
+            *conversation = updated;
+            turns.insert(turns.partition_point(|it| it.at < turn.at), turn);
+        }
+    }
+
+    fn put_turn(
+        &self,
+        state: &mut State,
+        name: &str,
+        question: &str,
+        turn: &Turn,
+    ) -> Option<Conversation> {
+        let mut updated = state.loaded(name)?.0.clone();
+        if turn.at >= updated.live_from {
+            updated.message_count += turn.messages.len() as i64;
+        }
+        if updated.title.is_empty() {
+            updated.title = title_of(question);
+        }
+        let statements = vec![
+            sql::put_conversation(&self.seat, &updated),
+            sql::put_turn(&self.seat, name, turn),
+        ];
+        self.write(state, statements);
+        Some(updated)
+    }
+
+    /// Lets `summary` stand in for the `oldest` turns, unless they have been cleared meanwhile.
+    pub fn fold(&self, name: &str, oldest: &[Turn], summary: String) {
+        let mut state = self.state();
+        let Some(((conversation, turns), last)) = state.loaded(name).zip(oldest.last()) else {
+            return;
+        };
+        if turns.iter().map(|it| it.at).take(oldest.len()).eq(oldest.iter().map(|it| it.at)) {
+            turns.drain(..oldest.len());
+            (conversation.summary, conversation.live_from) = (summary, last.at + 1);
+            let statement = sql::put_conversation(&self.seat, conversation);
+            self.write(&mut state, vec![statement]);
+        }
+    }
+
+    /// Goes on from `history`. The turns so far stay in the store, out of the model's sight.
+    pub async fn replace(&self, name: &str, title: &str, history: History) -> Result<(), Text> {
+        self.history(name).await?;
+        let (from, mut state) = (self.next_turn_at(name), self.state());
+        let Some((conversation, turns)) = state.loaded(name) else { return Ok(()) };
+        conversation.message_count = history.message_count();
+        (conversation.title, conversation.summary) = (title.to_owned(), history.summary);
+        conversation.live_from = from;
+        *turns = (from..).zip(history.turns).map(|(at, turn)| Turn { at, ..turn }).collect();
+        let statements = turns.iter().map(|turn| sql::put_turn(&self.seat, name, turn));
+        let statements =
+            statements.chain([sql::put_conversation(&self.seat, conversation)]).collect();
+        self.write(&mut state, statements);
+        Ok(())
+    }
+
+    /// Deletes its turns, those behind the summary too.
+    pub fn clear(&self, name: &str) {
+        let mut state = self.state();
+        let Some(conversation) = state.conversations.iter_mut().find(|it| it.name == name) else {
+            return;
+        };
+        *conversation = Conversation {
+            name: name.to_owned(),
+            number: conversation.number,
+            ..Default::default()
+        };
+        let statements = vec![
+            sql::delete_turns(&self.seat, name),
+            sql::put_conversation(&self.seat, conversation),
+        ];
+        state.turns.insert(name.to_owned(), Vec::new());
+        self.write(&mut state, statements);
+    }
+
+    /// The default conversation comes back empty.
+    pub fn delete(&self, name: &str) {
+        let mut state = self.state();
+        state.conversations.retain(|it| it.name != name);
+        state.turns.remove(name);
+        state.add_default_conversation();
+        state.profile.conversation.take_if(|active| active == name);
+        let statements = vec![
+            sql::delete_turns(&self.seat, name),
+            sql::delete_conversation(&self.seat, name),
+            sql::put_profile(&self.seat, &state.profile),
+        ];
+        self.write(&mut state, statements);
+    }
+}
+
+pub(super) fn title_of(question: &str) -> String {
+    clip(&question.split_whitespace().collect::<Vec<_>>().join(" "), TITLE_CHARACTERS).into_owned()
+}

@@ -1,0 +1,127 @@
+//! What is kept. Sessions live in memory, and one writer follows them into the database.
+
+mod archive;
+mod conversations;
+mod database;
+mod memories;
+pub mod python;
+mod recall;
+mod records;
+mod saves;
+mod session;
+mod sql;
+mod writer;
+
+use std::{
+    collections::HashMap,
+    sync::{Arc, Mutex, Weak},
+    time::Duration,
+};
+
+use tokio::{sync::OnceCell, time::Instant};
+
+pub use archive::SeatArchive;
+pub use conversations::DEFAULT_CONVERSATION;
+pub use database::Database;
+pub use records::{Conversation, History, Profile, Save, Spending, Turn, local_time, stamp};
+pub use session::Session;
+
+use crate::{
+    config::Config,
+    model::{Seat, Text, lock},
+};
+use writer::Writer;
+
+const IDLE_TIME: Duration = Duration::from_secs(600);
+/// How soon a running server notices `forget`.
+const SWEEP_INTERVAL: Duration = Duration::from_millis(500);
+
+pub struct Store {
+    database: Database,
+    writer: Writer,
+    sessions: Mutex<HashMap<Seat, Cached>>,
+}
+
+struct Cached {
+    session: Arc<OnceCell<Arc<Session>>>,
+    used: Instant,
+}
+
+impl Cached {
+    fn is_in_use(&self) -> bool {
+        Arc::strong_count(&self.session) > 1
+            || self.session.get().is_some_and(|it| Arc::strong_count(it) > 1)
+    }
+}
+
+impl Store {
+    pub async fn open(config: &Config) -> Result<Arc<Self>, Text> {
+        let database = Database::open(config).await?;
+        let writer = Writer::start(database.clone());
+        let store = Arc::new(Self { database, writer, sessions: Mutex::default() });
+        tokio::spawn(Self::keep_sweeping(Arc::downgrade(&store)));
+        Ok(store)
+    }
+
+    /// All connections of a world share one session for each player.
+    pub async fn session(&self, seat: &Seat) -> Result<Arc<Session>, Text> {
+        let cell = {
+            let (mut sessions, used) = (lock(&self.sessions), Instant::now());
+            let cached = sessions
+                .entry(seat.clone())
+                .or_insert_with(|| Cached { session: Arc::default(), used });
+            cached.used = used;
+            cached.session.clone()
+        };
+        let load =
+            || Box::pin(Session::load(seat.clone(), self.database.clone(), self.writer.clone()));
+        cell.get_or_try_init(load).await.cloned()
+    }
+
+    /// Waits until all that was changed so far is in the database, or says why it is not.
+    pub async fn flush(&self) -> Result<(), Text> {
+        self.writer.flush().await
+    }
+
+    /// Leaves the database as one file, which is safe to copy.
+    pub async fn close(&self) {
+        if let Err(reason) = self.flush().await {
+            tracing::error!("{reason}");
+        }
+        self.database.close().await;
+    }
+
+    async fn keep_sweeping(store: Weak<Self>) {
+        loop {
+            tokio::time::sleep(SWEEP_INTERVAL).await;
+            let Some(store) = store.upgrade() else { return };
+            store.evict_idle(Instant::now());
+            store.drop_erased().await;
+        }
+    }
+
+    fn evict_idle(&self, now: Instant) {
+        let mut sessions = lock(&self.sessions);
+        // With writes still waiting, memory holds the only copy.
+        if self.writer.is_idle() {
+            sessions.retain(|_, it| now < it.used + IDLE_TIME || it.is_in_use());
+        }
+    }
+
+    async fn drop_erased(&self) {
+        if lock(&self.sessions).is_empty() {
+            return;
+        }
+        let erased: Vec<(String,)> =
+            self.database.rows(sql::erasures(stamp())).await.unwrap_or_default();
+        for (name,) in erased {
+            let mut sessions = lock(&self.sessions);
+            for (_, cached) in sessions.extract_if(|seat, _| seat.player.matches(&name)) {
+                cached.session.get().inspect(|session| session.stop_writing());
+            }
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests;

@@ -1,0 +1,107 @@
+//! Full-text search over one player's memories.
+//!
+//! It runs in memory, so it keeps the database off the path to the first sentence, and works
+//! the same on any database. Chinese has no spaces, so it is matched by pairs of characters.
+
+use std::hash::{DefaultHasher, Hash, Hasher};
+
+use super::records::Memory;
+use crate::model::is_chinese;
+
+const STOP_WORDS: &str = "a about am an and are as at be can do does for from give has have how i in is \
+    it me my of on or player please s that the their them they this to was what when where which who with you your";
+const STOP_CHARACTERS: &str =
+    "我你他她它们的了是在吗呢吧啊和有这那个一什么怎哪里请帮给把去到要不就都也";
+/// One shared character says much less than a pair, but 家 and 狗 are whole words.
+const SINGLE_CHARACTER_WEIGHT: f64 = 0.3;
+/// A match this much weaker than the best is noise.
+const LEAST_SHARE_OF_BEST: f64 = 0.2;
+
+pub struct Indexed {
+    pub memory: Memory,
+    /// Sorted.
+    terms: Vec<u64>,
+}
+
+impl Indexed {
+    pub fn new(memory: Memory) -> Self {
+        Self { terms: terms(&memory.fact).into_iter().map(|(term, _)| term).collect(), memory }
+    }
+}
+
+/// Each term once, in order, with its weight.
+fn terms(words: &str) -> Vec<(u64, f64)> {
+    fn key(term: impl Hash) -> u64 {
+        let mut hasher = DefaultHasher::new();
+        term.hash(&mut hasher);
+        hasher.finish()
+    }
+    let words = words.to_lowercase();
+    let spaced = words
+        .split(|c: char| !c.is_alphanumeric() || is_chinese(c))
+        .filter(|word| !word.is_empty() && !STOP_WORDS.split(' ').any(|stop| stop == *word))
+        .map(|word| (key(stem(word)), 1.0));
+    let telling = |c: &char| !STOP_CHARACTERS.contains(*c);
+    let pairs = words.chars().zip(words.chars().skip(1));
+    let pairs =
+        pairs.filter(|&(a, b)| is_chinese(a) && is_chinese(b) && (telling(&a) || telling(&b)));
+    let singles = words.chars().filter(|&c| is_chinese(c)).filter(telling);
+    let mut terms: Vec<_> = spaced
+        .chain(pairs.map(|pair| (key(pair), 1.0)))
+        .chain(singles.map(|c| (key(c), SINGLE_CHARACTER_WEIGHT)))
+        .collect();
+    terms.sort_unstable_by_key(|&(term, _)| term);
+    terms.dedup_by_key(|&mut (term, _)| term);
+    terms
+}
+
+/// Enough to join "mine", "mines", "mined" and "mining".
+fn stem(word: &str) -> &str {
+    let shorter =
+        ["ing", "ed", "es", "s", "e"].iter().filter_map(|ending| word.strip_suffix(ending));
+    shorter.into_iter().find(|stem| stem.len() >= 3).unwrap_or(word)
+}
+
+/// Rare terms count most. Of two equal matches the newer comes first.
+pub fn search<'a>(
+    memories: &'a [Indexed],
+    question: &str,
+) -> impl Iterator<Item = &'a Memory> + use<'a> {
+    let mut scores = vec![0.0; memories.len()];
+    for (term, weight) in terms(question) {
+        let holders: Vec<usize> = (0..memories.len())
+            .filter(|&at| memories[at].terms.binary_search(&term).is_ok())
+            .collect();
+        let rarity = (1.0 + memories.len() as f64 / holders.len().max(1) as f64).ln();
+        holders.into_iter().for_each(|at| scores[at] += weight * rarity);
+    }
+    let least = scores.iter().copied().fold(0.0, f64::max) * LEAST_SHARE_OF_BEST;
+    let mut found: Vec<_> =
+        scores.into_iter().zip(memories).rev().filter(|(score, _)| *score > least).collect();
+    found.sort_by(|a, b| b.0.total_cmp(&a.0));
+    found.into_iter().map(|(_, it)| &it.memory)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_question_finds_the_facts_that_share_its_words() {
+        let facts = [
+            "我在村庄挖到了钻石",
+            "我的家在雪山上",
+            "My dog is called Rex",
+            "Alex likes mining at night",
+        ];
+        let memories =
+            facts.map(|fact| Indexed::new(Memory { number: 0, at: 0, fact: fact.into() }));
+        let found =
+            |question| search(&memories, question).map(|it| it.fact.as_str()).collect::<Vec<_>>();
+        assert_eq!(found("钻石在哪里？"), [facts[0]]);
+        assert_eq!(found("带我回家"), [facts[1]]);
+        assert_eq!(found("what are my DOGS' names? \" OR *"), [facts[2]]);
+        assert_eq!(found("when do I mine"), [facts[3]]);
+        assert!(found("what is my 你是在哪里").is_empty());
+    }
+}

@@ -1,0 +1,129 @@
+//! The things that are stored. Their JSON is part of the stored format.
+
+use std::{
+    collections::BTreeMap,
+    sync::{
+        Arc,
+        atomic::{AtomicI64, Ordering},
+    },
+};
+
+use chrono::{DateTime, Local};
+use serde::{Deserialize, Serialize};
+use sqlx::FromRow;
+
+use crate::model::{Language, Message, Usage};
+
+/// The time in microseconds. It never repeats in one process, so it can be a key.
+pub fn stamp() -> i64 {
+    static LAST: AtomicI64 = AtomicI64::new(0);
+    let now = chrono::Utc::now().timestamp_micros();
+    let next = |last: i64| now.max(last + 1);
+    next(LAST.update(Ordering::Relaxed, Ordering::Relaxed, next))
+}
+
+pub fn local_time(stamp: i64) -> DateTime<Local> {
+    DateTime::from_timestamp_micros(stamp).unwrap_or_default().into()
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Profile {
+    /// Chosen with `lang`.
+    pub language: Option<Language>,
+    /// The language of the last command typed.
+    pub typed_in: Option<Language>,
+    pub provider: Option<String>,
+    pub template: Option<String>,
+    pub variables: BTreeMap<String, String>,
+    pub continuous: bool,
+    pub context_off: bool,
+    /// The active one, unless that is the default.
+    pub conversation: Option<String>,
+}
+
+#[derive(Clone, Debug, Default, FromRow, Serialize)]
+pub struct Conversation {
+    pub name: String,
+    pub number: i64,
+    /// Empty until the first question.
+    pub title: String,
+    /// Stands in for the turns before `live_from`, which stay in the store.
+    pub summary: String,
+    pub live_from: i64,
+    pub message_count: i64,
+}
+
+/// A question and all that followed it. Every call in it has its result.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Turn {
+    pub at: i64,
+    pub messages: Arc<[Message]>,
+}
+
+/// What a model is shown of a conversation.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct History {
+    pub summary: String,
+    pub turns: Vec<Turn>,
+}
+
+impl History {
+    pub fn is_empty(&self) -> bool {
+        self.summary.is_empty() && self.turns.is_empty()
+    }
+
+    pub fn message_count(&self) -> i64 {
+        self.turns.iter().map(|turn| turn.messages.len() as i64).sum()
+    }
+}
+
+#[derive(Clone, Debug, FromRow, Serialize)]
+pub struct Save {
+    pub number: i64,
+    pub at: i64,
+    pub title: String,
+    pub conversation: String,
+    pub model: String,
+    pub message_count: i64,
+    #[serde(skip)]
+    pub digest: String,
+}
+
+#[derive(Clone, Debug, FromRow, Serialize)]
+pub struct Memory {
+    pub number: i64,
+    pub at: i64,
+    pub fact: String,
+}
+
+/// The tokens of one model request.
+#[derive(Clone, Debug, FromRow, Serialize)]
+pub struct Spending {
+    pub at: i64,
+    /// 0 for a summary.
+    pub turn: i64,
+    pub provider: String,
+    pub model: String,
+    pub input: i64,
+    pub output: i64,
+    pub cache_read: i64,
+    pub cache_write: i64,
+}
+
+impl Spending {
+    pub fn new(turn: i64, provider: &str, model: &str, usage: Usage) -> Self {
+        // A server's figures are not trusted to be sane, and sums of them must not overflow.
+        let count = |tokens: u64| tokens.min(u32::MAX.into()) as i64;
+        Self {
+            at: stamp(),
+            turn,
+            provider: provider.to_owned(),
+            model: model.to_owned(),
+            input: count(usage.input),
+            output: count(usage.output),
+            cache_read: count(usage.cache_read),
+            cache_write: count(usage.cache_write),
+        }
+    }
+}

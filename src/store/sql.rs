@@ -1,0 +1,226 @@
+//! Every query, in SQL that SQLite and Postgres share.
+
+use serde::Serialize;
+
+use super::records::{Conversation, History, Memory, Profile, Save, Spending, Turn};
+use crate::model::Seat;
+
+pub enum Value {
+    Text(String),
+    Number(i64),
+}
+
+impl From<&str> for Value {
+    fn from(text: &str) -> Self {
+        Self::Text(text.to_owned())
+    }
+}
+
+impl From<i64> for Value {
+    fn from(number: i64) -> Self {
+        Self::Number(number)
+    }
+}
+
+pub struct Statement {
+    pub sql: &'static str,
+    pub values: Vec<Value>,
+}
+
+macro_rules! statement {
+    ($sql:expr $(, $value:expr)* $(,)?) => {
+        Statement { sql: $sql, values: vec![$(Value::from($value)),*] }
+    };
+}
+
+/// A statement whose `$1` and `$2` are the world and the player.
+macro_rules! for_seat {
+    ($seat:expr, $sql:expr $(, $value:expr)* $(,)?) => {
+        statement!($sql, $seat.world.as_str(), $seat.player.as_str() $(, $value)*)
+    };
+}
+
+fn json(record: &impl Serialize) -> Value {
+    Value::Text(serde_json::to_string(record).expect("records have only text for keys"))
+}
+
+pub fn seats() -> Statement {
+    statement!("SELECT world, player FROM profiles ORDER BY world, player")
+}
+
+pub fn profile(seat: &Seat) -> Statement {
+    for_seat!(seat, "SELECT settings FROM profiles WHERE world = $1 AND player = $2")
+}
+
+pub fn put_profile(seat: &Seat, profile: &Profile) -> Statement {
+    for_seat!(
+        seat,
+        "INSERT INTO profiles (world, player, settings) VALUES ($1, $2, $3)
+         ON CONFLICT (world, player) DO UPDATE SET settings = $3",
+        json(profile),
+    )
+}
+
+pub fn conversations(seat: &Seat) -> Statement {
+    for_seat!(seat, "SELECT * FROM conversations WHERE world = $1 AND player = $2 ORDER BY number")
+}
+
+pub fn put_conversation(seat: &Seat, it: &Conversation) -> Statement {
+    for_seat!(
+        seat,
+        "INSERT INTO conversations (world, player, name, number, title, summary, live_from, message_count)
+         VALUES ($1, $2, $3, $4, $5, $6, $7, $8) ON CONFLICT (world, player, name)
+         DO UPDATE SET title = $5, summary = $6, live_from = $7, message_count = $8",
+        &*it.name,
+        it.number,
+        &*it.title,
+        &*it.summary,
+        it.live_from,
+        it.message_count,
+    )
+}
+
+pub fn delete_conversation(seat: &Seat, name: &str) -> Statement {
+    for_seat!(
+        seat,
+        "DELETE FROM conversations WHERE world = $1 AND player = $2 AND name = $3",
+        name
+    )
+}
+
+pub fn turns(seat: &Seat, conversation: &str, from: i64) -> Statement {
+    for_seat!(
+        seat,
+        "SELECT at, messages FROM turns
+         WHERE world = $1 AND player = $2 AND conversation = $3 AND at >= $4 ORDER BY at",
+        conversation,
+        from,
+    )
+}
+
+pub fn put_turn(seat: &Seat, conversation: &str, turn: &Turn) -> Statement {
+    for_seat!(
+        seat,
+        "INSERT INTO turns (world, player, conversation, at, messages) VALUES ($1, $2, $3, $4, $5)
+         ON CONFLICT (world, player, conversation, at) DO UPDATE SET messages = $5",
+        conversation,
+        turn.at,
+        json(&turn.messages),
+    )
+}
+
+pub fn delete_turns(seat: &Seat, conversation: &str) -> Statement {
+    for_seat!(
+        seat,
+        "DELETE FROM turns WHERE world = $1 AND player = $2 AND conversation = $3",
+        conversation,
+    )
+}
+
+pub fn saves(seat: &Seat) -> Statement {
+    for_seat!(
+        seat,
+        "SELECT number, at, title, conversation, model, message_count, digest FROM saves
+         WHERE world = $1 AND player = $2 ORDER BY number",
+    )
+}
+
+pub fn saved_history(seat: &Seat, number: i64) -> Statement {
+    for_seat!(
+        seat,
+        "SELECT history FROM saves WHERE world = $1 AND player = $2 AND number = $3",
+        number
+    )
+}
+
+pub fn put_save(seat: &Seat, it: &Save, history: &History) -> Statement {
+    for_seat!(
+        seat,
+        "INSERT INTO saves (world, player, number, at, title, conversation, model, message_count, digest, history)
+         VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10) ON CONFLICT DO NOTHING",
+        it.number,
+        it.at,
+        &*it.title,
+        &*it.conversation,
+        &*it.model,
+        it.message_count,
+        &*it.digest,
+        json(history),
+    )
+}
+
+pub fn delete_save(seat: &Seat, number: i64) -> Statement {
+    for_seat!(seat, "DELETE FROM saves WHERE world = $1 AND player = $2 AND number = $3", number)
+}
+
+pub fn memories(seat: &Seat) -> Statement {
+    for_seat!(
+        seat,
+        "SELECT number, at, fact FROM memories WHERE world = $1 AND player = $2 ORDER BY number",
+    )
+}
+
+pub fn put_memory(seat: &Seat, it: &Memory) -> Statement {
+    for_seat!(
+        seat,
+        "INSERT INTO memories (world, player, number, at, fact) VALUES ($1, $2, $3, $4, $5)
+         ON CONFLICT DO NOTHING",
+        it.number,
+        it.at,
+        &*it.fact,
+    )
+}
+
+pub fn delete_memories(seat: &Seat, first: i64, last: i64) -> Statement {
+    for_seat!(
+        seat,
+        "DELETE FROM memories WHERE world = $1 AND player = $2 AND number BETWEEN $3 AND $4",
+        first,
+        last,
+    )
+}
+
+pub fn spending(seat: &Seat) -> Statement {
+    for_seat!(seat, "SELECT * FROM spending WHERE world = $1 AND player = $2 ORDER BY at")
+}
+
+pub fn put_spending(seat: &Seat, it: &Spending) -> Statement {
+    for_seat!(
+        seat,
+        "INSERT INTO spending (world, player, at, turn, provider, model, input, output, cache_read, cache_write)
+         VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10) ON CONFLICT DO NOTHING",
+        it.at,
+        it.turn,
+        &*it.provider,
+        &*it.model,
+        it.input,
+        it.output,
+        it.cache_read,
+        it.cache_write,
+    )
+}
+
+/// Spending stays, under no name, so that the day's budget still holds.
+pub fn erase(player: &str) -> Vec<Statement> {
+    let statements = [
+        "DELETE FROM profiles WHERE lower(player) = lower($1)",
+        "DELETE FROM conversations WHERE lower(player) = lower($1)",
+        "DELETE FROM turns WHERE lower(player) = lower($1)",
+        "DELETE FROM saves WHERE lower(player) = lower($1)",
+        "DELETE FROM memories WHERE lower(player) = lower($1)",
+        "UPDATE spending SET player = '' WHERE lower(player) = lower($1)",
+    ];
+    statements.map(|sql| statement!(sql, player)).into()
+}
+
+pub fn erasures(now: i64) -> Statement {
+    statement!("SELECT player FROM erasures WHERE lasts_until > $1", now)
+}
+
+pub fn put_erasure(player: &str, until: i64) -> Statement {
+    statement!("INSERT INTO erasures (player, lasts_until) VALUES ($1, $2)", player, until)
+}
+
+pub fn delete_erasure(player: &str) -> Statement {
+    statement!("DELETE FROM erasures WHERE lower(player) = lower($1)", player)
+}

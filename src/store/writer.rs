@@ -1,0 +1,96 @@
+//! The one task that writes. Changes reach the database in order, and nobody has to wait for them.
+
+use std::{
+    sync::{Arc, Mutex},
+    time::Duration,
+};
+
+use tokio::{
+    sync::{Notify, watch},
+    time::{sleep, timeout},
+};
+
+use super::{Database, sql::Statement};
+use crate::model::{Text, lock, text};
+
+/// While the disk is full, this much waits for room. Later changes live only in their session.
+const MAX_WAITING: usize = 20_000;
+const RETRY_PAUSE: Duration = Duration::from_secs(1);
+const FLUSH_WAIT: Duration = Duration::from_secs(2);
+
+#[derive(Clone)]
+pub struct Writer(Arc<Shared>);
+
+#[derive(Default)]
+struct Shared {
+    queue: Mutex<Queue>,
+    wake: Notify,
+    progress: watch::Sender<Progress>,
+}
+
+#[derive(Default)]
+struct Queue {
+    statements: Vec<Statement>,
+    accepted: usize,
+}
+
+#[derive(Default)]
+struct Progress {
+    written: usize,
+    failure: Option<Text>,
+}
+
+impl Writer {
+    pub fn start(database: Database) -> Self {
+        let writer = Self(Arc::default());
+        tokio::spawn(writer.clone().keep_writing(database));
+        writer
+    }
+
+    /// The statements of one call are committed together.
+    pub fn push(&self, statements: Vec<Statement>) {
+        let mut queue = lock(&self.0.queue);
+        if queue.accepted - self.0.progress.borrow().written < MAX_WAITING {
+            queue.accepted += statements.len();
+            queue.statements.extend(statements);
+            self.0.wake.notify_one();
+        }
+    }
+
+    pub fn is_idle(&self) -> bool {
+        lock(&self.0.queue).accepted == self.0.progress.borrow().written
+    }
+
+    pub async fn flush(&self) -> Result<(), Text> {
+        let (goal, mut progress) = (lock(&self.0.queue).accepted, self.0.progress.subscribe());
+        let settled = progress.wait_for(|it| it.written >= goal || it.failure.is_some());
+        match timeout(FLUSH_WAIT, settled).await {
+            Ok(Ok(progress)) => progress.failure.clone().map_or(Ok(()), Err),
+            _ => Err(text!("store-slow")),
+        }
+    }
+
+    async fn keep_writing(self, database: Database) {
+        let Shared { queue, wake, progress } = &*self.0;
+        let mut batch = Vec::new();
+        loop {
+            batch.append(&mut lock(queue).statements);
+            if batch.is_empty() {
+                wake.notified().await;
+                continue;
+            }
+            let failure = database.write(&batch).await.err();
+            let (failed, was_failing) = (failure.is_some(), progress.borrow().failure.is_some());
+            match &failure {
+                Some(reason) if !was_failing => tracing::error!("{reason}"),
+                None if was_failing => tracing::info!("{}", text!("store-recovered")),
+                _ => {}
+            }
+            let done = if failed { 0 } else { std::mem::take(&mut batch).len() };
+            progress.send_modify(|it| *it = Progress { written: it.written + done, failure });
+            if failed {
+                sleep(RETRY_PAUSE).await;
+            }
+        }
+    }
+}

@@ -1,0 +1,37 @@
+//! Long-term memory.
+
+use schemars::JsonSchema;
+use serde::Deserialize;
+
+use super::{Context, Plan, Tool};
+use crate::{
+    bedrock::queries::{self, Standpoint},
+    model::{Text, text},
+};
+
+/// Keep a lasting fact about the player, or a named place, for later conversations.
+#[derive(Deserialize, JsonSchema)]
+pub struct Remember {
+    /// One sentence, in the player's language
+    fact: String,
+    /// Add where the player stands now
+    here: Option<bool>,
+}
+
+impl Tool for Remember {
+    const NAME: &'static str = "remember";
+
+    async fn plan(self, context: &Context) -> Result<Plan<'_>, Text> {
+        let mut fact = context.config.redactor.redact(&self.fact).into_owned();
+        if self.here == Some(true) {
+            let Standpoint { cell: [x, y, z], dimension, .. } =
+                queries::standpoint(&*context.world, &context.asker.seat.player).await?;
+            fact += &format!(" ({x} {y} {z}, {})", dimension.id());
+        }
+        let summary = text!("memory-summary", fact = fact).render(context.asker.language);
+        Ok(Plan::new(summary, Vec::new(), async move {
+            context.session.remember(&fact)?;
+            Ok(text!("memory-kept", fact = fact).render(context.language))
+        }))
+    }
+}
