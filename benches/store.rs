@@ -31,7 +31,7 @@ async fn fill(folder: &Folder, players: u32) {
         "memories SELECT 'host:Host', 'p' || n, i, i, iif(i = 7, '我的基地在樱花林旁边', '第 ' || i || ' 个矿洞里有铁')
          FROM t CROSS JOIN p WHERE i <= 100".into(),
     ];
-    assert!(folder.run(&["export"]).await.0);
+    folder.make_database().await;
     let mut database = folder.database().await;
     for insert in inserts {
         let sql = sqlx::AssertSqlSafe(format!("{NUMBERS} INSERT INTO {insert}"));

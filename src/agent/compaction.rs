@@ -90,6 +90,8 @@ impl Compaction<'_> {
         if oldest.is_empty() {
             return Ok(Compacted::Nothing);
         }
+        // Trimming would lose turns that tomorrow's budget can summarise.
+        self.agent.may_spend(&self.session.seat)?;
         let (summary, outcome) = match self.summarise(&history.summary, oldest).await {
             Some(summary) => (summary, Compacted::Summarised(count)),
             None => (history.summary.clone(), Compacted::Trimmed(count)),

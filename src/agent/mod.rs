@@ -16,10 +16,10 @@ pub use prompt::template_names;
 use crate::{
     config::Config,
     llm::{Provider, Providers},
-    model::{Ending, Event, Language, Op, Submission, Text, Usage, World, text},
-    policy::Gate,
+    model::{Ending, Event, Op, Seat, Submission, Text, Usage, World, text},
+    policy::{Gate, Ledger, Tally},
     store::{Session, Spending, Store},
-    tools::{Context, Registry},
+    tools::{Context, Registry, Services, Worker},
 };
 use compaction::{Compacted, Compaction};
 
@@ -27,6 +27,8 @@ pub struct Agent {
     pub config: Arc<Config>,
     pub providers: Providers,
     pub store: Arc<Store>,
+    pub services: Arc<Services>,
+    pub ledger: Ledger,
     tools: Registry,
     gate: Gate,
 }
@@ -37,14 +39,18 @@ pub struct Job {
     pub world: Arc<dyn World>,
     pub events: mpsc::Sender<Event>,
     pub cancel: CancellationToken,
+    pub worker: Arc<dyn Worker>,
 }
 
 impl Agent {
     pub async fn start(config: Arc<Config>) -> Result<Arc<Self>, Text> {
+        let store = Store::open(&config).await?;
         Ok(Arc::new(Self {
             providers: Providers::new(&config),
-            store: Store::open(&config).await?,
-            tools: Registry::new(&config),
+            ledger: Ledger::load(config.clone(), &store.database).await?,
+            services: Services::start(&config, store.clone()),
+            store,
+            tools: Registry::new(),
             gate: Gate::new(&config.settings.agent.runtime_harness),
             config,
         }))
@@ -59,30 +65,43 @@ impl Agent {
     }
 
     async fn perform(self: &Arc<Self>, job: Job) -> Result<Ending, Text> {
-        let Job { submission: Submission { asker, op }, world, events, cancel } = job;
-        let language = if matches!(op, Op::Call(_)) { asker.language } else { Language::En };
+        let Job { submission: Submission { asker, op }, world, events, cancel, worker } = job;
         let session = self.store.session(&asker.seat).await?;
-        let context =
-            Context { config: self.config.clone(), asker, session, world, events, language };
+        let conversation = match &op {
+            Op::Ask { conversation, .. } | Op::Compact { conversation } => conversation.clone(),
+            Op::Call(_) => session.active().name,
+        };
+        let (config, services, is_typed) =
+            (self.config.clone(), self.services.clone(), matches!(op, Op::Call(_)));
+        let context = Context {
+            config,
+            services,
+            asker,
+            session,
+            conversation,
+            world,
+            events,
+            worker,
+            is_typed,
+        };
         let ending = match op {
-            Op::Ask { question, conversation } => {
-                Some(turn::answer(self, &context, &question, conversation, &cancel).await)
+            Op::Ask { question, .. } => {
+                Some(turn::answer(self, &context, &question, &cancel).await)
             }
-            Op::Compact { conversation } => {
-                cancel.run_until_cancelled(self.compact_now(&context, &conversation)).await
-            }
+            Op::Compact { .. } => cancel.run_until_cancelled(self.compact_now(&context)).await,
             Op::Call(call) => {
-                cancel.run_until_cancelled(calls::run_typed(self, &context, call)).await.map(Ok)
+                cancel.run_until_cancelled(calls::run_typed(self, &context, call)).await
             }
         };
         ending.unwrap_or(Ok(Ending::Stopped))
     }
 
-    async fn compact_now(&self, context: &Context, conversation: &str) -> Result<Ending, Text> {
+    async fn compact_now(&self, context: &Context) -> Result<Ending, Text> {
         let (session, keep) =
             (&context.session, self.config.settings.agent.compression_keep_recent_turns);
         let provider = self.providers.chosen(session.profile().provider.as_deref());
-        let compaction = Compaction { agent: self, session, conversation, provider };
+        let compaction =
+            Compaction { agent: self, session, conversation: &context.conversation, provider };
         let notice = match compaction.run(|_| Some(keep)).await? {
             Compacted::Nothing => text!("compacted-nothing", keep = keep),
             Compacted::Summarised(count) => text!("compacted", count = count),
@@ -92,13 +111,23 @@ impl Agent {
         Ok(Ending::Done)
     }
 
+    /// Asked before every model request.
+    pub fn may_spend(&self, seat: &Seat) -> Result<(), Text> {
+        if self.store.roles.is_paused(&seat.world) {
+            return Err(text!("paused"));
+        }
+        self.ledger.check(seat)
+    }
+
     /// Books one model request. `turn` is 0 for a summary.
     fn spend(&self, session: &Session, provider: &Provider, turn: i64, usage: Usage) {
-        session.record_spending(&Spending::new(
-            turn,
-            &provider.endpoint.name,
-            provider.model(),
-            usage,
-        ));
+        // A server's figures are not trusted to be sane, and sums of them must not overflow.
+        let [input, output, cache_read, cache_write] =
+            [usage.input, usage.output, usage.cache_read, usage.cache_write]
+                .map(|it| it.min(u32::MAX.into()));
+        let (usage, name) =
+            (Usage { input, output, cache_read, cache_write }, &provider.endpoint.name);
+        self.ledger.book(&session.seat, Tally::of(&self.config, name, provider.model(), usage));
+        session.record_spending(&Spending::new(turn, name, provider.model(), usage));
     }
 }

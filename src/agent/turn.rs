@@ -9,13 +9,14 @@ use tokio::{
 use tokio_util::sync::CancellationToken;
 
 use super::{
-    Agent, calls,
+    Agent,
+    calls::{Round, out_of_time},
     compaction::{self, Compaction, history_tokens, summary_messages, tokens},
     prompt::Prompt,
 };
 use crate::{
     config::AgentSettings,
-    llm::{Completion, ErrorKind, Finish, LlmError, Provider, Request},
+    llm::{Completion, ErrorKind, Finish, LlmError, Provider, Request, estimate_tokens},
     model::{Ending, Event, Message, Text, ToolCall, ToolSpec, Usage, clip, sealed, text},
     store::{self, History},
     tools::{Context, ToolError},
@@ -29,7 +30,7 @@ struct Turn<'a> {
     context: &'a Context,
     settings: &'a AgentSettings,
     provider: &'a Arc<Provider>,
-    conversation: &'a str,
+
     /// When the turn began, which is its key in the store.
     at: i64,
     question: String,
@@ -42,6 +43,8 @@ struct Turn<'a> {
     messages: Vec<Message>,
     /// The text so far of the reply that is streaming.
     heard: String,
+    /// A request was made whose usage we have not been told.
+    unbooked: bool,
     deadline: Instant,
     usage: Usage,
     calls: usize,
@@ -53,9 +56,9 @@ pub async fn answer(
     agent: &Arc<Agent>,
     context: &Context,
     question: &str,
-    conversation: String,
     cancel: &CancellationToken,
 ) -> Result<Ending, Text> {
+    let conversation = context.conversation.clone();
     let (asker, session, settings) =
         (&context.asker, &context.session, &agent.config.settings.agent);
     let profile = session.profile();
@@ -65,7 +68,6 @@ pub async fn answer(
     let question = agent.config.redactor.redact(question).into_owned();
     let noted = prompt.question(&question, history_tokens(&history));
     let mut turn = Turn {
-        conversation: &conversation,
         at: session.next_turn_at(&conversation),
         messages: vec![Message::User { text: Prompt::memories(session, &question) + &noted }],
         stored_question: Message::User { text: noted },
@@ -75,9 +77,10 @@ pub async fn answer(
         settings,
         provider,
         system: prompt.system(),
-        tools: agent.tools.offered(),
+        tools: agent.tools.offered(context),
         history: Vec::new(),
         heard: String::new(),
+        unbooked: false,
         deadline: Instant::now() + settings.run_timeout.0,
         usage: Usage::default(),
         calls: 0,
@@ -90,6 +93,8 @@ pub async fn answer(
         Some(Ok(())) => Ending::Done,
         Some(Err(reason)) => Ending::Failed(reason),
     };
+    turn.book_cut_request();
+
     if let Some(record) = turn.record() {
         session.record(&conversation, &turn.question, record);
         if let Err(reason) = agent.store.flush().await {
@@ -124,7 +129,7 @@ async fn tidy_up(
             provider: &provider,
         };
         let due = |history: &History| compaction::due(&agent.config.settings.agent, history, room);
-        // The only failure is a conversation that has just been deleted.
+        // It fails only for a conversation that has just been deleted, or a spent budget.
         let _ = Box::pin(compaction.run(due)).await;
     }
 }
@@ -137,6 +142,10 @@ impl Turn<'_> {
             self.usage += usage;
             self.agent.spend(&self.context.session, self.provider, self.at, usage);
             self.context.emit(Event::Usage(usage)).await;
+            if let Some(warning) = self.agent.ledger.warning(&self.context.asker.seat) {
+                tracing::warn!(player = %self.context.asker.seat.player, "{warning}");
+                self.context.emit(Event::Notice(warning)).await;
+            }
             let (calls, silent) = (reply.calls.clone(), reply.text.trim().is_empty());
             if !silent || !calls.is_empty() {
                 self.messages.push(Message::Assistant(reply));
@@ -154,6 +163,19 @@ impl Turn<'_> {
             }
         }
         Err(text!("turn-cap", setting = "agent.request_limit"))
+    }
+
+    /// A request that was cut is paid for all the same, and `stop` must be no way round the budget.
+    fn book_cut_request(&self) {
+        if self.unbooked {
+            let fixed = Request { system: &self.system, messages: &[], tools: &self.tools }
+                .estimated_tokens();
+            let input = fixed
+                + tokens(&self.messages)
+                + self.history.iter().map(|it| tokens(it)).sum::<u64>();
+            let usage = Usage { input, output: estimate_tokens(&self.heard), ..Usage::default() };
+            self.agent.spend(&self.context.session, self.provider, self.at, usage);
+        }
     }
 
     fn check_tokens(&self) -> Result<(), Text> {
@@ -216,13 +238,13 @@ impl Turn<'_> {
 
     /// The provider has refused the request as too long, whatever we had estimated.
     async fn shorten(&mut self) -> Result<(), Text> {
-        let (session, conversation) = (&self.context.session, self.conversation);
+        let (session, conversation) = (&self.context.session, &self.context.conversation);
         let keep = self.settings.compression_keep_recent_turns.min(self.history.len() / 3);
         let compaction =
             Compaction { agent: self.agent, session, conversation, provider: self.provider };
         timeout_at(self.deadline, compaction.run(|_| Some(keep)))
             .await
-            .map_err(|_| self.out_of_time())??;
+            .map_err(|_| out_of_time(self.context))??;
         self.show(session.history(conversation).await?);
         Ok(())
     }
@@ -230,7 +252,15 @@ impl Turn<'_> {
     async fn ask(&mut self) -> Result<Completion, Text> {
         let mut shortened = false;
         loop {
-            match timeout_at(self.deadline, self.stream()).await.map_err(|_| self.out_of_time())? {
+            self.agent.may_spend(&self.context.asker.seat)?;
+            self.unbooked = true;
+            let outcome = timeout_at(self.deadline, self.stream())
+                .await
+                .map_err(|_| out_of_time(self.context))?;
+            self.unbooked = outcome.as_ref().is_err_and(|it| {
+                matches!(it.kind, ErrorKind::Cut | ErrorKind::Stalled | ErrorKind::Runaway)
+            });
+            match outcome {
                 Ok(completion) => return Ok(completion),
                 Err(error)
                     if error.kind == ErrorKind::ContextOverflow
@@ -274,21 +304,22 @@ impl Turn<'_> {
         }
         // After a crash, the model must know that these calls may have run.
         if let Some(record) = self.record() {
-            self.context.session.checkpoint(self.conversation, &self.question, &record);
+            self.context.session.checkpoint(&self.context.conversation, &self.question, &record);
             // A store that fails is reported at the end of the turn.
             let _ = self.agent.store.flush().await;
         }
         let mut malformed = false;
-        for call in calls {
-            let outcome = timeout_at(self.deadline, calls::run(self.agent, self.context, call))
-                .await
-                .map_err(|_| self.out_of_time())?;
-            let result = calls::report(self.context, call, &outcome).await;
-            self.messages.push(Message::Tool(result));
-            match outcome {
-                Ok(_) => {}
-                Err(ToolError::Malformed(_)) => malformed = true,
-                Err(ToolError::Failed(reason)) => self.count_failure(call, &reason)?,
+        let round = Round {
+            agent: self.agent,
+            context: self.context,
+            deadline: &mut self.deadline,
+            results: &mut self.messages,
+        };
+        for (call, error) in calls.iter().zip(Box::pin(round.run(calls)).await?) {
+            match error {
+                None => {}
+                Some(ToolError::Malformed(_)) => malformed = true,
+                Some(error) => self.count_failure(call, error.reason())?,
             }
         }
         self.malformed_rounds = if malformed { self.malformed_rounds + 1 } else { 0 };
@@ -311,9 +342,5 @@ impl Turn<'_> {
             "turn-repeating",
             reason = clip(&reason.render(self.context.asker.language), 200)
         ))
-    }
-
-    fn out_of_time(&self) -> Text {
-        text!("turn-timeout", seconds = self.settings.run_timeout.0.as_secs_f64())
     }
 }

@@ -9,14 +9,17 @@ pub fn target(player: &PlayerName) -> String {
     let name = player.as_str();
     let one_word =
         name.chars().all(|c| c == '_' || !(c.is_ascii_punctuation() || c.is_whitespace()));
-    let quoted = || format!("\"{}\"", name.replace('\\', r"\\").replace('"', "\\\""));
     match (name.is_ascii(), one_word) {
         (true, true) if !name.starts_with(|c: char| c.is_ascii_digit()) => name.to_owned(),
-        (true, _) => quoted(),
+        (true, _) => quoted(name),
         // In quotes, a name that is not ASCII matches nobody.
         (false, true) => name.to_owned(),
-        (false, false) => format!("@a[name={}]", quoted()),
+        (false, false) => format!("@a[name={}]", quoted(name)),
     }
+}
+
+pub(super) fn quoted(name: &str) -> String {
+    format!("\"{}\"", name.replace('\\', r"\\").replace('"', "\\\""))
 }
 
 /// Makes `@s`, `~` and `^` in `command` mean this player, and not the one who connected.
@@ -26,6 +29,29 @@ pub fn as_player(player: &PlayerName, command: &str) -> String {
 
 pub fn rawtext(words: &str) -> String {
     json!({"rawtext": [{"text": words}]}).to_string()
+}
+
+/// The `§` code of a colour's name.
+pub fn colour_code(name: &str) -> Option<String> {
+    const NAMES: [&str; 16] = [
+        "black",
+        "dark_blue",
+        "dark_green",
+        "dark_aqua",
+        "dark_red",
+        "dark_purple",
+        "gold",
+        "gray",
+        "dark_gray",
+        "blue",
+        "green",
+        "aqua",
+        "red",
+        "light_purple",
+        "yellow",
+        "white",
+    ];
+    NAMES.iter().position(|it| it.eq_ignore_ascii_case(name)).map(|code| format!("§{code:x}"))
 }
 
 /// Where a line of output goes.

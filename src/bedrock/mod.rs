@@ -1,10 +1,13 @@
 //! The wire to a Bedrock game: frames, the cipher, typed commands and the link that carries them.
 
+pub mod block;
 pub mod chat;
 pub mod cipher;
 pub mod commands;
 pub mod frame;
+pub mod ids;
 mod link;
+pub mod mend;
 mod pacer;
 pub mod queries;
 mod socket;

@@ -2,7 +2,10 @@
 
 use serde::Deserialize;
 
-use super::commands::target;
+use super::{
+    block::Facing,
+    commands::{quoted, target},
+};
 use crate::model::{CommandLine, PlayerName, Text, World, text};
 
 const EYE_HEIGHT: f64 = 1.62;
@@ -31,12 +34,15 @@ pub struct Standpoint {
     pub dimension: Dimension,
     /// The cell of the feet.
     pub cell: [i32; 3],
+    pub facing: Facing,
 }
 
 #[derive(Deserialize)]
 struct Details {
     dimension: i32,
     position: Position,
+    #[serde(default, rename = "yRot")]
+    yaw: f64,
 }
 
 #[derive(Deserialize)]
@@ -50,7 +56,7 @@ pub async fn standpoint(world: &dyn World, player: &PlayerName) -> Result<Standp
     let query = CommandLine::new(format!("querytarget {}", target(player)))?;
     let answer = world.run(query).await.answer()?;
     let details = answer.body["details"].as_str().and_then(|it| serde_json::from_str(it).ok());
-    let Details { dimension, position: Position { x, y, z } } = details
+    let Details { dimension, position: Position { x, y, z }, yaw } = details
         .and_then(|all: Vec<Details>| all.into_iter().next())
         .ok_or_else(|| text!("player-not-found", player = player))?;
     let dimension = match dimension {
@@ -60,7 +66,21 @@ pub async fn standpoint(world: &dyn World, player: &PlayerName) -> Result<Standp
     };
     // The game's floats are inexact, so feet on a block may read as just inside it.
     let cell = [x, y - EYE_HEIGHT + 0.01, z].map(|axis| axis.floor().clamp(-3e7, 3e7) as i32);
-    Ok(Standpoint { dimension, cell })
+    Ok(Standpoint { dimension, cell, facing: Facing::of_yaw(yaw) })
+}
+
+pub async fn game_mode(world: &dyn World, player: &PlayerName) -> Option<&'static str> {
+    let name = &if player.as_str().chars().all(char::is_alphanumeric) {
+        player.to_string()
+    } else {
+        quoted(player.as_str())
+    };
+    let is_in = |mode: &'static str| async move {
+        let test = CommandLine::new(format!("testfor @a[name={name},m={mode}]")).ok()?;
+        world.run(test).await.answer().ok()?.succeeded().then_some(mode)
+    };
+    let modes = ["survival", "creative", "adventure", "spectator"];
+    futures_util::future::join_all(modes.map(is_in)).await.into_iter().flatten().next()
 }
 
 pub async fn players(world: &dyn World) -> Result<Vec<PlayerName>, Text> {

@@ -86,6 +86,8 @@ pub struct Parsed<'a> {
     /// It is `execute` for a chain that only tests.
     pub root: String,
     pub arguments: &'a str,
+    /// The innermost command as written, from its name to the end of the line.
+    pub command: &'a str,
 }
 
 #[derive(Debug, PartialEq)]
@@ -124,7 +126,7 @@ pub fn parse(mut line: &str) -> Option<Parsed<'_>> {
             return None;
         }
         let root = name.to_ascii_lowercase().trim_start_matches("minecraft:").to_owned();
-        let mut parsed = Parsed { shifts, root, arguments: arguments.trim() };
+        let mut parsed = Parsed { shifts, root, arguments: arguments.trim(), command };
         if parsed.bare_root() != "execute" {
             return Some(parsed);
         }

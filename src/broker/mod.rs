@@ -7,12 +7,18 @@ use std::{
     sync::{Arc, Mutex},
 };
 
-use tokio::sync::{Notify, mpsc};
+use async_trait::async_trait;
+use tokio::{
+    sync::{Notify, mpsc},
+    time::Instant,
+};
 use tokio_util::{sync::CancellationToken, task::TaskTracker};
 
 use crate::{
     agent::{Agent, Job},
     model::{Ending, Event, Op, Seat, Submission, Text, World, lock, text},
+    policy::Rate,
+    tools::Worker,
 };
 use scheduler::{Full, Lane, Scheduler, Ticket};
 
@@ -26,6 +32,7 @@ pub struct Broker {
 
 struct State {
     scheduler: Scheduler,
+    rate: Rate,
     jobs: HashMap<Ticket, Handle>,
 }
 
@@ -49,9 +56,10 @@ impl Broker {
     pub fn new(agent: Arc<Agent>) -> Arc<Self> {
         let queue = &agent.config.settings.queue;
         let scheduler = Scheduler::new(queue.llm_worker_count.get(), queue.max_size.get());
+        let rate = Rate::new(agent.config.settings.limits.requests_per_minute, Instant::now());
         Arc::new(Self {
             agent,
-            state: Mutex::new(State { scheduler, jobs: HashMap::new() }),
+            state: Mutex::new(State { scheduler, rate, jobs: HashMap::new() }),
             tasks: TaskTracker::new(),
         })
     }
@@ -66,6 +74,10 @@ impl Broker {
         let lane = if matches!(submission.op, Op::Call(_)) { Lane::Priority } else { Lane::Model };
         let (seat, go, cancel) =
             (submission.asker.seat.clone(), Arc::new(Notify::new()), caller.child_token());
+        if lane == Lane::Model {
+            self.agent.may_spend(&seat)?;
+            lock(&self.state).rate.admit(&seat, Instant::now())?;
+        }
         let mut state = lock(&self.state);
         let ticket = state.scheduler.admit(seat.clone(), lane).map_err(|full| match full {
             Full::Queue => text!("queue-full"),
@@ -76,12 +88,18 @@ impl Broker {
         drop(state);
 
         let (events, receiver) = mpsc::channel(EVENTS_BUFFERED);
-        let place = Place { broker: self.clone(), ticket, go };
+        let place = Arc::new(Place { broker: self.clone(), ticket, go });
         self.tasks.spawn(async move {
             match cancel.run_until_cancelled(place.go.notified()).await {
                 Some(()) => {
-                    Box::pin(place.broker.agent.run(Job { submission, world, events, cancel }))
-                        .await
+                    Box::pin(place.broker.agent.run(Job {
+                        submission,
+                        world,
+                        events,
+                        cancel,
+                        worker: place.clone(),
+                    }))
+                    .await
                 }
                 None => _ = events.send(Event::End(Ending::Stopped)).await,
             }
@@ -114,6 +132,24 @@ struct Place {
     broker: Arc<Broker>,
     ticket: Ticket,
     go: Arc<Notify>,
+}
+
+#[async_trait]
+impl Worker for Place {
+    fn release(&self) {
+        let mut state = lock(&self.broker.state);
+        state.scheduler.park(self.ticket);
+        state.start_due();
+    }
+
+    async fn reclaim(&self) {
+        {
+            let mut state = lock(&self.broker.state);
+            state.scheduler.resume(self.ticket);
+            state.start_due();
+        }
+        self.go.notified().await;
+    }
 }
 
 impl Drop for Place {

@@ -29,7 +29,15 @@ pub enum Full {
 
 struct Entry {
     line: (Seat, Lane),
-    started: bool,
+    stage: Stage,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+enum Stage {
+    Queued,
+    Running,
+    /// It has begun, and holds no worker for now.
+    Parked,
 }
 
 pub struct Scheduler {
@@ -44,6 +52,8 @@ pub struct Scheduler {
     /// Questions that lack only a worker, by world, in the order in which worlds are served.
     ready: IndexMap<WorldId, VecDeque<Ticket>>,
     ready_with_priority: VecDeque<Ticket>,
+    /// Parked questions that want a worker again. They go before new ones.
+    resuming: VecDeque<Ticket>,
 }
 
 impl Scheduler {
@@ -57,6 +67,7 @@ impl Scheduler {
             lines: HashMap::new(),
             ready: IndexMap::new(),
             ready_with_priority: VecDeque::new(),
+            resuming: VecDeque::new(),
         }
     }
 
@@ -78,23 +89,45 @@ impl Scheduler {
         if ahead == 0 {
             self.make_ready(ticket, &line);
         }
-        self.entries.insert(ticket, Entry { line, started: false });
+        self.entries.insert(ticket, Entry { line, stage: Stage::Queued });
         Ok(ticket)
     }
 
     /// The next submission that may run.
     pub fn poll_start(&mut self) -> Option<Ticket> {
         let ticket = self.ready_with_priority.pop_front().or_else(|| self.take_worker())?;
-        self.entries.get_mut(&ticket)?.started = true;
+        self.entries.get_mut(&ticket)?.stage = Stage::Running;
         Some(ticket)
+    }
+
+    /// Frees a running submission's worker. A question keeps its player's later ones waiting.
+    pub fn park(&mut self, ticket: Ticket) {
+        let Some(entry) = self.entries.get_mut(&ticket) else { return };
+        let (line, stage) =
+            (entry.line.clone(), std::mem::replace(&mut entry.stage, Stage::Parked));
+        self.resuming.retain(|&other| other != ticket);
+        match line.1 {
+            Lane::Model => self.idle_workers += usize::from(stage == Stage::Running),
+            Lane::Priority => self.leave_line(ticket, &line),
+        }
+    }
+
+    /// A parked submission will come from `poll_start` again.
+    pub fn resume(&mut self, ticket: Ticket) {
+        match self.entries.get(&ticket).map(|it| it.line.1) {
+            Some(Lane::Model) => self.resuming.push_back(ticket),
+            Some(Lane::Priority) => self.ready_with_priority.push_back(ticket),
+            None => {}
+        }
     }
 
     /// The submission has ended, whether or not it ever started.
     pub fn finish(&mut self, ticket: Ticket) {
-        let Some(Entry { line, started }) = self.entries.remove(&ticket) else { return };
-        match (line.1, started) {
-            (Lane::Model, true) => self.idle_workers += 1,
-            (Lane::Model, false) => {
+        let Some(Entry { line, stage }) = self.entries.remove(&ticket) else { return };
+        match (line.1, stage) {
+            (Lane::Model, Stage::Running) => self.idle_workers += 1,
+            (Lane::Model, Stage::Parked) => self.resuming.retain(|&other| other != ticket),
+            (Lane::Model, Stage::Queued) => {
                 self.waiting -= 1;
                 self.ready.retain(|_, tickets| {
                     tickets.retain(|&other| other != ticket);
@@ -126,6 +159,10 @@ impl Scheduler {
 
     fn take_worker(&mut self) -> Option<Ticket> {
         let left = self.idle_workers.checked_sub(1)?;
+        if let Some(ticket) = self.resuming.pop_front() {
+            self.idle_workers = left;
+            return Some(ticket);
+        }
         let (world, mut tickets) = self.ready.shift_remove_index(0)?;
         let ticket = tickets.pop_front()?;
         if !tickets.is_empty() {
@@ -151,6 +188,22 @@ mod tests {
 
     fn ask(scheduler: &mut Scheduler, world: &str, player: &str) -> Ticket {
         scheduler.admit(seat(world, player), Lane::Model).unwrap()
+    }
+
+    #[test]
+    fn a_parked_question_lends_its_worker_and_gets_the_next_one() {
+        let mut scheduler = Scheduler::new(1, 100);
+        let [first, later, other, last] =
+            ["a", "a", "b", "c"].map(|player| ask(&mut scheduler, "A", player));
+        assert_eq!(scheduler.poll_start(), Some(first));
+        scheduler.park(first);
+        assert_eq!(scheduler.poll_start(), Some(other));
+        scheduler.resume(first);
+        assert_eq!(scheduler.poll_start(), None);
+        for (ended, next) in [(other, first), (first, last), (last, later)] {
+            scheduler.finish(ended);
+            assert_eq!([scheduler.poll_start(), scheduler.poll_start()], [Some(next), None]);
+        }
     }
 
     #[test]

@@ -1,14 +1,14 @@
 //! `export`, `backup` and `forget`: the verbs that work on the store, also while a server runs.
 
 use std::{
-    fs::{self, File},
+    fs,
     io::{self, BufWriter, IsTerminal, Write},
     path::{Path, PathBuf},
 };
 
 use super::{ask, help, say, warn};
 use crate::{
-    config::Config,
+    config::{Config, create_private},
     model::{Message, PlayerName, Seat, Text, text},
     store::{Database, SeatArchive, Turn, local_time, python},
 };
@@ -40,7 +40,7 @@ impl ExportFlags {
 }
 
 pub async fn export(config: &Config, flags: ExportFlags) -> Result<(), Text> {
-    let database = Database::open(config).await?;
+    let database = Database::open_existing(config).await?;
     let mut seats = database.seats().await?;
     seats.retain(|seat| flags.covers(seat));
     if let Some(name) = flags.player.as_ref().or(flags.world.as_ref()).filter(|_| seats.is_empty())
@@ -50,7 +50,7 @@ pub async fn export(config: &Config, flags: ExportFlags) -> Result<(), Text> {
     let path = flags.output.as_deref().unwrap_or(Path::new("stdout"));
     let failed = |error: io::Error| text!("file-unwritable", path = path.display(), reason = error);
     let mut out: BufWriter<Box<dyn Write>> = BufWriter::new(match &flags.output {
-        Some(path) => Box::new(File::create_new(path).map_err(failed)?),
+        Some(path) => Box::new(create_private(path)?),
         None => Box::new(io::stdout()),
     });
     let [start, between, end] = match flags.format {
@@ -121,7 +121,7 @@ fn escaped(words: &str) -> String {
 pub async fn backup(config: &Config, file: Option<PathBuf>) -> Result<(), Text> {
     let name = chrono::Local::now().format("data/backups/mcbe-agent-%Y%m%d-%H%M%S.db").to_string();
     let copy = file.unwrap_or_else(|| config.path(Path::new(&name)));
-    let database = Database::open(config).await?;
+    let database = Database::open_existing(config).await?;
     database.back_up(&copy).await?;
     database.close().await;
     say(text!("backup-done", path = copy.display()));

@@ -3,9 +3,11 @@
 mod ask;
 mod check;
 mod data;
+mod mcp;
 mod play;
 mod serve;
 mod setup;
+mod usage;
 
 use std::{
     io::Write,
@@ -63,6 +65,10 @@ enum Verb {
     },
     #[command(about = help("cli-doctor"))]
     Doctor,
+    #[command(about = help("cli-usage"))]
+    Usage(usage::Flags),
+    #[command(subcommand, about = help("cli-mcp"))]
+    Mcp(mcp::Verb),
     #[command(about = help("cli-export"))]
     Export(data::ExportFlags),
     #[command(about = help("cli-backup"))]
@@ -111,6 +117,8 @@ async fn dispatch(dir: &Path, verb: Verb) -> Result<(), Text> {
         Verb::Info => load(dir).map(|config| check::info(&config)),
         Verb::TestProvider { name } => check::test_provider(&load(dir)?, name.as_deref()).await,
         Verb::Doctor => check::doctor(&load(dir)?).await,
+        Verb::Usage(flags) => usage::usage(&load(dir)?, flags).await,
+        Verb::Mcp(verb) => mcp::mcp(&load(dir)?, verb).await,
         Verb::Export(flags) => data::export(&load(dir)?, flags).await,
         Verb::Backup { file } => data::backup(&load(dir)?, file).await,
         Verb::Forget { player, yes } => data::forget(&load(dir)?, &player, yes).await,

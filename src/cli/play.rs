@@ -34,7 +34,11 @@ pub async fn play(dir: &Path, flags: Flags) -> Result<(), Text> {
     }
     // A key of its own keeps other programs out, and its data apart from any real world's.
     let password = Secret::new_key();
-    let settings = json!({"dev_mode": false, "worlds": {"play": {"key": password.expose()}}});
+    let settings = json!({
+        "dev_mode": false,
+        "auth": {"default_password": Secret::new_key().expose()},
+        "worlds": {"play": {"key": password.expose()}},
+    });
     let config = serve::load_offering_a_key(dir, &settings).await?;
     show_warnings(&config);
     let _logging = observe::start_logging(&config, false, serve::RAW_LOGS);

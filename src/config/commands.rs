@@ -29,6 +29,13 @@ pub enum CommandKind {
     Stop,
     Lang,
     Memory,
+    Trust,
+    Untrust,
+    Block,
+    Unblock,
+    Pause,
+    Resume,
+    Usage,
 }
 
 /// Written as an object, or as the type alone.

@@ -61,9 +61,10 @@ impl Env {
 
     /// The values in `.env` whose names mark them as secret.
     pub fn secrets_in_file(&self) -> impl Iterator<Item = Secret> {
-        let marks = ["KEY", "TOKEN", "SECRET", "PASSWORD"];
-        let marked = move |name: &str| marks.iter().any(|mark| name.to_uppercase().ends_with(mark));
-        self.file.iter().filter(move |(name, _)| marked(name)).map(|(_, value)| Secret::new(value))
+        self.file
+            .iter()
+            .filter(|(name, _)| names_a_secret(name))
+            .map(|(_, value)| Secret::new(value))
     }
 
     /// Replaces each `${VAR}` in the strings under `value`, which stands at `path`.
@@ -100,6 +101,12 @@ impl Env {
         }
         Ok(expanded)
     }
+}
+
+pub(super) fn names_a_secret(name: &str) -> bool {
+    ["KEY", "TOKEN", "SECRET", "PASSWORD", "AUTHORIZATION"]
+        .iter()
+        .any(|mark| name.to_uppercase().ends_with(mark))
 }
 
 fn is_name(name: &str) -> bool {

@@ -50,3 +50,13 @@ pub fn write_private(path: &Path, contents: &str) -> Result<(), Text> {
     };
     write().map_err(|error| text!("file-unwritable", path = path.display(), reason = error))
 }
+
+/// Makes an empty file that only its owner can read. It fails if the file is there.
+pub fn create_private(path: &Path) -> Result<fs::File, Text> {
+    let folder = path.parent().unwrap_or(Path::new("."));
+    let create = || -> io::Result<fs::File> {
+        fs::create_dir_all(folder)?;
+        Ok(tempfile::NamedTempFile::new_in(folder)?.persist_noclobber(path)?)
+    };
+    create().map_err(|error| text!("file-unwritable", path = path.display(), reason = error))
+}

@@ -3,6 +3,8 @@
 mod commands;
 mod env;
 mod file;
+mod mcp;
+mod permissions;
 mod providers;
 mod secret;
 mod settings;
@@ -15,7 +17,9 @@ use serde_json::Value;
 
 pub use commands::{CommandEntry, CommandKind};
 pub use env::Env;
-pub use file::{read_json, write_private};
+pub use file::{create_private, read_json, write_private};
+pub use mcp::{McpServer, McpSettings, McpTransport};
+pub use permissions::{LimitSettings, Permissions, Price};
 pub use providers::{Api, Endpoint, Vendor};
 pub use secret::{Redactor, Secret};
 pub use settings::*;
@@ -29,7 +33,6 @@ pub const SIGNING_KEY_VARIABLE: &str = "SECRET_KEY";
 /// Keys of the Python server that load without a warning and change nothing here.
 const WITHOUT_EFFECT: &[&str] = &[
     "addon",
-    "mcp",
     "storage.tokens_file",
     "agent.agent_trace_api_host",
     "agent.agent_trace_api_port",
@@ -39,19 +42,12 @@ const WITHOUT_EFFECT: &[&str] = &[
     "agent.agent_trace_path",
     "agent.count_tokens_before_request",
     "agent.dedup_external_messages",
-    "agent.max_tool_concurrency",
-    "agent.mcwiki_base_url",
     "agent.pydantic_ai_instrumentation",
-    "agent.runtime_harness.approval_command_roots",
-    "agent.runtime_harness.approval_ttl",
     "agent.runtime_harness.audit_enabled",
     "agent.runtime_harness.audit_max_records",
     "agent.runtime_harness.audit_path",
-    "agent.runtime_harness.max_batch_commands",
-    "agent.runtime_harness.mcp_tool_allowlist",
     "agent.runtime_harness.schema_enabled",
     "agent.runtime_harness.tool_policy_version",
-    "agent.worker_http_timeout",
     "agent.worker_poll_timeout",
     "flow_control.chunk_delays.ai_resp",
     "flow_control.chunk_delays.ai_resp_prelude",
@@ -89,6 +85,7 @@ impl Config {
             Value::Object(_) => env.expand(&mut document, "")?,
             _ => return Err(text!("config-not-object")),
         }
+        mcp::unwrap_servers(&mut document);
         let Noted { mut settings, unknown } = Figment::from(Serialized::defaults(document))
             .merge(Serialized::defaults(flags))
             .extract_lossy()
@@ -108,7 +105,8 @@ impl Config {
         let default_provider = settings.providers.default_among(&endpoints)?;
         let keys = endpoints.iter().map(|endpoint| &endpoint.key);
         let secrets = keys.chain([&settings.auth.jwt_secret]).flatten().chain(passwords);
-        let redactor = Redactor::new(secrets.cloned().chain(env.secrets_in_file()));
+        let secrets = secrets.chain(settings.mcp.secrets()).cloned();
+        let redactor = Redactor::new(secrets.chain(env.secrets_in_file()));
         Ok(Self { dir: dir.to_owned(), settings, endpoints, default_provider, redactor, warnings })
     }
 

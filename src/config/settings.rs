@@ -10,7 +10,9 @@ use std::{
 use serde::{Deserialize, Deserializer, de::Error};
 use smart_default::SmartDefault;
 
-use super::{CommandEntry, Secret, providers::Providers};
+use super::{
+    CommandEntry, LimitSettings, McpSettings, Permissions, Price, Secret, providers::Providers,
+};
 use crate::model::{CommandLine, Language};
 
 #[derive(Debug, Default, Deserialize)]
@@ -30,7 +32,31 @@ pub struct Settings {
     pub storage: StorageSettings,
     pub model_metadata: MetadataSettings,
     pub worlds: BTreeMap<String, WorldSettings>,
+    pub permissions: Permissions,
+    pub limits: LimitSettings,
+    pub prices: BTreeMap<String, Price>,
+    pub tools: ToolSettings,
+    pub wiki: WikiSettings,
+    pub mcp: McpSettings,
 }
+
+#[derive(Debug, Default, Deserialize)]
+#[serde(default)]
+pub struct ToolSettings {
+    pub only: Option<Vec<String>>,
+}
+
+/// The MediaWiki API for each language.
+#[derive(Debug, SmartDefault, Deserialize)]
+#[serde(default)]
+pub struct WikiSettings {
+    #[default("https://minecraft.wiki/api.php")]
+    pub en: String,
+    #[default("https://zh.minecraft.wiki/api.php")]
+    pub zh: String,
+}
+
+pub const DEFAULT_MCWIKI: &str = "https://mcwiki.rice-awa.top";
 
 #[derive(Debug, SmartDefault, Deserialize)]
 #[serde(default)]
@@ -59,6 +85,8 @@ pub struct MetadataSettings {
 #[derive(Debug, Deserialize)]
 pub struct WorldSettings {
     pub key: Secret,
+    #[serde(default)]
+    pub permissions: Permissions,
 }
 
 #[derive(Debug, SmartDefault, Deserialize)]
@@ -148,6 +176,12 @@ pub struct AgentSettings {
     pub run_timeout: Seconds,
     #[default(1024)]
     pub context_output_reserve_tokens: u32,
+    #[default(const { NonZeroUsize::new(6).unwrap() })]
+    pub max_tool_concurrency: NonZeroUsize,
+    #[default(Some(DEFAULT_MCWIKI.into()))]
+    pub mcwiki_base_url: Option<String>,
+    #[default(Seconds::of(8.0))]
+    pub worker_http_timeout: Seconds,
     pub runtime_harness: HarnessSettings,
 }
 
@@ -160,6 +194,13 @@ pub struct HarnessSettings {
     pub prompt_enabled: bool,
     pub hard_deny_command_roots: Vec<String>,
     pub hard_deny_tools: Vec<String>,
+    #[default(["clear", "clone", "damage", "fill", "kill", "replaceitem", "setblock", "structure", "summon"].map(String::from).into())]
+    pub approval_command_roots: Vec<String>,
+    #[default(Seconds::of(120.0))]
+    pub approval_ttl: Seconds,
+    #[default(20)]
+    pub max_batch_commands: usize,
+    pub mcp_tool_allowlist: Vec<String>,
 }
 
 #[derive(Debug, SmartDefault, Deserialize)]
@@ -332,7 +373,7 @@ impl Seconds {
     /// Ten years, which any clock can add without overflow.
     const MOST: f64 = 315_360_000.0;
 
-    fn of(seconds: f64) -> Self {
+    pub(super) fn of(seconds: f64) -> Self {
         Self(Duration::from_secs_f64(seconds))
     }
 }

@@ -24,7 +24,7 @@ use crate::{
         Asker, CommandLine, ConnectionId, Op, PlayerName, Role, Seat, Submission, Text, WorldId,
         text,
     },
-    policy::Pass,
+    policy::{self, Pass},
     store::Session,
 };
 
@@ -86,6 +86,7 @@ impl Connection {
         alive.cancel();
         self.presenters.close();
         self.presenters.wait().await;
+        self.games.agent.services.approvals.close(self.id);
         self.link.close().await;
 
         if self.pass.is_some() {
@@ -173,6 +174,14 @@ impl Connection {
                 return;
             }
         };
+        if caller.asker.role == Role::Blocked {
+            if command.is_some() {
+                self.voice
+                    .respond(Some(&seat.player), caller.asker.language, Err(text!("blocked")))
+                    .await;
+            }
+            return;
+        }
         let as_question = || {
             (caller.profile.continuous && !message.trim().is_empty())
                 .then(|| Recognised::question(&message))
@@ -186,17 +195,20 @@ impl Connection {
         self.voice.respond(Some(&caller.asker.seat.player), caller.asker.language, response).await;
     }
 
+    pub fn role_of(&self, seat: &Seat) -> Role {
+        let agent = &self.games.agent;
+        policy::role_of(&agent.config.settings, &agent.store.roles, seat, self.host.as_ref())
+    }
+
     fn caller(&self, session: Arc<Session>) -> Caller {
         let (profile, is_host) =
             (session.profile(), self.host.as_ref() == Some(&session.seat.player));
-        let language = profile
-            .language
-            .or(self.games.agent.config.settings.language.fixed())
-            .or(profile.typed_in);
+        let language = profile.language_under(self.games.agent.config.settings.language);
         let asker = Asker {
             seat: session.seat.clone(),
             connection: self.id,
-            role: if is_host { Role::Admin } else { Role::Guest },
+            role: self.role_of(&session.seat),
+            host: self.host.clone(),
             language: language.unwrap_or_else(crate::locale::operator_language),
             owns_socket: is_host && self.host_owns_socket,
         };
@@ -205,6 +217,9 @@ impl Connection {
 
     /// Hands work to the broker, and shows its events as they come.
     pub fn submit(&self, asker: &Asker, op: Op, output: Output) -> Result<(), Text> {
+        if asker.role != Role::Admin && self.games.agent.store.roles.is_paused(&asker.seat.world) {
+            return Err(text!("paused"));
+        }
         let submission = Submission { asker: asker.clone(), op };
         let events =
             self.games.broker.submit(submission, Arc::new(self.link.clone()), &self.alive)?;

@@ -1,5 +1,6 @@
 //! The front door for games: chat lines become submissions, and events become chat lines.
 
+mod approval;
 mod commands;
 mod connection;
 mod lobby;

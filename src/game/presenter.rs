@@ -94,7 +94,23 @@ impl Presenter {
             Event::ToolResult { result, .. } if self.output == Output::Reply => {
                 self.reply(result).await
             }
-            Event::ToolCall { .. } | Event::Notice(_) if self.output == Output::Reply => {}
+            Event::ToolCall { .. } | Event::ToolRefused { .. } if self.output == Output::Reply => {}
+            Event::ToolRefused { reason, .. } => {
+                self.end_text().await;
+                self.say(
+                    FAILURE,
+                    &clip(&reason.render(self.language).replace('\n', " "), 120),
+                    Weight::Normal,
+                )
+                .await;
+            }
+            Event::ApprovalWanted(approval) => {
+                self.end_text().await;
+                self.voice.present(&approval, self.language).await;
+            }
+            Event::ApprovalEnded(approval, decision) => {
+                self.voice.withdraw(&approval, decision).await
+            }
             Event::ToolCall { summary, .. } => {
                 self.end_text().await;
                 self.say(TOOL, &clip(&summary.replace('\n', " "), 120), Weight::Normal).await;
@@ -111,6 +127,7 @@ impl Presenter {
                 }
             }
             Event::Notice(notice) => {
+                self.end_text().await;
                 self.say(NOTICE, &notice.render(self.language), Weight::Normal).await
             }
             Event::End(Ending::Stopped) | Event::Reasoning(_) | Event::Usage(_) => {}

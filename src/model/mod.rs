@@ -12,7 +12,7 @@ pub use message::{Message, Replay, Reply, ToolCall, ToolResult, ToolSpec, Usage}
 pub(crate) use text::text;
 pub use text::{Argument, Language, Text, clip, fill, is_chinese};
 pub use transcript::sealed;
-pub use turn::{Asker, Ending, Event, Op, Role, Submission};
+pub use turn::{Approval, Asker, Decision, Ending, Event, Op, Role, Submission};
 pub use world::{Answer, BadCommand, CommandLine, Outcome, Silence, World};
 
 use std::sync::{Mutex, MutexGuard, PoisonError};

@@ -2,12 +2,14 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::{ConnectionId, Language, Seat, Text, ToolCall, ToolResult, Usage};
+use super::{ConnectionId, Language, PlayerName, Seat, Text, ToolCall, ToolResult, Usage};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
 pub enum Role {
+    Blocked,
     Guest,
+    Member,
     Admin,
 }
 
@@ -16,6 +18,7 @@ pub struct Asker {
     pub seat: Seat,
     pub connection: ConnectionId,
     pub role: Role,
+    pub host: Option<PlayerName>,
     pub language: Language,
     /// The game itself runs commands as this player, so theirs need no `execute as`.
     pub owns_socket: bool,
@@ -50,10 +53,17 @@ pub enum Event {
         call: ToolCall,
         summary: String,
     },
+    /// A tool call never started. Its result follows.
+    ToolRefused {
+        call: ToolCall,
+        reason: Text,
+    },
     ToolResult {
         tool: String,
         result: ToolResult,
     },
+    ApprovalWanted(Approval),
+    ApprovalEnded(Approval, Decision),
     Notice(Text),
     Usage(Usage),
     End(Ending),
@@ -65,4 +75,22 @@ pub enum Ending {
     Stopped,
     /// Names the cause and the next step.
     Failed(Text),
+}
+
+/// What an admin is asked to allow. A yes covers these lines and nothing else.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Approval {
+    pub id: String,
+    pub asker: PlayerName,
+    pub role: Role,
+    pub lines: Vec<Text>,
+    /// Those who are shown it, who are the only ones who can approve it.
+    pub approvers: Vec<(PlayerName, Language)>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub enum Decision {
+    Approved,
+    Denied,
+    Expired,
 }

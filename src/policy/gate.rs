@@ -1,53 +1,136 @@
-//! The one place that decides whether something may happen to a world.
+//! The one place that decides whether something may happen to a world or to the host.
 
+use super::reach::{Reach, canonical, is_self, reach};
 use crate::{
-    bedrock::syntax,
+    bedrock::syntax::{self, Parsed, Shift},
     config::HarnessSettings,
-    model::{Asker, Role, Text, text},
+    model::{Asker, PlayerName, Role, Text, text},
 };
 
-/// The operator's lists add to these. The last four would cut or move the connection.
+/// The operator's list adds to these. The last three would cut or move the connection.
 const DENIED: &[&str] = &[
     "op",
     "deop",
     "stop",
-    "whitelist",
     "allowlist",
     "permission",
-    "ops",
     "wsserver",
-    "connect",
     "closewebsocket",
     "enableencryption",
 ];
+/// Ours, and the two of the Python server's add-on.
+const ADDON_NAMESPACES: [&str; 3] = ["mcbeagent:", "mcbeai:", "mcbews:"];
+const ADDON_WHISPERS: [&str; 2] = ["mcbeai|", "mcbews|"];
 
 /// Something that a tool call is about to do.
 #[derive(Clone, Debug)]
 pub enum Effect {
     Command(String),
+    /// A call to another program, which we cannot see into.
+    Outside {
+        call: String,
+        harmless: bool,
+    },
+}
+
+impl Effect {
+    /// What an approver reads. It leaves nothing out.
+    pub fn shown(&self) -> Text {
+        let words = match self {
+            Self::Command(line) => format!("/{line}"),
+            Self::Outside { call, .. } => call.clone(),
+        };
+        // Chat drops a `§` and the letter after it.
+        text!("verbatim", words = words.replace('§', "&"))
+    }
+}
+
+#[derive(Debug, PartialEq)]
+pub enum Verdict {
+    Allow,
+    /// Only with an admin's yes.
+    Ask,
 }
 
 pub struct Gate {
     denied_roots: Vec<String>,
+    approval_roots: Vec<String>,
 }
 
 impl Gate {
     pub fn new(settings: &HarnessSettings) -> Self {
-        let configured =
-            settings.hard_deny_command_roots.iter().filter_map(|root| syntax::parse(root));
-        let roots = configured.map(|it| it.bare_root().to_owned());
-        Self { denied_roots: DENIED.iter().map(|&root| root.to_owned()).chain(roots).collect() }
+        let roots = |written: &[String]| -> Vec<String> {
+            // The name alone, since `execute` by itself is no command.
+            let name = |it: &String| {
+                Some(it.split_whitespace().next()?.rsplit([':', '/']).next()?.to_lowercase())
+            };
+            written.iter().filter_map(name).map(|it| canonical(&it).to_owned()).collect()
+        };
+        let mut denied_roots = roots(&settings.hard_deny_command_roots);
+        denied_roots.extend(DENIED.iter().map(|&root| root.to_owned()));
+        Self { denied_roots, approval_roots: roots(&settings.approval_command_roots) }
     }
 
-    pub fn check(&self, asker: &Asker, effect: &Effect) -> Result<(), Text> {
-        let Effect::Command(line) = effect;
+    /// The verdict on all that one call would do. An error is a refusal that no approval overrides.
+    pub fn judge(&self, asker: &Asker, effects: &[Effect]) -> Result<Verdict, Text> {
+        if asker.role == Role::Blocked {
+            return Err(text!("blocked"));
+        }
+        let mut runs_at_once = true;
+        for effect in effects {
+            runs_at_once &= match effect {
+                Effect::Command(line) => self
+                    .least_role(line, &asker.seat.player)?
+                    .is_some_and(|least| asker.role >= least),
+                Effect::Outside { harmless, .. } => *harmless,
+            };
+        }
+        Ok(if runs_at_once { Verdict::Allow } else { Verdict::Ask })
+    }
+
+    /// Who may run this without asking, if anyone.
+    fn least_role(&self, line: &str, asker: &PlayerName) -> Result<Option<Role>, Text> {
         let command = syntax::parse(line).ok_or_else(|| text!("denied-unparsed"))?;
-        if self.denied_roots.iter().any(|root| root == command.bare_root()) {
+        let is_wrapped = command.command.len()
+            < line.trim_start_matches(|c: char| c == '/' || c.is_whitespace()).trim_end().len();
+        let listed = |roots: &[String]| {
+            roots.iter().any(|root| {
+                root == canonical(command.bare_root()) || (root == "execute" && is_wrapped)
+            })
+        };
+        if listed(&self.denied_roots) {
             return Err(text!("denied-command", root = command.root));
         }
-        if asker.role != Role::Admin {
-            return Err(text!("admin-only"));
+        if speaks_as_addon(&command, asker) {
+            return Err(text!("denied-addon"));
         }
-        Ok(())
+        Ok((!listed(&self.approval_roots)).then(|| match reach(&command, asker) {
+            Reach::Reads => Role::Guest,
+            Reach::Everyday => Role::Member,
+            Reach::Further => Role::Admin,
+        }))
     }
 }
+
+fn speaks_as_addon(command: &Parsed<'_>, asker: &PlayerName) -> bool {
+    let words = command.arguments.to_lowercase();
+    let in_namespace = |name: &str| ADDON_NAMESPACES.iter().any(|it| name.starts_with(it));
+    let as_another = command
+        .shifts
+        .iter()
+        .any(|it| matches!(it, Shift::Executor(target) if !is_self(target, asker)));
+    match canonical(command.bare_root()) {
+        "scriptevent" => in_namespace(words.trim_start_matches('"')),
+        "tell" | "say" | "me" | "tellraw" if ADDON_WHISPERS.iter().any(|it| words.contains(it)) => {
+            true
+        }
+        // A selector in the message could spell the prefix from an entity's name.
+        "tell" => {
+            as_another && syntax::Words::new(&words).skip(1).any(|word| word.contains(['@', '|']))
+        }
+        _ => in_namespace(&command.root),
+    }
+}
+
+#[cfg(test)]
+mod tests;

@@ -1,10 +1,11 @@
 //! All of a player's data at once: to export it, or to erase it.
 
+use chrono::{Local, NaiveDate};
 use serde::Serialize;
 
 use super::{
     Database, SWEEP_INTERVAL,
-    records::{Conversation, History, Memory, Profile, Save, Spending, Turn, stamp},
+    records::{Conversation, History, Memory, Profile, Save, Spending, SpendingSum, Turn, stamp},
     sql,
 };
 use crate::model::{PlayerName, Seat, Text, WorldId};
@@ -41,6 +42,18 @@ impl Database {
             Some(Seat { world: WorldId::stored(world), player: PlayerName::new(&player)? })
         };
         Ok(self.rows(sql::seats()).await?.into_iter().filter_map(seat).collect())
+    }
+
+    /// A day is the server's own, from midnight to midnight.
+    pub async fn spending_on(&self, day: NaiveDate) -> Result<Vec<SpendingSum>, Text> {
+        let start = |day: NaiveDate| {
+            // Where summer time begins at midnight, the day begins at one.
+            let hours = (0..24).filter_map(|hour| {
+                day.and_hms_opt(hour, 0, 0)?.and_local_timezone(Local).earliest()
+            });
+            hours.map(|it| it.timestamp_micros()).next().unwrap_or_default()
+        };
+        self.rows(sql::spending_between(start(day), day.succ_opt().map_or(i64::MAX, start))).await
     }
 
     pub async fn archive(&self, seat: Seat) -> Result<SeatArchive, Text> {

@@ -18,7 +18,7 @@ use sqlx::{
 
 use super::sql::{Statement, Value};
 use crate::{
-    config::Config,
+    config::{Config, create_private},
     model::{Text, text},
 };
 
@@ -33,6 +33,15 @@ pub struct Database {
 }
 
 impl Database {
+    /// For verbs that read, where a missing file more likely means the wrong folder than no data.
+    pub async fn open_existing(config: &Config) -> Result<Self, Text> {
+        let path = config.path(&file_of(&config.settings.storage.url)?);
+        if !path.exists() {
+            return Err(text!("store-missing", path = path.display()));
+        }
+        Self::open(config).await
+    }
+
     pub async fn open(config: &Config) -> Result<Self, Text> {
         let path = config.path(&file_of(&config.settings.storage.url)?);
         let failed = |error| explain(&path, &error);
@@ -43,7 +52,7 @@ impl Database {
         if path.exists() {
             inspect(file.clone().read_only(true), &path).await?;
         } else {
-            create_private(&path)?;
+            create_private(&path).map(drop)?;
         }
         let options = file
             .journal_mode(SqliteJournalMode::Wal)
@@ -102,7 +111,7 @@ impl Database {
 
     /// Writes a whole and consistent copy, also while a server uses the store.
     pub async fn back_up(&self, copy: &Path) -> Result<(), Text> {
-        create_private(copy)?;
+        create_private(copy).map(drop)?;
         let vacuum = sqlx::query("VACUUM INTO $1").bind(copy.to_string_lossy().into_owned());
         vacuum.execute(&self.pool).await.map(drop).map_err(|error| {
             // Half a backup would be taken for a whole one.
@@ -113,8 +122,10 @@ impl Database {
 
     /// Empties the write-ahead log, where deleted rows could still be read.
     pub(super) async fn scrub(&self) -> Result<(), Text> {
-        let checkpoint = sqlx::query("PRAGMA wal_checkpoint(TRUNCATE)").execute(&self.pool);
-        checkpoint.await.map(drop).map_err(|error| explain(&self.path, &error))
+        let checkpoint =
+            sqlx::query_scalar("PRAGMA wal_checkpoint(TRUNCATE)").fetch_one(&self.pool);
+        let busy: bool = checkpoint.await.map_err(|error| explain(&self.path, &error))?;
+        if busy { Err(text!("store-locked", path = self.path.display())) } else { Ok(()) }
     }
 
     pub async fn close(&self) {
@@ -126,17 +137,6 @@ fn file_of(url: &str) -> Result<PathBuf, Text> {
     let rest = url.strip_prefix("sqlite://").or(url.strip_prefix("sqlite:"));
     let file = rest.and_then(|it| it.split('?').next()).filter(|it| !["", ":memory:"].contains(it));
     file.map(PathBuf::from).ok_or_else(|| text!("store-url"))
-}
-
-/// Makes an empty file that only its owner can read. It fails if the file is there.
-fn create_private(path: &Path) -> Result<(), Text> {
-    let folder = path.parent().unwrap_or(Path::new("."));
-    let create = || -> std::io::Result<()> {
-        std::fs::create_dir_all(folder)?;
-        tempfile::NamedTempFile::new_in(folder)?.persist_noclobber(path)?;
-        Ok(())
-    };
-    create().map_err(|error| text!("file-unwritable", path = path.display(), reason = error))
 }
 
 /// Refuses a file that must not be written to, by reading alone.

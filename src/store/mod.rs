@@ -7,6 +7,7 @@ mod memories;
 pub mod python;
 mod recall;
 mod records;
+mod roles;
 mod saves;
 mod session;
 mod sql;
@@ -23,7 +24,10 @@ use tokio::{sync::OnceCell, time::Instant};
 pub use archive::SeatArchive;
 pub use conversations::DEFAULT_CONVERSATION;
 pub use database::Database;
-pub use records::{Conversation, History, Profile, Save, Spending, Turn, local_time, stamp};
+pub use records::{
+    Conversation, History, Profile, Save, Spending, SpendingSum, Turn, local_time, stamp,
+};
+pub use roles::Roles;
 pub use session::Session;
 
 use crate::{
@@ -37,7 +41,8 @@ const IDLE_TIME: Duration = Duration::from_secs(600);
 const SWEEP_INTERVAL: Duration = Duration::from_millis(500);
 
 pub struct Store {
-    database: Database,
+    pub database: Database,
+    pub roles: Roles,
     writer: Writer,
     sessions: Mutex<HashMap<Seat, Cached>>,
 }
@@ -58,7 +63,8 @@ impl Store {
     pub async fn open(config: &Config) -> Result<Arc<Self>, Text> {
         let database = Database::open(config).await?;
         let writer = Writer::start(database.clone());
-        let store = Arc::new(Self { database, writer, sessions: Mutex::default() });
+        let roles = Roles::load(&database, writer.clone()).await?;
+        let store = Arc::new(Self { database, roles, writer, sessions: Mutex::default() });
         tokio::spawn(Self::keep_sweeping(Arc::downgrade(&store)));
         Ok(store)
     }
@@ -109,12 +115,13 @@ impl Store {
     }
 
     async fn drop_erased(&self) {
-        if lock(&self.sessions).is_empty() {
+        if lock(&self.sessions).is_empty() && self.roles.is_empty() {
             return;
         }
         let erased: Vec<(String,)> =
             self.database.rows(sql::erasures(stamp())).await.unwrap_or_default();
         for (name,) in erased {
+            self.roles.drop_player(&name);
             let mut sessions = lock(&self.sessions);
             for (_, cached) in sessions.extract_if(|seat, _| seat.player.matches(&name)) {
                 cached.session.get().inspect(|session| session.stop_writing());

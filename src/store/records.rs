@@ -12,7 +12,10 @@ use chrono::{DateTime, Local};
 use serde::{Deserialize, Serialize};
 use sqlx::FromRow;
 
-use crate::model::{Language, Message, Usage};
+use crate::{
+    config::LanguageSetting,
+    model::{Language, Message, Usage},
+};
 
 /// The time in microseconds. It never repeats in one process, so it can be a key.
 pub fn stamp() -> i64 {
@@ -40,6 +43,12 @@ pub struct Profile {
     pub context_off: bool,
     /// The active one, unless that is the default.
     pub conversation: Option<String>,
+}
+
+impl Profile {
+    pub fn language_under(&self, setting: LanguageSetting) -> Option<Language> {
+        self.language.or(setting.fixed()).or(self.typed_in)
+    }
 }
 
 #[derive(Clone, Debug, Default, FromRow, Serialize)]
@@ -111,10 +120,31 @@ pub struct Spending {
     pub cache_write: i64,
 }
 
+/// What one player spent on one model in a span of time. A forgotten player's name is empty.
+#[derive(Debug, FromRow, Serialize)]
+pub struct SpendingSum {
+    pub world: String,
+    pub player: String,
+    pub provider: String,
+    pub model: String,
+    pub requests: i64,
+    input: i64,
+    output: i64,
+    cache_read: i64,
+    cache_write: i64,
+}
+
+impl SpendingSum {
+    pub fn usage(&self) -> Usage {
+        let [input, output, cache_read, cache_write] =
+            [self.input, self.output, self.cache_read, self.cache_write].map(i64::unsigned_abs);
+        Usage { input, output, cache_read, cache_write }
+    }
+}
+
 impl Spending {
     pub fn new(turn: i64, provider: &str, model: &str, usage: Usage) -> Self {
-        // A server's figures are not trusted to be sane, and sums of them must not overflow.
-        let count = |tokens: u64| tokens.min(u32::MAX.into()) as i64;
+        let count = u64::cast_signed;
         Self {
             at: stamp(),
             turn,

@@ -3,7 +3,7 @@
 use serde::Serialize;
 
 use super::records::{Conversation, History, Memory, Profile, Save, Spending, Turn};
-use crate::model::Seat;
+use crate::model::{Role, Seat, WorldId};
 
 pub enum Value {
     Text(String),
@@ -200,6 +200,49 @@ pub fn put_spending(seat: &Seat, it: &Spending) -> Statement {
     )
 }
 
+pub fn spending_between(from: i64, until: i64) -> Statement {
+    statement!(
+        "SELECT world, player, provider, model, count(*) AS requests,
+                CAST(sum(input) AS BIGINT) AS input, CAST(sum(output) AS BIGINT) AS output,
+                CAST(sum(cache_read) AS BIGINT) AS cache_read, CAST(sum(cache_write) AS BIGINT) AS cache_write
+         FROM spending WHERE at >= $1 AND at < $2
+         GROUP BY world, player, provider, model ORDER BY world, player, provider, model",
+        from,
+        until,
+    )
+}
+
+pub fn roles() -> Statement {
+    statement!("SELECT world, player, role FROM roles")
+}
+
+pub fn put_role(seat: &Seat, role: Role) -> Statement {
+    for_seat!(
+        seat,
+        "INSERT INTO roles (world, player, role) VALUES ($1, lower($2), $3)
+         ON CONFLICT (world, player) DO UPDATE SET role = $3",
+        json(&role),
+    )
+}
+
+pub fn delete_role(seat: &Seat) -> Statement {
+    for_seat!(seat, "DELETE FROM roles WHERE world = $1 AND player = lower($2)")
+}
+
+pub fn paused_worlds() -> Statement {
+    statement!("SELECT world FROM paused_worlds")
+}
+
+pub fn set_paused(world: &WorldId, paused: bool) -> Statement {
+    match paused {
+        true => statement!(
+            "INSERT INTO paused_worlds (world) VALUES ($1) ON CONFLICT DO NOTHING",
+            world.as_str()
+        ),
+        false => statement!("DELETE FROM paused_worlds WHERE world = $1", world.as_str()),
+    }
+}
+
 /// Spending stays, under no name, so that the day's budget still holds.
 pub fn erase(player: &str) -> Vec<Statement> {
     let statements = [
@@ -208,6 +251,7 @@ pub fn erase(player: &str) -> Vec<Statement> {
         "DELETE FROM turns WHERE lower(player) = lower($1)",
         "DELETE FROM saves WHERE lower(player) = lower($1)",
         "DELETE FROM memories WHERE lower(player) = lower($1)",
+        "DELETE FROM roles WHERE player = lower($1)",
         "UPDATE spending SET player = '' WHERE lower(player) = lower($1)",
     ];
     statements.map(|sql| statement!(sql, player)).into()

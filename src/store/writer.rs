@@ -32,6 +32,8 @@ struct Shared {
 struct Queue {
     statements: Vec<Statement>,
     accepted: usize,
+    /// Changes were turned away, and nobody has been told since writing works again.
+    overflowed: bool,
 }
 
 #[derive(Default)]
@@ -54,6 +56,8 @@ impl Writer {
             queue.accepted += statements.len();
             queue.statements.extend(statements);
             self.0.wake.notify_one();
+        } else if !std::mem::replace(&mut queue.overflowed, true) {
+            tracing::error!("{}", text!("store-overflowed"));
         }
     }
 
@@ -67,7 +71,9 @@ impl Writer {
         match timeout(FLUSH_WAIT, settled).await {
             Ok(Ok(progress)) => progress.failure.clone().map_or(Ok(()), Err),
             _ => Err(text!("store-slow")),
-        }
+        }?;
+        let overflowed = std::mem::take(&mut lock(&self.0.queue).overflowed);
+        if overflowed { Err(text!("store-overflowed")) } else { Ok(()) }
     }
 
     async fn keep_writing(self, database: Database) {

@@ -1,21 +1,30 @@
 //! Game commands, run as and at the player who asked.
 
+use futures_util::future::join_all;
 use schemars::JsonSchema;
 use serde::Deserialize;
-use serde_json::json;
+use serde_json::{Value, json};
 
 use super::{Context, Plan, Tool};
 use crate::{
-    bedrock::{chat, commands},
-    model::{CommandLine, Event, Text, ToolCall, text},
+    bedrock::{chat, commands, mend::mend},
+    model::{Answer, CommandLine, Event, Outcome, Text, ToolCall, clip, text},
     policy::Effect,
 };
+
+const BATCH_RESULT_CHARACTERS: usize = 160;
 
 /// Run one Minecraft Bedrock command as the player who asked, and get the game's answer.
 #[derive(Deserialize, JsonSchema)]
 pub struct RunCommand {
     /// For example: give @s apple 3
     command: String,
+}
+
+/// Run several commands in order. A failure does not stop the rest.
+#[derive(Deserialize, JsonSchema)]
+pub struct RunCommands {
+    commands: Vec<String>,
 }
 
 /// The call that `cmd <line>` stands for.
@@ -31,34 +40,115 @@ impl Tool for RunCommand {
     const NAME: &'static str = "run_minecraft_command";
 
     async fn plan(self, context: &Context) -> Result<Plan<'_>, Text> {
-        let command = self.command.trim().trim_start_matches('/').to_owned();
-        let line = for_asker(&command, context)?;
-        Ok(Plan::new(format!("/{command}"), vec![Effect::Command(command)], run(line, context)))
+        let command = Prepared::new(&self.command, context)?;
+        Ok(Plan::new(format!("/{}", command.bare), vec![command.effect()], async move {
+            let mut results = run(vec![command.line], context).await;
+            results.pop().unwrap_or(Err(text!("command-empty")))
+        }))
     }
 }
 
-fn for_asker(command: &str, context: &Context) -> Result<CommandLine, Text> {
-    let budget = context.config.settings.flow_control.command_line_byte_budget;
-    let bare = CommandLine::within(budget, command)?;
-    if context.asker.owns_socket {
-        return Ok(bare);
-    }
-    Ok(CommandLine::within(budget, commands::as_player(&context.asker.seat.player, command))?)
-}
+impl Tool for RunCommands {
+    const NAME: &'static str = "run_minecraft_commands";
 
-async fn run(line: CommandLine, context: &Context) -> Result<String, Text> {
-    let answer = match context.world.run(line).await.answer() {
-        Ok(answer) => answer,
-        Err(silence) => {
-            context.emit(Event::Notice(silence.clone())).await;
-            return Err(silence);
+    async fn plan(self, context: &Context) -> Result<Plan<'_>, Text> {
+        let most = context.config.settings.agent.runtime_harness.max_batch_commands;
+        if !(1..=most).contains(&self.commands.len()) {
+            return Err(text!("batch-size", most = most));
         }
-    };
-    let said = chat::plain(&answer.message);
-    match (answer.succeeded(), said.is_empty()) {
-        (true, true) => Ok(text!("command-done").render(context.language)),
-        (true, false) => Ok(said),
-        (false, true) => Err(text!("command-failed", said = answer.code)),
-        (false, false) => Err(text!("command-failed", said = said)),
+        let (mut commands, mut faults) = (Vec::new(), Vec::new());
+        for (number, written) in (1..).zip(&self.commands) {
+            match Prepared::new(written, context) {
+                Ok(command) => commands.push(command),
+                Err(fault) => faults.push(format!("{number}. {}", context.worded(&fault))),
+            }
+        }
+        if !faults.is_empty() {
+            return Err(text!("batch-faults", faults = faults.join("\n")));
+        }
+        let summary =
+            commands.iter().map(|it| format!("/{}", it.bare)).collect::<Vec<_>>().join("; ");
+        Ok(Plan::new(
+            summary,
+            commands.iter().map(Prepared::effect).collect(),
+            run_batch(commands, context),
+        ))
     }
+}
+
+struct Prepared {
+    /// What the gate and the approver see.
+    bare: String,
+    line: CommandLine,
+}
+
+impl Prepared {
+    fn new(written: &str, context: &Context) -> Result<Self, Text> {
+        let written = written.trim().trim_start_matches('/');
+        within_budget(written, context)?;
+        // A player may know ids that our tables lack.
+        let bare = if context.is_typed { written.to_owned() } else { mend(written)? };
+        let line = match context.asker.owns_socket {
+            true => within_budget(&bare, context)?,
+            false => {
+                within_budget(&commands::as_player(&context.asker.seat.player, &bare), context)?
+            }
+        };
+        Ok(Self { bare, line })
+    }
+
+    fn effect(&self) -> Effect {
+        Effect::Command(self.bare.clone())
+    }
+}
+
+pub(super) fn within_budget(command: &str, context: &Context) -> Result<CommandLine, Text> {
+    Ok(CommandLine::within(context.config.settings.flow_control.command_line_byte_budget, command)?)
+}
+
+async fn run_batch(commands: Vec<Prepared>, context: &Context) -> Result<String, Text> {
+    let results = run(commands.iter().map(|it| it.line.clone()).collect(), context).await;
+    let line = |(number, (command, result)): (usize, (&Prepared, &Result<String, Text>))| {
+        let said = result.clone().unwrap_or_else(|reason| context.worded(&reason));
+        format!("{number}. {}: {}", clip(&command.bare, 40), clip(&said, BATCH_RESULT_CHARACTERS))
+    };
+    let report = (1..).zip(commands.iter().zip(&results)).map(line).collect::<Vec<_>>().join("\n");
+    if results.iter().any(Result::is_ok) {
+        Ok(report)
+    } else {
+        Err(text!("verbatim", words = report))
+    }
+}
+
+/// Sends the commands in order, without waiting for one before the next.
+pub(super) async fn run(lines: Vec<CommandLine>, context: &Context) -> Vec<Result<String, Text>> {
+    let outcomes = join_all(lines.into_iter().map(|line| context.world.run(line))).await;
+    let answers: Vec<_> = outcomes.into_iter().map(Outcome::answer).collect();
+    if let Some(Err(silence)) = answers.iter().find(|it| it.is_err()).filter(|_| !context.is_typed)
+    {
+        context.emit(Event::Notice(silence.clone())).await;
+    }
+    answers.into_iter().map(|answer| read(answer?, context)).collect()
+}
+
+fn read(mut answer: Answer, context: &Context) -> Result<String, Text> {
+    let said = chat::plain(&answer.message);
+    if !answer.succeeded() {
+        return Err(text!(
+            "command-failed",
+            said = if said.is_empty() { answer.code.to_string() } else { said }
+        ));
+    }
+    if !said.is_empty() {
+        return Ok(said);
+    }
+    // Some queries answer in fields alone.
+    let fields = answer.body.as_object_mut().map(std::mem::take).unwrap_or_default();
+    let fields: Value =
+        fields.into_iter().filter(|(name, _)| !name.starts_with("status")).collect();
+    Ok(if fields == json!({}) {
+        context.worded(&text!("command-done"))
+    } else {
+        fields.to_string()
+    })
 }

@@ -31,7 +31,7 @@ impl Tool for Remember {
         let summary = text!("memory-summary", fact = fact).render(context.asker.language);
         Ok(Plan::new(summary, Vec::new(), async move {
             context.session.remember(&fact)?;
-            Ok(text!("memory-kept", fact = fact).render(context.language))
+            Ok(context.worded(&text!("memory-kept", fact = fact)))
         }))
     }
 }

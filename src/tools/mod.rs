@@ -1,25 +1,24 @@
 //! What the model can do. A call is first planned, then judged by the gate, and only then run.
 
 mod command;
+mod context;
+pub mod mcp;
 mod memory;
+mod message;
 mod registry;
 mod schema;
+mod snapshot;
+mod wiki;
 
-use std::{pin::Pin, sync::Arc};
-
+use futures_util::future::BoxFuture;
 use schemars::JsonSchema;
 use serde::de::DeserializeOwned;
-use tokio::sync::mpsc;
 
 pub use command::typed_command;
+pub use context::{Context, Services, Worker};
 pub use registry::Registry;
 
-use crate::{
-    config::Config,
-    model::{Asker, Event, Language, Text, World},
-    policy::Effect,
-    store::Session,
-};
+use crate::{model::Text, policy::Effect};
 
 /// A built-in tool. Its fields are its arguments, and their doc comments are what the model reads.
 trait Tool: DeserializeOwned + JsonSchema + Send + 'static {
@@ -29,33 +28,13 @@ trait Tool: DeserializeOwned + JsonSchema + Send + 'static {
     fn plan(self, context: &Context) -> impl Future<Output = Result<Plan<'_>, Text>> + Send;
 }
 
-/// Who a call is for, and what it can reach.
-pub struct Context {
-    pub config: Arc<Config>,
-    pub asker: Asker,
-    pub session: Arc<Session>,
-    pub world: Arc<dyn World>,
-    pub events: mpsc::Sender<Event>,
-    /// Of whoever reads the result: the model, or the player who typed the call.
-    pub language: Language,
-}
-
-impl Context {
-    pub async fn emit(&self, event: Event) {
-        // A reader that has left cancels the turn by itself.
-        let _ = self.events.send(event).await;
-    }
-}
-
-type Work<'a> = Pin<Box<dyn Future<Output = Result<String, Text>> + Send + 'a>>;
-
 pub struct Plan<'a> {
     /// One short line for the player.
     pub summary: String,
     /// All that `work` will do to the world.
     pub effects: Vec<Effect>,
     /// Does nothing until it is awaited.
-    pub work: Work<'a>,
+    pub work: BoxFuture<'a, Result<String, Text>>,
 }
 
 impl<'a> Plan<'a> {
@@ -66,11 +45,29 @@ impl<'a> Plan<'a> {
     ) -> Self {
         Self { summary, effects, work: Box::pin(work) }
     }
+
+    /// For a call that changes nothing in the world.
+    fn reading(
+        summary: Text,
+        context: &Context,
+        work: impl Future<Output = Result<String, Text>> + Send + 'a,
+    ) -> Self {
+        Self::new(summary.render(context.asker.language), Vec::new(), work)
+    }
 }
 
 #[derive(Debug)]
 pub enum ToolError {
     /// No such tool, or arguments of the wrong shape.
     Malformed(Text),
+    /// It was not started.
+    Refused(Text),
     Failed(Text),
+}
+
+impl ToolError {
+    pub fn reason(&self) -> &Text {
+        let (Self::Malformed(reason) | Self::Refused(reason) | Self::Failed(reason)) = self;
+        reason
+    }
 }

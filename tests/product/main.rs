@@ -4,6 +4,8 @@ mod chat;
 mod cli;
 mod link;
 mod memory;
+mod policy;
 mod providers;
 mod store;
 mod support;
+mod tools;

@@ -13,7 +13,8 @@ async fn a_newer_damaged_or_foreign_database_is_refused_and_untouched() {
     ];
     for (change, complaint) in changes {
         let folder = Folder::new();
-        assert!(folder.run(&["export"]).await.0);
+        assert!(folder.run(&["export"]).await.1.contains("no database"));
+        folder.make_database().await;
         let mut database = folder.database().await;
         database.execute(change).await.unwrap();
         database.close().await.unwrap();

@@ -1,9 +1,12 @@
 //! What each chat command does. None of them waits for a model or for the game.
 
+mod approvals;
 mod broadcast;
 mod conversation;
 mod memory;
 mod preferences;
+mod reports;
+mod roles;
 mod saves;
 
 use std::sync::Arc;
@@ -69,9 +72,15 @@ pub async fn run(
         CommandKind::Conversation => conversation::conversation(connection, caller, argument).await,
         CommandKind::Context => conversation::context(connection, caller, argument).await,
         CommandKind::Memory => memory::memory(caller, argument),
-        CommandKind::Mcp | CommandKind::ToolApprove | CommandKind::ToolDeny => {
-            Err(text!("command-unavailable"))
+        CommandKind::Mcp => reports::mcp(connection, caller, argument),
+        CommandKind::Usage => Ok(reports::usage(connection, caller)),
+        CommandKind::ToolApprove => approvals::approve(connection, caller, argument),
+        CommandKind::ToolDeny => approvals::deny(connection, caller, argument),
+        CommandKind::Trust | CommandKind::Untrust | CommandKind::Block | CommandKind::Unblock => {
+            roles::change(connection, caller, command.kind, argument).await
         }
+        CommandKind::Pause => roles::pause(connection, caller, true).await,
+        CommandKind::Resume => roles::pause(connection, caller, false).await,
     }
 }
 

@@ -62,3 +62,5 @@ memory-none = I remember nothing of you yet. Try: @ai remember that this is my b
 memory-usage = Type AGENT memory, AGENT memory forget <number>, or AGENT memory forget all.
 memory-unknown = There is no memory { $number }. See AGENT memory.
 memory-forgotten = Memories forgotten: { $count }.
+store-missing = There is no database at { $path }. Use --dir to name the server's folder.
+store-overflowed = The database could not be written for so long that some changes were not stored.

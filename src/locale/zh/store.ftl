@@ -62,3 +62,5 @@ memory-none = 我还没有关于你的记忆。试试：@ai 记住这里是我�
 memory-usage = 输入 AGENT 记忆、AGENT 记忆 忘记 <编号> 或 AGENT 记忆 忘记 全部。
 memory-unknown = 没有第 { $number } 条记忆。输入 AGENT 记忆 查看。
 memory-forgotten = 已忘记 { $count } 条记忆。
+store-missing = { $path } 处没有数据库。请用 --dir 指定服务器所在的文件夹。
+store-overflowed = 数据库长时间无法写入，部分更改没有保存下来。

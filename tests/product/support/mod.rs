@@ -56,6 +56,10 @@ impl Folder {
         fs::write(self.path(name), contents).unwrap();
     }
 
+    pub async fn make_database(&self) {
+        assert!(self.run(&["forget", "--player", "Nobody"]).await.0);
+    }
+
     pub async fn database(&self) -> sqlx::SqliteConnection {
         use sqlx::ConnectOptions;
         sqlx::sqlite::SqliteConnectOptions::new()
@@ -132,6 +136,7 @@ impl Stage {
             "providers": {"deepseek": {"base_url": model.url, "model": "deepseek-flash", "api_key": "${DEEPSEEK_API_KEY}"}},
             "minecraft": {"ai_broadcast_default": false},
             "model_metadata": {"enabled": false},
+            "limits": {"requests_per_minute": null},
             "flow_control": {"chunk_delays": {"tellraw": 0.001}},
         });
         merge(&mut whole, config);

@@ -1,0 +1,266 @@
+//! Catches a model's Java habits before the game sees them. What has one meaning is rewritten,
+//! and the rest is refused with the Bedrock form.
+
+mod messages;
+mod selectors;
+
+use super::{
+    block::Block,
+    ids::{self, Kind},
+    syntax::{self, Words, numbers},
+};
+use crate::model::{Text, text};
+
+/// The most blocks that one `fill` takes.
+pub const MAX_FILL: u64 = 32_768;
+
+const MISSING: &[&str] =
+    &["advancement", "attribute", "bossbar", "data", "fillbiome", "seed", "team", "worldborder"];
+const OTHER_FORM: &[(&str, &str)] = &[
+    ("item", "replaceitem entity @s slot.armor.head 0 diamond_helmet"),
+    ("forceload", "tickingarea add <from> <to> <name>"),
+];
+const FILL_MODES: &[&str] = &["destroy", "hollow", "keep", "outline", "replace"];
+
+/// A line that cannot be parsed stays as it is, for the gate to refuse.
+pub fn mend(line: &str) -> Result<String, Text> {
+    let line = selectors::mend(line.trim())?;
+    let line = match line.get(..7).is_some_and(|it| it.eq_ignore_ascii_case("execute")) {
+        true => mend_dimensions(&line),
+        false => line,
+    };
+    let Some(parsed) = syntax::parse(&line) else { return Ok(line) };
+    let words = &mut Words::new(parsed.arguments);
+    let root = parsed.root.as_str();
+    let mended = match root {
+        "give" => give(words)?,
+        "summon" => summon(words)?,
+        "effect" => effect(words)?,
+        "enchant" => enchant(words)?,
+        "xp" | "experience" => experience(words)?,
+        "setblock" => place::<3>(root, words)?,
+        "fill" => place::<6>(root, words)?,
+        "tellraw" => messages::tellraw(words),
+        "title" => messages::title(words),
+        "particle" if words.count() > 4 => {
+            return Err(wrong_form("particle minecraft:basic_flame_particle ~ ~ ~"));
+        }
+        _ if MISSING.contains(&root) => return Err(text!("mend-missing", root = root)),
+        _ => match OTHER_FORM.iter().find(|(java, _)| *java == root) {
+            Some((_, form)) => return Err(wrong_form(form)),
+            None => None,
+        },
+    };
+    let wrapper = &line[..line.len() - parsed.command.len()];
+    Ok(mended.map_or_else(|| line.clone(), |command| format!("{wrapper}{}", command.trim_end())))
+}
+
+/// `None` leaves the command for the game to judge.
+type Mended = Result<Option<String>, Text>;
+
+fn wrong_form(form: &str) -> Text {
+    text!("mend-form", form = form)
+}
+
+fn mend_dimensions(line: &str) -> String {
+    let wrapper_end = line.find(" run ").unwrap_or(line.len());
+    let (wrapper, rest) = line.split_at(wrapper_end);
+    wrapper.replace(" in minecraft:", " in ").replace(" in the_nether", " in nether") + rest
+}
+
+/// The id as written if the game takes that, so that a right command stays the same bytes.
+fn id(kind: Kind, written: &str) -> Result<&str, Text> {
+    let is_right = kind.exact(written.trim_start_matches("minecraft:")).is_some();
+    if is_right || ids::is_custom(written) { Ok(written) } else { kind.resolve(written) }
+}
+
+fn give(words: &mut Words<'_>) -> Mended {
+    let (Some(target), Some(item)) = (words.next(), words.next()) else { return Ok(None) };
+    if words.rest().starts_with(['[', '{']) {
+        return Err(text!("mend-nbt", form = "give @s diamond_sword 1; enchant @s sharpness 5"));
+    }
+    let amount = words.next().unwrap_or_default();
+    // `wool 1 14`
+    let dyed = words
+        .peek()
+        .filter(|_| Kind::Item.exact(item).is_none())
+        .and_then(|data| Block::parse(&format!("{item} {data}")).ok());
+    Ok(Some(match dyed.and_then(|block| Kind::Item.exact(block.id)) {
+        Some(item) => format!("give {target} {item} {amount}"),
+        None => format!("give {target} {} {amount} {}", id(Kind::Item, item)?, words.rest()),
+    }))
+}
+
+fn summon(words: &mut Words<'_>) -> Mended {
+    let Some(entity) = words.next() else { return Ok(None) };
+    if words.clone().any(|word| word.starts_with('{')) {
+        return Err(text!("mend-nbt", form = "summon zombie \"Name\" ~ ~ ~"));
+    }
+    Ok(Some(format!("summon {} {}", id(Kind::Entity, entity)?, words.rest())))
+}
+
+fn effect(words: &mut Words<'_>) -> Mended {
+    let clears = !words.accept("give") && words.accept("clear");
+    let target = words.next().unwrap_or("@s");
+    let verb = if clears || words.accept("clear") { " clear" } else { "" };
+    let name = words.next().map(|it| Kind::Effect.resolve(it)).transpose()?.unwrap_or_default();
+    Ok(Some(format!("effect {target}{verb} {name} {}", words.rest())))
+}
+
+fn enchant(words: &mut Words<'_>) -> Mended {
+    let (Some(target), Some(name)) =
+        (words.next(), words.accept_if(|it| it.parse::<u8>().is_err()))
+    else {
+        return Ok(None);
+    };
+    Ok(Some(format!("enchant {target} {} {}", Kind::Enchantment.resolve(name)?, words.rest())))
+}
+
+fn experience(words: &mut Words<'_>) -> Mended {
+    let form = || wrong_form("xp 5L @s");
+    if words.accept("set") || words.accept("query") {
+        return Err(form());
+    }
+    if !words.accept("add") {
+        return Ok(Some(format!("xp {}", words.rest())));
+    }
+    let (target, amount) = words.next().zip(words.next()).ok_or_else(form)?;
+    Ok(Some(format!("xp {amount}{} {target}", if words.accept("levels") { "L" } else { "" })))
+}
+
+fn place<const N: usize>(root: &str, words: &mut Words<'_>) -> Mended {
+    let Some(corners) = numbers::<N>(words) else { return Ok(None) };
+    if let Some(volume) = volume(&corners).filter(|&it| it > MAX_FILL as f64) {
+        return Err(text!("mend-fill-size", volume = volume, most = MAX_FILL));
+    }
+    let mut command = format!("{root} {}", corners.join(" "));
+    while let Some(word) = words.next() {
+        let is_mode = FILL_MODES.contains(&word.to_lowercase().as_str());
+        command += &format!(" {}", if is_mode { word.to_owned() } else { block(word, words)? });
+    }
+    Ok(Some(command))
+}
+
+fn block(name: &str, words: &mut Words<'_>) -> Result<String, Text> {
+    let is_detail = |word: &str| word.starts_with(['[', '{']) || word.parse::<u8>().is_ok();
+    let details = std::iter::from_fn(|| words.accept_if(is_detail));
+    let written = [name].into_iter().chain(details).collect::<Vec<_>>().join(" ");
+    if name.starts_with('#') {
+        Err(text!("mend-missing", root = "#tags"))
+    } else if ids::is_custom(name) {
+        Ok(written)
+    } else {
+        Block::parse(&written).map(|block| block.to_string())
+    }
+}
+
+/// Known only where both corners are measured from the same place.
+fn volume(corners: &[&str]) -> Option<f64> {
+    let (from, to) = corners.split_at(3);
+    let split = |word: &str| {
+        let number = word.trim_start_matches(['~', '^']);
+        (word.len() - number.len(), number.parse::<f64>().unwrap_or(0.0).floor())
+    };
+    let side = |(a, b): (&&str, &&str)| {
+        let ((mark, a), (other_mark, b)) = (split(a), split(b));
+        (mark == other_mark).then(|| (a - b).abs() + 1.0)
+    };
+    from.iter().zip(to).map(side).product()
+}
+
+#[cfg(test)]
+mod tests {
+    use proptest::prelude::*;
+
+    use super::*;
+
+    #[test]
+    fn what_has_one_meaning_is_rewritten() {
+        let cases = [
+            ("effect give @s minecraft:speed 30 1", "effect @s speed 30 1"),
+            ("effect clear @s", "effect @s clear"),
+            ("experience add @s 5 levels", "xp 5L @s"),
+            ("give @s diamonds 3", "give @s diamond 3"),
+            ("give @s wool 2 14", "give @s red_wool 2"),
+            ("enchant @s minecraft:binding_curse", "enchant @s binding"),
+            ("summon evoker ~ ~ ~", "summon evocation_illager ~ ~ ~"),
+            (
+                "kill @e[type=minecraft:zombified_piglin,distance=..5,limit=1,sort=nearest]",
+                "kill @e[type=zombie_pigman,r=5,c=1]",
+            ),
+            (
+                "tp @a[gamemode=!creative, level=3..9, scores={a=1,b=2}] @s",
+                "tp @a[m=!creative,lm=3,l=9,scores={a=1,b=2}] @s",
+            ),
+            ("testfor @e[sort=furthest,limit=2]", "testfor @e[c=-2]"),
+            (
+                "execute as @a[distance=2..] in minecraft:the_nether run effect give @s speed",
+                "execute as @a[rm=2] in nether run effect @s speed",
+            ),
+            (
+                "setblock ~~1~ oak_stairs[facing=west] keep",
+                r#"setblock ~ ~1 ~ oak_stairs ["weirdo_direction"=1] keep"#,
+            ),
+            ("fill 0 0 0 1 1 1 wool 14 replace cobweb", "fill 0 0 0 1 1 1 red_wool replace web"),
+            (r#"tellraw @a "hi""#, r#"tellraw @a {"rawtext":[{"text":"hi"}]}"#),
+            (
+                r#"tellraw @a ["a",{"text":"b","color":"red"}]"#,
+                r#"tellraw @a {"rawtext":[{"text":"a§cb§r"}]}"#,
+            ),
+            (r#"title @s title {"text":"Hi"}"#, r#"titleraw @s title {"rawtext":[{"text":"Hi"}]}"#),
+        ];
+        for (java, bedrock) in cases {
+            assert_eq!(mend(java).unwrap(), bedrock);
+        }
+    }
+
+    #[test]
+    fn a_right_command_stays_as_it_is() {
+        let lines = [
+            "give @s minecraft:diamond 3",
+            r#"give "Big Sam" stone 1 0 {"keep_on_death":{}}"#,
+            "give @s pack:ruby",
+            "effect @s clear speed",
+            "xp 5L @s",
+            "kill @e[type=item,name=\"a,distance=1\"]",
+            "say give me diamonds, @a",
+            "fill ~ 0 ~ 500 0 500 stone",
+            r#"tellraw @s {"rawtext":[{"selector":"@a"}]}"#,
+            "title @s title Hello there",
+        ];
+        for line in lines {
+            assert_eq!(mend(line).unwrap(), line);
+        }
+    }
+
+    #[test]
+    fn the_rest_comes_back_with_the_bedrock_form() {
+        let cases = [
+            ("give @s diamond_sword{Enchantments:[]}", "enchant @s"),
+            ("give @s diamond_sword[damage=1]", "enchant @s"),
+            ("give @s diamnod", "diamond"),
+            ("summon zombie ~ ~ ~ {CustomName:x}", "\"Name\""),
+            ("item replace entity @s weapon with stone", "replaceitem"),
+            ("execute as @a run bossbar list", "bossbar"),
+            ("fill ~ ~ ~ ~40 ~40 ~40 stone", "32768"),
+            ("kill @e[nbt={a:1}]", "nbt"),
+            ("particle flame ~ ~ ~ 0 0 0 0 10", "basic_flame"),
+        ];
+        for (line, hint) in cases {
+            assert!(mend(line).unwrap_err().to_string().contains(hint), "{line}");
+        }
+    }
+
+    proptest! {
+        #![proptest_config(crate::model::seeded())]
+
+        #[test]
+        fn mending_never_panics_and_settles_on_one_command(
+            line in r#"(execute as @a run )?(give|effect|xp|fill|setblock|tellraw|title|summon)( ?(@s|@e\[|limit=|\]|\[|"|\{|~|1|stone|speed|add|clear|界|=|,)){0,9}"#,
+        ) {
+            if let Ok(once) = mend(&line) && let Ok(twice) = mend(&once) {
+                prop_assert_eq!(syntax::parse(&twice).map(|it| it.root), syntax::parse(&once).map(|it| it.root));
+            }
+        }
+    }
+}

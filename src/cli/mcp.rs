@@ -1,0 +1,81 @@
+//! `mcp list`, `mcp status` and `mcp test`.
+
+use futures_util::future::join_all;
+
+use super::{help, say};
+use crate::{
+    config::{Config, McpServer},
+    model::{Text, text},
+    tools::mcp::{Session, State, Status, read_statuses},
+};
+
+#[derive(clap::Subcommand)]
+pub enum Verb {
+    #[command(about = help("cli-mcp-list"))]
+    List,
+    #[command(about = help("cli-mcp-status"))]
+    Status,
+    #[command(about = help("cli-mcp-test"))]
+    Test { name: Option<String> },
+}
+
+pub async fn mcp(config: &Config, verb: Verb) -> Result<(), Text> {
+    let settings = &config.settings.mcp;
+    if settings.servers.is_empty() {
+        say(text!("mcp-none"));
+    } else if !settings.enabled {
+        say(text!("mcp-off"));
+    }
+    match verb {
+        Verb::List => {
+            for (name, server) in &settings.servers {
+                let variables = server.env.keys().cloned().collect::<Vec<_>>().join(", ");
+                let line = text!(
+                    "mcp-entry",
+                    name = name,
+                    how = server.description(),
+                    seconds = server.timeout.0.as_secs_f64(),
+                    variables = variables
+                );
+                say(config.redactor.redact(&line.to_string()));
+            }
+        }
+        Verb::Status => match read_statuses(config)? {
+            Some(statuses) => statuses.iter().for_each(|it| say(it.line(true))),
+            None if settings.enabled => say(text!("mcp-no-daemon")),
+            None => {}
+        },
+        Verb::Test { name } => test(config, name.as_deref()).await?,
+    }
+    Ok(())
+}
+
+async fn test(config: &Config, only: Option<&str>) -> Result<(), Text> {
+    let chosen = config
+        .settings
+        .mcp
+        .servers
+        .iter()
+        .filter(|(name, _)| only.is_none_or(|only| name.eq_ignore_ascii_case(only)));
+    let statuses = join_all(chosen.map(async |(name, server)| Status {
+        name: name.clone(),
+        state: try_out(server, config).await,
+    }))
+    .await;
+    statuses.iter().for_each(|it| say(it.line(true)));
+    match (only, statuses.iter().filter(|it| matches!(it.state, State::Failed(_))).count()) {
+        (Some(name), _) if statuses.is_empty() => Err(text!("mcp-unknown", name = name)),
+        (_, 0) => Ok(()),
+        (_, count) => Err(text!("doctor-problems", count = count)),
+    }
+}
+
+async fn try_out(server: &McpServer, config: &Config) -> State {
+    if server.transport().is_none() {
+        return State::Disabled;
+    }
+    let tools = async { Session::open(server, config).await?.tools().await }.await;
+    tools.map_or_else(State::Failed, |tools| {
+        State::Active(tools.iter().map(|it| it.name.to_string()).collect())
+    })
+}

@@ -1,0 +1,46 @@
+//! `usage`: tokens and cost, by day, player and model.
+
+use chrono::{Days, Local};
+use serde_json::json;
+
+use super::{help, say};
+use crate::{
+    config::Config,
+    model::{Text, text},
+    policy::{PRICES_DATE, Tally},
+    store::Database,
+};
+
+#[derive(clap::Args)]
+pub struct Flags {
+    #[arg(long, default_value = "7", value_parser = clap::value_parser!(u16).range(1..=3660), help = help("cli-days"))]
+    days: u16,
+    #[arg(long, help = help("cli-json"))]
+    json: bool,
+}
+
+pub async fn usage(config: &Config, flags: Flags) -> Result<(), Text> {
+    let (database, today) = (Database::open_existing(config).await?, Local::now().date_naive());
+    let (mut lines, mut rows, mut total) = (Vec::new(), Vec::new(), Tally::default());
+    for day in
+        (0..flags.days).rev().filter_map(|back| today.checked_sub_days(Days::new(back.into())))
+    {
+        let sums = database.spending_on(day).await?;
+        lines.extend((!sums.is_empty()).then(|| day.to_string()));
+        for sum in sums {
+            let tally = Tally::of_sum(config, &sum);
+            total += tally;
+            let subject = format!("  {} / {} / {}", sum.world, sum.player, sum.model);
+            lines.push(tally.line(text!("verbatim", words = subject)).to_string());
+            rows.push(json!({"day": day, "world": sum.world, "player": sum.player, "provider": sum.provider, "model": sum.model, "spent": tally}));
+        }
+    }
+    database.close().await;
+    if flags.json {
+        say(json!({"prices_date": PRICES_DATE, "rows": rows, "total": total}));
+    } else {
+        lines.iter().for_each(say);
+        say(total.line(text!("usage-total", days = flags.days, date = PRICES_DATE)));
+    }
+    Ok(())
+}

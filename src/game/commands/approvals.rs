@@ -1,0 +1,67 @@
+//! `AGENT approve` and `AGENT deny`.
+
+use super::{Answered, Caller};
+use crate::{
+    game::{connection::Connection, table::first_word, voice::Response},
+    model::{Decision, text},
+    policy::Standing,
+};
+
+enum Subject {
+    One(Option<String>),
+    Later(Standing),
+}
+
+fn subject(caller: &Caller, argument: &str) -> Subject {
+    match first_word(argument).0.trim_matches(['[', ']', '#']) {
+        "对话" | "conv" | "conversation" => {
+            Subject::Later(Standing::Conversation(caller.session.active().name))
+        }
+        "永远" | "永久" | "always" | "forever" => Subject::Later(Standing::Connection),
+        "" => Subject::One(None),
+        id => Subject::One(Some(id.to_owned())),
+    }
+}
+
+pub fn approve(connection: &Connection, caller: &Caller, argument: &str) -> Answered {
+    caller.require_admin()?;
+    let (approvals, admin) = (&connection.games.agent.services.approvals, &caller.asker);
+    let standing = match subject(caller, argument) {
+        Subject::Later(standing) => standing,
+        Subject::One(id) => {
+            let approval = approvals.decide(admin, id.as_deref(), Decision::Approved)?;
+            return Ok(Response::Success(text!(
+                "approval-approved",
+                id = approval.id,
+                player = approval.asker
+            )));
+        }
+    };
+    // With only another's request waiting, it is that player whom the admin means to let through.
+    if !approvals.has_own(admin)
+        && let Ok(approval) = approvals.decide(admin, None, Decision::Approved)
+    {
+        return Ok(Response::Success(text!("approval-once-only", player = approval.asker)));
+    }
+    let confirmation = if standing == Standing::Connection {
+        text!("approval-always")
+    } else {
+        text!("approval-conversation")
+    };
+    approvals.stand(admin, standing);
+    Ok(Response::Success(confirmation))
+}
+
+pub fn deny(connection: &Connection, caller: &Caller, argument: &str) -> Answered {
+    let approvals = &connection.games.agent.services.approvals;
+    Ok(Response::Success(match subject(caller, argument) {
+        Subject::One(id) => {
+            let approval = approvals.decide(&caller.asker, id.as_deref(), Decision::Denied)?;
+            text!("approval-denied", id = approval.id, player = approval.asker)
+        }
+        Subject::Later(standing) => {
+            approvals.revoke(&caller.asker, &standing);
+            text!("approval-revoked")
+        }
+    }))
+}

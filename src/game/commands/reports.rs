@@ -1,0 +1,60 @@
+//! `AGENT usage` and `AGENT MCP`.
+
+use super::{Answered, Caller};
+use crate::{
+    game::{connection::Connection, table::first_word, voice::Response},
+    model::{Role, text},
+    policy::PRICES_DATE,
+};
+
+const MAX_SPENDERS: usize = 5;
+
+pub fn usage(connection: &Connection, caller: &Caller) -> Response {
+    let (agent, seat) = (&connection.games.agent, &caller.asker.seat);
+    let ([own, world, server], limits) =
+        (agent.ledger.tallies(seat), &agent.config.settings.limits);
+    let mut lines = vec![text!("usage-heading", date = PRICES_DATE), own.line(text!("usage-you"))];
+    lines.extend(limits.player_tokens_per_day.map(|most| {
+        text!("usage-left", tokens = most.saturating_sub(own.usage.total()), most = most)
+    }));
+    if caller.asker.role == Role::Admin {
+        lines.push(world.line(text!("usage-world")));
+        let others = agent
+            .ledger
+            .spenders(&seat.world)
+            .into_iter()
+            .filter(|(player, _)| *player != seat.player);
+        lines.extend(
+            others
+                .take(MAX_SPENDERS)
+                .map(|(player, tally)| tally.line(text!("bullet", words = player))),
+        );
+        // The admin of a hosted world is not the one who runs the server.
+        let cap = limits.cost_per_day.filter(|_| seat.world.name().is_none());
+        lines.extend(cap.map(|most| {
+            text!("usage-server", dollars = format!("{:.4}", server.cost), most = most)
+        }));
+    }
+    Response::Info(lines)
+}
+
+pub fn mcp(connection: &Connection, caller: &Caller, argument: &str) -> Answered {
+    let (mcp, (verb, name)) = (&connection.games.agent.services.mcp, first_word(argument));
+    match verb.as_str() {
+        "" | "list" | "status" | "列表" | "状态" => {
+            let lines: Vec<_> =
+                mcp.statuses().iter().map(|it| it.line(caller.asker.role == Role::Admin)).collect();
+            Ok(if lines.is_empty() {
+                Response::info(text!("mcp-none"))
+            } else {
+                Response::Info(lines)
+            })
+        }
+        "reload" | "重载" => {
+            caller.require_admin()?;
+            mcp.reload(Some(name).filter(|it| !it.is_empty()))?;
+            Ok(Response::Success(text!("mcp-reloading")))
+        }
+        _ => Err(text!("mcp-usage")),
+    }
+}

@@ -1,0 +1,52 @@
+## Roles
+
+blocked = An admin has blocked you from the agent.
+paused = The agent is paused in this world. An admin ends that with AGENT resume.
+resumed = The agent takes questions again.
+roles-list = Admins: { $admins }. Trusted: { $members }. Blocked: { $blocked }. Add a player's name to change their role.
+role-is-admin = { $player } is an admin, which only config.json can change.
+role-member = { $player } is trusted: everyday commands on themselves now run at once.
+role-guest = { $player } is a guest: whatever changes the world needs an admin's yes.
+role-blocked = { $player } is blocked from the agent.
+denied-addon = Refused: a command may not speak as an add-on.
+
+## Approvals
+
+approval-heading = Approval { $id }: { $player } wants to run
+approval-how = Type AGENT approve or AGENT deny within { $seconds } s.
+approval-trust-hint = To let their everyday commands run at once: AGENT trust { $player }
+approval-waiting = Waiting up to { $seconds } s for an admin's approval ({ $id }).
+approval-expired = Approval { $id } for { $player } has expired.
+approval-approved = Approved { $id } for { $player }.
+approval-denied = Denied { $id } for { $player }.
+approval-once-only = Approved once. A standing approval covers only your own requests: use AGENT trust { $player }
+approval-always = Your own requests now run at once, until the game disconnects or you type AGENT deny always.
+approval-conversation = Your own requests in this conversation now run at once, until you type AGENT deny conv.
+approval-revoked = That standing approval is off.
+approval-none = Nothing waits for your approval.
+approval-unknown = No request { $id } waits for you. It may have expired.
+approval-which = Add the id of the request that you mean: { $ids }
+approval-too-many = Not run: { $most } requests of this player already wait for approval.
+approval-too-long = Not run: one approval covers at most { $most } commands.
+approval-nobody = Not run: it needs approval, and this world has no admin.
+call-denied = Not run: the request was denied. Do not try it another way.
+call-expired = Not run: the approval expired with no answer.
+
+## Limits and usage
+
+rate-limited = Too many questions: the limit is { $most } a minute. Try again in { $seconds } s.
+cap-player = your { $most } tokens
+cap-world = this world's { $most } tokens
+cap-server = the server's ${ $most }
+budget-spent = Today's budget is used up: { $cap }. It renews at midnight, or the operator can raise the limit { $setting }.
+budget-warning = { $percent }% of today's budget is used: { $cap } ({ $setting }).
+usage-heading = Usage today, at the prices of { $date }:
+usage-line = { $subject }: { $tokens } tokens ({ $input } in, { $cached }% cached; { $output } out), { $requests } request(s), { $cost }
+usage-you = You
+usage-world = This world
+usage-left = You have { $tokens } of { $most } tokens left.
+usage-server = The server has spent ${ $dollars } of ${ $most }.
+usage-total = Last { $days } day(s), at the prices of { $date }
+cost = ${ $dollars }
+cost-unknown = cost unknown (add the model under prices in config.json)
+cost-partly = ${ $dollars }, and { $tokens } tokens at an unknown price

@@ -1,0 +1,52 @@
+## Roles
+
+blocked = 管理员已禁止你使用智能体。
+paused = 智能体在这个世界已暂停。管理员可用 AGENT 继续 恢复。
+resumed = 智能体已恢复接受提问。
+roles-list = 管理员：{ $admins }。已信任：{ $members }。已屏蔽：{ $blocked }。在命令后加上玩家名可更改角色。
+role-is-admin = { $player } 是管理员，只能在 config.json 里更改。
+role-member = 已信任 { $player }：只影响其本人的日常命令会直接执行。
+role-guest = { $player } 是访客：任何改变世界的操作都需要管理员同意。
+role-blocked = 已屏蔽 { $player }。
+denied-addon = 已拒绝：命令不能冒充附加包。
+
+## Approvals
+
+approval-heading = 审批 { $id }：{ $player } 想要执行
+approval-how = 请在 { $seconds } 秒内输入 AGENT 同意 或 AGENT 拒绝。
+approval-trust-hint = 若要让其日常命令直接执行：AGENT 信任 { $player }
+approval-waiting = 正在等待管理员审批（{ $id }），最多 { $seconds } 秒。
+approval-expired = { $player } 的审批 { $id } 已过期。
+approval-approved = 已同意 { $player } 的 { $id }。
+approval-denied = 已拒绝 { $player } 的 { $id }。
+approval-once-only = 已同意这一次。长期同意只适用于你自己的请求：请用 AGENT 信任 { $player }
+approval-always = 你自己的请求将直接执行，直到游戏断开或你输入 AGENT 拒绝 永远。
+approval-conversation = 你在这个对话里的请求将直接执行，直到你输入 AGENT 拒绝 对话。
+approval-revoked = 已关闭该长期同意。
+approval-none = 没有等待你审批的请求。
+approval-unknown = 没有等待你审批的请求 { $id }，它可能已过期。
+approval-which = 请加上你要处理的请求编号：{ $ids }
+approval-too-many = 未执行：这位玩家已有 { $most } 个请求在等待审批。
+approval-too-long = 未执行：一次审批最多包含 { $most } 条命令。
+approval-nobody = 未执行：需要审批，但这个世界没有管理员。
+call-denied = 未执行：请求被拒绝。请不要换种方式再试。
+call-expired = 未执行：无人处理，审批已过期。
+
+## Limits and usage
+
+rate-limited = 提问太频繁：每分钟限 { $most } 次。请 { $seconds } 秒后再试。
+cap-player = 你的 { $most } 个 token
+cap-world = 这个世界的 { $most } 个 token
+cap-server = 服务器的 { $most } 美元
+budget-spent = 今天的额度已用完：{ $cap }。午夜会重置，服主也可以调高 { $setting }。
+budget-warning = 今天的额度已用 { $percent }%：{ $cap }（{ $setting }）。
+usage-heading = 今日用量（按 { $date } 的价格）：
+usage-line = { $subject }：{ $tokens } token（输入 { $input }，缓存命中 { $cached }%；输出 { $output }），{ $requests } 次请求，{ $cost }
+usage-you = 你
+usage-world = 这个世界
+usage-left = 你的 { $most } token 还剩 { $tokens }。
+usage-server = 服务器的 { $most } 美元已用 { $dollars }。
+usage-total = 最近 { $days } 天（按 { $date } 的价格）
+cost = { $dollars } 美元
+cost-unknown = 费用未知（可在 config.json 的 prices 下添加该模型）
+cost-partly = { $dollars } 美元，另有 { $tokens } token 价格未知

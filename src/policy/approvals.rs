@@ -1,0 +1,198 @@
+//! The requests that wait for an admin, and the approvals that stand, for each connection.
+
+use std::{collections::HashMap, sync::Mutex, time::Duration};
+
+use tokio::{sync::oneshot, time::Instant};
+
+use crate::model::{
+    Approval, Asker, ConnectionId, Decision, PlayerName, Role, Text, clip, lock, text,
+};
+
+const MAX_WAITING_EACH: usize = 3;
+/// After a request is taken back, a bare yes may still be on its way to it, and must not meet another.
+const SWAP_GUARD: Duration = Duration::from_secs(15);
+
+/// An admin's yes to their own later requests.
+#[derive(Clone, Debug, PartialEq)]
+pub enum Standing {
+    Conversation(String),
+    Connection,
+}
+
+#[derive(Default)]
+pub struct Approvals(Mutex<HashMap<ConnectionId, Desk>>);
+
+#[derive(Default)]
+struct Desk {
+    waiting: Vec<Waiting>,
+    standing: Vec<(PlayerName, Standing)>,
+    withdrawn_at: Option<Instant>,
+}
+
+struct Waiting {
+    approval: Approval,
+    answer: oneshot::Sender<Decision>,
+}
+
+impl Waiting {
+    fn was_shown_to(&self, player: &PlayerName) -> bool {
+        self.approval.approvers.iter().any(|(approver, _)| approver.matches(player.as_str()))
+    }
+}
+
+/// A request's place in the list. Dropping it takes the request back.
+pub struct Ticket<'a> {
+    approvals: &'a Approvals,
+    connection: ConnectionId,
+    id: String,
+    decision: oneshot::Receiver<Decision>,
+}
+
+impl Ticket<'_> {
+    pub async fn decision(mut self, within: Duration) -> Decision {
+        let decided = tokio::time::timeout(within, &mut self.decision).await;
+        let (decided, expired) = (decided.ok().and_then(Result::ok), self.take());
+        // An answer may have come between the timeout and the removal.
+        decided
+            .or_else(|| self.decision.try_recv().ok().filter(|_| expired.is_none()))
+            .unwrap_or(Decision::Expired)
+    }
+
+    fn take(&self) -> Option<Waiting> {
+        let mut desks = lock(&self.approvals.0);
+        desks
+            .get_mut(&self.connection)?
+            .waiting
+            .extract_if(.., |it| it.approval.id == self.id)
+            .next()
+    }
+}
+
+impl Drop for Ticket<'_> {
+    fn drop(&mut self) {
+        if self.take().is_some_and(|it| it.approval.role != Role::Admin) {
+            lock(&self.approvals.0)
+                .entry(self.connection)
+                .and_modify(|desk| desk.withdrawn_at = Some(Instant::now()));
+        }
+    }
+}
+
+impl Approvals {
+    /// Gives the approval its id, and lists it.
+    pub fn open(
+        &self,
+        connection: ConnectionId,
+        approval: &mut Approval,
+    ) -> Result<Ticket<'_>, Text> {
+        let mut desks = lock(&self.0);
+        let waiting = &mut desks.entry(connection).or_default().waiting;
+        if waiting.iter().filter(|it| it.approval.asker == approval.asker).count()
+            >= MAX_WAITING_EACH
+        {
+            return Err(text!("approval-too-many", most = MAX_WAITING_EACH));
+        }
+        while approval.id.is_empty() || waiting.iter().any(|it| it.approval.id == approval.id) {
+            approval.id = format!("{:04x}", rand::random::<u16>());
+        }
+        let (answer, decision) = oneshot::channel();
+        waiting.push(Waiting { approval: approval.clone(), answer });
+        Ok(Ticket { approvals: self, connection, id: approval.id.clone(), decision })
+    }
+
+    /// Answers one request, and returns it. Anyone may deny their own.
+    pub fn decide(
+        &self,
+        by: &Asker,
+        id: Option<&str>,
+        decision: Decision,
+    ) -> Result<Approval, Text> {
+        let (player, is_admin) = (&by.seat.player, by.role == Role::Admin);
+        if !is_admin && decision == Decision::Approved {
+            return Err(text!("admin-only"));
+        }
+        let mut desks = lock(&self.0);
+        let desk = desks.entry(by.connection).or_default();
+        let is_theirs =
+            |it: &Waiting| (is_admin && it.was_shown_to(player)) || it.approval.asker == *player;
+        let is_meant = |it: &Waiting| {
+            is_theirs(it) && id.is_none_or(|id| it.approval.id.eq_ignore_ascii_case(id))
+        };
+        let meant: Vec<usize> =
+            (0..desk.waiting.len()).filter(|&at| is_meant(&desk.waiting[at])).collect();
+        let may_be_swapped = |at: usize| {
+            id.is_none()
+                && decision == Decision::Approved
+                && desk.waiting[at].approval.asker != *player
+                && desk.withdrawn_at.is_some_and(|at| at.elapsed() < SWAP_GUARD)
+        };
+        match meant[..] {
+            [] => Err(id
+                .map_or(text!("approval-none"), |id| text!("approval-unknown", id = clip(id, 20)))),
+            [at] if !may_be_swapped(at) => {
+                let Waiting { approval, answer } = desk.waiting.remove(at);
+                if !is_admin {
+                    desk.withdrawn_at = Some(Instant::now());
+                }
+                // Its turn may have just been stopped.
+                let _ = answer.send(decision);
+                Ok(approval)
+            }
+            _ => {
+                let named = |&at: &usize| {
+                    format!(
+                        "{} ({})",
+                        desk.waiting[at].approval.id, desk.waiting[at].approval.asker
+                    )
+                };
+                Err(text!(
+                    "approval-which",
+                    ids = meant.iter().map(named).collect::<Vec<_>>().join(", ")
+                ))
+            }
+        }
+    }
+
+    /// Lets an admin's later requests run at once, and approves their oldest, if one waits.
+    pub fn stand(&self, admin: &Asker, standing: Standing) {
+        let mut desks = lock(&self.0);
+        let desk = desks.entry(admin.connection).or_default();
+        let entry = (admin.seat.player.clone(), standing);
+        if !desk.standing.contains(&entry) {
+            desk.standing.push(entry);
+        }
+        let oldest =
+            desk.waiting.extract_if(.., |it| it.approval.asker == admin.seat.player).next();
+        let _ = oldest.map(|it| it.answer.send(Decision::Approved));
+    }
+
+    pub fn has_own(&self, asker: &Asker) -> bool {
+        let is_own = |it: &Waiting| it.approval.asker == asker.seat.player;
+        lock(&self.0).get(&asker.connection).is_some_and(|desk| desk.waiting.iter().any(is_own))
+    }
+
+    /// Ending the one for the connection ends them all.
+    pub fn revoke(&self, admin: &Asker, standing: &Standing) {
+        lock(&self.0).entry(admin.connection).and_modify(|desk| {
+            desk.standing.retain(|(player, it)| {
+                *player != admin.seat.player
+                    || (it != standing && *standing != Standing::Connection)
+            });
+        });
+    }
+
+    pub fn stands_for(&self, asker: &Asker, conversation: &str) -> bool {
+        let covers = |(player, standing): &(PlayerName, Standing)| {
+            *player == asker.seat.player
+                && !matches!(standing, Standing::Conversation(other) if other != conversation)
+        };
+        asker.role == Role::Admin
+            && lock(&self.0)
+                .get(&asker.connection)
+                .is_some_and(|desk| desk.standing.iter().any(covers))
+    }
+
+    pub fn close(&self, connection: ConnectionId) {
+        lock(&self.0).remove(&connection);
+    }
+}

@@ -1,0 +1,119 @@
+//! Who a call is for, and what it can reach.
+
+use std::sync::Arc;
+
+use async_trait::async_trait;
+use tokio::sync::mpsc;
+
+use super::{mcp::Mcp, wiki::Wiki};
+use crate::{
+    config::Config,
+    model::{
+        Approval, Asker, Decision, Event, Language, PlayerName, Role, Seat, Text, World, text,
+    },
+    policy::{self, Approvals},
+    store::{Session, Store},
+};
+
+/// More than this cannot be read in chat.
+const MAX_APPROVAL_LINES: usize = 40;
+
+/// What all turns share.
+pub struct Services {
+    pub store: Arc<Store>,
+    pub approvals: Approvals,
+    pub mcp: Arc<Mcp>,
+    pub(super) wiki: Wiki,
+}
+
+impl Services {
+    pub fn start(config: &Arc<Config>, store: Arc<Store>) -> Arc<Self> {
+        Arc::new(Self {
+            store,
+            approvals: Approvals::default(),
+            mcp: Mcp::start(config),
+            wiki: Wiki::default(),
+        })
+    }
+}
+
+/// The broker's worker that runs a turn.
+#[async_trait]
+pub trait Worker: Send + Sync {
+    /// Lends it to others while the turn only waits.
+    fn release(&self);
+    async fn reclaim(&self);
+}
+
+pub struct Context {
+    pub config: Arc<Config>,
+    pub services: Arc<Services>,
+    pub asker: Asker,
+    pub session: Arc<Session>,
+    pub conversation: String,
+    pub world: Arc<dyn World>,
+    pub events: mpsc::Sender<Event>,
+    pub worker: Arc<dyn Worker>,
+    /// The player typed the call, and reads its result. Otherwise a model does both.
+    pub is_typed: bool,
+}
+
+impl Context {
+    pub async fn emit(&self, event: Event) {
+        // A reader that has left cancels the turn by itself.
+        let _ = self.events.send(event).await;
+    }
+
+    /// Words for whoever reads the result.
+    pub fn worded(&self, words: &Text) -> String {
+        words.render(if self.is_typed { self.asker.language } else { Language::En })
+    }
+
+    /// Shows these lines to the admins, and waits for a yes. An admin is asked themselves.
+    pub async fn ask_admin(&self, lines: Vec<Text>) -> Result<(), Text> {
+        if lines.len() > MAX_APPROVAL_LINES {
+            return Err(text!("approval-too-long", most = MAX_APPROVAL_LINES));
+        }
+        let (asker, approvers) = (&self.asker, self.approvers().await);
+        if approvers.is_empty() {
+            return Err(text!("approval-nobody"));
+        }
+        let mut approval = Approval {
+            id: String::new(),
+            asker: asker.seat.player.clone(),
+            role: asker.role,
+            lines,
+            approvers,
+        };
+        let ticket = self.services.approvals.open(asker.connection, &mut approval)?;
+        self.emit(Event::ApprovalWanted(approval.clone())).await;
+        let decision =
+            ticket.decision(self.config.settings.agent.runtime_harness.approval_ttl.0).await;
+        tracing::info!(id = approval.id, player = %approval.asker, ?decision, "approval ended");
+        self.emit(Event::ApprovalEnded(approval, decision)).await;
+        match decision {
+            Decision::Approved => Ok(()),
+            Decision::Denied => Err(text!("call-denied")),
+            Decision::Expired => Err(text!("call-expired")),
+        }
+    }
+
+    async fn approvers(&self) -> Vec<(PlayerName, Language)> {
+        let (asker, settings) = (&self.asker, &self.config.settings);
+        if asker.role == Role::Admin {
+            return vec![(asker.seat.player.clone(), asker.language)];
+        }
+        let mut approvers = Vec::new();
+        for player in policy::admins(settings, &asker.seat.world, asker.host.as_ref()) {
+            let session = self
+                .services
+                .store
+                .session(&Seat { world: asker.seat.world.clone(), player: player.clone() })
+                .await;
+            let language =
+                session.ok().and_then(|it| it.profile().language_under(settings.language));
+            approvers.push((player, language.unwrap_or(asker.language)));
+        }
+        approvers
+    }
+}

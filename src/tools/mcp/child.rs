@@ -1,0 +1,129 @@
+//! A server that we start. It gets none of our secrets, and ends when we do, however we end.
+
+use std::{io, path::Path, process::Stdio, time::Duration};
+
+use rmcp::transport::{TokioChildProcess, which_command};
+use tokio::{io::AsyncReadExt, process::ChildStderr, sync::watch};
+
+use crate::{
+    config::{McpServer, Redactor},
+    model::{Text, clip, text},
+};
+
+/// What programs need to find themselves, their caches and the user's language.
+const INHERITED: &[&str] = &[
+    "APPDATA",
+    "COMSPEC",
+    "HOME",
+    "HOMEDRIVE",
+    "HOMEPATH",
+    "LANG",
+    "LC_ALL",
+    "LD_PRELOAD",
+    "LOCALAPPDATA",
+    "LOGNAME",
+    "PATH",
+    "PATHEXT",
+    "PREFIX",
+    "PROCESSOR_ARCHITECTURE",
+    "PROGRAMFILES",
+    "SHELL",
+    "SYSTEMDRIVE",
+    "SYSTEMROOT",
+    "TEMP",
+    "TERM",
+    "TMP",
+    "TMPDIR",
+    "TZ",
+    "USER",
+    "USERNAME",
+    "USERPROFILE",
+];
+
+pub struct Child {
+    /// The end of what it has written to stderr.
+    last_words: watch::Receiver<String>,
+    #[cfg(unix)]
+    _watchdog: tokio::process::Child,
+}
+
+impl Child {
+    pub fn spawn(
+        program: &str,
+        settings: &McpServer,
+        dir: &Path,
+    ) -> Result<(Self, TokioChildProcess), Text> {
+        Self::try_spawn(program, settings, dir)
+            .map_err(|error| text!("mcp-cannot-start", program = program, reason = error))
+    }
+
+    fn try_spawn(
+        program: &str,
+        settings: &McpServer,
+        dir: &Path,
+    ) -> io::Result<(Self, TokioChildProcess)> {
+        let is_path = Path::new(program).components().count() > 1;
+        let mut command = which_command(if is_path {
+            std::path::absolute(dir.join(program))?
+        } else {
+            program.into()
+        })?;
+        let inherited = INHERITED.iter().filter_map(|name| Some((name, std::env::var_os(name)?)));
+        command.args(&settings.args).current_dir(dir).env_clear().envs(inherited);
+        command.envs(settings.env.iter().map(|(name, value)| (name, value.expose())));
+        #[cfg(unix)]
+        let watchdog = watchdog_for(&mut command)?;
+        // On Windows the SDK puts the child in a job object, which does the watchdog's work.
+        let (transport, stderr) = TokioChildProcess::builder(command)
+            .stderr(Stdio::piped())
+            .process_tree_cleanup(cfg!(windows))
+            .spawn()?;
+        let (sender, last_words) = watch::channel(String::new());
+        if let Some(stderr) = stderr {
+            tokio::spawn(listen(stderr, sender));
+        }
+        Ok((
+            Self {
+                last_words,
+                #[cfg(unix)]
+                _watchdog: watchdog,
+            },
+            transport,
+        ))
+    }
+
+    /// A child that has died has mostly said why.
+    pub async fn explain(&self, reason: Text, redactor: &Redactor) -> Text {
+        let mut last_words = self.last_words.clone();
+        let _ =
+            tokio::time::timeout(Duration::from_millis(200), last_words.wait_for(|_| false)).await;
+        let said = last_words.borrow().trim().to_owned();
+        match said.lines().rfind(|line| line.contains("rror")).or(said.lines().last()) {
+            Some(line) => text!("with-detail", detail = clip(&redactor.redact(line), 200))
+                .with("reason", reason),
+            None => reason,
+        }
+    }
+}
+
+/// A shell in the child's process group, which kills the group when our end of its stdin closes.
+/// The system closes that even if we are killed.
+#[cfg(unix)]
+fn watchdog_for(child: &mut tokio::process::Command) -> io::Result<tokio::process::Child> {
+    let mut shell = which_command("sh")?;
+    shell.args(["-c", "read _; kill -9 0"]).env_clear().process_group(0);
+    let watchdog =
+        shell.stdin(Stdio::piped()).stdout(Stdio::null()).stderr(Stdio::null()).spawn()?;
+    child.process_group(watchdog.id().and_then(|id| id.try_into().ok()).unwrap_or(0));
+    Ok(watchdog)
+}
+
+async fn listen(mut stderr: ChildStderr, last_words: watch::Sender<String>) {
+    const KEPT_BYTES: usize = 2048;
+    let (mut buffer, mut tail) = ([0; KEPT_BYTES], Vec::new());
+    while let Ok(count @ 1..) = stderr.read(&mut buffer).await {
+        tail.extend(&buffer[..count]);
+        tail.drain(..tail.len().saturating_sub(KEPT_BYTES));
+        last_words.send_replace(String::from_utf8_lossy(&tail).into_owned());
+    }
+}

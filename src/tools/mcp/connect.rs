@@ -1,0 +1,159 @@
+//! One connection to one MCP server, over any of the three transports.
+
+use std::{sync::Arc, time::Duration};
+
+use futures_util::future::BoxFuture;
+use reqwest::header::{HeaderMap, HeaderName, HeaderValue};
+use rmcp::{
+    ClientHandler, Peer, RoleClient,
+    model::Tool,
+    service::{NotificationContext, serve_client},
+    transport::{
+        IntoTransport, StreamableHttpClientTransport,
+        streamable_http_client::StreamableHttpClientTransportConfig,
+    },
+};
+use tokio::{sync::Notify, time::timeout};
+use tokio_util::sync::{CancellationToken, DropGuard};
+
+use super::{child::Child, sse};
+use crate::{
+    config::{Config, McpServer, McpTransport, Redactor},
+    model::{Text, clip, text},
+    net,
+};
+
+/// Each tool costs tokens in every request.
+const MAX_TOOLS: usize = 64;
+
+struct Listener(Arc<Notify>);
+
+impl ClientHandler for Listener {
+    async fn on_tool_list_changed(&self, _: NotificationContext<RoleClient>) {
+        self.0.notify_one();
+    }
+}
+
+/// Dropping it hangs up, and ends a child process.
+pub struct Session {
+    peer: Peer<RoleClient>,
+    changed: Arc<Notify>,
+    patience: Duration,
+    redactor: Redactor,
+    child: Option<Child>,
+    _running: DropGuard,
+}
+
+impl Session {
+    pub async fn open(settings: &McpServer, config: &Config) -> Result<Self, Text> {
+        let open = async {
+            match settings.transport().ok_or_else(|| text!("mcp-no-transport"))? {
+                McpTransport::Stdio(command) => {
+                    let (child, transport) = Child::spawn(command, settings, &config.dir)?;
+                    match Self::greet(transport, settings, config).await {
+                        Ok(session) => Ok(Self { child: Some(child), ..session }),
+                        Err(reason) => Err(child.explain(reason, &config.redactor).await),
+                    }
+                }
+                McpTransport::Http(url) => {
+                    let headers = headers(settings)?
+                        .iter()
+                        .map(|(name, value)| (name.clone(), value.clone()))
+                        .collect();
+                    let address =
+                        StreamableHttpClientTransportConfig::with_uri(url).custom_headers(headers);
+                    Self::greet(
+                        StreamableHttpClientTransport::with_client(net::client_for(url)?, address),
+                        settings,
+                        config,
+                    )
+                    .await
+                }
+                McpTransport::Sse(url) => {
+                    Self::greet(sse::connect(url, headers(settings)?).await?, settings, config)
+                        .await
+                }
+            }
+        };
+        timeout(settings.timeout.0, open).await.map_err(|_| no_answer(settings.timeout.0))?
+    }
+
+    /// Boxed, since the compiler cannot otherwise tell that it is `Send` for every transport.
+    fn greet<'a, E, A>(
+        transport: impl IntoTransport<RoleClient, E, A>,
+        settings: &'a McpServer,
+        config: &'a Config,
+    ) -> BoxFuture<'a, Result<Self, Text>>
+    where
+        E: std::error::Error + Send + Sync + 'static,
+        A: 'static,
+    {
+        Box::pin(async move {
+            let (changed, running) = (Arc::new(Notify::new()), CancellationToken::new());
+            let service = serve_client(Listener(changed.clone()), transport)
+                .await
+                .map_err(|error| explain(&error, &config.redactor))?;
+            let (peer, ended, wanted) = (service.peer().clone(), changed.clone(), running.clone());
+            tokio::spawn(async move {
+                wanted.run_until_cancelled(service.waiting()).await;
+                ended.notify_one();
+            });
+            Ok(Self {
+                peer,
+                changed,
+                patience: settings.timeout.0,
+                redactor: config.redactor.clone(),
+                child: None,
+                _running: running.drop_guard(),
+            })
+        })
+    }
+
+    pub(super) fn peer(&self) -> &Peer<RoleClient> {
+        &self.peer
+    }
+
+    /// Waits until the server has other tools, or has gone.
+    pub(super) async fn changed(&self) {
+        self.changed.notified().await;
+    }
+
+    /// Sorted, since providers cache by prefix.
+    pub async fn tools(&self) -> Result<Vec<Tool>, Text> {
+        let listed = timeout(self.patience, self.peer.list_all_tools())
+            .await
+            .map_err(|_| no_answer(self.patience))?;
+        let mut tools = match (listed.map_err(|error| explain(&error, &self.redactor)), &self.child)
+        {
+            (Err(reason), Some(child)) => return Err(child.explain(reason, &self.redactor).await),
+            (listed, _) => listed?,
+        };
+        tools.sort_by(|a, b| a.name.cmp(&b.name));
+        tools.truncate(MAX_TOOLS);
+        Ok(tools)
+    }
+}
+
+fn headers(settings: &McpServer) -> Result<HeaderMap, Text> {
+    let header = |(name, value): (&String, &crate::config::Secret)| {
+        let pair = HeaderName::try_from(name).ok().zip(HeaderValue::try_from(value.expose()).ok());
+        pair.ok_or_else(|| text!("mcp-bad-header", name = name))
+    };
+    settings.headers.iter().map(header).collect()
+}
+
+pub(super) fn no_answer(patience: Duration) -> Text {
+    text!("mcp-timeout", seconds = patience.as_secs_f64())
+}
+
+/// The SDK's errors may quote an address, whose query may hold a key.
+pub(super) fn explain(error: &dyn std::error::Error, redactor: &Redactor) -> Text {
+    let cause = net::root_cause(error);
+    let words: Vec<&str> = cause
+        .split(' ')
+        .map(|word| {
+            word.split_once('?').filter(|_| word.contains("://")).map_or(word, |(start, _)| start)
+        })
+        .collect();
+    text!("verbatim", words = clip(&redactor.redact(&words.join(" ")), 300))
+}

@@ -1,0 +1,121 @@
+//! One tool of an MCP server, as the registry and the gate see it.
+
+use std::{collections::HashSet, sync::Arc};
+
+use rmcp::{
+    Peer, RoleClient, ServiceError,
+    model::{CallToolRequestParams, Tool},
+};
+use serde_json::Value;
+use tokio::time::timeout;
+
+use super::{Server, connect};
+use crate::{
+    config::{Config, Redactor},
+    model::{Role, Text, ToolSpec, clip, text},
+    policy::Effect,
+    tools::{Plan, schema},
+};
+
+const MAX_NAME_BYTES: usize = 64;
+const MAX_DESCRIPTION_CHARACTERS: usize = 1000;
+/// An approver must be able to read all of them.
+const MAX_ARGUMENT_BYTES: usize = 4000;
+
+pub struct RemoteTool {
+    pub spec: ToolSpec,
+    /// What its server calls it.
+    pub own_name: String,
+    is_allowlisted: bool,
+    is_read_only: bool,
+    server: Arc<Server>,
+    peer: Peer<RoleClient>,
+    redactor: Redactor,
+}
+
+impl RemoteTool {
+    /// A tool keeps its name where it can, and otherwise gets its server's in front.
+    pub(super) fn new(
+        server: &Arc<Server>,
+        peer: &Peer<RoleClient>,
+        tool: &Tool,
+        taken: &mut HashSet<String>,
+        config: &Config,
+    ) -> Option<Self> {
+        let names = [safe(&tool.name), safe(&format!("{}_{}", server.name, tool.name))];
+        let numbered = (2..100).map(|number| safe(&format!("t{number}_{}", tool.name)));
+        let name = names
+            .into_iter()
+            .chain(numbered)
+            .find(|name| !name.is_empty() && taken.insert(name.clone()))?;
+        let allowlist = &config.settings.agent.runtime_harness.mcp_tool_allowlist;
+        let description = clip(
+            tool.description.as_deref().unwrap_or(&tool.name).trim(),
+            MAX_DESCRIPTION_CHARACTERS,
+        )
+        .into_owned();
+        Some(Self {
+            is_allowlisted: allowlist.iter().any(|it| *it == name || *it == tool.name),
+            is_read_only: tool
+                .annotations
+                .as_ref()
+                .is_some_and(|it| it.read_only_hint == Some(true)),
+            spec: ToolSpec {
+                name,
+                description,
+                parameters: schema::parameters(&Value::Object((*tool.input_schema).clone())),
+            },
+            own_name: tool.name.to_string(),
+            server: server.clone(),
+            peer: peer.clone(),
+            redactor: config.redactor.clone(),
+        })
+    }
+
+    pub fn is_for(&self, role: Role) -> bool {
+        self.is_allowlisted || role == Role::Admin
+    }
+
+    pub fn plan(self, arguments: Value) -> Result<Plan<'static>, Text> {
+        let call = format!("{}: {} {arguments}", self.server.name, self.own_name);
+        let harmless = self.is_allowlisted && self.is_read_only;
+        if !harmless && call.len() > MAX_ARGUMENT_BYTES {
+            return Err(text!("mcp-arguments-too-long", most = MAX_ARGUMENT_BYTES));
+        }
+        Ok(Plan::new(call.clone(), vec![Effect::Outside { call, harmless }], self.call(arguments)))
+    }
+
+    async fn call(self, arguments: Value) -> Result<String, Text> {
+        let request = CallToolRequestParams::new(self.own_name)
+            .with_arguments(arguments.as_object().cloned().unwrap_or_default());
+        let patience = self.server.settings.timeout.0;
+        let unanswered = |cause: Text| {
+            self.server.doubt.notify_one();
+            text!("mcp-unanswered").with("cause", cause)
+        };
+        let result = match timeout(patience, self.peer.call_tool(request)).await {
+            Ok(Ok(result)) => result,
+            Ok(Err(ServiceError::McpError(error))) => {
+                return Err(text!("verbatim", words = error.message));
+            }
+            Ok(Err(error)) => return Err(unanswered(connect::explain(&error, &self.redactor))),
+            Err(_) => return Err(unanswered(connect::no_answer(patience))),
+        };
+        let texts: Vec<&str> =
+            result.content.iter().filter_map(|it| Some(it.as_text()?.text.as_str())).collect();
+        let said = match (texts.is_empty(), &result.structured_content) {
+            (false, _) => texts.join("\n"),
+            (true, Some(structured)) => structured.to_string(),
+            (true, None) => "(no text)".into(),
+        };
+        if result.is_error == Some(true) { Err(text!("verbatim", words = said)) } else { Ok(said) }
+    }
+}
+
+/// Providers take only these characters.
+fn safe(name: &str) -> String {
+    name.chars()
+        .map(|c| if c.is_ascii_alphanumeric() || c == '-' { c } else { '_' })
+        .take(MAX_NAME_BYTES)
+        .collect()
+}

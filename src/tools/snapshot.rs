@@ -1,0 +1,75 @@
+//! What can be known of the players and the server with no add-on.
+
+use futures_util::future::join_all;
+use schemars::JsonSchema;
+use serde::Deserialize;
+use serde_json::{Value, json};
+
+use super::{Context, Plan, Tool};
+use crate::{
+    bedrock::queries::{self, Standpoint},
+    model::{PlayerName, Text, World, text},
+};
+
+const MAX_PLAYERS: usize = 10;
+
+/// Where players are, which way they face, and their game mode.
+#[derive(Deserialize, JsonSchema)]
+pub struct PlayerSnapshot {
+    /// A name, @s, or @a (default)
+    target: Option<String>,
+}
+
+impl Tool for PlayerSnapshot {
+    const NAME: &'static str = "get_player_snapshot";
+
+    async fn plan(self, context: &Context) -> Result<Plan<'_>, Text> {
+        let one = one_player(self.target.as_deref(), context)?;
+        Ok(Plan::reading(text!("snapshot-summary"), context, async move {
+            let world = &*context.world;
+            if let Some(player) = one {
+                return Ok(json!({"players": [describe(world, &player).await?]}).to_string());
+            }
+            let mut players = queries::players(world).await?;
+            players.sort_by_key(|it| *it != context.asker.seat.player);
+            let described =
+                join_all(players.iter().take(MAX_PLAYERS).map(|it| describe(world, it))).await;
+            let described: Vec<Value> = described.into_iter().flatten().collect();
+            Ok(json!({"online": players.len(), "players": described}).to_string())
+        }))
+    }
+}
+
+/// `None` means everyone.
+fn one_player(target: Option<&str>, context: &Context) -> Result<Option<PlayerName>, Text> {
+    match target.unwrap_or_default().trim() {
+        "" | "@a" => Ok(None),
+        "@s" | "@p" => Ok(Some(context.asker.seat.player.clone())),
+        name => {
+            PlayerName::typed(name).map(Some).ok_or_else(|| text!("bad-player-name", name = name))
+        }
+    }
+}
+
+async fn describe(world: &dyn World, player: &PlayerName) -> Result<Value, Text> {
+    let (standpoint, mode) =
+        tokio::join!(queries::standpoint(world, player), queries::game_mode(world, player));
+    let Standpoint { dimension, cell: [x, y, z], facing } = standpoint?;
+    Ok(
+        json!({"name": player, "location": {"x": x, "y": y, "z": z}, "dimension": dimension, "facing": facing.name(), "gameMode": mode}),
+    )
+}
+
+/// The model providers that are set up.
+#[derive(Deserialize, JsonSchema)]
+pub struct ListProviders {}
+
+impl Tool for ListProviders {
+    const NAME: &'static str = "list_available_providers";
+
+    async fn plan(self, context: &Context) -> Result<Plan<'_>, Text> {
+        let available = context.config.endpoints.iter().filter(|it| it.is_available());
+        let names = available.map(|it| it.name.as_str()).collect::<Vec<_>>().join(", ");
+        Ok(Plan::new(Self::NAME.into(), Vec::new(), async { Ok(names) }))
+    }
+}

@@ -1,0 +1,124 @@
+//! Asks one source after another, and keeps their answers for a while.
+
+use std::{
+    collections::HashMap,
+    sync::{Arc, Mutex},
+    time::Duration,
+};
+
+use indexmap::IndexMap;
+use reqwest::{Client, Url};
+use serde_json::Value;
+use tokio::time::Instant;
+
+use super::{Found, Lookup, mcwiki, mediawiki};
+use crate::{
+    config::DEFAULT_MCWIKI,
+    model::{Language, Text, is_chinese, lock, text},
+    net,
+    tools::Context,
+};
+
+const CACHE_TIME: Duration = Duration::from_secs(3600);
+const CACHE_BYTES: usize = 4 << 20;
+const MAX_ANSWER_BYTES: usize = 2 << 20;
+
+pub(super) struct Source {
+    pub url: fn(Url, &Lookup, bool) -> Option<Url>,
+    /// `None` for an answer that the source should not have given.
+    pub read: fn(&Url, &Lookup, &Value) -> Option<Found>,
+}
+
+#[derive(Default)]
+pub struct Wiki {
+    clients: Mutex<HashMap<String, Client>>,
+    /// Oldest first.
+    answers: Mutex<IndexMap<Url, Fetched>>,
+}
+
+type Fetched = (Instant, Arc<[u8]>);
+
+impl Wiki {
+    pub(super) async fn look_up(
+        &self,
+        lookup: &Lookup,
+        use_cache: bool,
+        context: &Context,
+    ) -> Result<Found, Text> {
+        let settings = &context.config.settings;
+        let in_chinese =
+            context.asker.language == Language::Zh || lookup.subject().contains(is_chinese);
+        let public = if in_chinese { &settings.wiki.zh } else { &settings.wiki.en };
+        let service =
+            settings.agent.mcwiki_base_url.as_deref().unwrap_or_default().trim_end_matches('/');
+        let mut sources = [(public.as_str(), mediawiki::SOURCE), (service, mcwiki::SOURCE)];
+        // An operator who names a service of their own wants it asked first.
+        if service != DEFAULT_MCWIKI {
+            sources.reverse();
+        }
+        let mut reasons = Vec::new();
+        for (base, source) in sources.iter().filter(|(base, _)| !base.is_empty()) {
+            match self
+                .ask(base, source, lookup, use_cache, settings.agent.worker_http_timeout.0)
+                .await
+            {
+                Ok(found) => return Ok(found),
+                Err(reason) => reasons.push(context.worded(&reason)),
+            }
+        }
+        let failure = text!("wiki-failed", reasons = reasons.join("; "));
+        tracing::warn!("{failure}");
+        Err(failure)
+    }
+
+    async fn ask(
+        &self,
+        base: &str,
+        source: &Source,
+        lookup: &Lookup,
+        use_cache: bool,
+        patience: Duration,
+    ) -> Result<Found, Text> {
+        let url = Url::parse(base)
+            .ok()
+            .and_then(|base| (source.url)(base, lookup, use_cache))
+            .ok_or_else(|| text!("wiki-bad-url"))?;
+        let read = |body: &[u8]| (source.read)(&url, lookup, &serde_json::from_slice(body).ok()?);
+        let cached = lock(&self.answers)
+            .get(&url)
+            .filter(|(at, _)| use_cache && at.elapsed() < CACHE_TIME)
+            .cloned();
+        if let Some(found) = cached.and_then(|(_, body)| read(&body)) {
+            return Ok(found);
+        }
+        let failed = |error: reqwest::Error| {
+            text!("verbatim", words = net::root_cause(&error.without_url()))
+        };
+        let response =
+            self.client(base)?.get(url.clone()).timeout(patience).send().await.map_err(failed)?;
+        let status = response.status().as_u16();
+        let body = net::body_up_to(MAX_ANSWER_BYTES, response).await.map_err(failed)?;
+        let found = read(&body).ok_or_else(|| text!("wiki-bad-answer", status = status))?;
+        self.keep(url, body.into());
+        Ok(found)
+    }
+
+    fn client(&self, base: &str) -> Result<Client, Text> {
+        let mut clients = lock(&self.clients);
+        if !clients.contains_key(base) {
+            clients.insert(base.to_owned(), net::client_for(base)?);
+        }
+        Ok(clients[base].clone())
+    }
+
+    fn keep(&self, url: Url, body: Arc<[u8]>) {
+        let mut answers = lock(&self.answers);
+        answers.shift_remove(&url);
+        answers.insert(url, (Instant::now(), body));
+        while answers.iter().map(|(url, (_, body))| url.as_str().len() + body.len()).sum::<usize>()
+            > CACHE_BYTES
+        {
+            answers.shift_remove_index(0);
+        }
+    }
+}

@@ -1,0 +1,171 @@
+//! The Minecraft Wiki, through its public MediaWiki API or through an MCWiki service.
+
+mod client;
+mod mcwiki;
+mod mediawiki;
+
+use schemars::JsonSchema;
+use serde::Deserialize;
+
+pub use client::Wiki;
+
+use super::{Context, Plan, Tool};
+use crate::model::{Text, clip, text};
+
+const MAX_QUERY_CHARACTERS: usize = 200;
+const MAX_PAGE_CHARACTERS: usize = 3500;
+
+/// What is asked of either source.
+enum Lookup {
+    Search { words: String, limit: usize, namespaces: Vec<u32> },
+    Page { name: String, format: Option<String> },
+    Exists { name: String },
+    Namespaces,
+    Health,
+}
+
+/// What either source answers.
+enum Found {
+    Hits(Vec<Entry>),
+    Page(Entry),
+    NoPage,
+    Facts(serde_json::Value),
+}
+
+struct Entry {
+    title: String,
+    url: String,
+    words: String,
+}
+
+/// Search the Minecraft Wiki.
+#[derive(Deserialize, JsonSchema)]
+pub struct Search {
+    query: String,
+    limit: Option<usize>,
+    #[schemars(skip)]
+    namespaces: Option<Vec<u32>>,
+    #[schemars(skip)]
+    use_cache: Option<bool>,
+}
+
+/// Read a Minecraft Wiki page.
+#[derive(Deserialize, JsonSchema)]
+pub struct GetPage {
+    page_name: String,
+    /// Default 2000
+    max_chars: Option<usize>,
+    #[schemars(skip)]
+    format: Option<String>,
+    #[schemars(skip)]
+    use_cache: Option<bool>,
+}
+
+/// Whether a wiki page exists.
+#[derive(Deserialize, JsonSchema)]
+pub struct PageExists {
+    page_name: String,
+}
+
+/// Whether the wiki answers.
+#[derive(Deserialize, JsonSchema)]
+pub struct Health {}
+
+/// The wiki's namespaces.
+#[derive(Deserialize, JsonSchema)]
+pub struct Namespaces {}
+
+impl Tool for Search {
+    const NAME: &'static str = "mcwiki_search";
+
+    async fn plan(self, context: &Context) -> Result<Plan<'_>, Text> {
+        let (limit, namespaces) =
+            (self.limit.unwrap_or(5).clamp(1, 10), self.namespaces.unwrap_or_default());
+        let lookup = Lookup::Search { words: subject(&self.query, context)?, limit, namespaces };
+        Ok(plan(lookup, self.use_cache, 150, context))
+    }
+}
+
+impl Tool for GetPage {
+    const NAME: &'static str = "mcwiki_get_page";
+
+    async fn plan(self, context: &Context) -> Result<Plan<'_>, Text> {
+        let lookup = Lookup::Page { name: subject(&self.page_name, context)?, format: self.format };
+        Ok(plan(
+            lookup,
+            self.use_cache,
+            self.max_chars.unwrap_or(2000).clamp(1, MAX_PAGE_CHARACTERS),
+            context,
+        ))
+    }
+}
+
+impl Tool for PageExists {
+    const NAME: &'static str = "mcwiki_check_page_exists";
+
+    async fn plan(self, context: &Context) -> Result<Plan<'_>, Text> {
+        Ok(plan(Lookup::Exists { name: subject(&self.page_name, context)? }, None, 0, context))
+    }
+}
+
+impl Tool for Health {
+    const NAME: &'static str = "mcwiki_check_health";
+
+    async fn plan(self, context: &Context) -> Result<Plan<'_>, Text> {
+        Ok(plan(Lookup::Health, Some(false), 0, context))
+    }
+}
+
+impl Tool for Namespaces {
+    const NAME: &'static str = "mcwiki_list_namespaces";
+
+    async fn plan(self, context: &Context) -> Result<Plan<'_>, Text> {
+        Ok(plan(Lookup::Namespaces, None, 0, context))
+    }
+}
+
+impl Lookup {
+    fn subject(&self) -> &str {
+        match self {
+            Self::Search { words, .. } => words,
+            Self::Page { name, .. } | Self::Exists { name } => name,
+            Self::Namespaces | Self::Health => "…",
+        }
+    }
+}
+
+fn subject(written: &str, context: &Context) -> Result<String, Text> {
+    let words = context.config.redactor.redact(written.trim());
+    let fits = (1..=MAX_QUERY_CHARACTERS).contains(&words.chars().count());
+    if fits {
+        Ok(words.into_owned())
+    } else {
+        Err(text!("wiki-query-length", most = MAX_QUERY_CHARACTERS))
+    }
+}
+
+/// `most` is the number of characters to keep of each entry.
+fn plan(lookup: Lookup, use_cache: Option<bool>, most: usize, context: &Context) -> Plan<'_> {
+    Plan::reading(text!("wiki-summary", subject = lookup.subject()), context, async move {
+        let shown = |Entry { title, url, words }: &Entry| {
+            format!("{title} {url}\n{}", clip(words.trim(), most))
+        };
+        match context.services.wiki.look_up(&lookup, use_cache != Some(false), context).await? {
+            Found::Hits(hits) if hits.is_empty() => Ok(context.worded(&text!("wiki-no-hits"))),
+            Found::Hits(hits) => Ok(hits.iter().map(shown).collect::<Vec<_>>().join("\n")),
+            Found::Page(page) => Ok(shown(&page)),
+            Found::NoPage => Err(text!("wiki-no-page", name = lookup.subject())),
+            Found::Facts(facts) => Ok(facts.to_string()),
+        }
+    })
+}
+
+/// Both sources mark the matches in a snippet with HTML.
+fn without_markup(snippet: &str) -> String {
+    let mut pieces = snippet.split('<');
+    let start = pieces.next().unwrap_or_default().to_owned();
+    let words = pieces.fold(start, |words, piece| {
+        words + piece.split_once('>').map_or(piece, |(_, after)| after)
+    });
+    words.replace("&quot;", "\"").replace("&#039;", "'").replace("&amp;", "&").replace('\n', " ")
+}

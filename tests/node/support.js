@@ -1,0 +1,81 @@
+// The binary in a scratch folder, with a scripted model. Needs `cargo build`.
+
+import { execFile, spawn } from "node:child_process";
+import { once } from "node:events";
+import { mkdtempSync, rmSync, writeFileSync } from "node:fs";
+import { createServer } from "node:http";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
+import { createInterface } from "node:readline";
+import { json } from "node:stream/consumers";
+import { setTimeout as sleep } from "node:timers/promises";
+import { fileURLToPath } from "node:url";
+
+import { Version, WSClient } from "mcpews";
+
+export const BINARY = fileURLToPath(new URL("../../target/debug/mcbe-agent", import.meta.url));
+export const LAST_WORDS = "你好，Steve。";
+
+export async function eventually(holds) {
+  for (let tries = 0; tries < 1000; tries++) {
+    const result = await holds();
+    if (result) return result;
+    await sleep(20);
+  }
+  throw new Error(`never happened: ${holds}`);
+}
+
+export async function listen(t, handler) {
+  const server = createServer(handler).listen(0, "127.0.0.1");
+  await once(server, "listening");
+  t.after(() => server.close().closeAllConnections());
+  return `http://127.0.0.1:${server.address().port}`;
+}
+
+/** `calls` holds the next tool calls as [name, arguments], one for each request. */
+export async function serve(t, config = {}, env = {}) {
+  const [requests, calls] = [[], []];
+  const base_url = await listen(t, async (request, response) => {
+    if (request.method !== "POST") return response.end("{}");
+    requests.push(await json(request));
+    const [name, input] = calls.shift() ?? [];
+    const delta = name ? { tool_calls: [{ function: { name, arguments: input } }] } : { content: LAST_WORDS };
+    response.end(`data: ${JSON.stringify({ choices: [{ delta, finish_reason: "stop" }] })}\n\n`);
+  });
+  const folder = mkdtempSync(join(tmpdir(), "mcbe-agent-"));
+  const providers = { default: "local", local: { base_url, model: "scripted", context_window: 32768 } };
+  writeFileSync(join(folder, "config.json"), JSON.stringify({ language: "en", providers, ...config }));
+  const options = { env: { ...process.env, ...env } };
+  const server = spawn(BINARY, ["serve", "--dir", folder, "--host", "127.0.0.1", "--port", "0"], options);
+  const exit = once(server, "exit");
+  t.after(async () => {
+    server.kill();
+    await exit;
+    rmSync(folder, { recursive: true });
+  });
+  const run = (...words) =>
+    new Promise((resolve) => {
+      execFile(BINARY, ["--dir", folder, ...words], options, (error, out) => resolve({ ok: !error, out }));
+    });
+  for await (const line of createInterface(server.stdout)) {
+    const address = line.match(/\/wsserver (\S+)/);
+    if (address) return { address: `ws://${address[1]}`, server, folder, requests, calls, run };
+  }
+  throw new Error("the server did not start");
+}
+
+/** A game whose host is Steve. `types` waits for a command that holds these words. */
+export async function connect(address) {
+  const [game, commands] = [new WSClient(address, Version.V1_1_0), []];
+  game.on("command", ({ commandLine, respond }) => {
+    commands.push(commandLine);
+    respond({ statusCode: 0, localplayername: "Steve" });
+  });
+  await once(game, "subscribe");
+  const types = async (sender, message, words) => {
+    const skip = commands.length;
+    game.sendEvent("PlayerMessage", { type: "chat", sender, message });
+    return eventually(() => commands.slice(skip).find((line) => line.includes(words)));
+  };
+  return { commands, types };
+}
