@@ -7,6 +7,7 @@ mod agent;
 mod api;
 mod bedrock;
 mod broker;
+mod build;
 mod cli;
 mod config;
 mod game;

@@ -1,6 +1,6 @@
 //! Takes the tool calls of one reply through the registry and the gate, and runs them.
 
-use futures_util::{StreamExt, future::join_all, stream};
+use futures_util::{StreamExt, stream};
 use tokio::time::{Instant, timeout_at};
 
 use super::Agent;
@@ -10,14 +10,14 @@ use crate::{
     tools::{Context, Plan, ToolError},
 };
 
-const MAX_RESULT_CHARACTERS: usize = 4000;
+const MAX_ERROR_CHARACTERS: usize = 4000;
 
 type Planned<'a> = Result<Plan<'a>, ToolError>;
 
 pub struct Round<'a> {
     pub agent: &'a Agent,
     pub context: &'a Context,
-    /// Moves back by the time spent waiting for an admin.
+    /// Moves back by the time spent waiting for an admin or a build.
     pub deadline: &'a mut Instant,
     /// Gets each result as it comes, so that a turn that is cut keeps those.
     pub results: &'a mut Vec<Message>,
@@ -38,11 +38,34 @@ impl<'a> Round<'a> {
     /// Returns how each call ended, in their order.
     pub async fn run(mut self, calls: &[ToolCall]) -> Result<Vec<Option<ToolError>>, Text> {
         let context = self.context;
-        let planning = join_all(calls.iter().map(|call| self.agent.tools.plan(call, context)));
-        let mut plans =
-            timeout_at(*self.deadline, planning).await.map_err(|_| out_of_time(context))?;
+        let mut plans = Vec::new();
+        for call in calls {
+            plans.push(
+                timeout_at(*self.deadline, self.agent.tools.plan(call, context))
+                    .await
+                    .map_err(|_| out_of_time(context))?,
+            );
+        }
         self.pass_gate(&mut plans).await;
 
+        let is_alone = |planned: &Planned<'_>| planned.as_ref().is_ok_and(|plan| plan.is_alone);
+        let mut errors = Vec::new();
+        while let Some(first) = plans.first() {
+            let together = plans.iter().take_while(|it| !is_alone(it)).count();
+            let (alone, stage) = (is_alone(first), plans.drain(..together.max(1)).collect());
+            errors.extend(self.run_stage(&calls[errors.len()..], stage, alone).await?);
+        }
+        Ok(errors)
+    }
+
+    /// Runs plans side by side. They start in order, so their commands reach the game in order.
+    async fn run_stage(
+        &mut self,
+        calls: &[ToolCall],
+        mut plans: Vec<Planned<'a>>,
+        is_alone: bool,
+    ) -> Result<Vec<Option<ToolError>>, Text> {
+        let context = self.context;
         for (call, planned) in calls.iter().zip(&mut plans) {
             if let Ok(Plan { summary, .. }) = planned {
                 context
@@ -50,18 +73,20 @@ impl<'a> Round<'a> {
                     .await;
             }
         }
-        // They start in order, so their commands reach the game in order.
-        let works: Vec<_> = plans.into_iter().map(work).collect();
+        let works: Vec<_> = plans.into_iter().map(|it| work(it, context)).collect();
         let mut outcomes =
             stream::iter(works).buffered(context.config.settings.agent.max_tool_concurrency.get());
         let mut errors = Vec::new();
         for call in calls {
-            let Some(outcome) = timeout_at(*self.deadline, outcomes.next())
-                .await
-                .map_err(|_| out_of_time(context))?
-            else {
-                break;
+            let outcome = match is_alone {
+                // A typed call holds no worker, and keeps the next typed call behind it.
+                true if context.is_typed => outcomes.next().await,
+                true if errors.is_empty() => waiting(context, self.deadline, outcomes.next()).await,
+                _ => timeout_at(*self.deadline, outcomes.next())
+                    .await
+                    .map_err(|_| out_of_time(context))?,
             };
+            let Some(outcome) = outcome else { break };
             self.report(call, &outcome).await;
             errors.push(outcome.err());
         }
@@ -71,20 +96,21 @@ impl<'a> Round<'a> {
     /// Turns each plan that may not run into an error. All that need a yes share one request.
     async fn pass_gate(&mut self, plans: &mut [Planned<'a>]) {
         let (context, mut asking, mut lines) = (self.context, Vec::new(), Vec::new());
+        let mut stands =
+            context.services.approvals.stands_for(&context.asker, &context.conversation);
         for planned in plans {
             let Ok(plan) = planned else { continue };
             match self.agent.gate.judge(&context.asker, &plan.effects) {
                 Ok(Verdict::Allow) => {}
                 Ok(Verdict::Ask) => {
                     lines.extend(plan.effects.iter().map(Effect::shown));
+                    stands &= !plan.effects.iter().any(Effect::must_be_seen);
                     asking.push(planned);
                 }
                 Err(reason) => *planned = Err(ToolError::Refused(reason)),
             }
         }
-        if asking.is_empty()
-            || context.services.approvals.stands_for(&context.asker, &context.conversation)
-        {
+        if asking.is_empty() || stands {
             return;
         }
         if let Err(reason) = waiting(context, self.deadline, context.ask_admin(lines)).await {
@@ -96,10 +122,10 @@ impl<'a> Round<'a> {
 
     async fn report(&mut self, call: &ToolCall, outcome: &Result<String, ToolError>) {
         let context = self.context;
-        let words =
-            outcome.as_ref().map_or_else(|error| context.worded(error.reason()), String::clone);
-        let text =
-            clip(&context.config.redactor.redact(&words), MAX_RESULT_CHARACTERS).into_owned();
+        let error_text = |error: &ToolError| {
+            fitted(&context.worded(error.reason()), MAX_ERROR_CHARACTERS, context)
+        };
+        let text = outcome.as_ref().map_or_else(error_text, String::clone);
         let result = ToolResult { call_id: call.id.clone(), text, failed: outcome.is_err() };
         self.results.push(Message::Tool(result.clone()));
         if let Err(ToolError::Refused(reason)) = outcome {
@@ -109,8 +135,13 @@ impl<'a> Round<'a> {
     }
 }
 
-async fn work(planned: Planned<'_>) -> Result<String, ToolError> {
-    planned?.work.await.map_err(ToolError::Failed)
+async fn work(planned: Planned<'_>, context: &Context) -> Result<String, ToolError> {
+    let Plan { work, result_characters, .. } = planned?;
+    work.await.map(|words| fitted(&words, result_characters, context)).map_err(ToolError::Failed)
+}
+
+fn fitted(words: &str, most: usize, context: &Context) -> String {
+    clip(&context.config.redactor.redact(words), most).into_owned()
 }
 
 /// Waits with no worker, and with the turn's clock stopped.

@@ -30,7 +30,7 @@ pub struct Agent {
     pub services: Arc<Services>,
     pub ledger: Ledger,
     tools: Registry,
-    gate: Gate,
+    pub gate: Gate,
 }
 
 /// A submission, with the ways in and out that its front door gives it.
@@ -54,6 +54,28 @@ impl Agent {
             gate: Gate::new(&config.settings.agent.runtime_harness),
             config,
         }))
+    }
+
+    /// Settings that load, and will not do what their writer expects.
+    pub fn warnings(&self) -> Vec<Text> {
+        let (settings, provider) = (&self.config.settings, self.providers.chosen(None));
+        let only =
+            settings.tools.only.as_deref().filter(|_| !settings.mcp.enabled).unwrap_or_default();
+        let is_unpriced = Tally::of(
+            &self.config,
+            &provider.endpoint.name,
+            provider.model(),
+            Usage { input: 1, ..Usage::default() },
+        )
+        .unpriced_tokens
+            > 0;
+        let unpriced = (is_unpriced && settings.limits.cost_per_day.is_some())
+            .then(|| text!("model-unpriced", model = provider.model()));
+        self.tools
+            .unknown(only)
+            .map(|name| text!("tool-only-unknown", name = name))
+            .chain(unpriced)
+            .collect()
     }
 
     /// Runs one submission. Its last event is always [`Event::End`].
@@ -82,6 +104,7 @@ impl Agent {
             world,
             events,
             worker,
+            jobs: Default::default(),
             is_typed,
         };
         let ending = match op {
@@ -93,6 +116,8 @@ impl Agent {
                 cancel.run_until_cancelled(calls::run_typed(self, &context, call)).await
             }
         };
+        context.jobs.close();
+        context.jobs.wait().await;
         ending.unwrap_or(Ok(Ending::Stopped))
     }
 

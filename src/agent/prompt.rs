@@ -14,7 +14,7 @@ const BUILT_IN: [(&str, &str); 3] = [
 ];
 
 const TOOL_USAGE: &str = "\
-You can run game commands: when a player asks for an item or a change, call run_minecraft_command. Claim only what its result shows.
+You can run game commands: when a player asks for an item or a change, call run_minecraft_command. For a structure, call build. Claim only what its result shows.
 Commands use Bedrock syntax, not Java's. @s and ~ are the player who asked. There is no NBT: \
 give @s diamond 3; effect @s speed 30 1; xp 5L @s; summon pig ~ ~ ~; kill @e[type=zombie,r=10,c=1]; \
 setblock ~ ~ ~ oak_log [\"pillar_axis\"=\"x\"].";

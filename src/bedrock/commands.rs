@@ -22,6 +22,16 @@ pub(super) fn quoted(name: &str) -> String {
     format!("\"{}\"", name.replace('\\', r"\\").replace('"', "\\\""))
 }
 
+/// Whether a command's target is this player and nobody else, when it runs as them.
+pub fn is_self(word: &str, player: &PlayerName) -> bool {
+    match word.strip_prefix("@s") {
+        // Filters can only narrow it.
+        Some(filters) => filters.is_empty() || filters.trim_start().starts_with('['),
+        None if word.starts_with('@') => word == target(player),
+        None => player.matches(word.trim_matches('"')),
+    }
+}
+
 /// Makes `@s`, `~` and `^` in `command` mean this player, and not the one who connected.
 pub fn as_player(player: &PlayerName, command: &str) -> String {
     format!("execute as {} at @s run {command}", target(player))

@@ -6,34 +6,15 @@ use super::{
     block::Facing,
     commands::{quoted, target},
 };
-use crate::model::{CommandLine, PlayerName, Text, World, text};
+use crate::model::{Cell, CommandLine, Dimension, PlayerName, Text, World, spaced, text};
 
 const EYE_HEIGHT: f64 = 1.62;
-
-#[derive(Clone, Copy, Debug, PartialEq, serde::Serialize, Deserialize)]
-#[serde(rename_all = "snake_case")]
-pub enum Dimension {
-    Overworld,
-    Nether,
-    TheEnd,
-}
-
-impl Dimension {
-    /// As `execute in` takes it.
-    pub fn id(self) -> &'static str {
-        match self {
-            Self::Overworld => "overworld",
-            Self::Nether => "nether",
-            Self::TheEnd => "the_end",
-        }
-    }
-}
 
 #[derive(Clone, Copy, Debug)]
 pub struct Standpoint {
     pub dimension: Dimension,
     /// The cell of the feet.
-    pub cell: [i32; 3],
+    pub cell: Cell,
     pub facing: Facing,
 }
 
@@ -81,6 +62,16 @@ pub async fn game_mode(world: &dyn World, player: &PlayerName) -> Option<&'stati
     };
     let modes = ["survival", "creative", "adventure", "spectator"];
     futures_util::future::join_all(modes.map(is_in)).await.into_iter().flatten().next()
+}
+
+/// The height of the first block below a cell, in the dimension of the player who connected.
+pub async fn ground_below(world: &dyn World, cell: Cell) -> Option<i32> {
+    let answer = world
+        .run(CommandLine::new(format!("gettopsolidblock {}", spaced(cell))).ok()?)
+        .await
+        .answer()
+        .ok()?;
+    answer.body["position"]["y"].as_f64().map(|y| y.clamp(-1000.0, 1000.0) as i32)
 }
 
 pub async fn players(world: &dyn World) -> Result<Vec<PlayerName>, Text> {

@@ -1,12 +1,12 @@
 //! The task that drives a [`Link`] over a WebSocket, and the handle that others use to reach it.
 
-use std::time::Duration;
+use std::{sync::Arc, time::Duration};
 
 use async_trait::async_trait;
 use futures_util::{SinkExt, StreamExt};
 use tokio::{
     io::{AsyncRead, AsyncWrite},
-    sync::{mpsc, oneshot},
+    sync::{Semaphore, mpsc, oneshot},
     time::{Instant, sleep_until, timeout},
 };
 use tokio_tungstenite::{
@@ -19,12 +19,14 @@ use super::{
     link::{Link, Transmit},
     pacer::{ChatLine, Pacing},
 };
-use crate::model::{CommandLine, Outcome, PlayerName, Silence, World, text};
+use crate::model::{BULK_WINDOW, CommandLine, Outcome, PlayerName, Silence, World, text};
 
 /// The tracing target of raw frames.
 pub const RAW_LOG: &str = "websocket_raw";
 /// A game that takes no bytes for this long is gone.
 const WRITE_TIMEOUT: Duration = Duration::from_secs(30);
+/// Large fills are slow, and a build should outlast a look at another window.
+const BULK_PATIENCE: u32 = 6;
 const DAY: Duration = Duration::from_secs(86_400);
 
 #[derive(Clone, Copy)]
@@ -46,6 +48,7 @@ enum Order {
 #[derive(Clone)]
 pub struct GameLink {
     orders: mpsc::Sender<Order>,
+    bulk_window: Arc<Semaphore>,
     command_timeout: Duration,
 }
 
@@ -62,7 +65,12 @@ impl GameLink {
         let (typed, lines) = mpsc::channel(settings.typed_lines_buffered);
         let link = Link::new(settings.pacing, settings.command_timeout, Instant::now());
         let driver = Driver { socket, link, inbox, typed, settings };
-        (Self { orders, command_timeout: settings.command_timeout }, lines, driver.run())
+        let bulk_window = Arc::new(Semaphore::new(BULK_WINDOW));
+        (
+            Self { orders, bulk_window, command_timeout: settings.command_timeout },
+            lines,
+            driver.run(),
+        )
     }
 
     /// Runs a command that may wait for as long as the game is paused.
@@ -105,6 +113,33 @@ impl World for GameLink {
             tracing::warn!("{}", text!("game-paused"));
         }
         outcome
+    }
+
+    async fn run_bulk(&self, commands: Vec<CommandLine>) -> Vec<Outcome> {
+        let mut outcomes = Vec::new();
+        for batch in commands.chunks(BULK_WINDOW) {
+            if let Some(&(Outcome::Unknown(silence) | Outcome::NotSent(silence))) = outcomes.last()
+            {
+                outcomes.resize(commands.len(), Outcome::NotSent(silence));
+                break;
+            }
+            let _room = self.bulk_window.acquire_many(batch.len() as u32).await;
+            let mut waiting = Vec::new();
+            for command in batch {
+                let (caller, outcome) = oneshot::channel();
+                self.order(Order::Run(
+                    command.clone(),
+                    caller,
+                    self.command_timeout * BULK_PATIENCE,
+                ))
+                .await;
+                waiting.push(outcome);
+            }
+            for outcome in waiting {
+                outcomes.push(outcome.await.unwrap_or(Outcome::NotSent(Silence::Disconnected)));
+            }
+        }
+        outcomes
     }
 }
 

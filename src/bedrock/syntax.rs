@@ -99,7 +99,7 @@ pub enum Shift<'a> {
     /// `positioned x y z`.
     Position([&'a str; 3]),
     /// `in <dimension>`.
-    Dimension,
+    Dimension(&'a str),
     /// `rotated as <target>` or `facing entity <target>`, which repeat the command for each match.
     TurnedBy(&'a str),
 }
@@ -157,10 +157,7 @@ fn subcommand<'a>(words: &mut Words<'a>, shifts: &mut Vec<Shift<'a>>) -> Option<
         "facing" => _ = numbers::<3>(words)?,
         "anchored" => one_of(words, &["eyes", "feet"])?,
         "align" => _ = words.accept_if(|axes| axes.chars().all(|c| "xyz".contains(c)))?,
-        "in" => {
-            name(words)?;
-            shifts.push(Shift::Dimension);
-        }
+        "in" => shifts.push(Shift::Dimension(name(words)?)),
         "if" | "unless" => return condition(words).map(|()| true),
         _ => return None,
     }

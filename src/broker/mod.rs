@@ -16,7 +16,7 @@ use tokio_util::{sync::CancellationToken, task::TaskTracker};
 
 use crate::{
     agent::{Agent, Job},
-    model::{Ending, Event, Op, Seat, Submission, Text, World, lock, text},
+    model::{Ending, Event, Op, Role, Seat, Submission, Text, World, WorldId, lock, text},
     policy::Rate,
     tools::Worker,
 };
@@ -37,6 +37,7 @@ struct State {
 }
 
 struct Handle {
+    role: Role,
     seat: Seat,
     go: Arc<Notify>,
     cancel: CancellationToken,
@@ -83,7 +84,10 @@ impl Broker {
             Full::Queue => text!("queue-full"),
             Full::Player => text!("queue-full-for-player"),
         })?;
-        state.jobs.insert(ticket, Handle { seat, go: go.clone(), cancel: cancel.clone() });
+        state.jobs.insert(
+            ticket,
+            Handle { role: submission.asker.role, seat, go: go.clone(), cancel: cancel.clone() },
+        );
         state.start_due();
         drop(state);
 
@@ -114,6 +118,15 @@ impl Broker {
             job.seat.world == seat.world && job.seat.player.matches(seat.player.as_str())
         });
         theirs.map(|job| job.cancel.cancel()).count() > 0
+    }
+
+    pub fn stop_all_but_admins(&self, world: &WorldId) {
+        let state = lock(&self.state);
+        state
+            .jobs
+            .values()
+            .filter(|job| job.seat.world == *world && job.role != Role::Admin)
+            .for_each(|job| job.cancel.cancel());
     }
 
     pub fn is_idle(&self) -> bool {

@@ -140,13 +140,14 @@ pub async fn forget(config: &Config, name: &str, confirmed: bool) -> Result<(), 
     if !confirmed && io::stdin().is_terminal() && !ask::confirm(&text!("ask-forget", name = name)) {
         return Err(text!("forget-kept"));
     }
-    database.erase(&player).await?;
-    database.close().await;
+
     for file in &files {
         fs::remove_file(&file.path).map_err(|error| {
             text!("file-unwritable", path = file.path.display(), reason = error)
         })?;
     }
+    database.erase(&player).await?;
+    database.close().await;
     say(match (worlds, files.len()) {
         (0, 0) => text!("nothing-stored", name = name),
         (worlds, files) => text!("forget-done", name = name, worlds = worlds, files = files),

@@ -1,6 +1,7 @@
 //! The command line.
 
 mod ask;
+mod build;
 mod check;
 mod data;
 mod mcp;
@@ -65,6 +66,8 @@ enum Verb {
     },
     #[command(about = help("cli-doctor"))]
     Doctor,
+    #[command(about = help("cli-build"))]
+    Build(build::Flags),
     #[command(about = help("cli-usage"))]
     Usage(usage::Flags),
     #[command(subcommand, about = help("cli-mcp"))]
@@ -117,6 +120,7 @@ async fn dispatch(dir: &Path, verb: Verb) -> Result<(), Text> {
         Verb::Info => load(dir).map(|config| check::info(&config)),
         Verb::TestProvider { name } => check::test_provider(&load(dir)?, name.as_deref()).await,
         Verb::Doctor => check::doctor(&load(dir)?).await,
+        Verb::Build(flags) => load(dir).and_then(|_| build::build(flags)),
         Verb::Usage(flags) => usage::usage(&load(dir)?, flags).await,
         Verb::Mcp(verb) => mcp::mcp(&load(dir)?, verb).await,
         Verb::Export(flags) => data::export(&load(dir)?, flags).await,

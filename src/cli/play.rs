@@ -12,7 +12,7 @@ use tokio::{
 use super::{help, say, serve, show_warnings};
 use crate::{
     api,
-    config::Secret,
+    config::{PLAY_WORLD, Secret},
     game::Games,
     model::{PlayerName, Text, text},
     observe,
@@ -37,7 +37,7 @@ pub async fn play(dir: &Path, flags: Flags) -> Result<(), Text> {
     let settings = json!({
         "dev_mode": false,
         "auth": {"default_password": Secret::new_key().expose()},
-        "worlds": {"play": {"key": password.expose()}},
+        "worlds": {PLAY_WORLD: {"key": password.expose()}},
     });
     let config = serve::load_offering_a_key(dir, &settings).await?;
     show_warnings(&config);
@@ -99,12 +99,14 @@ async fn read_input(game: &Game, games: &Games, players: &[String]) {
     settle(game, games).await;
 }
 
-/// Waits until the agent has nothing more to do or say.
+/// Waits until the agent has nothing more to do or say, or needs an answer.
 async fn settle(game: &Game, games: &Games) {
     loop {
         let before = game.commands().len();
         sleep(QUIET).await;
-        if games.broker.is_idle() && game.commands().len() == before {
+        if (games.broker.is_idle() || games.agent.services.approvals.any_waits())
+            && game.commands().len() == before
+        {
             return;
         }
     }

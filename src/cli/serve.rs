@@ -83,6 +83,7 @@ pub const RAW_LOGS: [&str; 2] = [bedrock::RAW_LOG, llm::RAW_LOG];
 
 pub async fn start(config: Config) -> Result<Arc<Games>, Text> {
     let agent = Agent::start(Arc::new(config)).await?;
+    agent.warnings().iter().for_each(|warning| tracing::warn!("{warning}"));
     Ok(Games::new(agent.clone(), Broker::new(agent)))
 }
 

@@ -36,6 +36,9 @@ pub enum CommandKind {
     Pause,
     Resume,
     Usage,
+    Undo,
+    Redo,
+    Blueprint,
 }
 
 /// Written as an object, or as the type alone.

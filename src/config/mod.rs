@@ -17,9 +17,9 @@ use serde_json::Value;
 
 pub use commands::{CommandEntry, CommandKind};
 pub use env::Env;
-pub use file::{create_private, read_json, write_private};
+pub use file::{create_private, read_json, read_text, write_private};
 pub use mcp::{McpServer, McpSettings, McpTransport};
-pub use permissions::{LimitSettings, Permissions, Price};
+pub use permissions::{LimitSettings, PLAY_WORLD, Permissions, Price};
 pub use providers::{Api, Endpoint, Vendor};
 pub use secret::{Redactor, Secret};
 pub use settings::*;

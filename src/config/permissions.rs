@@ -3,8 +3,8 @@
 use serde::Deserialize;
 use smart_default::SmartDefault;
 
-use super::Settings;
-use crate::model::{Role, WorldId};
+use super::{Settings, WorldSettings};
+use crate::model::{Asker, Role, WorldId};
 
 #[derive(Debug, SmartDefault, Deserialize)]
 #[serde(default)]
@@ -14,13 +14,22 @@ pub struct Permissions {
     pub default_role: Role,
 }
 
+/// The world of `play`. Its key only keeps its data apart.
+pub const PLAY_WORLD: &str = "play";
+
 impl Settings {
-    /// A world with a key of its own is someone else's, so the server's admins are not its admins.
+    /// A world with a key of its own is someone else's: its admins have no say over the server.
+    pub fn hosted(&self, world: &WorldId) -> Option<&WorldSettings> {
+        self.worlds.get(world.name().filter(|&name| name != PLAY_WORLD)?)
+    }
+
     pub fn permissions_in(&self, world: &WorldId) -> &Permissions {
-        world
-            .name()
-            .and_then(|name| self.worlds.get(name))
-            .map_or(&self.permissions, |it| &it.permissions)
+        self.hosted(world).map_or(&self.permissions, |it| &it.permissions)
+    }
+
+    /// An admin of the operator's own world.
+    pub fn is_operator(&self, asker: &Asker) -> bool {
+        asker.role == Role::Admin && self.hosted(&asker.seat.world).is_none()
     }
 }
 

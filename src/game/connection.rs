@@ -19,6 +19,7 @@ use super::{
 };
 use crate::{
     bedrock::{GameLink, frame::Typed, queries},
+    build,
     config::CommandKind,
     model::{
         Asker, CommandLine, ConnectionId, Op, PlayerName, Role, Seat, Submission, Text, WorldId,
@@ -134,11 +135,13 @@ impl Connection {
             .unwrap_or_else(|| WorldId::of_connection(self.id))
     }
 
-    /// Reads the data of those who are here, so that their first question need not.
-    pub(super) fn preload_sessions(&self) {
-        let (store, link, world) =
-            (self.games.agent.store.clone(), self.link.clone(), self.world());
+    /// Reads the data of those who are here, so that their first question need not, and tidies up after earlier builds.
+    pub(super) fn settle_in(&self) {
+        let (services, link, world) =
+            (self.games.agent.services.clone(), self.link.clone(), self.world());
         tokio::spawn(async move {
+            let store = &services.store;
+            build::remove_stale_areas(&link, store, &world, &services.claims).await;
             for player in queries::players(&link).await.unwrap_or_default() {
                 // A failure is reported when the player asks.
                 if let Ok(session) = store.session(&Seat { world: world.clone(), player }).await {

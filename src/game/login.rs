@@ -100,7 +100,7 @@ impl Connection {
     async fn log_in(&mut self, pass: Pass, language: Option<Language>) {
         self.pass = Some(pass);
         self.lobby_place = None;
-        self.preload_sessions();
+        self.settle_in();
         tracing::info!(connection = %self.id, world = %self.world(), peer = %self.peer, "{}", text!("world-connected"));
 
         let settings = &self.games.agent.config.settings;

@@ -126,6 +126,9 @@ impl Presenter {
                     .await;
                 }
             }
+            Event::Progress(progress) => {
+                self.voice.show_progress(&self.player, &progress.render(self.language))
+            }
             Event::Notice(notice) => {
                 self.end_text().await;
                 self.say(NOTICE, &notice.render(self.language), Weight::Normal).await

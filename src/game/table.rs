@@ -9,6 +9,13 @@ use crate::{
 const BUILT_IN: &[(CommandKind, &str, &[&str])] = &[
     (CommandKind::Chat, "help-chat", &["AGENT 聊天", "AGENT chat"]),
     (CommandKind::Stop, "help-stop", &["AGENT 停止", "AGENT stop"]),
+    (CommandKind::Undo, "help-undo", &["AGENT 撤销", "AGENT undo"]),
+    (CommandKind::Redo, "help-redo", &["AGENT 重做", "AGENT redo"]),
+    (
+        CommandKind::Blueprint,
+        "help-blueprint",
+        &["AGENT 蓝图", "AGENT blueprint", "AGENT blueprints"],
+    ),
     (
         CommandKind::ContinuousMode,
         "help-continuous",

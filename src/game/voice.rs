@@ -3,9 +3,12 @@
 use std::sync::Arc;
 
 use crate::{
-    bedrock::{ChatLine, GameLink, Weight, chat, commands::Audience},
+    bedrock::{
+        ChatLine, GameLink, Weight, chat,
+        commands::{self, Audience},
+    },
     config::Config,
-    model::{Language, PlayerName, Text, is_chinese, text},
+    model::{CommandLine, Language, PlayerName, Text, World, is_chinese, text},
 };
 
 /// What a chat command answers, short of an error.
@@ -71,6 +74,19 @@ impl Voice {
         self.link
             .say(ChatLine { speaker: player.cloned(), audience, styled, weight: Weight::Normal })
             .await;
+    }
+
+    /// On the action bar, where it does not fill the chat. Nobody waits for the game's answer.
+    pub fn show_progress(&self, player: &PlayerName, words: &str) {
+        let command = format!(
+            "titleraw {} actionbar {}",
+            commands::target(player),
+            commands::rawtext(&chat::plain(words))
+        );
+        if let Ok(line) = CommandLine::new(command) {
+            let link = self.link.clone();
+            tokio::spawn(async move { link.run(line).await });
+        }
     }
 
     /// Tells everyone. The words are the operator's or ours, so their `§` codes stay.

@@ -2,6 +2,7 @@
 
 mod ids;
 mod message;
+mod space;
 mod text;
 mod transcript;
 mod turn;
@@ -9,11 +10,12 @@ mod world;
 
 pub use ids::{ConnectionId, PlayerName, Seat, WorldId};
 pub use message::{Message, Replay, Reply, ToolCall, ToolResult, ToolSpec, Usage};
+pub use space::{Bounds, Cell, Dimension, spaced};
 pub(crate) use text::text;
 pub use text::{Argument, Language, Text, clip, fill, is_chinese};
 pub use transcript::sealed;
 pub use turn::{Approval, Asker, Decision, Ending, Event, Op, Role, Submission};
-pub use world::{Answer, BadCommand, CommandLine, Outcome, Silence, World};
+pub use world::{Answer, BULK_WINDOW, BadCommand, CommandLine, Outcome, Silence, World};
 
 use std::sync::{Mutex, MutexGuard, PoisonError};
 

@@ -64,6 +64,8 @@ pub enum Event {
     },
     ApprovalWanted(Approval),
     ApprovalEnded(Approval, Decision),
+    /// How far a long call has come. The next one replaces it.
+    Progress(Text),
     Notice(Text),
     Usage(Usage),
     End(Ending),

@@ -110,8 +110,14 @@ impl Outcome {
     }
 }
 
+/// Bulk commands that may be unanswered at once. The rest of the link's window is left for chat.
+pub const BULK_WINDOW: usize = 48;
+
 #[async_trait]
 pub trait World: Send + Sync {
     /// Runs a command as the player who connected. Dropping the future withdraws it if unsent.
     async fn run(&self, command: CommandLine) -> Outcome;
+
+    /// Runs many commands in order, behind chat and behind single commands.
+    async fn run_bulk(&self, commands: Vec<CommandLine>) -> Vec<Outcome>;
 }

@@ -2,14 +2,19 @@
 
 use std::{collections::HashMap, sync::Mutex, time::Duration};
 
+use smart_default::SmartDefault;
 use tokio::{sync::oneshot, time::Instant};
+
+use super::Rate;
 
 use crate::model::{
     Approval, Asker, ConnectionId, Decision, PlayerName, Role, Text, clip, lock, text,
 };
 
 const MAX_WAITING_EACH: usize = 3;
-/// After a request is taken back, a bare yes may still be on its way to it, and must not meet another.
+/// Requests in a minute, so that nobody can flood the admins' chat.
+const MAX_RATE: usize = 12;
+/// After a request has ended unseen, a bare yes may still be on its way to it, and must not meet another.
 const SWAP_GUARD: Duration = Duration::from_secs(15);
 
 /// An admin's yes to their own later requests.
@@ -22,8 +27,10 @@ pub enum Standing {
 #[derive(Default)]
 pub struct Approvals(Mutex<HashMap<ConnectionId, Desk>>);
 
-#[derive(Default)]
+#[derive(SmartDefault)]
 struct Desk {
+    #[default(Rate::new(Some(MAX_RATE), Instant::now()))]
+    rate: Rate,
     waiting: Vec<Waiting>,
     standing: Vec<(PlayerName, Standing)>,
     withdrawn_at: Option<Instant>,
@@ -51,42 +58,43 @@ pub struct Ticket<'a> {
 impl Ticket<'_> {
     pub async fn decision(mut self, within: Duration) -> Decision {
         let decided = tokio::time::timeout(within, &mut self.decision).await;
-        let (decided, expired) = (decided.ok().and_then(Result::ok), self.take());
-        // An answer may have come between the timeout and the removal.
+        self.withdraw();
+        // An answer may have come between the timeout and the withdrawal.
         decided
-            .or_else(|| self.decision.try_recv().ok().filter(|_| expired.is_none()))
+            .ok()
+            .and_then(Result::ok)
+            .or_else(|| self.decision.try_recv().ok())
             .unwrap_or(Decision::Expired)
     }
 
-    fn take(&self) -> Option<Waiting> {
-        let mut desks = lock(&self.approvals.0);
-        desks
-            .get_mut(&self.connection)?
-            .waiting
-            .extract_if(.., |it| it.approval.id == self.id)
-            .next()
+    fn withdraw(&self) {
+        lock(&self.approvals.0).entry(self.connection).and_modify(|desk| {
+            if desk
+                .waiting
+                .extract_if(.., |it| it.approval.id == self.id)
+                .any(|it| it.approval.role != Role::Admin)
+            {
+                desk.withdrawn_at = Some(Instant::now());
+            }
+        });
     }
 }
 
 impl Drop for Ticket<'_> {
     fn drop(&mut self) {
-        if self.take().is_some_and(|it| it.approval.role != Role::Admin) {
-            lock(&self.approvals.0)
-                .entry(self.connection)
-                .and_modify(|desk| desk.withdrawn_at = Some(Instant::now()));
-        }
+        self.withdraw();
     }
 }
 
 impl Approvals {
     /// Gives the approval its id, and lists it.
-    pub fn open(
-        &self,
-        connection: ConnectionId,
-        approval: &mut Approval,
-    ) -> Result<Ticket<'_>, Text> {
+    pub fn open(&self, asker: &Asker, approval: &mut Approval) -> Result<Ticket<'_>, Text> {
         let mut desks = lock(&self.0);
-        let waiting = &mut desks.entry(connection).or_default().waiting;
+        let (connection, desk) = (asker.connection, desks.entry(asker.connection).or_default());
+        if asker.role != Role::Admin {
+            desk.rate.admit(&asker.seat, Instant::now())?;
+        }
+        let waiting = &mut desk.waiting;
         if waiting.iter().filter(|it| it.approval.asker == approval.asker).count()
             >= MAX_WAITING_EACH
         {
@@ -131,13 +139,14 @@ impl Approvals {
                 .map_or(text!("approval-none"), |id| text!("approval-unknown", id = clip(id, 20)))),
             [at] if !may_be_swapped(at) => {
                 let Waiting { approval, answer } = desk.waiting.remove(at);
-                if !is_admin {
+                if !is_admin || approval.approvers.len() > 1 {
                     desk.withdrawn_at = Some(Instant::now());
                 }
                 // Its turn may have just been stopped.
                 let _ = answer.send(decision);
                 Ok(approval)
             }
+            [at] => Err(text!("approval-replaced", id = desk.waiting[at].approval.id)),
             _ => {
                 let named = |&at: &usize| {
                     format!(
@@ -166,9 +175,17 @@ impl Approvals {
         let _ = oldest.map(|it| it.answer.send(Decision::Approved));
     }
 
-    pub fn has_own(&self, asker: &Asker) -> bool {
-        let is_own = |it: &Waiting| it.approval.asker == asker.seat.player;
-        lock(&self.0).get(&asker.connection).is_some_and(|desk| desk.waiting.iter().any(is_own))
+    /// Whether requests wait for this admin, and none of them is their own.
+    pub fn only_others_wait(&self, admin: &Asker) -> bool {
+        let (desks, player) = (lock(&self.0), &admin.seat.player);
+        let waiting =
+            desks.get(&admin.connection).map(|desk| &desk.waiting[..]).unwrap_or_default();
+        waiting.iter().any(|it| it.was_shown_to(player))
+            && waiting.iter().all(|it| it.approval.asker != *player)
+    }
+
+    pub fn any_waits(&self) -> bool {
+        lock(&self.0).values().any(|desk| !desk.waiting.is_empty())
     }
 
     /// Ending the one for the connection ends them all.

@@ -1,8 +1,11 @@
 //! The one place that decides whether something may happen to a world or to the host.
 
-use super::reach::{Reach, canonical, is_self, reach};
+use super::reach::{Reach, canonical, reach};
 use crate::{
-    bedrock::syntax::{self, Parsed, Shift},
+    bedrock::{
+        commands::is_self,
+        syntax::{self, Parsed, Shift},
+    },
     config::HarnessSettings,
     model::{Asker, PlayerName, Role, Text, text},
 };
@@ -31,6 +34,19 @@ pub enum Effect {
         call: String,
         harmless: bool,
     },
+    Build {
+        shown: Text,
+        /// It holds TNT, lava or fire.
+        hazardous: bool,
+        /// Small, near the one who asked, of ordinary blocks, and clear of other players.
+        modest: bool,
+    },
+    /// Taking back a build, or putting it back.
+    Undo {
+        shown: Text,
+        is_own: bool,
+        erases_later_builds: bool,
+    },
 }
 
 impl Effect {
@@ -39,9 +55,15 @@ impl Effect {
         let words = match self {
             Self::Command(line) => format!("/{line}"),
             Self::Outside { call, .. } => call.clone(),
+            Self::Build { shown, .. } | Self::Undo { shown, .. } => return shown.clone(),
         };
         // Chat drops a `§` and the letter after it.
         text!("verbatim", words = words.replace('§', "&"))
+    }
+
+    /// A warning, which no standing approval skips.
+    pub fn must_be_seen(&self) -> bool {
+        matches!(self, Self::Undo { erases_later_builds: true, .. })
     }
 }
 
@@ -83,6 +105,17 @@ impl Gate {
                     .least_role(line, &asker.seat.player)?
                     .is_some_and(|least| asker.role >= least),
                 Effect::Outside { harmless, .. } => *harmless,
+                Effect::Build { hazardous, modest, .. } => {
+                    if let Some(root) =
+                        self.denied_roots.iter().find(|&root| root == "fill" || root == "setblock")
+                    {
+                        return Err(text!("denied-command", root = root));
+                    }
+                    !hazardous && asker.role >= if *modest { Role::Member } else { Role::Admin }
+                }
+                Effect::Undo { is_own, erases_later_builds, .. } => {
+                    !erases_later_builds && (*is_own || asker.role == Role::Admin)
+                }
             };
         }
         Ok(if runs_at_once { Verdict::Allow } else { Verdict::Ask })

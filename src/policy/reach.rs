@@ -2,7 +2,7 @@
 
 use crate::{
     bedrock::{
-        commands,
+        commands::is_self,
         syntax::{Parsed, Shift, Words, numbers},
     },
     model::PlayerName,
@@ -32,21 +32,12 @@ pub fn canonical(root: &str) -> &str {
     }
 }
 
-pub fn is_self(target: &str, asker: &PlayerName) -> bool {
-    match target.strip_prefix("@s") {
-        // Filters can only narrow it.
-        Some(filters) => filters.is_empty() || filters.trim_start().starts_with('['),
-        None if target.starts_with('@') => target == commands::target(asker),
-        None => asker.matches(target.trim_matches('"')),
-    }
-}
-
 pub fn reach(command: &Parsed<'_>, asker: &PlayerName) -> Reach {
     let involves_others = |shift: &&Shift<'_>| match shift {
         Shift::Executor(target) | Shift::PlaceOf(target) | Shift::TurnedBy(target) => {
             !is_self(target, asker)
         }
-        Shift::Position(_) | Shift::Dimension => false,
+        Shift::Position(_) | Shift::Dimension(_) => false,
     };
     let others = command.shifts.iter().filter(involves_others).count();
     // The root keeps its namespace here, since a pack's `x:list` could do anything.

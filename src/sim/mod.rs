@@ -4,9 +4,11 @@
 //! real game does. Whatever would break or endanger a real one is listed by [`Game::faults`].
 
 mod client;
+mod terrain;
 mod world;
 
 use std::{
+    collections::BTreeMap,
     io,
     sync::{Arc, Mutex},
     time::Duration,
@@ -141,6 +143,11 @@ impl Game {
     /// Who each successful command ran as, and the command with `execute` unwrapped.
     pub fn ran(&self) -> Vec<(String, String)> {
         lock(&self.client).world.ran.clone()
+    }
+
+    /// The blocks that differ from the flat ground, whose top is at y = 63, by x, y and z.
+    pub fn changed_blocks(&self) -> BTreeMap<[i32; 3], String> {
+        lock(&self.client).world.terrain.changed.clone()
     }
 
     pub fn faults(&self) -> Vec<String> {

@@ -4,9 +4,13 @@ use std::collections::BTreeMap;
 
 use serde_json::{Value, json};
 
-use crate::bedrock::{
-    frame::{FAILED, PARSE_ERROR},
-    syntax::{Words, numbers},
+use super::terrain::Terrain;
+use crate::{
+    bedrock::{
+        frame::{FAILED, PARSE_ERROR},
+        syntax::{Words, numbers},
+    },
+    model::{Bounds, Cell},
 };
 
 const EYE_HEIGHT: f64 = 1.62;
@@ -46,8 +50,6 @@ const RECORDED: &[&str] = &[
     "w",
     "wsserver",
     "xp",
-    "setblock",
-    "fill",
 ];
 
 /// A status code and its message.
@@ -80,7 +82,15 @@ pub struct Origin {
     position: [f64; 3],
 }
 
+fn cell_of(position: [f64; 3]) -> Cell {
+    position.map(|it| (it.floor() as i32).clamp(-Bounds::FARTHEST, Bounds::FARTHEST))
+}
+
 impl Origin {
+    pub fn cell(self, words: &mut Words<'_>) -> Result<Cell, Refused> {
+        self.point(words).map(cell_of)
+    }
+
     pub fn point(self, words: &mut Words<'_>) -> Result<[f64; 3], Refused> {
         let axes = numbers::<3>(words).ok_or_else(|| unexpected(words.peek()))?;
         Ok(std::array::from_fn(|axis| match axes[axis].strip_prefix(['~', '^']) {
@@ -92,6 +102,7 @@ impl Origin {
 
 pub struct World {
     pub players: Vec<Player>,
+    pub terrain: Terrain,
     broken: Vec<String>,
     daytime: u64,
     weather: usize,
@@ -111,6 +122,7 @@ impl World {
         };
         Self {
             players: (0..).zip(names).map(player).collect(),
+            terrain: Terrain::default(),
             broken: broken.to_vec(),
             daytime: 0,
             weather: 0,
@@ -121,6 +133,7 @@ impl World {
 
     /// The body of the game's answer.
     pub fn run(&mut self, name: &str, line: &str) -> Value {
+        self.terrain.players = self.players.iter().map(|it| cell_of(it.position)).collect();
         let player = self
             .players
             .iter()
@@ -163,7 +176,10 @@ impl World {
             "testfor" => done(format!("Found {}", self.names(self.select(words, origin)?))),
             "querytarget" => self.query_target(words, origin),
             _ if RECORDED.contains(&name.as_str()) => done("Done"),
-            _ => Err(Refused(PARSE_ERROR, format!("Unknown command: {name}"))),
+            _ => self
+                .terrain
+                .run(&name, words, origin)
+                .unwrap_or_else(|| Err(Refused(PARSE_ERROR, format!("Unknown command: {name}")))),
         }?;
         self.ran.push((self.players[origin.player].name.clone(), line.to_owned()));
         Ok(body)
@@ -195,6 +211,8 @@ impl World {
     fn holds(&self, words: &mut Words<'_>, origin: Origin) -> Result<bool, Refused> {
         match words.next() {
             Some("entity") => Ok(self.select(words, origin).is_ok()),
+            Some("block") => self.terrain.is_block(words, origin),
+            Some("blocks") => self.terrain.are_alike(words, origin),
             other => Err(unexpected(other)),
         }
     }

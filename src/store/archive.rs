@@ -1,5 +1,7 @@
 //! All of a player's data at once: to export it, or to erase it.
 
+use std::collections::BTreeMap;
+
 use chrono::{Local, NaiveDate};
 use serde::Serialize;
 
@@ -18,6 +20,8 @@ pub struct SeatArchive {
     pub memories: Vec<Memory>,
     pub conversations: Vec<WholeConversation>,
     pub saves: Vec<WholeSave>,
+    /// Programs by name. The one with an empty name was built last.
+    pub blueprints: BTreeMap<String, String>,
     pub spending: Vec<Spending>,
 }
 
@@ -69,6 +73,7 @@ impl Database {
         Ok(SeatArchive {
             settings: settings.map_or(Ok(Profile::default()), |(json,)| self.parse(&json))?,
             memories: self.rows(sql::memories(&seat)).await?,
+            blueprints: self.rows(sql::blueprints(&seat)).await?.into_iter().collect(),
             spending: self.rows(sql::spending(&seat)).await?,
             conversations,
             saves,

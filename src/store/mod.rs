@@ -1,6 +1,8 @@
 //! What is kept. Sessions live in memory, and one writer follows them into the database.
 
 mod archive;
+mod blueprints;
+mod builds;
 mod conversations;
 mod database;
 mod memories;
@@ -22,6 +24,7 @@ use std::{
 use tokio::{sync::OnceCell, time::Instant};
 
 pub use archive::SeatArchive;
+pub use builds::Build;
 pub use conversations::DEFAULT_CONVERSATION;
 pub use database::Database;
 pub use records::{
@@ -32,7 +35,7 @@ pub use session::Session;
 
 use crate::{
     config::Config,
-    model::{Seat, Text, lock},
+    model::{Seat, Text, WorldId, lock},
 };
 use writer::Writer;
 
@@ -45,6 +48,7 @@ pub struct Store {
     pub roles: Roles,
     writer: Writer,
     sessions: Mutex<HashMap<Seat, Cached>>,
+    journals: Mutex<HashMap<WorldId, builds::Journal>>,
 }
 
 struct Cached {
@@ -64,7 +68,13 @@ impl Store {
         let database = Database::open(config).await?;
         let writer = Writer::start(database.clone());
         let roles = Roles::load(&database, writer.clone()).await?;
-        let store = Arc::new(Self { database, roles, writer, sessions: Mutex::default() });
+        let store = Arc::new(Self {
+            database,
+            roles,
+            writer,
+            sessions: Mutex::default(),
+            journals: Mutex::default(),
+        });
         tokio::spawn(Self::keep_sweeping(Arc::downgrade(&store)));
         Ok(store)
     }
@@ -111,6 +121,7 @@ impl Store {
         // With writes still waiting, memory holds the only copy.
         if self.writer.is_idle() {
             sessions.retain(|_, it| now < it.used + IDLE_TIME || it.is_in_use());
+            lock(&self.journals).retain(|_, it| now < it.used + IDLE_TIME);
         }
     }
 
@@ -122,6 +133,9 @@ impl Store {
             self.database.rows(sql::erasures(stamp())).await.unwrap_or_default();
         for (name,) in erased {
             self.roles.drop_player(&name);
+            lock(&self.journals)
+                .values_mut()
+                .for_each(|it| it.builds.retain(|build| !build.player.matches(&name)));
             let mut sessions = lock(&self.sessions);
             for (_, cached) in sessions.extract_if(|seat, _| seat.player.matches(&name)) {
                 cached.session.get().inspect(|session| session.stop_writing());

@@ -2,6 +2,7 @@
 
 use serde::Serialize;
 
+use super::Build;
 use super::records::{Conversation, History, Memory, Profile, Save, Spending, Turn};
 use crate::model::{Role, Seat, WorldId};
 
@@ -243,6 +244,75 @@ pub fn set_paused(world: &WorldId, paused: bool) -> Statement {
     }
 }
 
+pub fn builds(world: &WorldId) -> Statement {
+    statement!("SELECT record FROM builds WHERE world = $1 ORDER BY at", world.as_str())
+}
+
+pub fn put_build(world: &WorldId, build: &Build) -> Statement {
+    statement!(
+        "INSERT INTO builds (world, player, at, record) VALUES ($1, $2, $3, $4)
+         ON CONFLICT (world, at) DO UPDATE SET record = $4",
+        world.as_str(),
+        build.player.as_str(),
+        build.at,
+        json(build),
+    )
+}
+
+pub fn delete_build(world: &WorldId, at: i64) -> Statement {
+    statement!("DELETE FROM builds WHERE world = $1 AND at = $2", world.as_str(), at)
+}
+
+pub fn blueprints(seat: &Seat) -> Statement {
+    for_seat!(seat, "SELECT name, program FROM blueprints WHERE world = $1 AND player = $2")
+}
+
+pub fn blueprint_names(seat: &Seat) -> Statement {
+    for_seat!(
+        seat,
+        "SELECT name FROM blueprints WHERE world = $1 AND player = $2 AND name <> '' ORDER BY name"
+    )
+}
+
+pub fn blueprint(seat: &Seat, name: &str) -> Statement {
+    for_seat!(
+        seat,
+        "SELECT program FROM blueprints WHERE world = $1 AND player = $2 AND name = $3",
+        name
+    )
+}
+
+pub fn put_blueprint(seat: &Seat, name: &str, program: &str) -> Statement {
+    for_seat!(
+        seat,
+        "INSERT INTO blueprints (world, player, name, program) VALUES ($1, $2, $3, $4)
+         ON CONFLICT (world, player, name) DO UPDATE SET program = $4",
+        name,
+        program,
+    )
+}
+
+pub fn delete_blueprint(seat: &Seat, name: &str) -> Statement {
+    for_seat!(seat, "DELETE FROM blueprints WHERE world = $1 AND player = $2 AND name = $3", name)
+}
+
+pub fn ticking_areas(world: &WorldId) -> Statement {
+    statement!("SELECT name, dimension FROM ticking_areas WHERE world = $1", world.as_str())
+}
+
+pub fn put_ticking_area(world: &WorldId, name: &str, dimension: &str) -> Statement {
+    statement!(
+        "INSERT INTO ticking_areas (world, name, dimension) VALUES ($1, $2, $3) ON CONFLICT DO NOTHING",
+        world.as_str(),
+        name,
+        dimension,
+    )
+}
+
+pub fn delete_ticking_area(world: &WorldId, name: &str) -> Statement {
+    statement!("DELETE FROM ticking_areas WHERE world = $1 AND name = $2", world.as_str(), name)
+}
+
 /// Spending stays, under no name, so that the day's budget still holds.
 pub fn erase(player: &str) -> Vec<Statement> {
     let statements = [
@@ -251,6 +321,8 @@ pub fn erase(player: &str) -> Vec<Statement> {
         "DELETE FROM turns WHERE lower(player) = lower($1)",
         "DELETE FROM saves WHERE lower(player) = lower($1)",
         "DELETE FROM memories WHERE lower(player) = lower($1)",
+        "DELETE FROM builds WHERE lower(player) = lower($1)",
+        "DELETE FROM blueprints WHERE lower(player) = lower($1)",
         "DELETE FROM roles WHERE player = lower($1)",
         "UPDATE spending SET player = '' WHERE lower(player) = lower($1)",
     ];

@@ -5,10 +5,11 @@ use schemars::JsonSchema;
 use serde::Deserialize;
 use serde_json::{Value, json};
 
-use super::{Context, Plan, Tool};
+use super::{Context, Plan, Tool, build::job::Job, typed_call};
 use crate::{
-    bedrock::{chat, commands, mend::mend},
-    model::{Answer, CommandLine, Event, Outcome, Text, ToolCall, clip, text},
+    bedrock::{chat, commands, mend::mend, queries},
+    build::footprint,
+    model::{Answer, Bounds, CommandLine, Event, Outcome, Text, ToolCall, clip, text},
     policy::Effect,
 };
 
@@ -29,22 +30,17 @@ pub struct RunCommands {
 
 /// The call that `cmd <line>` stands for.
 pub fn typed_command(line: &str) -> ToolCall {
-    ToolCall {
-        id: "typed".into(),
-        name: RunCommand::NAME.into(),
-        arguments: json!({"command": line}).to_string(),
-    }
+    typed_call(RunCommand::NAME, json!({"command": line}))
 }
 
 impl Tool for RunCommand {
     const NAME: &'static str = "run_minecraft_command";
 
     async fn plan(self, context: &Context) -> Result<Plan<'_>, Text> {
-        let command = Prepared::new(&self.command, context)?;
-        Ok(Plan::new(format!("/{}", command.bare), vec![command.effect()], async move {
-            let mut results = run(vec![command.line], context).await;
+        let only = |_: &[Prepared], mut results: Results, _: &Context| {
             results.pop().unwrap_or(Err(text!("command-empty")))
-        }))
+        };
+        Ok(plan(vec![Prepared::new(&self.command, context)?], only, context))
     }
 }
 
@@ -66,14 +62,70 @@ impl Tool for RunCommands {
         if !faults.is_empty() {
             return Err(text!("batch-faults", faults = faults.join("\n")));
         }
-        let summary =
-            commands.iter().map(|it| format!("/{}", it.bare)).collect::<Vec<_>>().join("; ");
-        Ok(Plan::new(
-            summary,
-            commands.iter().map(Prepared::effect).collect(),
-            run_batch(commands, context),
-        ))
+        Ok(plan(commands, report_batch, context))
     }
+}
+
+type Results = Vec<Result<String, Text>>;
+
+fn plan(
+    commands: Vec<Prepared>,
+    report: fn(&[Prepared], Results, &Context) -> Result<String, Text>,
+    context: &Context,
+) -> Plan<'_> {
+    let summary = commands.iter().map(|it| format!("/{}", it.bare)).collect::<Vec<_>>().join("; ");
+    let (effects, changes_blocks) = (
+        commands.iter().map(Prepared::effect).collect(),
+        commands.iter().any(|it| footprint::changes_blocks(&it.bare)),
+    );
+    let plan = Plan::new(summary, effects, async move {
+        let lines = commands.iter().map(|it| it.line.clone()).collect();
+        let results = if changes_blocks {
+            run_undoably(&commands, lines, context).await?
+        } else {
+            run(lines, context).await
+        };
+        report(&commands, results, context)
+    });
+    if changes_blocks { plan.alone() } else { plan }
+}
+
+/// Takes a snapshot first, so that `AGENT undo` takes these commands back like a build.
+async fn run_undoably(
+    commands: &[Prepared],
+    lines: Vec<CommandLine>,
+    context: &Context,
+) -> Result<Results, Text> {
+    let (player, bare) =
+        (&context.asker.seat.player, commands.iter().map(|it| it.bare.clone()).collect::<Vec<_>>());
+    let standpoint = queries::standpoint(&*context.world, player).await?;
+    let Some((dimension, tiles)) = footprint::tiles(&bare, player, standpoint) else {
+        context.emit(Event::Notice(text!("command-no-undo"))).await;
+        return Ok(run(lines, context).await);
+    };
+    let name = clip(&bare[0], 40).into_owned();
+    let work = async move |job: &mut Job| {
+        let services = job.context.services.clone();
+        let _claim = job
+            .claim(
+                &services,
+                Bounds::around(tiles.iter().copied()).unwrap_or(Bounds::at(standpoint.cell)),
+            )
+            .await?;
+        job.site.is_brief = true;
+        let record = job.snapshot(&name, tiles).await?;
+        let outcomes = job.site.stop.run_until_cancelled(send(lines, &job.context)).await;
+        let is_refused =
+            |outcome: &Outcome| matches!(outcome, Outcome::Answered(answer) if !answer.succeeded());
+        job.finish(record.as_ref(), !outcomes.as_ref().is_some_and(|it| it.iter().all(is_refused)))
+            .await;
+        Ok(read_all(outcomes.ok_or_else(|| text!("stopped"))?, &job.context).await)
+    };
+    Job::run(context, dimension, |mut job| async {
+        let outcome = work(&mut job).await;
+        (job, outcome)
+    })
+    .await
 }
 
 struct Prepared {
@@ -106,8 +158,11 @@ pub(super) fn within_budget(command: &str, context: &Context) -> Result<CommandL
     Ok(CommandLine::within(context.config.settings.flow_control.command_line_byte_budget, command)?)
 }
 
-async fn run_batch(commands: Vec<Prepared>, context: &Context) -> Result<String, Text> {
-    let results = run(commands.iter().map(|it| it.line.clone()).collect(), context).await;
+fn report_batch(
+    commands: &[Prepared],
+    results: Results,
+    context: &Context,
+) -> Result<String, Text> {
     let line = |(number, (command, result)): (usize, (&Prepared, &Result<String, Text>))| {
         let said = result.clone().unwrap_or_else(|reason| context.worded(&reason));
         format!("{number}. {}: {}", clip(&command.bare, 40), clip(&said, BATCH_RESULT_CHARACTERS))
@@ -120,9 +175,16 @@ async fn run_batch(commands: Vec<Prepared>, context: &Context) -> Result<String,
     }
 }
 
+pub(super) async fn run(lines: Vec<CommandLine>, context: &Context) -> Results {
+    read_all(send(lines, context).await, context).await
+}
+
 /// Sends the commands in order, without waiting for one before the next.
-pub(super) async fn run(lines: Vec<CommandLine>, context: &Context) -> Vec<Result<String, Text>> {
-    let outcomes = join_all(lines.into_iter().map(|line| context.world.run(line))).await;
+async fn send(lines: Vec<CommandLine>, context: &Context) -> Vec<Outcome> {
+    join_all(lines.into_iter().map(|line| context.world.run(line))).await
+}
+
+async fn read_all(outcomes: Vec<Outcome>, context: &Context) -> Results {
     let answers: Vec<_> = outcomes.into_iter().map(Outcome::answer).collect();
     if let Some(Err(silence)) = answers.iter().find(|it| it.is_err()).filter(|_| !context.is_typed)
     {

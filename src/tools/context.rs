@@ -4,9 +4,11 @@ use std::sync::Arc;
 
 use async_trait::async_trait;
 use tokio::sync::mpsc;
+use tokio_util::task::TaskTracker;
 
 use super::{mcp::Mcp, wiki::Wiki};
 use crate::{
+    build::Claims,
     config::Config,
     model::{
         Approval, Asker, Decision, Event, Language, PlayerName, Role, Seat, Text, World, text,
@@ -22,6 +24,7 @@ const MAX_APPROVAL_LINES: usize = 40;
 pub struct Services {
     pub store: Arc<Store>,
     pub approvals: Approvals,
+    pub claims: Claims,
     pub mcp: Arc<Mcp>,
     pub(super) wiki: Wiki,
 }
@@ -31,6 +34,7 @@ impl Services {
         Arc::new(Self {
             store,
             approvals: Approvals::default(),
+            claims: Claims::default(),
             mcp: Mcp::start(config),
             wiki: Wiki::default(),
         })
@@ -45,6 +49,7 @@ pub trait Worker: Send + Sync {
     async fn reclaim(&self);
 }
 
+#[derive(Clone)]
 pub struct Context {
     pub config: Arc<Config>,
     pub services: Arc<Services>,
@@ -54,6 +59,8 @@ pub struct Context {
     pub world: Arc<dyn World>,
     pub events: mpsc::Sender<Event>,
     pub worker: Arc<dyn Worker>,
+    /// Tasks that the turn waits for even when it is stopped.
+    pub jobs: TaskTracker,
     /// The player typed the call, and reads its result. Otherwise a model does both.
     pub is_typed: bool,
 }
@@ -62,6 +69,10 @@ impl Context {
     pub async fn emit(&self, event: Event) {
         // A reader that has left cancels the turn by itself.
         let _ = self.events.send(event).await;
+    }
+
+    pub(super) fn is_denied(&self, tool: &str) -> bool {
+        self.config.settings.agent.runtime_harness.hard_deny_tools.iter().any(|it| it == tool)
     }
 
     /// Words for whoever reads the result.
@@ -85,7 +96,7 @@ impl Context {
             lines,
             approvers,
         };
-        let ticket = self.services.approvals.open(asker.connection, &mut approval)?;
+        let ticket = self.services.approvals.open(asker, &mut approval)?;
         self.emit(Event::ApprovalWanted(approval.clone())).await;
         let decision =
             ticket.decision(self.config.settings.agent.runtime_harness.approval_ttl.0).await;

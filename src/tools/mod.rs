@@ -1,5 +1,6 @@
 //! What the model can do. A call is first planned, then judged by the gate, and only then run.
 
+mod build;
 mod command;
 mod context;
 pub mod mcp;
@@ -14,11 +15,22 @@ use futures_util::future::BoxFuture;
 use schemars::JsonSchema;
 use serde::de::DeserializeOwned;
 
+pub use build::{typed_blueprint, typed_undo};
 pub use command::typed_command;
 pub use context::{Context, Services, Worker};
 pub use registry::Registry;
 
-use crate::{model::Text, policy::Effect};
+use crate::{
+    model::{Text, ToolCall},
+    policy::Effect,
+};
+
+const RESULT_CHARACTERS: usize = 4000;
+
+/// The call that a chat command stands for.
+fn typed_call(name: &str, arguments: serde_json::Value) -> ToolCall {
+    ToolCall { id: "typed".into(), name: name.into(), arguments: arguments.to_string() }
+}
 
 /// A built-in tool. Its fields are its arguments, and their doc comments are what the model reads.
 trait Tool: DeserializeOwned + JsonSchema + Send + 'static {
@@ -33,6 +45,10 @@ pub struct Plan<'a> {
     pub summary: String,
     /// All that `work` will do to the world.
     pub effects: Vec<Effect>,
+    /// It runs between the calls before and after it, with no worker and outside the turn's deadline.
+    pub is_alone: bool,
+    /// A longer result is cut.
+    pub result_characters: usize,
     /// Does nothing until it is awaited.
     pub work: BoxFuture<'a, Result<String, Text>>,
 }
@@ -43,7 +59,18 @@ impl<'a> Plan<'a> {
         effects: Vec<Effect>,
         work: impl Future<Output = Result<String, Text>> + Send + 'a,
     ) -> Self {
-        Self { summary, effects, work: Box::pin(work) }
+        Self {
+            summary,
+            effects,
+            is_alone: false,
+            result_characters: RESULT_CHARACTERS,
+            work: Box::pin(work),
+        }
+    }
+
+    /// For work that has time limits of its own.
+    fn alone(self) -> Self {
+        Self { is_alone: true, ..self }
     }
 
     /// For a call that changes nothing in the world.

@@ -3,11 +3,10 @@
 use futures_util::{FutureExt, future::BoxFuture};
 use serde_json::Value;
 
-use super::{Context, Plan, Tool, ToolError, command, memory, message, schema, snapshot, wiki};
-use crate::{
-    config::Config,
-    model::{ToolCall, ToolSpec, clip, text},
+use super::{
+    Context, Plan, Tool, ToolError, build, command, memory, message, schema, snapshot, wiki,
 };
+use crate::model::{ToolCall, ToolSpec, clip, text};
 
 type Planner = for<'a> fn(Value, &'a Context) -> BoxFuture<'a, Result<Plan<'a>, ToolError>>;
 
@@ -38,19 +37,20 @@ impl Entry {
     }
 
     fn is_offered(&self, context: &Context) -> bool {
-        let config = &context.config;
-        is_wanted(config, &self.spec.name)
-            && (!self.is_diagnostic || config.settings.tools.only.is_some())
+        is_wanted(context, &self.spec.name)
+            && (!self.is_diagnostic || context.config.settings.tools.only.is_some())
     }
 }
 
-fn is_denied(config: &Config, name: &str) -> bool {
-    config.settings.agent.runtime_harness.hard_deny_tools.iter().any(|it| it == name)
-}
-
-fn is_wanted(config: &Config, name: &str) -> bool {
-    !is_denied(config, name)
-        && config.settings.tools.only.as_ref().is_none_or(|only| only.iter().any(|it| it == name))
+fn is_wanted(context: &Context, name: &str) -> bool {
+    !context.is_denied(name)
+        && context
+            .config
+            .settings
+            .tools
+            .only
+            .as_ref()
+            .is_none_or(|only| only.iter().any(|it| it == name))
 }
 
 fn bad_arguments(error: serde_json::Error) -> ToolError {
@@ -67,6 +67,9 @@ impl Registry {
         let entries = vec![
             Entry::of::<command::RunCommand>(),
             Entry::of::<command::RunCommands>(),
+            Entry::of::<build::Build>(),
+            Entry::of::<build::Undo>(),
+            Entry::of::<build::Blueprint>(),
             Entry::of::<snapshot::PlayerSnapshot>(),
             Entry::of::<memory::Remember>(),
             Entry::of::<message::GameMessage>(),
@@ -84,6 +87,11 @@ impl Registry {
         Self { entries }
     }
 
+    /// The names in `tools.only` that are no built-in tool's.
+    pub fn unknown<'a>(&self, only: &'a [String]) -> impl Iterator<Item = &'a String> {
+        only.iter().filter(|&name| self.entries.iter().all(|it| it.spec.name != *name))
+    }
+
     pub fn offered(&self, context: &Context) -> Vec<ToolSpec> {
         let own = self.entries.iter().filter(|it| it.is_offered(context)).map(|it| it.spec.clone());
         own.chain(self.remote(context).map(|it| it.spec)).collect()
@@ -97,7 +105,7 @@ impl Registry {
         let arguments = || call.parsed_arguments().map_err(bad_arguments);
         // `tools.only` spares a small model, and takes nothing from a player who types.
         let is_usable = |it: &Entry| {
-            it.is_offered(context) || (context.is_typed && !is_denied(&context.config, &call.name))
+            it.is_offered(context) || (context.is_typed && !context.is_denied(&call.name))
         };
         if let Some(entry) =
             self.entries.iter().find(|it| it.spec.name == call.name && is_usable(it))
@@ -113,10 +121,9 @@ impl Registry {
     fn remote(&self, context: &Context) -> impl Iterator<Item = super::mcp::RemoteTool> {
         let tools = context.services.mcp.tools(self.entries.iter().map(|it| it.spec.name.as_str()));
         tools.into_iter().filter(|it| {
-            let config = &context.config;
-            it.is_for(context.asker.role)
-                && is_wanted(config, &it.spec.name)
-                && !is_denied(config, &it.own_name)
+            (it.is_allowlisted || context.config.settings.is_operator(&context.asker))
+                && is_wanted(context, &it.spec.name)
+                && !context.is_denied(&it.own_name)
         })
     }
 }

@@ -4,7 +4,7 @@ import { readFileSync, writeFileSync } from "node:fs";
 import { fileURLToPath } from "node:url";
 
 export const FOLDER = new URL("../../src/bedrock/data/", import.meta.url);
-const PACKAGE = new URL("node_modules/@minecraft/vanilla-data/", import.meta.url);
+const PACKAGE = new URL("../../node_modules/@minecraft/vanilla-data/", import.meta.url);
 
 const typings = (kind) => readFileSync(new URL(`lib/mojang-${kind}.d.ts`, PACKAGE), "utf8");
 const members = (kind) => [...typings(kind).matchAll(/^ +(\w+) = "(?:minecraft:)?([^"]+)"/gm)];

@@ -38,9 +38,10 @@ async fn a_yes_never_meets_a_request_that_it_was_not_meant_for() {
     world.types("Sam", "cmd give @s bread", "Waiting").await;
     world.types("Sam", "AGENT deny", "request was denied").await;
     world.types("Sam", "cmd kill @a", "Waiting").await;
-    world.types("Alex", "AGENT approve", "Add the id").await;
+    world.types("Alex", "AGENT approve", "has just ended").await;
+    world.types("Alex", "AGENT approve always", "has just ended").await;
     let id = newest_id(&world, "Alex");
-    other.types("Kim", &format!("AGENT approve {id}"), "No request").await;
+    other.types("Kim", &format!("AGENT approve {id}"), "No request has").await;
     assert!(world.ran_by("kill").is_empty());
 
     world.types("Alex", "cmd clear @a", WAITS).await;
@@ -79,6 +80,8 @@ async fn a_wait_holds_no_worker_and_no_deadline_and_ends_with_a_message() {
     world.sees("Sam", LAST_WORDS).await;
     assert!(stage.model.requests().pop().unwrap().results()[0].contains("expired"));
     world.types("Alex", "AGENT approve", "Nothing waits").await;
+    world.types("Sam", "cmd time set night", "Waiting").await;
+    world.types("Alex", "AGENT approve", "has just ended").await;
     assert!(world.ran_by("time").is_empty());
 }
 
@@ -117,6 +120,8 @@ async fn a_hosted_world_has_its_own_admins() {
         .join_at(&format!("{}/hosted-key", stage.bare_address()), &["Alex", "Sam", "Kim"])
         .await;
     world.types("Sam", "AGENT pause", "Only the host").await;
+    world.types("Sam", "AGENT script grant me coins", "trusted").await;
+    world.types("Kim", "AGENT MCP reload", "own world").await;
     world.types("Kim", "AGENT pause", "is paused").await;
 }
 
@@ -163,6 +168,6 @@ async fn a_flood_is_cut_off_for_one_player() {
     let stage = Stage::new(json!({"limits": {"requests_per_minute": 1}})).await;
     let world = stage.join(&["Alex", "Sam"]).await;
     stage.ask(&world, "Sam", "one", []).await;
-    world.types("Sam", "@ai two", "Too many questions").await;
+    world.types("Sam", "@ai two", "Too many requests").await;
     stage.ask(&world, "Alex", "one", []).await;
 }

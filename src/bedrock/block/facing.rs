@@ -1,6 +1,7 @@
 //! Compass directions, and the several ways in which block states write them.
 
 use super::Block;
+use crate::model::Cell;
 
 /// Clockwise, as seen from above.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -33,12 +34,96 @@ impl Facing {
         WORDS[self as usize]
     }
 
+    /// One step that way.
+    pub fn step(self) -> Cell {
+        [[0, 0, -1], [1, 0, 0], [0, 0, 1], [-1, 0, 0]][self as usize]
+    }
+
+    /// The clockwise quarter turns that lead here from the south.
+    pub fn quarters_from_south(self) -> usize {
+        self.turned(2) as usize
+    }
+
     pub fn turned(self, quarters: usize) -> Self {
         Self::ALL[(self as usize + quarters) % 4]
     }
 }
 
+/// The values that a quarter turn takes one to the next, for states that are no compass.
+const CYCLES: &[(&str, &[&str])] = &[
+    ("pillar_axis", &["x", "z"]),
+    ("portal_axis", &["x", "z"]),
+    ("rail_direction", &["0", "1"]),
+    ("rail_direction", &["4", "2", "5", "3"]),
+    ("rail_direction", &["6", "7", "8", "9"]),
+    ("lever_direction", &["up_north_south", "up_east_west"]),
+    ("lever_direction", &["down_north_south", "down_east_west"]),
+];
+
+/// What the game takes an omitted state to be, which must turn like a written one.
+const DEFAULTS: &[(&str, &str)] = &[
+    ("weirdo_direction", "0"),
+    ("direction", "0"),
+    ("rail_direction", "0"),
+    ("minecraft:cardinal_direction", "south"),
+];
+
 impl Block {
+    /// Turned clockwise, as seen from above.
+    pub fn turned(&self, quarters: usize) -> Self {
+        (0..quarters).fold(self.clone(), |block, _| block.turned_once())
+    }
+
+    fn turned_once(mut self) -> Self {
+        for &(name, value) in DEFAULTS {
+            if self.has(name) {
+                self.states.entry(name).or_insert(value.into());
+            }
+        }
+        let compass = self.compass();
+        let turn = |(&name, value): (&&'static str, &String)| {
+            let cycles = CYCLES
+                .iter()
+                .copied()
+                .chain(compass.as_ref().map(|(name, values)| (*name, &values[..])));
+            let next = |values: &[&str]| {
+                Some(
+                    values[(values.iter().position(|it| it == value)? + 1) % values.len()]
+                        .to_owned(),
+                )
+            };
+            let turned = match (name, value.parse::<u8>()) {
+                ("ground_sign_direction" | "minecraft:sixteen_way_rotation", Ok(sixteenths)) => {
+                    Some(((sixteenths + 4) % 16).to_string())
+                }
+                ("vine_direction_bits", Ok(sides)) => {
+                    Some(((sides << 1 | sides >> 3) & 15).to_string())
+                }
+                _ => {
+                    cycles.filter(|(state, _)| *state == name).find_map(|(_, values)| next(values))
+                }
+            };
+            (self.next_side(name), turned.unwrap_or_else(|| value.clone()))
+        };
+        Self { states: self.states.iter().map(turn).collect(), id: self.id }
+    }
+
+    /// Fences and walls have a state for each side.
+    fn next_side(&self, name: &'static str) -> &'static str {
+        let next = name.rsplit_once('_').and_then(|(stem, side)| {
+            Some(format!("{stem}_{}", Facing::named(side)?.turned(1).name()))
+        });
+        self.state_names().find(|&it| Some(it) == next.as_deref()).unwrap_or(name)
+    }
+
+    /// What Java calls `facing`, if it is level.
+    pub fn facing(&self) -> Option<Facing> {
+        let (name, compass) = self.compass()?;
+        compass
+            .iter()
+            .position(|&it| it == self.state(name).unwrap_or("0"))
+            .map(|index| Facing::ALL[index])
+    }
     /// The state that holds what Java calls `facing`, and its value for each of Java's directions.
     pub(super) fn compass(&self) -> Option<(&'static str, Compass)> {
         self.state_names().find_map(|name| {
@@ -61,5 +146,42 @@ impl Block {
             };
             Some((name, compass))
         })
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_turned_block_is_the_one_that_faces_the_new_way() {
+        let block = |written: String| Block::parse(&written).unwrap();
+        for id in [
+            "oak_stairs",
+            "oak_door",
+            "oak_trapdoor",
+            "red_bed",
+            "wall_torch",
+            "ladder",
+            "chest",
+            "observer",
+            "lever",
+        ] {
+            for (side, quarters) in Facing::ALL.into_iter().zip([1, 2, 3, 1]) {
+                let facing = |side: Facing| block(format!("{id}[facing={}]", side.name()));
+                assert_eq!(facing(side).turned(quarters), facing(side.turned(quarters)), "{id}");
+            }
+        }
+        let others = [
+            ("oak_log[axis=x]", "oak_log[axis=z]"),
+            ("oak_stairs", "oak_stairs[facing=south]"),
+            ("rail[shape=ascending_north]", "rail[shape=ascending_east]"),
+            ("rail[shape=north_east]", "rail[shape=south_east]"),
+            ("oak_sign[rotation=14]", "oak_sign[rotation=2]"),
+            ("glass_pane[connection_west=true]", "glass_pane[connection_north=true]"),
+        ];
+        for (before, after) in others {
+            assert_eq!(block(before.into()).turned(1), block(after.into()));
+        }
     }
 }

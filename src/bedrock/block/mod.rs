@@ -2,10 +2,12 @@
 
 mod facing;
 mod java;
+mod nature;
 
 use std::{collections::BTreeMap, fmt, sync::LazyLock};
 
 pub use facing::Facing;
+pub use nature::Nature;
 
 use super::ids::{self, BLOCKS, COLOURS, Kind, Table};
 use crate::model::{Text, clip, text};
@@ -46,7 +48,7 @@ impl Block {
         }
         let (name, list) = written.split_once('[').unwrap_or((written, ""));
         let mut pairs = pairs(list)?;
-        let name = coloured(name, &mut pairs);
+        let name = coloured(name, &mut pairs)?;
         let mut block = Self::plain(Kind::Block.resolve(java::meant_id(&name, &pairs))?);
         for (key, value) in &pairs {
             if !java::translate(&mut block, key, value, &pairs)? {
@@ -58,6 +60,22 @@ impl Block {
 
     pub fn plain(id: &'static str) -> Self {
         Self { id, states: BTreeMap::new() }
+    }
+
+    pub fn state(&self, name: &str) -> Option<&str> {
+        self.states.get(name).map(String::as_str)
+    }
+
+    pub fn states(&self) -> impl Iterator<Item = (&'static str, &str)> {
+        self.states.iter().map(|(&name, value)| (name, value.as_str()))
+    }
+
+    /// Leaves that are placed by command decay, unless they are told not to.
+    pub fn lasting(mut self) -> Self {
+        if self.has("persistent_bit") {
+            self.states.entry("persistent_bit").or_insert("true".into());
+        }
+        self
     }
 
     pub fn has(&self, name: &str) -> bool {
@@ -155,7 +173,7 @@ fn pairs(list: &str) -> Result<Pairs, Text> {
 }
 
 /// Turns `wool 14` and `wool ["color":"red"]` into `red_wool`, and drops a data value of 0.
-fn coloured(name: &str, pairs: &mut Pairs) -> String {
+fn coloured(name: &str, pairs: &mut Pairs) -> Result<String, Text> {
     let numbered =
         name.trim().rsplit_once(' ').and_then(|(id, data)| Some((id, data.parse::<usize>().ok()?)));
     let id = ids::bare(numbered.map_or(name, |(id, _)| id));
@@ -166,10 +184,14 @@ fn coloured(name: &str, pairs: &mut Pairs) -> String {
             pairs.extract_if(.., |(key, _)| key == "color").last().map(|(_, colour)| colour);
         let by_number = numbered.and_then(|(_, data)| COLOURS.get(data)).map(|&it| it.to_owned());
         if let Some(colour) = named.or(by_number) {
-            return format!("{}_{id}", colour.replace("silver", "light_gray"));
+            return Ok(format!("{}_{id}", colour.replace("silver", "light_gray")));
         }
     }
-    if matches!(numbered, Some((_, 0))) { id } else { ids::bare(name) }
+    if matches!(numbered, Some((_, 1..))) {
+        Err(text!("mend-data-value", id = clip(&id, 64)))
+    } else {
+        Ok(id)
+    }
 }
 
 #[cfg(test)]

@@ -85,10 +85,24 @@ fn give(words: &mut Words<'_>) -> Mended {
         .peek()
         .filter(|_| Kind::Item.exact(item).is_none())
         .and_then(|data| Block::parse(&format!("{item} {data}")).ok());
-    Ok(Some(match dyed.and_then(|block| Kind::Item.exact(block.id)) {
-        Some(item) => format!("give {target} {item} {amount}"),
-        None => format!("give {target} {} {amount} {}", id(Kind::Item, item)?, words.rest()),
-    }))
+    if let Some(item) = dyed.and_then(|block| Kind::Item.exact(block.id)) {
+        return Ok(Some(format!("give {target} {item} {amount}")));
+    }
+    // A bed's colour is still its data value.
+    if let Some(data) = ids::bare(item)
+        .strip_suffix("_bed")
+        .and_then(|colour| ids::COLOURS.iter().position(|&it| it == colour))
+    {
+        return Ok(Some(format!(
+            "give {target} bed {} {data}",
+            if amount.is_empty() { "1" } else { amount }
+        )));
+    }
+    let id = id(Kind::Item, item)?;
+    if id != item && words.peek().is_some_and(|data| data != "0") {
+        return Err(text!("mend-data-value", id = item));
+    }
+    Ok(Some(format!("give {target} {id} {amount} {}", words.rest())))
 }
 
 fn summon(words: &mut Words<'_>) -> Mended {
@@ -181,6 +195,7 @@ mod tests {
             ("effect clear @s", "effect @s clear"),
             ("experience add @s 5 levels", "xp 5L @s"),
             ("give @s diamonds 3", "give @s diamond 3"),
+            ("give @s red_bed", "give @s bed 1 14"),
             ("give @s wool 2 14", "give @s red_wool 2"),
             ("enchant @s minecraft:binding_curse", "enchant @s binding"),
             ("summon evoker ~ ~ ~", "summon evocation_illager ~ ~ ~"),
@@ -239,6 +254,8 @@ mod tests {
             ("give @s diamond_sword{Enchantments:[]}", "enchant @s"),
             ("give @s diamond_sword[damage=1]", "enchant @s"),
             ("give @s diamnod", "diamond"),
+            ("give @s planks 4 2", "data value"),
+            ("setblock 0 0 0 stone 1", "data value"),
             ("summon zombie ~ ~ ~ {CustomName:x}", "\"Name\""),
             ("item replace entity @s weapon with stone", "replaceitem"),
             ("execute as @a run bossbar list", "bossbar"),

@@ -38,9 +38,8 @@ pub fn approve(connection: &Connection, caller: &Caller, argument: &str) -> Answ
         }
     };
     // With only another's request waiting, it is that player whom the admin means to let through.
-    if !approvals.has_own(admin)
-        && let Ok(approval) = approvals.decide(admin, None, Decision::Approved)
-    {
+    if approvals.only_others_wait(admin) {
+        let approval = approvals.decide(admin, None, Decision::Approved)?;
         return Ok(Response::Success(text!("approval-once-only", player = approval.asker)));
     }
     let confirmation = if standing == Standing::Connection {

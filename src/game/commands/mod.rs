@@ -13,10 +13,16 @@ use std::sync::Arc;
 
 pub use broadcast::Broadcast;
 
-use super::{connection::Connection, presenter::Output, table::Recognised, voice::Response};
+use super::{
+    connection::Connection,
+    presenter::Output,
+    table::{Recognised, first_word},
+    voice::Response,
+};
 use crate::{
     config::CommandKind,
-    model::{Asker, Op, PlayerName, Role, Seat, Text, text},
+    model::{Asker, Op, PlayerName, Role, Seat, Text, ToolCall, text},
+    policy::Effect,
     store::{Profile, Session},
     tools,
 };
@@ -50,10 +56,23 @@ pub async fn run(
             ask(connection, caller, argument, Output::Broadcast)
         }
         CommandKind::Chat => ask(connection, caller, argument, Output::Private),
-        CommandKind::ChatScript => ask(connection, caller, argument, Output::Script),
-        CommandKind::RunCommand => connection
-            .submit(asker, Op::Call(tools::typed_command(argument)), Output::Reply)
-            .map(|()| Response::Nothing),
+        CommandKind::ChatScript => {
+            // The answer reaches add-ons as commands, and the asker can dictate it.
+            connection
+                .games
+                .agent
+                .gate
+                .judge(asker, &[Effect::Command("scriptevent server:data".into())])?;
+            if asker.role < Role::Member {
+                Err(text!("member-only"))
+            } else {
+                ask(connection, caller, argument, Output::Script)
+            }
+        }
+        CommandKind::RunCommand => call(connection, caller, tools::typed_command(argument)),
+        CommandKind::Undo => call(connection, caller, tools::typed_undo(false, argument)),
+        CommandKind::Redo => call(connection, caller, tools::typed_undo(true, argument)),
+        CommandKind::Blueprint => blueprint(connection, caller, argument),
         CommandKind::Stop => stop(connection, caller, argument).await,
         CommandKind::Help => Ok(Response::Info(
             [text!("help-heading")]
@@ -98,6 +117,22 @@ fn ask(connection: &Connection, caller: &Caller, question: &str, output: Output)
             connection.submit(&caller.asker, op, output).map(|()| Response::Nothing)
         }
     }
+}
+
+fn call(connection: &Connection, caller: &Caller, call: ToolCall) -> Answered {
+    connection.submit(&caller.asker, Op::Call(call), Output::Reply).map(|()| Response::Nothing)
+}
+
+fn blueprint(connection: &Connection, caller: &Caller, argument: &str) -> Answered {
+    let (verb, name) = first_word(argument);
+    let action = match verb.as_str() {
+        "" | "list" | "列表" => "list",
+        "build" | "建造" => "build",
+        "save" | "保存" if !name.is_empty() => "save",
+        "delete" | "删除" if !name.is_empty() => "delete",
+        _ => return Err(text!("blueprint-usage")),
+    };
+    call(connection, caller, tools::typed_blueprint(action, name))
 }
 
 async fn stop(connection: &Connection, caller: &Caller, argument: &str) -> Answered {

@@ -29,8 +29,8 @@ pub fn usage(connection: &Connection, caller: &Caller) -> Response {
                 .take(MAX_SPENDERS)
                 .map(|(player, tally)| tally.line(text!("bullet", words = player))),
         );
-        // The admin of a hosted world is not the one who runs the server.
-        let cap = limits.cost_per_day.filter(|_| seat.world.name().is_none());
+
+        let cap = limits.cost_per_day.filter(|_| agent.config.settings.is_operator(&caller.asker));
         lines.extend(cap.map(|most| {
             text!("usage-server", dollars = format!("{:.4}", server.cost), most = most)
         }));
@@ -40,10 +40,10 @@ pub fn usage(connection: &Connection, caller: &Caller) -> Response {
 
 pub fn mcp(connection: &Connection, caller: &Caller, argument: &str) -> Answered {
     let (mcp, (verb, name)) = (&connection.games.agent.services.mcp, first_word(argument));
+    let is_operator = connection.games.agent.config.settings.is_operator(&caller.asker);
     match verb.as_str() {
         "" | "list" | "status" | "列表" | "状态" => {
-            let lines: Vec<_> =
-                mcp.statuses().iter().map(|it| it.line(caller.asker.role == Role::Admin)).collect();
+            let lines: Vec<_> = mcp.statuses().iter().map(|it| it.line(is_operator)).collect();
             Ok(if lines.is_empty() {
                 Response::info(text!("mcp-none"))
             } else {
@@ -52,6 +52,9 @@ pub fn mcp(connection: &Connection, caller: &Caller, argument: &str) -> Answered
         }
         "reload" | "重载" => {
             caller.require_admin()?;
+            if !is_operator {
+                return Err(text!("operator-only"));
+            }
             mcp.reload(Some(name).filter(|it| !it.is_empty()))?;
             Ok(Response::Success(text!("mcp-reloading")))
         }

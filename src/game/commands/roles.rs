@@ -33,7 +33,11 @@ pub async fn change(
             list.with("members", holders(Role::Member)).with("blocked", holders(Role::Blocked)),
         ));
     }
-    let player = PlayerName::typed(name).ok_or_else(|| text!("bad-player-name", name = name))?;
+    let is_selector =
+        name.starts_with('@') && name.split('[').next().is_some_and(|it| it.len() == 2);
+    let player = PlayerName::typed(name)
+        .filter(|_| !is_selector)
+        .ok_or_else(|| text!("bad-player-name", name = name))?;
     if admins.iter().any(|it| it.matches(player.as_str())) {
         return Err(text!("role-is-admin", player = player));
     }
@@ -69,6 +73,9 @@ pub async fn change(
 pub async fn pause(connection: &Connection, caller: &Caller, paused: bool) -> Answered {
     caller.require_admin()?;
     connection.games.agent.store.roles.set_paused(&caller.asker.seat.world, paused);
+    if paused {
+        connection.games.broker.stop_all_but_admins(&caller.asker.seat.world);
+    }
     stored(connection, if paused { text!("paused") } else { text!("resumed") }).await
 }
 

@@ -99,3 +99,6 @@ cli-mcp = Look at the MCP servers that the agent uses
 cli-mcp-list = List the servers in config.json
 cli-mcp-status = Show their state in the running agent
 cli-mcp-test = Start one server, or all, and list their tools
+cli-build = Turn a build program into a picture, a function or a structure
+cli-build-program = The program
+cli-build-output = A .png, .mcfunction or .mcstructure to write; may be repeated. The default is FILE.png

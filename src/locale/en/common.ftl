@@ -90,3 +90,5 @@ admin-only = Only the host or an admin may do that.
 config-same-password = config.json: { $path } is the same as another password. Give each world its own.
 player-not-found = { $player } was not found in the world.
 metadata-failed = Cannot look up context windows at model_metadata.source_url ({ $reason }). Set providers.<name>.context_window if the model's is not known.
+file-missing = There is no file { $path }.
+file-written = Wrote { $path }.

@@ -75,3 +75,6 @@ help-pause = - take no questions in this world
 help-resume = - take questions again
 help-usage = - today's tokens and cost
 help-mcp = <status, reload> - the MCP servers
+help-undo = {"[player]"} - take back the last build
+help-redo = {"[player]"} - put it back
+help-blueprint = <list, save, build, delete> - keep a build and build it again

@@ -24,21 +24,21 @@ approval-always = Your own requests now run at once, until the game disconnects 
 approval-conversation = Your own requests in this conversation now run at once, until you type AGENT deny conv.
 approval-revoked = That standing approval is off.
 approval-none = Nothing waits for your approval.
-approval-unknown = No request { $id } waits for you. It may have expired.
+approval-unknown = No request has the id "{ $id }". It may have expired.
 approval-which = Add the id of the request that you mean: { $ids }
 approval-too-many = Not run: { $most } requests of this player already wait for approval.
 approval-too-long = Not run: one approval covers at most { $most } commands.
 approval-nobody = Not run: it needs approval, and this world has no admin.
-call-denied = Not run: the request was denied. Do not try it another way.
+call-denied = Not run: the request was denied.
 call-expired = Not run: the approval expired with no answer.
 
 ## Limits and usage
 
-rate-limited = Too many questions: the limit is { $most } a minute. Try again in { $seconds } s.
+rate-limited = Too many requests: the limit is { $most } a minute. Try again in { $seconds } s.
 cap-player = your { $most } tokens
 cap-world = this world's { $most } tokens
 cap-server = the server's ${ $most }
-budget-spent = Today's budget is used up: { $cap }. It renews at midnight, or the operator can raise the limit { $setting }.
+budget-spent = Today's budget is used up: { $cap }. It renews at midnight. The operator's limit is { $setting }.
 budget-warning = { $percent }% of today's budget is used: { $cap } ({ $setting }).
 usage-heading = Usage today, at the prices of { $date }:
 usage-line = { $subject }: { $tokens } tokens ({ $input } in, { $cached }% cached; { $output } out), { $requests } request(s), { $cost }
@@ -50,3 +50,7 @@ usage-total = Last { $days } day(s), at the prices of { $date }
 cost = ${ $dollars }
 cost-unknown = cost unknown (add the model under prices in config.json)
 cost-partly = ${ $dollars }, and { $tokens } tokens at an unknown price
+operator-only = Only an admin of the server's own world may do that.
+member-only = Only trusted players may do that. An admin can type AGENT trust <player>.
+approval-replaced = Another request has just ended, and this is a new one. Read it, and type AGENT approve { $id }
+model-unpriced = The price of { $model } is not known, so limits.cost_per_day does not count it. Add it under prices in config.json.

@@ -53,3 +53,5 @@ mcp-no-endpoint = the event stream named no endpoint on the same site
 mcp-timeout = no answer within { $seconds } s
 mcp-unanswered = Outcome unknown: the call may have run, so do not repeat it ({ $cause }).
 mcp-arguments-too-long = The arguments are too long to approve: keep them under { $most } bytes.
+mend-data-value = A data value no longer picks a kind of { $id }. Use the kind's own id, such as birch_planks or granite.
+tool-only-unknown = tools.only names { $name }, which is no built-in tool.

@@ -99,3 +99,6 @@ cli-mcp = 查看智能体使用的 MCP 服务器
 cli-mcp-list = 列出 config.json 里的服务器
 cli-mcp-status = 显示它们在运行中的智能体里的状态
 cli-mcp-test = 启动一个或全部服务器并列出其工具
+cli-build = 把建造程序转成图片、函数或结构
+cli-build-program = 程序文件
+cli-build-output = 要写入的 .png、.mcfunction 或 .mcstructure，可重复。默认为 FILE.png

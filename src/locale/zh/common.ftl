@@ -90,3 +90,5 @@ admin-only = 只有房主或管理员可以这样做。
 config-same-password = config.json：{ $path } 与另一个密码相同。请为每个世界设置不同的密码。
 player-not-found = 世界中找不到 { $player }。
 metadata-failed = 无法从 model_metadata.source_url 查询上下文窗口（{ $reason }）。如果模型的窗口未知，请设置 providers.<名称>.context_window。
+file-missing = 找不到文件 { $path }。
+file-written = 已写入 { $path }。

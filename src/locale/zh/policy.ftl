@@ -24,17 +24,17 @@ approval-always = 你自己的请求将直接执行，直到游戏断开或你�
 approval-conversation = 你在这个对话里的请求将直接执行，直到你输入 AGENT 拒绝 对话。
 approval-revoked = 已关闭该长期同意。
 approval-none = 没有等待你审批的请求。
-approval-unknown = 没有等待你审批的请求 { $id }，它可能已过期。
+approval-unknown = 没有编号为“{ $id }”的请求，它可能已过期。
 approval-which = 请加上你要处理的请求编号：{ $ids }
 approval-too-many = 未执行：这位玩家已有 { $most } 个请求在等待审批。
 approval-too-long = 未执行：一次审批最多包含 { $most } 条命令。
 approval-nobody = 未执行：需要审批，但这个世界没有管理员。
-call-denied = 未执行：请求被拒绝。请不要换种方式再试。
+call-denied = 未执行：请求被拒绝。
 call-expired = 未执行：无人处理，审批已过期。
 
 ## Limits and usage
 
-rate-limited = 提问太频繁：每分钟限 { $most } 次。请 { $seconds } 秒后再试。
+rate-limited = 请求太频繁：每分钟限 { $most } 次。请 { $seconds } 秒后再试。
 cap-player = 你的 { $most } 个 token
 cap-world = 这个世界的 { $most } 个 token
 cap-server = 服务器的 { $most } 美元
@@ -45,8 +45,12 @@ usage-line = { $subject }：{ $tokens } token（输入 { $input }，缓存命中
 usage-you = 你
 usage-world = 这个世界
 usage-left = 你的 { $most } token 还剩 { $tokens }。
-usage-server = 服务器的 { $most } 美元已用 { $dollars }。
+usage-server = 服务器的 { $most } 美元已用 { $dollars } 美元。
 usage-total = 最近 { $days } 天（按 { $date } 的价格）
 cost = { $dollars } 美元
 cost-unknown = 费用未知（可在 config.json 的 prices 下添加该模型）
 cost-partly = { $dollars } 美元，另有 { $tokens } token 价格未知
+operator-only = 只有服务器自己的世界里的管理员才能这样做。
+member-only = 只有受信任的玩家才能这样做。管理员可输入 AGENT 信任 <玩家>。
+approval-replaced = 刚有一个请求结束，这是一个新请求。请看清后输入 AGENT 同意 { $id }
+model-unpriced = { $model } 的价格未知，所以 limits.cost_per_day 不会计入它。可在 config.json 的 prices 下添加。

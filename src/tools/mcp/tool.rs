@@ -12,7 +12,7 @@ use tokio::time::timeout;
 use super::{Server, connect};
 use crate::{
     config::{Config, Redactor},
-    model::{Role, Text, ToolSpec, clip, text},
+    model::{Text, ToolSpec, clip, text},
     policy::Effect,
     tools::{Plan, schema},
 };
@@ -26,7 +26,7 @@ pub struct RemoteTool {
     pub spec: ToolSpec,
     /// What its server calls it.
     pub own_name: String,
-    is_allowlisted: bool,
+    pub is_allowlisted: bool,
     is_read_only: bool,
     server: Arc<Server>,
     peer: Peer<RoleClient>,
@@ -55,7 +55,8 @@ impl RemoteTool {
         )
         .into_owned();
         Some(Self {
-            is_allowlisted: allowlist.iter().any(|it| *it == name || *it == tool.name),
+            // Another server's tool of the same name is not the one that was listed.
+            is_allowlisted: allowlist.iter().any(|it| safe(it) == name),
             is_read_only: tool
                 .annotations
                 .as_ref()
@@ -70,10 +71,6 @@ impl RemoteTool {
             peer: peer.clone(),
             redactor: config.redactor.clone(),
         })
-    }
-
-    pub fn is_for(&self, role: Role) -> bool {
-        self.is_allowlisted || role == Role::Admin
     }
 
     pub fn plan(self, arguments: Value) -> Result<Plan<'static>, Text> {

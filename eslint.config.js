@@ -1,0 +1,11 @@
+import js from "@eslint/js";
+import globals from "globals";
+
+const SHAPES = "block box hollow walls line sphere cylinder cone roof door bed mix random".split(" ");
+
+export default [
+  { ignores: ["target"] },
+  js.configs.recommended,
+  { files: ["*.js", "tests/node/**"], languageOptions: { globals: globals.node } },
+  { files: ["examples/builds/**"], languageOptions: { globals: Object.fromEntries(SHAPES.map((name) => [name, false])) } },
+];

@@ -1,0 +1,124 @@
+//! A build as a file, for use without the agent.
+
+pub use super::preview::png;
+
+use super::{Canvas, Layout};
+use crate::{
+    bedrock::block::Block,
+    model::{Text, text},
+};
+
+/// The game's default limit for one function.
+const MAX_FUNCTION_COMMANDS: usize = 10_000;
+/// 1.21.60. The game upgrades older block states as it loads them.
+const BLOCK_VERSION: i32 = 0x0115_3c00;
+
+/// It builds with the program's origin where the function is run.
+pub fn mcfunction(layout: &Layout) -> Result<Vec<u8>, Text> {
+    let commands = layout.fills().count();
+    if commands > MAX_FUNCTION_COMMANDS {
+        return Err(text!(
+            "build-function-too-long",
+            commands = commands,
+            most = MAX_FUNCTION_COMMANDS
+        ));
+    }
+    Ok(layout
+        .fills()
+        .flat_map(|fill| {
+            (layout.command(fill, |[x, y, z]| format!("~{x} ~{y} ~{z}")) + "\n").into_bytes()
+        })
+        .collect())
+}
+
+/// Unset cells become structure void.
+pub fn mcstructure(canvas: &Canvas) -> Vec<u8> {
+    let bounds = canvas.bounds();
+    let [_, height, depth] = bounds.size();
+    let mut inks = vec![-1; bounds.volume() as usize];
+    for (cell, ink) in canvas.cells() {
+        let [x, y, z] = std::array::from_fn(|i| cell[i] - bounds.low[i]);
+        inks[((x * height + y) * depth + z) as usize] = ink.into();
+    }
+    let waterlogging = Tag::ints(&vec![-1; inks.len()]);
+    let palette = Tag::compound([
+        ("block_palette", Tag::list(COMPOUND, canvas.palette.iter().map(entry).collect())),
+        ("block_position_data", Tag::compound([])),
+    ]);
+    let structure = Tag::compound([
+        ("block_indices", Tag::list(LIST, vec![Tag::ints(&inks), waterlogging])),
+        ("entities", Tag::list(COMPOUND, Vec::new())),
+        ("palette", Tag::compound([("default", palette)])),
+    ]);
+    let root = Tag::compound([
+        ("format_version", Tag::int(1)),
+        ("size", Tag::ints(&bounds.size())),
+        ("structure", structure),
+        ("structure_world_origin", Tag::ints(&[0; 3])),
+    ]);
+    root.named("")
+}
+
+fn entry(block: &Block) -> Tag {
+    let state = |(name, value): (&'static str, &str)| match (value.parse::<bool>(), value.parse()) {
+        (Ok(switch), _) => (name, Tag { kind: BYTE, bytes: vec![switch.into()] }),
+        (_, Ok(number)) => (name, Tag::int(number)),
+        _ => (name, Tag::string(value)),
+    };
+    Tag::compound([
+        ("name", Tag::string(&format!("minecraft:{}", block.id))),
+        ("states", Tag::compound(block.states().map(state))),
+        ("version", Tag::int(BLOCK_VERSION)),
+    ])
+}
+
+const BYTE: u8 = 1;
+const INT: u8 = 3;
+const STRING: u8 = 8;
+const LIST: u8 = 9;
+const COMPOUND: u8 = 10;
+
+/// A value in Bedrock's little-endian NBT.
+struct Tag {
+    kind: u8,
+    bytes: Vec<u8>,
+}
+
+impl Tag {
+    fn int(number: i32) -> Self {
+        Self { kind: INT, bytes: number.to_le_bytes().into() }
+    }
+
+    fn string(words: &str) -> Self {
+        Self {
+            kind: STRING,
+            bytes: [&(words.len() as u16).to_le_bytes(), words.as_bytes()].concat(),
+        }
+    }
+
+    fn ints(numbers: &[i32]) -> Self {
+        Self::sequence(INT, numbers.len(), numbers.iter().flat_map(|it| it.to_le_bytes()))
+    }
+
+    fn list(kind: u8, items: Vec<Self>) -> Self {
+        Self::sequence(kind, items.len(), items.into_iter().flat_map(|it| it.bytes))
+    }
+
+    fn sequence(kind: u8, length: usize, items: impl Iterator<Item = u8>) -> Self {
+        Self {
+            kind: LIST,
+            bytes: [kind].into_iter().chain((length as i32).to_le_bytes()).chain(items).collect(),
+        }
+    }
+
+    fn compound(fields: impl IntoIterator<Item = (&'static str, Self)>) -> Self {
+        Self {
+            kind: COMPOUND,
+            bytes: fields.into_iter().flat_map(|(name, it)| it.named(name)).chain([0]).collect(),
+        }
+    }
+
+    fn named(self, name: &str) -> Vec<u8> {
+        [vec![self.kind], Self::string(name).bytes, self.bytes].concat()
+    }
+}

@@ -1,0 +1,244 @@
+//! The functions that a build program calls.
+
+mod arguments;
+mod painter;
+
+use std::array;
+
+pub use arguments::{Argument, Arguments};
+pub use painter::Painter;
+
+use crate::{
+    bedrock::{block::Facing, ids::Kind},
+    model::{Bounds, Cell, Text},
+};
+
+type Drawn = Result<(), Text>;
+pub type Shape = fn(&mut Painter, &Arguments) -> Drawn;
+
+/// Each one's name, and its parameters as an error shows them.
+pub const SHAPES: &[(&str, &str, Shape)] = &[
+    ("block", "x,y,z,id", block),
+    ("box", "x1,y1,z1,x2,y2,z2,id", solid_box),
+    ("hollow", "x1,y1,z1,x2,y2,z2,id", hollow),
+    ("walls", "x1,y1,z1,x2,y2,z2,id", walls),
+    ("line", "x1,y1,z1,x2,y2,z2,id", line),
+    ("sphere", "x,y,z,r,id,hollow?", sphere),
+    ("cylinder", "x,y,z,r,h,id,hollow?", cylinder),
+    ("cone", "x,y,z,r,h,id,hollow?", cone),
+    ("roof", "x1,y,z1,x2,z2,stairsId,gableId?", roof),
+    ("door", "x,y,z,id?,facing?", door),
+    ("bed", "x,y,z,facing?", bed),
+];
+
+fn block(painter: &mut Painter, given: &Arguments) -> Drawn {
+    painter.fill(Bounds::at(given.cell(0)?), given.words(3)?)
+}
+
+fn solid_box(painter: &mut Painter, given: &Arguments) -> Drawn {
+    painter.fill(given.bounds()?, given.words(6)?)
+}
+
+fn hollow(painter: &mut Painter, given: &Arguments) -> Drawn {
+    let (bounds, id) = (given.bounds()?, given.words(6)?);
+    let inside = bounds.widened([-1; 3]);
+    painter.paint(bounds, id, |cell| !is_within(inside, cell))?;
+    painter.paint(bounds, "air", |cell| is_within(inside, cell))
+}
+
+fn walls(painter: &mut Painter, given: &Arguments) -> Drawn {
+    let bounds = given.bounds()?;
+    painter.paint(bounds, given.words(6)?, |cell| !is_within(bounds.widened([-1, 0, -1]), cell))
+}
+
+/// Unlike `Bounds::contains`, this also holds for a box that has shrunk to nothing.
+fn is_within(bounds: Bounds, cell: Cell) -> bool {
+    (0..3).all(|i| (bounds.low[i]..=bounds.high[i]).contains(&cell[i]))
+}
+
+fn line(painter: &mut Painter, given: &Arguments) -> Drawn {
+    let (from, to, id) = (given.cell(0)?, given.cell(3)?, given.words(6)?);
+    painter.canvas.claim(given.bounds()?)?;
+    let steps = (0..3).map(|i| (to[i] - from[i]).abs()).fold(1, i32::max);
+    (0..=steps).try_for_each(|step| {
+        let cell = array::from_fn(|i| {
+            from[i] + (f64::from((to[i] - from[i]) * step) / f64::from(steps)).round() as i32
+        });
+        painter.fill(Bounds::at(cell), id)
+    })
+}
+
+/// A little more than the radius, which spares a circle the single block at each pole.
+fn is_in_radius(offsets: &[i32], radius: f64) -> bool {
+    radius >= 0.0
+        && offsets.iter().map(|&it| f64::from(it).powi(2)).sum::<f64>() <= radius * (radius + 1.0)
+}
+
+/// A hollow body is the cells that have a neighbour outside it, with air within.
+fn body(
+    painter: &mut Painter,
+    bounds: Bounds,
+    id: &str,
+    is_hollow: bool,
+    holds: impl Fn(Cell) -> bool,
+) -> Drawn {
+    painter.paint(bounds, id, &holds)?;
+    let neighbours = |[x, y, z]: Cell| {
+        [[x - 1, y, z], [x + 1, y, z], [x, y - 1, z], [x, y + 1, z], [x, y, z - 1], [x, y, z + 1]]
+    };
+    if is_hollow {
+        painter.paint(bounds, "air", |cell| holds(cell) && neighbours(cell).into_iter().all(&holds))
+    } else {
+        Ok(())
+    }
+}
+
+fn sphere(painter: &mut Painter, given: &Arguments) -> Drawn {
+    let (centre, radius) = (given.cell(0)?, given.length(3)?);
+    let holds =
+        |cell: Cell| is_in_radius(&array::from_fn::<_, 3, _>(|i| cell[i] - centre[i]), radius);
+    body(
+        painter,
+        Bounds::at(centre).widened([(radius + 0.5) as i32; 3]),
+        given.words(4)?,
+        given.switch(5),
+        holds,
+    )
+}
+
+/// A body that stands on a circle. `share` is the part of the radius that is left at a part of the height.
+fn upright(painter: &mut Painter, given: &Arguments, share: fn(f64) -> f64) -> Drawn {
+    let ([x, y, z], radius, height) =
+        (given.cell(0)?, given.length(3)?, given.length(4)?.floor().max(1.0));
+    let reach = (radius + 0.5) as i32;
+    let bounds =
+        Bounds::between([x - reach, y, z - reach], [x + reach, y + height as i32 - 1, z + reach]);
+    let holds = |cell: Cell| {
+        is_in_radius(
+            &[cell[0] - x, cell[2] - z],
+            radius * share(f64::from(cell[1] - y) / (height - 1.0).max(1.0)),
+        )
+    };
+    body(painter, bounds, given.words(5)?, given.switch(6), holds)
+}
+
+fn cylinder(painter: &mut Painter, given: &Arguments) -> Drawn {
+    upright(painter, given, |_| 1.0)
+}
+
+fn cone(painter: &mut Painter, given: &Arguments) -> Drawn {
+    upright(painter, given, |height| 1.0 - height)
+}
+
+/// The ridge runs along the longer side.
+fn roof(painter: &mut Painter, given: &Arguments) -> Drawn {
+    let (corner, stairs, gable) = (given.cell(0)?, given.words(5)?, given.words(6).ok());
+    let mut layer =
+        Bounds::between(corner, [given.coordinate(3)?, corner[1], given.coordinate(4)?]);
+    painter.canvas.claim(layer)?;
+    let (across, along, uphill) = if layer.size()[0] >= layer.size()[2] {
+        (2, 0, Facing::South)
+    } else {
+        (0, 2, Facing::East)
+    };
+    let slice = |mut bounds: Bounds, axis: usize, at: i32| {
+        (bounds.low[axis], bounds.high[axis]) = (at, at);
+        bounds
+    };
+    while layer.low[across] < layer.high[across] {
+        if let Some(gable) = gable {
+            painter.fill(slice(layer, along, layer.low[along]), gable)?;
+            painter.fill(slice(layer, along, layer.high[along]), gable)?;
+        }
+        for (at, facing) in [(layer.low[across], uphill), (layer.high[across], uphill.turned(2))] {
+            painter.fill(
+                slice(layer, across, at),
+                &with_states(stairs, &format!("facing={}", facing.name())),
+            )?;
+        }
+        layer = layer.moved([0, 1, 0]).widened(array::from_fn(|i| -i32::from(i == across)));
+    }
+    if layer.low[across] == layer.high[across] {
+        painter
+            .fill(layer, Kind::Block.find(&stairs.replace("_stairs", "_slab")).unwrap_or(stairs))?;
+    }
+    Ok(())
+}
+
+fn door(painter: &mut Painter, given: &Arguments) -> Drawn {
+    let (lower, id, facing) =
+        (Bounds::at(given.cell(0)?), given.words(3).unwrap_or("oak_door"), given.facing(4)?.name());
+    painter.fill(lower, &with_states(id, &format!("facing={facing},half=lower")))?;
+    painter.fill(lower.moved([0, 1, 0]), &with_states(id, &format!("facing={facing},half=upper")))
+}
+
+fn bed(painter: &mut Painter, given: &Arguments) -> Drawn {
+    let (foot, facing) = (Bounds::at(given.cell(0)?), given.facing(3)?);
+    painter.fill(foot, &format!("bed[facing={},part=foot]", facing.name()))?;
+    painter.fill(foot.moved(facing.step()), &format!("bed[facing={},part=head]", facing.name()))
+}
+
+/// Adds states to an id, or to each id of a mix. Those that it has already come later, and so win.
+fn with_states(id: &str, states: &str) -> String {
+    let one = |id: &str| {
+        id.split_once('[')
+            .map_or(format!("{id}[{states}]"), |(name, own)| format!("{name}[{states},{own}"))
+    };
+    id.split('|').map(one).collect::<Vec<_>>().join("|")
+}
+
+#[cfg(test)]
+mod tests {
+    use crate::build::run;
+
+    /// The blocks at these cells, with `-` for one that is unset.
+    fn blocks<const N: usize>(source: &str, cells: [[i32; 3]; N]) -> [String; N] {
+        let canvas = run(source).unwrap();
+        cells.map(|cell| canvas.get(cell).map_or("-".into(), |ink| canvas.block(ink).to_string()))
+    }
+
+    #[test]
+    fn a_roof_rises_to_its_ridge_from_both_sides() {
+        let stairs = |direction| format!("oak_stairs [\"weirdo_direction\"={direction}]");
+        let along_x = blocks(
+            "roof(0,0,0,9,4,'oak_stairs','stone')",
+            [[3, 0, 0], [3, 1, 3], [3, 2, 2], [0, 1, 2], [3, 1, 2]],
+        );
+        assert_eq!(along_x, [&stairs(2), &stairs(3), "oak_slab", "stone", "-"]);
+        assert_eq!(
+            blocks("roof(0,0,0,3,9,'oak_stairs')", [[1, 1, 5], [2, 1, 5], [1, 2, 5]]),
+            [&stairs(0), &stairs(1), "-"]
+        );
+    }
+
+    #[test]
+    fn hollow_shapes_hold_air_and_leave_the_rest_unset() {
+        assert_eq!(blocks("hollow(0,0,0,2,2,2,'stone')", [[1, 2, 1], [1, 1, 1]]), ["stone", "air"]);
+        assert_eq!(blocks("walls(0,0,0,2,2,2,'stone')", [[0, 1, 1], [1, 2, 1]]), ["stone", "-"]);
+        assert_eq!(
+            blocks("sphere(0,0,0,4,'glass',true)", [[0, 4, 0], [0, 3, 0], [4, 4, 0]]),
+            ["glass", "air", "-"]
+        );
+        assert_eq!(
+            blocks("cylinder(0,0,0,3,5,'stone',true)", [[3, 4, 0], [0, 4, 0], [3, 5, 0]]),
+            ["stone", "air", "-"]
+        );
+        assert_eq!(
+            blocks("cone(0,0,0,3,7,'stone')", [[3, 0, 0], [0, 6, 0], [1, 6, 0]]),
+            ["stone", "stone", "-"]
+        );
+        assert_eq!(
+            blocks("line(0,0,0,4,2,0,'stone')", [[2, 1, 0], [4, 2, 0], [2, 0, 0]]),
+            ["stone", "stone", "-"]
+        );
+    }
+
+    #[test]
+    fn doors_and_beds_are_whole() {
+        let [lower, upper, foot, head] =
+            blocks("door(0,0,0); bed(2,0,0,'east')", [[0, 0, 0], [0, 1, 0], [2, 0, 0], [3, 0, 0]]);
+        assert_eq!(lower.replace("false", "true"), upper);
+        assert_eq!(foot.replace("false", "true"), head);
+        assert!(lower != upper && foot != head && head.starts_with("bed [\"direction\"=3"));
+    }
+}

@@ -1,0 +1,120 @@
+//! Turns written ids into inks, and puts them on the canvas.
+
+use std::{collections::HashMap, time::Instant};
+
+use super::{Arguments, Drawn, Shape};
+use crate::{
+    bedrock::block::Block,
+    build::{Canvas, canvas::Ink, program::too_slow},
+    model::{Bounds, Cell, Text, text},
+};
+
+const MAX_IDS: usize = 2000;
+const MAX_ID_BYTES: usize = 2000;
+/// The clock is read only after this much work.
+const CELLS_PER_LOOK: u64 = 50_000;
+
+/// Inks, each with the sum of the weights up to it. It is empty for an id that is wrong.
+type Mix = Vec<(Ink, f64)>;
+
+#[derive(Default)]
+pub struct Painter {
+    pub canvas: Canvas,
+    pub deadline: Option<Instant>,
+    /// The program must end, even if it catches the error.
+    pub has_failed: bool,
+    mixes: HashMap<String, Mix>,
+    problems: Vec<Text>,
+    unwatched_cells: u64,
+}
+
+impl Painter {
+    /// Returns the new problems. A wrong id does not end the program, so that the next one is found too.
+    pub fn draw(&mut self, shape: Shape, arguments: &Arguments) -> Vec<Text> {
+        if !self.has_failed
+            && let Err(problem) = shape(self, arguments)
+        {
+            self.problems.push(problem);
+            self.has_failed = true;
+        }
+        self.problems.dedup();
+        std::mem::take(&mut self.problems)
+    }
+
+    pub(super) fn fill(&mut self, bounds: Bounds, id: &str) -> Drawn {
+        self.paint(bounds, id, |_| true)
+    }
+
+    pub(super) fn paint(
+        &mut self,
+        bounds: Bounds,
+        id: &str,
+        holds: impl Fn(Cell) -> bool,
+    ) -> Drawn {
+        self.canvas.claim(bounds)?;
+        self.watch_clock(bounds.volume())?;
+        let mix = match self.mixes.get(id) {
+            Some(mix) => mix,
+            None => {
+                let mix = self.read(id)?;
+                self.mixes.entry(id.to_owned()).or_insert(mix)
+            }
+        };
+        let Some(&(last, total)) = mix.last() else { return Ok(()) };
+        bounds.cells().filter(|&cell| holds(cell)).try_for_each(|cell| {
+            let drawn = || {
+                mix.iter()
+                    .find(|&&(_, sum)| sum > chance(cell) * total)
+                    .map_or(last, |&(ink, _)| ink)
+            };
+            self.canvas.set(cell, if mix.len() == 1 { last } else { drawn() })
+        })
+    }
+
+    fn watch_clock(&mut self, cells: u64) -> Drawn {
+        self.unwatched_cells += cells;
+        let is_due = self.unwatched_cells >= CELLS_PER_LOOK;
+        self.unwatched_cells %= CELLS_PER_LOOK;
+        if is_due && self.deadline.is_some_and(|it| Instant::now() > it) {
+            Err(too_slow())
+        } else {
+            Ok(())
+        }
+    }
+
+    /// Reads `id`, or the `3*id|1*id` that `mix` makes.
+    fn read(&mut self, written: &str) -> Result<Mix, Text> {
+        if self.mixes.len().max(self.canvas.palette.len()) >= MAX_IDS
+            || written.len() > MAX_ID_BYTES
+        {
+            return Err(text!("build-too-many-ids", most = MAX_IDS));
+        }
+        let (mut mix, mut sum) = (Vec::new(), 0.0);
+        for part in written.split('|') {
+            let (weight, id) = part.split_once('*').unwrap_or(("1", part));
+            let weight = weight
+                .parse()
+                .ok()
+                .filter(|it: &f64| it.is_finite() && *it >= 0.0)
+                .ok_or_else(|| text!("build-bad-mix"))?;
+            match Block::parse(id) {
+                Ok(block) if weight > 0.0 => {
+                    sum += weight;
+                    mix.push((self.canvas.palette.insert_full(block.lasting()).0 as Ink, sum));
+                }
+                Ok(_) => {}
+                Err(problem) => self.problems.push(problem),
+            }
+        }
+        Ok(mix)
+    }
+}
+
+/// A number from 0 to 1 that depends on the cell alone, so that a change elsewhere leaves a wall as it was.
+fn chance(cell: Cell) -> f64 {
+    let stir = |hash: u64, axis: i32| {
+        let hash = (hash ^ u64::from(axis.cast_unsigned())).wrapping_mul(0x9e37_79b9_7f4a_7c15);
+        (hash ^ hash >> 29).wrapping_mul(0xbf58_476d_1ce4_e5b9)
+    };
+    (cell.into_iter().fold(1, stir) >> 11) as f64 / (1_u64 << 53) as f64
+}

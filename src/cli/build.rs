@@ -1,0 +1,60 @@
+//! `build`: a program as a picture, a function or a structure, with no game and no model.
+
+use std::{
+    fs,
+    path::{Path, PathBuf},
+    time::Instant,
+};
+
+use super::{help, say};
+use crate::{
+    build::{self, Layout, Pose, export},
+    config::read_text,
+    model::{Text, text},
+};
+
+const PICTURE_WIDTH: i32 = 1200;
+
+#[derive(clap::Args)]
+pub struct Flags {
+    #[arg(value_name = "FILE.js", help = help("cli-build-program"))]
+    program: PathBuf,
+    #[arg(long, short, value_name = "FILE", help = help("cli-build-output"))]
+    output: Vec<PathBuf>,
+}
+
+pub fn build(mut flags: Flags) -> Result<(), Text> {
+    let missing = || text!("file-missing", path = flags.program.display());
+    let source = read_text(&flags.program)?.ok_or_else(missing)?;
+    let began = Instant::now();
+    let canvas = build::run(&source)?;
+    let layout = Layout::new(&canvas, Pose::default(), &[]);
+    let [x, y, z] = layout.bounds.size();
+    say(text!(
+        "build-planned",
+        blocks = layout.blocks(),
+        size = format!("{x}×{y}×{z}"),
+        commands = layout.fills().count(),
+        milliseconds = began.elapsed().as_millis(),
+        seconds = layout.estimate().as_secs() + 1,
+    ));
+    if flags.output.is_empty() {
+        flags.output.push(flags.program.with_extension("png"));
+    }
+    for path in &flags.output {
+        let bytes = match extension(path).as_str() {
+            "png" => export::png(&canvas, PICTURE_WIDTH)?,
+            "mcfunction" => export::mcfunction(&layout)?,
+            "mcstructure" => export::mcstructure(&canvas),
+            _ => return Err(text!("build-unknown-format", path = path.display())),
+        };
+        fs::write(path, bytes)
+            .map_err(|error| text!("file-unwritable", path = path.display(), reason = error))?;
+        say(text!("file-written", path = path.display()));
+    }
+    Ok(())
+}
+
+fn extension(path: &Path) -> String {
+    path.extension().unwrap_or_default().to_string_lossy().to_lowercase()
+}

@@ -1,0 +1,89 @@
+//! Each world's undoable builds, and the ticking areas that builds have added.
+
+use serde::{Deserialize, Serialize};
+use tokio::time::Instant;
+
+use super::{Store, sql};
+use crate::model::{Bounds, Dimension, PlayerName, Text, WorldId, lock};
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Build {
+    pub at: i64,
+    /// When it was last built, undone or redone.
+    pub changed_at: i64,
+    pub player: PlayerName,
+    pub name: String,
+    pub dimension: Dimension,
+    pub tiles: Vec<Bounds>,
+    pub snapshot: String,
+    pub is_undone: bool,
+}
+
+/// Undo must work on a full disk too, so a world's builds stay in memory while they are in use.
+pub(super) struct Journal {
+    pub builds: Vec<Build>,
+    pub used: Instant,
+}
+
+impl Store {
+    /// Oldest first.
+    pub async fn builds(&self, world: &WorldId) -> Result<Vec<Build>, Text> {
+        if let Some(journal) = lock(&self.journals).get_mut(world) {
+            journal.used = Instant::now();
+            return Ok(journal.builds.clone());
+        }
+        let _ = self.flush().await;
+        let rows: Vec<(String,)> = self.database.rows(sql::builds(world)).await?;
+        let builds =
+            rows.iter().map(|(json,)| self.database.parse(json)).collect::<Result<_, _>>()?;
+        Ok(lock(&self.journals)
+            .entry(world.clone())
+            .or_insert(Journal { builds, used: Instant::now() })
+            .builds
+            .clone())
+    }
+
+    pub fn put_build(&self, world: &WorldId, build: &Build) {
+        self.change_journal(world, sql::put_build(world, build), |builds| {
+            match builds.binary_search_by_key(&build.at, |it| it.at) {
+                Ok(place) => builds[place] = build.clone(),
+                Err(place) => builds.insert(place, build.clone()),
+            }
+        });
+    }
+
+    pub fn delete_build(&self, world: &WorldId, build: &Build) {
+        self.change_journal(world, sql::delete_build(world, build.at), |builds| {
+            builds.retain(|it| it.at != build.at)
+        });
+    }
+
+    fn change_journal(
+        &self,
+        world: &WorldId,
+        statement: sql::Statement,
+        change: impl FnOnce(&mut Vec<Build>),
+    ) {
+        let mut journals = lock(&self.journals);
+        if let Some(journal) = journals.get_mut(world) {
+            change(&mut journal.builds);
+        }
+        self.writer.push(vec![statement]);
+    }
+
+    pub async fn ticking_areas(&self, world: &WorldId) -> Result<Vec<(String, Dimension)>, Text> {
+        let rows: Vec<(String, String)> = self.database.rows(sql::ticking_areas(world)).await?;
+        Ok(rows
+            .into_iter()
+            .filter_map(|(name, dimension)| Some((name, Dimension::named(&dimension)?)))
+            .collect())
+    }
+
+    pub fn note_ticking_area(&self, world: &WorldId, name: &str, dimension: Dimension) {
+        self.writer.push(vec![sql::put_ticking_area(world, name, dimension.id())]);
+    }
+
+    pub fn forget_ticking_area(&self, world: &WorldId, name: &str) {
+        self.writer.push(vec![sql::delete_ticking_area(world, name)]);
+    }
+}

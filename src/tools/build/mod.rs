@@ -1,0 +1,158 @@
+//! The `build` tool.
+
+mod blueprint;
+pub(super) mod job;
+mod undo;
+
+use std::time::Duration;
+
+use schemars::JsonSchema;
+use serde::Deserialize;
+
+pub use blueprint::{Blueprint, typed_blueprint};
+pub use undo::{Undo, typed_undo};
+
+use super::{Context, Plan, Tool};
+use crate::{
+    bedrock::{block::Block, chat},
+    build::{self, Count, Layout, Pose, survey::Survey},
+    model::{Bounds, Event, Text, clip, spaced, text},
+    policy::Effect,
+};
+use job::Job;
+
+/// What a member may build unasked.
+const MODEST_BLOCKS: u64 = 10_000;
+const MODEST_REACH: i32 = 64;
+/// In a longer build, the asker may walk out of range.
+const BRIEF: Duration = Duration::from_secs(3);
+
+/// Build any structure with a JavaScript program. Use this, not fill or setblock. Players can undo it.
+/// Axes: x east, y up, z south. Start at 0,0,0. y=0 is the first layer above ground. The front is the lowest z.
+/// Corners are included, later calls overwrite earlier ones, unset cells stay as they are, and "air" clears.
+/// block(x,y,z,id);
+/// box, hollow (a shell around air), walls (four sides) and line take (x1,y1,z1,x2,y2,z2,id);
+/// sphere(x,y,z,r,id,hollow?); cylinder and cone (x,y,z,r,h,id,hollow?) rise from y;
+/// roof(x1,y,z1,x2,z2,stairsId,gableId?) is a pitched roof;
+/// door(x,y,z,id?,facing?) and bed(x,y,z,facing?) place both halves;
+/// mix({stone_bricks:5,mossy_stone_bricks:1}) is an id of weighted random blocks; random() is seeded.
+/// An id may have states: "oak_stairs[facing=east,half=top]", "oak_log[axis=x]".
+/// Use loops. Give a building depth, windows, light and a way in.
+#[derive(Deserialize, JsonSchema)]
+pub struct Build {
+    name: Option<String>,
+    program: String,
+    /// World x,y,z of the origin. Omit it to build in front of the player
+    at: Option<[f64; 3]>,
+}
+
+impl Tool for Build {
+    const NAME: &'static str = "build";
+
+    async fn plan(self, context: &Context) -> Result<Plan<'_>, Text> {
+        let name = chat::plain(
+            &context.config.redactor.redact(self.name.as_deref().unwrap_or(Self::NAME)),
+        );
+        let name = clip(&name.split_whitespace().collect::<Vec<_>>().join(" "), 40).into_owned();
+        let source = self.program.clone();
+        let (bounds, canvas) =
+            build::compute(move || build::run(&source).map(|canvas| (canvas.bounds(), canvas)))
+                .await??;
+        let survey = Survey::take(&*context.world, &context.asker).await?;
+        let far = f64::from(Bounds::FARTHEST);
+        let pose = match self.at {
+            Some(origin) => {
+                Pose { quarters: 0, shift: origin.map(|it| it.floor().clamp(-far, far) as i32) }
+            }
+            None => survey.pose(&*context.world, bounds).await,
+        };
+        let occupied = survey.occupied();
+        let layout = build::compute(move || Layout::new(&canvas, pose, &occupied)).await?;
+        layout.check(survey.asker.dimension)?;
+
+        let summary = text!("build-summary", name = name, blocks = layout.blocks())
+            .render(context.asker.language);
+        let effect = effect(&name, &layout, &survey);
+        let work = Job::run(context, survey.asker.dimension, move |mut job: Job| async move {
+            job.context.session.keep_last_program(&self.program);
+            job.site.is_brief = layout.estimate() < BRIEF;
+            let outcome = carry_out(&mut job, &name, &layout, pose).await;
+            (job, outcome)
+        });
+        Ok(Plan::new(summary, vec![effect], work).alone())
+    }
+}
+
+fn effect(name: &str, layout: &Layout, survey: &Survey) -> Effect {
+    let (bounds, dimension) = (layout.bounds, survey.asker.dimension.id());
+    let modest = layout.blocks() <= MODEST_BLOCKS
+        && bounds.reach_from(survey.asker.cell) <= MODEST_REACH
+        && !layout.uses(Block::is_privileged)
+        && !survey
+            .others
+            .iter()
+            .any(|&[x, y, z]| bounds.overlaps(Bounds::between([x, y - 1, z], [x, y + 1, z])));
+    let shown = text!(
+        "build-request",
+        name = name,
+        blocks = layout.blocks(),
+        from = spaced(bounds.low),
+        to = spaced(bounds.high),
+        dimension = dimension,
+        materials = layout.materials()
+    );
+    Effect::Build { shown, hazardous: layout.uses(Block::is_hazardous), modest }
+}
+
+async fn carry_out(job: &mut Job, name: &str, layout: &Layout, pose: Pose) -> Result<String, Text> {
+    let services = job.context.services.clone();
+    let _claim = job.claim(&services, layout.bounds).await?;
+    let record = job.snapshot(name, layout.tiles.clone()).await?;
+    let count = build::place(&mut job.site, layout, name, &job.context.events).await;
+    job.finish(record.as_ref(), count.placed + count.unknown > 0).await;
+
+    let report = report(name, layout, &count, record.is_some());
+    // The player gets our count, whatever the model makes of it.
+    let context = &job.context;
+    if !context.is_typed || job.site.stop.is_cancelled() {
+        context.emit(Event::Notice(report.clone())).await;
+    }
+    let placing = if pose.quarters == 0 {
+        text!("build-origin", origin = spaced(pose.shift))
+    } else {
+        text!("build-turned", degrees = pose.quarters * 90)
+    };
+    match count.trouble {
+        Some(_) => Err(report),
+        None if context.is_typed => Ok(context.worded(&report)),
+        None => Ok(format!("{} {}", context.worded(&report), context.worded(&placing))),
+    }
+}
+
+fn report(name: &str, layout: &Layout, count: &Count, is_undoable: bool) -> Text {
+    let (blocks, Bounds { low, high }) = (layout.blocks(), layout.bounds);
+    let undo = match count.placed + count.unknown {
+        0 => text!("verbatim", words = ""),
+        _ if is_undoable => text!("build-undo-hint"),
+        _ => text!("build-no-undo"),
+    };
+    let report = match &count.trouble {
+        None => {
+            text!("build-done", name = name, blocks = blocks, from = spaced(low), to = spaced(high))
+        }
+        Some(trouble) => {
+            let unsent = blocks - count.placed - count.failed - count.unknown;
+            text!(
+                "build-partly",
+                name = name,
+                blocks = blocks,
+                placed = count.placed,
+                failed = count.failed,
+                unknown = count.unknown,
+                unsent = unsent
+            )
+            .with("trouble", trouble.clone())
+        }
+    };
+    report.with("undo", undo)
+}
