@@ -7,5 +7,6 @@ export default [
   { ignores: ["target"] },
   js.configs.recommended,
   { files: ["*.js", "tests/node/**"], languageOptions: { globals: globals.node } },
+  { files: ["tests/product/addon/fakes/**"], languageOptions: { globals: { game: false, stage: false } } },
   { files: ["examples/builds/**"], languageOptions: { globals: Object.fromEntries(SHAPES.map((name) => [name, false])) } },
 ];

@@ -6,6 +6,7 @@
 mod agent;
 mod api;
 mod bedrock;
+mod bridge;
 mod broker;
 mod build;
 mod cli;

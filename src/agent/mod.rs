@@ -51,7 +51,7 @@ impl Agent {
             services: Services::start(&config, store.clone()),
             store,
             tools: Registry::new(),
-            gate: Gate::new(&config.settings.agent.runtime_harness),
+            gate: Gate::new(&config),
             config,
         }))
     }

@@ -4,7 +4,12 @@ mod upgrade;
 
 use std::{convert::Infallible, net::IpAddr, sync::Arc, time::Duration};
 
-use axum::{Json, Router, routing::get};
+use axum::{
+    Json, Router,
+    http::{StatusCode, Uri, header},
+    response::IntoResponse,
+    routing::get,
+};
 use hyper::{server::conn::http1, service::service_fn};
 use hyper_util::rt::{TokioIo, TokioTimer};
 use serde_json::json;
@@ -16,7 +21,7 @@ use tokio::{
 use tokio_util::{sync::CancellationToken, task::TaskTracker};
 use tower::ServiceExt;
 
-use crate::game::Games;
+use crate::{bridge::pack, game::Games};
 
 /// Games do not count, once they are upgraded.
 const MAX_HTTP_CONNECTIONS: usize = 1024;
@@ -37,7 +42,7 @@ pub async fn serve(listener: TcpListener, games: Arc<Games>, shutdown: Cancellat
     let health = async || Json(json!({"status": "ok", "version": env!("CARGO_PKG_VERSION")}));
     let server = Server {
         games,
-        routes: Router::new().route("/health", get(health)),
+        routes: Router::new().route("/health", get(health)).route("/addon.mcpack", get(addon)),
         tasks: TaskTracker::new(),
         shutdown,
     };
@@ -48,6 +53,18 @@ pub async fn serve(listener: TcpListener, games: Arc<Games>, shutdown: Cancellat
     })
     .await;
     server.games.agent.store.close().await;
+}
+
+/// It holds no secret, and a phone's browser can send no token.
+async fn addon(uri: Uri) -> impl IntoResponse {
+    let headers = [
+        (header::CONTENT_TYPE, "application/octet-stream"),
+        (header::CONTENT_DISPOSITION, "attachment; filename=mcbe-agent.mcpack"),
+    ];
+    let is_classic = uri.query().is_some_and(|it| it.starts_with("classic"));
+    pack::mcpack(is_classic)
+        .map(|bytes| (headers, bytes))
+        .map_err(|_| StatusCode::INTERNAL_SERVER_ERROR)
 }
 
 impl Server {

@@ -47,12 +47,35 @@ pub fn legacy_key_offer(id: Uuid, key: &str, salt: &str) -> String {
 pub struct Typed {
     pub player: PlayerName,
     pub message: String,
+    /// Command blocks and add-ons whisper too, so a whisper is never a player's word.
+    pub is_whisper: bool,
 }
 
 #[derive(Debug, PartialEq)]
 pub enum Incoming {
     Answer(Uuid, Answer),
     Typed(Typed),
+}
+
+/// The Python server's add-on cuts its text by UTF-16 units, so a frame may hold half a character.
+pub fn decode(bytes: &[u8]) -> Option<Value> {
+    serde_json::from_slice(bytes).ok().or_else(|| {
+        let frame = String::from_utf8_lossy(bytes);
+        let mut pieces = frame.split("\\u");
+        let start = pieces.next()?.to_owned();
+        let is_half = |piece: &str| {
+            piece
+                .get(..4)
+                .and_then(|it| u16::from_str_radix(it, 16).ok())
+                .is_some_and(|it| (0xd800..0xe000).contains(&it))
+        };
+        serde_json::from_str(&pieces.fold(start, |whole, piece| {
+            whole
+                + "\\u"
+                + &if is_half(piece) { format!("fffd{}", &piece[4..]) } else { piece.to_owned() }
+        }))
+        .ok()
+    })
 }
 
 impl Incoming {
@@ -66,14 +89,13 @@ impl Incoming {
                 let field =
                     |new: &str, old: &str| body[new].as_str().or(body["properties"][old].as_str());
                 // Our own output comes back under a translated sender, so only the type tells it apart.
-                if name != "PlayerMessage" || field("type", "MessageType")? != "chat" {
+                let (kind, message) = (field("type", "MessageType")?, field("message", "Message")?);
+                let is_whisper = kind == "tell" && !message.starts_with('{');
+                if name != "PlayerMessage" || !(kind == "chat" || is_whisper) {
                     return None;
                 }
                 let player = PlayerName::new(field("sender", "Sender")?)?;
-                Some(Self::Typed(Typed {
-                    player,
-                    message: field("message", "Message")?.to_owned(),
-                }))
+                Some(Self::Typed(Typed { player, message: message.to_owned(), is_whisper }))
             }
             purpose @ ("commandResponse" | "error" | "ws:encrypt") => {
                 let id = header["requestId"].as_str()?.parse().ok()?;
@@ -101,7 +123,11 @@ mod tests {
         let old = json!({"header": {"messagePurpose": "event"}, "body": {"eventName": "PlayerMessage",
             "properties": {"Message": "hi", "Sender": "Steve", "MessageType": "chat"}}});
         for frame in [new, old] {
-            let typed = Typed { player: PlayerName::new("Steve").unwrap(), message: "hi".into() };
+            let typed = Typed {
+                is_whisper: false,
+                player: PlayerName::new("Steve").unwrap(),
+                message: "hi".into(),
+            };
             assert_eq!(Incoming::parse(frame), Some(Incoming::Typed(typed)));
         }
     }
@@ -109,7 +135,7 @@ mod tests {
     #[test]
     fn echoes_and_strange_frames_are_ignored() {
         let echo = json!({"header": {"eventName": "PlayerMessage", "messagePurpose": "event"},
-            "body": {"message": "@ai hi", "sender": "Steve", "type": "tell"}});
+            "body": {"message": "{\"rawtext\":[]}", "sender": "Steve", "type": "tell"}});
         let odd_body = json!({"header": {"messagePurpose": "event"}, "body": 3});
         for frame in
             [echo, odd_body, json!([1]), json!(null), json!({"header": {"messagePurpose": "data"}})]

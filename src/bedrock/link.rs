@@ -241,13 +241,13 @@ impl Link {
     /// Clear frames may still be on their way when keys are agreed; one that parses is such a frame.
     fn decode(&mut self, bytes: &[u8]) -> Option<Value> {
         if !self.heard_ciphertext
-            && let Ok(frame @ Value::Object(_)) = serde_json::from_slice(bytes)
+            && let Some(frame @ Value::Object(_)) = frame::decode(bytes)
         {
             return Some(frame);
         }
         let clear = self.cipher.as_mut()?.decrypt(bytes.to_vec());
         self.heard_ciphertext = true;
-        serde_json::from_slice(&clear).ok()
+        frame::decode(&clear)
     }
 
     fn handle_answer(&mut self, id: Uuid, answer: Answer, now: Instant) {

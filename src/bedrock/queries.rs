@@ -80,6 +80,7 @@ pub async fn players(world: &dyn World) -> Result<Vec<PlayerName>, Text> {
         .as_str()
         .unwrap_or_default()
         .split(", ")
+        .filter(|name| !world.is_stand_in(name))
         .filter_map(PlayerName::new)
         .collect())
 }

@@ -92,7 +92,7 @@ impl GameLink {
         self.order(Order::Close).await;
     }
 
-    async fn run_within(&self, patience: Duration, command: CommandLine) -> Outcome {
+    pub async fn run_within(&self, patience: Duration, command: CommandLine) -> Outcome {
         let (caller, outcome) = oneshot::channel();
         self.order(Order::Run(command, caller, patience)).await;
         outcome.await.unwrap_or(Outcome::NotSent(Silence::Disconnected))

@@ -1,5 +1,6 @@
 //! The command line.
 
+mod addon;
 mod ask;
 mod build;
 mod check;
@@ -66,6 +67,8 @@ enum Verb {
     },
     #[command(about = help("cli-doctor"))]
     Doctor,
+    #[command(about = help("cli-addon"))]
+    Addon(addon::Flags),
     #[command(about = help("cli-build"))]
     Build(build::Flags),
     #[command(about = help("cli-usage"))]
@@ -121,6 +124,7 @@ async fn dispatch(dir: &Path, verb: Verb) -> Result<(), Text> {
         Verb::TestProvider { name } => check::test_provider(&load(dir)?, name.as_deref()).await,
         Verb::Doctor => check::doctor(&load(dir)?).await,
         Verb::Build(flags) => load(dir).and_then(|_| build::build(flags)),
+        Verb::Addon(flags) => load(dir).and_then(|_| addon::addon(flags)),
         Verb::Usage(flags) => usage::usage(&load(dir)?, flags).await,
         Verb::Mcp(verb) => mcp::mcp(&load(dir)?, verb).await,
         Verb::Export(flags) => data::export(&load(dir)?, flags).await,

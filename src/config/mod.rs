@@ -1,5 +1,6 @@
 //! Settings: `config.json`, `.env` and the process environment, read once at start.
 
+mod addon;
 mod commands;
 mod env;
 mod file;
@@ -15,6 +16,7 @@ use figment::{Figment, providers::Serialized};
 use serde::{Deserialize, Deserializer};
 use serde_json::Value;
 
+pub use addon::{AddonSettings, Dialect};
 pub use commands::{CommandEntry, CommandKind};
 pub use env::Env;
 pub use file::{create_private, read_json, read_text, write_private};
@@ -32,7 +34,6 @@ pub const SIGNING_KEY_VARIABLE: &str = "SECRET_KEY";
 
 /// Keys of the Python server that load without a warning and change nothing here.
 const WITHOUT_EFFECT: &[&str] = &[
-    "addon",
     "storage.tokens_file",
     "agent.agent_trace_api_host",
     "agent.agent_trace_api_port",
@@ -49,10 +50,6 @@ const WITHOUT_EFFECT: &[&str] = &[
     "agent.runtime_harness.schema_enabled",
     "agent.runtime_harness.tool_policy_version",
     "agent.worker_poll_timeout",
-    "flow_control.chunk_delays.ai_resp",
-    "flow_control.chunk_delays.ai_resp_prelude",
-    "flow_control.chunk_delays.text_resp",
-    "flow_control.chunk_delays.text_resp_prelude",
     "websocket.ping_timeout",
 ];
 
@@ -64,6 +61,7 @@ pub struct Config {
     pub endpoints: Vec<Endpoint>,
     pub default_provider: String,
     pub redactor: Redactor,
+    pub dialects: [Dialect; 3],
     pub warnings: Vec<Text>,
 }
 
@@ -107,7 +105,15 @@ impl Config {
         let secrets = keys.chain([&settings.auth.jwt_secret]).flatten().chain(passwords);
         let secrets = secrets.chain(settings.mcp.secrets()).cloned();
         let redactor = Redactor::new(secrets.chain(env.secrets_in_file()));
-        Ok(Self { dir: dir.to_owned(), settings, endpoints, default_provider, redactor, warnings })
+        Ok(Self {
+            dir: dir.to_owned(),
+            dialects: settings.addon.dialects(),
+            settings,
+            endpoints,
+            default_provider,
+            redactor,
+            warnings,
+        })
     }
 
     /// Where a path from the settings is: relative ones start at the folder of `config.json`.

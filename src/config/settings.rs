@@ -11,7 +11,8 @@ use serde::{Deserialize, Deserializer, de::Error};
 use smart_default::SmartDefault;
 
 use super::{
-    CommandEntry, LimitSettings, McpSettings, Permissions, Price, Secret, providers::Providers,
+    AddonSettings, CommandEntry, LimitSettings, McpSettings, Permissions, Price, Secret,
+    providers::Providers,
 };
 use crate::model::{CommandLine, Language};
 
@@ -38,6 +39,7 @@ pub struct Settings {
     pub tools: ToolSettings,
     pub wiki: WikiSettings,
     pub mcp: McpSettings,
+    pub addon: AddonSettings,
 }
 
 #[derive(Debug, Default, Deserialize)]
@@ -271,6 +273,22 @@ pub struct ChunkDelays {
     pub tellraw: Seconds,
     #[default(Seconds::of(0.05))]
     pub scriptevent: Seconds,
+    text_resp: Option<Seconds>,
+    text_resp_prelude: Option<Seconds>,
+    #[default(Seconds::of(0.15))]
+    ai_resp: Seconds,
+    #[default(Seconds::of(0.5))]
+    ai_resp_prelude: Seconds,
+}
+
+impl ChunkDelays {
+    /// Before and between the frames for the Python add-on's panel. The newer names win.
+    pub fn panel_sync(&self) -> [Duration; 2] {
+        [
+            self.text_resp_prelude.unwrap_or(self.ai_resp_prelude).0,
+            self.text_resp.unwrap_or(self.ai_resp).0,
+        ]
+    }
 }
 
 #[derive(Debug, SmartDefault, Deserialize)]

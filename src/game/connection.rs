@@ -15,18 +15,18 @@ use super::{
     login::Arrival,
     presenter::{Output, Presenter},
     table::Recognised,
-    voice::Voice,
+    voice::{Response, Voice},
 };
 use crate::{
     bedrock::{GameLink, frame::Typed, queries},
+    bridge::{Bridge, News},
     build,
     config::CommandKind,
     model::{
-        Asker, CommandLine, ConnectionId, Op, PlayerName, Role, Seat, Submission, Text, WorldId,
-        text,
+        Asker, CommandLine, ConnectionId, Op, PlayerName, Role, Seat, Submission, Text, World,
+        WorldId, text,
     },
     policy::{self, Pass},
-    store::Session,
 };
 
 const LOGIN_TIME: Duration = Duration::from_secs(600);
@@ -38,6 +38,9 @@ pub struct Connection {
     pub id: ConnectionId,
     pub peer: IpAddr,
     pub link: GameLink,
+    pub bridge: Arc<Bridge>,
+    /// Where the bridge's news go, until the login starts it.
+    news: Option<mpsc::Sender<News>>,
     pub voice: Voice,
     pub host: Option<PlayerName>,
     /// The game itself named the host as the player who connected.
@@ -55,12 +58,15 @@ pub struct Connection {
 impl Connection {
     pub fn new(games: Arc<Games>, link: GameLink, peer: IpAddr) -> Self {
         let config = games.agent.config.clone();
+        let bridge = Bridge::new(link.clone(), config.clone());
         Self {
             games,
             id: ConnectionId::random(),
             peer,
             broadcast: Broadcast::new(config.settings.minecraft.ai_broadcast_default),
-            voice: Voice::new(link.clone(), config),
+            voice: Voice::new(link.clone(), bridge.clone(), config),
+            bridge,
+            news: None,
             link,
             host: None,
             host_owns_socket: false,
@@ -97,6 +103,8 @@ impl Connection {
 
     async fn listen(&mut self, arrival: Arrival, typed: &mut mpsc::Receiver<Typed>) -> Option<()> {
         let login_by = Instant::now() + LOGIN_TIME;
+        let (sender, mut news) = mpsc::channel(8);
+        self.news = Some(sender);
         let early = self.find_host(typed).await?;
         self.arrive(arrival).await;
         if let Some(line) = early {
@@ -106,6 +114,7 @@ impl Connection {
             let deadline = self.pass.as_ref().map_or(Some(login_by), |pass| pass.expires);
             tokio::select! {
                 line = typed.recv() => self.handle(line?).await,
+                Some(news) = news.recv() => Box::pin(self.handle_news(news)).await,
                 () = sleep_until(deadline.unwrap_or(login_by)), if deadline.is_some() => {
                     self.expire_login().await;
                     return None;
@@ -135,14 +144,20 @@ impl Connection {
             .unwrap_or_else(|| WorldId::of_connection(self.id))
     }
 
-    /// Reads the data of those who are here, so that their first question need not, and tidies up after earlier builds.
-    pub(super) fn settle_in(&self) {
+    /// Looks for an add-on, tidies up after earlier builds, and reads the data of those who are
+    /// here, so that their first question need not.
+    pub(super) fn settle_in(&mut self) {
+        if let Some(news) = self.news.take() {
+            tokio::spawn(
+                self.alive.clone().run_until_cancelled_owned(self.bridge.clone().watch(news)),
+            );
+        }
         let (services, link, world) =
-            (self.games.agent.services.clone(), self.link.clone(), self.world());
+            (self.games.agent.services.clone(), self.bridge.clone(), self.world());
         tokio::spawn(async move {
             let store = &services.store;
-            build::remove_stale_areas(&link, store, &world, &services.claims).await;
-            for player in queries::players(&link).await.unwrap_or_default() {
+            build::remove_stale_areas(&*link, store, &world, &services.claims).await;
+            for player in queries::players(&*link).await.unwrap_or_default() {
                 // A failure is reported when the player asks.
                 if let Ok(session) = store.session(&Seat { world: world.clone(), player }).await {
                     let _ = session.history(&session.active().name).await;
@@ -151,9 +166,45 @@ impl Connection {
         });
     }
 
-    async fn handle(&mut self, Typed { player, message }: Typed) {
+    async fn handle(&mut self, line: Typed) {
+        if self.bridge.is_stand_in(line.player.as_str()) {
+            if let Some((player, question)) = self.bridge.hear(&line) {
+                self.obey(player, Some(Recognised::question(&question)), "").await;
+            }
+        } else if !line.is_whisper {
+            let command = self.games.table.recognise(&line.message);
+            self.obey(line.player, command, &line.message).await;
+        }
+    }
+
+    async fn handle_news(&mut self, news: News) {
+        match news {
+            News::Panel(action) => self.handle_panel(action).await,
+            News::Notice(notice) => {
+                tracing::info!(world = %self.world(), "{notice}");
+                if let Some(host) = self.host.clone()
+                    && let Ok(Caller { asker, .. }) = self.caller(host).await
+                {
+                    self.voice
+                        .respond(
+                            Some(&asker.seat.player),
+                            asker.language,
+                            Ok(Response::info(notice)),
+                        )
+                        .await;
+                }
+            }
+        }
+    }
+
+    /// `message` is the line as typed, which in continuous mode is a question.
+    pub(super) async fn obey(
+        &mut self,
+        player: PlayerName,
+        command: Option<Recognised<'_>>,
+        message: &str,
+    ) {
         let games = self.games.clone();
-        let command = games.table.recognise(&message);
         if self.pass.is_none() || command.as_ref().is_some_and(|it| it.kind == CommandKind::Login) {
             if let Some(command) = command {
                 self.handle_login(player, &command).await;
@@ -164,15 +215,14 @@ impl Connection {
             // With no login to tell the host by, the first to give a command stands in.
             self.host.get_or_insert_with(|| player.clone());
         }
-        let seat = Seat { world: self.world(), player };
-        let mut caller = match games.agent.store.session(&seat).await {
-            Ok(session) => self.caller(session),
+        let mut caller = match self.caller(player.clone()).await {
+            Ok(caller) => caller,
             Err(reason) => {
                 tracing::error!("{reason}");
                 if let Some(command) = command {
                     let language =
                         command.language.unwrap_or_else(crate::locale::operator_language);
-                    self.voice.respond(Some(&seat.player), language, Err(reason)).await;
+                    self.voice.respond(Some(&player), language, Err(reason)).await;
                 }
                 return;
             }
@@ -180,19 +230,19 @@ impl Connection {
         if caller.asker.role == Role::Blocked {
             if command.is_some() {
                 self.voice
-                    .respond(Some(&seat.player), caller.asker.language, Err(text!("blocked")))
+                    .respond(Some(&player), caller.asker.language, Err(text!("blocked")))
                     .await;
             }
             return;
         }
         let as_question = || {
             (caller.profile.continuous && !message.trim().is_empty())
-                .then(|| Recognised::question(&message))
+                .then(|| Recognised::question(message))
         };
         let Some(command) = command.or_else(as_question) else { return };
         if command.language.is_some() && command.language != caller.profile.typed_in {
             caller.session.update(|profile| profile.typed_in = command.language);
-            caller = self.caller(caller.session);
+            caller = self.caller(player).await.unwrap_or(caller);
         }
         let response = commands::run(self, &caller, &command).await;
         self.voice.respond(Some(&caller.asker.seat.player), caller.asker.language, response).await;
@@ -203,7 +253,8 @@ impl Connection {
         policy::role_of(&agent.config.settings, &agent.store.roles, seat, self.host.as_ref())
     }
 
-    fn caller(&self, session: Arc<Session>) -> Caller {
+    pub(super) async fn caller(&self, player: PlayerName) -> Result<Caller, Text> {
+        let session = self.games.agent.store.session(&Seat { world: self.world(), player }).await?;
         let (profile, is_host) =
             (session.profile(), self.host.as_ref() == Some(&session.seat.player));
         let language = profile.language_under(self.games.agent.config.settings.language);
@@ -215,7 +266,7 @@ impl Connection {
             language: language.unwrap_or_else(crate::locale::operator_language),
             owns_socket: is_host && self.host_owns_socket,
         };
-        Caller { asker, profile, session }
+        Ok(Caller { asker, profile, session })
     }
 
     /// Hands work to the broker, and shows its events as they come.
@@ -224,8 +275,7 @@ impl Connection {
             return Err(text!("paused"));
         }
         let submission = Submission { asker: asker.clone(), op };
-        let events =
-            self.games.broker.submit(submission, Arc::new(self.link.clone()), &self.alive)?;
+        let events = self.games.broker.submit(submission, self.bridge.clone(), &self.alive)?;
         self.presenters.spawn(Presenter::new(self.voice.clone(), asker, output).show(events));
         Ok(())
     }

@@ -6,6 +6,7 @@ mod connection;
 mod lobby;
 mod login;
 mod markdown;
+mod panel;
 mod presenter;
 mod sentences;
 mod table;

@@ -38,6 +38,8 @@ pub struct Presenter {
     reasoning: Sentences,
     /// Sentences held back while streaming is off.
     batch: Vec<String>,
+    /// For the panel of the Python server's add-on, which takes an answer in one piece.
+    whole_answer: Option<String>,
     has_answered: bool,
     has_reasoned: bool,
 }
@@ -45,6 +47,8 @@ pub struct Presenter {
 impl Presenter {
     pub fn new(voice: Voice, asker: &Asker, output: Output) -> Self {
         Self {
+            whole_answer: (output != Output::Script && voice.bridge.has_legacy_panel())
+                .then(String::new),
             voice,
             player: asker.seat.player.clone(),
             language: asker.language,
@@ -137,6 +141,11 @@ impl Presenter {
             Event::End(ending) => {
                 self.end_text().await;
                 self.send_batches().await;
+                self.voice.bridge.sync(
+                    &self.player,
+                    "assistant",
+                    self.whole_answer.as_deref().unwrap_or_default(),
+                );
                 if let Ending::Failed(reason) = ending {
                     self.say(FAILURE, &reason.render(self.language), Weight::Normal).await;
                     if self.output == Output::Script {
@@ -166,6 +175,7 @@ impl Presenter {
 
     async fn add_sentence(&mut self, sentence: &str) {
         let sentence = self.voice.config.redactor.redact(sentence);
+        self.whole_answer.iter_mut().for_each(|it| *it += &sentence);
         // A script gets the model's own characters.
         let raw = || Some(sentence.trim().to_owned()).filter(|it| !it.is_empty());
         let Some(styled) =
@@ -219,7 +229,6 @@ impl Presenter {
 
     async fn send(&self, audience: Audience, styled: String, weight: Weight) {
         self.voice
-            .link
             .say(ChatLine { speaker: Some(self.player.clone()), audience, styled, weight })
             .await;
     }

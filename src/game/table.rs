@@ -80,11 +80,17 @@ pub struct Recognised<'a> {
     pub argument: &'a str,
     /// The language that the line gives away, if any.
     pub language: Option<Language>,
+    /// Nobody else saw it asked, so nobody else sees the answer.
+    pub is_private: bool,
 }
 
 impl<'a> Recognised<'a> {
+    pub fn of(kind: CommandKind, argument: &'a str) -> Self {
+        Self { kind, argument, language: None, is_private: false }
+    }
+
     pub fn question(words: &'a str) -> Self {
-        Self { kind: CommandKind::Chat, argument: words.trim(), language: language_of(words) }
+        Self { language: language_of(words), ..Self::of(CommandKind::Chat, words.trim()) }
     }
 }
 
@@ -167,7 +173,7 @@ impl Table {
             CommandKind::Mcp => None,
             _ => language_of(spelling),
         };
-        Some(Recognised { kind, argument, language })
+        Some(Recognised { language, ..Recognised::of(kind, argument) })
     }
 
     fn is_meant(&self, kind: CommandKind, spelling: &str, argument: &str) -> bool {

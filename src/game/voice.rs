@@ -7,6 +7,7 @@ use crate::{
         ChatLine, GameLink, Weight, chat,
         commands::{self, Audience},
     },
+    bridge::Bridge,
     config::Config,
     model::{CommandLine, Language, PlayerName, Text, World, is_chinese, text},
 };
@@ -36,13 +37,21 @@ impl Response {
 
 #[derive(Clone)]
 pub struct Voice {
-    pub link: GameLink,
+    link: GameLink,
+    pub bridge: Arc<Bridge>,
     pub config: Arc<Config>,
 }
 
 impl Voice {
-    pub fn new(link: GameLink, config: Arc<Config>) -> Self {
-        Self { link, config }
+    pub fn new(link: GameLink, bridge: Arc<Bridge>, config: Arc<Config>) -> Self {
+        Self { link, bridge, config }
+    }
+
+    pub async fn say(&self, line: ChatLine) {
+        if let Audience::Player(player) = &line.audience {
+            self.bridge.mirror(player, &line.styled);
+        }
+        self.link.say(line).await;
     }
 
     /// Answers one player, or everyone if no player is known.
@@ -71,8 +80,7 @@ impl Voice {
             chat::plain(&self.config.redactor.redact(&words.join("\n")))
         );
         let audience = player.cloned().map_or(Audience::Everyone, Audience::Player);
-        self.link
-            .say(ChatLine { speaker: player.cloned(), audience, styled, weight: Weight::Normal })
+        self.say(ChatLine { speaker: player.cloned(), audience, styled, weight: Weight::Normal })
             .await;
     }
 

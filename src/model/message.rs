@@ -13,6 +13,18 @@ pub enum Message {
     Tool(ToolResult),
 }
 
+impl Message {
+    /// What the player wrote, without the note of who asks and when that goes before it.
+    pub fn question(&self) -> Option<&str> {
+        let Self::User { text } = self else { return None };
+        Some(
+            text.split_once("\n\n")
+                .filter(|_| text.starts_with("I am "))
+                .map_or(text, |(_, question)| question),
+        )
+    }
+}
+
 /// What the model said in answer to one request.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Reply {

@@ -120,4 +120,18 @@ pub trait World: Send + Sync {
 
     /// Runs many commands in order, behind chat and behind single commands.
     async fn run_bulk(&self, commands: Vec<CommandLine>) -> Vec<Outcome>;
+
+    /// Whether an add-on that has this capability is in the world now.
+    fn can(&self, _capability: &str) -> bool {
+        false
+    }
+
+    async fn ask_addon(&self, _capability: &str, _payload: Value) -> Result<Value, Text> {
+        Err(text!("addon-absent"))
+    }
+
+    /// An add-on's stand-in counts as a player to the game, and not to us.
+    fn is_stand_in(&self, _player: &str) -> bool {
+        false
+    }
 }

@@ -184,6 +184,17 @@ impl Approvals {
             && waiting.iter().all(|it| it.approval.asker != *player)
     }
 
+    /// The oldest request that this player can approve.
+    pub fn first_for(&self, asker: &Asker) -> Option<Approval> {
+        let desks = lock(&self.0);
+        desks
+            .get(&asker.connection)?
+            .waiting
+            .iter()
+            .find(|it| it.was_shown_to(&asker.seat.player))
+            .map(|it| it.approval.clone())
+    }
+
     pub fn any_waits(&self) -> bool {
         lock(&self.0).values().any(|desk| !desk.waiting.is_empty())
     }

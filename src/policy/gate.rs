@@ -6,7 +6,7 @@ use crate::{
         commands::is_self,
         syntax::{self, Parsed, Shift},
     },
-    config::HarnessSettings,
+    config::Config,
     model::{Asker, PlayerName, Role, Text, text},
 };
 
@@ -23,6 +23,8 @@ const DENIED: &[&str] = &[
 ];
 /// Ours, and the two of the Python server's add-on.
 const ADDON_NAMESPACES: [&str; 3] = ["mcbeagent:", "mcbeai:", "mcbews:"];
+/// The game also offers our add-on's commands with no namespace.
+const ADDON_COMMANDS: [&str; 2] = ["ai", "ailink"];
 const ADDON_WHISPERS: [&str; 2] = ["mcbeai|", "mcbews|"];
 
 /// Something that a tool call is about to do.
@@ -77,10 +79,18 @@ pub enum Verdict {
 pub struct Gate {
     denied_roots: Vec<String>,
     approval_roots: Vec<String>,
+    addon_events: Vec<String>,
 }
 
 impl Gate {
-    pub fn new(settings: &HarnessSettings) -> Self {
+    pub fn new(config: &Config) -> Self {
+        let settings = &config.settings.agent.runtime_harness;
+        let addon_events = config
+            .dialects
+            .iter()
+            .flat_map(|it| [&it.bridge_message_id, &it.ai_resp_message_id])
+            .map(|it| it.to_lowercase())
+            .collect();
         let roots = |written: &[String]| -> Vec<String> {
             // The name alone, since `execute` by itself is no command.
             let name = |it: &String| {
@@ -90,7 +100,7 @@ impl Gate {
         };
         let mut denied_roots = roots(&settings.hard_deny_command_roots);
         denied_roots.extend(DENIED.iter().map(|&root| root.to_owned()));
-        Self { denied_roots, approval_roots: roots(&settings.approval_command_roots) }
+        Self { denied_roots, addon_events, approval_roots: roots(&settings.approval_command_roots) }
     }
 
     /// The verdict on all that one call would do. An error is a refusal that no approval overrides.
@@ -134,7 +144,7 @@ impl Gate {
         if listed(&self.denied_roots) {
             return Err(text!("denied-command", root = command.root));
         }
-        if speaks_as_addon(&command, asker) {
+        if speaks_as_addon(&command, asker, &self.addon_events) {
             return Err(text!("denied-addon"));
         }
         Ok((!listed(&self.approval_roots)).then(|| match reach(&command, asker) {
@@ -145,7 +155,7 @@ impl Gate {
     }
 }
 
-fn speaks_as_addon(command: &Parsed<'_>, asker: &PlayerName) -> bool {
+fn speaks_as_addon(command: &Parsed<'_>, asker: &PlayerName, events: &[String]) -> bool {
     let words = command.arguments.to_lowercase();
     let in_namespace = |name: &str| ADDON_NAMESPACES.iter().any(|it| name.starts_with(it));
     let as_another = command
@@ -153,7 +163,10 @@ fn speaks_as_addon(command: &Parsed<'_>, asker: &PlayerName) -> bool {
         .iter()
         .any(|it| matches!(it, Shift::Executor(target) if !is_self(target, asker)));
     match canonical(command.bare_root()) {
-        "scriptevent" => in_namespace(words.trim_start_matches('"')),
+        "scriptevent" => {
+            let id = syntax::Words::new(&words).next().unwrap_or_default().trim_matches('"');
+            in_namespace(id) || events.iter().any(|it| it == id)
+        }
         "tell" | "say" | "me" | "tellraw" if ADDON_WHISPERS.iter().any(|it| words.contains(it)) => {
             true
         }
@@ -161,7 +174,7 @@ fn speaks_as_addon(command: &Parsed<'_>, asker: &PlayerName) -> bool {
         "tell" => {
             as_another && syntax::Words::new(&words).skip(1).any(|word| word.contains(['@', '|']))
         }
-        _ => in_namespace(&command.root),
+        root => in_namespace(&command.root) || ADDON_COMMANDS.contains(&root),
     }
 }
 

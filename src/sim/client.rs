@@ -29,6 +29,7 @@ pub struct Client {
     options: Options,
     cipher: Option<Cipher>,
     pending: Vec<(Value, String)>,
+    pub for_addon: Vec<(String, String)>,
     pub world: World,
     pub outbox: Vec<Message>,
     pub lines: Vec<Line>,
@@ -77,6 +78,7 @@ impl Client {
             options,
             cipher: None,
             pending: Vec::new(),
+            for_addon: Vec::new(),
             outbox: Vec::new(),
             lines: Vec::new(),
             commands: Vec::new(),
@@ -122,6 +124,12 @@ impl Client {
     fn tick(&mut self) {
         let host = self.options.players.first().cloned().unwrap_or_default();
         for (id, line) in std::mem::take(&mut self.pending) {
+            if self.options.has_addon
+                && line.trim_start_matches("scriptevent ").starts_with("mcbeagent:")
+            {
+                self.for_addon.push((id.as_str().unwrap_or_default().to_owned(), line));
+                continue;
+            }
             let body = self.execute(&host, &line);
             self.answer(&id, "commandResponse", body);
         }

@@ -35,6 +35,8 @@ pub struct Options {
     pub legacy: bool,
     /// Commands that fail, by name.
     pub broken_commands: Vec<String>,
+    /// The add-on is in the world, and the caller plays it with [`Game::take_addon_commands`].
+    pub has_addon: bool,
     /// Commands wait for the next tick.
     pub tick: Duration,
 }
@@ -47,6 +49,7 @@ impl Options {
             encrypted: false,
             legacy: false,
             broken_commands: Vec::new(),
+            has_addon: false,
             tick: Duration::from_millis(50),
         }
     }
@@ -119,6 +122,12 @@ impl Game {
     /// Sends any text as a frame.
     pub fn send_raw(&self, frame: &str) {
         self.change(|client| client.outbox.push(Message::text(frame)));
+    }
+
+    /// The request id and the line of each command for the add-on since the last call.
+    /// None of them is answered until the caller does that with [`Game::send_raw`].
+    pub fn take_addon_commands(&self) -> Vec<(String, String)> {
+        std::mem::take(&mut lock(&self.client).for_addon)
     }
 
     /// A paused game keeps the socket open and answers nothing.

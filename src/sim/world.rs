@@ -332,6 +332,6 @@ impl World {
             json!({"dimension": 0, "position": {"x": x, "y": y + EYE_HEIGHT, "z": z}, "yRot": yaw})
         };
         let details: Value = self.select(words, origin)?.into_iter().map(describe).collect();
-        Ok(json!({"details": details.to_string()}))
+        Ok(json!({"details": details.to_string(), "statusMessage": details.to_string()}))
     }
 }

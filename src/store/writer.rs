@@ -16,6 +16,8 @@ use crate::model::{Text, lock, text};
 /// While the disk is full, this much waits for room. Later changes live only in their session.
 const MAX_WAITING: usize = 20_000;
 const RETRY_PAUSE: Duration = Duration::from_secs(1);
+/// A change often comes with a question, whose request should have the processor first.
+const GATHER_TIME: Duration = Duration::from_millis(20);
 const FLUSH_WAIT: Duration = Duration::from_secs(2);
 
 #[derive(Clone)]
@@ -25,6 +27,7 @@ pub struct Writer(Arc<Shared>);
 struct Shared {
     queue: Mutex<Queue>,
     wake: Notify,
+    hurry: Notify,
     progress: watch::Sender<Progress>,
 }
 
@@ -67,6 +70,9 @@ impl Writer {
 
     pub async fn flush(&self) -> Result<(), Text> {
         let (goal, mut progress) = (lock(&self.0.queue).accepted, self.0.progress.subscribe());
+        if !self.is_idle() {
+            self.0.hurry.notify_one();
+        }
         let settled = progress.wait_for(|it| it.written >= goal || it.failure.is_some());
         match timeout(FLUSH_WAIT, settled).await {
             Ok(Ok(progress)) => progress.failure.clone().map_or(Ok(()), Err),
@@ -77,12 +83,13 @@ impl Writer {
     }
 
     async fn keep_writing(self, database: Database) {
-        let Shared { queue, wake, progress } = &*self.0;
+        let Shared { queue, wake, hurry, progress } = &*self.0;
         let mut batch = Vec::new();
         loop {
             batch.append(&mut lock(queue).statements);
             if batch.is_empty() {
                 wake.notified().await;
+                let _ = timeout(GATHER_TIME, hurry.notified()).await;
                 continue;
             }
             let failure = database.write(&batch).await.err();

@@ -1,5 +1,6 @@
 //! What the model can do. A call is first planned, then judged by the gate, and only then run.
 
+mod addon;
 mod build;
 mod command;
 mod context;

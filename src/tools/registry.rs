@@ -4,7 +4,7 @@ use futures_util::{FutureExt, future::BoxFuture};
 use serde_json::Value;
 
 use super::{
-    Context, Plan, Tool, ToolError, build, command, memory, message, schema, snapshot, wiki,
+    Context, Plan, Tool, ToolError, addon, build, command, memory, message, schema, snapshot, wiki,
 };
 use crate::model::{ToolCall, ToolSpec, clip, text};
 
@@ -13,8 +13,15 @@ type Planner = for<'a> fn(Value, &'a Context) -> BoxFuture<'a, Result<Plan<'a>, 
 struct Entry {
     spec: ToolSpec,
     plan: Planner,
+    offer: Offer,
+}
+
+#[derive(Clone, Copy)]
+enum Offer {
+    Always,
+    WithAddon,
     /// No player needs it, so it costs tokens only where `tools.only` names it.
-    is_diagnostic: bool,
+    ByName,
 }
 
 impl Entry {
@@ -29,16 +36,24 @@ impl Entry {
             }
             .boxed()
         }
-        Self { spec: schema::spec_of::<T>(T::NAME), plan: plan::<T>, is_diagnostic: false }
+        Self { spec: schema::spec_of::<T>(T::NAME), plan: plan::<T>, offer: Offer::Always }
     }
 
     fn diagnostic<T: Tool>() -> Self {
-        Self { is_diagnostic: true, ..Self::of::<T>() }
+        Self { offer: Offer::ByName, ..Self::of::<T>() }
+    }
+
+    fn of_addon<T: Tool>() -> Self {
+        Self { offer: Offer::WithAddon, ..Self::of::<T>() }
     }
 
     fn is_offered(&self, context: &Context) -> bool {
         is_wanted(context, &self.spec.name)
-            && (!self.is_diagnostic || context.config.settings.tools.only.is_some())
+            && match self.offer {
+                Offer::Always => true,
+                Offer::WithAddon => context.world.can(&self.spec.name),
+                Offer::ByName => context.config.settings.tools.only.is_some(),
+            }
     }
 }
 
@@ -80,6 +95,11 @@ impl Registry {
             Entry::of::<wiki::Search>(),
             Entry::of::<wiki::GetPage>(),
             Entry::of::<wiki::PageExists>(),
+            Entry::of_addon::<addon::Inventory>(),
+            Entry::of_addon::<addon::LookBlock>(),
+            Entry::of_addon::<addon::FindEntities>(),
+            Entry::of_addon::<addon::SurveyArea>(),
+            Entry::of_addon::<addon::WorldCommand>(),
             Entry::diagnostic::<wiki::Health>(),
             Entry::diagnostic::<wiki::Namespaces>(),
             Entry::diagnostic::<snapshot::ListProviders>(),

@@ -27,6 +27,9 @@ impl Tool for PlayerSnapshot {
         let one = one_player(self.target.as_deref(), context)?;
         Ok(Plan::reading(text!("snapshot-summary"), context, async move {
             let world = &*context.world;
+            if let Some(snapshot) = from_addon(world, one.as_ref()).await {
+                return Ok(snapshot);
+            }
             if let Some(player) = one {
                 return Ok(json!({"players": [describe(world, &player).await?]}).to_string());
             }
@@ -40,8 +43,26 @@ impl Tool for PlayerSnapshot {
     }
 }
 
+/// An add-on also knows health and tags.
+async fn from_addon(world: &dyn World, player: Option<&PlayerName>) -> Option<String> {
+    world.can(PlayerSnapshot::NAME).then_some(())?;
+    let answer = world
+        .ask_addon(PlayerSnapshot::NAME, json!({"target": player.map_or("@a", PlayerName::as_str)}))
+        .await
+        .ok()?;
+    let real = answer["players"]
+        .as_array()?
+        .iter()
+        .filter(|it| !world.is_stand_in(it["name"].as_str().unwrap_or_default()));
+    let players: Vec<&Value> = real.take(MAX_PLAYERS).collect();
+    (!players.is_empty()).then(|| super::addon::compact(&json!({"players": players})))
+}
+
 /// `None` means everyone.
-fn one_player(target: Option<&str>, context: &Context) -> Result<Option<PlayerName>, Text> {
+pub(super) fn one_player(
+    target: Option<&str>,
+    context: &Context,
+) -> Result<Option<PlayerName>, Text> {
     match target.unwrap_or_default().trim() {
         "" | "@a" => Ok(None),
         "@s" | "@p" => Ok(Some(context.asker.seat.player.clone())),

@@ -1,5 +1,6 @@
 //! The binary, tried from outside: between the simulated game and a scripted model.
 
+mod addon;
 mod build;
 mod chat;
 mod cli;

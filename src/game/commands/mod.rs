@@ -52,7 +52,9 @@ pub async fn run(
 ) -> Answered {
     let (asker, argument) = (&caller.asker, command.argument);
     match command.kind {
-        CommandKind::Chat if connection.broadcast.covers(&asker.seat.player) => {
+        CommandKind::Chat
+            if !command.is_private && connection.broadcast.covers(&asker.seat.player) =>
+        {
             ask(connection, caller, argument, Output::Broadcast)
         }
         CommandKind::Chat => ask(connection, caller, argument, Output::Private),
@@ -114,7 +116,11 @@ fn ask(connection: &Connection, caller: &Caller, question: &str, output: Output)
                 question: question.to_owned(),
                 conversation: caller.session.active().name,
             };
-            connection.submit(&caller.asker, op, output).map(|()| Response::Nothing)
+            connection.submit(&caller.asker, op, output)?;
+            if output != Output::Script {
+                connection.bridge.sync(&caller.asker.seat.player, "user", question);
+            }
+            Ok(Response::Nothing)
         }
     }
 }

@@ -69,3 +69,5 @@ blueprint-limit = You can have { $most } blueprints, with names of 1 to { $lengt
 build-planned = { $blocks } blocks ({ $size }) in { $commands } commands, planned in { $milliseconds } ms. About { $seconds } s to place.
 build-unknown-format = { $path } must end in .png, .mcfunction or .mcstructure.
 build-function-too-long = This takes { $commands } commands, and a function holds { $most }. Write a .mcstructure.
+build-nothing-sighted = The player is looking at no block within 64 blocks.
+build-uneven = The ground under it is uneven, from y={ $low } to y={ $high }.

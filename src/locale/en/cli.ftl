@@ -102,3 +102,7 @@ cli-mcp-test = Start one server, or all, and list their tools
 cli-build = Turn a build program into a picture, a function or a structure
 cli-build-program = The program
 cli-build-output = A .png, .mcfunction or .mcstructure to write; may be repeated. The default is FILE.png
+cli-addon = Write the add-on as a .mcpack, or copy it into a local game
+cli-addon-classic = Use classic forms, for games before 1.26.30 and Education Edition
+cli-addon-output = The file to write
+cli-addon-deploy = Copy it into the game's development folder. Name the com.mojang folder if it is not found

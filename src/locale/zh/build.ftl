@@ -69,3 +69,5 @@ blueprint-limit = 最多可有 { $most } 张蓝图，名称为 1 到 { $length }
 build-planned = { $blocks } 个方块（{ $size }），{ $commands } 条命令，规划用时 { $milliseconds } 毫秒。放置大约需要 { $seconds } 秒。
 build-unknown-format = { $path } 必须以 .png、.mcfunction 或 .mcstructure 结尾。
 build-function-too-long = 这需要 { $commands } 条命令，而一个函数最多 { $most } 条。请改写成 .mcstructure。
+build-nothing-sighted = 玩家 64 格内的视线上没有方块。
+build-uneven = 它下方的地面不平，从 y={ $low } 到 y={ $high }。

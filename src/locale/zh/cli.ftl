@@ -102,3 +102,7 @@ cli-mcp-test = 启动一个或全部服务器并列出其工具
 cli-build = 把建造程序转成图片、函数或结构
 cli-build-program = 程序文件
 cli-build-output = 要写入的 .png、.mcfunction 或 .mcstructure，可重复。默认为 FILE.png
+cli-addon = 把附加包写成 .mcpack，或复制到本机的游戏里
+cli-addon-classic = 使用经典表单，适用于 1.26.30 之前的游戏和教育版
+cli-addon-output = 要写入的文件
+cli-addon-deploy = 复制到游戏的开发文件夹。若找不到，请指定 com.mojang 文件夹

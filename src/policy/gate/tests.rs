@@ -20,7 +20,7 @@ fn judge_under(harness: serde_json::Value, role: Role, line: &str) -> Result<Ver
         language: Language::En,
         owns_socket: false,
     };
-    Gate::new(&config.settings.agent.runtime_harness).judge(&asker, &[Effect::Command(line.into())])
+    Gate::new(&config).judge(&asker, &[Effect::Command(line.into())])
 }
 
 fn judge(role: Role, line: &str) -> Result<Verdict, Text> {
@@ -109,6 +109,7 @@ fn nobody_speaks_as_an_addon_or_hides_behind_an_old_execute() {
         "scriptevent mcbews:bridge_req {}",
         "scriptevent \"MCBEAI:bridge_request\" {}",
         "mcbeagent:anything",
+        "execute as Alex run ai hello",
         "w @s MCBEWS|UI_CHAT|1|1/1|{}",
         "execute as MCBEAI_TOOL run tell @s MCBE@e[type=pig]",
         "execute @a ~ ~ ~ op Sam",

@@ -53,9 +53,14 @@ impl Tool for Blueprint {
             }
             Action::Build => {
                 let program = session.blueprint(&name).await?;
-                Build { name: Some(name).filter(|it| !it.is_empty()), program, at: None }
-                    .plan(context)
-                    .await?
+                Build {
+                    name: Some(name).filter(|it| !it.is_empty()),
+                    program,
+                    at: None,
+                    there: None,
+                }
+                .plan(context)
+                .await?
             }
             Action::Get => Plan {
                 result_characters: MAX_PROGRAM_BYTES,

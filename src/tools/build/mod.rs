@@ -15,7 +15,10 @@ pub use undo::{Undo, typed_undo};
 use super::{Context, Plan, Tool};
 use crate::{
     bedrock::{block::Block, chat},
-    build::{self, Count, Layout, Pose, survey::Survey},
+    build::{
+        self, Count, Layout, Pose,
+        survey::{Plot, Survey},
+    },
     model::{Bounds, Event, Text, clip, spaced, text},
     policy::Effect,
 };
@@ -44,6 +47,8 @@ pub struct Build {
     program: String,
     /// World x,y,z of the origin. Omit it to build in front of the player
     at: Option<[f64; 3]>,
+    /// Build where the player is looking
+    there: Option<bool>,
 }
 
 impl Tool for Build {
@@ -60,12 +65,21 @@ impl Tool for Build {
                 .await??;
         let survey = Survey::take(&*context.world, &context.asker).await?;
         let far = f64::from(Bounds::FARTHEST);
-        let pose = match self.at {
-            Some(origin) => {
-                Pose { quarters: 0, shift: origin.map(|it| it.floor().clamp(-far, far) as i32) }
+        let world = &*context.world;
+        let plot = match self.at {
+            Some(origin) => Plot {
+                pose: Pose {
+                    quarters: 0,
+                    shift: origin.map(|it| it.floor().clamp(-far, far) as i32),
+                },
+                uneven: None,
+            },
+            None if self.there == Some(true) && world.can("get_look_block") => {
+                survey.plot(world, bounds, Some(survey.sighted(world).await?)).await
             }
-            None => survey.pose(&*context.world, bounds).await,
+            None => survey.plot(world, bounds, None).await,
         };
+        let pose = plot.pose;
         let occupied = survey.occupied();
         let layout = build::compute(move || Layout::new(&canvas, pose, &occupied)).await?;
         layout.check(survey.asker.dimension)?;
@@ -76,7 +90,7 @@ impl Tool for Build {
         let work = Job::run(context, survey.asker.dimension, move |mut job: Job| async move {
             job.context.session.keep_last_program(&self.program);
             job.site.is_brief = layout.estimate() < BRIEF;
-            let outcome = carry_out(&mut job, &name, &layout, pose).await;
+            let outcome = carry_out(&mut job, &name, &layout, plot).await;
             (job, outcome)
         });
         Ok(Plan::new(summary, vec![effect], work).alone())
@@ -104,7 +118,12 @@ fn effect(name: &str, layout: &Layout, survey: &Survey) -> Effect {
     Effect::Build { shown, hazardous: layout.uses(Block::is_hazardous), modest }
 }
 
-async fn carry_out(job: &mut Job, name: &str, layout: &Layout, pose: Pose) -> Result<String, Text> {
+async fn carry_out(
+    job: &mut Job,
+    name: &str,
+    layout: &Layout,
+    Plot { pose, uneven }: Plot,
+) -> Result<String, Text> {
     let services = job.context.services.clone();
     let _claim = job.claim(&services, layout.bounds).await?;
     let record = job.snapshot(name, layout.tiles.clone()).await?;
@@ -122,10 +141,16 @@ async fn carry_out(job: &mut Job, name: &str, layout: &Layout, pose: Pose) -> Re
     } else {
         text!("build-turned", degrees = pose.quarters * 90)
     };
+    let ground = uneven.map(|[low, high]| text!("build-uneven", low = low, high = high));
     match count.trouble {
         Some(_) => Err(report),
         None if context.is_typed => Ok(context.worded(&report)),
-        None => Ok(format!("{} {}", context.worded(&report), context.worded(&placing))),
+        None => Ok([report, placing]
+            .iter()
+            .chain(&ground)
+            .map(|it| context.worded(it))
+            .collect::<Vec<_>>()
+            .join(" ")),
     }
 }
 

@@ -274,3 +274,9 @@ pub async fn serve(routes: axum::Router) -> String {
 pub async fn serve_json(path: &str, body: Value) -> String {
     serve(axum::Router::new().route(path, axum::routing::get(async || axum::Json(body)))).await
 }
+
+pub fn http() -> reqwest::Client {
+    #[expect(deprecated, reason = "it is the provider that the product links")]
+    let _ = rustls::crypto::ring::default_provider().install_default();
+    reqwest::Client::builder().no_proxy().tls_certs_only([]).build().unwrap()
+}

@@ -1,0 +1,67 @@
+// Joins the link, the capabilities and the panel to the game's events.
+
+import { CommandPermissionLevel, CustomCommandParamType, CustomCommandStatus, Player, system, world } from "@minecraft/server";
+
+import { answer } from "./capabilities.js";
+import { Link, randomId } from "./link.js";
+import { Panels } from "./panels.js";
+
+/** The game's limit for one command. No parameter takes the rest of the line. */
+const MAX_WORDS = 8;
+const WORLD_ID = "mcbeagent:world";
+
+let worldId = "";
+const link = new Link(() => system.currentTick);
+const panels = new Panels(link);
+
+system.beforeEvents.startup.subscribe(({ customCommandRegistry }) => {
+  const { String: Word, Integer } = CustomCommandParamType;
+  customCommandRegistry.registerCommand(
+    {
+      name: "mcbeagent:ailink",
+      description: "Used by the mcbe-agent server. 供 mcbe-agent 服务器使用。",
+      permissionLevel: CommandPermissionLevel.Host,
+      mandatoryParameters: [
+        { name: "key", type: Word },
+        { name: "run", type: Word },
+        { name: "offset", type: Integer },
+      ],
+    },
+    (_, key, run, offset) => ({ status: CustomCommandStatus.Success, message: link.poll(key, run, offset, worldId) }),
+  );
+  customCommandRegistry.registerCommand(
+    {
+      name: "mcbeagent:ai",
+      description: "Ask the agent in private, or open its panel. 私下提问，或打开面板。",
+      permissionLevel: CommandPermissionLevel.Any,
+      cheatsRequired: false,
+      optionalParameters: Array.from({ length: MAX_WORDS }, (_, index) => ({ name: `word${index + 1}`, type: Word })),
+    },
+    ({ sourceEntity: player }, ...words) => {
+      if (!(player instanceof Player)) return { status: CustomCommandStatus.Failure };
+      const question = words.join(" ").trim();
+      // A command's callback may not change anything.
+      system.run(() => (question ? panels.ask(player, question) : panels.open(player)));
+      return { status: CustomCommandStatus.Success };
+    },
+  );
+});
+
+world.afterEvents.worldLoad.subscribe(() => {
+  worldId = String(world.getDynamicProperty(WORLD_ID) ?? randomId());
+  world.setDynamicProperty(WORLD_ID, worldId);
+});
+
+system.afterEvents.scriptEventReceive.subscribe(({ id, message }) => {
+  if (id !== "mcbeagent:part") return;
+  for (const received of link.receive(message)) {
+    if (received.type === "call") link.send({ type: "answer", id: received.id, ...answer(received.name, received.payload) });
+    else panels.handle(received);
+  }
+});
+
+world.afterEvents.itemUse.subscribe(({ itemStack, source }) => {
+  if (itemStack.typeId === "minecraft:command_block") panels.open(source);
+});
+
+world.afterEvents.playerLeave.subscribe(({ playerName }) => panels.close(playerName));

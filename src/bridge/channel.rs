@@ -1,0 +1,258 @@
+//! The protocol with our add-on, as a state machine. `addon/scripts/link.js` is its other end.
+
+use std::collections::VecDeque;
+
+use serde::Deserialize;
+use serde_json::Value;
+
+use crate::model::{CommandLine, Text, text};
+
+const VERSION: u64 = 1;
+/// What is left of a command once the longest header is in it.
+const PART_BYTES: usize = CommandLine::MAX_BYTES - 90;
+const MAX_PARTS: usize = 512;
+/// Parts that may be unacknowledged at once.
+const WINDOW: usize = 12;
+/// A part is handled a tick after its command, so the poll that goes with it is too early to show it.
+const POLLS_BEFORE_RESEND: u32 = 3;
+const MAX_MESSAGE_BYTES: usize = 128 << 10;
+
+#[derive(Deserialize)]
+struct Page {
+    world: String,
+    run: String,
+    /// The number of the part that it waits for.
+    next: u64,
+    offset: u64,
+    data: String,
+    more: bool,
+}
+
+struct Part {
+    number: u64,
+    text: String,
+    is_last: bool,
+    /// Until it is sent, or sent again.
+    polls_left: u32,
+}
+
+/// Both directions, for one run of the script.
+#[derive(Default)]
+struct Streams {
+    run: String,
+    parts: VecDeque<Part>,
+    next_part: u64,
+    offset: u64,
+    unfinished: String,
+    has_more: bool,
+}
+
+pub struct Channel {
+    /// Shows the add-on that a part is ours.
+    key: String,
+    streams: Option<Streams>,
+    last_world: Option<String>,
+    has_complained: bool,
+}
+
+/// What one poll has brought.
+#[derive(Default)]
+pub struct Polled {
+    pub messages: Vec<Value>,
+    /// Nothing that was asked before will be answered.
+    pub is_reset: bool,
+    pub notice: Option<Text>,
+}
+
+impl Default for Channel {
+    fn default() -> Self {
+        Self {
+            key: format!("k{:012x}", rand::random::<u64>() >> 16),
+            streams: None,
+            last_world: None,
+            has_complained: false,
+        }
+    }
+}
+
+impl Channel {
+    pub fn is_open(&self) -> bool {
+        self.streams.is_some()
+    }
+
+    pub fn is_busy(&self) -> bool {
+        self.streams.as_ref().is_some_and(|it| it.has_more || !it.parts.is_empty())
+    }
+
+    /// Returns whether there was room for it.
+    pub fn push(&mut self, message: &Value) -> bool {
+        let Some(streams) = self.streams.as_mut().filter(|it| it.parts.len() < MAX_PARTS) else {
+            return false;
+        };
+        let json = inert_json(message);
+        let mut rest = json.as_str();
+        while !rest.is_empty() {
+            let text;
+            (text, rest) = rest.split_at(rest.floor_char_boundary(PART_BYTES));
+            streams.parts.push_back(Part {
+                number: streams.next_part,
+                text: text.to_owned(),
+                is_last: rest.is_empty(),
+                polls_left: 0,
+            });
+            streams.next_part += 1;
+        }
+        true
+    }
+
+    /// The parts that are due, and the poll to send after them. The add-on takes a part only once.
+    pub fn commands(&mut self) -> (Vec<String>, String) {
+        let Some(Streams { run, parts, offset, .. }) = &mut self.streams else {
+            return (Vec::new(), format!("mcbeagent:ailink {} none 0", self.key));
+        };
+        let mut due = Vec::new();
+        for part in parts.iter_mut().take(WINDOW) {
+            if part.polls_left == 0 {
+                part.polls_left = POLLS_BEFORE_RESEND;
+                due.push(format!(
+                    "scriptevent mcbeagent:part {}|{run}|{}|{}|{}|",
+                    self.key,
+                    part.number,
+                    u8::from(part.is_last),
+                    part.text
+                ));
+            }
+        }
+        (due, format!("mcbeagent:ailink {} {run} {offset}", self.key))
+    }
+
+    /// `None` if the game does not know the command.
+    pub fn handle_poll(&mut self, message: Option<&str>) -> Polled {
+        let answer: Value =
+            message.and_then(|it| serde_json::from_str(it).ok()).unwrap_or_default();
+        let version = answer["version"].as_u64();
+        let is_word = |page: &Page| {
+            page.run.len() <= 16 && page.run.chars().all(|c| c.is_ascii_alphanumeric())
+        };
+        let Some(page) =
+            Page::deserialize(answer).ok().filter(|it| version == Some(VERSION) && is_word(it))
+        else {
+            return self.close(version.filter(|&it| it != VERSION));
+        };
+        let mut polled = Polled::default();
+        if self.streams.as_ref().is_none_or(|it| it.run != page.run) {
+            polled.is_reset = true;
+            polled.notice = match self.last_world.as_ref() {
+                None => Some(text!("addon-found")),
+                Some(world) if *world == page.world || world.is_empty() => {
+                    Some(text!("addon-reloaded"))
+                }
+                Some(_) => Some(text!("addon-other-world")),
+            };
+            self.streams = Some(Streams {
+                run: page.run.clone(),
+                next_part: page.next,
+                offset: page.offset,
+                ..Streams::default()
+            });
+        }
+        self.last_world = Some(page.world.clone());
+        polled.messages = self.streams.as_mut().map(|it| it.read(page)).unwrap_or_default();
+        polled
+    }
+
+    fn close(&mut self, other_version: Option<u64>) -> Polled {
+        let was_open = self.streams.take().is_some();
+        let mismatch = other_version
+            .filter(|_| !self.has_complained)
+            .map(|theirs| text!("addon-version", theirs = theirs, ours = VERSION));
+        self.has_complained = other_version.is_some();
+        Polled {
+            messages: Vec::new(),
+            is_reset: was_open,
+            notice: mismatch.or(was_open.then(|| text!("addon-gone"))),
+        }
+    }
+}
+
+impl Streams {
+    fn read(&mut self, page: Page) -> Vec<Value> {
+        self.parts.retain(|part| part.number >= page.next);
+        self.parts.iter_mut().for_each(|part| part.polls_left = part.polls_left.saturating_sub(1));
+        self.has_more = page.more;
+        if page.offset != self.offset {
+            return Vec::new();
+        }
+        self.offset = self.offset.saturating_add(page.data.len() as u64);
+        self.unfinished += &page.data;
+        let whole: String =
+            self.unfinished.drain(..self.unfinished.rfind('\n').map_or(0, |end| end + 1)).collect();
+        if self.unfinished.len() > MAX_MESSAGE_BYTES {
+            self.unfinished.clear();
+        }
+        whole.lines().filter_map(|line| serde_json::from_str(line).ok()).collect()
+    }
+}
+
+/// JSON in which the game finds no selector, style code, line break or run of spaces.
+pub(super) fn inert_json(value: &Value) -> String {
+    let escape = |c: char| match c {
+        '@' | '§' | '\u{7f}'..='\u{9f}' | '\u{2028}' | '\u{2029}' => {
+            format!("\\u{:04x}", u32::from(c))
+        }
+        _ => c.into(),
+    };
+    value.to_string().chars().map(escape).collect::<String>().replace("  ", " \\u0020")
+}
+
+#[cfg(test)]
+mod tests {
+    use serde_json::json;
+
+    use super::*;
+
+    fn poll(channel: &mut Channel, changes: Value) -> Polled {
+        let mut page = json!({"version": 1, "world": "w", "run": "a", "next": 0, "offset": 0, "data": "", "more": false});
+        changes.as_object().unwrap().iter().for_each(|(key, value)| page[key] = value.clone());
+        channel.handle_poll(Some(&page.to_string()))
+    }
+
+    #[test]
+    fn each_change_of_the_addon_is_told_once() {
+        let mut channel = Channel::default();
+        let steps = [
+            (json!({}), "addon-found"),
+            (json!({}), ""),
+            (json!({"run": "b"}), "addon-reloaded"),
+            (json!({"run": "c", "world": "x"}), "addon-other-world"),
+            (json!({"run": "c d"}), "addon-gone"),
+            (json!({"version": 2}), "addon-version"),
+            (json!({"version": 2}), ""),
+        ];
+        for (changes, key) in steps {
+            assert_eq!(
+                poll(&mut channel, changes).notice.map(|it| it.key).unwrap_or_default(),
+                key
+            );
+        }
+        assert!(!channel.is_open());
+    }
+
+    #[test]
+    fn a_repeated_page_is_read_once_and_every_part_fits_a_command() {
+        let mut channel = Channel::default();
+        let page = || json!({"data": "1\n[", "run": "a".repeat(16)});
+        assert_eq!(
+            [poll(&mut channel, page()).messages.len(), poll(&mut channel, page()).messages.len()],
+            [1, 0]
+        );
+        channel.push(&json!("界@e\u{85}\n".repeat(100)));
+        assert!(
+            channel
+                .commands()
+                .0
+                .into_iter()
+                .all(|it| !it.contains('@') && CommandLine::new(it).is_ok())
+        );
+    }
+}

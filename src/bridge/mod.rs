@@ -1,0 +1,164 @@
+//! Talks to the add-on in one connected world: ours, or the Python server's.
+
+mod channel;
+mod legacy;
+pub mod pack;
+mod watch;
+
+use std::{
+    collections::HashMap,
+    sync::{Arc, Mutex},
+};
+
+use async_trait::async_trait;
+use serde::Deserialize;
+use serde_json::{Value, json};
+use tokio::sync::{Notify, oneshot};
+
+use crate::{
+    bedrock::{GameLink, chat},
+    config::Config,
+    model::{CommandLine, Outcome, PlayerName, Text, World, clip, lock, text},
+};
+use channel::Channel;
+
+/// What a player did in a panel. The add-on names the player.
+#[derive(Debug, Deserialize)]
+pub struct PanelAction {
+    pub player: String,
+    pub action: String,
+    pub text: String,
+}
+
+pub enum News {
+    Panel(PanelAction),
+    /// For the host.
+    Notice(Text),
+}
+
+pub struct Bridge {
+    link: GameLink,
+    config: Arc<Config>,
+    state: Mutex<State>,
+    /// Something waits, so the next poll is due now.
+    wake: Notify,
+    /// Keeps the texts for the Python add-on's panel in order.
+    syncing: tokio::sync::Mutex<()>,
+}
+
+#[derive(Default)]
+struct State {
+    channel: Channel,
+    /// Which of the config's dialects the Python server's add-on speaks here.
+    dialect: Option<usize>,
+    whispers: legacy::Whispers,
+    calls: HashMap<String, oneshot::Sender<Value>>,
+    /// The open panels, each with the view that it has.
+    panels: HashMap<PlayerName, Value>,
+}
+
+impl State {
+    fn answer(&mut self, id: &str, answer: Value) {
+        // A caller that has given up needs no answer.
+        let _ = self.calls.remove(id).map(|caller| caller.send(answer));
+    }
+}
+
+impl Bridge {
+    pub fn new(link: GameLink, config: Arc<Config>) -> Arc<Self> {
+        Arc::new(Self {
+            link,
+            config,
+            state: Mutex::default(),
+            wake: Notify::new(),
+            syncing: Default::default(),
+        })
+    }
+
+    /// Sends a panel its view if that has changed. The first one opens it.
+    pub fn show_view(&self, player: &PlayerName, view: Value, history: Option<Vec<String>>) {
+        let mut state = lock(&self.state);
+        if state.panels.insert(player.clone(), view.clone()).as_ref() != Some(&view)
+            || history.is_some()
+        {
+            state
+                .channel
+                .push(&json!({"type": "view", "player": player, "view": view, "history": history}));
+            self.wake.notify_one();
+        }
+    }
+
+    pub fn close_panel(&self, player: &PlayerName) {
+        lock(&self.state).panels.remove(player);
+    }
+
+    /// Repeats a chat line in the player's panel, if that is open.
+    pub fn mirror(&self, player: &PlayerName, styled: &str) {
+        let mut state = lock(&self.state);
+        if state.panels.contains_key(player) {
+            state.channel.push(&json!({"type": "line", "player": player, "text": styled}));
+            self.wake.notify_one();
+        }
+    }
+
+    async fn send_request(&self, id: &str, capability: &str, payload: Value) -> Result<(), Text> {
+        let dialect = {
+            let mut state = lock(&self.state);
+            if state.channel.is_open() {
+                self.wake.notify_one();
+                let is_queued = state.channel.push(
+                    &json!({"type": "call", "id": id, "name": capability, "payload": payload}),
+                );
+                return if is_queued { Ok(()) } else { Err(text!("addon-silent")) };
+            }
+            &self.config.dialects[state.dialect.ok_or_else(|| text!("addon-absent"))?]
+        };
+        self.link.run(legacy::request(dialect, id, capability, payload)?).await.answer().map(drop)
+    }
+}
+
+#[async_trait]
+impl World for Bridge {
+    async fn run(&self, command: CommandLine) -> Outcome {
+        self.link.run(command).await
+    }
+
+    async fn run_bulk(&self, commands: Vec<CommandLine>) -> Vec<Outcome> {
+        self.link.run_bulk(commands).await
+    }
+
+    fn can(&self, capability: &str) -> bool {
+        let state = lock(&self.state);
+        state.channel.is_open()
+            || state.dialect.is_some_and(|it| legacy::has(&self.config.dialects[it], capability))
+    }
+
+    async fn ask_addon(&self, capability: &str, payload: Value) -> Result<Value, Text> {
+        let (id, (caller, answer)) =
+            (format!("addon-{}", uuid::Uuid::new_v4().simple()), oneshot::channel());
+        {
+            let calls = &mut lock(&self.state).calls;
+            calls.retain(|_, caller| !caller.is_closed());
+            calls.insert(id.clone(), caller);
+        }
+        self.send_request(&id, capability, payload).await?;
+        let patience = self.config.settings.agent.run_command_timeout.0.min(legacy::PATIENCE);
+        let mut answer = match tokio::time::timeout(patience, answer).await {
+            Ok(Ok(answer)) => answer,
+            Ok(Err(_)) => {
+                return Err(text!("addon-unanswered").with("cause", text!("addon-reloaded")));
+            }
+            Err(_) => return Err(text!("addon-unanswered").with("cause", text!("addon-silent"))),
+        };
+        let payload = answer.get_mut("payload").map(Value::take).unwrap_or_default();
+        if answer["ok"] == true {
+            return Ok(payload);
+        }
+        let said = payload["error"].as_str().or(payload["output"].as_str()).unwrap_or_default();
+        Err(text!("addon-failed", said = clip(&chat::plain(said), 200)))
+    }
+
+    fn is_stand_in(&self, player: &str) -> bool {
+        self.config.dialects.iter().any(|it| it.bridge_tool_player_name == player)
+    }
+}

@@ -1,0 +1,94 @@
+//! Looks for an add-on, and polls ours: quickly while something is awaited, and slowly otherwise.
+
+use std::{sync::Arc, time::Duration};
+
+use futures_util::future::join_all;
+use serde::Deserialize;
+use tokio::{sync::mpsc, time::timeout};
+
+use super::{Bridge, News, PanelAction};
+use crate::model::{Answer, CommandLine, Outcome, Silence, lock};
+
+const AWAITED: Duration = Duration::from_millis(50);
+const PANEL_OPEN: Duration = Duration::from_millis(200);
+const IDLE: Duration = Duration::from_secs(1);
+const ABSENT: Duration = Duration::from_secs(20);
+/// After this, a poll or its answer counts as lost.
+const PATIENCE: Duration = Duration::from_secs(2);
+
+impl Bridge {
+    /// Runs until the game disconnects, or nobody reads the news.
+    pub async fn watch(self: Arc<Self>, news: mpsc::Sender<News>) -> Option<()> {
+        loop {
+            match self.poll().await? {
+                Outcome::Answered(answer) => {
+                    for item in self.handle_poll(&answer) {
+                        news.send(item).await.ok()?;
+                    }
+                    if !lock(&self.state).channel.is_open() {
+                        self.list_players().await?;
+                    }
+                }
+                Outcome::Unknown(Silence::Disconnected)
+                | Outcome::NotSent(Silence::Disconnected) => return None,
+                // One command waits out a pause, where polls would pile up.
+                _ => self.list_players().await?,
+            }
+            let _ = timeout(self.interval(), self.wake.notified()).await;
+        }
+    }
+
+    async fn poll(&self) -> Option<Outcome> {
+        let (parts, poll) = lock(&self.state).channel.commands();
+        let lines = parts.into_iter().chain([poll]).filter_map(|it| CommandLine::new(it).ok());
+        join_all(lines.map(|line| self.link.run_within(PATIENCE, line))).await.pop()
+    }
+
+    fn handle_poll(&self, answer: &Answer) -> Vec<News> {
+        let mut state = lock(&self.state);
+        let polled = state.channel.handle_poll(answer.succeeded().then_some(&answer.message));
+        if polled.is_reset {
+            state.calls.clear();
+            state.panels.clear();
+        }
+        let mut news: Vec<News> = polled.notice.map(News::Notice).into_iter().collect();
+        for message in polled.messages {
+            match message["id"].as_str().map(str::to_owned) {
+                Some(id) => state.answer(&id, message),
+                None => news.extend(PanelAction::deserialize(message).map(News::Panel)),
+            }
+        }
+        news
+    }
+
+    /// The Python server's add-on shows itself only by its tool player.
+    async fn list_players(&self) -> Option<()> {
+        match self.link.run_patiently(CommandLine::fixed("list")).await {
+            Outcome::Answered(answer) => {
+                let names = || answer.body["players"].as_str().unwrap_or_default().split(", ");
+                lock(&self.state).dialect = self
+                    .config
+                    .dialects
+                    .iter()
+                    .position(|it| names().any(|name| name == it.bridge_tool_player_name));
+                Some(())
+            }
+            Outcome::Unknown(silence) | Outcome::NotSent(silence) => {
+                (silence != Silence::Disconnected).then_some(())
+            }
+        }
+    }
+
+    fn interval(&self) -> Duration {
+        let state = lock(&self.state);
+        if !state.channel.is_open() {
+            ABSENT
+        } else if state.channel.is_busy() || state.calls.values().any(|it| !it.is_closed()) {
+            AWAITED
+        } else if state.panels.is_empty() {
+            IDLE
+        } else {
+            PANEL_OPEN
+        }
+    }
+}

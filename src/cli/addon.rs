@@ -1,0 +1,63 @@
+//! `addon`: the behaviour pack as a file, or straight into a game on this machine.
+
+use std::{
+    fs, io,
+    path::{Path, PathBuf},
+};
+
+use super::{help, say};
+use crate::{
+    bridge::pack,
+    model::{Text, text},
+};
+
+/// Where each edition keeps `games/com.mojang`: a variable, and a path under it.
+const GAME_FOLDERS: &[(&str, &str)] = &[
+    ("APPDATA", "Minecraft Bedrock/Users/Shared"),
+    ("LOCALAPPDATA", "Packages/Microsoft.MinecraftUWP_8wekyb3d8bbwe/LocalState"),
+    ("APPDATA", "Minecraft Education Edition"),
+    ("HOME", "Library/Application Support/minecraftpe"),
+    ("HOME", "Library/Application Support/mcpelauncher"),
+    ("HOME", ".local/share/mcpelauncher"),
+    ("HOME", ".var/app/io.mrarm.mcpelauncher/data/mcpelauncher"),
+    ("EXTERNAL_STORAGE", "Android/data/com.mojang.minecraftpe/files"),
+];
+
+#[derive(clap::Args)]
+pub struct Flags {
+    #[arg(long, help = help("cli-addon-classic"))]
+    classic: bool,
+    #[arg(long, short, value_name = "FILE", default_value = "mcbe-agent.mcpack", help = help("cli-addon-output"))]
+    output: PathBuf,
+    #[arg(long, value_name = "FOLDER", conflicts_with = "output", help = help("cli-addon-deploy"))]
+    deploy: Option<Option<PathBuf>>,
+}
+
+pub fn addon(flags: Flags) -> Result<(), Text> {
+    let failed = |path: &Path, error: io::Error| {
+        text!("file-unwritable", path = path.display(), reason = error)
+    };
+    let Some(named) = flags.deploy else {
+        let written = pack::mcpack(flags.classic)
+            .map_err(io::Error::from)
+            .and_then(|bytes| fs::write(&flags.output, bytes));
+        written.map_err(|error| failed(&flags.output, error))?;
+        say(text!("addon-written", path = flags.output.display()));
+        return Ok(());
+    };
+    let known = GAME_FOLDERS.iter().filter_map(|(variable, path)| {
+        Some(Path::new(&std::env::var_os(variable)?).join(path).join("games/com.mojang"))
+    });
+    let game = named
+        .map_or_else(|| known.collect(), |it| vec![it])
+        .into_iter()
+        .find(|it| it.is_dir())
+        .ok_or_else(|| text!("addon-no-game"))?;
+    let folder = game.join("development_behavior_packs/mcbe-agent");
+    fs::create_dir_all(folder.join("scripts")).map_err(|error| failed(&folder, error))?;
+    for (name, bytes) in pack::files(flags.classic) {
+        fs::write(folder.join(name), bytes).map_err(|error| failed(&folder.join(name), error))?;
+    }
+    say(text!("addon-deployed", path = folder.display()));
+    Ok(())
+}

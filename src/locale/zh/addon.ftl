@@ -1,0 +1,27 @@
+## The bridge
+
+addon-found = 附加包已连接。输入 /ai 可打开私聊面板。
+addon-reloaded = 附加包的脚本已重新加载，它正在做的事已丢失。
+addon-other-world = 这是另一个世界。上一个世界里的建造无法在这里撤销。
+addon-gone = 附加包不再回应，它的工具已停用。这个世界启用该附加包了吗？
+addon-version = 附加包的协议版本是 { $theirs }，而服务器是 { $ours }。请导入 `mcbe-agent addon` 生成的附加包。
+addon-absent = 这需要附加包，但这个世界里没有。
+addon-silent = 附加包没有及时回应，游戏可能已暂停。
+addon-unanswered = 结果未知：不要重复会改变世界的操作。{ $cause }
+addon-failed = 附加包无法完成：{ $said }
+addon-no-blocks = 改动方块请使用 run_minecraft_command，这样才能撤销。
+
+## Its tools
+
+inventory-own-only = 访客只能查看自己的物品栏。
+inventory-summary = 查看 { $player } 的物品栏
+look-summary = 查看视线所指的方块
+entities-summary = 查找实体
+survey-summary = 勘察地形
+usage-today = 今天
+
+## The pack
+
+addon-written = 已写入 { $path }。用 Minecraft 打开它，再在世界设置的“行为包”里启用。只有房主需要安装。
+addon-deployed = 已把附加包复制到 { $path }。请在世界设置的“行为包”里启用它。
+addon-no-game = 没有找到游戏文件夹。请在 --deploy 后写上名为 com.mojang 的文件夹。

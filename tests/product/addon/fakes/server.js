@@ -1,0 +1,121 @@
+// A stand-in for @minecraft/server. `game` is the simulated world, and `stage` is the test's way in.
+
+const signal = () => {
+  const listeners = [];
+  return { subscribe: (listener) => listeners.push(listener), fire: (event) => listeners.forEach((it) => it(event)) };
+};
+const named = (...names) => Object.fromEntries(names.map((name) => [name, name]));
+
+export const CommandPermissionLevel = { Any: 0, Host: 3 };
+export const CustomCommandParamType = named("String", "Integer");
+export const CustomCommandStatus = { Success: 0, Failure: 1 };
+export const EquipmentSlot = named("Mainhand", "Offhand", "Head", "Chest", "Legs", "Feet");
+
+let [timers, isReadOnly] = [[], false];
+const [commands, properties, gone] = [new Map(), new Map([["mcbeagent:world", game.worldId]]), new Set()];
+
+export function mustBeWritable() {
+  if (isReadOnly) throw new Error("not allowed in a command's callback");
+}
+
+function blockAt({ x, y, z }) {
+  const typeId = `minecraft:${game.block(x, y, z)}`;
+  return { typeId, y, location: { x, y, z }, permutation: { getAllStates: () => ({}) } };
+}
+
+const dimension = {
+  id: "minecraft:overworld",
+  heightRange: { min: -64, max: 320 },
+  getBlockBelow({ x, y, z }) {
+    while (blockAt({ x, y, z }).typeId === "minecraft:air") y--;
+    return blockAt({ x, y, z });
+  },
+  getEntities: ({ type }) => world.getAllPlayers().filter((it) => !type || it.typeId === type),
+  runCommand: (line) => ({ successCount: Number(!/fail|No targets/.test(game.run(line))) }),
+};
+
+export class Player {
+  typeId = "minecraft:player";
+  dimension = dimension;
+  level = 0;
+  constructor(name) {
+    this.name = this.nameTag = name;
+  }
+  get isValid() {
+    return !gone.has(this.name);
+  }
+  get location() {
+    const { x, y, z } = JSON.parse(game.run(`querytarget ${this.name}`))[0].position;
+    return { x, y: y - 1.61, z };
+  }
+  getRotation = () => ({ x: 0, y: 0 });
+  getGameMode = () => "Survival";
+  getTags = () => [];
+  /** Everyone looks at the ground twenty blocks to the south. */
+  getBlockFromViewDirection() {
+    const { x, z } = this.location;
+    return { block: dimension.getBlockBelow({ x: Math.floor(x), y: 100, z: Math.floor(z) + 20 }), face: "Up" };
+  }
+  getComponent(id) {
+    const items = game.given(this.name).map((it) => ({ typeId: `minecraft:${it}`, amount: 1, nameTag: `${"宝".repeat(20)}100%|§` }));
+    return {
+      "minecraft:health": { currentValue: 20 },
+      "minecraft:inventory": { container: { size: 36, getItem: (slot) => items[slot] } },
+      "minecraft:equippable": { getEquipment: (slot) => (slot === "Mainhand" ? items[0] : undefined) },
+    }[id];
+  }
+  sendMessage(text) {
+    mustBeWritable();
+    if (!this.isValid) throw new Error("the player has left");
+    game.run(`tellraw ${this.name} ${JSON.stringify({ rawtext: [{ text }] })}`);
+  }
+}
+
+export const system = {
+  currentTick: 0,
+  beforeEvents: { startup: signal() },
+  afterEvents: { scriptEventReceive: signal() },
+  runTimeout: (callback, ticks) => timers.push({ callback, due: system.currentTick + ticks }),
+  run: (callback) => system.runTimeout(callback, 1),
+  waitTicks: (ticks) => new Promise((resolve) => system.runTimeout(resolve, ticks)),
+};
+
+export const world = {
+  afterEvents: { worldLoad: signal(), itemUse: signal(), playerLeave: signal() },
+  getAllPlayers: () => game.run("list").slice("Online: ".length).split(", ").filter((it) => !gone.has(it)).map((it) => new Player(it)),
+  getDimension: () => dimension,
+  getDynamicProperty: (key) => properties.get(key),
+  setDynamicProperty: (key, value) => (mustBeWritable(), properties.set(key, value)),
+};
+
+Object.assign(stage, {
+  start() {
+    system.beforeEvents.startup.fire({ customCommandRegistry: { registerCommand: (about, run) => commands.set(about.name, { about, run }) } });
+    world.afterEvents.worldLoad.fire({});
+  },
+  tick() {
+    system.currentTick++;
+    const due = timers.filter((it) => it.due <= system.currentTick);
+    timers = timers.filter((it) => !due.includes(it));
+    due.forEach((it) => it.callback());
+  },
+  /** Gives the command's status message. */
+  command(player, line) {
+    const [, id, message] = /^scriptevent (\S+) (.*)/.exec(line) ?? [];
+    // The game expands selectors and joins words with one space.
+    if (id) return void system.run(() => system.afterEvents.scriptEventReceive.fire({ id, message: message.replace(/@\w/g, "Alex").replace(/ +/g, " ") }));
+    const [name, ...words] = line.split(" ");
+    const { about, run } = commands.get(name);
+    const parameters = [...(about.mandatoryParameters ?? []), ...(about.optionalParameters ?? [])];
+    isReadOnly = true;
+    const result = run({ sourceEntity: new Player(player) }, ...words.map((it, at) => (parameters[at].type === "Integer" ? Number(it) : it)));
+    isReadOnly = false;
+    return result.message?.replace(/[%§]/g, "");
+  },
+  use: (player, typeId) => world.afterEvents.itemUse.fire({ itemStack: { typeId }, source: new Player(player) }),
+  leave(playerName) {
+    gone.add(playerName);
+    stage.screens.get(playerName)?.fail(new Error("PlayerQuit"));
+    world.afterEvents.playerLeave.fire({ playerName });
+  },
+});
