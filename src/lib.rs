@@ -18,6 +18,7 @@ mod model;
 mod net;
 mod observe;
 mod policy;
+mod process;
 pub mod sim;
 mod store;
 mod tools;

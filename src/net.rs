@@ -1,13 +1,60 @@
 //! The one place where HTTP clients are made.
 
-use std::time::Duration;
+use std::{net::IpAddr, time::Duration};
 
-use reqwest::{Client, Url};
+use reqwest::{Client, ClientBuilder, Url};
 
 use crate::model::{Text, text};
 
 /// A client for `base_url`. Loopback is reached directly, whatever proxy the system names.
 pub fn client_for(base_url: &str) -> Result<Client, Text> {
+    build(builder_for(base_url))
+}
+
+/// A client for one address that a model chose. It reaches no private network and follows no redirect.
+pub async fn public_client(url: &Url) -> Result<Client, Text> {
+    let refused = || text!("fetch-private");
+    let (host, port) = url
+        .host_str()
+        .zip(url.port_or_known_default())
+        .filter(|_| ["http", "https"].contains(&url.scheme()))
+        .ok_or_else(refused)?;
+    let found = tokio::net::lookup_host((host.trim_matches(['[', ']']), port)).await;
+    let addresses: Vec<_> = found.map_err(|error| text!("verbatim", words = error))?.collect();
+    if !addresses.iter().all(|it| is_public(it.ip())) {
+        return Err(refused());
+    }
+    // The name is not looked up again, since it could then give another answer.
+    build(
+        builder_for(url.as_str())
+            .no_proxy()
+            .redirect(reqwest::redirect::Policy::none())
+            .resolve_to_addrs(host, &addresses),
+    )
+}
+
+fn is_public(address: IpAddr) -> bool {
+    match address.to_canonical() {
+        IpAddr::V4(it) => {
+            !(it.is_private()
+                || it.is_link_local()
+                || matches!(
+                    it.octets(),
+                    [0 | 127 | 224.., ..]
+                        | [100, 64..128, ..]
+                        | [192, 0, 0, _]
+                        | [198, 18 | 19, ..]
+                ))
+        }
+        // Global unicast, less the tunnels that carry an IPv4 address.
+        IpAddr::V6(it) => {
+            matches!(it.segments(), [0x2000..0x4000, ..])
+                && !matches!(it.segments(), [0x2002, ..] | [0x2001, 0, ..])
+        }
+    }
+}
+
+fn builder_for(base_url: &str) -> ClientBuilder {
     // The error only says that a provider is already installed.
     #[expect(deprecated, reason = "ring lacks post-quantum key exchange, but builds on a phone")]
     let _ = rustls::crypto::ring::default_provider().install_default();
@@ -39,15 +86,16 @@ pub fn client_for(base_url: &str) -> Result<Client, Text> {
             .iter()
             .filter_map(|der| reqwest::Certificate::from_der(der).ok()),
     );
+    builder
+}
+
+fn build(builder: ClientBuilder) -> Result<Client, Text> {
     builder.build().map_err(|error| text!("http-client-failed", reason = root_cause(&error)))
 }
 
-fn is_loopback(host: &str) -> bool {
+pub fn is_loopback(host: &str) -> bool {
     host == "localhost"
-        || host
-            .trim_matches(['[', ']'])
-            .parse::<std::net::IpAddr>()
-            .is_ok_and(|ip| ip.is_loopback())
+        || host.trim_matches(['[', ']']).parse::<IpAddr>().is_ok_and(|ip| ip.is_loopback())
 }
 
 /// The innermost error, which is the one that says what happened.
@@ -65,4 +113,29 @@ pub async fn body_up_to(most: usize, mut response: reqwest::Response) -> reqwest
     }
     body.truncate(most);
     Ok(body)
+}
+
+#[cfg(test)]
+mod tests {
+    #[test]
+    fn only_global_addresses_are_public() {
+        let is_public = |address: &str| super::is_public(address.parse().unwrap());
+        assert!(["203.0.114.7", "2a00::1"].into_iter().all(is_public));
+        let closed = [
+            "0.0.0.0",
+            "10.1.1.1",
+            "100.100.1.1",
+            "127.9.9.9",
+            "169.254.1.1",
+            "172.16.0.1",
+            "192.168.1.1",
+            "::1",
+            "::ffff:10.0.0.1",
+            "fd00::1",
+            "fe80::1",
+            "64:ff9b::a00:1",
+            "2002:a00:1::",
+        ];
+        assert!(!closed.into_iter().any(is_public));
+    }
 }

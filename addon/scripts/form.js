@@ -44,10 +44,13 @@ function make(player, controls) {
   form.textField(words.question, question).button(words.ask, send);
   for (const action of ["stop", "undo"]) form.button(words[action], () => controls.act(action));
   form.label(usage).toggle(words.settings, showsSettings).button(words.new, () => controls.act("new"), { visible: showsSettings });
-  settings.forEach(({ action, chosen, choices }) => {
+  const chosenNow = () => controls.view().settings.map((it) => it.chosen);
+  let known = chosenNow();
+  const dropdowns = settings.map(({ action, chosen, choices }, place) => {
     const choice = new ObservableNumber(chosen, WRITABLE);
-    choice.subscribe((index) => choices[index] && controls.act(action, choices[index].value));
+    choice.subscribe((index) => index !== chosenNow()[place] && choices[index] && controls.act(action, choices[index].value));
     form.dropdown(words[action], choice, choices.map(({ label }, value) => ({ label, value })), { visible: showsSettings });
+    return choice;
   });
 
   const update = () => {
@@ -57,6 +60,9 @@ function make(player, controls) {
     request.setData(approval?.text ?? "");
     isAsked.setData(approval !== null);
     shownId = approval?.id ?? "";
+    // A setting may also be changed in chat.
+    chosenNow().forEach((index, place) => index !== known[place] && dropdowns[place].setData(index));
+    known = chosenNow();
   };
   update();
   return { form: form.closeButton(), update, shape: shapeOf(controls) };

@@ -32,7 +32,7 @@ system.beforeEvents.startup.subscribe(({ customCommandRegistry }) => {
   customCommandRegistry.registerCommand(
     {
       name: "mcbeagent:ai",
-      description: "Ask the agent in private, or open its panel. 私下提问，或打开面板。",
+      description: 'Open the panel, or ask in private: /ai "question". 打开面板，或私下提问：/ai "问题"。',
       permissionLevel: CommandPermissionLevel.Any,
       cheatsRequired: false,
       optionalParameters: Array.from({ length: MAX_WORDS }, (_, index) => ({ name: `word${index + 1}`, type: Word })),

@@ -25,13 +25,22 @@ pub struct Round<'a> {
 
 /// Runs a call that a player typed.
 pub async fn run_typed(agent: &Agent, context: &Context, call: ToolCall) -> Result<Ending, Text> {
-    let deadline = &mut (Instant::now() + agent.config.settings.agent.run_timeout.0);
+    let deadline = &mut (Instant::now() + run_timeout(context));
     Round { agent, context, deadline, results: &mut Vec::new() }.run(&[call]).await?;
     Ok(Ending::Done)
 }
 
+pub fn run_timeout(context: &Context) -> std::time::Duration {
+    let settings = &context.config.settings;
+    if context.workspace().is_some() {
+        settings.workspace.run_timeout.0
+    } else {
+        settings.agent.run_timeout.0
+    }
+}
+
 pub fn out_of_time(context: &Context) -> Text {
-    text!("turn-timeout", seconds = context.config.settings.agent.run_timeout.0.as_secs_f64())
+    text!("turn-timeout", seconds = run_timeout(context).as_secs_f64())
 }
 
 impl<'a> Round<'a> {

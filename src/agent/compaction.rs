@@ -6,10 +6,10 @@ use tokio::time::{Instant, timeout_at};
 
 use super::Agent;
 use crate::{
-    config::AgentSettings,
+    config::{AgentSettings, AppSettings},
     llm::{Provider, Request, estimate_tokens},
     model::{Message, Reply, Text, clip, text},
-    store::{History, Session, Turn},
+    store::{Entry, Happened, History, Session, Turn, stamp},
 };
 
 const INSTRUCTION: &str = "Summarise this Minecraft chat for the assistant that will continue it. Keep goals, \
@@ -63,6 +63,16 @@ pub fn due(settings: &AgentSettings, history: &History, room: u64) -> Option<usi
     Some(keep.max(wanted.min(1)))
 }
 
+/// As `due`, by the further rules of the HTTP apps. The overlap stays whole until the next summary.
+pub fn due_in_app(settings: &AppSettings, history: &History) -> Option<usize> {
+    let carried = if history.summary.is_empty() { 0 } else { settings.compaction_overlap };
+    let by_turns = history.turns.len() >= settings.compaction_interval + carried;
+    let by_tokens = history_tokens(history) >= settings.compaction_token_threshold;
+    let keep =
+        if by_tokens { settings.compaction_spared_turns } else { settings.compaction_overlap };
+    (by_turns || by_tokens).then(|| keep.min(history.turns.len().saturating_sub(1)))
+}
+
 pub struct Compaction<'a> {
     pub agent: &'a Agent,
     pub session: &'a Session,
@@ -93,7 +103,22 @@ impl Compaction<'_> {
         // Trimming would lose turns that tomorrow's budget can summarise.
         self.agent.may_spend(&self.session.seat)?;
         let (summary, outcome) = match self.summarise(&history.summary, oldest).await {
-            Some(summary) => (summary, Compacted::Summarised(count)),
+            Some(summary) => {
+                if self.session.seat.world.app().is_some() {
+                    let (from, until) = (
+                        oldest[0].at,
+                        history.turns.get(count).map_or_else(stamp, |next| next.at - 1),
+                    );
+                    self.session.log(
+                        self.conversation,
+                        &Entry::new(
+                            "",
+                            Happened::Compacted { from, until, summary: summary.clone() },
+                        ),
+                    );
+                }
+                (summary, Compacted::Summarised(count))
+            }
             None => (history.summary.clone(), Compacted::Trimmed(count)),
         };
         self.session.fold(self.conversation, oldest, summary);

@@ -88,7 +88,7 @@ impl Agent {
 
     async fn perform(self: &Arc<Self>, job: Job) -> Result<Ending, Text> {
         let Job { submission: Submission { asker, op }, world, events, cancel, worker } = job;
-        let session = self.store.session(&asker.seat).await?;
+        let session = self.store.session(asker.owner()).await?;
         let conversation = match &op {
             Op::Ask { conversation, .. } | Op::Compact { conversation } => conversation.clone(),
             Op::Call(_) => session.active().name,

@@ -10,7 +10,7 @@ use tokio_util::sync::CancellationToken;
 
 use super::{
     Agent,
-    calls::{Round, out_of_time},
+    calls::{Round, out_of_time, run_timeout},
     compaction::{self, Compaction, history_tokens, summary_messages, tokens},
     prompt::Prompt,
 };
@@ -63,7 +63,17 @@ pub async fn answer(
         (&context.asker, &context.session, &agent.config.settings.agent);
     let profile = session.profile();
     let provider = agent.providers.chosen(profile.provider.as_deref());
-    let prompt = Prompt { settings, asker, profile: &profile, provider };
+    let prompt = Prompt {
+        settings,
+        asker,
+        profile: &profile,
+        provider,
+        is_in_game: context.world.is_game(),
+    };
+    let is_app = session.seat.world.app().is_some();
+    if is_app {
+        session.adopt(&conversation).await?;
+    }
     let history = session.history(&conversation).await?;
     let question = agent.config.redactor.redact(question).into_owned();
     let noted = prompt.question(&question, history_tokens(&history));
@@ -81,7 +91,7 @@ pub async fn answer(
         history: Vec::new(),
         heard: String::new(),
         unbooked: false,
-        deadline: Instant::now() + settings.run_timeout.0,
+        deadline: Instant::now() + run_timeout(context),
         usage: Usage::default(),
         calls: 0,
         malformed_rounds: 0,
@@ -96,6 +106,11 @@ pub async fn answer(
     turn.book_cut_request();
 
     if let Some(record) = turn.record() {
+        if let Some(Message::Assistant(answer)) =
+            record.messages.last().filter(|_| is_app && ending == Ending::Done)
+        {
+            session.file(&turn.question, &answer.text);
+        }
         session.record(&conversation, &turn.question, record);
         if let Err(reason) = agent.store.flush().await {
             context.emit(Event::Notice(text!("not-stored").with("reason", reason))).await;
@@ -128,7 +143,14 @@ async fn tidy_up(
             conversation: &conversation,
             provider: &provider,
         };
-        let due = |history: &History| compaction::due(&agent.config.settings.agent, history, room);
+        let (settings, is_app) = (&agent.config.settings, session.seat.world.app().is_some());
+        let in_app = |history: &History| {
+            compaction::due_in_app(&settings.apps, history)
+                .filter(|_| is_app && settings.agent.compression_enabled)
+        };
+        let due = |history: &History| {
+            compaction::due(&settings.agent, history, room).or_else(|| in_app(history))
+        };
         // It fails only for a conversation that has just been deleted, or a spent budget.
         let _ = Box::pin(compaction.run(due)).await;
     }
@@ -141,8 +163,14 @@ impl Turn<'_> {
             let Completion { reply, finish, usage } = self.ask().await?;
             self.usage += usage;
             self.agent.spend(&self.context.session, self.provider, self.at, usage);
-            self.context.emit(Event::Usage(usage)).await;
-            if let Some(warning) = self.agent.ledger.warning(&self.context.asker.seat) {
+            self.context
+                .emit(Event::Replied {
+                    text: reply.text.clone(),
+                    calls: reply.calls.clone(),
+                    usage,
+                })
+                .await;
+            if let Some(warning) = self.agent.ledger.warning(self.context.asker.owner()) {
                 tracing::warn!(player = %self.context.asker.seat.player, "{warning}");
                 self.context.emit(Event::Notice(warning)).await;
             }
@@ -252,7 +280,7 @@ impl Turn<'_> {
     async fn ask(&mut self) -> Result<Completion, Text> {
         let mut shortened = false;
         loop {
-            self.agent.may_spend(&self.context.asker.seat)?;
+            self.agent.may_spend(self.context.asker.owner())?;
             self.unbooked = true;
             let outcome = timeout_at(self.deadline, self.stream())
                 .await

@@ -1,11 +1,20 @@
 //! The listener: HTTP routes, and the upgrade that turns a request into a game.
 
+mod a2a;
+mod adk;
+mod apps;
+mod auth;
+mod docs;
+pub mod mcp;
+mod rest;
+mod rpc;
 mod upgrade;
 
 use std::{convert::Infallible, net::IpAddr, sync::Arc, time::Duration};
 
 use axum::{
     Json, Router,
+    extract::DefaultBodyLimit,
     http::{StatusCode, Uri, header},
     response::IntoResponse,
     routing::get,
@@ -22,10 +31,13 @@ use tokio_util::{sync::CancellationToken, task::TaskTracker};
 use tower::ServiceExt;
 
 use crate::{bridge::pack, game::Games};
+use apps::Apps;
+pub use apps::default_app;
 
 /// Games do not count, once they are upgraded.
 const MAX_HTTP_CONNECTIONS: usize = 1024;
 const MAX_HEAD_BYTES: usize = 16 << 10;
+pub const MAX_BODY_BYTES: usize = 1 << 20;
 const HEAD_TIMEOUT: Duration = Duration::from_secs(10);
 const SHUTDOWN_TIME: Duration = Duration::from_secs(3);
 
@@ -38,15 +50,28 @@ struct Server {
 }
 
 /// Serves until `shutdown` is cancelled, then gives games and turns a moment to end.
-pub async fn serve(listener: TcpListener, games: Arc<Games>, shutdown: CancellationToken) {
+/// `second` takes the HTTP routes alone.
+pub async fn serve(
+    listener: Option<TcpListener>,
+    second: Option<TcpListener>,
+    games: Arc<Games>,
+    shutdown: CancellationToken,
+) {
     let health = async || Json(json!({"status": "ok", "version": env!("CARGO_PKG_VERSION")}));
-    let server = Server {
-        games,
-        routes: Router::new().route("/health", get(health)).route("/addon.mcpack", get(addon)),
-        tasks: TaskTracker::new(),
-        shutdown,
-    };
-    server.shutdown.run_until_cancelled(server.accept(listener)).await;
+    let apps = Arc::new(Apps::new(games.clone(), shutdown.clone()));
+    let routes = Router::new()
+        .route("/health", get(health))
+        .route("/addon.mcpack", get(addon))
+        .merge(docs::routes())
+        .merge(rest::routes())
+        .merge(mcp::routes())
+        .merge(a2a::routes())
+        .layer(DefaultBodyLimit::max(MAX_BODY_BYTES))
+        .with_state(apps);
+    let server = Server { games, routes, tasks: TaskTracker::new(), shutdown };
+    let accepting =
+        async { tokio::join!(server.accept(listener, true), server.accept(second, false)) };
+    server.shutdown.run_until_cancelled(accepting).await;
     server.tasks.close();
     let _ = timeout(SHUTDOWN_TIME, async {
         tokio::join!(server.tasks.wait(), server.games.broker.drained())
@@ -68,7 +93,8 @@ async fn addon(uri: Uri) -> impl IntoResponse {
 }
 
 impl Server {
-    async fn accept(&self, listener: TcpListener) {
+    async fn accept(&self, listener: Option<TcpListener>, takes_games: bool) {
+        let Some(listener) = listener else { return };
         let places = Arc::new(Semaphore::new(MAX_HTTP_CONNECTIONS));
         while let Ok(place) = places.clone().acquire_owned().await {
             match listener.accept().await {
@@ -77,7 +103,7 @@ impl Server {
                     self.tasks.spawn(async move {
                         server
                             .shutdown
-                            .run_until_cancelled(server.converse(stream, peer.ip()))
+                            .run_until_cancelled(server.converse(stream, peer.ip(), takes_games))
                             .await;
                         drop(place);
                     });
@@ -91,10 +117,11 @@ impl Server {
         }
     }
 
-    async fn converse(&self, stream: TcpStream, peer: IpAddr) {
+    async fn converse(&self, stream: TcpStream, peer: IpAddr, takes_games: bool) {
         let _ = stream.set_nodelay(true);
-        let service = service_fn(|request| async move {
-            match upgrade::is_wanted(&request) {
+        let service = service_fn(|mut request: hyper::Request<_>| async move {
+            request.extensions_mut().insert(auth::Peer(peer));
+            match takes_games && upgrade::is_wanted(&request) {
                 true => Ok::<_, Infallible>(upgrade::answer(self, request, peer)),
                 false => self.routes.clone().oneshot(request).await,
             }

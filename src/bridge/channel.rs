@@ -15,6 +15,8 @@ const MAX_PARTS: usize = 512;
 const WINDOW: usize = 12;
 /// A part is handled a tick after its command, so the poll that goes with it is too early to show it.
 const POLLS_BEFORE_RESEND: u32 = 3;
+/// A poll may fail once, while the player changes dimension.
+const FAILURES_BEFORE_CLOSING: u32 = 3;
 const MAX_MESSAGE_BYTES: usize = 128 << 10;
 
 #[derive(Deserialize)]
@@ -45,6 +47,7 @@ struct Streams {
     offset: u64,
     unfinished: String,
     has_more: bool,
+    failed_polls: u32,
 }
 
 pub struct Channel {
@@ -162,7 +165,15 @@ impl Channel {
     }
 
     fn close(&mut self, other_version: Option<u64>) -> Polled {
+        self.streams.iter_mut().for_each(|it| it.failed_polls += 1);
+        if other_version.is_none()
+            && self.streams.as_ref().is_some_and(|it| it.failed_polls < FAILURES_BEFORE_CLOSING)
+        {
+            return Polled::default();
+        }
         let was_open = self.streams.take().is_some();
+        // Under a new key the add-on starts afresh, and sends nothing twice.
+        self.key = Self::default().key;
         let mismatch = other_version
             .filter(|_| !self.has_complained)
             .map(|theirs| text!("addon-version", theirs = theirs, ours = VERSION));
@@ -179,7 +190,7 @@ impl Streams {
     fn read(&mut self, page: Page) -> Vec<Value> {
         self.parts.retain(|part| part.number >= page.next);
         self.parts.iter_mut().for_each(|part| part.polls_left = part.polls_left.saturating_sub(1));
-        self.has_more = page.more;
+        (self.has_more, self.failed_polls) = (page.more, 0);
         if page.offset != self.offset {
             return Vec::new();
         }
@@ -225,6 +236,10 @@ mod tests {
             (json!({}), ""),
             (json!({"run": "b"}), "addon-reloaded"),
             (json!({"run": "c", "world": "x"}), "addon-other-world"),
+            (json!({"run": "c d"}), ""),
+            (json!({"run": "c", "world": "x"}), ""),
+            (json!({"run": "c d"}), ""),
+            (json!({"run": "c d"}), ""),
             (json!({"run": "c d"}), "addon-gone"),
             (json!({"version": 2}), "addon-version"),
             (json!({"version": 2}), ""),

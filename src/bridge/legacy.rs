@@ -85,7 +85,8 @@ impl Bridge {
                 .map(|chunk| (index, true, chunk))
                 .or_else(|| Some((index, false, after(&it.ui_chat_prefix)?)))
         })?;
-        let mut state = lock(&self.state);
+        // A world that has our add-on needs no tool player to be believed.
+        let mut state = Some(lock(&self.state)).filter(|it| !it.channel.is_open())?;
         state.dialect = Some(dialect);
         let (id, body) = state.whispers.push(chunk, Instant::now())?;
         if is_answer {

@@ -75,12 +75,19 @@ impl Broker {
         let lane = if matches!(submission.op, Op::Call(_)) { Lane::Priority } else { Lane::Model };
         let (seat, go, cancel) =
             (submission.asker.seat.clone(), Arc::new(Notify::new()), caller.child_token());
+        let owner = submission.asker.owner().clone();
+        let session = match &submission.op {
+            Op::Ask { conversation, .. } if submission.asker.remote.is_some() => {
+                conversation.clone()
+            }
+            _ => String::new(),
+        };
         if lane == Lane::Model {
-            self.agent.may_spend(&seat)?;
-            lock(&self.state).rate.admit(&seat, Instant::now())?;
+            self.agent.may_spend(&owner)?;
+            lock(&self.state).rate.admit(&owner, Instant::now())?;
         }
         let mut state = lock(&self.state);
-        let ticket = state.scheduler.admit(seat.clone(), lane).map_err(|full| match full {
+        let ticket = state.scheduler.admit((owner, lane, session)).map_err(|full| match full {
             Full::Queue => text!("queue-full"),
             Full::Player => text!("queue-full-for-player"),
         })?;

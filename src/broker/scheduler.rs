@@ -27,8 +27,11 @@ pub enum Full {
     Player,
 }
 
+/// Submissions in one line run in order. The text tells apart an app's sessions, which need not wait for each other.
+type Line = (Seat, Lane, String);
+
 struct Entry {
-    line: (Seat, Lane),
+    line: Line,
     stage: Stage,
 }
 
@@ -48,7 +51,7 @@ pub struct Scheduler {
     issued: u64,
     entries: HashMap<Ticket, Entry>,
     /// Each player's submissions in each lane. Only the first is ready or running.
-    lines: HashMap<(Seat, Lane), VecDeque<Ticket>>,
+    lines: HashMap<Line, VecDeque<Ticket>>,
     /// Questions that lack only a worker, by world, in the order in which worlds are served.
     ready: IndexMap<WorldId, VecDeque<Ticket>>,
     ready_with_priority: VecDeque<Ticket>,
@@ -71,8 +74,8 @@ impl Scheduler {
         }
     }
 
-    pub fn admit(&mut self, seat: Seat, lane: Lane) -> Result<Ticket, Full> {
-        let line = (seat, lane);
+    pub fn admit(&mut self, line: Line) -> Result<Ticket, Full> {
+        let lane = line.1;
         let ahead = self.lines.get(&line).map_or(0, VecDeque::len);
         let starts_at_once = ahead == 0 && self.idle_workers > 0;
         if lane == Lane::Model && !starts_at_once && self.waiting >= self.capacity {
@@ -139,7 +142,7 @@ impl Scheduler {
         self.leave_line(ticket, &line);
     }
 
-    fn leave_line(&mut self, ticket: Ticket, line: &(Seat, Lane)) {
+    fn leave_line(&mut self, ticket: Ticket, line: &Line) {
         let Some(tickets) = self.lines.get_mut(line) else { return };
         let was_first = tickets.front() == Some(&ticket);
         tickets.retain(|&other| other != ticket);
@@ -150,7 +153,7 @@ impl Scheduler {
         }
     }
 
-    fn make_ready(&mut self, ticket: Ticket, (seat, lane): &(Seat, Lane)) {
+    fn make_ready(&mut self, ticket: Ticket, (seat, lane, _): &Line) {
         match lane {
             Lane::Model => self.ready.entry(seat.world.clone()).or_default().push_back(ticket),
             Lane::Priority => self.ready_with_priority.push_back(ticket),
@@ -187,7 +190,7 @@ mod tests {
     }
 
     fn ask(scheduler: &mut Scheduler, world: &str, player: &str) -> Ticket {
-        scheduler.admit(seat(world, player), Lane::Model).unwrap()
+        scheduler.admit((seat(world, player), Lane::Model, String::new())).unwrap()
     }
 
     #[test]
@@ -240,16 +243,20 @@ mod tests {
         ask(&mut scheduler, "A", "a1");
         scheduler.poll_start();
         ask(&mut scheduler, "A", "a2");
-        assert_eq!(scheduler.admit(seat("A", "a3"), Lane::Model), Err(Full::Queue));
-        let typed = scheduler.admit(seat("A", "a1"), Lane::Priority).unwrap();
+        assert_eq!(
+            scheduler.admit((seat("A", "a3"), Lane::Model, String::new())),
+            Err(Full::Queue)
+        );
+        let typed = scheduler.admit((seat("A", "a1"), Lane::Priority, String::new())).unwrap();
         assert_eq!(scheduler.poll_start(), Some(typed));
     }
 
     #[test]
     fn one_player_cannot_fill_the_queue() {
         let mut scheduler = Scheduler::new(1, 100);
-        let admitted =
-            (0..100).filter(|_| scheduler.admit(seat("A", "a1"), Lane::Model).is_ok()).count();
+        let admitted = (0..100)
+            .filter(|_| scheduler.admit((seat("A", "a1"), Lane::Model, String::new())).is_ok())
+            .count();
         assert_eq!(admitted, 26);
     }
 }

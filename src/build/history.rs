@@ -5,7 +5,7 @@
 
 use super::{Fault, Site, Snapshot};
 use crate::{
-    model::{PlayerName, Text, text},
+    model::{Cell, PlayerName, Text, text},
     store::{Build, stamp},
 };
 
@@ -17,8 +17,16 @@ pub enum Way {
     Redo,
 }
 
+/// What a snapshot is taken for.
+#[derive(Clone, Copy, Default)]
+pub struct Subject<'a> {
+    pub name: &'a str,
+    pub pose: Option<(usize, Cell)>,
+    pub replaces: bool,
+}
+
 impl Build {
-    fn snapshot(&self) -> Snapshot {
+    pub fn snapshot(&self) -> Snapshot {
         Snapshot { name: self.snapshot.clone(), tiles: self.tiles.clone() }
     }
 }
@@ -27,6 +35,19 @@ impl Build {
 pub fn next<'a>(builds: &'a [Build], player: &PlayerName, way: Way) -> Option<&'a Build> {
     let mut own = builds.iter().filter(|it| it.player.matches(player.as_str()));
     if way == Way::Undo { own.rfind(|it| !it.is_undone) } else { own.find(|it| it.is_undone) }
+}
+
+/// A player's last build and its earlier versions, newest first. Their snapshots lead back to the bare ground.
+pub fn versions(builds: &[Build], player: &PlayerName) -> Vec<Build> {
+    let standing: Vec<&Build> = builds
+        .iter()
+        .rev()
+        .filter(|it| it.player == *player && !it.is_undone)
+        .skip_while(|it| it.pose.is_none())
+        .collect();
+    let earlier =
+        standing.iter().filter(|it| it.pose.is_some()).take_while(|it| it.replaces).count();
+    standing.into_iter().filter(|it| it.pose.is_some()).take(earlier + 1).cloned().collect()
 }
 
 /// What other players have built since on the same ground.
@@ -47,7 +68,11 @@ pub fn in_the_way<'a>(builds: &'a [Build], build: &Build) -> Vec<&'a Build> {
 }
 
 /// Notes a build that is about to begin, so that even a crash leaves it undoable.
-pub async fn begin(site: &Site, name: &str, before: Snapshot) -> Build {
+pub async fn begin(
+    site: &Site,
+    Subject { name, pose, replaces }: Subject<'_>,
+    before: Snapshot,
+) -> Build {
     let (at, player) = (stamp(), site.seat.player.clone());
     let build = Build {
         at,
@@ -58,6 +83,9 @@ pub async fn begin(site: &Site, name: &str, before: Snapshot) -> Build {
         tiles: before.tiles,
         snapshot: before.name,
         is_undone: false,
+        pose,
+        replaces,
+        pending: None,
     };
     site.store.put_build(&site.seat.world, &build);
     let _ = site.store.flush().await;
@@ -81,7 +109,11 @@ pub async fn end(site: &Site, build: &Build, has_changed: bool) {
 }
 
 pub async fn exchange(site: &mut Site, build: &Build) -> Result<(), Text> {
-    let present = match Snapshot::take(site, build.tiles.clone()).await {
+    let taken = match build.pending.clone() {
+        Some(name) => Ok(Snapshot { name, tiles: build.tiles.clone() }),
+        None => Snapshot::take(site, build.tiles.clone()).await,
+    };
+    let present = match taken {
         Ok(snapshot) => Some(snapshot),
         // Getting the ground back matters more than being able to redo.
         Err(Fault::Refused(_)) if !build.is_undone => None,
@@ -96,6 +128,7 @@ pub async fn exchange(site: &mut Site, build: &Build) -> Result<(), Text> {
                     snapshot: present.name,
                     is_undone: !build.is_undone,
                     changed_at: stamp(),
+                    pending: None,
                     ..build.clone()
                 },
             );
@@ -111,7 +144,14 @@ pub async fn exchange(site: &mut Site, build: &Build) -> Result<(), Text> {
             (Some(present), Err(text!("undo-gone", name = build.name)))
         }
         (Err(Fault::Refused(reason) | Fault::Cut(reason)), present) => {
-            (present, Err(text!("undo-unfinished").with("reason", reason)))
+            {
+                // Some tiles may be loaded already, so a new snapshot would not show what was there.
+                site.store.put_build(
+                    &world,
+                    &Build { pending: present.map(|it| it.name), ..build.clone() },
+                );
+                (None, Err(text!("undo-unfinished").with("reason", reason)))
+            }
         }
     };
     if let Some(snapshot) = spent {

@@ -20,8 +20,8 @@ pub struct Fill {
     pub ink: Ink,
     /// The cells that get their final block from this fill, and from none before it.
     pub owned: u32,
-    /// The first and the last of those.
-    pub witnesses: [Cell; 2],
+    /// The first, a middle and the last of those.
+    pub witnesses: [Cell; 3],
 }
 
 const GROWTH_ORDERS: [[usize; 3]; 6] =
@@ -96,8 +96,10 @@ fn cover(cells: &[Cell], ink: Ink, extent: Bounds, open: &Bits, todo: &mut Bits)
             tried = grown;
         }
         let (bounds, last) = todo.shrink(best).unwrap_or((best, seed));
+        let middle = Some(std::array::from_fn(|i| bounds.low[i].midpoint(bounds.high[i])))
+            .filter(|&it| todo.count(Bounds::at(it)) > 0);
         todo.clear(bounds);
-        fills.push(Fill { bounds, ink, owned, witnesses: [seed, last] });
+        fills.push(Fill { bounds, ink, owned, witnesses: [seed, middle.unwrap_or(seed), last] });
     }
     fills
 }

@@ -105,7 +105,7 @@ async fn send(site: &Site, layout: &Layout, batch: &[Fill], count: &mut Count) -
             .map(|cell| format!("execute if block {} {}", spaced(cell), layout.block_of(fill)))
     };
     let looks = site.ask(doubtful.iter().flat_map(|(fill, _)| probe(fill)).collect()).await?;
-    for ((fill, answer), looks) in doubtful.iter().zip(looks.chunks(2)) {
+    for ((fill, answer), looks) in doubtful.iter().zip(looks.chunks(3)) {
         count.settle(fill, looks.iter().all(Answer::succeeded), answer, layout);
     }
     Ok(())

@@ -129,20 +129,26 @@ fn define_globals<'js>(ctx: &Ctx<'js>, run: &Rc<RefCell<Run>>) -> rquickjs::Resu
     // The same program gives the same build every time.
     let numbers = RefCell::new(Xoshiro256PlusPlus::seed_from_u64(1));
     let random = Function::new(ctx.clone(), move || numbers.borrow_mut().random::<f64>())?;
-    ctx.globals().get::<_, Object<'js>>("Math")?.set("random", random.clone())?;
-    ctx.globals().set("random", random)?;
+    ctx.globals().get::<_, Object<'js>>("Math")?.set("random", random)?;
+    ctx.eval::<(), _>("globalThis.random = (a = 1, b = 0) => b + Math.random() * (a - b)")?;
     ctx.eval::<(), _>("globalThis.console = { log() {} }")?;
     ctx.eval(MIX)
 }
 
 fn argument(value: &Value<'_>) -> Argument {
     let words = || value.as_string()?.to_string().ok().map(Argument::Words);
-    value
-        .as_number()
-        .map(Argument::Number)
-        .or_else(words)
-        .or(value.as_bool().map(Argument::Switch))
-        .unwrap_or(Argument::Missing)
+    // A list of ids is an even mix.
+    let list = || {
+        let ids = value
+            .as_array()?
+            .as_object()
+            .values::<String>()
+            .take(64)
+            .collect::<Result<Vec<_>, _>>();
+        ids.ok().map(|ids| Argument::Words(ids.join("|")))
+    };
+    let other = Argument::Switch(value.as_bool().unwrap_or(value.is_object()));
+    value.as_number().map(Argument::Number).or_else(words).or_else(list).unwrap_or(other)
 }
 
 #[cfg(test)]
@@ -156,11 +162,15 @@ mod tests {
     #[test]
     fn all_problems_come_at_once_with_their_lines() {
         let said = complaint(
-            "block(0,0,0,'oak_plank_s');\nfor (let i = 0; i < 99; i++)\n  box(0,0,0,1,1,i,'oak_log[axis=q]');\nblock(0, NaN, 0, 'stone')",
+            "block(0,0,0,'oak_plank_s');\nfor (let i = 0; i < 99; i++)\n  box(0,0,0,1,1,i,'oak_log[axis=q]');\nfor (i of [1, 2]) block(0, NaN, 0, 'stone');\nblock(0,0,0,['stone','dimond_block'])",
         );
         let lines: Vec<&str> = said.lines().skip(1).collect();
-        let expected =
-            [("Line 1", "oak_planks"), ("Line 3", "x y z"), ("Line 4", "block(x,y,z,id)")];
+        let expected = [
+            ("Line 1", "oak_planks"),
+            ("Line 3", "x y z"),
+            ("Line 4", "block(x,y,z,id)"),
+            ("Line 5", "diamond_block"),
+        ];
         assert_eq!(lines.len(), expected.len(), "{said}");
         for (line, (start, hint)) in lines.iter().zip(expected) {
             assert!(line.starts_with(start) && line.contains(hint), "{said}");

@@ -6,6 +6,7 @@ use tokio::time::{Instant, sleep};
 use tokio_util::sync::CancellationToken;
 
 use crate::{
+    bedrock::frame::PARSE_ERROR,
     model::{
         Answer, Bounds, CommandLine, Dimension, Outcome, Seat, Text, World, WorldId, spaced, text,
     },
@@ -135,7 +136,8 @@ impl Site {
             steps(0).flat_map(|x| steps(2).map(move |z| [x, low[1], z])).chain([high]).map(spaced);
         let probes =
             cells.map(|cell| format!("execute if blocks {cell} {cell} {cell} all")).collect();
-        Ok(self.ask(probes).await?.iter().all(Answer::succeeded))
+        // A game that cannot read the probe tells nothing, and the count will show what fails.
+        Ok(self.ask(probes).await?.iter().all(|it| it.succeeded() || it.code == PARSE_ERROR))
     }
 }
 

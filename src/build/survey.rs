@@ -15,6 +15,13 @@ const MAX_PLAYERS: usize = 40;
 /// How high a hill ahead is looked over.
 const HILL: i32 = 48;
 
+#[derive(Clone, Copy)]
+pub struct Sighted {
+    cell: Cell,
+    /// A wall or a treetop gives the place, and not the height.
+    is_floor: bool,
+}
+
 /// Where a build goes.
 pub struct Plot {
     pub pose: Pose,
@@ -66,9 +73,11 @@ impl Survey {
     }
 
     /// The block that the asker looks at, which only an add-on can tell.
-    pub async fn sighted(&self, world: &dyn World) -> Result<Cell, Text> {
+    pub async fn sighted(&self, world: &dyn World) -> Result<Sighted, Text> {
         let payload = json!({"target": self.player, "max_distance": 64, "include_liquid_blocks": true, "include_passable_blocks": false});
         let answer = world.ask_addon("get_look_block", payload).await?;
+        let is_floor = answer["face"] == "Up"
+            && !answer["block"]["typeId"].as_str().is_some_and(|it| it.contains("leaves"));
         let axis = |name: &str| {
             answer["block"]["location"][name]
                 .as_f64()
@@ -78,21 +87,47 @@ impl Survey {
         axis("x")
             .zip(axis("y"))
             .zip(axis("z"))
-            .map(|((x, y), z)| [x, y, z])
+            .map(|((x, y), z)| Sighted { cell: [x, y, z], is_floor })
             .ok_or_else(|| text!("build-nothing-sighted"))
     }
 
     /// For a program whose cells span `bounds`. It is centred on `sighted`, or else stands ahead.
-    pub async fn plot(&self, world: &dyn World, bounds: Bounds, sighted: Option<Cell>) -> Plot {
-        let mut pose = self.level_pose(bounds, sighted);
-        let heights = self.heights(world, pose.bounds(bounds)).await;
+    pub async fn plot(
+        &self,
+        world: &dyn World,
+        bounds: Bounds,
+        sighted: Option<Sighted>,
+        mut built: Vec<Bounds>,
+    ) -> Plot {
+        let mut taken: Vec<Bounds> =
+            self.others.iter().chain([&self.asker.cell]).map(|&it| Bounds::at(it)).collect();
+        let (mut pose, heights) = loop {
+            let pose = self.level_pose(bounds, sighted.map(|it| it.cell), &taken);
+            let (column, heights) = (
+                pose.bounds(bounds).widened([0, Bounds::FARTHEST, 0]),
+                self.heights(world, pose.bounds(bounds)).await,
+            );
+            // An earlier build's roof is no ground. One that cannot be seen is of another save, or gone.
+            let is_underfoot = |it: &mut Bounds| {
+                sighted.is_none()
+                    && it.overlaps(column)
+                    && heights.last().is_some_and(|&top| top > it.low[1])
+            };
+            let before = taken.len();
+            taken.extend(built.extract_if(.., is_underfoot));
+            if taken.len() == before {
+                break (pose, heights);
+            }
+        };
         // The middle one, so that one tree or hole does not move the build.
         let ground = sighted
-            .map(|it| it[1])
+            .filter(|it| it.is_floor)
+            .map(|it| it.cell[1])
             .or(heights.get(heights.len() / 2).copied())
             .unwrap_or(self.asker.cell[1] - 1);
-        // A floor at -1 is sunk in, and so is a pool or a pit. All else stands on its lowest layer.
-        let is_dug_in = bounds.low[1] == -1 || (bounds.low[1] < 0 && bounds.high[1] <= 1);
+        // A foundation, a cellar or a pool is sunk in. All else stands on its lowest layer, a ball about the origin too.
+        let is_dug_in =
+            bounds.low[1] < 0 && (bounds.high[1] <= 1 || bounds.high[1] > -bounds.low[1]);
         pose.shift[1] = ground + 1 - if is_dug_in { 0 } else { bounds.low[1] };
         Plot {
             pose,
@@ -104,7 +139,7 @@ impl Survey {
         }
     }
 
-    fn level_pose(&self, bounds: Bounds, sighted: Option<Cell>) -> Pose {
+    fn level_pose(&self, bounds: Bounds, sighted: Option<Cell>, taken: &[Bounds]) -> Pose {
         let (start, gap) =
             sighted.map_or((self.asker.cell, GAP), |cell| (cell, -(bounds.size()[2] - 1) / 2));
         let facing = self.asker.facing;
@@ -118,7 +153,7 @@ impl Survey {
         };
         let is_clear = |pose: &Pose| {
             let footprint = pose.bounds(bounds).widened([1, Bounds::FARTHEST, 1]);
-            !self.others.iter().chain([&self.asker.cell]).any(|&cell| footprint.contains(cell))
+            !taken.iter().any(|it| it.overlaps(footprint))
         };
         (gap..).map(at_distance).find(is_clear).unwrap_or(turn)
     }

@@ -11,6 +11,8 @@ use crate::{
 
 #[derive(clap::Subcommand)]
 pub enum Verb {
+    #[command(about = help("cli-mcp-serve"))]
+    Serve,
     #[command(about = help("cli-mcp-list"))]
     List,
     #[command(about = help("cli-mcp-status"))]
@@ -19,7 +21,11 @@ pub enum Verb {
     Test { name: Option<String> },
 }
 
-pub async fn mcp(config: &Config, verb: Verb) -> Result<(), Text> {
+pub async fn mcp(config: Config, verb: Verb) -> Result<(), Text> {
+    if matches!(verb, Verb::Serve) {
+        return super::relay::relay(config).await;
+    }
+    let config = &config;
     let settings = &config.settings.mcp;
     if settings.servers.is_empty() {
         say(text!("mcp-none"));
@@ -27,6 +33,7 @@ pub async fn mcp(config: &Config, verb: Verb) -> Result<(), Text> {
         say(text!("mcp-off"));
     }
     match verb {
+        Verb::Serve => {}
         Verb::List => {
             for (name, server) in &settings.servers {
                 let variables = server.env.keys().cloned().collect::<Vec<_>>().join(", ");

@@ -3,10 +3,13 @@
 mod addon;
 mod ask;
 mod build;
+mod chat;
 mod check;
+mod daemon;
 mod data;
 mod mcp;
 mod play;
+mod relay;
 mod serve;
 mod setup;
 mod usage;
@@ -46,6 +49,8 @@ enum Verb {
     Serve(serve::Flags),
     #[command(about = help("cli-play"))]
     Play(play::Flags),
+    #[command(about = help("cli-chat"))]
+    Chat(chat::Flags),
     #[command(about = help("cli-init"))]
     Init {
         #[arg(long, help = help("cli-force"))]
@@ -57,6 +62,8 @@ enum Verb {
     Token {
         #[arg(long, value_name = "SECONDS", help = help("cli-expires"))]
         expires: Option<u32>,
+        #[arg(long, value_name = "NAME", help = help("cli-token-user"))]
+        user: Option<String>,
     },
     #[command(about = help("cli-info"))]
     Info,
@@ -117,8 +124,9 @@ async fn dispatch(dir: &Path, verb: Verb) -> Result<(), Text> {
         Verb::Play(flags) => play::play(dir, flags).await,
         Verb::Init { force } => setup::init(dir, force),
         Verb::Password => setup::new_password(dir),
-        Verb::Token { expires } => {
-            setup::token(dir, expires.map(|seconds| Duration::from_secs(seconds.into())))
+        Verb::Chat(flags) => chat::chat(dir, flags).await,
+        Verb::Token { expires, user } => {
+            setup::token(dir, user, expires.map(|seconds| Duration::from_secs(seconds.into())))
         }
         Verb::Info => load(dir).map(|config| check::info(&config)),
         Verb::TestProvider { name } => check::test_provider(&load(dir)?, name.as_deref()).await,
@@ -126,7 +134,7 @@ async fn dispatch(dir: &Path, verb: Verb) -> Result<(), Text> {
         Verb::Build(flags) => load(dir).and_then(|_| build::build(flags)),
         Verb::Addon(flags) => load(dir).and_then(|_| addon::addon(flags)),
         Verb::Usage(flags) => usage::usage(&load(dir)?, flags).await,
-        Verb::Mcp(verb) => mcp::mcp(&load(dir)?, verb).await,
+        Verb::Mcp(verb) => mcp::mcp(load(dir)?, verb).await,
         Verb::Export(flags) => data::export(&load(dir)?, flags).await,
         Verb::Backup { file } => data::backup(&load(dir)?, file).await,
         Verb::Forget { player, yes } => data::forget(&load(dir)?, &player, yes).await,

@@ -71,10 +71,11 @@ pub async fn serve(dir: &Path, flags: Flags) -> Result<(), Text> {
     let config = &games.agent.config;
     let listener = bind(config).await.map_err(|error| cannot_listen(config, &error))?;
     let address = listener.local_addr().map_err(|error| cannot_listen(config, &error))?;
+    let second = bind_for_apps(config).await?;
     banner(&games.agent, address);
     tracing::info!(%address, "listening");
     tokio::spawn(warm_up(games.agent.clone()));
-    api::serve(listener, games.clone(), shutdown).await;
+    api::serve(Some(listener), second, games.clone(), shutdown).await;
     tracing::info!("{}", text!("server-stopped"));
     Ok(())
 }
@@ -125,6 +126,19 @@ pub async fn warm_up(agent: Arc<Agent>) {
 
 pub async fn bind(config: &Config) -> io::Result<TcpListener> {
     TcpListener::bind((config.settings.server.host.as_str(), config.settings.server.port)).await
+}
+
+async fn bind_for_apps(config: &Config) -> Result<Option<TcpListener>, Text> {
+    let apps = &config.settings.apps;
+    if apps.host.is_none() && apps.port.is_none() {
+        return Ok(None);
+    }
+    let (host, port) = (apps.host.as_deref().unwrap_or("127.0.0.1"), apps.port.unwrap_or(8001));
+    let listener = TcpListener::bind((host, port))
+        .await
+        .map_err(|error| text!("cannot-listen", host = host, port = port, reason = error))?;
+    listener.local_addr().iter().for_each(|address| tracing::info!(%address, "listening for HTTP"));
+    Ok(Some(listener))
 }
 
 pub fn cannot_listen(config: &Config, error: &io::Error) -> Text {

@@ -7,11 +7,11 @@ use serde_json::json;
 use super::{ask, load, load_quietly, say, warn};
 use crate::{
     config::{
-        CONFIG_FILE, Config, Env, PASSWORD_VARIABLE, SIGNING_KEY_VARIABLE, Secret, Vendor,
-        write_private,
+        API_TOKEN_VARIABLE, CONFIG_FILE, Config, Env, PASSWORD_VARIABLE, SIGNING_KEY_VARIABLE,
+        Secret, Vendor, write_private,
     },
     model::{Text, text},
-    policy,
+    policy::token::{self, Audience},
 };
 
 pub fn init(dir: &Path, force: bool) -> Result<(), Text> {
@@ -25,9 +25,11 @@ pub fn init(dir: &Path, force: bool) -> Result<(), Text> {
     }
     // `.env` only ever gains lines here, so no secret in it is lost.
     let env = Env::load(dir)?;
-    for (variable, fresh) in
-        [(PASSWORD_VARIABLE, Secret::new_password()), (SIGNING_KEY_VARIABLE, Secret::new_key())]
-    {
+    for (variable, fresh) in [
+        (PASSWORD_VARIABLE, Secret::new_password()),
+        (SIGNING_KEY_VARIABLE, Secret::new_key()),
+        (API_TOKEN_VARIABLE, Secret::new_key()),
+    ] {
         if env.get(variable).is_none() {
             Env::save(dir, variable, fresh.expose())?;
         }
@@ -63,7 +65,10 @@ pub fn add_missing_secrets(config: &Config) -> Result<bool, Text> {
     if auth.jwt_secret.is_none() {
         Env::save(&config.dir, SIGNING_KEY_VARIABLE, Secret::new_key().expose())?;
     }
-    Ok(auth.default_password.is_none() || auth.jwt_secret.is_none())
+    // A folder that cannot be written only goes without the HTTP apps.
+    let made_token = auth.api_token.is_none()
+        && Env::save(&config.dir, API_TOKEN_VARIABLE, Secret::new_key().expose()).is_ok();
+    Ok(auth.default_password.is_none() || auth.jwt_secret.is_none() || made_token)
 }
 
 pub fn new_password(dir: &Path) -> Result<(), Text> {
@@ -78,11 +83,17 @@ pub fn new_password(dir: &Path) -> Result<(), Text> {
     Ok(())
 }
 
-pub fn token(dir: &Path, lifetime: Option<Duration>) -> Result<(), Text> {
+/// With a user it is for the HTTP routes, and otherwise for a game.
+pub fn token(dir: &Path, user: Option<String>, lifetime: Option<Duration>) -> Result<(), Text> {
     add_missing_secrets(&load_quietly(dir, &json!({}))?)?;
     let auth = load(dir)?.settings.auth;
     let lifetime = lifetime.unwrap_or(auth.jwt_expiration.0);
-    say(policy::token::issue(&auth, lifetime)?);
-    warn(text!("token-made", seconds = lifetime.as_secs()));
+    let (audience, note) = if user.is_some() {
+        (Audience::Api, "token-made-for-api")
+    } else {
+        (Audience::Game, "token-made")
+    };
+    say(token::issue(&auth, audience, user, lifetime)?);
+    warn(text!(note, seconds = lifetime.as_secs()));
     Ok(())
 }

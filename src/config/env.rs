@@ -103,7 +103,7 @@ impl Env {
     }
 }
 
-pub(super) fn names_a_secret(name: &str) -> bool {
+pub fn names_a_secret(name: &str) -> bool {
     ["KEY", "TOKEN", "SECRET", "PASSWORD", "AUTHORIZATION"]
         .iter()
         .any(|mark| name.to_uppercase().ends_with(mark))

@@ -1,6 +1,7 @@
 //! Settings: `config.json`, `.env` and the process environment, read once at start.
 
 mod addon;
+mod apps;
 mod commands;
 mod env;
 mod file;
@@ -17,8 +18,9 @@ use serde::{Deserialize, Deserializer};
 use serde_json::Value;
 
 pub use addon::{AddonSettings, Dialect};
+pub use apps::{AppSettings, WorkspaceSettings};
 pub use commands::{CommandEntry, CommandKind};
-pub use env::Env;
+pub use env::{Env, names_a_secret};
 pub use file::{create_private, read_json, read_text, write_private};
 pub use mcp::{McpServer, McpSettings, McpTransport};
 pub use permissions::{LimitSettings, PLAY_WORLD, Permissions, Price};
@@ -30,6 +32,7 @@ use crate::model::{Text, text};
 
 pub const CONFIG_FILE: &str = "config.json";
 pub const PASSWORD_VARIABLE: &str = "WEBSOCKET_PASSWORD";
+pub const API_TOKEN_VARIABLE: &str = "API_TOKEN";
 pub const SIGNING_KEY_VARIABLE: &str = "SECRET_KEY";
 
 /// Keys of the Python server that load without a warning and change nothing here.
@@ -84,10 +87,12 @@ impl Config {
             _ => return Err(text!("config-not-object")),
         }
         mcp::unwrap_servers(&mut document);
-        let Noted { mut settings, unknown } = Figment::from(Serialized::defaults(document))
-            .merge(Serialized::defaults(flags))
-            .extract_lossy()
-            .map_err(wrong_value)?;
+        let Noted { mut settings, unknown } =
+            Figment::from(Serialized::defaults(apps::from_variables(env)))
+                .merge(Serialized::defaults(document))
+                .merge(Serialized::defaults(flags))
+                .extract_lossy()
+                .map_err(wrong_value)?;
         let mut warnings: Vec<Text> = unknown
             .iter()
             .filter(|path| !WITHOUT_EFFECT.contains(&path.as_str()) && *path != "$schema")
@@ -97,12 +102,20 @@ impl Config {
         let auth = &mut settings.auth;
         auth.default_password = auth.default_password.take().or(env.secret(PASSWORD_VARIABLE));
         auth.jwt_secret = auth.jwt_secret.take().or(env.secret(SIGNING_KEY_VARIABLE));
+        auth.api_token = auth.api_token.take().or(env.secret(API_TOKEN_VARIABLE));
         let passwords = checked_passwords(&settings, &mut warnings)?;
 
         let endpoints = settings.providers.endpoints(env, &mut warnings)?;
         let default_provider = settings.providers.default_among(&endpoints)?;
         let keys = endpoints.iter().map(|endpoint| &endpoint.key);
-        let secrets = keys.chain([&settings.auth.jwt_secret]).flatten().chain(passwords);
+        let secrets = keys
+            .chain([
+                &settings.auth.jwt_secret,
+                &settings.auth.api_token,
+                &settings.workspace.tavily_api_key,
+            ])
+            .flatten()
+            .chain(passwords);
         let secrets = secrets.chain(settings.mcp.secrets()).cloned();
         let redactor = Redactor::new(secrets.chain(env.secrets_in_file()));
         Ok(Self {

@@ -11,8 +11,8 @@ use serde::{Deserialize, Deserializer, de::Error};
 use smart_default::SmartDefault;
 
 use super::{
-    AddonSettings, CommandEntry, LimitSettings, McpSettings, Permissions, Price, Secret,
-    providers::Providers,
+    AddonSettings, AppSettings, CommandEntry, LimitSettings, McpSettings, Permissions, Price,
+    Secret, WorkspaceSettings, providers::Providers,
 };
 use crate::model::{CommandLine, Language};
 
@@ -40,6 +40,8 @@ pub struct Settings {
     pub wiki: WikiSettings,
     pub mcp: McpSettings,
     pub addon: AddonSettings,
+    pub apps: AppSettings,
+    pub workspace: WorkspaceSettings,
 }
 
 #[derive(Debug, Default, Deserialize)]
@@ -124,6 +126,7 @@ impl LanguageSetting {
 pub struct AuthSettings {
     pub default_password: Option<Secret>,
     pub jwt_secret: Option<Secret>,
+    pub api_token: Option<Secret>,
     pub jwt_algorithm: JwtAlgorithm,
     #[default(Seconds::of(1800.0))]
     pub jwt_expiration: Seconds,

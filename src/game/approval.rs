@@ -24,7 +24,9 @@ impl Voice {
 
     /// The one who asked hears the decision from their turn.
     pub async fn withdraw(&self, approval: &Approval, decision: Decision) {
-        if decision == Decision::Expired && approval.role != Role::Admin {
+        if decision == Decision::Expired
+            && approval.approvers.iter().all(|(it, _)| *it != approval.asker)
+        {
             for (approver, language) in &approval.approvers {
                 let notice = text!("approval-expired", id = approval.id, player = approval.asker);
                 self.respond(Some(approver), *language, Ok(Response::info(notice))).await;

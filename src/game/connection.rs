@@ -9,7 +9,7 @@ use tokio::{
 use tokio_util::{sync::CancellationToken, task::TaskTracker};
 
 use super::{
-    Games,
+    Games, Live,
     commands::{self, Broadcast, Caller},
     lobby::LobbyPlace,
     login::Arrival,
@@ -90,6 +90,7 @@ impl Connection {
         let alive = self.alive.clone();
         alive.run_until_cancelled(self.listen(arrival, &mut typed)).await;
         drop(typed);
+        self.games.live.remove(self.id);
         alive.cancel();
         self.presenters.close();
         self.presenters.wait().await;
@@ -147,6 +148,17 @@ impl Connection {
     /// Looks for an add-on, tidies up after earlier builds, and reads the data of those who are
     /// here, so that their first question need not.
     pub(super) fn settle_in(&mut self) {
+        if let Some(host) = self.host.clone() {
+            let (voice, host_owns_socket) = (self.voice.clone(), self.host_owns_socket);
+            self.games.live.add(Live {
+                id: self.world(),
+                connection: self.id,
+                host,
+                host_owns_socket,
+                since: Instant::now(),
+                voice,
+            });
+        }
         if let Some(news) = self.news.take() {
             tokio::spawn(
                 self.alive.clone().run_until_cancelled_owned(self.bridge.clone().watch(news)),
@@ -265,6 +277,7 @@ impl Connection {
             host: self.host.clone(),
             language: language.unwrap_or_else(crate::locale::operator_language),
             owns_socket: is_host && self.host_owns_socket,
+            remote: None,
         };
         Ok(Caller { asker, profile, session })
     }

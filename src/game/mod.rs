@@ -3,6 +3,7 @@
 mod approval;
 mod commands;
 mod connection;
+mod live;
 mod lobby;
 mod login;
 mod markdown;
@@ -29,6 +30,8 @@ use crate::{
     policy::Doorman,
 };
 use connection::Connection;
+pub use live::Live;
+use live::LiveWorlds;
 use lobby::Lobby;
 use table::Table;
 
@@ -39,6 +42,7 @@ const STRANGER_MESSAGE_BYTES: usize = 256 << 10;
 pub struct Games {
     pub agent: Arc<Agent>,
     pub broker: Arc<Broker>,
+    pub live: LiveWorlds,
     doorman: Doorman,
     table: Table,
     lobby: Lobby,
@@ -51,6 +55,7 @@ impl Games {
             doorman: Doorman::new(agent.config.clone()),
             table,
             lobby: Lobby::default(),
+            live: LiveWorlds::default(),
             agent,
             broker,
         })

@@ -8,7 +8,7 @@ use crate::{
     bedrock::chat,
     bridge::PanelAction,
     config::CommandKind,
-    model::{Message, PlayerName, Text, clip, text},
+    model::{Message, PlayerName, Role, Text, clip, text},
 };
 
 const HISTORY_TURNS: usize = 5;
@@ -41,6 +41,9 @@ impl Connection {
         if action != "ask"
             && let Ok(caller) = self.caller(player.clone()).await
         {
+            if caller.asker.role == Role::Blocked {
+                return;
+            }
             let history = if ["open", "new", "conversation"].contains(&action.as_str()) {
                 Some(self.history(&caller).await)
             } else {

@@ -137,7 +137,7 @@ impl Presenter {
                 self.end_text().await;
                 self.say(NOTICE, &notice.render(self.language), Weight::Normal).await
             }
-            Event::End(Ending::Stopped) | Event::Reasoning(_) | Event::Usage(_) => {}
+            Event::End(Ending::Stopped) | Event::Reasoning(_) | Event::Replied { .. } => {}
             Event::End(ending) => {
                 self.end_text().await;
                 self.send_batches().await;

@@ -28,6 +28,11 @@ impl PlayerName {
         &self.0
     }
 
+    /// How a user of an app is named to players, who must not take them for one of their own.
+    pub fn as_caller(&self) -> Self {
+        Self(format!("API:{}", &self.0[..self.0.floor_char_boundary(Self::MAX_BYTES - 4)]))
+    }
+
     /// The game ignores letter case in names, and so do the people who type them.
     pub fn matches(&self, name: &str) -> bool {
         self.0.eq_ignore_ascii_case(name)
@@ -56,6 +61,9 @@ impl fmt::Display for ConnectionId {
     }
 }
 
+pub const GAME_APP: &str = "mcbe_agent";
+pub const DEV_APP: &str = "dev_agent";
+
 /// What a world is known by. Each kind of name has its own prefix, so kinds never collide.
 #[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub struct WorldId(String);
@@ -68,6 +76,15 @@ impl WorldId {
     /// A world with a key of its own, under `worlds`.
     pub fn named(name: &str) -> Self {
         Self(format!("world:{name}"))
+    }
+
+    /// The users of an HTTP app are its players.
+    pub fn of_app(app: &str) -> Self {
+        Self(format!("app:{app}"))
+    }
+
+    pub fn app(&self) -> Option<&str> {
+        self.0.strip_prefix("app:")
     }
 
     pub fn stored(id: String) -> Self {

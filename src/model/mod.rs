@@ -8,7 +8,7 @@ mod transcript;
 mod turn;
 mod world;
 
-pub use ids::{ConnectionId, PlayerName, Seat, WorldId};
+pub use ids::{ConnectionId, DEV_APP, GAME_APP, PlayerName, Seat, WorldId};
 pub use message::{Message, Replay, Reply, ToolCall, ToolResult, ToolSpec, Usage};
 pub use space::{Bounds, Cell, Dimension, spaced};
 pub(crate) use text::text;

@@ -22,6 +22,16 @@ pub struct Asker {
     pub language: Language,
     /// The game itself runs commands as this player, so theirs need no `execute as`.
     pub owns_socket: bool,
+    /// A caller from outside the game. Their conversations and spending are kept here, and in a
+    /// world they act from the host's seat.
+    pub remote: Option<Seat>,
+}
+
+impl Asker {
+    /// Whose data it is.
+    pub fn owner(&self) -> &Seat {
+        self.remote.as_ref().unwrap_or(&self.seat)
+    }
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -67,7 +77,12 @@ pub enum Event {
     /// How far a long call has come. The next one replaces it.
     Progress(Text),
     Notice(Text),
-    Usage(Usage),
+    /// One model request is complete.
+    Replied {
+        text: String,
+        calls: Vec<ToolCall>,
+        usage: Usage,
+    },
     End(Ending),
 }
 

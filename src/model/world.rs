@@ -121,6 +121,11 @@ pub trait World: Send + Sync {
     /// Runs many commands in order, behind chat and behind single commands.
     async fn run_bulk(&self, commands: Vec<CommandLine>) -> Vec<Outcome>;
 
+    /// It is not, for a caller who is bound to no world.
+    fn is_game(&self) -> bool {
+        true
+    }
+
     /// Whether an add-on that has this capability is in the world now.
     fn can(&self, _capability: &str) -> bool {
         false

@@ -72,7 +72,7 @@ impl Ticket<'_> {
             if desk
                 .waiting
                 .extract_if(.., |it| it.approval.id == self.id)
-                .any(|it| it.approval.role != Role::Admin)
+                .any(|it| !it.was_shown_to(&it.approval.asker))
             {
                 desk.withdrawn_at = Some(Instant::now());
             }
@@ -215,6 +215,7 @@ impl Approvals {
                 && !matches!(standing, Standing::Conversation(other) if other != conversation)
         };
         asker.role == Role::Admin
+            && asker.remote.is_none()
             && lock(&self.0)
                 .get(&asker.connection)
                 .is_some_and(|desk| desk.standing.iter().any(covers))

@@ -7,7 +7,7 @@ use crate::{
         syntax::{self, Parsed, Shift},
     },
     config::Config,
-    model::{Asker, PlayerName, Role, Text, text},
+    model::{Asker, DEV_APP, PlayerName, Role, Text, text},
 };
 
 /// The operator's list adds to these. The last three would cut or move the connection.
@@ -36,6 +36,8 @@ pub enum Effect {
         call: String,
         harmless: bool,
     },
+    /// Files and the shell of the machine that we run on.
+    Workspace,
     Build {
         shown: Text,
         /// It holds TNT, lava or fire.
@@ -57,6 +59,7 @@ impl Effect {
         let words = match self {
             Self::Command(line) => format!("/{line}"),
             Self::Outside { call, .. } => call.clone(),
+            Self::Workspace => String::new(),
             Self::Build { shown, .. } | Self::Undo { shown, .. } => return shown.clone(),
         };
         // Chat drops a `§` and the letter after it.
@@ -115,6 +118,8 @@ impl Gate {
                     .least_role(line, &asker.seat.player)?
                     .is_some_and(|least| asker.role >= least),
                 Effect::Outside { harmless, .. } => *harmless,
+                Effect::Workspace if asker.owner().world.app() == Some(DEV_APP) => true,
+                Effect::Workspace => return Err(text!("denied-workspace")),
                 Effect::Build { hazardous, modest, .. } => {
                     if let Some(root) =
                         self.denied_roots.iter().find(|&root| root == "fill" || root == "setblock")

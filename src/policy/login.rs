@@ -70,6 +70,7 @@ impl Doorman {
         if auth.default_password.as_ref().is_some_and(|password| password.matches(attempt)) {
             return Some(Pass::default());
         }
-        token::verify(auth, attempt).map(|left| Pass { expires: Some(now + left), world: None })
+        token::verify(auth, token::Audience::Game, attempt)
+            .map(|it| Pass { expires: Some(now + it.left), world: None })
     }
 }

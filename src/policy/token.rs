@@ -13,12 +13,33 @@ use crate::{
 };
 
 /// A token names where it works, and works nowhere else.
-const GAME_AUDIENCE: &str = "game";
+#[derive(Clone, Copy)]
+pub enum Audience {
+    Game,
+    Api,
+}
+
+impl Audience {
+    fn name(self) -> &'static str {
+        match self {
+            Self::Game => "game",
+            Self::Api => "api",
+        }
+    }
+}
+
+pub struct Verified {
+    pub left: Duration,
+    /// The one user whom it is good for.
+    pub user: Option<String>,
+}
 
 #[derive(Serialize, Deserialize)]
 struct Claims {
     aud: String,
     exp: u64,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    sub: Option<String>,
 }
 
 /// Anyone could forge a token under a well-known key, so such a key counts as none.
@@ -34,26 +55,33 @@ fn signing(auth: &AuthSettings) -> Option<(Algorithm, &[u8])> {
         .map(|key| (algorithm, key.expose().as_bytes()))
 }
 
-pub fn issue(auth: &AuthSettings, lifetime: Duration) -> Result<String, Text> {
+pub fn issue(
+    auth: &AuthSettings,
+    audience: Audience,
+    user: Option<String>,
+    lifetime: Duration,
+) -> Result<String, Text> {
     let (algorithm, key) = signing(auth).ok_or_else(|| text!("token-no-key"))?;
-    let claims =
-        Claims { aud: GAME_AUDIENCE.into(), exp: get_current_timestamp() + lifetime.as_secs() };
+    let claims = Claims {
+        aud: audience.name().into(),
+        sub: user,
+        exp: get_current_timestamp() + lifetime.as_secs(),
+    };
     EncodingKey::from_secret(key)
         .and_then(|key| jsonwebtoken::encode(&Header::new(algorithm), &claims, &key))
         .map_err(|error| text!("verbatim", words = error))
 }
 
-/// How long a valid token has left.
-pub fn verify(auth: &AuthSettings, token: &str) -> Option<Duration> {
+pub fn verify(auth: &AuthSettings, audience: Audience, token: &str) -> Option<Verified> {
     let (algorithm, key) = signing(auth)?;
     let mut validation = Validation::new(algorithm);
     validation.leeway = 0;
-    validation.set_audience(&[GAME_AUDIENCE]);
+    validation.set_audience(&[audience.name()]);
     validation.set_required_spec_claims(&["exp", "aud"]);
     let claims: Claims =
         jsonwebtoken::decode(token, &DecodingKey::from_secret(key).ok()?, &validation).ok()?.claims;
     let left = claims.exp.checked_sub(get_current_timestamp()).filter(|&left| left > 0)?;
-    Some(Duration::from_secs(left.min(u32::MAX.into())))
+    Some(Verified { left: Duration::from_secs(left.min(u32::MAX.into())), user: claims.sub })
 }
 
 #[cfg(test)]
@@ -66,7 +94,7 @@ mod tests {
     }
 
     fn forged(key: &str, audience: &str) -> String {
-        let claims = Claims { aud: audience.into(), exp: get_current_timestamp() + 60 };
+        let claims = Claims { sub: None, aud: audience.into(), exp: get_current_timestamp() + 60 };
         jsonwebtoken::encode(
             &Header::default(),
             &claims,
@@ -78,16 +106,30 @@ mod tests {
     #[test]
     fn a_token_works_under_its_key_for_its_audience_until_it_expires() {
         let ours = auth("a long key");
-        assert!(verify(&ours, &issue(&ours, Duration::from_secs(60)).unwrap()).is_some());
-        assert!(verify(&ours, &issue(&ours, Duration::ZERO).unwrap()).is_none());
-        assert!(verify(&ours, &forged("another key", "game")).is_none());
-        assert!(verify(&ours, &forged("a long key", "api")).is_none());
+        assert!(
+            verify(
+                &ours,
+                Audience::Game,
+                &issue(&ours, Audience::Game, None, Duration::from_secs(60)).unwrap()
+            )
+            .is_some()
+        );
+        assert!(
+            verify(
+                &ours,
+                Audience::Game,
+                &issue(&ours, Audience::Game, None, Duration::ZERO).unwrap()
+            )
+            .is_none()
+        );
+        assert!(verify(&ours, Audience::Game, &forged("another key", "game")).is_none());
+        assert!(verify(&ours, Audience::Game, &forged("a long key", "api")).is_none());
     }
 
     #[test]
     fn the_template_key_neither_signs_nor_verifies() {
         let template = "change-me-in-production";
-        assert!(issue(&auth(template), Duration::from_secs(60)).is_err());
-        assert!(verify(&auth(template), &forged(template, "game")).is_none());
+        assert!(issue(&auth(template), Audience::Game, None, Duration::from_secs(60)).is_err());
+        assert!(verify(&auth(template), Audience::Game, &forged(template, "game")).is_none());
     }
 }

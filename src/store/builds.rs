@@ -4,7 +4,7 @@ use serde::{Deserialize, Serialize};
 use tokio::time::Instant;
 
 use super::{Store, sql};
-use crate::model::{Bounds, Dimension, PlayerName, Text, WorldId, lock};
+use crate::model::{Bounds, Cell, Dimension, PlayerName, Text, WorldId, lock};
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Build {
@@ -17,6 +17,12 @@ pub struct Build {
     pub tiles: Vec<Bounds>,
     pub snapshot: String,
     pub is_undone: bool,
+    /// The program's quarter turns and origin, unless it was made by commands.
+    pub pose: Option<(usize, Cell)>,
+    /// It is a new version of its player's build before it.
+    pub replaces: bool,
+    /// A snapshot taken for an undo or redo that was cut short, which the next try must use.
+    pub pending: Option<String>,
 }
 
 /// Undo must work on a full disk too, so a world's builds stay in memory while they are in use.

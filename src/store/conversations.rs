@@ -83,6 +83,32 @@ impl Session {
         Ok(conversation)
     }
 
+    /// Makes sure of an app's conversation, as it is in the database now. No turn may be running in it.
+    pub async fn adopt(&self, name: &str) -> Result<(), Text> {
+        let is_written = self.writer.flush().await.is_ok();
+        let stored: Option<Conversation> =
+            self.database.rows(sql::conversation(&self.seat, name)).await?.pop();
+        let mut state = self.state();
+        let (number, place) = (
+            state.conversations.last().map_or(1, |it| it.number + 1),
+            state.conversations.iter().position(|it| it.name == name),
+        );
+        let current =
+            stored.unwrap_or(Conversation { name: name.to_owned(), number, ..Default::default() });
+        match place {
+            Some(place)
+                if !is_written
+                    || state.conversations[place].message_count == current.message_count =>
+            {
+                return Ok(());
+            }
+            Some(place) => state.conversations[place] = current,
+            None => state.conversations.push(current),
+        }
+        state.turns.remove(name);
+        Ok(())
+    }
+
     /// Reads the database only the first time.
     pub async fn history(&self, name: &str) -> Result<History, Text> {
         let gone = || text!("conversation-unknown", name = name);

@@ -8,10 +8,11 @@ use super::{
     records::{Memory, stamp},
     sql,
 };
-use crate::model::{Text, text};
+use crate::model::{Text, clip, text};
 
 const MAX_MEMORIES: usize = 1000;
 const MAX_FACT_CHARACTERS: usize = 300;
+const FILED_CHARACTERS: usize = 400;
 
 impl Session {
     pub fn memories(&self) -> Vec<Memory> {
@@ -24,6 +25,10 @@ impl Session {
         if !(1..=MAX_FACT_CHARACTERS).contains(&fact.chars().count()) {
             return Err(text!("memory-length", most = MAX_FACT_CHARACTERS));
         }
+        self.keep(fact)
+    }
+
+    fn keep(&self, fact: String) -> Result<(), Text> {
         let mut state = self.state();
         if state.memories.iter().any(|it| it.memory.fact.eq_ignore_ascii_case(&fact)) {
             return Ok(());
@@ -36,6 +41,23 @@ impl Session {
         self.write(&mut state, vec![sql::put_memory(&self.seat, &memory)]);
         state.memories.push(Indexed::new(memory));
         Ok(())
+    }
+
+    /// Files an app's finished turn. When the memory is full, the oldest makes room.
+    pub fn file(&self, question: &str, answer: &str) {
+        let part = |words: &str, most| {
+            clip(&words.split_whitespace().collect::<Vec<_>>().join(" "), most).into_owned()
+        };
+        let fact = format!(
+            "user: {} | {}: {}",
+            part(question, FILED_CHARACTERS),
+            self.seat.world.app().unwrap_or_default(),
+            part(answer, FILED_CHARACTERS)
+        );
+        let oldest =
+            self.state().memories.iter().rev().nth(MAX_MEMORIES - 1).map(|it| it.memory.number);
+        oldest.map(|number| self.forget(0..=number));
+        let _ = self.keep(fact);
     }
 
     /// Returns how many there were.

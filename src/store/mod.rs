@@ -1,5 +1,6 @@
 //! What is kept. Sessions live in memory, and one writer follows them into the database.
 
+mod apps;
 mod archive;
 mod blueprints;
 mod builds;
@@ -23,6 +24,7 @@ use std::{
 
 use tokio::{sync::OnceCell, time::Instant};
 
+pub use apps::{AppSession, Entry, Happened, State};
 pub use archive::SeatArchive;
 pub use builds::Build;
 pub use conversations::DEFAULT_CONVERSATION;

@@ -2,8 +2,8 @@
 
 use serde::Serialize;
 
-use super::Build;
 use super::records::{Conversation, History, Memory, Profile, Save, Spending, Turn};
+use super::{Build, Entry};
 use crate::model::{Role, Seat, WorldId};
 
 pub enum Value {
@@ -64,6 +64,14 @@ pub fn put_profile(seat: &Seat, profile: &Profile) -> Statement {
 
 pub fn conversations(seat: &Seat) -> Statement {
     for_seat!(seat, "SELECT * FROM conversations WHERE world = $1 AND player = $2 ORDER BY number")
+}
+
+pub fn conversation(seat: &Seat, name: &str) -> Statement {
+    for_seat!(
+        seat,
+        "SELECT * FROM conversations WHERE world = $1 AND player = $2 AND name = $3",
+        name
+    )
 }
 
 pub fn put_conversation(seat: &Seat, it: &Conversation) -> Statement {
@@ -313,6 +321,79 @@ pub fn delete_ticking_area(world: &WorldId, name: &str) -> Statement {
     statement!("DELETE FROM ticking_areas WHERE world = $1 AND name = $2", world.as_str(), name)
 }
 
+pub fn all_app_sessions() -> Statement {
+    statement!("SELECT * FROM app_sessions ORDER BY updated")
+}
+
+pub fn app_sessions(seat: &Seat) -> Statement {
+    for_seat!(seat, "SELECT * FROM app_sessions WHERE world = $1 AND player = $2 ORDER BY updated")
+}
+
+pub fn app_session(seat: &Seat, id: &str) -> Statement {
+    for_seat!(seat, "SELECT * FROM app_sessions WHERE world = $1 AND player = $2 AND id = $3", id)
+}
+
+pub fn put_app_session(seat: &Seat, id: &str, at: i64) -> Statement {
+    for_seat!(
+        seat,
+        "INSERT INTO app_sessions (world, player, id, updated) VALUES ($1, $2, $3, $4)
+         ON CONFLICT (world, player, id) DO UPDATE SET updated = $4",
+        id,
+        at,
+    )
+}
+
+pub fn delete_app_session(seat: &Seat, id: &str) -> Vec<Statement> {
+    let statements = [
+        "DELETE FROM app_sessions WHERE world = $1 AND player = $2 AND id = $3",
+        "DELETE FROM app_entries WHERE world = $1 AND player = $2 AND session = $3",
+        "DELETE FROM app_state WHERE world = $1 AND player = $2 AND session = $3",
+    ];
+    statements.map(|sql| for_seat!(seat, sql, id)).into()
+}
+
+pub fn app_entries(seat: &Seat, id: &str) -> Statement {
+    for_seat!(
+        seat,
+        "SELECT entry FROM app_entries WHERE world = $1 AND player = $2 AND session = $3 ORDER BY at",
+        id
+    )
+}
+
+pub fn put_app_entry(seat: &Seat, id: &str, entry: &Entry) -> Vec<Statement> {
+    let insert = "INSERT INTO app_entries (world, player, session, at, entry)
+        SELECT world, player, id, $4, $5 FROM app_sessions WHERE world = $1 AND player = $2 AND id = $3
+        ON CONFLICT DO NOTHING";
+    let touch = "UPDATE app_sessions SET updated = $4 WHERE world = $1 AND player = $2 AND id = $3";
+    vec![for_seat!(seat, insert, id, entry.at, json(entry)), for_seat!(seat, touch, id, entry.at)]
+}
+
+pub fn app_state(seat: &Seat, id: &str) -> Statement {
+    for_seat!(
+        seat,
+        "SELECT name, value FROM app_state WHERE world = $1 AND player IN ($2, '') AND session IN ($3, '') ORDER BY name",
+        id
+    )
+}
+
+pub fn put_app_state(
+    app: &WorldId,
+    user: &str,
+    session: &str,
+    name: &str,
+    value: &serde_json::Value,
+) -> Statement {
+    statement!(
+        "INSERT INTO app_state (world, player, session, name, value) VALUES ($1, $2, $3, $4, $5)
+         ON CONFLICT (world, player, session, name) DO UPDATE SET value = $5",
+        app.as_str(),
+        user,
+        session,
+        name,
+        json(value),
+    )
+}
+
 /// Spending stays, under no name, so that the day's budget still holds.
 pub fn erase(player: &str) -> Vec<Statement> {
     let statements = [
@@ -323,6 +404,9 @@ pub fn erase(player: &str) -> Vec<Statement> {
         "DELETE FROM memories WHERE lower(player) = lower($1)",
         "DELETE FROM builds WHERE lower(player) = lower($1)",
         "DELETE FROM blueprints WHERE lower(player) = lower($1)",
+        "DELETE FROM app_sessions WHERE lower(player) = lower($1)",
+        "DELETE FROM app_entries WHERE lower(player) = lower($1)",
+        "DELETE FROM app_state WHERE lower(player) = lower($1)",
         "DELETE FROM roles WHERE player = lower($1)",
         "UPDATE spending SET player = '' WHERE lower(player) = lower($1)",
     ];

@@ -8,7 +8,7 @@ use serde_json::{Value, json};
 use super::{Context, Plan, Tool, build::job::Job, typed_call};
 use crate::{
     bedrock::{chat, commands, mend::mend, queries},
-    build::footprint,
+    build::{footprint, history::Subject},
     model::{Answer, Bounds, CommandLine, Event, Outcome, Text, ToolCall, clip, text},
     policy::Effect,
 };
@@ -98,8 +98,10 @@ async fn run_undoably(
 ) -> Result<Results, Text> {
     let (player, bare) =
         (&context.asker.seat.player, commands.iter().map(|it| it.bare.clone()).collect::<Vec<_>>());
-    let standpoint = queries::standpoint(&*context.world, player).await?;
-    let Some((dimension, tiles)) = footprint::tiles(&bare, player, standpoint) else {
+    let standpoint = queries::standpoint(&*context.world, player).await;
+    let Some((dimension, tiles)) =
+        standpoint.ok().and_then(|it| footprint::tiles(&bare, player, it))
+    else {
         context.emit(Event::Notice(text!("command-no-undo"))).await;
         return Ok(run(lines, context).await);
     };
@@ -107,13 +109,10 @@ async fn run_undoably(
     let work = async move |job: &mut Job| {
         let services = job.context.services.clone();
         let _claim = job
-            .claim(
-                &services,
-                Bounds::around(tiles.iter().copied()).unwrap_or(Bounds::at(standpoint.cell)),
-            )
+            .claim(&services, Bounds::around(tiles.iter().copied()).unwrap_or(Bounds::at([0; 3])))
             .await?;
         job.site.is_brief = true;
-        let record = job.snapshot(&name, tiles).await?;
+        let record = job.snapshot(Subject { name: &name, ..Subject::default() }, tiles).await?;
         let outcomes = job.site.stop.run_until_cancelled(send(lines, &job.context)).await;
         let is_refused =
             |outcome: &Outcome| matches!(outcome, Outcome::Answered(answer) if !answer.succeeded());
@@ -139,7 +138,11 @@ impl Prepared {
         let written = written.trim().trim_start_matches('/');
         within_budget(written, context)?;
         // A player may know ids that our tables lack.
-        let bare = if context.is_typed { written.to_owned() } else { mend(written)? };
+        let bare = if context.is_typed && context.asker.remote.is_none() {
+            written.to_owned()
+        } else {
+            mend(written)?
+        };
         let line = match context.asker.owns_socket {
             true => within_budget(&bare, context)?,
             false => {

@@ -11,7 +11,8 @@ use crate::{
     build::Claims,
     config::Config,
     model::{
-        Approval, Asker, Decision, Event, Language, PlayerName, Role, Seat, Text, World, text,
+        Approval, Asker, DEV_APP, Decision, Event, Language, PlayerName, Role, Seat, Text, World,
+        text,
     },
     policy::{self, Approvals},
     store::{Session, Store},
@@ -71,6 +72,18 @@ impl Context {
         let _ = self.events.send(event).await;
     }
 
+    /// The folder of the file and shell tools, for the one app that has them.
+    pub fn workspace(&self) -> Option<std::path::PathBuf> {
+        let dir = self
+            .config
+            .settings
+            .workspace
+            .dir
+            .as_ref()
+            .filter(|_| self.asker.owner().world.app() == Some(DEV_APP))?;
+        Some(self.config.path(dir))
+    }
+
     pub(super) fn is_denied(&self, tool: &str) -> bool {
         self.config.settings.agent.runtime_harness.hard_deny_tools.iter().any(|it| it == tool)
     }
@@ -91,7 +104,10 @@ impl Context {
         }
         let mut approval = Approval {
             id: String::new(),
-            asker: asker.seat.player.clone(),
+            asker: asker
+                .remote
+                .as_ref()
+                .map_or_else(|| asker.seat.player.clone(), |it| it.player.as_caller()),
             role: asker.role,
             lines,
             approvers,
@@ -111,7 +127,10 @@ impl Context {
 
     async fn approvers(&self) -> Vec<(PlayerName, Language)> {
         let (asker, settings) = (&self.asker, &self.config.settings);
-        if asker.role == Role::Admin {
+        if !self.world.is_game() {
+            return Vec::new();
+        }
+        if asker.role == Role::Admin && asker.remote.is_none() {
             return vec![(asker.seat.player.clone(), asker.language)];
         }
         let mut approvers = Vec::new();

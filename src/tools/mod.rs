@@ -11,6 +11,7 @@ mod registry;
 mod schema;
 mod snapshot;
 mod wiki;
+mod workspace;
 
 use futures_util::future::BoxFuture;
 use schemars::JsonSchema;

@@ -5,7 +5,9 @@ use serde_json::Value;
 
 use super::{
     Context, Plan, Tool, ToolError, addon, build, command, memory, message, schema, snapshot, wiki,
+    workspace::{files, listing, shell, web},
 };
+use crate::config::WorkspaceSettings;
 use crate::model::{ToolCall, ToolSpec, clip, text};
 
 type Planner = for<'a> fn(Value, &'a Context) -> BoxFuture<'a, Result<Plan<'a>, ToolError>>;
@@ -19,13 +21,15 @@ struct Entry {
 #[derive(Clone, Copy)]
 enum Offer {
     Always,
+    InGame,
+    InWorkspace(fn(&WorkspaceSettings) -> bool),
     WithAddon,
     /// No player needs it, so it costs tokens only where `tools.only` names it.
     ByName,
 }
 
 impl Entry {
-    fn of<T: Tool>() -> Self {
+    fn of<T: Tool>(offer: Offer) -> Self {
         fn plan<T: Tool>(
             arguments: Value,
             context: &Context,
@@ -36,21 +40,17 @@ impl Entry {
             }
             .boxed()
         }
-        Self { spec: schema::spec_of::<T>(T::NAME), plan: plan::<T>, offer: Offer::Always }
-    }
-
-    fn diagnostic<T: Tool>() -> Self {
-        Self { offer: Offer::ByName, ..Self::of::<T>() }
-    }
-
-    fn of_addon<T: Tool>() -> Self {
-        Self { offer: Offer::WithAddon, ..Self::of::<T>() }
+        Self { spec: schema::spec_of::<T>(T::NAME), plan: plan::<T>, offer }
     }
 
     fn is_offered(&self, context: &Context) -> bool {
         is_wanted(context, &self.spec.name)
             && match self.offer {
                 Offer::Always => true,
+                Offer::InGame => context.world.is_game(),
+                Offer::InWorkspace(is_on) => {
+                    context.workspace().is_some() && is_on(&context.config.settings.workspace)
+                }
                 Offer::WithAddon => context.world.can(&self.spec.name),
                 Offer::ByName => context.config.settings.tools.only.is_some(),
             }
@@ -79,30 +79,49 @@ pub struct Registry {
 
 impl Registry {
     pub fn new() -> Self {
+        use Offer::{Always, ByName, InGame, InWorkspace, WithAddon};
+        let in_workspace = InWorkspace(|_| true);
         let entries = vec![
-            Entry::of::<command::RunCommand>(),
-            Entry::of::<command::RunCommands>(),
-            Entry::of::<build::Build>(),
-            Entry::of::<build::Undo>(),
-            Entry::of::<build::Blueprint>(),
-            Entry::of::<snapshot::PlayerSnapshot>(),
-            Entry::of::<memory::Remember>(),
-            Entry::of::<message::GameMessage>(),
-            Entry::of::<message::ColoredMessage>(),
-            Entry::of::<message::TitleMessage>(),
-            Entry::of::<message::ActionbarMessage>(),
-            Entry::of::<message::ScriptEvent>(),
-            Entry::of::<wiki::Search>(),
-            Entry::of::<wiki::GetPage>(),
-            Entry::of::<wiki::PageExists>(),
-            Entry::of_addon::<addon::Inventory>(),
-            Entry::of_addon::<addon::LookBlock>(),
-            Entry::of_addon::<addon::FindEntities>(),
-            Entry::of_addon::<addon::SurveyArea>(),
-            Entry::of_addon::<addon::WorldCommand>(),
-            Entry::diagnostic::<wiki::Health>(),
-            Entry::diagnostic::<wiki::Namespaces>(),
-            Entry::diagnostic::<snapshot::ListProviders>(),
+            Entry::of::<command::RunCommand>(InGame),
+            Entry::of::<command::RunCommands>(InGame),
+            Entry::of::<build::Build>(InGame),
+            Entry::of::<build::Undo>(InGame),
+            Entry::of::<build::Blueprint>(InGame),
+            Entry::of::<snapshot::PlayerSnapshot>(InGame),
+            Entry::of::<memory::Remember>(Always),
+            Entry::of::<message::GameMessage>(InGame),
+            Entry::of::<message::ColoredMessage>(InGame),
+            Entry::of::<message::TitleMessage>(InGame),
+            Entry::of::<message::ActionbarMessage>(InGame),
+            Entry::of::<message::ScriptEvent>(InGame),
+            Entry::of::<wiki::Search>(Always),
+            Entry::of::<wiki::GetPage>(Always),
+            Entry::of::<wiki::PageExists>(Always),
+            Entry::of::<addon::Inventory>(WithAddon),
+            Entry::of::<addon::LookBlock>(WithAddon),
+            Entry::of::<addon::FindEntities>(WithAddon),
+            Entry::of::<addon::SurveyArea>(WithAddon),
+            Entry::of::<addon::WorldCommand>(WithAddon),
+            Entry::of::<wiki::Health>(ByName),
+            Entry::of::<wiki::Namespaces>(ByName),
+            Entry::of::<snapshot::ListProviders>(ByName),
+            Entry::of::<files::ReadText>(in_workspace),
+            Entry::of::<files::ReadFile>(in_workspace),
+            Entry::of::<files::ReadMedia>(in_workspace),
+            Entry::of::<files::ReadMany>(in_workspace),
+            Entry::of::<files::Write>(in_workspace),
+            Entry::of::<files::Edit>(in_workspace),
+            Entry::of::<files::CreateDirectory>(in_workspace),
+            Entry::of::<files::Move>(in_workspace),
+            Entry::of::<listing::List>(in_workspace),
+            Entry::of::<listing::ListWithSizes>(in_workspace),
+            Entry::of::<listing::Tree>(in_workspace),
+            Entry::of::<listing::Search>(in_workspace),
+            Entry::of::<listing::Info>(in_workspace),
+            Entry::of::<listing::Roots>(in_workspace),
+            Entry::of::<shell::RunCommand>(in_workspace),
+            Entry::of::<web::Search>(InWorkspace(|it| it.web_search)),
+            Entry::of::<web::Fetch>(InWorkspace(|it| it.web_fetch)),
         ];
         Self { entries }
     }
@@ -110,6 +129,10 @@ impl Registry {
     /// The names in `tools.only` that are no built-in tool's.
     pub fn unknown<'a>(&self, only: &'a [String]) -> impl Iterator<Item = &'a String> {
         only.iter().filter(|&name| self.entries.iter().all(|it| it.spec.name != *name))
+    }
+
+    pub fn spec(&self, name: &str) -> Option<&ToolSpec> {
+        self.entries.iter().map(|it| &it.spec).find(|it| it.name == name)
     }
 
     pub fn offered(&self, context: &Context) -> Vec<ToolSpec> {

@@ -55,7 +55,10 @@ async fn from_addon(world: &dyn World, player: Option<&PlayerName>) -> Option<St
         .iter()
         .filter(|it| !world.is_stand_in(it["name"].as_str().unwrap_or_default()));
     let players: Vec<&Value> = real.take(MAX_PLAYERS).collect();
-    (!players.is_empty()).then(|| super::addon::compact(&json!({"players": players})))
+    // In a crowd, the plain way makes sure of the asker and gives the count.
+    (1..MAX_PLAYERS)
+        .contains(&players.len())
+        .then(|| super::addon::compact(&json!({"players": players})))
 }
 
 /// `None` means everyone.

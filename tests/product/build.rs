@@ -86,6 +86,36 @@ async fn a_build_stands_on_the_ground_ahead_faces_the_asker_and_spares_players()
 }
 
 #[tokio::test]
+async fn a_new_version_takes_the_old_ones_place_and_another_build_stands_beyond_it() {
+    let stage = Stage::new(json!({})).await;
+    let world = stage.join(&["Alex"]).await;
+    world.run("Alex", "tp 0.5 64 0.5 90");
+    for (program, xs, ys) in [
+        ("box(0,0,0,4,9,4,'stone')", [-8, -4], [64, 73]),
+        ("box(0,-2,0,4,3,2,'glass')", [-6, -4], [62, 67]),
+        ("box(0,0,0,4,1,1,'clay')", [-5, -4], [64, 65]),
+    ] {
+        result(
+            &stage,
+            &world,
+            "Alex",
+            Reply::call("build", json!({"program": program, "replace": true})),
+        )
+        .await;
+        assert_eq!([span(&world, 0), span(&world, 1)], [xs, ys]);
+    }
+    assert!(
+        result(&stage, &world, "Alex", build("box(0,0,0,4,0,1,'dirt')", None))
+            .await
+            .contains("from -11 64 -2")
+    );
+    for _ in 0..2 {
+        world.types("Alex", "AGENT undo", "Undone").await;
+    }
+    assert_eq!(span(&world, 1), [62, 67]);
+}
+
+#[tokio::test]
 async fn the_count_tells_already_so_from_failed_whatever_the_model_says() {
     let stage = Stage::new(json!({})).await;
     let mut options = Options::with_players(&["Alex"]);

@@ -1,6 +1,7 @@
 //! The binary, tried from outside: between the simulated game and a scripted model.
 
 mod addon;
+mod api;
 mod build;
 mod chat;
 mod cli;
@@ -11,3 +12,4 @@ mod providers;
 mod store;
 mod support;
 mod tools;
+mod workspace;

@@ -52,12 +52,13 @@ pub fn is_derived(key: &str) -> bool {
     DERIVED.contains(&key)
 }
 
-/// Two ids name different blocks in the two editions. Their states tell which is meant.
+/// A few ids name different blocks in the two editions. Their states tell which is meant.
 pub fn meant_id<'a>(id: &'a str, pairs: &Pairs) -> &'a str {
     let has = |name: &str| pairs.iter().any(|(key, _)| key == name);
     match id {
         "stone_stairs" if has("facing") || has("half") => "normal_stone_stairs",
         "snow" if has("layers") => "snow_layer",
+        "redstone_lamp" if pairs.contains(&("lit".into(), "true".into())) => "lit_redstone_lamp",
         _ => id,
     }
 }

@@ -18,6 +18,7 @@ static STATES: Table = LazyLock::new(|| ids::rows(include_str!("../data/states.t
 /// The game's data lists no values, so only the states that builders write most have theirs here.
 const VALUES: &[(&str, &str)] = &[
     ("attachment", "standing hanging side multiple"),
+    ("candles", "0 1 2 3"),
     ("direction", "0 1 2 3"),
     ("facing_direction", "0 1 2 3 4 5"),
     ("ground_sign_direction", "0 1 2 3 4 5 6 7 8 9 10 11 12 13 14 15"),

@@ -9,7 +9,6 @@ pub enum Argument {
     Number(f64),
     Words(String),
     Switch(bool),
-    Missing,
 }
 
 pub struct Arguments {
@@ -54,14 +53,18 @@ impl Arguments {
     }
 
     pub fn switch(&self, place: usize) -> bool {
-        matches!(self.values.get(place), Some(Argument::Switch(true)))
+        matches!(
+            self.values.get(place),
+            Some(Argument::Switch(true) | Argument::Number(1.0) | Argument::Words(_))
+        )
     }
 
-    /// South, which is into the build, unless it is given.
-    pub fn facing(&self, place: usize) -> Result<Facing, Text> {
-        self.words(place)
-            .map_or(Some(Facing::South), Facing::named)
-            .ok_or_else(|| self.wrong(place))
+    /// Of the optional words after a cell, the one that is a direction. South leads into the build.
+    pub fn facing(&self) -> Facing {
+        [3, 4]
+            .into_iter()
+            .find_map(|place| Facing::named(self.words(place).ok()?))
+            .unwrap_or(Facing::South)
     }
 
     fn wrong(&self, place: usize) -> Text {

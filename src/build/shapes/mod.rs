@@ -166,14 +166,17 @@ fn roof(painter: &mut Painter, given: &Arguments) -> Drawn {
 }
 
 fn door(painter: &mut Painter, given: &Arguments) -> Drawn {
-    let (lower, id, facing) =
-        (Bounds::at(given.cell(0)?), given.words(3).unwrap_or("oak_door"), given.facing(4)?.name());
+    let (lower, id, facing) = (
+        Bounds::at(given.cell(0)?),
+        given.words(3).ok().filter(|it| Facing::named(it).is_none()).unwrap_or("oak_door"),
+        given.facing().name(),
+    );
     painter.fill(lower, &with_states(id, &format!("facing={facing},half=lower")))?;
     painter.fill(lower.moved([0, 1, 0]), &with_states(id, &format!("facing={facing},half=upper")))
 }
 
 fn bed(painter: &mut Painter, given: &Arguments) -> Drawn {
-    let (foot, facing) = (Bounds::at(given.cell(0)?), given.facing(3)?);
+    let (foot, facing) = (Bounds::at(given.cell(0)?), given.facing());
     painter.fill(foot, &format!("bed[facing={},part=foot]", facing.name()))?;
     painter.fill(foot.moved(facing.step()), &format!("bed[facing={},part=head]", facing.name()))
 }

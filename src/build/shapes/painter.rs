@@ -25,17 +25,22 @@ pub struct Painter {
     pub has_failed: bool,
     mixes: HashMap<String, Mix>,
     problems: Vec<Text>,
+    /// A wrong call in a loop is one problem.
+    told: Vec<Text>,
     unwatched_cells: u64,
 }
 
 impl Painter {
-    /// Returns the new problems. A wrong id does not end the program, so that the next one is found too.
+    /// Returns the new problems. A wrong id or argument does not end the program, so that the next one is found too.
     pub fn draw(&mut self, shape: Shape, arguments: &Arguments) -> Vec<Text> {
         if !self.has_failed
             && let Err(problem) = shape(self, arguments)
         {
-            self.problems.push(problem);
-            self.has_failed = true;
+            self.has_failed = problem.key != "build-bad-argument";
+            if !self.told.contains(&problem) {
+                self.told.push(problem.clone());
+                self.problems.push(problem);
+            }
         }
         self.problems.dedup();
         std::mem::take(&mut self.problems)

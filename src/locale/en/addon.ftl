@@ -1,6 +1,6 @@
 ## The bridge
 
-addon-found = The add-on is connected. Type /ai for a private panel.
+addon-found = The add-on is connected. Type /ai for the panel, or /ai "question" to ask in private.
 addon-reloaded = The add-on's script was reloaded, so what it was doing is lost.
 addon-other-world = This is another world than before. Builds in the last one cannot be undone here.
 addon-gone = The add-on no longer answers, so its tools are off. Is the pack active in this world?
@@ -22,6 +22,7 @@ usage-today = Today
 
 ## The pack
 
-addon-written = Wrote { $path }. Open it with Minecraft, then activate it under Behavior Packs in the world's settings. Only the host needs it.
+addon-written = Wrote { $path }. Open it with Minecraft, then activate it under Behavior Packs in the world's settings. Only the host needs it. To change between the two kinds of pack, delete the old one first.
 addon-deployed = Copied the pack to { $path }. Activate it under Behavior Packs in the world's settings.
 addon-no-game = No game folder was found. Name the folder called com.mojang after --deploy.
+build-no-sight = Without the add-on nobody can tell where you are looking, so this goes in front of you.

@@ -1,6 +1,6 @@
 ## The bridge
 
-addon-found = 附加包已连接。输入 /ai 可打开私聊面板。
+addon-found = 附加包已连接。输入 /ai 打开面板，或用 /ai "问题" 私下提问。
 addon-reloaded = 附加包的脚本已重新加载，它正在做的事已丢失。
 addon-other-world = 这是另一个世界。上一个世界里的建造无法在这里撤销。
 addon-gone = 附加包不再回应，它的工具已停用。这个世界启用该附加包了吗？
@@ -22,6 +22,7 @@ usage-today = 今天
 
 ## The pack
 
-addon-written = 已写入 { $path }。用 Minecraft 打开它，再在世界设置的“行为包”里启用。只有房主需要安装。
+addon-written = 已写入 { $path }。用 Minecraft 打开它，再在世界设置的“行为包”里启用。只有房主需要安装。若要在两种附加包之间切换，请先删除旧的。
 addon-deployed = 已把附加包复制到 { $path }。请在世界设置的“行为包”里启用它。
 addon-no-game = 没有找到游戏文件夹。请在 --deploy 后写上名为 com.mojang 的文件夹。
+build-no-sight = 没有附加包就无法知道你在看哪里，所以会建在你面前。

@@ -19,6 +19,7 @@ fn judge_under(harness: serde_json::Value, role: Role, line: &str) -> Result<Ver
         host: None,
         language: Language::En,
         owns_socket: false,
+        remote: None,
     };
     Gate::new(&config).judge(&asker, &[Effect::Command(line.into())])
 }

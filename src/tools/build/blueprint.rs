@@ -58,6 +58,7 @@ impl Tool for Blueprint {
                     program,
                     at: None,
                     there: None,
+                    replace: None,
                 }
                 .plan(context)
                 .await?

@@ -3,7 +3,10 @@
 use tokio_util::sync::CancellationToken;
 
 use crate::{
-    build::{Claim, Fault, Site, Snapshot, history},
+    build::{
+        Claim, Fault, Site, Snapshot,
+        history::{self, Subject},
+    },
     model::{Bounds, Dimension, Text, text},
     store::Build,
     tools::{Context, Services},
@@ -56,17 +59,17 @@ impl Job {
     /// `None` means that the game took no snapshot, and an admin has agreed to go on without.
     pub async fn snapshot(
         &mut self,
-        name: &str,
+        subject: Subject<'_>,
         tiles: Vec<Bounds>,
     ) -> Result<Option<Build>, Text> {
         let not_begun = |reason| text!("build-not-begun").with("reason", reason);
         self.site.store.builds(&self.site.seat.world).await?;
         match Snapshot::take(&mut self.site, tiles).await {
-            Ok(before) => Ok(Some(history::begin(&self.site, name, before).await)),
+            Ok(before) => Ok(Some(history::begin(&self.site, subject, before).await)),
             Err(Fault::Cut(reason)) => Err(not_begun(reason)),
             Err(Fault::Refused(reason)) => {
                 let asking = self.context.ask_admin(vec![
-                    text!("build-without-undo", name = name).with("reason", reason),
+                    text!("build-without-undo", name = subject.name).with("reason", reason),
                 ]);
                 let decision = self.site.stop.run_until_cancelled(asking).await;
                 decision

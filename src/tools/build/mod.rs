@@ -17,15 +17,19 @@ use crate::{
     bedrock::{block::Block, chat},
     build::{
         self, Count, Layout, Pose,
+        history::{self, Subject},
         survey::{Plot, Survey},
     },
     model::{Bounds, Event, Text, clip, spaced, text},
     policy::Effect,
+    store,
 };
 use job::Job;
 
 /// What a member may build unasked.
 const MODEST_BLOCKS: u64 = 10_000;
+/// Of the box around it, all of which an undo puts back.
+const MODEST_VOLUME: u64 = 50_000;
 const MODEST_REACH: i32 = 64;
 /// In a longer build, the asker may walk out of range.
 const BRIEF: Duration = Duration::from_secs(3);
@@ -49,6 +53,8 @@ pub struct Build {
     at: Option<[f64; 3]>,
     /// Build where the player is looking
     there: Option<bool>,
+    /// A changed version of the last build, in its place
+    replace: Option<bool>,
 }
 
 impl Tool for Build {
@@ -66,18 +72,34 @@ impl Tool for Build {
         let survey = Survey::take(&*context.world, &context.asker).await?;
         let far = f64::from(Bounds::FARTHEST);
         let world = &*context.world;
-        let plot = match self.at {
-            Some(origin) => Plot {
-                pose: Pose {
-                    quarters: 0,
-                    shift: origin.map(|it| it.floor().clamp(-far, far) as i32),
-                },
-                uneven: None,
-            },
-            None if self.there == Some(true) && world.can("get_look_block") => {
-                survey.plot(world, bounds, Some(survey.sighted(world).await?)).await
+        let mut standing = context.services.store.builds(&context.asker.seat.world).await?;
+        standing.retain(|it| it.dimension == survey.asker.dimension && !it.is_undone);
+        let replaced = if self.replace == Some(true) {
+            history::versions(&standing, &context.asker.seat.player)
+        } else {
+            Vec::new()
+        };
+        let fixed = self
+            .at
+            .map(|origin| (0, origin.map(|it| it.floor().clamp(-far, far) as i32)))
+            .or(replaced.first().and_then(|it| it.pose));
+        let plot = match fixed {
+            Some((quarters, shift)) => Plot { pose: Pose { quarters, shift }, uneven: None },
+            None => {
+                let sighted = if self.there == Some(true) && world.can("get_look_block") {
+                    Some(survey.sighted(world).await?)
+                } else if self.there == Some(true) {
+                    context.emit(Event::Notice(text!("build-no-sight"))).await;
+                    None
+                } else {
+                    None
+                };
+                let built = standing
+                    .iter()
+                    .filter(|it| it.pose.is_some())
+                    .filter_map(|it| Bounds::around(it.tiles.iter().copied()));
+                survey.plot(world, bounds, sighted, built.collect()).await
             }
-            None => survey.plot(world, bounds, None).await,
         };
         let pose = plot.pose;
         let occupied = survey.occupied();
@@ -86,20 +108,30 @@ impl Tool for Build {
 
         let summary = text!("build-summary", name = name, blocks = layout.blocks())
             .render(context.asker.language);
-        let effect = effect(&name, &layout, &survey);
+        let mut effects = vec![effect(&name, &layout, &survey)];
+        let erased: Vec<String> = replaced
+            .iter()
+            .flat_map(|it| history::in_the_way(&standing, it))
+            .map(|it| format!("{} ({})", it.name, it.player))
+            .collect();
+        if let Some(old) = replaced.first().filter(|_| !erased.is_empty()) {
+            let shown = text!("undo-erases", builds = erased.join(", "))
+                .with("action", text!("undo-summary", name = old.name, player = old.player));
+            effects.push(Effect::Undo { shown, is_own: true, erases_later_builds: true });
+        }
         let work = Job::run(context, survey.asker.dimension, move |mut job: Job| async move {
-            job.context.session.keep_last_program(&self.program);
             job.site.is_brief = layout.estimate() < BRIEF;
-            let outcome = carry_out(&mut job, &name, &layout, plot).await;
+            let outcome = carry_out(&mut job, &name, &self.program, &layout, plot, &replaced).await;
             (job, outcome)
         });
-        Ok(Plan::new(summary, vec![effect], work).alone())
+        Ok(Plan::new(summary, effects, work).alone())
     }
 }
 
 fn effect(name: &str, layout: &Layout, survey: &Survey) -> Effect {
     let (bounds, dimension) = (layout.bounds, survey.asker.dimension.id());
     let modest = layout.blocks() <= MODEST_BLOCKS
+        && bounds.volume() <= MODEST_VOLUME
         && bounds.reach_from(survey.asker.cell) <= MODEST_REACH
         && !layout.uses(Block::is_privileged)
         && !survey
@@ -121,14 +153,40 @@ fn effect(name: &str, layout: &Layout, survey: &Survey) -> Effect {
 async fn carry_out(
     job: &mut Job,
     name: &str,
+    program: &str,
     layout: &Layout,
     Plot { pose, uneven }: Plot,
+    replaced: &[store::Build],
 ) -> Result<String, Text> {
     let services = job.context.services.clone();
-    let _claim = job.claim(&services, layout.bounds).await?;
-    let record = job.snapshot(name, layout.tiles.clone()).await?;
+    let mut tiles = layout.tiles.clone();
+    tiles.extend(
+        replaced
+            .iter()
+            .take(1)
+            .flat_map(|it| &it.tiles)
+            .filter(|&&old| !layout.tiles.iter().any(|it| it.joined(old) == *it)),
+    );
+    let _claim = job
+        .claim(&services, Bounds::around(tiles.iter().copied()).unwrap_or(layout.bounds))
+        .await?;
+    let record = job
+        .snapshot(
+            Subject {
+                name,
+                pose: Some((pose.quarters, pose.shift)),
+                replaces: !replaced.is_empty(),
+            },
+            tiles,
+        )
+        .await?;
+    job.context.session.keep_last_program(program);
+    for version in replaced {
+        // If its snapshot is gone, the new version is built over the old.
+        let _ = version.snapshot().restore(&mut job.site).await;
+    }
     let count = build::place(&mut job.site, layout, name, &job.context.events).await;
-    job.finish(record.as_ref(), count.placed + count.unknown > 0).await;
+    job.finish(record.as_ref(), count.placed + count.unknown > 0 || !replaced.is_empty()).await;
 
     let report = report(name, layout, &count, record.is_some());
     // The player gets our count, whatever the model makes of it.

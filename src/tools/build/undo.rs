@@ -62,7 +62,13 @@ impl Tool for Undo {
             text!("redo-summary", name = build.name, player = build.player)
         };
         let summary = action.render(asker.language);
-        let shown = text!("undo-erases", builds = erased.join(", ")).with("action", action);
+        let shown = if erased.is_empty() {
+            action
+        } else {
+            text!("undo-erases", builds = erased.join(", ")).with("action", action)
+        };
+        // A guest may take back what was approved, and needs a new yes to put it there again.
+        let is_own = is_own && (way == Way::Undo || asker.role >= Role::Member);
         let effect = Effect::Undo { shown, is_own, erases_later_builds: !erased.is_empty() };
         let work = Job::run(context, build.dimension, move |mut job: Job| async move {
             job.site.seat = seat;

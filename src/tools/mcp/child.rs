@@ -44,7 +44,7 @@ pub struct Child {
     /// The end of what it has written to stderr.
     last_words: watch::Receiver<String>,
     #[cfg(unix)]
-    _watchdog: tokio::process::Child,
+    _family: crate::process::Family,
 }
 
 impl Child {
@@ -72,8 +72,8 @@ impl Child {
         command.args(&settings.args).current_dir(dir).env_clear().envs(inherited);
         command.envs(settings.env.iter().map(|(name, value)| (name, value.expose())));
         #[cfg(unix)]
-        let watchdog = watchdog_for(&mut command)?;
-        // On Windows the SDK puts the child in a job object, which does the watchdog's work.
+        let family = crate::process::Family::of(&mut command)?;
+        // On Windows the SDK puts the child in a job object, which ends it with us.
         let (transport, stderr) = TokioChildProcess::builder(command)
             .stderr(Stdio::piped())
             .process_tree_cleanup(cfg!(windows))
@@ -86,7 +86,7 @@ impl Child {
             Self {
                 last_words,
                 #[cfg(unix)]
-                _watchdog: watchdog,
+                _family: family,
             },
             transport,
         ))
@@ -104,18 +104,6 @@ impl Child {
             None => reason,
         }
     }
-}
-
-/// A shell in the child's process group, which kills the group when our end of its stdin closes.
-/// The system closes that even if we are killed.
-#[cfg(unix)]
-fn watchdog_for(child: &mut tokio::process::Command) -> io::Result<tokio::process::Child> {
-    let mut shell = which_command("sh")?;
-    shell.args(["-c", "read _; kill -9 0"]).env_clear().process_group(0);
-    let watchdog =
-        shell.stdin(Stdio::piped()).stdout(Stdio::null()).stderr(Stdio::null()).spawn()?;
-    child.process_group(watchdog.id().and_then(|id| id.try_into().ok()).unwrap_or(0));
-    Ok(watchdog)
 }
 
 async fn listen(mut stderr: ChildStderr, last_words: watch::Sender<String>) {

@@ -17,6 +17,7 @@ use tokio::{
 
 pub const PASSWORD: &str = "open sesame";
 pub const DATABASE: &str = "data/mcbe-agent.db";
+pub const API_TOKEN: &str = "the-api-token";
 pub const API_KEY: &str = "the-provider-key";
 
 /// Waits for something that must happen. The limit only turns a hang into a failure.
@@ -141,8 +142,12 @@ impl Stage {
         });
         merge(&mut whole, config);
         folder.write("config.json", whole.to_string().replace("MODEL_URL", &model.url));
-        folder
-            .write(".env", format!("WEBSOCKET_PASSWORD={PASSWORD}\nDEEPSEEK_API_KEY={API_KEY}\n"));
+        folder.write(
+            ".env",
+            format!(
+                "WEBSOCKET_PASSWORD={PASSWORD}\nDEEPSEEK_API_KEY={API_KEY}\nAPI_TOKEN={API_TOKEN}\n"
+            ),
+        );
         let (server, address) = folder.serve().await;
         Self { folder, model, server, address }
     }
@@ -162,6 +167,18 @@ impl Stage {
             tokio::time::sleep(Duration::from_millis(20)).await;
         }
         panic!("never stored: {words}");
+    }
+
+    /// A request such as `GET /health`, with no token.
+    pub fn request(&self, line: &str) -> reqwest::RequestBuilder {
+        let (method, path) = line.split_once(' ').unwrap();
+        http().request(method.parse().unwrap(), format!("http://{}{path}", self.bare_address()))
+    }
+
+    /// The status and the JSON of a request with the API's token.
+    pub async fn call(&self, line: &str, body: Value) -> (u16, Value) {
+        let response = self.request(line).bearer_auth(API_TOKEN).json(&body).send().await.unwrap();
+        (response.status().as_u16(), response.json().await.unwrap_or_default())
     }
 
     pub fn bare_address(&self) -> &str {
@@ -279,4 +296,9 @@ pub fn http() -> reqwest::Client {
     #[expect(deprecated, reason = "it is the provider that the product links")]
     let _ = rustls::crypto::ring::default_provider().install_default();
     reqwest::Client::builder().no_proxy().tls_certs_only([]).build().unwrap()
+}
+
+/// The body of `/run`, for the user `u`.
+pub fn question(app: &str, session: &str, words: &str) -> Value {
+    json!({"appName": app, "userId": "u", "session_id": session, "newMessage": {"parts": [{"text": words}]}})
 }

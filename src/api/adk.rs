@@ -1,0 +1,119 @@
+//! The JSON of Google's Agent Development Kit. Its client refuses any key that it does not know.
+
+use axum::http::StatusCode;
+use serde::de::DeserializeOwned;
+use serde_json::{Value, json};
+
+use super::auth::Problem;
+use crate::store::{AppSession, Entry, Happened, State};
+
+pub fn seconds(stamp: i64) -> f64 {
+    stamp as f64 / 1e6
+}
+
+pub fn session(app: &str, about: &AppSession, state: State, entries: &[Entry]) -> Value {
+    let events: Value = entries.iter().map(|it| event(app, it)).collect();
+    json!({"id": about.id, "appName": app, "userId": about.player, "state": state, "events": events, "lastUpdateTime": seconds(about.updated)})
+}
+
+pub fn event(app: &str, entry: &Entry) -> Value {
+    let actions = json!({"stateDelta": {}, "artifactDelta": {}, "requestedAuthConfigs": {}, "requestedToolConfirmations": {}});
+    let mut event = json!({"id": entry.id, "invocationId": entry.invocation, "author": app, "timestamp": seconds(entry.at), "actions": actions});
+    let content = |role: &str, parts: Value| json!({"role": role, "parts": parts});
+    match &entry.what {
+        Happened::Asked { text, state } => {
+            event["author"] = "user".into();
+            event["actions"]["stateDelta"] = state.clone().into();
+            if let Some(text) = text {
+                event["content"] = content("user", json!([{"text": text}]));
+            }
+        }
+        Happened::Replied { text, calls, usage } => {
+            let words = (!text.is_empty() || calls.is_empty()).then(|| json!({"text": text}));
+            let calls = calls.iter().map(|it| json!({"functionCall": {"id": it.id, "name": it.name, "args": it.sendable_arguments()}}));
+            event["content"] = content("model", words.into_iter().chain(calls).collect());
+            if let Some(usage) = usage {
+                event["finishReason"] = "STOP".into();
+                event["usageMetadata"] = json!({"promptTokenCount": usage.input, "candidatesTokenCount": usage.output, "totalTokenCount": usage.total()});
+            }
+        }
+        Happened::Result { tool, result } => {
+            let response = json!({(if result.failed { "error" } else { "result" }): result.text});
+            event["content"] = content(
+                "user",
+                json!([{"functionResponse": {"id": result.call_id, "name": tool, "response": response}}]),
+            );
+        }
+        Happened::Failed { code, message } => {
+            (event["errorCode"], event["errorMessage"]) = (json!(code), json!(message))
+        }
+        Happened::Compacted { from, until, summary } => {
+            event["author"] = "user".into();
+            let compacted = content("model", json!([{"text": summary}]));
+            event["actions"]["compaction"] = json!({"startTimestamp": seconds(*from), "endTimestamp": seconds(*until), "compactedContent": compacted});
+        }
+        Happened::Imported(own) => own
+            .as_object()
+            .into_iter()
+            .flatten()
+            .filter(|(_, it)| !it.is_null())
+            .for_each(|(key, it)| event[camel(key)] = it.clone()),
+    }
+    event
+}
+
+fn camel(key: &str) -> String {
+    let capital = |word: &str| {
+        word.chars()
+            .take(1)
+            .flat_map(char::to_uppercase)
+            .chain(word.chars().skip(1))
+            .collect::<String>()
+    };
+    key.split('_')
+        .enumerate()
+        .map(|(place, word)| if place == 0 { word.to_owned() } else { capital(word) })
+        .collect()
+}
+
+/// The text parts of a content or a message, joined.
+pub fn text_of(content: &Value) -> String {
+    content["parts"]
+        .as_array()
+        .into_iter()
+        .flatten()
+        .filter_map(|it| it["text"].as_str())
+        .collect::<Vec<_>>()
+        .join("\n")
+}
+
+/// A request's body, whose keys may be in camelCase or snake_case.
+pub struct Body(pub State);
+
+impl Body {
+    pub fn parse(bytes: &[u8]) -> Result<Self, Problem> {
+        let body: Option<State> =
+            if bytes.trim_ascii().is_empty() { Ok(None) } else { serde_json::from_slice(bytes) }
+                .map_err(|error| invalid("json_invalid", None, &error.to_string()))?;
+        Ok(Self(body.unwrap_or_default()))
+    }
+
+    pub fn optional<T: DeserializeOwned>(&self, name: &str) -> Result<Option<T>, Problem> {
+        let value = self.0.iter().find(|(key, value)| camel(key) == name && !value.is_null());
+        value
+            .map(|(_, it)| {
+                T::deserialize(it)
+                    .map_err(|error| invalid("value_error", Some(name), &error.to_string()))
+            })
+            .transpose()
+    }
+
+    pub fn required<T: DeserializeOwned>(&self, name: &str) -> Result<T, Problem> {
+        self.optional(name)?.ok_or_else(|| invalid("missing", Some(name), "Field required"))
+    }
+}
+
+fn invalid(kind: &str, field: Option<&str>, message: &str) -> Problem {
+    let place: Vec<&str> = ["body"].into_iter().chain(field).collect();
+    Problem(StatusCode::UNPROCESSABLE_ENTITY, json!([{"type": kind, "loc": place, "msg": message}]))
+}

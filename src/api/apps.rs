@@ -1,0 +1,342 @@
+//! What REST, MCP and A2A share: a session of an app, and a run in it as a stream of updates.
+
+use std::{sync::Arc, time::Duration};
+
+use async_trait::async_trait;
+use axum::http::StatusCode;
+use tokio::sync::mpsc;
+use tokio_util::sync::CancellationToken;
+
+use super::{
+    a2a::Tasks,
+    auth::{Caller, Problem},
+};
+use crate::{
+    config::Config,
+    game::{Games, Live},
+    locale::operator_language,
+    model::{
+        Asker, CommandLine, ConnectionId, DEV_APP, Ending, Event, GAME_APP, Op, Outcome,
+        PlayerName, Role, Seat, Silence, Submission, Text, ToolCall, World, WorldId, text,
+    },
+    store::{Entry, Happened, Session, State},
+};
+
+const MAX_QUESTION_CHARACTERS: usize = 200_000;
+const MAX_ID_BYTES: usize = 128;
+/// A caller who reads nothing for this long has left.
+const READ_PATIENCE: Duration = Duration::from_secs(30);
+/// The key of a session's state that binds it to a world: a name, or `true` for the only one.
+pub const WORLD_KEY: &str = "world";
+
+pub struct Apps {
+    pub games: Arc<Games>,
+    pub tasks: Tasks,
+    /// Held while a session is created, so that two callers cannot both succeed.
+    pub creating: tokio::sync::Mutex<()>,
+    shutdown: CancellationToken,
+}
+
+/// One session of one user, which need not exist yet.
+#[derive(Clone)]
+pub struct Thread {
+    pub user: Arc<Session>,
+    pub id: String,
+}
+
+impl Thread {
+    pub fn app(&self) -> &str {
+        self.user.seat.world.app().unwrap_or_default()
+    }
+
+    /// When it last changed, if it exists.
+    pub async fn updated(&self) -> Result<Option<i64>, Text> {
+        Ok(self.user.app_sessions(Some(&self.id)).await?.pop().map(|it| it.updated))
+    }
+}
+
+pub enum Update {
+    /// More of the reply whose entry will have this id.
+    Text(Entry),
+    Logged(Entry),
+    /// For a person who waits.
+    Progress(String),
+}
+
+/// Dropping it cancels the run.
+pub type Run = mpsc::Receiver<Update>;
+
+/// The app of those who name none.
+pub fn default_app(config: &Config) -> &'static str {
+    if config.settings.workspace.dir.is_some() { DEV_APP } else { GAME_APP }
+}
+
+impl Apps {
+    pub fn new(games: Arc<Games>, shutdown: CancellationToken) -> Self {
+        Self { games, tasks: Tasks::default(), creating: Default::default(), shutdown }
+    }
+
+    pub fn config(&self) -> &Config {
+        &self.games.agent.config
+    }
+
+    pub fn names(&self) -> Vec<&'static str> {
+        [GAME_APP]
+            .into_iter()
+            .chain(self.config().settings.workspace.dir.as_ref().map(|_| DEV_APP))
+            .collect()
+    }
+
+    pub async fn user(
+        &self,
+        caller: &Caller,
+        app: &str,
+        user: &str,
+    ) -> Result<Arc<Session>, Problem> {
+        if !self.names().contains(&app) {
+            return Err(Problem::new(
+                StatusCode::NOT_FOUND,
+                text!("api-unknown-app", names = self.names().join(", ")),
+            ));
+        }
+        caller.may_act_as(app, user)?;
+        let player = PlayerName::new(user)
+            .ok_or_else(|| Problem::new(StatusCode::BAD_REQUEST, text!("api-bad-user")))?;
+        Ok(self.games.agent.store.session(&Seat { world: WorldId::of_app(app), player }).await?)
+    }
+
+    pub async fn thread(
+        &self,
+        caller: &Caller,
+        app: &str,
+        user: &str,
+        id: &str,
+    ) -> Result<Thread, Problem> {
+        let user = self.user(caller, app, user).await?;
+        if !(1..=MAX_ID_BYTES).contains(&id.len()) || id.contains(char::is_control) {
+            return Err(Problem::new(
+                StatusCode::BAD_REQUEST,
+                text!("api-bad-session", most = MAX_ID_BYTES),
+            ));
+        }
+        Ok(Thread { user, id: id.to_owned() })
+    }
+
+    /// Asks a question in a session, which is created if need be.
+    pub async fn ask(
+        &self,
+        thread: &Thread,
+        question: &str,
+        mut changes: State,
+    ) -> Result<Run, Problem> {
+        if question.trim().is_empty() || question.chars().count() > MAX_QUESTION_CHARACTERS {
+            return Err(Problem::new(
+                StatusCode::BAD_REQUEST,
+                text!("api-question-length", most = MAX_QUESTION_CHARACTERS),
+            ));
+        }
+        thread.updated().await?;
+        let state = thread.user.app_state(&thread.id).await?;
+        let live = match changes.get(WORLD_KEY).or(state.get(WORLD_KEY)) {
+            Some(world) if world.is_string() || *world == true => {
+                Some(self.games.live.find(world.as_str())?)
+            }
+            _ => None,
+        };
+        let question = self.config().redactor.redact(question).into_owned();
+        let op = Op::Ask { question: question.clone(), conversation: thread.id.clone() };
+        changes.retain(|name, _| !name.starts_with("temp:"));
+        let asked = Entry::new(
+            &format!("e-{}", uuid::Uuid::new_v4()),
+            Happened::Asked { text: Some(question), state: changes.clone() },
+        );
+        let (translator, run) = self.submit(&thread.user, live, op)?;
+        thread.user.change_state(&thread.id, &changes);
+        thread.user.log(&thread.id, &asked);
+        tokio::spawn(
+            Translator { thread: Some(thread.clone()), invocation: asked.invocation, ..translator }
+                .run(),
+        );
+        Ok(run)
+    }
+
+    /// Calls a tool in a world, with no model and no session.
+    pub fn call(&self, user: &Session, live: Live, call: ToolCall) -> Result<Run, Problem> {
+        let (translator, run) = self.submit(user, Some(live), Op::Call(call))?;
+        tokio::spawn(translator.run());
+        Ok(run)
+    }
+
+    fn submit(
+        &self,
+        user: &Session,
+        live: Option<Live>,
+        op: Op,
+    ) -> Result<(Translator, Run), Text> {
+        let seat = user.seat.clone();
+        let (asker, world): (Asker, Arc<dyn World>) = match &live {
+            Some(live) if self.games.agent.store.roles.is_paused(&live.id) => {
+                return Err(text!("paused"));
+            }
+            Some(live) => (live.asker(seat), live.world()),
+            None => {
+                let (connection, language, remote) =
+                    (ConnectionId::random(), operator_language(), Some(seat.clone()));
+                (
+                    Asker {
+                        seat,
+                        connection,
+                        role: Role::Admin,
+                        host: None,
+                        language,
+                        owns_socket: false,
+                        remote,
+                    },
+                    Arc::new(Nowhere),
+                )
+            }
+        };
+        let (cancel, (updates, run)) = (self.shutdown.child_token(), mpsc::channel(64));
+        let events = self.games.broker.submit(Submission { asker, op }, world, &cancel)?;
+        Ok((
+            Translator {
+                events,
+                updates,
+                cancel,
+                live,
+                thread: None,
+                invocation: String::new(),
+                reply: None,
+            },
+            run,
+        ))
+    }
+}
+
+struct Translator {
+    events: mpsc::Receiver<Event>,
+    updates: mpsc::Sender<Update>,
+    cancel: CancellationToken,
+    live: Option<Live>,
+    thread: Option<Thread>,
+    invocation: String,
+    /// The id and the text so far of the reply that is streaming.
+    reply: Option<(String, String)>,
+}
+
+impl Translator {
+    /// It goes on after the caller has left, so that the log is whole.
+    async fn run(mut self) {
+        let ending = loop {
+            tokio::select! {
+                event = self.events.recv() => match event {
+                    Some(Event::End(ending)) => break ending,
+                    Some(event) => self.translate(event).await,
+                    None => break Ending::Failed(text!("turn-crashed")),
+                },
+                () = self.updates.closed(), if !self.cancel.is_cancelled() => self.cancel.cancel(),
+            }
+        };
+        if let Some(text) = self.reply.as_ref().map(|(_, text)| text.clone()) {
+            self.log(Happened::Replied { text, calls: Vec::new(), usage: None }).await;
+        }
+        let reason = match ending {
+            Ending::Done => None,
+            Ending::Stopped => Some(text!("stopped")),
+            Ending::Failed(reason) => Some(reason),
+        };
+        if let Some(reason) = reason {
+            self.log(Happened::Failed {
+                code: reason.key.to_uppercase().replace('-', "_"),
+                message: reason.to_string(),
+            })
+            .await;
+        }
+        // Whoever has seen a run end can count on its log.
+        if let Some(thread) = &self.thread {
+            let _ = thread.updated().await;
+        }
+    }
+
+    async fn translate(&mut self, event: Event) {
+        if let Some(live) = &self.live {
+            live.relay(&event).await;
+        }
+        match event {
+            Event::Text(text) => {
+                let mut piece = Entry::new(
+                    &self.invocation,
+                    Happened::Replied { text: text.clone(), calls: Vec::new(), usage: None },
+                );
+                let (id, whole) = self.reply.get_or_insert((piece.id, String::new()));
+                *whole += &text;
+                piece.id = id.clone();
+                self.send(Update::Text(piece)).await;
+            }
+            Event::Restart => self.reply = None,
+            Event::Replied { text, calls, usage } => {
+                self.log(Happened::Replied { text, calls, usage: Some(usage) }).await
+            }
+            Event::ToolResult { tool, result } => self.log(Happened::Result { tool, result }).await,
+            Event::ToolCall { summary, .. } => self.send(Update::Progress(summary)).await,
+            Event::Progress(words) | Event::Notice(words) => {
+                self.send(Update::Progress(words.to_string())).await
+            }
+            Event::ApprovalWanted(approval) => {
+                self.send(Update::Progress(text!("approval-in-game", id = approval.id).to_string()))
+                    .await
+            }
+            _ => {}
+        }
+    }
+
+    async fn log(&mut self, what: Happened) {
+        let mut entry = Entry::new(&self.invocation, what);
+        entry.id = self.reply.take().map_or(entry.id, |(id, _)| id);
+        self.thread.iter().for_each(|thread| thread.user.log(&thread.id, &entry));
+        self.send(Update::Logged(entry)).await;
+    }
+
+    async fn send(&self, update: Update) {
+        let patience = if self.cancel.is_cancelled() { Duration::ZERO } else { READ_PATIENCE };
+        if self.updates.send_timeout(update, patience).await.is_err() {
+            self.cancel.cancel();
+        }
+    }
+}
+
+/// What a run came to: its last reply or tool result, or why it failed.
+#[derive(Default)]
+pub struct Conclusion {
+    pub text: String,
+    pub failed: bool,
+}
+
+impl Conclusion {
+    pub fn follow(&mut self, entry: Entry) {
+        (self.text, self.failed) = match entry.what {
+            Happened::Replied { text, .. } => (text, false),
+            Happened::Result { result, .. } => (result.text, result.failed),
+            Happened::Failed { message, .. } => (message, true),
+            _ => return,
+        };
+    }
+}
+
+/// The world of a session that is bound to none.
+struct Nowhere;
+
+#[async_trait]
+impl World for Nowhere {
+    async fn run(&self, _: CommandLine) -> Outcome {
+        Outcome::NotSent(Silence::Disconnected)
+    }
+
+    async fn run_bulk(&self, commands: Vec<CommandLine>) -> Vec<Outcome> {
+        vec![Outcome::NotSent(Silence::Disconnected); commands.len()]
+    }
+
+    fn is_game(&self) -> bool {
+        false
+    }
+}

@@ -1,0 +1,88 @@
+//! The worlds that are connected now, as the other front doors reach them.
+
+use std::{
+    collections::HashMap,
+    sync::{Arc, Mutex},
+};
+
+use tokio::time::Instant;
+
+use super::voice::Voice;
+use crate::model::{
+    Asker, ConnectionId, Event, PlayerName, Role, Seat, Text, World, WorldId, lock, text,
+};
+
+#[derive(Clone)]
+pub struct Live {
+    pub id: WorldId,
+    pub connection: ConnectionId,
+    pub host: PlayerName,
+    pub(super) host_owns_socket: bool,
+    pub(super) since: Instant,
+    pub(super) voice: Voice,
+}
+
+impl Live {
+    pub fn world(&self) -> Arc<dyn World> {
+        self.voice.bridge.clone()
+    }
+
+    /// A caller from outside acts from the host's seat, so that `@s` and "in front of me" mean something.
+    pub fn asker(&self, caller: Seat) -> Asker {
+        Asker {
+            seat: Seat { world: self.id.clone(), player: self.host.clone() },
+            connection: self.connection,
+            role: Role::Admin,
+            host: Some(self.host.clone()),
+            language: crate::locale::operator_language(),
+            owns_socket: self.host_owns_socket,
+            remote: Some(caller),
+        }
+    }
+
+    /// Shows the game's admins what a caller needs of them.
+    pub async fn relay(&self, event: &Event) {
+        match event {
+            Event::ApprovalWanted(approval) => {
+                self.voice.present(approval, crate::locale::operator_language()).await
+            }
+            Event::ApprovalEnded(approval, decision) => {
+                self.voice.withdraw(approval, *decision).await
+            }
+            _ => {}
+        }
+    }
+}
+
+#[derive(Default)]
+pub struct LiveWorlds(Mutex<HashMap<ConnectionId, Live>>);
+
+impl LiveWorlds {
+    pub(super) fn add(&self, live: Live) {
+        lock(&self.0).insert(live.connection, live);
+    }
+
+    pub(super) fn remove(&self, connection: ConnectionId) {
+        lock(&self.0).remove(&connection);
+    }
+
+    /// The newest connection of each world, since an older one may be dead and not yet noticed.
+    pub fn all(&self) -> Vec<Live> {
+        let mut all: Vec<Live> = lock(&self.0).values().cloned().collect();
+        all.sort_by(|a, b| a.id.as_str().cmp(b.id.as_str()).then(b.since.cmp(&a.since)));
+        all.dedup_by(|a, b| a.id == b.id);
+        all
+    }
+
+    /// A name is needed only when there are several.
+    pub fn find(&self, name: Option<&str>) -> Result<Live, Text> {
+        let all = self.all();
+        let names = all.iter().take(20).map(|it| it.id.as_str()).collect::<Vec<_>>().join(", ");
+        let mut named = all.iter().filter(|it| name.is_none_or(|name| it.id.is_called(name)));
+        match (named.next(), named.next()) {
+            (Some(only), None) => Ok(only.clone()),
+            _ if all.is_empty() => Err(text!("world-none")),
+            _ => Err(text!("world-which", names = names)),
+        }
+    }
+}

@@ -1,0 +1,141 @@
+//! The sessions of the HTTP apps: their state, and the log of all that happened in them.
+
+use serde::{Deserialize, Serialize};
+use serde_json::{Map, Value};
+
+use super::{Database, Session, sql, stamp};
+use crate::model::{Text, ToolCall, ToolResult, Usage};
+
+pub type State = Map<String, Value>;
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Entry {
+    pub id: String,
+    /// Shared by the entries of one run.
+    pub invocation: String,
+    pub at: i64,
+    #[serde(flatten)]
+    pub what: Happened,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Happened {
+    /// With no text, only the state was changed.
+    Asked {
+        text: Option<String>,
+        state: State,
+    },
+    Replied {
+        text: String,
+        calls: Vec<ToolCall>,
+        usage: Option<Usage>,
+    },
+    Result {
+        tool: String,
+        result: ToolResult,
+    },
+    Failed {
+        code: String,
+        message: String,
+    },
+    Compacted {
+        from: i64,
+        until: i64,
+        summary: String,
+    },
+    /// An event that a caller brought along, as they wrote it.
+    Imported(Value),
+}
+
+impl Entry {
+    pub fn new(invocation: &str, what: Happened) -> Self {
+        Self {
+            id: uuid::Uuid::new_v4().to_string(),
+            invocation: invocation.to_owned(),
+            at: stamp(),
+            what,
+        }
+    }
+}
+
+#[derive(sqlx::FromRow)]
+pub struct AppSession {
+    pub world: String,
+    pub player: String,
+    pub id: String,
+    pub updated: i64,
+}
+
+impl Database {
+    /// Of all apps and users, oldest first.
+    pub async fn app_sessions(&self) -> Result<Vec<AppSession>, Text> {
+        self.rows(sql::all_app_sessions()).await
+    }
+}
+
+/// These read the database each time, since `chat` may write to it from another process.
+impl Session {
+    /// With an id, only that one.
+    pub async fn app_sessions(&self, id: Option<&str>) -> Result<Vec<AppSession>, Text> {
+        let _ = self.writer.flush().await;
+        self.database
+            .rows(id.map_or_else(
+                || sql::app_sessions(&self.seat),
+                |id| sql::app_session(&self.seat, id),
+            ))
+            .await
+    }
+
+    pub async fn entries(&self, id: &str) -> Result<Vec<Entry>, Text> {
+        self.database
+            .rows::<(String,)>(sql::app_entries(&self.seat, id))
+            .await?
+            .iter()
+            .map(|(json,)| self.database.parse(json))
+            .collect()
+    }
+
+    /// The session's own, with what the user's sessions and the whole app share.
+    pub async fn app_state(&self, id: &str) -> Result<State, Text> {
+        let rows: Vec<(String, String)> =
+            self.database.rows(sql::app_state(&self.seat, id)).await?;
+        rows.into_iter().map(|(name, json)| Ok((name, self.database.parse(&json)?))).collect()
+    }
+
+    /// Creates the session if need be.
+    pub fn change_state(&self, id: &str, changes: &State) {
+        let put =
+            |(name, value): (&String, &Value)| match name.split_once(':').map(|(scope, _)| scope) {
+                Some("temp") => None,
+                Some("app") => Some(sql::put_app_state(&self.seat.world, "", "", name, value)),
+                Some("user") => Some(sql::put_app_state(
+                    &self.seat.world,
+                    self.seat.player.as_str(),
+                    "",
+                    name,
+                    value,
+                )),
+                _ => Some(sql::put_app_state(
+                    &self.seat.world,
+                    self.seat.player.as_str(),
+                    id,
+                    name,
+                    value,
+                )),
+            };
+        let statements =
+            changes.iter().filter_map(put).chain([sql::put_app_session(&self.seat, id, stamp())]);
+        self.write(&mut self.state(), statements.collect());
+    }
+
+    /// It does nothing to a session that has been deleted.
+    pub fn log(&self, id: &str, entry: &Entry) {
+        self.write(&mut self.state(), sql::put_app_entry(&self.seat, id, entry));
+    }
+
+    pub fn delete_app_session(&self, id: &str) {
+        self.delete(id);
+        self.write(&mut self.state(), sql::delete_app_session(&self.seat, id));
+    }
+}

@@ -1,0 +1,242 @@
+//! Reading and changing files, with the names and arguments of the MCP filesystem server.
+
+use std::{io, path::Path};
+
+use base64::{Engine, prelude::BASE64_STANDARD};
+use cap_std::fs::Dir;
+use schemars::JsonSchema;
+use serde::Deserialize;
+use serde_json::json;
+
+use super::{Workspace, file_plan};
+use crate::{
+    model::{Text, clip, text},
+    tools::{Context, Plan, Tool},
+};
+
+const MAX_TEXT_BYTES: u64 = 8 << 20;
+/// As base64 this is already some 40,000 tokens.
+const MAX_MEDIA_BYTES: u64 = 96 << 10;
+const MAX_FILES: usize = 50;
+
+/// Read a text file, or only its first or last lines.
+#[derive(Deserialize, JsonSchema)]
+pub struct ReadText {
+    path: String,
+    head: Option<usize>,
+    tail: Option<usize>,
+}
+
+/// The older name of read_text_file.
+#[derive(Deserialize, JsonSchema)]
+pub struct ReadFile(ReadText);
+
+/// Read a small image or sound as base64.
+#[derive(Deserialize, JsonSchema)]
+pub struct ReadMedia {
+    path: String,
+}
+
+/// Read several text files.
+#[derive(Deserialize, JsonSchema)]
+pub struct ReadMany {
+    paths: Vec<String>,
+}
+
+/// Create or overwrite a file.
+#[derive(Deserialize, JsonSchema)]
+pub struct Write {
+    path: String,
+    content: String,
+}
+
+/// Replace exact text in a file, and get the diff.
+#[derive(Deserialize, JsonSchema)]
+#[serde(rename_all = "camelCase")]
+pub struct Edit {
+    path: String,
+    edits: Vec<Replacement>,
+    dry_run: Option<bool>,
+}
+
+#[derive(Deserialize, JsonSchema)]
+#[serde(rename_all = "camelCase")]
+struct Replacement {
+    old_text: String,
+    new_text: String,
+}
+
+/// Create a folder with its parents.
+#[derive(Deserialize, JsonSchema)]
+pub struct CreateDirectory {
+    path: String,
+}
+
+/// Move or rename a file or folder. It never overwrites.
+#[derive(Deserialize, JsonSchema)]
+pub struct Move {
+    source: String,
+    destination: String,
+}
+
+fn bytes(workspace: &Workspace, path: &str, most: u64) -> Result<Vec<u8>, Text> {
+    // A pipe or a device would never end.
+    match workspace.at(path, |dir, path| dir.metadata(path))? {
+        about if !about.is_file() => Err(text!("workspace-not-a-file", path = path)),
+        about if about.len() > most => Err(text!("workspace-too-large", path = path, most = most)),
+        _ => workspace.at(path, |dir, path| dir.read(path)),
+    }
+}
+
+fn text_of(workspace: &Workspace, path: &str) -> Result<String, Text> {
+    match encoding_rs::UTF_8.decode(&bytes(workspace, path, MAX_TEXT_BYTES)?) {
+        (words, _, false) => Ok(words.into_owned()),
+        _ => Err(text!("file-not-utf8", path = path)),
+    }
+}
+
+fn write(dir: &Dir, path: &Path, content: &str) -> io::Result<()> {
+    if dir.metadata(path).is_ok_and(|it| !it.is_file()) {
+        return Err(io::ErrorKind::IsADirectory.into());
+    }
+    // If the folder cannot be made, the write says why.
+    let _ = path.parent().map(|folder| dir.create_dir_all(folder));
+    dir.write(path, content)
+}
+
+impl Tool for ReadText {
+    const NAME: &'static str = "read_text_file";
+
+    async fn plan(self, context: &Context) -> Result<Plan<'_>, Text> {
+        file_plan(format!("{} {}", Self::NAME, self.path), context, move |workspace| {
+            let words = text_of(workspace, &self.path)?;
+            let lines: Vec<&str> = words.lines().collect();
+            match (self.head, self.tail) {
+                (Some(_), Some(_)) => Err(text!("workspace-head-and-tail")),
+                (Some(count), _) => Ok(lines[..count.min(lines.len())].join("\n")),
+                (_, Some(count)) => Ok(lines[lines.len().saturating_sub(count)..].join("\n")),
+                _ => Ok(words),
+            }
+        })
+    }
+}
+
+impl Tool for ReadFile {
+    const NAME: &'static str = "read_file";
+
+    async fn plan(self, context: &Context) -> Result<Plan<'_>, Text> {
+        self.0.plan(context).await
+    }
+}
+
+impl Tool for ReadMedia {
+    const NAME: &'static str = "read_media_file";
+
+    async fn plan(self, context: &Context) -> Result<Plan<'_>, Text> {
+        let plan = file_plan(format!("{} {}", Self::NAME, self.path), context, move |workspace| {
+            let data = BASE64_STANDARD.encode(bytes(workspace, &self.path, MAX_MEDIA_BYTES)?);
+            Ok(json!({"mimeType": mime_guess::from_path(&self.path).first_or_octet_stream().as_ref(), "data": data}).to_string())
+        })?;
+        Ok(Plan { result_characters: 2 * MAX_MEDIA_BYTES as usize, ..plan })
+    }
+}
+
+impl Tool for ReadMany {
+    const NAME: &'static str = "read_multiple_files";
+
+    async fn plan(self, context: &Context) -> Result<Plan<'_>, Text> {
+        if !(1..=MAX_FILES).contains(&self.paths.len()) {
+            return Err(text!("workspace-file-count", most = MAX_FILES));
+        }
+        file_plan(format!("{} {}", Self::NAME, self.paths.join(" ")), context, move |workspace| {
+            let share = super::RESULT_CHARACTERS / (self.paths.len() + 1);
+            let one = |path: &String| {
+                format!(
+                    "{path}:\n{}",
+                    clip(
+                        &text_of(workspace, path).unwrap_or_else(|reason| reason.to_string()),
+                        share
+                    )
+                )
+            };
+            Ok(self.paths.iter().map(one).collect::<Vec<_>>().join("\n---\n"))
+        })
+    }
+}
+
+impl Tool for Write {
+    const NAME: &'static str = "write_file";
+
+    async fn plan(self, context: &Context) -> Result<Plan<'_>, Text> {
+        file_plan(format!("{} {}", Self::NAME, self.path), context, move |workspace| {
+            workspace.at(&self.path, |dir, path| write(dir, path, &self.content))?;
+            Ok(text!("file-written", path = self.path).to_string())
+        })
+    }
+}
+
+impl Tool for Edit {
+    const NAME: &'static str = "edit_file";
+
+    async fn plan(self, context: &Context) -> Result<Plan<'_>, Text> {
+        file_plan(format!("{} {}", Self::NAME, self.path), context, move |workspace| {
+            // Not decoded, so that a byte order mark is written back.
+            let before = String::from_utf8(bytes(workspace, &self.path, MAX_TEXT_BYTES)?)
+                .map_err(|_| text!("file-not-utf8", path = self.path))?;
+            let line_end = if before.contains("\r\n") { "\r\n" } else { "\n" };
+            let mut after = before.clone();
+            for Replacement { old_text, new_text } in &self.edits {
+                let [old, new] =
+                    [old_text, new_text].map(|it| it.replace("\r\n", "\n").replace('\n', line_end));
+                let start = after
+                    .find(&old)
+                    .filter(|_| !old.is_empty())
+                    .ok_or_else(|| text!("workspace-no-match", words = clip(old_text, 200)))?;
+                after.replace_range(start..start + old.len(), &new);
+            }
+            if self.dry_run != Some(true) {
+                workspace.at(&self.path, |dir, path| write(dir, path, &after))?;
+            }
+            Ok(similar::TextDiff::from_lines(&before, &after)
+                .unified_diff()
+                .header(&self.path, &self.path)
+                .to_string())
+        })
+    }
+}
+
+impl Tool for CreateDirectory {
+    const NAME: &'static str = "create_directory";
+
+    async fn plan(self, context: &Context) -> Result<Plan<'_>, Text> {
+        file_plan(format!("{} {}", Self::NAME, self.path), context, move |workspace| {
+            workspace
+                .at(&self.path, |dir, path| dir.create_dir_all(path))
+                .map(|()| text!("command-done").to_string())
+        })
+    }
+}
+
+impl Tool for Move {
+    const NAME: &'static str = "move_file";
+
+    async fn plan(self, context: &Context) -> Result<Plan<'_>, Text> {
+        file_plan(
+            format!("{} {} {}", Self::NAME, self.source, self.destination),
+            context,
+            move |workspace| {
+                workspace.at(&self.destination, |dir, path| {
+                    if dir.symlink_metadata(path).is_ok() {
+                        Err(io::ErrorKind::AlreadyExists.into())
+                    } else {
+                        Ok(())
+                    }
+                })?;
+                workspace.at(&self.source, |dir, path| {
+                    dir.rename(path, dir, workspace.inner(&self.destination))
+                })?;
+                Ok(text!("command-done").to_string())
+            },
+        )
+    }
+}

@@ -1,0 +1,83 @@
+//! The tools of the `dev_agent` app. Files are reached only through a handle of the workspace's folder.
+
+pub mod files;
+pub mod listing;
+pub mod shell;
+pub mod web;
+
+use std::{
+    io,
+    path::{Path, PathBuf},
+};
+
+use cap_std::{ambient_authority, fs::Dir};
+
+use super::{Context, Plan};
+use crate::{
+    model::{Text, text},
+    policy::Effect,
+};
+
+const RESULT_CHARACTERS: usize = 40_000;
+
+struct Workspace {
+    root: PathBuf,
+    /// No `..` and no link leads out of it.
+    dir: Dir,
+}
+
+impl Workspace {
+    fn open(folder: &Path) -> Result<Self, Text> {
+        let open = || {
+            Ok(Self {
+                dir: Dir::open_ambient_dir(folder, ambient_authority())?,
+                root: std::path::absolute(folder)?,
+            })
+        };
+        open().map_err(|error: io::Error| {
+            text!("file-unreadable", path = folder.display(), reason = error)
+        })
+    }
+
+    /// Does something with a path as the model wrote it, which may begin with the workspace's own.
+    fn at<T>(
+        &self,
+        written: &str,
+        action: impl FnOnce(&Dir, &Path) -> io::Result<T>,
+    ) -> Result<T, Text> {
+        action(&self.dir, self.inner(written))
+            .map_err(|error| text!("workspace-failed", path = written, reason = error))
+    }
+
+    fn inner<'a>(&self, written: &'a str) -> &'a Path {
+        let path = Path::new(written);
+        Some(path.strip_prefix(&self.root).unwrap_or(path))
+            .filter(|it| !it.as_os_str().is_empty())
+            .unwrap_or(Path::new("."))
+    }
+}
+
+fn plan<'a>(
+    summary: String,
+    work: impl Future<Output = Result<String, Text>> + Send + 'a,
+) -> Plan<'a> {
+    Plan {
+        result_characters: RESULT_CHARACTERS,
+        ..Plan::new(summary, vec![Effect::Workspace], work)
+    }
+}
+
+/// File calls run one after another, since a later one often needs what an earlier one wrote.
+fn file_plan(
+    summary: String,
+    context: &Context,
+    work: impl FnOnce(&Workspace) -> Result<String, Text> + Send + 'static,
+) -> Result<Plan<'static>, Text> {
+    let folder = context.workspace().ok_or_else(|| text!("denied-workspace"))?;
+    let work = async {
+        tokio::task::spawn_blocking(move || work(&Workspace::open(&{ folder })?))
+            .await
+            .map_err(|_| text!("turn-crashed"))?
+    };
+    Ok(plan(summary, work).alone())
+}

@@ -1,0 +1,140 @@
+//! The shell. It starts in the workspace, and is no sandbox.
+
+use std::{collections::VecDeque, process::Stdio, time::Duration};
+
+use futures_util::future::maybe_done;
+use schemars::JsonSchema;
+use serde::Deserialize;
+use tokio::{
+    io::{AsyncRead, AsyncReadExt},
+    process::Command,
+    time::timeout,
+};
+
+use super::Workspace;
+use crate::{
+    config::names_a_secret,
+    model::{Text, text},
+    process::Family,
+    tools::{Context, Plan, Tool},
+};
+
+const DEFAULT_SECONDS: f64 = 120.0;
+const MAX_SECONDS: f64 = 1800.0;
+/// Of each stream, this much of the start and of the end is kept.
+const KEPT_BYTES: usize = 8000;
+/// A process that has left the family may hold a pipe open.
+const DRAIN_TIME: Duration = Duration::from_secs(1);
+
+/// Run a shell command in the workspace. Whatever it starts ends with it.
+#[derive(Deserialize, JsonSchema)]
+pub struct RunCommand {
+    command: String,
+    cwd: Option<String>,
+    /// Seconds, default 120
+    timeout: Option<f64>,
+}
+
+impl Tool for RunCommand {
+    const NAME: &'static str = "run_command";
+
+    async fn plan(self, context: &Context) -> Result<Plan<'_>, Text> {
+        Ok(super::plan(format!("$ {}", self.command), self.run(context)).alone())
+    }
+}
+
+impl RunCommand {
+    async fn run(self, context: &Context) -> Result<String, Text> {
+        let workspace =
+            Workspace::open(&context.workspace().ok_or_else(|| text!("denied-workspace"))?)?;
+        let folder = workspace.root.join(
+            workspace.at(self.cwd.as_deref().unwrap_or("."), |dir, path| dir.canonicalize(path))?,
+        );
+        let is_ours = |name: &str, value: &str| {
+            names_a_secret(name) || context.config.redactor.redact(value) != value
+        };
+        let harmless = std::env::vars_os()
+            .filter(|(name, value)| !is_ours(&name.to_string_lossy(), &value.to_string_lossy()));
+        let mut command = shell(&self.command);
+        command
+            .current_dir(folder)
+            .env_clear()
+            .envs(harmless)
+            .stdin(Stdio::null())
+            .stdout(Stdio::piped())
+            .stderr(Stdio::piped());
+        let failed =
+            |error: std::io::Error| text!("mcp-cannot-start", program = "shell", reason = error);
+        let (mut child, family) = Family::spawn(command).map_err(failed)?;
+
+        let seconds =
+            self.timeout.filter(|it| *it > 0.0).unwrap_or(DEFAULT_SECONDS).min(MAX_SECONDS);
+        let (mut out, mut errors, pipes) =
+            (Output::default(), Output::default(), (child.stdout.take(), child.stderr.take()));
+        let status = {
+            let mut reading = std::pin::pin!(maybe_done(async {
+                tokio::join!(out.read(pipes.0), errors.read(pipes.1))
+            }));
+            let read_for_ever = async {
+                reading.as_mut().await;
+                std::future::pending().await
+            };
+            let status = tokio::select! {
+                status = timeout(Duration::from_secs_f64(seconds), child.wait()) => status.ok(),
+                never = read_for_ever => never,
+            };
+            drop(family);
+            let _ = timeout(DRAIN_TIME, reading).await;
+            status
+        };
+        let output = format!("stdout:\n{}\nstderr:\n{}", out.shown(), errors.shown());
+        match status.transpose().map_err(failed)? {
+            Some(status) => Ok(format!(
+                "exit code: {}\n{output}",
+                status.code().map_or_else(|| status.to_string(), |it| it.to_string())
+            )),
+            None => Err(text!("workspace-timeout", seconds = seconds, output = output)),
+        }
+    }
+}
+
+#[cfg(unix)]
+fn shell(line: &str) -> Command {
+    let mut command = Command::new("sh");
+    command.arg("-c").arg(line);
+    command
+}
+
+#[cfg(windows)]
+fn shell(line: &str) -> Command {
+    let mut command = Command::new("cmd");
+    command.arg("/C").raw_arg(line);
+    command
+}
+
+#[derive(Default)]
+struct Output {
+    start: Vec<u8>,
+    end: VecDeque<u8>,
+    skipped: usize,
+}
+
+impl Output {
+    async fn read(&mut self, pipe: Option<impl AsyncRead + Unpin>) {
+        let (Some(mut pipe), mut buffer) = (pipe, vec![0; KEPT_BYTES]) else { return };
+        while let Ok(count @ 1..) = pipe.read(&mut buffer).await {
+            let (start, end) = buffer[..count].split_at(count.min(KEPT_BYTES - self.start.len()));
+            self.start.extend(start);
+            self.end.extend(end);
+            self.skipped += self.end.drain(..self.end.len().saturating_sub(KEPT_BYTES)).len();
+        }
+    }
+
+    fn shown(mut self) -> String {
+        if self.skipped > 0 {
+            self.start.extend(format!("\n[… {} bytes …]\n", self.skipped).bytes());
+        }
+        self.start.extend(self.end);
+        String::from_utf8_lossy(&self.start).into_owned()
+    }
+}
