@@ -8,5 +8,6 @@ export default [
   js.configs.recommended,
   { files: ["*.js", "tests/node/**"], languageOptions: { globals: globals.node } },
   { files: ["tests/product/addon/fakes/**"], languageOptions: { globals: { game: false, stage: false } } },
+  { files: ["dashboard/**", "tests/node/dashboard.test.js"], languageOptions: { globals: globals.browser } },
   { files: ["examples/builds/**"], languageOptions: { globals: Object.fromEntries(SHAPES.map((name) => [name, false])) } },
 ];

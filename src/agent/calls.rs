@@ -140,7 +140,13 @@ impl<'a> Round<'a> {
         if let Err(ToolError::Refused(reason)) = outcome {
             context.emit(Event::ToolRefused { call: call.clone(), reason: reason.clone() }).await;
         }
-        context.emit(Event::ToolResult { tool: call.name.clone(), result }).await;
+        context
+            .emit(Event::ToolResult {
+                tool: call.name.clone(),
+                result,
+                error: outcome.as_ref().err().map(|it| it.reason().clone()),
+            })
+            .await;
     }
 }
 

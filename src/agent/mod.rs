@@ -107,6 +107,14 @@ impl Agent {
             jobs: Default::default(),
             is_typed,
         };
+        let provider = (!is_typed)
+            .then(|| self.providers.chosen(context.session.profile().provider.as_deref()));
+        context
+            .emit(Event::Started {
+                provider: provider.map(|it| it.endpoint.name.clone()),
+                model: provider.map(|it| it.model().to_owned()),
+            })
+            .await;
         let ending = match op {
             Op::Ask { question, .. } => {
                 Some(turn::answer(self, &context, &question, &cancel).await)

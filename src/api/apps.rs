@@ -12,6 +12,7 @@ use super::{
     auth::{Caller, Problem},
 };
 use crate::{
+    broker::Events,
     config::Config,
     game::{Games, Live},
     locale::operator_language,
@@ -214,7 +215,7 @@ impl Apps {
 }
 
 struct Translator {
-    events: mpsc::Receiver<Event>,
+    events: Events,
     updates: mpsc::Sender<Update>,
     cancel: CancellationToken,
     live: Option<Live>,
@@ -277,7 +278,9 @@ impl Translator {
             Event::Replied { text, calls, usage } => {
                 self.log(Happened::Replied { text, calls, usage: Some(usage) }).await
             }
-            Event::ToolResult { tool, result } => self.log(Happened::Result { tool, result }).await,
+            Event::ToolResult { tool, result, .. } => {
+                self.log(Happened::Result { tool, result }).await
+            }
             Event::ToolCall { summary, .. } => self.send(Update::Progress(summary)).await,
             Event::Progress(words) | Event::Notice(words) => {
                 self.send(Update::Progress(words.to_string())).await
@@ -321,6 +324,17 @@ impl Conclusion {
             _ => return,
         };
     }
+}
+
+/// Waits for a run's end.
+pub async fn conclusion(mut run: Run) -> Conclusion {
+    let mut conclusion = Conclusion::default();
+    while let Some(update) = run.recv().await {
+        if let Update::Logged(entry) = update {
+            conclusion.follow(entry);
+        }
+    }
+    conclusion
 }
 
 /// The world of a session that is bound to none.

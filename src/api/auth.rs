@@ -84,15 +84,18 @@ pub fn is_foreign(headers: &HeaderMap) -> bool {
     headers.contains_key(header::ORIGIN) && origin() != header(headers, "host")
 }
 
+pub fn has_loopback_host(headers: &HeaderMap) -> bool {
+    let host = header(headers, "host").and_then(|it| Url::parse(&format!("http://{it}")).ok());
+    host.as_ref().and_then(Url::host_str).is_some_and(net::is_loopback)
+}
+
 /// From a program on this machine, and not through a proxy or a name that a web page controls.
 fn is_local(parts: &Parts) -> bool {
-    let host =
-        header(&parts.headers, "host").and_then(|it| Url::parse(&format!("http://{it}")).ok());
     let is_forwarded = parts.headers.keys().any(|name| {
         name.as_str().contains("forwarded") || ["via", "x-real-ip"].contains(&name.as_str())
     });
     parts.extensions.get().is_some_and(|Peer(ip)| ip.to_canonical().is_loopback())
-        && host.as_ref().and_then(Url::host_str).is_some_and(net::is_loopback)
+        && has_loopback_host(&parts.headers)
         && !is_forwarded
         && !is_foreign(&parts.headers)
 }

@@ -4,6 +4,7 @@ mod a2a;
 mod adk;
 mod apps;
 mod auth;
+mod dashboard;
 mod docs;
 pub mod mcp;
 mod rest;
@@ -14,7 +15,7 @@ use std::{convert::Infallible, net::IpAddr, sync::Arc, time::Duration};
 
 use axum::{
     Json, Router,
-    extract::DefaultBodyLimit,
+    extract::{DefaultBodyLimit, State},
     http::{StatusCode, Uri, header},
     response::IntoResponse,
     routing::get,
@@ -33,6 +34,8 @@ use tower::ServiceExt;
 use crate::{bridge::pack, game::Games};
 use apps::Apps;
 pub use apps::default_app;
+use auth::Caller;
+pub use dashboard::{Invitation, trace_viewer};
 
 /// Games do not count, once they are upgraded.
 const MAX_HTTP_CONNECTIONS: usize = 1024;
@@ -54,6 +57,7 @@ struct Server {
 pub async fn serve(
     listener: Option<TcpListener>,
     second: Option<TcpListener>,
+    invitation: Invitation,
     games: Arc<Games>,
     shutdown: CancellationToken,
 ) {
@@ -62,6 +66,8 @@ pub async fn serve(
     let routes = Router::new()
         .route("/health", get(health))
         .route("/addon.mcpack", get(addon))
+        .route("/metrics", get(metrics))
+        .merge(dashboard::routes(apps.clone(), invitation))
         .merge(docs::routes())
         .merge(rest::routes())
         .merge(mcp::routes())
@@ -77,7 +83,15 @@ pub async fn serve(
         tokio::join!(server.tasks.wait(), server.games.broker.drained())
     })
     .await;
+    server.games.broker.observer.flush().await;
     server.games.agent.store.close().await;
+}
+
+async fn metrics(State(apps): State<Arc<Apps>>, _: Caller) -> impl IntoResponse {
+    let Games { broker, live, .. } = &*apps.games;
+    let kind =
+        [(header::CONTENT_TYPE, "application/openmetrics-text; version=1.0.0; charset=utf-8")];
+    (kind, broker.observer.metrics.render(broker.queue_depth(), live.count()))
 }
 
 /// It holds no secret, and a phone's browser can send no token.

@@ -53,6 +53,9 @@ struct State {
     dialect: Option<usize>,
     whispers: legacy::Whispers,
     calls: HashMap<String, oneshot::Sender<Value>>,
+    /// Who was in the world at the last look.
+    players: Vec<PlayerName>,
+    is_looking: bool,
     /// The open panels, each with the view that it has.
     panels: HashMap<PlayerName, Value>,
 }
@@ -86,6 +89,18 @@ impl Bridge {
                 .push(&json!({"type": "view", "player": player, "view": view, "history": history}));
             self.wake.notify_one();
         }
+    }
+
+    /// The players as last seen. It starts another look unless one is under way, so it never waits for a paused game.
+    pub fn roster(self: &Arc<Self>) -> Vec<PlayerName> {
+        let (mut state, this) = (lock(&self.state), self.clone());
+        if !std::mem::replace(&mut state.is_looking, true) {
+            tokio::spawn(async move {
+                this.list_players().await;
+                lock(&this.state).is_looking = false;
+            });
+        }
+        state.players.clone()
     }
 
     pub fn close_panel(&self, player: &PlayerName) {

@@ -7,7 +7,7 @@ use serde::Deserialize;
 use tokio::{sync::mpsc, time::timeout};
 
 use super::{Bridge, News, PanelAction};
-use crate::model::{Answer, CommandLine, Outcome, Silence, lock};
+use crate::model::{Answer, CommandLine, Outcome, PlayerName, Silence, World, lock};
 
 const AWAITED: Duration = Duration::from_millis(50);
 const PANEL_OPEN: Duration = Duration::from_millis(200);
@@ -62,11 +62,16 @@ impl Bridge {
     }
 
     /// The Python server's add-on shows itself only by its tool player.
-    async fn list_players(&self) -> Option<()> {
+    pub(super) async fn list_players(&self) -> Option<()> {
         match self.link.run_patiently(CommandLine::fixed("list")).await {
             Outcome::Answered(answer) => {
                 let names = || answer.body["players"].as_str().unwrap_or_default().split(", ");
-                lock(&self.state).dialect = self
+                let mut state = lock(&self.state);
+                state.players = names()
+                    .filter(|name| !self.is_stand_in(name))
+                    .filter_map(PlayerName::new)
+                    .collect();
+                state.dialect = self
                     .config
                     .dialects
                     .iter()

@@ -17,6 +17,7 @@ use tokio_util::{sync::CancellationToken, task::TaskTracker};
 use crate::{
     agent::{Agent, Job},
     model::{Ending, Event, Op, Role, Seat, Submission, Text, World, WorldId, lock, text},
+    observe::{Observer, Recorder},
     policy::Rate,
     tools::Worker,
 };
@@ -26,8 +27,21 @@ const EVENTS_BUFFERED: usize = 64;
 
 pub struct Broker {
     agent: Arc<Agent>,
+    pub observer: Arc<Observer>,
     state: Mutex<State>,
     tasks: TaskTracker,
+}
+
+/// A submission's events. Audit, trace and metrics read each as the front door takes it.
+pub struct Events {
+    receiver: mpsc::Receiver<Event>,
+    recorder: Recorder,
+}
+
+impl Events {
+    pub async fn recv(&mut self) -> Option<Event> {
+        self.receiver.recv().await.inspect(|event| self.recorder.read(event))
+    }
 }
 
 struct State {
@@ -37,7 +51,8 @@ struct State {
 }
 
 struct Handle {
-    role: Role,
+    /// An admin in the game asked for it.
+    is_admins: bool,
     seat: Seat,
     go: Arc<Notify>,
     cancel: CancellationToken,
@@ -59,6 +74,7 @@ impl Broker {
         let scheduler = Scheduler::new(queue.llm_worker_count.get(), queue.max_size.get());
         let rate = Rate::new(agent.config.settings.limits.requests_per_minute, Instant::now());
         Arc::new(Self {
+            observer: Arc::new(Observer::new(agent.config.clone())),
             agent,
             state: Mutex::new(State { scheduler, rate, jobs: HashMap::new() }),
             tasks: TaskTracker::new(),
@@ -67,6 +83,18 @@ impl Broker {
 
     /// Queues a submission and returns its events. It ends early when `caller` is cancelled.
     pub fn submit(
+        self: &Arc<Self>,
+        submission: Submission,
+        world: Arc<dyn World>,
+        caller: &CancellationToken,
+    ) -> Result<Events, Text> {
+        let mut recorder = Recorder::new(self.observer.clone(), &submission);
+        let receiver =
+            self.queue(submission, world, caller).inspect_err(|reason| recorder.reject(reason))?;
+        Ok(Events { receiver, recorder })
+    }
+
+    fn queue(
         self: &Arc<Self>,
         submission: Submission,
         world: Arc<dyn World>,
@@ -93,7 +121,13 @@ impl Broker {
         })?;
         state.jobs.insert(
             ticket,
-            Handle { role: submission.asker.role, seat, go: go.clone(), cancel: cancel.clone() },
+            Handle {
+                is_admins: submission.asker.role == Role::Admin
+                    && submission.asker.remote.is_none(),
+                seat,
+                go: go.clone(),
+                cancel: cancel.clone(),
+            },
         );
         state.start_due();
         drop(state);
@@ -132,8 +166,13 @@ impl Broker {
         state
             .jobs
             .values()
-            .filter(|job| job.seat.world == *world && job.role != Role::Admin)
+            .filter(|job| job.seat.world == *world && !job.is_admins)
             .for_each(|job| job.cancel.cancel());
+    }
+
+    /// Questions that have not started.
+    pub fn queue_depth(&self) -> usize {
+        lock(&self.state).scheduler.waiting()
     }
 
     pub fn is_idle(&self) -> bool {

@@ -96,6 +96,10 @@ impl Scheduler {
         Ok(ticket)
     }
 
+    pub fn waiting(&self) -> usize {
+        self.waiting
+    }
+
     /// The next submission that may run.
     pub fn poll_start(&mut self) -> Option<Ticket> {
         let ticket = self.ready_with_priority.pop_front().or_else(|| self.take_worker())?;

@@ -74,7 +74,13 @@ pub async fn chat(dir: &Path, flags: Flags) -> Result<(), Text> {
     match daemon.check().await {
         Ok(()) => act(&daemon, &place, &flags).await,
         Err(reason) if config.settings.apps.url.is_some() => Err(reason),
-        Err(_) => act_alone(dir, &place, &flags).await,
+        Err(reason) => {
+            // The daemon on that port may be another folder's.
+            if reason.key != "daemon-absent" {
+                warn(text!("daemon-refused"));
+            }
+            act_alone(dir, &place, &flags).await
+        }
     }
 }
 
@@ -105,8 +111,10 @@ fn place(config: &Config, flags: &Flags, mut sessions: Vec<AppSession>) -> Resul
 
 async fn act_alone(dir: &Path, place: &Place, flags: &Flags) -> Result<(), Text> {
     let token = Secret::new_key();
-    let config =
-        load_quietly(dir, &json!({"dev_mode": false, "auth": {"api_token": token.expose()}}))?;
+    let config = load_quietly(
+        dir,
+        &json!({"dev_mode": false, "apps": {"auto_create_session": true}, "auth": {"api_token": token.expose()}}),
+    )?;
     let _logging = observe::start_logging(&config, false, serve::RAW_LOGS);
     let failed = |error: io::Error| text!("verbatim", words = error);
     let listener = TcpListener::bind("127.0.0.1:0").await.map_err(failed)?;
@@ -117,6 +125,7 @@ async fn act_alone(dir: &Path, place: &Place, flags: &Flags) -> Result<(), Text>
     let server = tokio::spawn(api::serve(
         None,
         Some(listener),
+        api::Invitation::new(Vec::new()),
         serve::start(config).await?,
         shutdown.clone(),
     ));
@@ -171,12 +180,21 @@ async fn ask(daemon: &Daemon, place: &Place, question: &str, state: &Value) -> R
     let body = json!({"appName": place.app, "userId": place.user, "sessionId": place.id, "newMessage": message, "streaming": true, "stateDelta": state});
     let mut frames =
         daemon.send(daemon.request(Method::POST, daemon.address(&["run_sse"])).json(&body)).await?;
-    let mut is_answered = false;
+    let (mut is_answered, mut unfinished) = (false, None);
     while let Some(frame) = frames.next().await {
         if let Some(reason) = frame["errorMessage"].as_str() {
             return Err(text!("verbatim", words = reason));
         }
         is_answered = frame["finishReason"].is_string();
+        // A reply that is tried again has a new id.
+        if std::mem::replace(
+            &mut unfinished,
+            (frame["partial"] == true).then(|| frame["id"].clone()),
+        )
+        .is_some_and(|id| id != frame["id"])
+        {
+            say("");
+        }
         for part in frame["content"]["parts"].as_array().into_iter().flatten() {
             let call = &part["functionCall"];
             match (part["text"].as_str(), call["name"].as_str()) {

@@ -2,6 +2,7 @@
 
 mod addon;
 mod ask;
+mod audit;
 mod build;
 mod chat;
 mod check;
@@ -12,6 +13,7 @@ mod play;
 mod relay;
 mod serve;
 mod setup;
+mod trace;
 mod usage;
 
 use std::{
@@ -82,6 +84,10 @@ enum Verb {
     Usage(usage::Flags),
     #[command(subcommand, about = help("cli-mcp"))]
     Mcp(mcp::Verb),
+    #[command(subcommand, about = help("cli-audit"))]
+    RuntimeHarness(audit::Verb),
+    #[command(subcommand, about = help("cli-trace"))]
+    Trace(trace::Verb),
     #[command(about = help("cli-export"))]
     Export(data::ExportFlags),
     #[command(about = help("cli-backup"))]
@@ -133,6 +139,8 @@ async fn dispatch(dir: &Path, verb: Verb) -> Result<(), Text> {
         Verb::Doctor => check::doctor(&load(dir)?).await,
         Verb::Build(flags) => load(dir).and_then(|_| build::build(flags)),
         Verb::Addon(flags) => load(dir).and_then(|_| addon::addon(flags)),
+        Verb::RuntimeHarness(verb) => audit::analyze(&load(dir)?, verb).await,
+        Verb::Trace(verb) => trace::trace(load(dir)?, verb).await,
         Verb::Usage(flags) => usage::usage(&load(dir)?, flags).await,
         Verb::Mcp(verb) => mcp::mcp(load(dir)?, verb).await,
         Verb::Export(flags) => data::export(&load(dir)?, flags).await,

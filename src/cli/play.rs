@@ -46,7 +46,13 @@ pub async fn play(dir: &Path, flags: Flags) -> Result<(), Text> {
     let listener = TcpListener::bind("127.0.0.1:0").await.map_err(failed)?;
     let address = format!("{}/{}", listener.local_addr().map_err(failed)?, password.expose());
     let (games, shutdown) = (serve::start(config).await?, serve::shutdown_signal());
-    let server = tokio::spawn(api::serve(Some(listener), None, games.clone(), shutdown.clone()));
+    let server = tokio::spawn(api::serve(
+        Some(listener),
+        None,
+        api::Invitation::new(Vec::new()),
+        games.clone(),
+        shutdown.clone(),
+    ));
     serve::warm_up(games.agent.clone()).await;
 
     let game =

@@ -43,7 +43,7 @@ pub async fn relay(config: Config) -> Result<(), Text> {
         }
     }
     // A script that pipes in its requests has closed our input before they are answered.
-    let _ = tokio::time::timeout(std::time::Duration::from_secs(2), tasks.join_all()).await;
+    while tasks.join_next().await.is_some() {}
     Ok(())
 }
 

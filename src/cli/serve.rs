@@ -14,7 +14,8 @@ use tokio_util::sync::CancellationToken;
 use super::{ask, help, load_quietly, say, setup, show_warnings, warn};
 use crate::{
     agent::Agent,
-    api, bedrock,
+    api::{self, Invitation},
+    bedrock,
     broker::Broker,
     config::{Config, Env, LogLevel, Vendor},
     game::Games,
@@ -72,10 +73,11 @@ pub async fn serve(dir: &Path, flags: Flags) -> Result<(), Text> {
     let listener = bind(config).await.map_err(|error| cannot_listen(config, &error))?;
     let address = listener.local_addr().map_err(|error| cannot_listen(config, &error))?;
     let second = bind_for_apps(config).await?;
-    banner(&games.agent, address);
+    let invitation = Invitation::new(addresses(config, address));
+    banner(&games.agent, address, &invitation);
     tracing::info!(%address, "listening");
     tokio::spawn(warm_up(games.agent.clone()));
-    api::serve(Some(listener), second, games.clone(), shutdown).await;
+    api::serve(Some(listener), second, invitation, games.clone(), shutdown).await;
     tracing::info!("{}", text!("server-stopped"));
     Ok(())
 }
@@ -159,24 +161,44 @@ pub fn local_name(host: &str) -> String {
     }
 }
 
-fn banner(agent: &Agent, address: SocketAddr) {
-    let (settings, provider) = (&agent.config.settings, agent.providers.chosen(None));
+/// What follows `/wsserver`: on this machine, and then on the LAN if it is open to that.
+fn addresses(config: &Config, address: SocketAddr) -> Vec<String> {
+    let settings = &config.settings;
     let path = match &settings.auth.default_password {
         Some(password) if !settings.dev_mode => format!("/{}", password.expose_in_path()),
         _ => String::new(),
     };
-    let line = |host: String| format!("/wsserver {host}:{}{path}", address.port());
+    let lan = address.ip().is_unspecified().then(lan_address).flatten().map(|it| it.to_string());
+    [local_name(&settings.server.host)]
+        .into_iter()
+        .chain(lan)
+        .map(|host| format!("{host}:{}{path}", address.port()))
+        .collect()
+}
+
+fn banner(agent: &Agent, address: SocketAddr, invitation: &Invitation) {
+    let (settings, provider) = (&agent.config.settings, agent.providers.chosen(None));
     say(text!(
         "banner",
         version = env!("CARGO_PKG_VERSION"),
         provider = provider.endpoint.name,
         model = provider.model()
     ));
-    say(format!("     {}   {}", line(local_name(&settings.server.host)), text!("banner-here")));
-    if let Some(lan) = address.ip().is_unspecified().then(lan_address).flatten() {
-        say(format!("     {}   {}", line(lan.to_string()), text!("banner-lan")));
+    for (line, place) in
+        invitation.addresses.iter().zip([text!("banner-here"), text!("banner-lan")])
+    {
+        say(format!("     /wsserver {line}   {place}"));
     }
     say(text!("banner-end"));
+    say(text!(
+        "banner-dashboard",
+        url = format!(
+            "http://{}:{}{}",
+            local_name(&settings.server.host),
+            address.port(),
+            invitation.path()
+        )
+    ));
     if settings.dev_mode {
         warn(text!("cli-warning").with("reason", text!("dev-mode")));
     }

@@ -38,18 +38,9 @@ pub const SIGNING_KEY_VARIABLE: &str = "SECRET_KEY";
 /// Keys of the Python server that load without a warning and change nothing here.
 const WITHOUT_EFFECT: &[&str] = &[
     "storage.tokens_file",
-    "agent.agent_trace_api_host",
-    "agent.agent_trace_api_port",
-    "agent.agent_trace_enabled",
-    "agent.agent_trace_include_content",
-    "agent.agent_trace_max_records",
-    "agent.agent_trace_path",
     "agent.count_tokens_before_request",
     "agent.dedup_external_messages",
     "agent.pydantic_ai_instrumentation",
-    "agent.runtime_harness.audit_enabled",
-    "agent.runtime_harness.audit_max_records",
-    "agent.runtime_harness.audit_path",
     "agent.runtime_harness.schema_enabled",
     "agent.runtime_harness.tool_policy_version",
     "agent.worker_poll_timeout",

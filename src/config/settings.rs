@@ -187,6 +187,16 @@ pub struct AgentSettings {
     pub mcwiki_base_url: Option<String>,
     #[default(Seconds::of(8.0))]
     pub worker_http_timeout: Seconds,
+    pub agent_trace_enabled: bool,
+    pub agent_trace_include_content: bool,
+    #[default("logs/agent_traces.jsonl".into())]
+    pub agent_trace_path: PathBuf,
+    #[default(10_000)]
+    pub agent_trace_max_records: usize,
+    #[default("127.0.0.1")]
+    pub agent_trace_api_host: String,
+    #[default(8787)]
+    pub agent_trace_api_port: u16,
     pub runtime_harness: HarnessSettings,
 }
 
@@ -206,6 +216,12 @@ pub struct HarnessSettings {
     #[default(20)]
     pub max_batch_commands: usize,
     pub mcp_tool_allowlist: Vec<String>,
+    #[default(true)]
+    pub audit_enabled: bool,
+    #[default("logs/runtime_harness_tools.jsonl".into())]
+    pub audit_path: PathBuf,
+    #[default(5000)]
+    pub audit_max_records: usize,
 }
 
 #[derive(Debug, SmartDefault, Deserialize)]

@@ -27,6 +27,10 @@ impl Live {
         self.voice.bridge.clone()
     }
 
+    pub fn players(&self) -> Vec<PlayerName> {
+        self.voice.bridge.roster()
+    }
+
     /// A caller from outside acts from the host's seat, so that `@s` and "in front of me" mean something.
     pub fn asker(&self, caller: Seat) -> Asker {
         Asker {
@@ -64,6 +68,10 @@ impl LiveWorlds {
 
     pub(super) fn remove(&self, connection: ConnectionId) {
         lock(&self.0).remove(&connection);
+    }
+
+    pub fn count(&self) -> usize {
+        lock(&self.0).len()
     }
 
     /// The newest connection of each world, since an older one may be dead and not yet noticed.

@@ -1,7 +1,5 @@
 //! Shows the events of one submission in chat.
 
-use tokio::sync::mpsc;
-
 use super::{
     markdown::Markdown,
     sentences::Sentences,
@@ -9,6 +7,7 @@ use super::{
 };
 use crate::{
     bedrock::{ChatLine, Weight, chat, commands::Audience},
+    broker::Events,
     model::{Asker, Ending, Event, Language, PlayerName, ToolResult, clip, text},
 };
 
@@ -62,7 +61,7 @@ impl Presenter {
         }
     }
 
-    pub async fn show(mut self, mut events: mpsc::Receiver<Event>) {
+    pub async fn show(mut self, mut events: Events) {
         while let Some(event) = events.recv().await {
             let is_last = matches!(event, Event::End(_));
             self.on(event).await;
@@ -119,7 +118,7 @@ impl Presenter {
                 self.end_text().await;
                 self.say(TOOL, &clip(&summary.replace('\n', " "), 120), Weight::Normal).await;
             }
-            Event::ToolResult { tool, result } => {
+            Event::ToolResult { tool, result, .. } => {
                 self.end_text().await;
                 if show_results {
                     self.say(
@@ -137,7 +136,10 @@ impl Presenter {
                 self.end_text().await;
                 self.say(NOTICE, &notice.render(self.language), Weight::Normal).await
             }
-            Event::End(Ending::Stopped) | Event::Reasoning(_) | Event::Replied { .. } => {}
+            Event::End(Ending::Stopped)
+            | Event::Reasoning(_)
+            | Event::Started { .. }
+            | Event::Replied { .. } => {}
             Event::End(ending) => {
                 self.end_text().await;
                 self.send_batches().await;

@@ -28,6 +28,11 @@ impl PlayerName {
         &self.0
     }
 
+    /// The user as whom the dashboard acts.
+    pub fn dashboard() -> Self {
+        Self("dashboard".into())
+    }
+
     /// How a user of an app is named to players, who must not take them for one of their own.
     pub fn as_caller(&self) -> Self {
         Self(format!("API:{}", &self.0[..self.0.floor_char_boundary(Self::MAX_BYTES - 4)]))

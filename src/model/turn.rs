@@ -52,6 +52,11 @@ pub enum Op {
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub enum Event {
+    /// The submission has left the queue. A typed call has no model.
+    Started {
+        provider: Option<String>,
+        model: Option<String>,
+    },
     Text(String),
     Reasoning(String),
     /// No more text comes until after the next tool call, so a held sentence can go.
@@ -71,6 +76,7 @@ pub enum Event {
     ToolResult {
         tool: String,
         result: ToolResult,
+        error: Option<Text>,
     },
     ApprovalWanted(Approval),
     ApprovalEnded(Approval, Decision),

@@ -195,6 +195,31 @@ impl Approvals {
             .map(|it| it.approval.clone())
     }
 
+    pub fn all(&self) -> Vec<(ConnectionId, Approval)> {
+        lock(&self.0)
+            .iter()
+            .flat_map(|(&connection, desk)| {
+                desk.waiting.iter().map(move |it| (connection, it.approval.clone()))
+            })
+            .collect()
+    }
+
+    /// For the operator, who is shown every request.
+    pub fn decide_any(
+        &self,
+        connection: ConnectionId,
+        id: &str,
+        decision: Decision,
+    ) -> Result<(), Text> {
+        let mut desks = lock(&self.0);
+        let unknown = || text!("approval-unknown", id = clip(id, 20));
+        let desk = desks.get_mut(&connection).ok_or_else(unknown)?;
+        let waiting =
+            desk.waiting.extract_if(.., |it| it.approval.id == id).next().ok_or_else(unknown)?;
+        desk.withdrawn_at = Some(Instant::now());
+        waiting.answer.send(decision).map_err(|_| unknown())
+    }
+
     pub fn any_waits(&self) -> bool {
         lock(&self.0).values().any(|desk| !desk.waiting.is_empty())
     }

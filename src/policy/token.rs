@@ -17,6 +17,7 @@ use crate::{
 pub enum Audience {
     Game,
     Api,
+    Dashboard,
 }
 
 impl Audience {
@@ -24,6 +25,7 @@ impl Audience {
         match self {
             Self::Game => "game",
             Self::Api => "api",
+            Self::Dashboard => "dashboard",
         }
     }
 }

@@ -58,6 +58,30 @@ impl Store {
         });
     }
 
+    /// Of all worlds, newest first.
+    pub async fn newest_builds(&self, most: i64) -> Result<Vec<(WorldId, Build)>, Text> {
+        let _ = self.flush().await;
+        let rows: Vec<(String, String)> = self.database.rows(sql::newest_builds(most)).await?;
+        rows.into_iter()
+            .map(|(world, json)| Ok((WorldId::stored(world), self.database.parse(&json)?)))
+            .collect()
+    }
+
+    pub fn keep_program(&self, world: &WorldId, build: &Build, program: &str) {
+        self.writer.push(vec![sql::put_build_program(world, build.at, program)]);
+    }
+
+    pub async fn program(&self, world: &WorldId, at: i64) -> Result<String, Text> {
+        let _ = self.flush().await;
+        Ok(self
+            .database
+            .rows(sql::build_program(world, at))
+            .await?
+            .pop()
+            .map(|(program,)| program)
+            .unwrap_or_default())
+    }
+
     pub fn delete_build(&self, world: &WorldId, build: &Build) {
         self.change_journal(world, sql::delete_build(world, build.at), |builds| {
             builds.retain(|it| it.at != build.at)

@@ -267,6 +267,23 @@ pub fn put_build(world: &WorldId, build: &Build) -> Statement {
     )
 }
 
+pub fn newest_builds(most: i64) -> Statement {
+    statement!("SELECT world, record FROM builds ORDER BY at DESC LIMIT $1", most)
+}
+
+pub fn build_program(world: &WorldId, at: i64) -> Statement {
+    statement!("SELECT program FROM builds WHERE world = $1 AND at = $2", world.as_str(), at)
+}
+
+pub fn put_build_program(world: &WorldId, at: i64, program: &str) -> Statement {
+    statement!(
+        "UPDATE builds SET program = $3 WHERE world = $1 AND at = $2",
+        world.as_str(),
+        at,
+        program
+    )
+}
+
 pub fn delete_build(world: &WorldId, at: i64) -> Statement {
     statement!("DELETE FROM builds WHERE world = $1 AND at = $2", world.as_str(), at)
 }

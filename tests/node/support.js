@@ -40,7 +40,8 @@ export async function serve(t, config = {}, env = {}) {
     requests.push(await json(request));
     const [name, input] = calls.shift() ?? [];
     const delta = name ? { tool_calls: [{ function: { name, arguments: input } }] } : { content: LAST_WORDS };
-    response.end(`data: ${JSON.stringify({ choices: [{ delta, finish_reason: "stop" }] })}\n\n`);
+    const usage = { prompt_tokens: 2400, completion_tokens: 300 };
+    response.end(`data: ${JSON.stringify({ choices: [{ delta, finish_reason: "stop" }], usage })}\n\n`);
   });
   const folder = mkdtempSync(join(tmpdir(), "mcbe-agent-"));
   const providers = { default: "local", local: { base_url, model: "scripted", context_window: 32768 } };
@@ -57,9 +58,10 @@ export async function serve(t, config = {}, env = {}) {
     new Promise((resolve) => {
       execFile(BINARY, ["--dir", folder, ...words], options, (error, out) => resolve({ ok: !error, out }));
     });
+  let banner = "";
   for await (const line of createInterface(server.stdout)) {
-    const address = line.match(/\/wsserver (\S+)/);
-    if (address) return { address: `ws://${address[1]}`, server, folder, requests, calls, run };
+    const [, address, link] = /\/wsserver (\S+).*(http\S+code=\w+)/.exec((banner += ` ${line}`)) ?? [];
+    if (link) return { address: `ws://${address}`, link, server, folder, requests, calls, run };
   }
   throw new Error("the server did not start");
 }
@@ -69,7 +71,8 @@ export async function connect(address) {
   const [game, commands] = [new WSClient(address, Version.V1_1_0), []];
   game.on("command", ({ commandLine, respond }) => {
     commands.push(commandLine);
-    respond({ statusCode: 0, localplayername: "Steve" });
+    const details = JSON.stringify([{ dimension: 0, position: { x: 0.5, y: 65.62, z: 0.5 }, yRot: 0 }]);
+    respond({ statusCode: 0, localplayername: "Steve", players: "Steve, Guest", details });
   });
   await once(game, "subscribe");
   const types = async (sender, message, words) => {

@@ -7,6 +7,7 @@ mod chat;
 mod cli;
 mod link;
 mod memory;
+mod observe;
 mod policy;
 mod providers;
 mod store;

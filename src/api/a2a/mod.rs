@@ -13,8 +13,10 @@ use axum::{
     response::{IntoResponse, Response},
     routing::{get, post},
 };
+use base64::{Engine, prelude::BASE64_URL_SAFE_NO_PAD};
 use futures_util::{StreamExt, stream};
 use serde_json::{Value, json};
+use sha2::{Digest, Sha256};
 use tokio::sync::watch;
 
 pub use tasks::Tasks;
@@ -26,7 +28,7 @@ use super::{
     rest::description,
     rpc::{self, INVALID_PARAMS, Request, event_stream, result},
 };
-use crate::model::{Text, text};
+use crate::model::{PlayerName, Text, text};
 use spelling::Spelling;
 use tasks::Task;
 
@@ -44,7 +46,9 @@ fn refusal(code: i32, reason: Text) -> Refusal {
 }
 
 pub fn routes() -> Router<Arc<Apps>> {
-    Router::new().route("/.well-known/agent-card.json", get(card)).route("/", post(handle))
+    Router::new()
+        .route("/.well-known/agent-card.json", get(card))
+        .route("/", post(handle).get(async || axum::response::Redirect::to("/dashboard/")))
 }
 
 async fn card(Shared(apps): Shared<Arc<Apps>>, headers: HeaderMap) -> Json<Value> {
@@ -135,6 +139,9 @@ async fn dispatch(
         "SubscribeToTask" | "tasks/resubscribe" => {
             return Ok(follow(task()?, spelling, id.clone()));
         }
+        "GetTask" | "tasks/get" | "CancelTask" | "tasks/cancel" if !params["id"].is_string() => {
+            return Err(refusal(INVALID_PARAMS, text!("a2a-unknown-task")));
+        }
         "GetTask" | "tasks/get" => spelling.task(&task()?.borrow()),
         "CancelTask" | "tasks/cancel" if task()?.borrow().is_over() => {
             return Err(refusal(NOT_CANCELABLE, text!("a2a-over")));
@@ -173,8 +180,14 @@ async fn send(
         .as_str()
         .filter(|it| !it.is_empty())
         .map_or_else(|| uuid::Uuid::new_v4().to_string(), str::to_owned);
+    if message["taskId"]
+        .as_str()
+        .is_some_and(|id| !id.is_empty() && apps.tasks.find(id, caller).is_none())
+    {
+        return Err(refusal(UNKNOWN_TASK, text!("a2a-unknown-task")));
+    }
     let (user, question) =
-        (caller.user.clone().unwrap_or(format!("A2A_USER_{context}")), text_of(message));
+        (caller.user.clone().unwrap_or_else(|| user_of(&context)), text_of(message));
     let run = async {
         apps.ask(
             &apps.thread(caller, default_app(apps.config()), &user, &context).await?,
@@ -193,6 +206,12 @@ async fn send(
         Task::new(context, user, message["messageId"].as_str().unwrap_or_default(), &question),
         run,
     ))
+}
+
+/// ADK's name for the user of a context, or a digest where that is too long for a user's id.
+fn user_of(context: &str) -> String {
+    let digest = || format!("A2A_USER_{}", BASE64_URL_SAFE_NO_PAD.encode(Sha256::digest(context)));
+    PlayerName::new(&format!("A2A_USER_{context}")).map_or_else(digest, |it| it.to_string())
 }
 
 /// A task outlives its stream, so that a caller can join it again.

@@ -9,7 +9,7 @@ use tokio_util::sync::CancellationToken;
 
 use crate::{
     api::{
-        apps::{Conclusion, Run, Update},
+        apps::{Run, conclusion},
         auth::Caller,
     },
     model::{clip, lock},
@@ -70,7 +70,7 @@ impl Task {
 pub struct Tasks(Mutex<IndexMap<String, watch::Receiver<Task>>>);
 
 impl Tasks {
-    pub fn start(&self, task: Task, mut run: Run) -> watch::Receiver<Task> {
+    pub fn start(&self, task: Task, run: Run) -> watch::Receiver<Task> {
         let (id, cancel) = (task.id.clone(), task.cancel.clone());
         let (sender, receiver) = watch::channel(task);
         let mut tasks = lock(&self.0);
@@ -81,12 +81,7 @@ impl Tasks {
         }
         tasks.insert(id, receiver.clone());
         tokio::spawn(async move {
-            let mut conclusion = Conclusion::default();
-            while let Some(Some(update)) = cancel.run_until_cancelled(run.recv()).await {
-                if let Update::Logged(entry) = update {
-                    conclusion.follow(entry);
-                }
-            }
+            let conclusion = cancel.run_until_cancelled(conclusion(run)).await.unwrap_or_default();
             let state = if cancel.is_cancelled() {
                 State::Canceled
             } else if conclusion.failed {

@@ -110,9 +110,11 @@ async fn start(
     let world = arguments.remove(WORLD_KEY).filter(Value::is_string);
     let words = |key: &str| arguments.get(key).and_then(Value::as_str);
     let (app, question, world) = match name {
-        RUN_DEV_AGENT => {
-            (identity.app.as_ref().unwrap_or(&settings.mcp_app).as_str(), words("task"), world)
-        }
+        RUN_DEV_AGENT => (
+            identity.app.as_ref().unwrap_or(&settings.mcp_app).as_str(),
+            words("task"),
+            Some(world.unwrap_or(false.into())),
+        ),
         ASK_AGENT => (
             GAME_APP,
             words("question"),

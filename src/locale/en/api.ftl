@@ -43,7 +43,7 @@ workspace-not-a-file = { $path } is not a file.
 workspace-too-large = { $path } is larger than { $most } bytes.
 workspace-head-and-tail = Give head or tail, not both.
 workspace-file-count = Name 1 to { $most } files.
-workspace-no-match = Nothing was changed, since the file lacks this text: { $words }
+workspace-no-match = Nothing was changed. oldText must occur once, and this occurs { $count } times: { $words }
 workspace-too-many = more than { $most } entries: use excludePatterns
 workspace-timeout =
     The command timed out after { $seconds } s, and was ended.
@@ -60,3 +60,4 @@ session-unknown = There is no session { $id }. `mcbe-agent chat --list` shows th
 session-which = Several sessions are called { $id }. Add --app or --user.
 session-deleted = The session { $id } is deleted.
 token-made-for-api = This token works for { $seconds } s, as the bearer token of that user's HTTP requests.
+daemon-refused = The agent on the server's port refuses this folder's API_TOKEN, so this chat runs by itself, with no worlds.

@@ -43,7 +43,7 @@ workspace-not-a-file = { $path } 不是文件。
 workspace-too-large = { $path } 超过了 { $most } 字节。
 workspace-head-and-tail = head 和 tail 只能给一个。
 workspace-file-count = 请指定 1 到 { $most } 个文件。
-workspace-no-match = 没有做任何更改，因为文件里没有这段文本：{ $words }
+workspace-no-match = 没有做任何更改。oldText 必须恰好出现一次，而这段文本出现了 { $count } 次：{ $words }
 workspace-too-many = 条目超过 { $most } 个：请使用 excludePatterns
 workspace-timeout =
     命令在 { $seconds } 秒后超时，已被终止。
@@ -60,3 +60,4 @@ session-unknown = 没有会话 { $id }。`mcbe-agent chat --list` 可列出全�
 session-which = 有多个会话叫 { $id }。请加上 --app 或 --user。
 session-deleted = 已删除会话 { $id }。
 token-made-for-api = 这个令牌在 { $seconds } 秒内有效，可作为该用户 HTTP 请求的 Bearer 令牌。
+daemon-refused = 服务器端口上的智能体拒绝了这个文件夹的 API_TOKEN，所以这次对话将独立运行，无法访问世界。

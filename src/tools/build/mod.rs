@@ -181,6 +181,13 @@ async fn carry_out(
         )
         .await?;
     job.context.session.keep_last_program(program);
+    if job.context.asker.remote.is_some() {
+        // The build counts as the host's, who may want it as a blueprint.
+        services.store.session(&job.site.seat).await?.keep_last_program(program);
+    }
+    record
+        .iter()
+        .for_each(|build| services.store.keep_program(&job.site.seat.world, build, program));
     for version in replaced {
         // If its snapshot is gone, the new version is built over the old.
         let _ = version.snapshot().restore(&mut job.site).await;

@@ -188,11 +188,18 @@ impl Tool for Edit {
             for Replacement { old_text, new_text } in &self.edits {
                 let [old, new] =
                     [old_text, new_text].map(|it| it.replace("\r\n", "\n").replace('\n', line_end));
-                let start = after
-                    .find(&old)
-                    .filter(|_| !old.is_empty())
-                    .ok_or_else(|| text!("workspace-no-match", words = clip(old_text, 200)))?;
-                after.replace_range(start..start + old.len(), &new);
+                let (old, new) =
+                    if after.contains(&old) { (&old, &new) } else { (old_text, new_text) };
+                match after.matches(old).count() {
+                    1 if !old.is_empty() => after = after.replacen(old, new, 1),
+                    count => {
+                        return Err(text!(
+                            "workspace-no-match",
+                            count = count,
+                            words = clip(old_text, 200)
+                        ));
+                    }
+                }
             }
             if self.dry_run != Some(true) {
                 workspace.at(&self.path, |dir, path| write(dir, path, &after))?;

@@ -1,0 +1,26 @@
+// The newest builds, with their pictures.
+
+import { api, aside, button, card, change, h, row, tag, when } from "./dom.js";
+import { say } from "./words.js";
+import { approvalCard } from "./worlds.js";
+
+/** @typedef {{world: string, at: number, name: string, player: string, undone: boolean, hasPicture: boolean, place: string, canChange: boolean}} Build */
+
+/** @param {Build} build */
+function buildCard({ world, at, name, player, undone, hasPicture, place, canChange }) {
+  return card(
+    name,
+    hasPicture && h("img", { src: `api/picture?${new URLSearchParams({ world, at: String(at) })}`, alt: name, loading: "lazy" }),
+    aside(`${player} · ${world} · ${when(at / 1000)}`),
+    aside(place),
+    row(undone && tag("undone"), canChange && button(`undo-${at}`, say(undone ? "redo" : "undo"), () => change("api/undo", { world, at }))),
+  );
+}
+
+export const builds = {
+  everyMs: 2000,
+  // An undo that would erase a later build asks first.
+  load: async () => ({ all: await api("api/builds"), approvals: (await api("api/live")).approvals }),
+  /** @param {{all: Build[], approvals: import("./worlds.js").Approval[]}} data */
+  draw: ({ all, approvals }) => [...approvals.map(approvalCard), ...(all.length ? all.map(buildCard) : [card(say("builds"), aside(say("nothingYet")))])],
+};

@@ -1,0 +1,103 @@
+// The frame: login, language, theme, and the page that the address names.
+
+import { audit } from "./audit.js";
+import { builds } from "./builds.js";
+import { NotLoggedIn, api, aside, button, card, h, notify, row } from "./dom.js";
+import { start } from "./start.js";
+import { traces } from "./traces.js";
+import { usage } from "./usage.js";
+import { language, say } from "./words.js";
+import { worlds } from "./worlds.js";
+
+/** @typedef {{load: (argument: string) => Promise<any>, draw: (data: any) => import("./dom.js").Child[], everyMs?: number}} Page */
+
+/** @type {Record<string, Page>} */
+const PAGES = { start, worlds, usage, builds, traces, audit };
+
+const root = document.documentElement;
+let [isReadOnly, visit, timer, shown] = [false, 0, 0, ""];
+
+function route() {
+  const [name, argument = ""] = location.hash.slice(1).split("/");
+  return { name: isReadOnly ? "traces" : Object.hasOwn(PAGES, name) ? name : "start", argument };
+}
+
+/**
+ * @param {"header" | "main"} place
+ * @param {import("./dom.js").Child[]} children
+ */
+function fill(place, children) {
+  const focused = document.activeElement?.id;
+  document.querySelector(place)?.replaceChildren(...children.flatMap((child) => child || []));
+  if (focused) document.getElementById(focused)?.focus();
+}
+
+/** @param {boolean} isLoggedIn */
+function drawHeader(isLoggedIn) {
+  const link = (/** @type {string} */ name) => h("a", { id: `to-${name}`, href: `#${name}`, ariaCurrent: name === route().name ? "page" : null }, say(name));
+  const switchLanguage = () => {
+    localStorage.setItem("language", language === "zh" ? "en" : "zh");
+    location.reload();
+  };
+  const switchTheme = () => {
+    const isDark = root.dataset.theme ? root.dataset.theme === "dark" : matchMedia("(prefers-color-scheme: dark)").matches;
+    localStorage.setItem("theme", (root.dataset.theme = isDark ? "light" : "dark"));
+  };
+  const hasPages = isLoggedIn && !isReadOnly;
+  fill("header", [
+    h("h1", "", "mcbe-agent"),
+    button("language", language === "zh" ? "English" : "中文", switchLanguage),
+    button("theme", say("theme"), switchTheme),
+    hasPages && button("logout", say("logout"), () => api("logout", {}).then(enter, notify)),
+    hasPages && h("nav", "", ...Object.keys(PAGES).map(link)),
+  ]);
+}
+
+function drawLogin() {
+  const token = h("input", { id: "token", type: "password", className: "grow", ariaLabel: "API_TOKEN", placeholder: "API_TOKEN" });
+  const onsubmit = (/** @type {Event} */ event) => {
+    event.preventDefault();
+    api("login", { code: token.value }).then(enter, notify);
+  };
+  shown = "";
+  drawHeader(false);
+  fill("main", [card(say("login"), aside(say("loginHow")), h("form", { onsubmit }, row(token, h("button", "primary", say("login")))))]);
+}
+
+async function draw() {
+  const [{ name, argument }, own] = [route(), ++visit];
+  const page = PAGES[name];
+  clearTimeout(timer);
+  try {
+    const data = await page.load(argument);
+    const state = JSON.stringify([name, data]);
+    // A slower answer for an earlier page must not replace this one, nor an unchanged one close a menu.
+    if (own === visit && state !== shown) fill("main", page.draw(data));
+    if (own === visit) shown = state;
+  } catch (problem) {
+    if (problem instanceof NotLoggedIn) return drawLogin();
+    notify(problem);
+  }
+  if (own === visit && page.everyMs) timer = setTimeout(drawWhenSeen, page.everyMs);
+}
+
+function drawWhenSeen() {
+  requestAnimationFrame(draw);
+}
+
+async function enter() {
+  notify(null);
+  try {
+    isReadOnly = (await api("api/config")).read_only;
+  } catch (problem) {
+    return problem instanceof NotLoggedIn ? drawLogin() : notify(problem);
+  }
+  drawHeader(true);
+  await draw();
+}
+
+root.lang = language;
+root.dataset.theme = localStorage.getItem("theme") ?? "";
+addEventListener("hashchange", enter);
+addEventListener("changed", draw);
+await enter();

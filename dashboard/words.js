@@ -1,0 +1,108 @@
+// Each of the page's own words, in English and Chinese.
+
+export const language = (localStorage.getItem("language") ?? navigator.language).startsWith("zh") ? "zh" : "en";
+
+/** @type {Record<string, [string, string]>} */
+const WORDS = {
+  // The frame
+  start: ["Start", "开始"],
+  worlds: ["Worlds", "世界"],
+  usage: ["Usage", "用量"],
+  builds: ["Builds", "建筑"],
+  traces: ["Traces", "追踪"],
+  audit: ["Audit", "审计"],
+  theme: ["Theme", "主题"],
+  login: ["Log in", "登录"],
+  logout: ["Log out", "退出"],
+  loginHow: ["Open the link that the server printed when it started. That works once; after it, use the API_TOKEN from .env.", "请打开服务器启动时打印的链接。它只能用一次，之后请使用 .env 里的 API_TOKEN。"],
+  wrongToken: ["That is not the API_TOKEN.", "这不是 API_TOKEN。"],
+  unreachable: ["The server does not answer. Is it running?", "服务器没有回应。它还在运行吗？"],
+  notFound: ["That was not found.", "没有找到。"],
+  nothingYet: ["Nothing yet.", "暂时没有。"],
+
+  // Start
+  aModel: ["A model", "模型"],
+  good: ["reachable", "可用"],
+  bad: ["not reachable", "不可用"],
+  connect: ["Connect the game", "连接游戏"],
+  connectHow: ["Switch on Enable WebSockets under Settings → General. In a world with cheats on, type:", "在 设置 → 通用 里打开“启用 WebSocket”。然后在开启了作弊的世界里输入："],
+  onThisMachine: ["A game on the server's machine", "游戏和服务器在同一台设备上"],
+  onLan: ["A game on another device", "游戏在另一台设备上"],
+  copy: ["Copy", "复制"],
+  addon: ["Add-on", "附加包"],
+  addonWhy: ["Optional. It gives the agent eyes, and each player a private panel.", "可选。它让智能体能看见周围，并给每位玩家一个私聊面板。"],
+  download: ["Download", "下载"],
+  downloadClassic: ["Download for older games and Education Edition", "下载旧版游戏和教育版适用的版本"],
+  mcp: ["MCP servers", "MCP 服务器"],
+  noMcp: ["None is set up.", "没有配置。"],
+
+  // Worlds
+  noWorlds: ["No world is connected.", "没有已连接的世界。"],
+  now: ["Running now", "正在进行"],
+  idle: ["Nothing is running.", "没有正在进行的请求。"],
+  characters: ["characters", "个字符"],
+  wantsToRun: ["wants to run", "想要执行"],
+  approve: ["Approve", "同意"],
+  deny: ["Deny", "拒绝"],
+  role: ["Role", "角色"],
+  admin: ["admin", "管理员"],
+  member: ["trusted", "已信任"],
+  guest: ["guest", "访客"],
+  blocked: ["blocked", "已屏蔽"],
+  away: ["away", "离线"],
+  paused: ["paused", "已暂停"],
+
+  // Usage
+  today: ["Today", "今天"],
+  server: ["The server's budget", "服务器的预算"],
+  byDay: ["The last 14 days", "最近 14 天"],
+  byPlayer: ["By player", "按玩家"],
+  byModel: ["By model", "按模型"],
+  pricesOf: ["At the prices of", "价格日期："],
+  unknownCost: ["cost unknown", "费用未知"],
+
+  // Builds
+  undo: ["Undo", "撤销"],
+  redo: ["Redo", "重做"],
+  undone: ["undone", "已撤销"],
+
+  // Traces
+  timeline: ["Where the time went", "时间花在了哪里"],
+  events: ["Events", "事件"],
+  allTraces: ["All traces", "全部追踪"],
+  queue: ["queue", "排队"],
+  model: ["model", "模型"],
+  approval: ["approval", "审批"],
+  tool: ["tool", "工具"],
+  running: ["running", "进行中"],
+  completed: ["completed", "已完成"],
+  succeeded: ["succeeded", "成功"],
+  failed: ["failed", "失败"],
+  cancelled: ["stopped", "已停止"],
+  abandoned: ["abandoned", "已中断"],
+  accepted: ["approved", "已同意"],
+  denied: ["denied", "已拒绝"],
+  expired: ["expired", "已过期"],
+  not_executed: ["not run", "未执行"],
+  timeout_unknown: ["outcome unknown", "结果未知"],
+
+  // Audit
+  calls: ["Tool calls", "工具调用"],
+  average: ["On average", "平均用时"],
+  success: ["succeeded", "成功"],
+  failure: ["failed", "失败"],
+  risk: ["By risk", "按风险"],
+  低: ["low", "低"],
+  中: ["medium", "中"],
+  高: ["high", "高"],
+  危险: ["dangerous", "危险"],
+  unknown: ["unknown", "未知"],
+  suggestions: ["Suggestions", "建议"],
+  newestCalls: ["The newest calls", "最近的调用"],
+  search: ["Player, command or tool", "玩家、命令或工具"],
+};
+
+/** @param {string} key */
+export function say(key) {
+  return Object.hasOwn(WORDS, key) ? WORDS[key][Number(language === "zh")] : key;
+}

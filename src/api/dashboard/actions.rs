@@ -1,0 +1,112 @@
+//! What the dashboard's buttons do.
+
+use axum::{
+    Json,
+    extract::{Query, State},
+    http::StatusCode,
+};
+use serde::Deserialize;
+use serde_json::Value;
+
+use super::views::{Answer, BuildId, Page, Reader};
+use crate::{
+    api::{apps::conclusion, auth::Problem},
+    build::history::{self, Way},
+    model::{
+        ConnectionId, Decision, GAME_APP, Language, PlayerName, Role, Seat, Text, WorldId, text,
+    },
+    policy, tools,
+};
+
+fn refused(language: Language) -> impl Fn(Text) -> Problem {
+    move |reason| Problem::new(StatusCode::CONFLICT, reason.render(language))
+}
+
+#[derive(Deserialize)]
+pub struct RoleChange {
+    world: String,
+    player: String,
+    role: Role,
+}
+
+pub async fn role(
+    State(dashboard): Page,
+    Query(Reader { lang }): Query<Reader>,
+    Json(change): Json<RoleChange>,
+) -> Answer {
+    let (games, refused) = (&dashboard.apps.games, refused(lang));
+    let live = games.live.find(Some(&change.world)).map_err(&refused)?;
+    let player = PlayerName::new(&change.player)
+        .ok_or_else(|| refused(text!("bad-player-name", name = change.player)))?;
+    let (seat, store) = (Seat { world: live.id, player }, &games.agent.store);
+    let before =
+        policy::role_of(&games.agent.config.settings, &store.roles, &seat, Some(&live.host));
+    if before == Role::Admin || change.role == Role::Admin {
+        return Err(refused(text!("dashboard-admins")));
+    }
+    store.roles.set(&seat, Some(change.role));
+    if change.role < before {
+        games.broker.stop(&seat);
+    }
+    store.flush().await.map_err(refused)?;
+    Ok(Json(Value::Null))
+}
+
+#[derive(Deserialize)]
+pub struct Verdict {
+    connection: ConnectionId,
+    id: String,
+    approve: bool,
+}
+
+pub async fn decide(
+    State(dashboard): Page,
+    Query(Reader { lang }): Query<Reader>,
+    Json(verdict): Json<Verdict>,
+) -> Answer {
+    let decision = if verdict.approve { Decision::Approved } else { Decision::Denied };
+    dashboard
+        .apps
+        .games
+        .agent
+        .services
+        .approvals
+        .decide_any(verdict.connection, &verdict.id, decision)
+        .map_err(refused(lang))?;
+    Ok(Json(Value::Null))
+}
+
+/// It goes through the gate like any caller's undo. For a build that is undone, it is a redo.
+pub async fn undo(
+    State(dashboard): Page,
+    Query(Reader { lang }): Query<Reader>,
+    Json(id): Json<BuildId>,
+) -> Answer {
+    let (apps, refused) = (&dashboard.apps, refused(lang));
+    let (store, live) =
+        (&apps.games.agent.store, apps.games.live.find(Some(id.world.as_str())).map_err(&refused)?);
+    let builds = store.builds(&id.world).await?;
+    let is_next = |it: &&crate::store::Build| {
+        history::next(&builds, &it.player, if it.is_undone { Way::Redo } else { Way::Undo })
+            == Some(it)
+    };
+    let build = builds
+        .iter()
+        .filter(|it| it.at == id.at)
+        .find(is_next)
+        .ok_or_else(|| refused(text!("undo-changed")))?;
+    let user = store
+        .session(&Seat { world: WorldId::of_app(GAME_APP), player: PlayerName::dashboard() })
+        .await?;
+    let outcome = conclusion(apps.call(
+        &user,
+        live,
+        tools::typed_undo(build.is_undone, build.player.as_str()),
+    )?)
+    .await;
+    if outcome.failed {
+        Err(Problem::new(StatusCode::CONFLICT, outcome.text))
+    } else {
+        Ok(Json(Value::Null))
+    }
+}

@@ -1,0 +1,102 @@
+//! The dashboard: a static page, and the JSON that it reads and posts.
+
+mod actions;
+mod login;
+mod traces;
+mod views;
+
+use std::sync::Arc;
+
+use axum::{
+    Router,
+    extract::Path,
+    http::{HeaderValue, StatusCode, header},
+    middleware,
+    response::{IntoResponse, Redirect, Response},
+    routing::{get, post},
+};
+
+pub use login::Invitation;
+pub use traces::trace_viewer;
+
+use super::Apps;
+
+/// Nothing runs or loads but our own files, so text from players and models cannot become code.
+const POLICY: &str = "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self'; connect-src 'self'; form-action 'self'; base-uri 'none'; frame-ancestors 'none'";
+
+macro_rules! assets {
+    ($($name:literal),*) => { &[$(($name, include_str!(concat!("../../../dashboard/", $name)))),*] };
+}
+const ASSETS: &[(&str, &str)] = assets![
+    "index.html",
+    "icon.svg",
+    "style.css",
+    "main.js",
+    "dom.js",
+    "words.js",
+    "start.js",
+    "worlds.js",
+    "usage.js",
+    "builds.js",
+    "traces.js",
+    "audit.js"
+];
+
+struct Dashboard {
+    apps: Arc<Apps>,
+    invitation: Invitation,
+}
+
+pub fn routes(apps: Arc<Apps>, invitation: Invitation) -> Router<Arc<Apps>> {
+    let (config, observer) = (apps.games.agent.config.clone(), apps.games.broker.observer.clone());
+    let dashboard = Arc::new(Dashboard { apps, invitation });
+    let private = Router::new()
+        .route("/api/start", get(views::start))
+        .route("/api/live", get(views::live))
+        .route("/api/usage", get(views::usage))
+        .route("/api/builds", get(views::builds))
+        .route("/api/picture", get(views::picture))
+        .route("/api/audit", get(views::audit))
+        .route("/api/role", post(actions::role))
+        .route("/api/decide", post(actions::decide))
+        .route("/api/undo", post(actions::undo))
+        .merge(traces::routes(config, Some(observer)))
+        .route_layer(middleware::from_fn_with_state(dashboard.clone(), login::require));
+    let all = private
+        .route("/login", get(login::by_link).post(login::by_token))
+        .route("/logout", post(login::log_out))
+        .route("/assets/{name}", get(asset));
+    Router::new()
+        .nest("/dashboard", all.with_state(dashboard))
+        .route("/dashboard", get(async || Redirect::to("/dashboard/")))
+        .route("/dashboard/", get(page))
+        .layer(middleware::map_response(guarded))
+}
+
+async fn page() -> Response {
+    asset(Path("index.html".into())).await
+}
+
+async fn asset(Path(name): Path<String>) -> Response {
+    match ASSETS.iter().find(|(known, _)| *known == name) {
+        Some(&(_, text)) => (
+            [(
+                header::CONTENT_TYPE,
+                format!("{}; charset=utf-8", mime_guess::from_path(name).first_or_text_plain()),
+            )],
+            text,
+        )
+            .into_response(),
+        None if name.contains("..") => StatusCode::FORBIDDEN.into_response(),
+        None => traces::not_found().await,
+    }
+}
+
+async fn guarded(mut response: Response) -> Response {
+    let headers = response.headers_mut();
+    headers.insert(header::CONTENT_SECURITY_POLICY, HeaderValue::from_static(POLICY));
+    headers.insert(header::X_CONTENT_TYPE_OPTIONS, HeaderValue::from_static("nosniff"));
+    headers.insert(header::REFERRER_POLICY, HeaderValue::from_static("same-origin"));
+    headers.entry(header::CACHE_CONTROL).or_insert(HeaderValue::from_static("no-store"));
+    response
+}

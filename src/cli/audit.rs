@@ -1,0 +1,97 @@
+//! `runtime-harness analyze`.
+
+use serde_json::json;
+use tokio::time::{Instant, timeout_at};
+
+use super::{help, say};
+use crate::{
+    config::Config,
+    llm::{Providers, Request},
+    locale::operator_language,
+    model::{Message, Text, text},
+    observe::analysis::{Report, records},
+};
+
+#[derive(clap::Subcommand)]
+pub enum Verb {
+    #[command(about = help("cli-analyze"))]
+    Analyze {
+        #[arg(long, value_name = "N", help = help("cli-recent"))]
+        recent: Option<usize>,
+        #[arg(long, help = help("cli-json"))]
+        json: bool,
+        #[arg(long, help = help("cli-no-llm"))]
+        no_llm: bool,
+    },
+}
+
+pub async fn analyze(
+    config: &Config,
+    Verb::Analyze { recent, json, no_llm }: Verb,
+) -> Result<(), Text> {
+    let recent = recent.unwrap_or(config.settings.agent.runtime_harness.audit_max_records);
+    let mut report = Report::new(config, &records(config, recent)?, recent, operator_language());
+    if !no_llm && report.totals.calls > 0 {
+        match advice(config, &report).await {
+            Ok(suggestions) => {
+                (report.suggestions, report.llm_suggestions_used) = (suggestions, true)
+            }
+            Err(reason) => report.llm_suggestions_fallback = Some(reason.to_string()),
+        }
+    }
+    if json {
+        say(json!(report));
+        return Ok(());
+    }
+    let (totals, risks) = (&report.totals, json!(report.risk_distribution));
+    say(text!(
+        "audit-report",
+        path = report.audit_path.display(),
+        calls = totals.calls,
+        failures = totals.failures,
+        percent = format!("{:.2}", report.failure_rate * 100.0),
+        milliseconds = report.average_duration_ms,
+        risks = risks
+    ));
+    for it in &report.top_issue_tools {
+        say(text!(
+            "audit-tool",
+            tool = it.tool_name,
+            calls = it.calls,
+            failures = it.failures,
+            milliseconds = it.average_duration_ms,
+            reasons = it.reasons.join(", ")
+        ));
+    }
+    report
+        .suggestions
+        .iter()
+        .chain(&report.llm_suggestions_fallback)
+        .for_each(|it| say(text!("bullet", words = it)));
+    Ok(())
+}
+
+/// The model is shown totals, and no record.
+async fn advice(config: &Config, report: &Report) -> Result<Vec<String>, Text> {
+    let figures = json!({"totals": report.totals, "failure_rate": report.failure_rate, "average_duration_ms": report.average_duration_ms, "risk_distribution": report.risk_distribution, "top_issue_tools": report.top_issue_tools});
+    let (provider, deadline) = (
+        Providers::new(config).chosen(None).clone(),
+        Instant::now() + std::time::Duration::from_secs(20),
+    );
+    let request = Request {
+        system: &text!("advice-prompt").to_string(),
+        messages: &[&Message::User { text: figures.to_string() }],
+        tools: &[],
+    };
+    let reply = timeout_at(deadline, provider.complete_unheard(request, deadline))
+        .await
+        .map_err(|_| text!("llm-stalled", provider = provider.endpoint.name))?;
+    let words = reply.map_err(|error| provider.explain(&error))?.reply.text;
+    let lines: Vec<String> = words
+        .lines()
+        .map(|it| it.trim_start_matches(['-', '*', '•', ' ']).trim().to_owned())
+        .filter(|it| !it.is_empty())
+        .take(4)
+        .collect();
+    if lines.is_empty() { Err(text!("answer-empty")) } else { Ok(lines) }
+}

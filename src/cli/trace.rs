@@ -1,0 +1,130 @@
+//! `trace list`, `show`, `health` and `serve`. The columns and keys are the Python server's.
+
+use std::sync::Arc;
+
+use serde_json::Value;
+use tokio::net::TcpListener;
+
+use super::{help, say, serve, warn};
+use crate::{
+    api,
+    config::Config,
+    model::{Text, text},
+    observe::traces::{self, Traces},
+};
+
+#[derive(clap::Subcommand)]
+pub enum Verb {
+    #[command(about = help("cli-trace-list"))]
+    List {
+        #[arg(long, value_name = "N", default_value = "20", help = help("cli-recent"))]
+        recent: usize,
+        #[arg(long, help = "completed | failed | cancelled | running | abandoned")]
+        status: Option<String>,
+        #[arg(long, value_name = "NAME", help = help("cli-only-player"))]
+        player: Option<String>,
+    },
+    #[command(about = help("cli-trace-show"))]
+    Show {
+        trace_id: String,
+        #[arg(long, help = help("cli-json"))]
+        json: bool,
+    },
+    #[command(about = help("cli-trace-health"))]
+    Health,
+    #[command(about = help("cli-trace-serve"))]
+    Serve {
+        #[arg(long, help = help("cli-host"))]
+        host: Option<String>,
+        #[arg(long, help = help("cli-port"))]
+        port: Option<u16>,
+    },
+}
+
+pub async fn trace(config: Config, verb: Verb) -> Result<(), Text> {
+    let lines = traces::read(&config)?;
+    let traces = Traces::new(&lines);
+    match verb {
+        Verb::List { recent, status, player } => {
+            let summaries =
+                traces.list(&status.unwrap_or_default(), &player.unwrap_or_default(), recent);
+            say(if summaries.is_empty() {
+                "(no traces)".into()
+            } else {
+                row(["TRACE", "STATUS", "PLAYER", "STARTED", "DURATION_MS", "EVENTS"]
+                    .map(String::from))
+            });
+            for it in &summaries {
+                say(row([
+                    "trace_id",
+                    "status",
+                    "player_name",
+                    "started_at",
+                    "duration_ms",
+                    "event_count",
+                ]
+                .map(|key| plain(&it[key]))));
+            }
+            if summaries.is_empty() && !config.settings.agent.agent_trace_enabled {
+                warn(text!("trace-off"));
+            }
+        }
+        Verb::Show { trace_id, json } => {
+            let detail =
+                traces.detail(&trace_id).ok_or_else(|| text!("trace-unknown", id = trace_id))?;
+            if json { say(format!("{detail:#}")) } else { show(&detail) }
+        }
+        Verb::Health => say_fields(&traces.health(&config)),
+        Verb::Serve { host, port } => {
+            let settings = &config.settings.agent;
+            let (host, port) = (
+                host.unwrap_or(settings.agent_trace_api_host.clone()),
+                port.unwrap_or(settings.agent_trace_api_port),
+            );
+            let failed = |error: std::io::Error| {
+                text!("cannot-listen", host = host, port = port, reason = error)
+            };
+            let listener = TcpListener::bind((host.as_str(), port)).await.map_err(failed)?;
+            let address = listener.local_addr().map_err(failed)?;
+            say(format!("http://{address}/"));
+            let routes = api::trace_viewer(Arc::new(config), address.ip().is_loopback());
+            serve::shutdown_signal()
+                .run_until_cancelled(axum::serve(listener, routes).into_future())
+                .await;
+        }
+    }
+    Ok(())
+}
+
+fn show(detail: &Value) {
+    say_fields(&detail["summary"]);
+    for event in detail["events"].as_array().into_iter().flatten() {
+        let [sequence, time, name, status, duration] =
+            ["sequence", "timestamp", "event_name", "status", "duration_ms"]
+                .map(|key| plain(&event[key]));
+        say(format!(
+            "{sequence:>3}  {time}  {name:26} {status:16} {duration:>7}  {}",
+            plain(&event["attributes"]["tool_name"])
+        ));
+    }
+}
+
+fn say_fields(object: &Value) {
+    object
+        .as_object()
+        .into_iter()
+        .flatten()
+        .for_each(|(key, value)| say(format!("{key}: {}", plain(value))));
+}
+
+fn row([id, status, player, started, duration, events]: [String; 6]) -> String {
+    format!("{id:36}  {status:10} {player:16} {started:27}  {duration:>11} {events:>6}")
+}
+
+fn plain(value: &Value) -> String {
+    match value {
+        Value::Null => "-".into(),
+        Value::String(words) => words.clone(),
+        other => other.to_string(),
+    }
+}

@@ -1,0 +1,132 @@
+//! What an audit record says of a tool call, in the Python server's terms.
+
+use serde_json::{Value, json};
+
+use crate::{
+    config::names_a_secret,
+    model::{Language, Text, ToolCall, clip},
+};
+
+/// Each tool's intent and risk. A name that ends in `_` stands for all that start so.
+const KINDS: &[(&str, &str, &[&str])] = &[
+    ("改变世界", "危险", &["run_minecraft_commands", "run_command"]),
+    (
+        "改变世界",
+        "高",
+        &[
+            "run_minecraft_command",
+            "run_world_command",
+            "build",
+            "undo_build",
+            "blueprint",
+            "write_file",
+            "edit_file",
+            "move_file",
+            "create_directory",
+        ],
+    ),
+    ("通知展示", "低", &["send_game_message", "send_actionbar_message"]),
+    ("通知展示", "中", &["send_"]),
+    ("查询世界", "低", &["get_player_snapshot", "get_look_block", "survey_area"]),
+    ("查询世界", "中", &["get_inventory_snapshot", "find_entities"]),
+    ("系统信息", "低", &["mcwiki_check_health", "list_available_providers", "remember"]),
+    ("查询知识", "低", &["mcwiki_", "web_search"]),
+    ("查询知识", "中", &["web_fetch"]),
+];
+/// These hold a player's words or a file's text.
+const UNRECORDED: [&str; 4] = ["fact", "content", "edits", "use_cache"];
+const MAX_CHARACTERS: usize = 120;
+const MAX_ITEMS: usize = 40;
+
+pub fn intent_and_risk(tool: &str) -> (&'static str, &'static str) {
+    let covers = |name: &&str| *name == tool || (name.ends_with('_') && tool.starts_with(name));
+    KINDS
+        .iter()
+        .find(|(.., names)| names.iter().any(covers))
+        .map_or(("unknown", "unknown"), |&(intent, risk, _)| (intent, risk))
+}
+
+pub fn parameters(call: &ToolCall) -> Value {
+    shortened(&call.sendable_arguments())
+}
+
+fn shortened(value: &Value) -> Value {
+    match value {
+        Value::String(words) => words.chars().take(MAX_CHARACTERS).collect::<String>().into(),
+        Value::Array(items) => items.iter().take(MAX_ITEMS).map(shortened).collect(),
+        Value::Object(fields) => {
+            let recorded = fields
+                .iter()
+                .filter(|(name, _)| !UNRECORDED.contains(&name.as_str()))
+                .take(MAX_ITEMS);
+            recorded
+                .map(|(name, it)| {
+                    (name, if names_a_secret(name) { json!("[REDACTED]") } else { shortened(it) })
+                })
+                .collect()
+        }
+        other => other.clone(),
+    }
+}
+
+pub fn is_outcome_unknown(error: &Text) -> bool {
+    ["outcome-unknown", "addon-unanswered", "mcp-unanswered", "stopped"].contains(&&*error.key)
+}
+
+pub fn error_kind(error: &Text) -> &'static str {
+    let starts = |prefixes: &[&str]| prefixes.iter().any(|it| error.key.starts_with(it));
+    match () {
+        () if starts(&["stopped"]) => "CANCELLED",
+        () if starts(&[
+            "denied-",
+            "call-",
+            "approval-",
+            "admin-only",
+            "blocked",
+            "inventory-own",
+        ]) =>
+        {
+            "DENIED"
+        }
+        () if starts(&[
+            "tool-",
+            "batch-",
+            "command-empty",
+            "command-too",
+            "command-line",
+            "message-",
+        ]) =>
+        {
+            "INVALID_ARGUMENT"
+        }
+        () if starts(&[
+            "id-",
+            "state-",
+            "mend-",
+            "build-problems",
+            "build-too",
+            "build-heights",
+            "build-empty",
+        ]) =>
+        {
+            "MODEL_RETRYABLE"
+        }
+        () if is_outcome_unknown(error) || starts(&["outcome-", "wiki-failed", "llm-"]) => {
+            "TRANSIENT"
+        }
+        () if starts(&["turn-crashed"]) => "INTERNAL",
+        () => "PERMANENT",
+    }
+}
+
+/// Some errors quote a tool's output, and of those only the kind is kept.
+pub fn failure_reason(error: &Text, language: Language) -> String {
+    let quotes_output = error.key == "verbatim"
+        || error.key.starts_with("workspace-")
+        || error.key == "tool-bad-arguments";
+    if quotes_output {
+        error.key.replace("verbatim", "tool-error")
+    } else {
+        clip(&error.render(language), 200).into_owned()
+    }
+}

@@ -1,0 +1,171 @@
+//! A file of JSON lines that keeps its newest. A thread of its own writes it.
+
+use std::{
+    fs::{self, File},
+    io::{self, Write},
+    path::{Path, PathBuf},
+    sync::{OnceLock, mpsc},
+    time::Duration,
+};
+
+use serde_json::Value;
+use tokio::sync::oneshot;
+
+use crate::model::{Text, text};
+
+/// Past this many unwritten lines, new ones are dropped.
+const LINES_BUFFERED: usize = 4096;
+
+enum Order {
+    Line(String),
+    Flush(oneshot::Sender<()>),
+}
+
+pub struct Journal {
+    path: PathBuf,
+    kept: usize,
+    /// The thread starts with the first line.
+    writer: OnceLock<mpsc::SyncSender<Order>>,
+}
+
+impl Journal {
+    pub fn new(path: PathBuf, kept: usize) -> Self {
+        Self { path, kept: kept.max(1), writer: OnceLock::new() }
+    }
+
+    pub fn push(&self, line: String) {
+        let writer = self.writer.get_or_init(|| {
+            let (sender, orders) = mpsc::sync_channel(LINES_BUFFERED);
+            let writer = Writer { path: self.path.clone(), kept: self.kept, lines: None };
+            std::thread::spawn(move || writer.run(orders));
+            sender
+        });
+        if writer.try_send(Order::Line(line)).is_err() {
+            tracing::debug!(path = %self.path.display(), "record dropped: the disk is too slow");
+        }
+    }
+
+    pub async fn flush(&self) {
+        let (done, written) = oneshot::channel();
+        if self.writer.get().is_some_and(|it| it.try_send(Order::Flush(done)).is_ok()) {
+            let _ = tokio::time::timeout(Duration::from_secs(5), written).await;
+        }
+    }
+}
+
+struct Writer {
+    path: PathBuf,
+    kept: usize,
+    /// How many the file has, unless it must be looked at first.
+    lines: Option<usize>,
+}
+
+impl Writer {
+    fn run(mut self, orders: mpsc::Receiver<Order>) {
+        let mut is_failing = false;
+        for order in orders {
+            match order {
+                Order::Flush(done) => _ = done.send(()),
+                Order::Line(line) => {
+                    let failure = self.append(line).err();
+                    if let Some(error) = failure.as_ref().filter(|_| !is_failing) {
+                        tracing::warn!(
+                            "{}",
+                            text!("file-unwritable", path = self.path.display(), reason = error)
+                        );
+                    }
+                    is_failing = failure.is_some();
+                }
+            }
+        }
+    }
+
+    /// The file is opened for each line, so that it may be moved or deleted at any time.
+    fn append(&mut self, mut line: String) -> io::Result<()> {
+        let lines = match self.lines.take() {
+            Some(lines) => lines,
+            None => {
+                self.path.parent().map(fs::create_dir_all).transpose()?;
+                let bytes = fs::read(&self.path).unwrap_or_default();
+                // A line that a crash tore must not take the next one with it.
+                if bytes.last().is_some_and(|&it| it != b'\n') {
+                    line.insert(0, '\n');
+                }
+                bytes.split_inclusive(|&it| it == b'\n').count()
+            }
+        };
+        File::options()
+            .create(true)
+            .append(true)
+            .open(&self.path)?
+            .write_all((line + "\n").as_bytes())?;
+        // It may grow by a tenth, so that it is seldom rewritten.
+        self.lines = Some(if lines >= self.kept + self.kept.div_ceil(10) {
+            self.trim()?
+        } else {
+            lines + 1
+        });
+        Ok(())
+    }
+
+    fn trim(&self) -> io::Result<usize> {
+        let bytes = fs::read(&self.path)?;
+        let lines: Vec<&[u8]> = bytes.split_inclusive(|&it| it == b'\n').collect();
+        let newest = &lines[lines.len().saturating_sub(self.kept)..];
+        let mut file = tempfile::NamedTempFile::new_in(self.path.with_file_name("."))?;
+        file.write_all(&newest.concat())?;
+        file.persist(&self.path)?;
+        Ok(newest.len())
+    }
+}
+
+/// The objects of a journal, in its order.
+#[derive(Default)]
+pub struct Lines {
+    pub records: Vec<Value>,
+    pub malformed: usize,
+}
+
+impl Lines {
+    /// A missing file has none.
+    pub fn read(path: &Path) -> Result<Self, Text> {
+        match fs::read(path) {
+            Ok(bytes) => Ok(Self::parse(encoding_rs::UTF_8.decode(&bytes).0.split(['\r', '\n']))),
+            Err(error) if error.kind() == io::ErrorKind::NotFound => Ok(Self::default()),
+            Err(error) => Err(text!("file-unreadable", path = path.display(), reason = error)),
+        }
+    }
+
+    pub(super) fn parse<'a>(lines: impl Iterator<Item = &'a str>) -> Self {
+        let mut parsed = Self::default();
+        for line in lines.filter(|it| !it.trim().is_empty()) {
+            match serde_json::from_str(line) {
+                Ok(record @ Value::Object(_)) => parsed.records.push(record),
+                _ => parsed.malformed += 1,
+            }
+        }
+        parsed
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[tokio::test]
+    async fn it_keeps_the_newest_lines_and_a_torn_one_spoils_no_other() {
+        let folder = tempfile::tempdir().unwrap();
+        let path = folder.path().join("it.jsonl");
+        fs::write(&path, "{\"n\": 0}\n{\"n\"").unwrap();
+        let journal = Journal::new(path.clone(), 20);
+        for (numbers, first, count, malformed) in [(1..3, 0, 3, 1), (3..24, 2, 22, 0)] {
+            numbers.for_each(|n| journal.push(format!("{{\"n\": {n}}}")));
+            journal.flush().await;
+            let lines = Lines::read(&path).unwrap();
+            assert_eq!(
+                (&lines.records[0]["n"], lines.records.len(), lines.malformed),
+                (&first.into(), count, malformed)
+            );
+        }
+    }
+}

@@ -1,0 +1,403 @@
+//! Reads the events of one submission into the audit, the trace and the metrics.
+
+use std::{sync::Arc, time::Instant};
+
+use chrono::{DateTime, SecondsFormat, Utc};
+use indexmap::IndexMap;
+use serde_json::{Value, json};
+use uuid::Uuid;
+
+use super::{Observer, Running, audit};
+use crate::{
+    locale::operator_language,
+    model::{
+        Approval, Asker, Decision, Ending, Event, Op, Submission, Text, ToolCall, Usage, clip,
+        lock, text,
+    },
+};
+
+const POLICY_VERSION: &str = concat!("mcbe-agent-", env!("CARGO_PKG_VERSION"));
+
+pub struct Recorder {
+    observer: Arc<Observer>,
+    asker: Asker,
+    conversation: Option<String>,
+    /// Only if content is opted in.
+    question: Option<String>,
+    trace: Uuid,
+    attempt: Uuid,
+    sequence: u32,
+    began: Instant,
+    /// When the queue, the last request, the last approval or the last tool call ended.
+    mark: Instant,
+    provider: Option<String>,
+    model: Option<String>,
+    /// The calls that have no result yet, with when they started.
+    calls: IndexMap<String, (ToolCall, Option<Instant>)>,
+    has_sentence: bool,
+    answer: String,
+
+    is_opened: bool,
+}
+
+struct Step<'a> {
+    name: &'a str,
+    status: &'a str,
+    at: Instant,
+    since: Option<Instant>,
+    call: Option<&'a str>,
+    attributes: Value,
+    payload: Value,
+}
+
+fn step<'a>(name: &'a str, status: &'a str) -> Step<'a> {
+    Step {
+        name,
+        status,
+        at: Instant::now(),
+        since: None,
+        call: None,
+        attributes: json!({}),
+        payload: Value::Null,
+    }
+}
+
+impl Recorder {
+    pub fn new(observer: Arc<Observer>, Submission { asker, op }: &Submission) -> Self {
+        let (conversation, question) = match op {
+            Op::Ask { question, conversation } => (
+                Some(conversation.clone()),
+                observer
+                    .config
+                    .settings
+                    .agent
+                    .agent_trace_include_content
+                    .then(|| question.clone()),
+            ),
+            Op::Compact { conversation } => (Some(conversation.clone()), None),
+            Op::Call(_) => (None, None),
+        };
+        let (trace, now, owner) = (Uuid::new_v4(), Instant::now(), asker.owner());
+        let running = Running {
+            world: owner.world.to_string(),
+            player: owner.player.to_string(),
+            stage: "queue",
+            detail: String::new(),
+            characters: 0,
+        };
+        lock(&observer.running).insert(trace, running);
+        Self {
+            observer,
+            asker: asker.clone(),
+            conversation,
+            question,
+            trace,
+            attempt: Uuid::new_v4(),
+            sequence: 0,
+            began: now,
+            mark: now,
+            provider: None,
+            model: None,
+            calls: IndexMap::new(),
+            has_sentence: false,
+            answer: String::new(),
+            is_opened: false,
+        }
+    }
+
+    /// The submission was not taken.
+    pub fn reject(&mut self, reason: &Text) {
+        self.is_opened = true;
+        self.write(step("trace.started", "started"));
+        self.write(Step {
+            attributes: json!({"reason": reason.key}),
+            ..step("request.rejected", "rejected")
+        });
+        self.write(Step {
+            since: Some(self.began),
+            attributes: json!({"error_kind": "DENIED", "diagnostic_summary": reason.to_string()}),
+            ..step("trace.failed", "failed")
+        });
+        self.count_turn("rejected");
+    }
+
+    pub fn read(&mut self, event: &Event) {
+        match event {
+            Event::Started { provider, model } => {
+                (self.provider, self.model, self.mark) =
+                    (provider.clone(), model.clone(), Instant::now());
+                self.show("model", "");
+            }
+            Event::Text(words) => self.hear(words),
+            Event::Replied { text, calls, usage } => self.replied(text, calls, *usage),
+            Event::ToolCall { call, summary } => {
+                self.decided(call, "allow", None);
+                self.write(Step {
+                    call: Some(&call.id),
+                    attributes: json!({"tool_name": call.name}),
+                    ..step("tool.execution.started", "started")
+                });
+                self.calls.insert(call.id.clone(), (call.clone(), Some(Instant::now())));
+                self.show("tool", if call.name == "remember" { &call.name } else { summary });
+            }
+            Event::ToolRefused { call, reason } => self.decided(call, "deny", Some(reason)),
+            Event::ToolResult { result, error, .. } => {
+                self.finish_call(&result.call_id, &result.text, error.as_ref())
+            }
+            Event::ApprovalWanted(approval) => self.suspend(approval),
+            Event::ApprovalEnded(approval, decision) => self.resume(approval, *decision),
+            Event::End(ending) => self.end(ending),
+            _ => {}
+        }
+    }
+
+    fn hear(&mut self, words: &str) {
+        if words.contains(['.', '!', '?', '。', '！', '？', '\n']) {
+            self.first_sentence();
+        }
+        if let Some(running) = lock(&self.observer.running).get_mut(&self.trace) {
+            running.characters += words.chars().count();
+            if self.question.is_some() && running.detail.len() < 2000 {
+                running.detail += words;
+            }
+        }
+    }
+
+    fn first_sentence(&mut self) {
+        if !std::mem::replace(&mut self.has_sentence, true) {
+            self.observer.metrics.first_sentence.observe(self.began.elapsed().as_secs_f64());
+        }
+    }
+
+    fn replied(&mut self, text: &str, calls: &[ToolCall], usage: Usage) {
+        if !text.trim().is_empty() {
+            self.first_sentence();
+        }
+        let tokens = [
+            ("input", usage.input),
+            ("output", usage.output),
+            ("cache_read", usage.cache_read),
+            ("cache_write", usage.cache_write),
+        ];
+        for (kind, count) in tokens {
+            let labels = vec![
+                ("provider", self.provider.clone().unwrap_or_default()),
+                ("kind", kind.to_owned()),
+            ];
+            self.observer.metrics.tokens.get_or_create(&labels).inc_by(count.min(u32::MAX.into()));
+        }
+        let usage: Value =
+            tokens.into_iter().map(|(kind, count)| (format!("{kind}_tokens"), count)).collect();
+        let attributes = json!({"provider": self.provider, "model_name": self.model, "finish_reason": if calls.is_empty() { "stop" } else { "tool_call" }, "usage": usage});
+        let payload = self.content(|| {
+            let message = |kind: &str, part: &str, content: &str| json!({"kind": kind, "parts": [{"part_kind": part, "content": content}]});
+            json!({"messages": [message("request", "user-prompt", self.question.as_deref().unwrap_or_default()), message("response", "text", text)]})
+        });
+        self.write(Step {
+            since: Some(self.mark),
+            attributes,
+            payload,
+            ..step("model.request.completed", "completed")
+        });
+        (self.mark, self.answer) =
+            (Instant::now(), if self.question.is_some() { text.to_owned() } else { String::new() });
+        calls.iter().for_each(|call| self.propose(call));
+    }
+
+    fn propose(&mut self, call: &ToolCall) {
+        if self.calls.insert(call.id.clone(), (call.clone(), None)).is_none() {
+            let payload = self.content(|| json!({"tool_args": call.sendable_arguments(), "parameters": call.sendable_arguments()}));
+            self.write(Step {
+                call: Some(&call.id),
+                attributes: json!({"tool_name": call.name}),
+                payload,
+                ..step("tool.proposed", "info")
+            });
+        }
+    }
+
+    fn decided(&mut self, call: &ToolCall, action: &str, reason: Option<&Text>) {
+        self.propose(call);
+        let attributes = json!({"tool_name": call.name, "action": action, "policy_version": POLICY_VERSION, "reason": reason.map(|it| &it.key)});
+        self.write(Step { call: Some(&call.id), attributes, ..step("policy.decided", "info") });
+    }
+
+    fn finish_call(&mut self, id: &str, output: &str, error: Option<&Text>) {
+        let Some((call, started)) = self.calls.shift_remove(id) else { return };
+        let kind = error.map(audit::error_kind);
+        let (name, status) = match kind {
+            None => ("tool.execution.completed", "succeeded"),
+            Some("CANCELLED") => ("tool.execution.cancelled", "cancelled"),
+            Some("DENIED") => ("tool.execution.failed", "denied"),
+            _ if error.is_some_and(audit::is_outcome_unknown) => {
+                ("tool.execution.failed", "timeout_unknown")
+            }
+            _ => ("tool.execution.failed", "failed"),
+        };
+        let (attributes, payload) = (
+            json!({"tool_name": call.name, "execution_status": status}),
+            self.content(|| json!({"tool_result": output, "result": output})),
+        );
+        self.write(Step {
+            since: started.or(Some(Instant::now())),
+            call: Some(id),
+            attributes,
+            payload,
+            ..step(name, status)
+        });
+        // A model can make up any number of names.
+        let tool =
+            if error.is_some_and(|it| it.key == "tool-unknown") { "unknown" } else { &call.name };
+        self.observer
+            .metrics
+            .tool_calls
+            .get_or_create(&vec![("tool", tool.to_owned()), ("outcome", status.to_owned())])
+            .inc();
+        self.observer.write_audit(|| self.audit_record(&call, started, error));
+        self.mark = Instant::now();
+        self.show("model", "");
+    }
+
+    fn audit_record(
+        &self,
+        call: &ToolCall,
+        started: Option<Instant>,
+        error: Option<&Text>,
+    ) -> Value {
+        let ((intent, risk), kind) =
+            (audit::intent_and_risk(&call.name), error.map(audit::error_kind));
+        let status = if error.is_some() { "failure" } else { "success" };
+        let result = json!({
+            "success": status, "result_preview": null, "failure_reason": error.map(|it| audit::failure_reason(it, operator_language())),
+            "error_kind": kind, "external_state_unknown": error.is_some_and(audit::is_outcome_unknown).to_string(),
+        });
+        json!({
+            "timestamp": Utc::now().to_rfc3339_opts(SecondsFormat::Micros, false), "tool_name": clip(&call.name, 64), "intent": intent, "risk": risk, "status": status,
+            "duration_ms": started.map_or(0, |it| it.elapsed().as_millis()), "run_id": self.trace, "tool_call_id": call.id, "policy_version": POLICY_VERSION,
+            "player_name": self.asker.owner().player, "world": self.asker.seat.world, "provider": self.provider, "conversation_id": self.conversation,
+            "connection_id_short": self.asker.connection.to_string(), "parameters": audit::parameters(call), "result": result, "error_kind": kind,
+        })
+    }
+
+    fn suspend(&mut self, approval: &Approval) {
+        self.write(Step {
+            attributes: json!({"action": "require_approval", "policy_version": POLICY_VERSION}),
+            ..step("policy.decided", "info")
+        });
+        self.write(Step {
+            attributes: json!({"approval_id": approval.id}),
+            ..step("approval.requested", "info")
+        });
+        self.write(Step {
+            attributes: json!({"reason": "approval_required"}),
+            ..step("trace.suspended", "suspended")
+        });
+        self.mark = Instant::now();
+        self.show("approval", &approval.id);
+    }
+
+    fn resume(&mut self, approval: &Approval, decision: Decision) {
+        let decided = match decision {
+            Decision::Approved => step("approval.decided", "accepted"),
+            Decision::Denied => step("approval.decided", "denied"),
+            Decision::Expired => step("approval.expired", "expired"),
+        };
+        self.write(Step { since: Some(self.mark), attributes: json!({"approval_id": approval.id, "approved": decision == Decision::Approved}), ..decided });
+        (self.attempt, self.mark) = (Uuid::new_v4(), Instant::now());
+        self.write(step("request.resumed", "resumed"));
+        self.write(step("agent.attempt.resumed", "resumed"));
+        self.show("tool", "");
+    }
+
+    fn end(&mut self, ending: &Ending) {
+        let begun: Vec<String> = self
+            .calls
+            .iter()
+            .filter(|(_, (_, started))| started.is_some())
+            .map(|(id, _)| id.clone())
+            .collect();
+        begun.iter().for_each(|id| self.finish_call(id, "", Some(&text!("stopped"))));
+        let last = match ending {
+            Ending::Done => Step {
+                payload: self
+                    .content(|| json!({"content": self.answer, "final_response": self.answer})),
+                ..step("trace.completed", "completed")
+            },
+            Ending::Stopped => step("trace.cancelled", "cancelled"),
+            Ending::Failed(reason) => {
+                let summary = if reason.key == "turn-repeating" {
+                    reason.key.to_string()
+                } else {
+                    reason.to_string()
+                };
+                Step {
+                    attributes: json!({"error_kind": audit::error_kind(reason), "diagnostic_summary": summary}),
+                    ..step("trace.failed", "failed")
+                }
+            }
+        };
+        self.count_turn(last.status);
+        self.write(Step { since: Some(self.began), ..last });
+    }
+
+    fn count_turn(&self, outcome: &str) {
+        if self.conversation.is_some() {
+            self.observer.metrics.turns.get_or_create(&vec![("outcome", outcome.to_owned())]).inc();
+        }
+    }
+
+    fn show(&self, stage: &'static str, detail: &str) {
+        if let Some(running) = lock(&self.observer.running).get_mut(&self.trace) {
+            (running.stage, running.detail) = (stage, clip(detail, 200).into_owned());
+        }
+    }
+
+    fn content(&self, payload: impl FnOnce() -> Value) -> Value {
+        if self.observer.config.settings.agent.agent_trace_include_content {
+            payload()
+        } else {
+            Value::Null
+        }
+    }
+
+    /// The first steps are written with the first that follows them, so that they do not delay the model's request.
+    fn open(&mut self) {
+        let (began, started) = (self.began, self.mark);
+        self.write(Step { at: began, ..step("trace.started", "started") });
+        self.write(Step { at: began, ..step("request.accepted", "accepted") });
+        self.write(Step { at: started, since: Some(began), ..step("queue.dequeued", "info") });
+        self.write(Step {
+            at: started,
+            attributes: json!({"provider": self.provider}),
+            ..step("agent.attempt.started", "started")
+        });
+    }
+
+    fn write(&mut self, Step { name, status, at, since, call, mut attributes, payload }: Step<'_>) {
+        if !std::mem::replace(&mut self.is_opened, true) {
+            self.open();
+        }
+        attributes["message_id"] = json!(self.trace);
+        attributes["connection_id"] = json!(self.asker.connection);
+        attributes["player_name"] = json!(self.asker.owner().player);
+        attributes["conversation_id"] = json!(self.conversation);
+        let time: DateTime<Utc> = Utc::now() - at.elapsed();
+        let mut event = json!({
+            "schema_version": 1, "event_id": Uuid::new_v4().simple().to_string(), "event_name": name, "timestamp": time.to_rfc3339_opts(SecondsFormat::Micros, true),
+            "sequence": self.sequence, "trace_id": self.trace, "run_id": self.trace, "attempt_id": self.attempt, "span_id": null, "parent_span_id": null,
+            "tool_call_id": call, "status": status, "duration_ms": since.map(|since| at.duration_since(since).as_millis()),
+        });
+        event["attributes"] = attributes;
+        if !payload.is_null() {
+            event["payload"] = payload;
+        }
+        self.sequence += 1;
+        self.observer.write_trace(&event);
+    }
+}
+
+impl Drop for Recorder {
+    fn drop(&mut self) {
+        lock(&self.observer.running).shift_remove(&self.trace);
+    }
+}

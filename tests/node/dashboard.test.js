@@ -1,0 +1,88 @@
+// The dashboard in a real browser. Set SCREENSHOTS to a folder to keep a picture of each page.
+
+import assert from "node:assert/strict";
+import { execSync, spawn } from "node:child_process";
+import { once } from "node:events";
+import { readFileSync } from "node:fs";
+import { join } from "node:path";
+import { test } from "node:test";
+
+import { chromium } from "playwright-core";
+
+import { BINARY, LAST_WORDS, connect, eventually, serve } from "./support.js";
+
+const MARKUP = "<img src=x onerror=document.title='hacked'>";
+const SCREENS = [
+  { name: "desktop", viewport: { width: 1200, height: 720 }, locale: "en-GB", colorScheme: "light", approve: "Approve", undo: "Undo", undone: "undone" },
+  { name: "phone", viewport: { width: 375, height: 740 }, locale: "zh-CN", colorScheme: "dark", approve: "同意", undo: "撤销", undone: "已撤销" },
+];
+
+async function openBrowser(t, options) {
+  const executablePath = execSync("command -v chromium || command -v google-chrome", { encoding: "utf8" }).trim();
+  const browser = await chromium.launch({ executablePath, args: ["--disable-gpu", "--disable-quic"] });
+  t.after(() => browser.close());
+  return browser.newPage(options);
+}
+
+for (const { name, approve, undo, undone, ...options } of SCREENS) {
+  test(`on a ${name}: log in, watch a turn, approve it and undo a build`, { timeout: 180_000 }, async (t) => {
+    const stage = await serve(t, { agent: { agent_trace_enabled: true }, prices: { scripted: { input: 2, output: 10 } } });
+    const [game, page, faults] = [await connect(stage.address), await openBrowser(t, options), []];
+    page.on("pageerror", (error) => faults.push(error.message));
+    page.on("console", (line) => /Content Security/.test(line.text()) && faults.push(line.text()));
+    page.on("request", (request) => request.url().startsWith(new URL(stage.link).origin) || faults.push(request.url()));
+    const look = async (what, text) => {
+      await page.locator("main").getByText(text).first().waitFor();
+      assert.ok(await page.evaluate(() => document.documentElement.scrollWidth <= innerWidth), `${what} is too wide`);
+      if (process.env.SCREENSHOTS) await page.screenshot({ path: join(process.env.SCREENSHOTS, `${name}-${what}.png`) });
+    };
+    const go = (to) => page.locator(`#to-${to}`).press("Enter");
+
+    await page.goto(stage.link);
+    await look("start", "/wsserver 127.0.0.1");
+
+    await go("worlds");
+    stage.calls.push(["run_minecraft_command", { command: `say ${MARKUP}` }]);
+    await game.types("Guest", "@ai shout", "AGENT trust");
+    await look("worlds", MARKUP);
+    await page.locator(".tag.approval").waitFor();
+    await page.getByRole("button", { name: approve }).press("Enter");
+    await eventually(() => game.commands.includes(`execute as Guest at @s run say ${MARKUP}`));
+    await page.getByRole("combobox").selectOption("member");
+    await eventually(async () => (await game.types("Steve", "AGENT trust", "Trusted")).includes("Trusted: guest"));
+
+    for (const build of ["lighthouse", "cottage", "castle"]) {
+      stage.calls.push(["build", { name: build, program: readFileSync(`examples/builds/${build}.js`, "utf8") }]);
+      await game.types("Steve", "@ai build", LAST_WORDS);
+    }
+    await go("builds");
+    await page.waitForFunction(() => document.images.length === 3 && document.images[0].naturalWidth && [...document.images].every((it) => it.complete));
+    await look("builds", "castle");
+    await page.getByRole("button", { name: undo }).click();
+    await page.locator("main").getByText(undone).waitFor();
+    assert.ok(game.commands.some((line) => line.includes("structure load")));
+
+    await go("usage");
+    await look("usage", "$0.0624");
+    await go("audit");
+    await look("audit", MARKUP);
+    await go("traces");
+    await page.getByRole("link", { name: "Guest" }).click();
+    await page.locator(".track.approval").waitFor();
+    await look("trace", "run_minecraft_command");
+
+    await page.locator("#logout").click();
+    await page.goto(stage.link);
+    await page.locator("#token").fill(/API_TOKEN=(\w+)/.exec(readFileSync(join(stage.folder, ".env"), "utf8"))[1]);
+    await page.keyboard.press("Enter");
+    await page.locator("nav").waitFor();
+    assert.deepEqual([faults, await page.title()], [[], "mcbe-agent"]);
+
+    const viewer = spawn(BINARY, ["--dir", stage.folder, "trace", "serve", "--port", "0"]);
+    t.after(() => viewer.kill());
+    await page.goto(String((await once(viewer.stdout, "data"))[0]).trim());
+    await page.getByRole("link", { name: "Guest" }).click();
+    await page.locator(".track.tool").waitFor();
+    assert.equal(await page.locator("nav").count(), 0);
+  });
+}

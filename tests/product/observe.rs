@@ -1,0 +1,188 @@
+//! Audit, traces, metrics and the dashboard's door. `tests/node/dashboard.test.js` has its pages.
+
+use tokio::io::{AsyncBufReadExt, BufReader};
+
+use crate::support::*;
+
+const AUDIT: &str = "logs/runtime_harness_tools.jsonl";
+const TRACES: &str = "logs/agent_traces.jsonl";
+
+async fn lines(stage: &Stage, file: &str, last: &str) -> Vec<Value> {
+    eventually(
+        || format!("{last} in {}", stage.folder.read(file)),
+        || stage.folder.read(file).contains(last) && stage.folder.read(file).ends_with('\n'),
+    )
+    .await;
+    stage.folder.read(file).lines().map(|it| serde_json::from_str(it).unwrap()).collect()
+}
+
+#[tokio::test]
+async fn every_call_is_audited_and_counted_without_words_or_secrets() {
+    let stage = Stage::new(json!({"agent": {"agent_trace_enabled": true}})).await;
+    let world = stage.join(&["Alex"]).await;
+    let run = |command: &str| ("run_minecraft_command", json!({"command": command}));
+    let calls = [
+        run(&format!("say {API_KEY}")),
+        run("op Sam"),
+        run("give Nobody bread"),
+        ("remember", json!({"fact": "plum"})),
+        ("made_up", json!({"api_key": "plum"})),
+    ];
+    stage.ask(&world, "Alex", "my plum", [Reply::calls(&calls), Reply::ending("A plum.")]).await;
+    world.types("Alex", "cmd time set day", "1000").await;
+
+    let audit = lines(&stage, AUDIT, "time set day").await;
+    assert_eq!(
+        audit.iter().map(|it| it["error_kind"].clone()).collect::<Value>(),
+        json!([null, "DENIED", "PERMANENT", null, "INVALID_ARGUMENT", null])
+    );
+    assert_eq!(audit[0]["run_id"], lines(&stage, TRACES, "trace.completed").await[0]["trace_id"]);
+    let both = stage.folder.read(AUDIT) + &stage.folder.read(TRACES);
+    assert!(!both.contains("plum") && !both.contains(API_KEY));
+
+    assert_eq!(stage.request("GET /metrics").send().await.unwrap().status(), 401);
+    let metrics = stage
+        .request("GET /metrics")
+        .bearer_auth(API_TOKEN)
+        .send()
+        .await
+        .unwrap()
+        .text()
+        .await
+        .unwrap();
+    let expected = [
+        r#"turns_total{outcome="completed"} 1"#,
+        r#"tokens_total{provider="deepseek",kind="cache_read"} 800"#,
+        r#"tool_calls_total{tool="unknown",outcome="failed"} 1"#,
+        "first_sentence_seconds_count 1",
+        "queue_depth 0",
+        "connections 1",
+    ];
+    expected.iter().for_each(|line| assert!(metrics.contains(line), "{line} in {metrics}"));
+
+    stage.model.script([Reply::text("- Check the commands.\n- Ask less.")]);
+    let report: Value =
+        serde_json::from_str(&stage.folder.run(&["runtime-harness", "analyze", "--json"]).await.1)
+            .unwrap();
+    assert_eq!(
+        [&report["totals"], &report["suggestions"]],
+        [&json!({"calls": 6, "failures": 3}), &json!(["Check the commands.", "Ask less."])]
+    );
+    assert_eq!(report["top_issue_tools"][0]["reasons"], json!(["high_failure_rate"]));
+    assert!(
+        ["Alex", "Nobody"].iter().all(|it| !stage
+            .model
+            .requests()
+            .pop()
+            .unwrap()
+            .transcript()
+            .contains(it))
+    );
+}
+
+#[tokio::test]
+async fn a_trace_has_an_attempt_for_each_approval_and_is_served_read_only() {
+    let stage = Stage::new(
+        json!({"agent": {"agent_trace_enabled": true, "agent_trace_include_content": true}}),
+    )
+    .await;
+    let world = stage.join(&["Alex"]).await;
+    stage.model.script([Reply::run("kill @e")]);
+    world.types("Alex", "@ai my plum", "AGENT approve or").await;
+    world.types("Alex", "AGENT approve", LAST_WORDS).await;
+    let id =
+        lines(&stage, TRACES, "trace.completed").await[0]["trace_id"].as_str().unwrap().to_owned();
+    stage.folder.write(TRACES, stage.folder.read(TRACES) + "{\"trace_id\": \"to");
+
+    assert!(stage.folder.run(&["trace", "health"]).await.1.contains("malformed_lines: 1\n"));
+    assert!(
+        stage.folder.run(&["trace", "list", "--player", "Sam"]).await.1.contains("(no traces)")
+    );
+    assert!(
+        stage.folder.run(&["trace", "show", &id]).await.1.contains("approval.decided")
+            && !stage.folder.run(&["trace", "show", "x"]).await.0
+    );
+
+    let mut viewer = stage
+        .folder
+        .command(&["trace", "serve", "--port", "0"])
+        .stdout(std::process::Stdio::piped())
+        .spawn()
+        .unwrap();
+    let url =
+        BufReader::new(viewer.stdout.take().unwrap()).lines().next_line().await.unwrap().unwrap();
+    let detail: Value =
+        http().get(format!("{url}api/traces/{id}")).send().await.unwrap().json().await.unwrap();
+    assert_eq!(
+        [&detail["summary"]["attempt_count"], &detail["tools"][0]["tool_args"]["command"]],
+        [&json!(2), &json!("kill @e")]
+    );
+    assert!(detail["models"][0].to_string().contains("my plum"));
+    let cases = [
+        (http().post(format!("{url}api/traces")), 405),
+        (http().get(format!("{url}api/traces/x")), 404),
+        (http().get(format!("{url}assets/..%2F.env")), 403),
+        (http().get(format!("{url}api/traces")).header("host", "evil.example"), 403),
+    ];
+    for (request, status) in cases {
+        assert_eq!(request.send().await.unwrap().status(), status);
+    }
+}
+
+#[tokio::test]
+async fn the_dashboard_takes_only_its_own_cookie_and_changes_from_its_own_page() {
+    let stage = Stage::new(json!({"dev_mode": true})).await;
+    let world = stage.join(&["Alex", "Sam"]).await;
+    let log_in = async |code: &str| {
+        stage.request("POST /dashboard/login").json(&json!({"code": code})).send().await.unwrap()
+    };
+    assert_eq!(log_in(PASSWORD).await.status(), 401);
+    let cookie = log_in(API_TOKEN).await.headers()["set-cookie"]
+        .to_str()
+        .unwrap()
+        .split(';')
+        .next()
+        .unwrap()
+        .to_owned();
+    let api_jwt =
+        stage.folder.run(&["token", "--user", "u"]).await.1.lines().next().unwrap().to_owned();
+    let set = |role: &str| {
+        stage
+            .request("POST /dashboard/api/role?lang=en")
+            .json(&json!({"world": "Alex", "player": "Sam", "role": role}))
+    };
+    let home = format!("http://{}", stage.bare_address());
+    let cases = [
+        (stage.request("GET /dashboard/api/traces"), 401),
+        (
+            stage
+                .request("GET /dashboard/api/traces")
+                .header("cookie", format!("mcbe_agent_dashboard={api_jwt}")),
+            401,
+        ),
+        (stage.request("GET /version").bearer_auth(cookie.split_once('=').unwrap().1), 401),
+        (set("member").header("cookie", &cookie), 403),
+        (set("member").header("cookie", &cookie).header("origin", "http://127.0.0.1:1"), 403),
+        (set("admin").header("cookie", &cookie).header("origin", &home), 409),
+        (set("blocked").header("cookie", &cookie).header("origin", &home), 200),
+    ];
+    for (place, (request, status)) in cases.into_iter().enumerate() {
+        assert_eq!(request.send().await.unwrap().status(), status, "case {place}");
+    }
+    world.types("Sam", "@ai hi", "blocked").await;
+
+    world.types("Alex", "cmd list", "Online").await;
+    let traces: Value = stage
+        .request("GET /dashboard/api/traces")
+        .header("cookie", cookie)
+        .send()
+        .await
+        .unwrap()
+        .json()
+        .await
+        .unwrap();
+    assert!(
+        traces["count"] == 1 && stage.folder.read(TRACES).is_empty(),
+        "with the journal off, traces stay in memory"
+    );
+}
