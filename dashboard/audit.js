@@ -10,7 +10,7 @@ import { say } from "./words.js";
 
 /** @param {Call} call */
 function callRow({ timestamp, tool_name, status, player_name, parameters = {}, result }) {
-  const what = h("div", "grow", h("b", "", player_name), ` ${tool_name} `, h("code", "", Object.values(parameters).join(" ")), result?.failure_reason && aside(result.failure_reason));
+  const what = h("div", "grow", h("b", "", player_name), ` ${tool_name} `, h("code", "", JSON.stringify(parameters).slice(1, -1)), result?.failure_reason && aside(result.failure_reason));
   return row(what, h("span", "soft", when(timestamp)), tag(status));
 }
 

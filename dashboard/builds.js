@@ -12,7 +12,7 @@ function buildCard({ world, at, name, player, undone, hasPicture, place, canChan
     name,
     hasPicture && h("img", { src: `api/picture?${new URLSearchParams({ world, at: String(at) })}`, alt: name, loading: "lazy" }),
     aside(`${player} · ${world} · ${when(at / 1000)}`),
-    aside(place),
+    aside(place.replace(/^(\S+ \S+ \S+) /, "$1 → ")),
     row(undone && tag("undone"), canChange && button(`undo-${at}`, say(undone ? "redo" : "undo"), () => change("api/undo", { world, at }))),
   );
 }

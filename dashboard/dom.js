@@ -43,7 +43,7 @@ export const when = (time) => new Date(time).toLocaleString(language, { dateStyl
  */
 export function bar(label, value, share, colour = "good", start = 0) {
   const filled = h("div", "");
-  Object.assign(filled.style, { width: `${Math.min(share, 1) * 100}%`, marginLeft: `${Math.min(start, 0.995) * 100}%` });
+  Object.assign(filled.style, { width: `${Math.min(share, 1) * 100}%`, minWidth: share || start ? "3px" : "", marginLeft: `${Math.min(start, 0.995) * 100}%` });
   return h("div", "bar", h("span", "", label), h("span", "soft", value), h("div", `track ${colour}`, filled));
 }
 

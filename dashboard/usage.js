@@ -20,7 +20,7 @@ const sum = (rows) => rows.reduce((all, it) => ({ tokens: all.tokens + it.tokens
 const price = ({ tokens, cost, unpriced }) => (unpriced && unpriced === tokens ? say("unknownCost") : `$${cost.toFixed(cost < 1 ? 4 : 2)}${unpriced ? "+" : ""}`);
 
 /** @type {(sum: Sum) => string} */
-const figures = (it) => `${count(it.tokens)} token · ${price(it)}`;
+const figures = (it) => `${count(it.tokens)} ${say("tokens")} · ${price(it)}`;
 
 /** @type {(row: Spending) => string} */
 const seat = ({ player, world }) => `${player || "?"} (${world})`;

@@ -53,6 +53,7 @@ const WORDS = {
   paused: ["paused", "已暂停"],
 
   // Usage
+  tokens: ["tokens", "token"],
   today: ["Today", "今天"],
   server: ["The server's budget", "服务器的预算"],
   byDay: ["The last 14 days", "最近 14 天"],
