@@ -3,6 +3,7 @@
 //! The product is the `mcbe-agent` binary. The library offers its entry point, [`run`], and
 //! [`sim`], a simulated game to try it with. `docs/architecture.md` maps the rest.
 
+mod adapter;
 mod agent;
 mod api;
 mod bedrock;

@@ -109,7 +109,7 @@ impl<'a> Round<'a> {
             context.services.approvals.stands_for(&context.asker, &context.conversation);
         for planned in plans {
             let Ok(plan) = planned else { continue };
-            match self.agent.gate.judge(&context.asker, &plan.effects) {
+            match context.services.gate.judge(&context.asker, &plan.effects) {
                 Ok(Verdict::Allow) => {}
                 Ok(Verdict::Ask) => {
                     lines.extend(plan.effects.iter().map(Effect::shown));

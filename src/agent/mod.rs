@@ -17,7 +17,7 @@ use crate::{
     config::Config,
     llm::{Provider, Providers},
     model::{Ending, Event, Op, Seat, Submission, Text, Usage, World, text},
-    policy::{Gate, Ledger, Tally},
+    policy::{Ledger, Tally},
     store::{Session, Spending, Store},
     tools::{Context, Registry, Services, Worker},
 };
@@ -30,7 +30,6 @@ pub struct Agent {
     pub services: Arc<Services>,
     pub ledger: Ledger,
     tools: Registry,
-    pub gate: Gate,
 }
 
 /// A submission, with the ways in and out that its front door gives it.
@@ -51,7 +50,7 @@ impl Agent {
             services: Services::start(&config, store.clone()),
             store,
             tools: Registry::new(),
-            gate: Gate::new(&config),
+
             config,
         }))
     }
@@ -59,8 +58,16 @@ impl Agent {
     /// Settings that load, and will not do what their writer expects.
     pub fn warnings(&self) -> Vec<Text> {
         let (settings, provider) = (&self.config.settings, self.providers.chosen(None));
-        let only =
-            settings.tools.only.as_deref().filter(|_| !settings.mcp.enabled).unwrap_or_default();
+        let only = settings
+            .tools
+            .only
+            .as_deref()
+            .filter(|_| {
+                !settings.mcp.enabled
+                    && settings.adapters.port.is_none()
+                    && !self.config.path(&settings.tools.dir).exists()
+            })
+            .unwrap_or_default();
         let is_unpriced = Tally::of(
             &self.config,
             &provider.endpoint.name,

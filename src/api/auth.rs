@@ -63,6 +63,15 @@ pub struct Caller {
 }
 
 impl Caller {
+    /// Only `API_TOKEN` itself will do.
+    pub fn require_operator(&self) -> Result<(), Problem> {
+        if self.has_token && self.user.is_none() {
+            Ok(())
+        } else {
+            Err(Problem::new(StatusCode::FORBIDDEN, text!("api-operator-only")))
+        }
+    }
+
     pub fn may_act_as(&self, app: &str, user: &str) -> Result<(), Problem> {
         if app == DEV_APP && !self.has_token {
             Err(Problem::new(StatusCode::UNAUTHORIZED, text!("api-no-token")))

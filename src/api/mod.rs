@@ -2,6 +2,7 @@
 
 mod a2a;
 mod adk;
+mod approvals;
 mod apps;
 mod auth;
 mod dashboard;
@@ -68,6 +69,7 @@ pub async fn serve(
         .route("/addon.mcpack", get(addon))
         .route("/metrics", get(metrics))
         .merge(dashboard::routes(apps.clone(), invitation))
+        .merge(approvals::routes())
         .merge(docs::routes())
         .merge(rest::routes())
         .merge(mcp::routes())

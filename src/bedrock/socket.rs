@@ -73,6 +73,25 @@ impl GameLink {
         )
     }
 
+    /// For a world with no game behind it: chat lines go to `lines`, and no command is sent.
+    pub fn for_chat_alone(lines: mpsc::Sender<ChatLine>) -> Self {
+        let (orders, mut inbox) = mpsc::channel(16);
+        tokio::spawn(async move {
+            while let Some(order) = inbox.recv().await {
+                if let Order::Say(line) = order
+                    && lines.try_send(line).is_err()
+                {
+                    tracing::debug!("chat line dropped: the world has taken none for too long");
+                }
+            }
+        });
+        Self {
+            orders,
+            bulk_window: Arc::new(Semaphore::new(BULK_WINDOW)),
+            command_timeout: Duration::ZERO,
+        }
+    }
+
     /// Runs a command that may wait for as long as the game is paused.
     pub async fn run_patiently(&self, command: CommandLine) -> Outcome {
         self.run_within(DAY, command).await

@@ -1,6 +1,7 @@
 //! The command line.
 
 mod addon;
+mod approve;
 mod ask;
 mod audit;
 mod build;
@@ -13,6 +14,7 @@ mod play;
 mod relay;
 mod serve;
 mod setup;
+mod tools;
 mod trace;
 mod usage;
 
@@ -88,6 +90,12 @@ enum Verb {
     RuntimeHarness(audit::Verb),
     #[command(subcommand, about = help("cli-trace"))]
     Trace(trace::Verb),
+    #[command(subcommand, about = help("cli-tools"))]
+    Tools(tools::Verb),
+    #[command(about = help("cli-approve"))]
+    Approve { id: Option<String> },
+    #[command(about = help("cli-deny"))]
+    Deny { id: Option<String> },
     #[command(about = help("cli-export"))]
     Export(data::ExportFlags),
     #[command(about = help("cli-backup"))]
@@ -141,6 +149,9 @@ async fn dispatch(dir: &Path, verb: Verb) -> Result<(), Text> {
         Verb::Addon(flags) => load(dir).and_then(|_| addon::addon(flags)),
         Verb::RuntimeHarness(verb) => audit::analyze(&load(dir)?, verb).await,
         Verb::Trace(verb) => trace::trace(load(dir)?, verb).await,
+        Verb::Tools(verb) => tools::tools(&load(dir)?, verb).await,
+        Verb::Approve { id } => approve::decide(&load(dir)?, id, true).await,
+        Verb::Deny { id } => approve::decide(&load(dir)?, id, false).await,
         Verb::Usage(flags) => usage::usage(&load(dir)?, flags).await,
         Verb::Mcp(verb) => mcp::mcp(load(dir)?, verb).await,
         Verb::Export(flags) => data::export(&load(dir)?, flags).await,

@@ -13,6 +13,7 @@ use tokio_util::sync::CancellationToken;
 
 use super::{ask, help, load_quietly, say, setup, show_warnings, warn};
 use crate::{
+    adapter,
     agent::Agent,
     api::{self, Invitation},
     bedrock,
@@ -73,6 +74,9 @@ pub async fn serve(dir: &Path, flags: Flags) -> Result<(), Text> {
     let listener = bind(config).await.map_err(|error| cannot_listen(config, &error))?;
     let address = listener.local_addr().map_err(|error| cannot_listen(config, &error))?;
     let second = bind_for_apps(config).await?;
+    if let Some(listener) = adapter::bind(config).await? {
+        tokio::spawn(adapter::serve(listener, games.clone(), shutdown.clone()));
+    }
     let invitation = Invitation::new(addresses(config, address));
     banner(&games.agent, address, &invitation);
     tracing::info!(%address, "listening");

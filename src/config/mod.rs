@@ -1,5 +1,6 @@
 //! Settings: `config.json`, `.env` and the process environment, read once at start.
 
+mod adapters;
 mod addon;
 mod apps;
 mod commands;
@@ -17,6 +18,7 @@ use figment::{Figment, providers::Serialized};
 use serde::{Deserialize, Deserializer};
 use serde_json::Value;
 
+pub use adapters::AdapterSettings;
 pub use addon::{AddonSettings, Dialect};
 pub use apps::{AppSettings, WorkspaceSettings};
 pub use commands::{CommandEntry, CommandKind};
@@ -107,7 +109,8 @@ impl Config {
             ])
             .flatten()
             .chain(passwords);
-        let secrets = secrets.chain(settings.mcp.secrets()).cloned();
+        let secrets =
+            secrets.chain(settings.mcp.secrets()).chain(settings.adapters.tokens()).cloned();
         let redactor = Redactor::new(secrets.chain(env.secrets_in_file()));
         Ok(Self {
             dir: dir.to_owned(),

@@ -24,12 +24,21 @@ impl Settings {
     }
 
     pub fn permissions_in(&self, world: &WorldId) -> &Permissions {
-        self.hosted(world).map_or(&self.permissions, |it| &it.permissions)
+        match world.adapter() {
+            Some(name) => self
+                .adapters
+                .named
+                .get(name)
+                .map_or(&self.adapters.permissions, |it| &it.permissions),
+            None => self.hosted(world).map_or(&self.permissions, |it| &it.permissions),
+        }
     }
 
     /// An admin of the operator's own world.
     pub fn is_operator(&self, asker: &Asker) -> bool {
-        asker.role == Role::Admin && self.hosted(&asker.seat.world).is_none()
+        asker.role == Role::Admin
+            && self.hosted(&asker.seat.world).is_none()
+            && asker.seat.world.adapter().is_none()
     }
 }
 

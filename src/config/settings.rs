@@ -11,8 +11,8 @@ use serde::{Deserialize, Deserializer, de::Error};
 use smart_default::SmartDefault;
 
 use super::{
-    AddonSettings, AppSettings, CommandEntry, LimitSettings, McpSettings, Permissions, Price,
-    Secret, WorkspaceSettings, providers::Providers,
+    AdapterSettings, AddonSettings, AppSettings, CommandEntry, LimitSettings, McpSettings,
+    Permissions, Price, Secret, WorkspaceSettings, providers::Providers,
 };
 use crate::model::{CommandLine, Language};
 
@@ -40,13 +40,16 @@ pub struct Settings {
     pub wiki: WikiSettings,
     pub mcp: McpSettings,
     pub addon: AddonSettings,
+    pub adapters: AdapterSettings,
     pub apps: AppSettings,
     pub workspace: WorkspaceSettings,
 }
 
-#[derive(Debug, Default, Deserialize)]
+#[derive(Debug, SmartDefault, Deserialize)]
 #[serde(default)]
 pub struct ToolSettings {
+    #[default("tools".into())]
+    pub dir: PathBuf,
     pub only: Option<Vec<String>>,
 }
 

@@ -39,6 +39,8 @@ pub struct Connection {
     pub peer: IpAddr,
     pub link: GameLink,
     pub bridge: Arc<Bridge>,
+    /// What the next submission's tools reach.
+    pub reach: Arc<dyn World>,
     /// Where the bridge's news go, until the login starts it.
     news: Option<mpsc::Sender<News>>,
     pub voice: Voice,
@@ -65,6 +67,7 @@ impl Connection {
             peer,
             broadcast: Broadcast::new(config.settings.minecraft.ai_broadcast_default),
             voice: Voice::new(link.clone(), bridge.clone(), config),
+            reach: bridge.clone(),
             bridge,
             news: None,
             link,
@@ -90,8 +93,12 @@ impl Connection {
         let alive = self.alive.clone();
         alive.run_until_cancelled(self.listen(arrival, &mut typed)).await;
         drop(typed);
+        self.leave().await;
+    }
+
+    pub(super) async fn leave(self) {
         self.games.live.remove(self.id);
-        alive.cancel();
+        self.alive.cancel();
         self.presenters.close();
         self.presenters.wait().await;
         self.games.agent.services.approvals.close(self.id);
@@ -145,20 +152,25 @@ impl Connection {
             .unwrap_or_else(|| WorldId::of_connection(self.id))
     }
 
+    /// Lets the other front doors reach this world.
+    pub(super) fn go_live(&self) {
+        let (host, world, voice) = (self.host.clone(), self.reach.clone(), self.voice.clone());
+        self.games.live.add(Live {
+            id: self.world(),
+            connection: self.id,
+            host,
+            world,
+            host_owns_socket: self.host_owns_socket,
+            since: Instant::now(),
+            voice,
+        });
+        tracing::info!(connection = %self.id, world = %self.world(), peer = %self.peer, "{}", text!("world-connected"));
+    }
+
     /// Looks for an add-on, tidies up after earlier builds, and reads the data of those who are
     /// here, so that their first question need not.
     pub(super) fn settle_in(&mut self) {
-        if let Some(host) = self.host.clone() {
-            let (voice, host_owns_socket) = (self.voice.clone(), self.host_owns_socket);
-            self.games.live.add(Live {
-                id: self.world(),
-                connection: self.id,
-                host,
-                host_owns_socket,
-                since: Instant::now(),
-                voice,
-            });
-        }
+        self.go_live();
         if let Some(news) = self.news.take() {
             tokio::spawn(
                 self.alive.clone().run_until_cancelled_owned(self.bridge.clone().watch(news)),
@@ -223,7 +235,7 @@ impl Connection {
             }
             return;
         }
-        if games.agent.config.settings.dev_mode && command.is_some() {
+        if games.agent.config.settings.dev_mode && command.is_some() && self.reach.is_game() {
             // With no login to tell the host by, the first to give a command stands in.
             self.host.get_or_insert_with(|| player.clone());
         }
@@ -288,7 +300,7 @@ impl Connection {
             return Err(text!("paused"));
         }
         let submission = Submission { asker: asker.clone(), op };
-        let events = self.games.broker.submit(submission, self.bridge.clone(), &self.alive)?;
+        let events = self.games.broker.submit(submission, self.reach.clone(), &self.alive)?;
         self.presenters.spawn(Presenter::new(self.voice.clone(), asker, output).show(events));
         Ok(())
     }

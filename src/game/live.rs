@@ -16,7 +16,9 @@ use crate::model::{
 pub struct Live {
     pub id: WorldId,
     pub connection: ConnectionId,
-    pub host: PlayerName,
+    /// An adapter's world has none.
+    pub host: Option<PlayerName>,
+    pub(super) world: Arc<dyn World>,
     pub(super) host_owns_socket: bool,
     pub(super) since: Instant,
     pub(super) voice: Voice,
@@ -24,20 +26,23 @@ pub struct Live {
 
 impl Live {
     pub fn world(&self) -> Arc<dyn World> {
-        self.voice.bridge.clone()
+        self.world.clone()
     }
 
     pub fn players(&self) -> Vec<PlayerName> {
-        self.voice.bridge.roster()
+        self.world.players().unwrap_or_else(|| self.voice.bridge.roster())
     }
 
     /// A caller from outside acts from the host's seat, so that `@s` and "in front of me" mean something.
     pub fn asker(&self, caller: Seat) -> Asker {
         Asker {
-            seat: Seat { world: self.id.clone(), player: self.host.clone() },
+            seat: Seat {
+                world: self.id.clone(),
+                player: self.host.clone().unwrap_or_else(|| caller.player.as_caller()),
+            },
             connection: self.connection,
             role: Role::Admin,
-            host: Some(self.host.clone()),
+            host: self.host.clone(),
             language: crate::locale::operator_language(),
             owns_socket: self.host_owns_socket,
             remote: Some(caller),

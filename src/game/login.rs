@@ -101,7 +101,6 @@ impl Connection {
         self.pass = Some(pass);
         self.lobby_place = None;
         self.settle_in();
-        tracing::info!(connection = %self.id, world = %self.world(), peer = %self.peer, "{}", text!("world-connected"));
 
         let settings = &self.games.agent.config.settings;
         let provider = self.games.agent.providers.chosen(None);

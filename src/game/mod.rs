@@ -3,6 +3,7 @@
 mod approval;
 mod commands;
 mod connection;
+mod elsewhere;
 mod live;
 mod lobby;
 mod login;
@@ -30,6 +31,7 @@ use crate::{
     policy::Doorman,
 };
 use connection::Connection;
+pub use elsewhere::{Elsewhere, Said};
 pub use live::Live;
 use live::LiveWorlds;
 use lobby::Lobby;

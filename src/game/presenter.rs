@@ -138,6 +138,7 @@ impl Presenter {
             }
             Event::End(Ending::Stopped)
             | Event::Reasoning(_)
+            | Event::Step { .. }
             | Event::Started { .. }
             | Event::Replied { .. } => {}
             Event::End(ending) => {

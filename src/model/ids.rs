@@ -83,6 +83,14 @@ impl WorldId {
         Self(format!("world:{name}"))
     }
 
+    pub fn of_adapter(name: &str) -> Self {
+        Self(format!("adapter:{name}"))
+    }
+
+    pub fn adapter(&self) -> Option<&str> {
+        self.0.strip_prefix("adapter:")
+    }
+
     /// The users of an HTTP app are its players.
     pub fn of_app(app: &str) -> Self {
         Self(format!("app:{app}"))

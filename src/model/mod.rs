@@ -15,7 +15,7 @@ pub(crate) use text::text;
 pub use text::{Argument, Language, Text, clip, fill, is_chinese};
 pub use transcript::sealed;
 pub use turn::{Approval, Asker, Decision, Ending, Event, Op, Role, Submission};
-pub use world::{Answer, BULK_WINDOW, BadCommand, CommandLine, Outcome, Silence, World};
+pub use world::{Answer, BULK_WINDOW, BadCommand, CommandLine, Outcome, Silence, World, WorldTool};
 
 use std::sync::{Mutex, MutexGuard, PoisonError};
 

@@ -78,6 +78,11 @@ pub enum Event {
         result: ToolResult,
         error: Option<Text>,
     },
+    /// A command that a script tool has tried on its way.
+    Step {
+        call: ToolCall,
+        error: Option<Text>,
+    },
     ApprovalWanted(Approval),
     ApprovalEnded(Approval, Decision),
     /// How far a long call has come. The next one replaces it.

@@ -4,7 +4,7 @@ use async_trait::async_trait;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
-use super::{Text, text};
+use super::{PlayerName, Text, ToolSpec, text};
 
 /// One command that the game can take. The field is private, so every value has passed `new`.
 #[derive(Clone, Debug, PartialEq, Serialize)]
@@ -110,6 +110,13 @@ impl Outcome {
     }
 }
 
+/// A tool that a world brings with it.
+#[derive(Clone, Debug)]
+pub struct WorldTool {
+    pub spec: ToolSpec,
+    pub only_reads: bool,
+}
+
 /// Bulk commands that may be unanswered at once. The rest of the link's window is left for chat.
 pub const BULK_WINDOW: usize = 48;
 
@@ -121,7 +128,25 @@ pub trait World: Send + Sync {
     /// Runs many commands in order, behind chat and behind single commands.
     async fn run_bulk(&self, commands: Vec<CommandLine>) -> Vec<Outcome>;
 
-    /// It is not, for a caller who is bound to no world.
+    /// An adapter's. A game has none.
+    fn tools(&self) -> Vec<WorldTool> {
+        Vec::new()
+    }
+
+    /// Calls some of its `tools` in order, by name and arguments.
+    async fn call_tools(
+        &self,
+        _calls: Vec<(String, Value)>,
+    ) -> Result<Vec<Result<String, Text>>, Text> {
+        Err(text!("game-disconnected"))
+    }
+
+    /// Who is there, if the world says so unasked.
+    fn players(&self) -> Option<Vec<PlayerName>> {
+        None
+    }
+
+    /// Whether it takes commands. An adapter does not, and nor does a caller's who is bound to no world.
     fn is_game(&self) -> bool {
         true
     }

@@ -89,7 +89,9 @@ pub fn error_kind(error: &Text) -> &'static str {
             "DENIED"
         }
         () if starts(&[
-            "tool-",
+            "tool-unknown",
+            "tool-bad",
+            "script-bad",
             "batch-",
             "command-empty",
             "command-too",
@@ -121,7 +123,8 @@ pub fn error_kind(error: &Text) -> &'static str {
 
 /// Some errors quote a tool's output, and of those only the kind is kept.
 pub fn failure_reason(error: &Text, language: Language) -> String {
-    let quotes_output = error.key == "verbatim"
+    let quotes_output = ["verbatim", "tool-failed", "script-broken", "script-bad-arguments"]
+        .contains(&&*error.key)
         || error.key.starts_with("workspace-")
         || error.key == "tool-bad-arguments";
     if quotes_output {

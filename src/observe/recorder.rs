@@ -144,6 +144,10 @@ impl Recorder {
             Event::ToolResult { result, error, .. } => {
                 self.finish_call(&result.call_id, &result.text, error.as_ref())
             }
+            Event::Step { call, error } => {
+                self.propose(call);
+                self.finish_call(&call.id, "", error.as_ref());
+            }
             Event::ApprovalWanted(approval) => self.suspend(approval),
             Event::ApprovalEnded(approval, decision) => self.resume(approval, *decision),
             Event::End(ending) => self.end(ending),

@@ -36,6 +36,11 @@ pub enum Effect {
         call: String,
         harmless: bool,
     },
+    /// A call to a tool of the world's own.
+    WorldTool {
+        call: String,
+        only_reads: bool,
+    },
     /// Files and the shell of the machine that we run on.
     Workspace,
     Build {
@@ -58,7 +63,7 @@ impl Effect {
     pub fn shown(&self) -> Text {
         let words = match self {
             Self::Command(line) => format!("/{line}"),
-            Self::Outside { call, .. } => call.clone(),
+            Self::Outside { call, .. } | Self::WorldTool { call, .. } => call.clone(),
             Self::Workspace => String::new(),
             Self::Build { shown, .. } | Self::Undo { shown, .. } => return shown.clone(),
         };
@@ -118,6 +123,7 @@ impl Gate {
                     .least_role(line, &asker.seat.player)?
                     .is_some_and(|least| asker.role >= least),
                 Effect::Outside { harmless, .. } => *harmless,
+                Effect::WorldTool { only_reads, .. } => *only_reads || asker.role >= Role::Member,
                 Effect::Workspace if asker.owner().world.app() == Some(DEV_APP) => true,
                 Effect::Workspace => return Err(text!("denied-workspace")),
                 Effect::Build { hazardous, modest, .. } => {

@@ -127,6 +127,26 @@ async fn run_undoably(
     .await
 }
 
+/// Runs one command for a script tool, through the gate.
+pub(super) async fn run_for_script(line: String, context: &Context) -> Result<String, Text> {
+    let outcome = async {
+        if !context.world.is_game() {
+            return Err(text!("script-no-game"));
+        }
+        let Plan { effects, work, .. } = RunCommand { command: line.clone() }.plan(context).await?;
+        context.permit(&effects).await?;
+        work.await
+    };
+    let (outcome, id) = (outcome.await, format!("script-{:08x}", rand::random::<u32>()));
+    context
+        .emit(Event::Step {
+            call: ToolCall { id, ..typed_command(&line) },
+            error: outcome.clone().err(),
+        })
+        .await;
+    outcome
+}
+
 struct Prepared {
     /// What the gate and the approver see.
     bare: String,

@@ -6,7 +6,7 @@ use async_trait::async_trait;
 use tokio::sync::mpsc;
 use tokio_util::task::TaskTracker;
 
-use super::{mcp::Mcp, wiki::Wiki};
+use super::{mcp::Mcp, scripts::Scripts, wiki::Wiki};
 use crate::{
     build::Claims,
     config::Config,
@@ -14,7 +14,7 @@ use crate::{
         Approval, Asker, DEV_APP, Decision, Event, Language, PlayerName, Role, Seat, Text, World,
         text,
     },
-    policy::{self, Approvals},
+    policy::{self, Approvals, Effect, Gate, Verdict},
     store::{Session, Store},
 };
 
@@ -24,6 +24,8 @@ const MAX_APPROVAL_LINES: usize = 40;
 /// What all turns share.
 pub struct Services {
     pub store: Arc<Store>,
+    pub gate: Gate,
+    pub(super) scripts: Arc<Scripts>,
     pub approvals: Approvals,
     pub claims: Claims,
     pub mcp: Arc<Mcp>,
@@ -34,6 +36,8 @@ impl Services {
     pub fn start(config: &Arc<Config>, store: Arc<Store>) -> Arc<Self> {
         Arc::new(Self {
             store,
+            gate: Gate::new(config),
+            scripts: Scripts::watch(config.path(&config.settings.tools.dir)),
             approvals: Approvals::default(),
             claims: Claims::default(),
             mcp: Mcp::start(config),
@@ -84,6 +88,18 @@ impl Context {
         Some(self.config.path(dir))
     }
 
+    /// Whether the settings let a model use a tool of this name.
+    pub(super) fn wants(&self, tool: &str) -> bool {
+        !self.is_denied(tool)
+            && self
+                .config
+                .settings
+                .tools
+                .only
+                .as_ref()
+                .is_none_or(|only| only.iter().any(|it| it == tool))
+    }
+
     pub(super) fn is_denied(&self, tool: &str) -> bool {
         self.config.settings.agent.runtime_harness.hard_deny_tools.iter().any(|it| it == tool)
     }
@@ -93,13 +109,25 @@ impl Context {
         words.render(if self.is_typed { self.asker.language } else { Language::En })
     }
 
+    /// The gate, for what a call finds that it must do only once it runs.
+    pub(super) async fn permit(&self, effects: &[Effect]) -> Result<(), Text> {
+        let stands = self.services.approvals.stands_for(&self.asker, &self.conversation);
+        match self.services.gate.judge(&self.asker, effects)? {
+            Verdict::Ask if !stands => {
+                self.ask_admin(effects.iter().map(Effect::shown).collect()).await
+            }
+            _ => Ok(()),
+        }
+    }
+
     /// Shows these lines to the admins, and waits for a yes. An admin is asked themselves.
     pub async fn ask_admin(&self, lines: Vec<Text>) -> Result<(), Text> {
         if lines.len() > MAX_APPROVAL_LINES {
             return Err(text!("approval-too-long", most = MAX_APPROVAL_LINES));
         }
         let (asker, approvers) = (&self.asker, self.approvers().await);
-        if approvers.is_empty() {
+        // Where an adapter has no admin, the terminal and the dashboard still approve.
+        if approvers.is_empty() && asker.seat.world.adapter().is_none() {
             return Err(text!("approval-nobody"));
         }
         let mut approval = Approval {
@@ -113,6 +141,18 @@ impl Context {
             approvers,
         };
         let ticket = self.services.approvals.open(asker, &mut approval)?;
+        if asker.host.is_none() {
+            let lines: Vec<String> = approval.lines.iter().map(Text::to_string).collect();
+            tracing::warn!(
+                "{}",
+                text!(
+                    "approval-in-terminal",
+                    id = approval.id,
+                    player = approval.asker,
+                    lines = lines.join("; ")
+                )
+            );
+        }
         self.emit(Event::ApprovalWanted(approval.clone())).await;
         let decision =
             ticket.decision(self.config.settings.agent.runtime_harness.approval_ttl.0).await;
@@ -127,7 +167,7 @@ impl Context {
 
     async fn approvers(&self) -> Vec<(PlayerName, Language)> {
         let (asker, settings) = (&self.asker, &self.config.settings);
-        if !self.world.is_game() {
+        if asker.seat.world.app().is_some() {
             return Vec::new();
         }
         if asker.role == Role::Admin && asker.remote.is_none() {

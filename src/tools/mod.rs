@@ -4,14 +4,17 @@ mod addon;
 mod build;
 mod command;
 mod context;
+pub mod foreign;
 pub mod mcp;
 mod memory;
 mod message;
 mod registry;
 mod schema;
+pub mod scripts;
 mod snapshot;
 mod wiki;
 mod workspace;
+mod world;
 
 use futures_util::future::BoxFuture;
 use schemars::JsonSchema;

@@ -1,11 +1,18 @@
 //! Every tool by name, and which of them a turn is offered.
 
+use std::{collections::HashSet, sync::Arc};
+
 use futures_util::{FutureExt, future::BoxFuture};
 use serde_json::Value;
 
 use super::{
-    Context, Plan, Tool, ToolError, addon, build, command, memory, message, schema, snapshot, wiki,
+    Context, Plan, Tool, ToolError, addon, build, command,
+    mcp::RemoteTool,
+    memory, message, schema,
+    scripts::Script,
+    snapshot, wiki,
     workspace::{files, listing, shell, web},
+    world,
 };
 use crate::config::WorkspaceSettings;
 use crate::model::{ToolCall, ToolSpec, clip, text};
@@ -24,6 +31,7 @@ enum Offer {
     InGame,
     InWorkspace(fn(&WorkspaceSettings) -> bool),
     WithAddon,
+    WithWorldTools,
     /// No player needs it, so it costs tokens only where `tools.only` names it.
     ByName,
 }
@@ -44,9 +52,10 @@ impl Entry {
     }
 
     fn is_offered(&self, context: &Context) -> bool {
-        is_wanted(context, &self.spec.name)
+        context.wants(&self.spec.name)
             && match self.offer {
                 Offer::Always => true,
+                Offer::WithWorldTools => context.world.tools().len() > 1,
                 Offer::InGame => context.world.is_game(),
                 Offer::InWorkspace(is_on) => {
                     context.workspace().is_some() && is_on(&context.config.settings.workspace)
@@ -57,19 +66,26 @@ impl Entry {
     }
 }
 
-fn is_wanted(context: &Context, name: &str) -> bool {
-    !context.is_denied(name)
-        && context
-            .config
-            .settings
-            .tools
-            .only
-            .as_ref()
-            .is_none_or(|only| only.iter().any(|it| it == name))
-}
-
 fn bad_arguments(error: serde_json::Error) -> ToolError {
     ToolError::Malformed(text!("tool-bad-arguments", reason = error))
+}
+
+enum Usable<'a> {
+    BuiltIn(&'a Entry),
+    OfWorld(ToolSpec),
+    Script(Arc<Script>),
+    Remote(Box<RemoteTool>),
+}
+
+impl Usable<'_> {
+    fn spec(&self) -> &ToolSpec {
+        match self {
+            Self::BuiltIn(entry) => &entry.spec,
+            Self::OfWorld(spec) => spec,
+            Self::Script(script) => &script.spec,
+            Self::Remote(tool) => &tool.spec,
+        }
+    }
 }
 
 pub struct Registry {
@@ -79,7 +95,7 @@ pub struct Registry {
 
 impl Registry {
     pub fn new() -> Self {
-        use Offer::{Always, ByName, InGame, InWorkspace, WithAddon};
+        use Offer::{Always, ByName, InGame, InWorkspace, WithAddon, WithWorldTools};
         let in_workspace = InWorkspace(|_| true);
         let entries = vec![
             Entry::of::<command::RunCommand>(InGame),
@@ -102,6 +118,7 @@ impl Registry {
             Entry::of::<addon::FindEntities>(WithAddon),
             Entry::of::<addon::SurveyArea>(WithAddon),
             Entry::of::<addon::WorldCommand>(WithAddon),
+            Entry::of::<world::Batch>(WithWorldTools),
             Entry::of::<wiki::Health>(ByName),
             Entry::of::<wiki::Namespaces>(ByName),
             Entry::of::<snapshot::ListProviders>(ByName),
@@ -135,9 +152,12 @@ impl Registry {
         self.entries.iter().map(|it| &it.spec).find(|it| it.name == name)
     }
 
+    pub fn names(&self) -> impl Iterator<Item = &str> {
+        self.entries.iter().map(|it| it.spec.name.as_str())
+    }
+
     pub fn offered(&self, context: &Context) -> Vec<ToolSpec> {
-        let own = self.entries.iter().filter(|it| it.is_offered(context)).map(|it| it.spec.clone());
-        own.chain(self.remote(context).map(|it| it.spec)).collect()
+        self.usable(context).iter().map(|it| it.spec().clone()).collect()
     }
 
     pub async fn plan<'a>(
@@ -145,28 +165,54 @@ impl Registry {
         call: &ToolCall,
         context: &'a Context,
     ) -> Result<Plan<'a>, ToolError> {
-        let arguments = || call.parsed_arguments().map_err(bad_arguments);
-        // `tools.only` spares a small model, and takes nothing from a player who types.
-        let is_usable = |it: &Entry| {
-            it.is_offered(context) || (context.is_typed && !context.is_denied(&call.name))
-        };
-        if let Some(entry) =
-            self.entries.iter().find(|it| it.spec.name == call.name && is_usable(it))
-        {
-            return (entry.plan)(arguments()?, context).await;
-        }
-        match self.remote(context).find(|it| it.spec.name == call.name) {
-            Some(tool) => tool.plan(arguments()?).map_err(ToolError::Refused),
-            None => Err(ToolError::Malformed(text!("tool-unknown", name = clip(&call.name, 64)))),
+        let found = self.usable(context).into_iter().find(|it| it.spec().name == call.name);
+        let found = found.ok_or_else(|| {
+            ToolError::Malformed(text!("tool-unknown", name = clip(&call.name, 64)))
+        })?;
+        let arguments = call.parsed_arguments().map_err(bad_arguments)?;
+        match found {
+            Usable::BuiltIn(entry) => (entry.plan)(arguments, context).await,
+            Usable::OfWorld(spec) => {
+                world::plan(vec![(spec.name, arguments)], context).map_err(ToolError::Refused)
+            }
+            Usable::Script(script) => script.plan(arguments, context),
+            Usable::Remote(tool) => tool.plan(arguments).map_err(ToolError::Refused),
         }
     }
 
-    fn remote(&self, context: &Context) -> impl Iterator<Item = super::mcp::RemoteTool> {
-        let tools = context.services.mcp.tools(self.entries.iter().map(|it| it.spec.name.as_str()));
-        tools.into_iter().filter(|it| {
-            (it.is_allowlisted || context.config.settings.is_operator(&context.asker))
-                && is_wanted(context, &it.spec.name)
+    /// Where two have one name, the world's own wins, then a built-in one, then a script.
+    fn usable(&self, context: &Context) -> Vec<Usable<'_>> {
+        // `tools.only` spares a small model, and takes nothing from a player who types.
+        let may_type = |it: &Entry| {
+            context.is_typed && context.world.is_game() && !context.is_denied(&it.spec.name)
+        };
+        let built_in = self
+            .entries
+            .iter()
+            .filter(|it| it.is_offered(context) || may_type(it))
+            .map(Usable::BuiltIn);
+        let of_world = context.world.tools().into_iter().map(|it| Usable::OfWorld(it.spec));
+        let scripts = context.services.scripts.all().into_iter().map(Usable::Script);
+        let (mut usable, mut taken) = (Vec::new(), HashSet::new());
+        let is_wanted =
+            |it: &Usable<'_>| matches!(it, Usable::BuiltIn(_)) || context.wants(&it.spec().name);
+        usable.extend(
+            of_world
+                .chain(built_in)
+                .chain(scripts)
+                .filter(is_wanted)
+                .filter(|it| taken.insert(it.spec().name.clone())),
+        );
+
+        let is_operator = context.config.settings.is_operator(&context.asker);
+        let is_allowed = |it: &RemoteTool| {
+            (it.is_allowlisted || is_operator)
+                && context.wants(&it.spec.name)
                 && !context.is_denied(&it.own_name)
-        })
+        };
+        let remote =
+            context.services.mcp.tools(self.names().chain(taken.iter().map(String::as_str)));
+        usable.extend(remote.into_iter().filter(is_allowed).map(Box::new).map(Usable::Remote));
+        usable
     }
 }

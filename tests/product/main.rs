@@ -1,5 +1,6 @@
 //! The binary, tried from outside: between the simulated game and a scripted model.
 
+mod adapters;
 mod addon;
 mod api;
 mod build;
@@ -10,6 +11,7 @@ mod memory;
 mod observe;
 mod policy;
 mod providers;
+mod scripts;
 mod store;
 mod support;
 mod tools;

@@ -10,11 +10,9 @@ use serde_json::Value;
 
 use super::views::{Answer, BuildId, Page, Reader};
 use crate::{
-    api::{apps::conclusion, auth::Problem},
+    api::{approvals::Verdict, apps::conclusion, auth::Problem},
     build::history::{self, Way},
-    model::{
-        ConnectionId, Decision, GAME_APP, Language, PlayerName, Role, Seat, Text, WorldId, text,
-    },
+    model::{GAME_APP, Language, PlayerName, Role, Seat, Text, WorldId, text},
     policy, tools,
 };
 
@@ -40,7 +38,7 @@ pub async fn role(
         .ok_or_else(|| refused(text!("bad-player-name", name = change.player)))?;
     let (seat, store) = (Seat { world: live.id, player }, &games.agent.store);
     let before =
-        policy::role_of(&games.agent.config.settings, &store.roles, &seat, Some(&live.host));
+        policy::role_of(&games.agent.config.settings, &store.roles, &seat, live.host.as_ref());
     if before == Role::Admin || change.role == Role::Admin {
         return Err(refused(text!("dashboard-admins")));
     }
@@ -52,27 +50,12 @@ pub async fn role(
     Ok(Json(Value::Null))
 }
 
-#[derive(Deserialize)]
-pub struct Verdict {
-    connection: ConnectionId,
-    id: String,
-    approve: bool,
-}
-
 pub async fn decide(
     State(dashboard): Page,
     Query(Reader { lang }): Query<Reader>,
     Json(verdict): Json<Verdict>,
 ) -> Answer {
-    let decision = if verdict.approve { Decision::Approved } else { Decision::Denied };
-    dashboard
-        .apps
-        .games
-        .agent
-        .services
-        .approvals
-        .decide_any(verdict.connection, &verdict.id, decision)
-        .map_err(refused(lang))?;
+    verdict.apply(&dashboard.apps.games).map_err(refused(lang))?;
     Ok(Json(Value::Null))
 }
 

@@ -15,7 +15,7 @@ use serde_json::{Value, json};
 
 use super::Dashboard;
 use crate::{
-    api::auth::Problem,
+    api::{approvals, auth::Problem},
     build::{
         self, export,
         history::{self, Way},
@@ -77,23 +77,15 @@ pub async fn live(State(dashboard): Page, Query(Reader { lang }): Query<Reader>)
             .filter_map(|it| PlayerName::new(&it));
         let player = |player: PlayerName| {
             let seat = Seat { world: live.id.clone(), player };
-            json!({"name": seat.player, "online": online.contains(&seat.player), "role": policy::role_of(&agent.config.settings, roles, &seat, Some(&live.host))})
+            json!({"name": seat.player, "online": online.contains(&seat.player), "role": policy::role_of(&agent.config.settings, roles, &seat, live.host.as_ref())})
         };
         let players: Value = online.iter().cloned().chain(away).map(player).collect();
         json!({"id": live.id, "paused": roles.is_paused(&live.id), "addon": live.world().can("find_entities"), "players": players})
     };
-    let approval = |(connection, approval): (_, crate::model::Approval)| {
-        let lines: Vec<String> = approval
-            .lines
-            .iter()
-            .map(|it| agent.config.redactor.redact(&it.render(lang)).into_owned())
-            .collect();
-        let world = worlds.iter().find(|it| it.connection == connection).map(|it| &it.id);
-        json!({"connection": connection, "id": approval.id, "world": world, "player": approval.asker, "lines": lines})
-    };
+
     Json(json!({
         "worlds": worlds.iter().take(MAX_WORLDS).map(world).collect::<Value>(),
-        "approvals": agent.services.approvals.all().into_iter().map(approval).collect::<Value>(),
+        "approvals": approvals::waiting(games, lang),
         "turns": games.broker.observer.running(),
     }))
 }

@@ -92,9 +92,12 @@ async fn handle(
 
 async fn describe(live: &Live) -> Value {
     let world = live.world();
-    let players = queries::players(&*world)
-        .await
-        .map_or_else(|reason| json!(reason.to_string()), |it| json!(it));
+    let players = match world.players() {
+        Some(known) => json!(known),
+        None => queries::players(&*world)
+            .await
+            .map_or_else(|reason| json!(reason.to_string()), |it| json!(it)),
+    };
     json!({"world": live.id, "host": live.host, "players": players, "addon": world.can("find_entities")})
 }
 

@@ -63,6 +63,7 @@ pub async fn run(
             connection
                 .games
                 .agent
+                .services
                 .gate
                 .judge(asker, &[Effect::Command("scriptevent server:data".into())])?;
             if asker.role < Role::Member {

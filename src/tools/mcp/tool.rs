@@ -17,7 +17,6 @@ use crate::{
     tools::{Plan, schema},
 };
 
-const MAX_NAME_BYTES: usize = 64;
 const MAX_DESCRIPTION_CHARACTERS: usize = 1000;
 /// An approver must be able to read all of them.
 const MAX_ARGUMENT_BYTES: usize = 4000;
@@ -42,6 +41,7 @@ impl RemoteTool {
         taken: &mut HashSet<String>,
         config: &Config,
     ) -> Option<Self> {
+        let safe = ToolSpec::safe_name;
         let names = [safe(&tool.name), safe(&format!("{}_{}", server.name, tool.name))];
         let numbered = (2..100).map(|number| safe(&format!("t{number}_{}", tool.name)));
         let name = names
@@ -107,12 +107,4 @@ impl RemoteTool {
         };
         if result.is_error == Some(true) { Err(text!("verbatim", words = said)) } else { Ok(said) }
     }
-}
-
-/// Providers take only these characters.
-fn safe(name: &str) -> String {
-    name.chars()
-        .map(|c| if c.is_ascii_alphanumeric() || c == '-' { c } else { '_' })
-        .take(MAX_NAME_BYTES)
-        .collect()
 }

@@ -158,6 +158,19 @@ impl Stage {
         (self.server, self.address) = self.folder.serve().await;
     }
 
+    /// The rest of the first line that the server logs with these words.
+    pub async fn logs(&self, words: &str) -> String {
+        let rest = || {
+            Some(self.folder.read("stderr.txt").split_once(words)?.1.split_once('\n')?.0.to_owned())
+        };
+        eventually(
+            || format!("{words} in {}", self.folder.read("stderr.txt")),
+            || rest().is_some(),
+        )
+        .await;
+        rest().unwrap()
+    }
+
     /// Waits until the store holds these words.
     pub async fn has_stored(&self, words: &str) {
         for _ in 0..600 {

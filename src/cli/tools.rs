@@ -1,0 +1,120 @@
+//! `tools list`, `tools new` and `tools test`.
+
+use std::{io::Write, sync::Arc};
+
+use super::{help, say, warn};
+use crate::{
+    bedrock::mend::mend,
+    config::{Config, create_private},
+    locale::operator_language,
+    model::{Asker, ConnectionId, PlayerName, Role, Seat, Text, ToolSpec, WorldId, text},
+    policy::{Effect, Gate},
+    tools::{
+        Registry,
+        scripts::{Library, Request, Script},
+    },
+};
+
+/// `tools new` writes the one of that name, and otherwise the first under the new name.
+const EXAMPLES: [(&str, &str); 2] = [
+    ("example_ping", include_str!("../../examples/tools/example_ping.js")),
+    ("starter_kit", include_str!("../../examples/tools/starter_kit.js")),
+];
+
+#[derive(clap::Subcommand)]
+pub enum Verb {
+    #[command(about = help("cli-tools-list"))]
+    List,
+    #[command(about = help("cli-tools-new"))]
+    New { name: String },
+    #[command(about = help("cli-tools-test"))]
+    Test {
+        name: String,
+        #[arg(value_name = "JSON", default_value = "{}")]
+        arguments: String,
+    },
+}
+
+pub async fn tools(config: &Config, verb: Verb) -> Result<(), Text> {
+    let dir = config.path(&config.settings.tools.dir);
+    let mut library = Library::new(dir.clone());
+    let problems = library.scan().unwrap_or_default();
+    problems.iter().for_each(|it| warn(it.clone()));
+    let named = |name: &str| {
+        library.scripts().into_iter().find(|it| it.spec.name.eq_ignore_ascii_case(name))
+    };
+    match verb {
+        Verb::List => {
+            say(text!(
+                "tools-built-in",
+                names = Registry::new().names().collect::<Vec<_>>().join(", ")
+            ));
+            library.scripts().iter().for_each(|it| {
+                say(format!("{}\t{}\t{}", it.spec.name, it.file, it.spec.description))
+            });
+            if problems.is_empty() {
+                Ok(())
+            } else {
+                Err(text!("doctor-problems", count = problems.len()))
+            }
+        }
+        Verb::New { name } if name.is_empty() || ToolSpec::safe_name(&name) != name => {
+            Err(text!("script-bad-name"))
+        }
+        Verb::New { name } if named(&name).is_some() || Registry::new().spec(&name).is_some() => {
+            Err(text!("script-name-taken", file = format!("{name}.js"), name = name))
+        }
+        Verb::New { name } => {
+            let (path, (example, source)) = (
+                dir.join(format!("{name}.js")),
+                EXAMPLES.into_iter().find(|(it, _)| *it == name).unwrap_or(EXAMPLES[0]),
+            );
+            let written =
+                create_private(&path)?.write_all(source.replace(example, &name).as_bytes());
+            written
+                .map_err(|error| text!("file-unwritable", path = path.display(), reason = error))
+                .map(|()| say(text!("script-written", path = path.display(), name = name)))
+        }
+        Verb::Test { name, arguments } => {
+            test(
+                config,
+                named(&name).ok_or_else(|| text!("tool-unknown", name = name))?,
+                &arguments,
+            )
+            .await
+        }
+    }
+}
+
+/// A dry run as a host: each command is checked and printed, and none is sent anywhere.
+async fn test(config: &Config, script: Arc<Script>, arguments: &str) -> Result<(), Text> {
+    let arguments = serde_json::from_str(arguments)
+        .map_err(|error| text!("tool-bad-arguments", reason = error))?;
+    script.check(&arguments)?;
+    let player = PlayerName::new("Steve").ok_or_else(|| text!("turn-crashed"))?;
+    let seat = Seat { world: WorldId::of_host(&player), player: player.clone() };
+    let asker = Asker {
+        seat,
+        connection: ConnectionId::random(),
+        role: Role::Admin,
+        host: None,
+        language: operator_language(),
+        owns_socket: true,
+        remote: None,
+    };
+    let gate = Gate::new(config);
+    let pretend = |line: &str| {
+        let line = mend(line.trim_start_matches('/'))?;
+        gate.judge(&asker, &[Effect::Command(line.clone())])?;
+        say(format!("/{line}"));
+        Ok(text!("command-done").to_string())
+    };
+    let serve = |request| {
+        match request {
+            Request::Command(line, answer) => _ = answer.send(pretend(&line)),
+            Request::Log(line) | Request::Event(line) => say(line),
+        }
+        std::future::ready(())
+    };
+    script.run(arguments, player.to_string(), serve).await.map(say)
+}

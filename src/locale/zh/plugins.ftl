@@ -1,0 +1,20 @@
+## Script tools
+
+tool-failed = 工具执行失败：{ $said }
+script-broken = { $place }：{ $reason }
+script-bad-name = 工具需要一个由 1 到 64 个字母、数字、_ 或 - 组成的名称，且 schema 不超过 16 KiB。
+script-name-taken = 已跳过 { $file }，因为已经有名为 { $name } 的工具。
+script-too-many = 只会加载前 { $most } 个脚本文件。
+script-bad-arguments = 参数不符合工具的 schema：{ $faults }
+script-too-busy = 一次调用最多可产生 { $most } 条命令、日志和事件。
+script-never-ends = 它在等待一个永远不会完成的 Promise。
+script-no-game = 这里没有可以执行命令的游戏。
+script-written = 已写入 { $path }。运行中的服务器会在一秒内加载它。可用 `mcbe-agent tools test { $name }` 试运行。
+tools-built-in = 内置工具：{ $names }
+
+## Adapters
+
+adapter-gone = 适配器已断开
+denied-chat-command = 已拒绝：机器人的聊天不能用来执行命令。
+approval-in-terminal = { $player } 想要执行 { $lines }。请在控制面板里处理，或运行 `mcbe-agent approve { $id }` 或 `mcbe-agent deny { $id }`。
+api-operator-only = 这需要 API_TOKEN 本身。

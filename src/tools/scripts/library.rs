@@ -1,0 +1,111 @@
+//! Finds the script files in a folder, and keeps the last good version of each.
+
+use std::{
+    collections::{BTreeMap, HashSet},
+    fs,
+    path::{Path, PathBuf},
+    sync::Arc,
+    time::SystemTime,
+};
+
+use super::Script;
+use crate::{
+    model::{Text, text},
+    tools::Registry,
+};
+
+/// Each tool costs tokens in every request.
+const MAX_FILES: usize = 64;
+const MAX_DEPTH: usize = 6;
+
+/// A file's time and size, by which a save is noticed.
+type Stamp = (Option<SystemTime>, u64);
+
+pub struct Library {
+    dir: PathBuf,
+    files: BTreeMap<PathBuf, (Stamp, Option<Arc<Script>>)>,
+}
+
+impl Library {
+    pub fn new(dir: PathBuf) -> Self {
+        Self { dir, files: BTreeMap::new() }
+    }
+
+    /// `None` if nothing has changed, and otherwise the new problems.
+    pub fn scan(&mut self) -> Option<Vec<Text>> {
+        let mut found = BTreeMap::new();
+        find(&self.dir, 0, &mut found);
+        if found.iter().eq(self.files.iter().map(|(path, (stamp, _))| (path, stamp))) {
+            return None;
+        }
+        let (mut before, mut problems) = (std::mem::take(&mut self.files), Vec::new());
+        for (path, stamp) in found {
+            let (old_stamp, mut script) = before.remove(&path).unzip();
+            if old_stamp != Some(stamp) {
+                match Script::load(
+                    &path,
+                    &path.strip_prefix(&self.dir).unwrap_or(&path).to_string_lossy(),
+                ) {
+                    Ok(fresh) => script = Some(Some(Arc::new(fresh))),
+                    Err(problem) => problems.push(problem),
+                }
+            }
+            self.files.insert(path, (stamp, script.flatten()));
+        }
+        problems.extend(
+            (self.files.len() >= MAX_FILES).then(|| text!("script-too-many", most = MAX_FILES)),
+        );
+        problems.extend(
+            self.sorted_out()
+                .1
+                .iter()
+                .map(|it| text!("script-name-taken", file = it.file, name = it.spec.name)),
+        );
+        Some(problems)
+    }
+
+    pub fn scripts(&self) -> Vec<Arc<Script>> {
+        self.sorted_out().0
+    }
+
+    /// The scripts whose names are free, and the others.
+    fn sorted_out(&self) -> (Vec<Arc<Script>>, Vec<Arc<Script>>) {
+        let mut taken: HashSet<String> = Registry::new().names().map(str::to_owned).collect();
+        self.files
+            .values()
+            .filter_map(|(_, script)| script.clone())
+            .partition(|it| taken.insert(it.spec.name.clone()))
+    }
+}
+
+/// A folder with an `index.js` is one tool.
+fn find(folder: &Path, depth: usize, found: &mut BTreeMap<PathBuf, Stamp>) {
+    let is_skipped = |path: &PathBuf| {
+        path.file_name()
+            .is_some_and(|name| name.as_encoded_bytes().starts_with(b".") || name == "node_modules")
+    };
+    let mut paths: Vec<PathBuf> = fs::read_dir(folder)
+        .into_iter()
+        .flatten()
+        .flatten()
+        .map(|it| it.path())
+        .filter(|it| !is_skipped(it))
+        .collect();
+    paths.sort();
+    if depth > 0 && paths.contains(&folder.join("index.js")) {
+        paths = vec![folder.join("index.js")];
+    }
+    for path in paths {
+        match fs::metadata(&path) {
+            Ok(about) if about.is_dir() && depth < MAX_DEPTH => find(&path, depth + 1, found),
+            Ok(about)
+                if about.is_file()
+                    && path.extension().is_some_and(|it| it == "js")
+                    && found.len() < MAX_FILES =>
+            {
+                found.insert(path, (about.modified().ok(), about.len()));
+            }
+            _ => {}
+        }
+    }
+}
