@@ -1,6 +1,6 @@
 // The audit report, and who called what.
 
-import { api, aside, bar, card, h, row, tag, when, wideCard } from "./dom.js";
+import { api, aside, bar, card, h, notify, row, tag, when, wideCard } from "./dom.js";
 import { say } from "./words.js";
 
 /**
@@ -10,7 +10,7 @@ import { say } from "./words.js";
 
 /** @param {Call} call */
 function callRow({ timestamp, tool_name, status, player_name, parameters = {}, result }) {
-  const what = h("div", "grow", h("b", "", player_name), ` ${tool_name} `, h("code", "", JSON.stringify(parameters).slice(1, -1)), result?.failure_reason && aside(result.failure_reason));
+  const what = h("div", "grow", h("b", "", player_name), ` ${tool_name} `, h("code", "", JSON.stringify(parameters).slice(1, -1).slice(0, 400)), result?.failure_reason && aside(result.failure_reason));
   return row(what, h("span", "soft", when(timestamp)), tag(status));
 }
 
@@ -20,7 +20,12 @@ export const audit = {
   draw({ report: { totals, average_duration_ms, risk_distribution, suggestions }, records }) {
     const list = h("div", "", ...records.map(callRow));
     const search = h("input", { type: "search", placeholder: say("search"), ariaLabel: say("search") });
-    search.oninput = () => list.replaceChildren(...records.filter((it) => JSON.stringify(it).toLowerCase().includes(search.value.toLowerCase())).map(callRow));
+    search.oninput = async () => {
+      const wanted = search.value;
+      /** @type {{records: Call[]} | void} */
+      const found = await api(`api/audit?q=${encodeURIComponent(wanted)}`).catch(notify);
+      if (found && wanted === search.value) list.replaceChildren(...found.records.map(callRow));
+    };
     return [
       card(`${say("calls")}: ${totals.calls}`, bar(say("failure"), String(totals.failures), totals.failures / (totals.calls || 1), "bad"), aside(`${say("average")} ${average_duration_ms} ms`)),
       card(say("risk"), ...Object.entries(risk_distribution).map(([risk, calls]) => bar(say(risk), String(calls), calls / totals.calls))),

@@ -56,7 +56,7 @@ export class NotLoggedIn extends Error {}
  */
 export async function api(path, body) {
   const request = body && { method: "POST", headers: { "content-type": "application/json" }, body: JSON.stringify(body) };
-  const response = await fetch(`${path}?lang=${language}`, request).catch(() => Promise.reject(new Error(say("unreachable"))));
+  const response = await fetch(`${path}${path.includes("?") ? "&" : "?"}lang=${language}`, request).catch(() => Promise.reject(new Error(say("unreachable"))));
   const answer = await response.json().catch(() => null);
   if (response.status === 401) throw new NotLoggedIn(say("wrongToken"));
   if (!response.ok) throw new Error(answer?.detail ?? say("notFound"));

@@ -19,7 +19,7 @@ pub enum Verb {
     List {
         #[arg(long, value_name = "N", default_value = "20", help = help("cli-recent"))]
         recent: usize,
-        #[arg(long, help = "completed | failed | cancelled | running | abandoned")]
+        #[arg(long, value_parser = ["completed", "failed", "cancelled", "expired", "running", "abandoned"], help = help("cli-only-status"))]
         status: Option<String>,
         #[arg(long, value_name = "NAME", help = help("cli-only-player"))]
         player: Option<String>,
@@ -65,7 +65,7 @@ pub async fn trace(config: Config, verb: Verb) -> Result<(), Text> {
                 ]
                 .map(|key| plain(&it[key]))));
             }
-            if summaries.is_empty() && !config.settings.agent.agent_trace_enabled {
+            if lines.records.is_empty() && !config.settings.agent.agent_trace_enabled {
                 warn(text!("trace-off"));
             }
         }

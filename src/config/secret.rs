@@ -96,7 +96,10 @@ impl Redactor {
         // Masking an everyday word would garble text and give the word away.
         let mut spellings: Vec<Secret> = secrets
             .filter(|secret| !secret.is_well_known())
-            .flat_map(|secret| [Secret::new(&secret.expose_in_path()), secret])
+            .flat_map(|secret| {
+                let in_json = secret.expose().replace('\\', "\\\\").replace('"', "\\\"");
+                [Secret::new(&secret.expose_in_path()), Secret::new(&in_json), secret]
+            })
             .collect();
         spellings
             .sort_by_key(|secret| (Reverse(secret.expose().len()), secret.expose().to_owned()));

@@ -33,6 +33,11 @@ impl PlayerName {
         Self("dashboard".into())
     }
 
+    /// Whoever answers an approval in the dashboard or the terminal.
+    pub fn operator() -> Self {
+        Self("(operator)".into())
+    }
+
     /// How a user of an app is named to players, who must not take them for one of their own.
     pub fn as_caller(&self) -> Self {
         Self(format!("API:{}", &self.0[..self.0.floor_char_boundary(Self::MAX_BYTES - 4)]))

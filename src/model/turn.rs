@@ -114,6 +114,8 @@ pub struct Approval {
     pub lines: Vec<Text>,
     /// Those who are shown it, who are the only ones who can approve it.
     pub approvers: Vec<(PlayerName, Language)>,
+    /// Who answered it, once someone has.
+    pub decider: Option<PlayerName>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]

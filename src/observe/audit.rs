@@ -3,7 +3,7 @@
 use serde_json::{Value, json};
 
 use crate::{
-    config::names_a_secret,
+    config::{Redactor, names_a_secret},
     model::{Language, Text, ToolCall, clip},
 };
 
@@ -36,7 +36,11 @@ const KINDS: &[(&str, &str, &[&str])] = &[
 /// These hold a player's words or a file's text.
 const UNRECORDED: [&str; 4] = ["fact", "content", "edits", "use_cache"];
 const MAX_CHARACTERS: usize = 120;
+/// Enough to see what a build was made of.
+const MAX_PROGRAM_CHARACTERS: usize = 4000;
 const MAX_ITEMS: usize = 40;
+/// What follows these commands is speech.
+const SPEECH: [&str; 5] = ["say", "me", "tell", "msg", "w"];
 
 pub fn intent_and_risk(tool: &str) -> (&'static str, &'static str) {
     let covers = |name: &&str| *name == tool || (name.ends_with('_') && tool.starts_with(name));
@@ -46,14 +50,29 @@ pub fn intent_and_risk(tool: &str) -> (&'static str, &'static str) {
         .map_or(("unknown", "unknown"), |&(intent, risk, _)| (intent, risk))
 }
 
-pub fn parameters(call: &ToolCall) -> Value {
-    shortened(&call.sendable_arguments())
+pub fn parameters(call: &ToolCall, redactor: &Redactor) -> Value {
+    shortened("", &call.sendable_arguments(), redactor)
 }
 
-fn shortened(value: &Value) -> Value {
+fn without_speech(command: &str) -> Option<String> {
+    let (root, _) = command.trim_start_matches([' ', '/']).split_once(char::is_whitespace)?;
+    SPEECH.iter().any(|it| it.eq_ignore_ascii_case(root)).then(|| format!("{root} …"))
+}
+
+fn shortened(name: &str, value: &Value, redactor: &Redactor) -> Value {
     match value {
-        Value::String(words) => words.chars().take(MAX_CHARACTERS).collect::<String>().into(),
-        Value::Array(items) => items.iter().take(MAX_ITEMS).map(shortened).collect(),
+        Value::String(words) => {
+            let most = if name == "program" { MAX_PROGRAM_CHARACTERS } else { MAX_CHARACTERS };
+            // Masking comes first, since half a secret would not be recognised.
+            let clipped = || redactor.redact(words).chars().take(most).collect();
+            without_speech(words)
+                .filter(|_| name.starts_with("command"))
+                .unwrap_or_else(clipped)
+                .into()
+        }
+        Value::Array(items) => {
+            items.iter().take(MAX_ITEMS).map(|it| shortened(name, it, redactor)).collect()
+        }
         Value::Object(fields) => {
             let recorded = fields
                 .iter()
@@ -61,7 +80,14 @@ fn shortened(value: &Value) -> Value {
                 .take(MAX_ITEMS);
             recorded
                 .map(|(name, it)| {
-                    (name, if names_a_secret(name) { json!("[REDACTED]") } else { shortened(it) })
+                    (
+                        name,
+                        if names_a_secret(name) {
+                            json!("[REDACTED]")
+                        } else {
+                            shortened(name, it, redactor)
+                        },
+                    )
                 })
                 .collect()
         }

@@ -4,7 +4,7 @@ use std::{
     fs::{self, File},
     io::{self, Write},
     path::{Path, PathBuf},
-    sync::{OnceLock, mpsc},
+    sync::{Once, OnceLock, mpsc},
     time::Duration,
 };
 
@@ -26,11 +26,12 @@ pub struct Journal {
     kept: usize,
     /// The thread starts with the first line.
     writer: OnceLock<mpsc::SyncSender<Order>>,
+    first_drop: Once,
 }
 
 impl Journal {
     pub fn new(path: PathBuf, kept: usize) -> Self {
-        Self { path, kept: kept.max(1), writer: OnceLock::new() }
+        Self { path, kept: kept.max(1), writer: OnceLock::new(), first_drop: Once::new() }
     }
 
     pub fn push(&self, line: String) {
@@ -41,7 +42,9 @@ impl Journal {
             sender
         });
         if writer.try_send(Order::Line(line)).is_err() {
-            tracing::debug!(path = %self.path.display(), "record dropped: the disk is too slow");
+            self.first_drop.call_once(|| {
+                tracing::warn!("{}", text!("journal-dropping", path = self.path.display()))
+            });
         }
     }
 

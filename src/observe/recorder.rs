@@ -11,8 +11,8 @@ use super::{Observer, Running, audit};
 use crate::{
     locale::operator_language,
     model::{
-        Approval, Asker, Decision, Ending, Event, Op, Submission, Text, ToolCall, Usage, clip,
-        lock, text,
+        Approval, Asker, Decision, Ending, Event, Op, PlayerName, Submission, Text, ToolCall,
+        Usage, clip, lock, text,
     },
 };
 
@@ -34,9 +34,11 @@ pub struct Recorder {
     model: Option<String>,
     /// The calls that have no result yet, with when they started.
     calls: IndexMap<String, (ToolCall, Option<Instant>)>,
+    /// Who answered the approval of the call that comes next.
+    decider: Option<PlayerName>,
+    is_suspended: bool,
     has_sentence: bool,
     answer: String,
-
     is_opened: bool,
 }
 
@@ -99,6 +101,8 @@ impl Recorder {
             provider: None,
             model: None,
             calls: IndexMap::new(),
+            decider: None,
+            is_suspended: false,
             has_sentence: false,
             answer: String::new(),
             is_opened: false,
@@ -258,7 +262,7 @@ impl Recorder {
             .get_or_create(&vec![("tool", tool.to_owned()), ("outcome", status.to_owned())])
             .inc();
         self.observer.write_audit(|| self.audit_record(&call, started, error));
-        self.mark = Instant::now();
+        (self.mark, self.decider) = (Instant::now(), None);
         self.show("model", "");
     }
 
@@ -273,22 +277,34 @@ impl Recorder {
         let status = if error.is_some() { "failure" } else { "success" };
         let result = json!({
             "success": status, "result_preview": null, "failure_reason": error.map(|it| audit::failure_reason(it, operator_language())),
-            "error_kind": kind, "external_state_unknown": error.is_some_and(audit::is_outcome_unknown).to_string(),
+            "error_kind": kind, "external_state_unknown": error.is_some_and(|it| audit::is_outcome_unknown(it) && (started.is_some() || it.key != "stopped")).to_string(),
         });
         json!({
             "timestamp": Utc::now().to_rfc3339_opts(SecondsFormat::Micros, false), "tool_name": clip(&call.name, 64), "intent": intent, "risk": risk, "status": status,
             "duration_ms": started.map_or(0, |it| it.elapsed().as_millis()), "run_id": self.trace, "tool_call_id": call.id, "policy_version": POLICY_VERSION,
             "player_name": self.asker.owner().player, "world": self.asker.seat.world, "provider": self.provider, "conversation_id": self.conversation,
-            "connection_id_short": self.asker.connection.to_string(), "parameters": audit::parameters(call), "result": result, "error_kind": kind,
+            "connection_id_short": self.asker.connection.to_string(), "parameters": audit::parameters(call, &self.observer.config.redactor), "decided_by": self.decider,"result": result, "error_kind": kind,
         })
     }
 
+    /// Calls that need approval run one by one, so it is about the first that has not started.
+    fn write_about_waiting_call(&mut self, mut step: Step<'_>) {
+        let waiting = self
+            .calls
+            .values()
+            .find(|(_, started)| started.is_none())
+            .map(|(call, _)| call.clone());
+        step.attributes["tool_name"] = json!(waiting.as_ref().map(|it| &it.name));
+        self.write(Step { call: waiting.as_ref().map(|it| &*it.id), ..step });
+    }
+
     fn suspend(&mut self, approval: &Approval) {
-        self.write(Step {
+        self.is_suspended = true;
+        self.write_about_waiting_call(Step {
             attributes: json!({"action": "require_approval", "policy_version": POLICY_VERSION}),
             ..step("policy.decided", "info")
         });
-        self.write(Step {
+        self.write_about_waiting_call(Step {
             attributes: json!({"approval_id": approval.id}),
             ..step("approval.requested", "info")
         });
@@ -306,7 +322,9 @@ impl Recorder {
             Decision::Denied => step("approval.decided", "denied"),
             Decision::Expired => step("approval.expired", "expired"),
         };
-        self.write(Step { since: Some(self.mark), attributes: json!({"approval_id": approval.id, "approved": decision == Decision::Approved}), ..decided });
+        (self.is_suspended, self.decider) = (false, approval.decider.clone());
+        let attributes = json!({"approval_id": approval.id, "approved": decision == Decision::Approved, "decided_by": self.decider});
+        self.write_about_waiting_call(Step { since: Some(self.mark), attributes, ..decided });
         (self.attempt, self.mark) = (Uuid::new_v4(), Instant::now());
         self.write(step("request.resumed", "resumed"));
         self.write(step("agent.attempt.resumed", "resumed"));
@@ -314,13 +332,14 @@ impl Recorder {
     }
 
     fn end(&mut self, ending: &Ending) {
-        let begun: Vec<String> = self
-            .calls
-            .iter()
-            .filter(|(_, (_, started))| started.is_some())
-            .map(|(id, _)| id.clone())
-            .collect();
-        begun.iter().for_each(|id| self.finish_call(id, "", Some(&text!("stopped"))));
+        if self.is_suspended {
+            self.write_about_waiting_call(Step {
+                since: Some(self.mark),
+                ..step("approval.expired", "cancelled")
+            });
+        }
+        let unfinished: Vec<String> = self.calls.keys().cloned().collect();
+        unfinished.iter().for_each(|id| self.finish_call(id, "", Some(&text!("stopped"))));
         let last = match ending {
             Ending::Done => Step {
                 payload: self
@@ -352,7 +371,8 @@ impl Recorder {
 
     fn show(&self, stage: &'static str, detail: &str) {
         if let Some(running) = lock(&self.observer.running).get_mut(&self.trace) {
-            (running.stage, running.detail) = (stage, clip(detail, 200).into_owned());
+            (running.stage, running.detail) =
+                (stage, clip(&self.observer.config.redactor.redact(detail), 200).into_owned());
         }
     }
 

@@ -91,7 +91,11 @@ impl<'a> Traces<'a> {
         let attempt = |(id, events): (&str, Vec<&Value>)| {
             let (first, last) = (events[0], events[events.len() - 1]);
             let status = closing(&events).map_or(
-                if last["event_name"] == "trace.suspended" { "suspended" } else { "running" },
+                if events.iter().any(|it| it["event_name"] == "trace.suspended") {
+                    "suspended"
+                } else {
+                    "running"
+                },
                 |(_, status)| status,
             );
             json!({"attempt_id": id, "run_id": first["run_id"], "status": status, "event_count": events.len(), "started_at": first["timestamp"], "ended_at": last["timestamp"], "events": events})

@@ -38,7 +38,7 @@ struct Desk {
 
 struct Waiting {
     approval: Approval,
-    answer: oneshot::Sender<Decision>,
+    answer: oneshot::Sender<(Decision, PlayerName)>,
 }
 
 impl Waiting {
@@ -52,11 +52,12 @@ pub struct Ticket<'a> {
     approvals: &'a Approvals,
     connection: ConnectionId,
     id: String,
-    decision: oneshot::Receiver<Decision>,
+    decision: oneshot::Receiver<(Decision, PlayerName)>,
 }
 
 impl Ticket<'_> {
-    pub async fn decision(mut self, within: Duration) -> Decision {
+    /// With who made it.
+    pub async fn decision(mut self, within: Duration) -> (Decision, Option<PlayerName>) {
         let decided = tokio::time::timeout(within, &mut self.decision).await;
         self.withdraw();
         // An answer may have come between the timeout and the withdrawal.
@@ -64,7 +65,7 @@ impl Ticket<'_> {
             .ok()
             .and_then(Result::ok)
             .or_else(|| self.decision.try_recv().ok())
-            .unwrap_or(Decision::Expired)
+            .map_or((Decision::Expired, None), |(decision, by)| (decision, Some(by)))
     }
 
     fn withdraw(&self) {
@@ -143,7 +144,7 @@ impl Approvals {
                     desk.withdrawn_at = Some(Instant::now());
                 }
                 // Its turn may have just been stopped.
-                let _ = answer.send(decision);
+                let _ = answer.send((decision, player.clone()));
                 Ok(approval)
             }
             [at] => Err(text!("approval-replaced", id = desk.waiting[at].approval.id)),
@@ -172,7 +173,7 @@ impl Approvals {
         }
         let oldest =
             desk.waiting.extract_if(.., |it| it.approval.asker == admin.seat.player).next();
-        let _ = oldest.map(|it| it.answer.send(Decision::Approved));
+        let _ = oldest.map(|it| it.answer.send((Decision::Approved, admin.seat.player.clone())));
     }
 
     /// Whether requests wait for this admin, and none of them is their own.
@@ -217,7 +218,7 @@ impl Approvals {
         let waiting =
             desk.waiting.extract_if(.., |it| it.approval.id == id).next().ok_or_else(unknown)?;
         desk.withdrawn_at = Some(Instant::now());
-        waiting.answer.send(decision).map_err(|_| unknown())
+        waiting.answer.send((decision, PlayerName::operator())).map_err(|_| unknown())
     }
 
     pub fn any_waits(&self) -> bool {

@@ -8,7 +8,7 @@ use jsonwebtoken::{
 use serde::{Deserialize, Serialize};
 
 use crate::{
-    config::{AuthSettings, JwtAlgorithm},
+    config::{AuthSettings, JwtAlgorithm, Secret},
     model::{Text, text},
 };
 
@@ -57,6 +57,18 @@ fn signing(auth: &AuthSettings) -> Option<(Algorithm, &[u8])> {
         .map(|key| (algorithm, key.expose().as_bytes()))
 }
 
+/// The configured key, or if that is no good, one that lasts as long as the process.
+pub fn with_a_key(auth: &AuthSettings) -> AuthSettings {
+    let key = signing(auth).and(auth.jwt_secret.clone());
+    let random =
+        || Secret::new(&format!("{:032x}{:032x}", rand::random::<u128>(), rand::random::<u128>()));
+    AuthSettings {
+        jwt_secret: Some(key.unwrap_or_else(random)),
+        jwt_algorithm: auth.jwt_algorithm,
+        ..AuthSettings::default()
+    }
+}
+
 pub fn issue(
     auth: &AuthSettings,
     audience: Audience,
@@ -89,7 +101,6 @@ pub fn verify(auth: &AuthSettings, audience: Audience, token: &str) -> Option<Ve
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::config::Secret;
 
     fn auth(key: &str) -> AuthSettings {
         AuthSettings { jwt_secret: Some(Secret::new(key)), ..AuthSettings::default() }
@@ -133,5 +144,8 @@ mod tests {
         let template = "change-me-in-production";
         assert!(issue(&auth(template), Audience::Game, None, Duration::from_secs(60)).is_err());
         assert!(verify(&auth(template), Audience::Game, &forged(template, "game")).is_none());
+        let replaced = with_a_key(&auth(template));
+        assert!(issue(&replaced, Audience::Game, None, Duration::from_secs(60)).is_ok());
+        assert!(verify(&replaced, Audience::Game, &forged(template, "game")).is_none());
     }
 }

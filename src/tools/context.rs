@@ -139,6 +139,7 @@ impl Context {
             role: asker.role,
             lines,
             approvers,
+            decider: None,
         };
         let ticket = self.services.approvals.open(asker, &mut approval)?;
         if asker.host.is_none() {
@@ -154,9 +155,10 @@ impl Context {
             );
         }
         self.emit(Event::ApprovalWanted(approval.clone())).await;
-        let decision =
+        let (decision, decider) =
             ticket.decision(self.config.settings.agent.runtime_harness.approval_ttl.0).await;
-        tracing::info!(id = approval.id, player = %approval.asker, ?decision, "approval ended");
+        approval.decider = decider;
+        tracing::info!(id = approval.id, player = %approval.asker, ?decision, by = approval.decider.as_ref().map(PlayerName::as_str), "approval ended");
         self.emit(Event::ApprovalEnded(approval, decision)).await;
         match decision {
             Decision::Approved => Ok(()),

@@ -20,7 +20,7 @@ use futures_util::future::BoxFuture;
 use schemars::JsonSchema;
 use serde::de::DeserializeOwned;
 
-pub use build::{typed_blueprint, typed_undo};
+pub use build::{is_typed_undo, typed_blueprint, typed_undo};
 pub use command::typed_command;
 pub use context::{Context, Services, Worker};
 pub use registry::Registry;
@@ -33,8 +33,10 @@ use crate::{
 const RESULT_CHARACTERS: usize = 4000;
 
 /// The call that a chat command stands for.
+const TYPED_ID: &str = "typed";
+
 fn typed_call(name: &str, arguments: serde_json::Value) -> ToolCall {
-    ToolCall { id: "typed".into(), name: name.into(), arguments: arguments.to_string() }
+    ToolCall { id: TYPED_ID.into(), name: name.into(), arguments: arguments.to_string() }
 }
 
 /// A built-in tool. Its fields are its arguments, and their doc comments are what the model reads.

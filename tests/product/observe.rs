@@ -22,7 +22,7 @@ async fn every_call_is_audited_and_counted_without_words_or_secrets() {
     let world = stage.join(&["Alex"]).await;
     let run = |command: &str| ("run_minecraft_command", json!({"command": command}));
     let calls = [
-        run(&format!("say {API_KEY}")),
+        run(&format!("title Alex title {}{API_KEY}", "x".repeat(95))),
         run("op Sam"),
         run("give Nobody bread"),
         ("remember", json!({"fact": "plum"})),
@@ -38,7 +38,7 @@ async fn every_call_is_audited_and_counted_without_words_or_secrets() {
     );
     assert_eq!(audit[0]["run_id"], lines(&stage, TRACES, "trace.completed").await[0]["trace_id"]);
     let both = stage.folder.read(AUDIT) + &stage.folder.read(TRACES);
-    assert!(!both.contains("plum") && !both.contains(API_KEY));
+    assert!(!both.contains("plum") && !both.contains(&API_KEY[..8]));
 
     assert_eq!(stage.request("GET /metrics").send().await.unwrap().status(), 401);
     let metrics = stage
@@ -81,6 +81,22 @@ async fn every_call_is_audited_and_counted_without_words_or_secrets() {
 }
 
 #[tokio::test]
+async fn speech_is_left_out_and_a_call_stopped_at_its_approval_is_recorded() {
+    let stage = Stage::new(json!({})).await;
+    let world = stage.join(&["Alex"]).await;
+    world.types("Alex", "cmd say my plum", "").await;
+    lines(&stage, AUDIT, "say …").await;
+    stage.model.script([Reply::run("kill @e")]);
+    world.types("Alex", "@ai go", "AGENT approve or").await;
+    world.types("Alex", "AGENT stop", "").await;
+    let stopped = lines(&stage, AUDIT, "kill @e").await.remove(1);
+    assert_eq!(
+        [&stopped["error_kind"], &stopped["result"]["external_state_unknown"]],
+        ["CANCELLED", "false"]
+    );
+}
+
+#[tokio::test]
 async fn a_trace_has_an_attempt_for_each_approval_and_is_served_read_only() {
     let stage = Stage::new(
         json!({"agent": {"agent_trace_enabled": true, "agent_trace_include_content": true}}),
@@ -92,6 +108,13 @@ async fn a_trace_has_an_attempt_for_each_approval_and_is_served_read_only() {
     world.types("Alex", "AGENT approve", LAST_WORDS).await;
     let id =
         lines(&stage, TRACES, "trace.completed").await[0]["trace_id"].as_str().unwrap().to_owned();
+    assert_eq!(lines(&stage, AUDIT, "kill @e").await[0]["decided_by"], "Alex");
+    let detail: Value =
+        serde_json::from_str(&stage.folder.run(&["trace", "show", &id, "--json"]).await.1).unwrap();
+    assert_eq!(
+        [&detail["attempts"][0]["status"], &detail["approvals"][1]["attributes"]["tool_name"]],
+        ["suspended", "run_minecraft_command"]
+    );
     stage.folder.write(TRACES, stage.folder.read(TRACES) + "{\"trace_id\": \"to");
 
     assert!(stage.folder.run(&["trace", "health"]).await.1.contains("malformed_lines: 1\n"));

@@ -43,6 +43,7 @@ pub async fn role(
         return Err(refused(text!("dashboard-admins")));
     }
     store.roles.set(&seat, Some(change.role));
+    tracing::info!(world = %seat.world, player = %seat.player, role = ?change.role, "role set in the dashboard");
     if change.role < before {
         games.broker.stop(&seat);
     }

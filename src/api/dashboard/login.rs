@@ -66,10 +66,7 @@ fn cookie(value: &str, lifetime: Duration) -> [(axum::http::HeaderName, String);
 fn admitted(
     dashboard: &Dashboard,
 ) -> Result<impl axum::response::IntoResponseParts + use<>, Problem> {
-    Ok(cookie(
-        &token::issue(&dashboard.apps.config().settings.auth, Audience::Dashboard, None, LIFETIME)?,
-        LIFETIME,
-    ))
+    Ok(cookie(&token::issue(&dashboard.auth, Audience::Dashboard, None, LIFETIME)?, LIFETIME))
 }
 
 /// A used link leads to the page too, which asks for the token.
@@ -106,9 +103,7 @@ fn is_logged_in(dashboard: &Dashboard, headers: &HeaderMap) -> bool {
         .filter_map(|it| it.to_str().ok())
         .flat_map(|it| it.split(';'));
     let mut ours = cookies.filter_map(|it| it.trim().strip_prefix(NAME)?.strip_prefix('='));
-    ours.any(|jwt| {
-        token::verify(&dashboard.apps.config().settings.auth, Audience::Dashboard, jwt).is_some()
-    })
+    ours.any(|jwt| token::verify(&dashboard.auth, Audience::Dashboard, jwt).is_some())
 }
 
 /// A page on another port of this host is the same site to a cookie, so a change must also name our origin.

@@ -45,11 +45,17 @@ const ASSETS: &[(&str, &str)] = assets![
 struct Dashboard {
     apps: Arc<Apps>,
     invitation: Invitation,
+    /// What signs the cookie.
+    auth: crate::config::AuthSettings,
 }
 
 pub fn routes(apps: Arc<Apps>, invitation: Invitation) -> Router<Arc<Apps>> {
     let (config, observer) = (apps.games.agent.config.clone(), apps.games.broker.observer.clone());
-    let dashboard = Arc::new(Dashboard { apps, invitation });
+    let dashboard = Arc::new(Dashboard {
+        apps,
+        invitation,
+        auth: crate::policy::token::with_a_key(&config.settings.auth),
+    });
     let private = Router::new()
         .route("/api/start", get(views::start))
         .route("/api/live", get(views::live))

@@ -138,13 +138,23 @@ pub async fn picture(
     Ok(([(CONTENT_TYPE, "image/png"), (CACHE_CONTROL, "private, max-age=86400")], png))
 }
 
-pub async fn audit(State(dashboard): Page, Query(Reader { lang }): Query<Reader>) -> Answer {
+#[derive(Deserialize)]
+pub struct Search {
+    lang: Language,
+    #[serde(default)]
+    q: String,
+}
+
+pub async fn audit(State(dashboard): Page, Query(Search { lang, q }): Query<Search>) -> Answer {
     let config = dashboard.apps.games.agent.config.clone();
     let read = move || -> Result<Value, Text> {
         let most = config.settings.agent.runtime_harness.audit_max_records;
         let records = records(&config, most)?;
+        let wanted = q.to_lowercase();
+        let found =
+            records.iter().rev().filter(|it| it.to_string().to_lowercase().contains(&wanted));
         Ok(
-            json!({"report": Report::new(&config, &records, most, lang), "records": records.iter().rev().take(MAX_RECORDS).collect::<Vec<_>>()}),
+            json!({"report": Report::new(&config, &records, most, lang), "records": found.take(MAX_RECORDS).collect::<Vec<_>>()}),
         )
     };
     Ok(Json(tokio::task::spawn_blocking(read).await.map_err(|_| text!("turn-crashed"))??))

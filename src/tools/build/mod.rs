@@ -10,7 +10,7 @@ use schemars::JsonSchema;
 use serde::Deserialize;
 
 pub use blueprint::{Blueprint, typed_blueprint};
-pub use undo::{Undo, typed_undo};
+pub use undo::{Undo, is_typed_undo, typed_undo};
 
 use super::{Context, Plan, Tool};
 use crate::{

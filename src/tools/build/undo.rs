@@ -12,7 +12,7 @@ use crate::{
     model::{Bounds, PlayerName, Role, Seat, Text, ToolCall, text},
     policy::Effect,
     store::Build,
-    tools::{Context, Plan, Tool, typed_call},
+    tools::{Context, Plan, TYPED_ID, Tool, typed_call},
 };
 
 /// A build that has just been stopped needs a moment to end.
@@ -29,6 +29,10 @@ pub struct Undo {
 
 pub fn typed_undo(redo: bool, player: &str) -> ToolCall {
     typed_call(Undo::NAME, json!({"redo": redo, "player": player}))
+}
+
+pub fn is_typed_undo(call: &ToolCall) -> bool {
+    call.id == TYPED_ID && call.name == Undo::NAME
 }
 
 impl Tool for Undo {
