@@ -9,8 +9,6 @@ const MAX_EARLY = 64;
 /** The server polls every second, so after this many ticks it has gone. */
 const SILENCE = 200;
 
-/** @typedef {import("./messages.js").Down} Down */
-
 /** It starts with a letter, so that a command reads it as a word. */
 export function randomId() {
   return `r${Math.random().toString(36).slice(2, 12)}`;
@@ -40,6 +38,11 @@ class Streams {
   }
 }
 
+/**
+ * Both packs use this, each with messages of its own.
+ * @template [Up=import("./messages.js").Up]
+ * @template [Down=import("./messages.js").Down]
+ */
 export class Link {
   /** @param {() => number} now The game's tick. */
   constructor(now) {
@@ -53,7 +56,7 @@ export class Link {
   }
 
   /**
-   * @param {import("./messages.js").Up} message
+   * @param {Up} message
    * @returns {boolean} Whether there was room for it.
    */
   send(message) {
