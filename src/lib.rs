@@ -7,6 +7,7 @@ mod adapter;
 mod agent;
 mod api;
 mod bedrock;
+mod body;
 mod bridge;
 mod broker;
 mod build;

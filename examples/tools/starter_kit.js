@@ -1,4 +1,4 @@
-// Several commands for one model call. Each still passes the gate, as the player who asked.
+// Several commands for one model call. They still pass the gate, as the player who asked.
 
 const KITS = {
   mining: ["iron_pickaxe 1", "torch 32", "bread 8"],
@@ -17,13 +17,10 @@ export default class {
 
   /**
    * @param {{kit: keyof typeof KITS}} params
-   * @param {{runCommand: (line: string) => Promise<{success: boolean, message: string}>}} ctx
+   * @param {{runCommands: (lines: string[]) => Promise<{success: boolean, message: string}>}} ctx
    */
   async execute({ kit }, ctx) {
-    for (const stack of KITS[kit]) {
-      const { success, message } = await ctx.runCommand(`give @s ${stack}`);
-      if (!success) return { success, error: { code: "NOT_GIVEN", message } };
-    }
-    return { success: true, data: { given: KITS[kit] } };
+    const { success, message } = await ctx.runCommands(KITS[kit].map((stack) => `give @s ${stack}`));
+    return success ? { success, data: { given: KITS[kit] } } : { success, error: { code: "NOT_GIVEN", message } };
   }
 }

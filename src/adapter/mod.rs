@@ -1,12 +1,9 @@
 //! The front door for adapters: plugins in a game server that speak Alice's line protocol.
 
 mod handshake;
-mod roster;
 mod session;
 mod speech;
-mod toolbox;
 mod wire;
-mod world;
 
 use std::{sync::Arc, time::Duration};
 

@@ -58,8 +58,18 @@ impl<'a> Round<'a> {
         self.pass_gate(&mut plans).await;
 
         let is_alone = |planned: &Planned<'_>| planned.as_ref().is_ok_and(|plan| plan.is_alone);
-        let mut errors = Vec::new();
-        while let Some(first) = plans.first() {
+        let (mut errors, actions) = (Vec::<Option<ToolError>>::new(), context.world.tools());
+        let is_action = |call: &ToolCall| {
+            actions.iter().any(|it| it.spec.name.eq_ignore_ascii_case(&call.name))
+        };
+        while let Some(first) = plans.first_mut() {
+            // A body's later actions build on its earlier ones.
+            let has_failed =
+                calls.iter().zip(&errors).any(|(call, error)| error.is_some() && is_action(call));
+            if has_failed && first.is_ok() && is_action(&calls[errors.len()]) {
+                *first = Err(ToolError::Skipped(text!("action-skipped")));
+            }
+            let first = &plans[0];
             let together = plans.iter().take_while(|it| !is_alone(it)).count();
             let (alone, stage) = (is_alone(first), plans.drain(..together.max(1)).collect());
             errors.extend(self.run_stage(&calls[errors.len()..], stage, alone).await?);

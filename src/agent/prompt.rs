@@ -19,6 +19,12 @@ Commands use Bedrock syntax, not Java's. @s and ~ are the player who asked. Ther
 give @s diamond 3; effect @s speed 30 1; xp 5L @s; summon pig ~ ~ ~; kill @e[type=zombie,r=10,c=1]; \
 setblock ~ ~ ~ oak_log [\"pillar_axis\"=\"x\"].";
 
+const BODY: &str = "You have a body in the world, and act through its tools. Its present state follows the newest message. \
+Put a task's actions into one reply: they run in order until one fails. Prefer a tool that does a whole job to several small ones. \
+Your answer is said in chat for you. Claim only what a result shows.";
+
+const SKILLS: &str = "Skills, to follow only on a clear match. You supply the arguments, and | separates your replies:";
+
 const DEVELOPER: &str = "You are a developer's sub-agent, with file and shell tools in one workspace. \
 Read the project before you change it, then change it, build it and test it. Claim only what a tool's result shows. \
 End with a report of five items: Status (success, partial or failed); Files changed; Summary; \
@@ -50,6 +56,8 @@ pub struct Prompt<'a> {
     pub profile: &'a Profile,
     pub provider: &'a Provider,
     pub is_in_game: bool,
+    /// For a companion, the lines of its skills.
+    pub skills: Option<String>,
 }
 
 impl Prompt<'_> {
@@ -114,7 +122,12 @@ impl Prompt<'_> {
             .filter(|(name, _)| !template.contains(&format!("{{custom_{name}}}")));
         let variables: String =
             unplaced.map(|(name, value)| format!("\n{name}: {value}")).collect();
-        format!("{}\n{CLOSING}{variables}", filled.trim())
+        let body = match self.skills.as_deref() {
+            None => String::new(),
+            Some("") => format!("\n{BODY}"),
+            Some(skills) => format!("\n{BODY}\n{SKILLS}\n{skills}"),
+        };
+        format!("{}{body}\n{CLOSING}{variables}", filled.trim())
     }
 
     /// What is remembered that bears on a question, to go before it.

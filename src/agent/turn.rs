@@ -17,9 +17,11 @@ use super::{
 use crate::{
     config::AgentSettings,
     llm::{Completion, ErrorKind, Finish, LlmError, Provider, Request, estimate_tokens},
-    model::{Ending, Event, Message, Text, ToolCall, ToolSpec, Usage, clip, sealed, text},
+    model::{
+        Ending, Event, Message, Text, ToolCall, ToolResult, ToolSpec, Usage, clip, sealed, text,
+    },
     store::{self, History},
-    tools::{Context, ToolError},
+    tools::{Context, ToolError, skills},
 };
 
 /// A call that fails this often is not going to work.
@@ -69,6 +71,7 @@ pub async fn answer(
         profile: &profile,
         provider,
         is_in_game: context.world.is_game(),
+        skills: (!context.world.tools().is_empty()).then(|| skills::listing(context)),
     };
     let is_app = session.seat.world.app().is_some();
     if is_app {
@@ -303,10 +306,23 @@ impl Turn<'_> {
         }
     }
 
+    /// The newest message with a body's state after it. That is never kept, so no round pays for an older one.
+    async fn situated(&self) -> Option<Message> {
+        let situation = self.context.world.situation().await?;
+        let mut message = self.messages.last()?.clone();
+        let (Message::User { text } | Message::Tool(ToolResult { text, .. })) = &mut message else {
+            return None;
+        };
+        *text += &format!("\n\nYour body now: {}", self.agent.config.redactor.redact(&situation));
+        Some(message)
+    }
+
     /// Makes one request, and remembers its text in case it is cut.
     async fn stream(&mut self) -> Result<Completion, LlmError> {
-        let messages: Vec<&Message> =
+        let situated = self.situated().await;
+        let mut messages: Vec<&Message> =
             self.history.iter().flat_map(|turn| turn.iter()).chain(&self.messages).collect();
+        messages.last_mut().zip(situated.as_ref()).into_iter().for_each(|(last, it)| *last = it);
         let request = Request { system: &self.system, messages: &messages, tools: &self.tools };
         let (sender, mut news) = mpsc::channel(32);
         let (provider, deadline) = (self.provider, self.deadline);
@@ -345,7 +361,7 @@ impl Turn<'_> {
         };
         for (call, error) in calls.iter().zip(Box::pin(round.run(calls)).await?) {
             match error {
-                None => {}
+                None | Some(ToolError::Skipped(_)) => {}
                 Some(ToolError::Malformed(_)) => malformed = true,
                 Some(error) => self.count_failure(call, error.reason())?,
             }

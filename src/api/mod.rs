@@ -102,8 +102,10 @@ async fn addon(uri: Uri) -> impl IntoResponse {
         (header::CONTENT_TYPE, "application/octet-stream"),
         (header::CONTENT_DISPOSITION, "attachment; filename=mcbe-agent.mcpack"),
     ];
-    let is_classic = uri.query().is_some_and(|it| it.starts_with("classic"));
-    pack::mcpack(is_classic)
+    let kinds = [("classic", pack::Pack::Classic), ("companions", pack::Pack::Companions)];
+    let asked =
+        kinds.into_iter().find(|(name, _)| uri.query().is_some_and(|it| it.starts_with(name)));
+    pack::mcpack(asked.map_or(pack::Pack::Live, |(_, pack)| pack))
         .map(|bytes| (headers, bytes))
         .map_err(|_| StatusCode::INTERNAL_SERVER_ERROR)
 }

@@ -39,6 +39,8 @@ pub struct ChatLine {
     /// On whose behalf it is said. Speakers take turns, and each one's lines keep their order.
     pub speaker: Option<PlayerName>,
     pub audience: Audience,
+    /// The companion who says it.
+    pub bot: Option<String>,
     /// With `§` codes.
     pub styled: String,
     pub weight: Weight,
@@ -197,6 +199,7 @@ pub mod tests {
 
     pub fn line(speaker: &str, words: &str, weight: Weight) -> ChatLine {
         ChatLine {
+            bot: None,
             speaker: PlayerName::new(speaker),
             audience: Audience::Everyone,
             styled: words.into(),

@@ -19,6 +19,11 @@ const POLLS_BEFORE_RESEND: u32 = 3;
 const FAILURES_BEFORE_CLOSING: u32 = 3;
 const MAX_MESSAGE_BYTES: usize = 128 << 10;
 
+/// A pack's command that is polled, and its script event that takes parts.
+type Names = (&'static str, &'static str);
+const ADDON: Names = ("mcbeagent:ailink", "mcbeagent:part");
+pub const COMPANIONS: Names = ("mcbebots:botlink", "mcbebots:part");
+
 #[derive(Deserialize)]
 struct Page {
     world: String,
@@ -51,6 +56,7 @@ struct Streams {
 }
 
 pub struct Channel {
+    names: Names,
     /// Shows the add-on that a part is ours.
     key: String,
     streams: Option<Streams>,
@@ -69,16 +75,21 @@ pub struct Polled {
 
 impl Default for Channel {
     fn default() -> Self {
+        Self::new(ADDON)
+    }
+}
+
+impl Channel {
+    pub fn new(names: Names) -> Self {
         Self {
+            names,
             key: format!("k{:012x}", rand::random::<u64>() >> 16),
             streams: None,
             last_world: None,
             has_complained: false,
         }
     }
-}
 
-impl Channel {
     pub fn is_open(&self) -> bool {
         self.streams.is_some()
     }
@@ -110,15 +121,16 @@ impl Channel {
 
     /// The parts that are due, and the poll to send after them. The add-on takes a part only once.
     pub fn commands(&mut self) -> (Vec<String>, String) {
+        let (poll, event) = self.names;
         let Some(Streams { run, parts, offset, .. }) = &mut self.streams else {
-            return (Vec::new(), format!("mcbeagent:ailink {} none 0", self.key));
+            return (Vec::new(), format!("{poll} {} none 0", self.key));
         };
         let mut due = Vec::new();
         for part in parts.iter_mut().take(WINDOW) {
             if part.polls_left == 0 {
                 part.polls_left = POLLS_BEFORE_RESEND;
                 due.push(format!(
-                    "scriptevent mcbeagent:part {}|{run}|{}|{}|{}|",
+                    "scriptevent {event} {}|{run}|{}|{}|{}|",
                     self.key,
                     part.number,
                     u8::from(part.is_last),
@@ -126,7 +138,7 @@ impl Channel {
                 ));
             }
         }
-        (due, format!("mcbeagent:ailink {} {run} {offset}", self.key))
+        (due, format!("{poll} {} {run} {offset}", self.key))
     }
 
     /// `None` if the game does not know the command.

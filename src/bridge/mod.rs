@@ -1,6 +1,7 @@
 //! Talks to the add-on in one connected world: ours, or the Python server's.
 
 mod channel;
+mod companions;
 mod legacy;
 pub mod pack;
 mod watch;
@@ -21,6 +22,7 @@ use crate::{
     model::{CommandLine, Outcome, PlayerName, Text, World, clip, lock, text},
 };
 use channel::Channel;
+pub use companions::find_companions;
 
 /// What a player did in a panel. The add-on names the player.
 #[derive(Debug, Deserialize)]

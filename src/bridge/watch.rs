@@ -7,20 +7,30 @@ use serde::Deserialize;
 use tokio::{sync::mpsc, time::timeout};
 
 use super::{Bridge, News, PanelAction};
-use crate::model::{Answer, CommandLine, Outcome, PlayerName, Silence, World, lock};
+use crate::{
+    bedrock::GameLink,
+    model::{Answer, CommandLine, Outcome, PlayerName, Silence, World, lock},
+};
 
-const AWAITED: Duration = Duration::from_millis(50);
+pub(super) const AWAITED: Duration = Duration::from_millis(50);
 const PANEL_OPEN: Duration = Duration::from_millis(200);
-const IDLE: Duration = Duration::from_secs(1);
+pub(super) const IDLE: Duration = Duration::from_secs(1);
 const ABSENT: Duration = Duration::from_secs(20);
 /// After this, a poll or its answer counts as lost.
-const PATIENCE: Duration = Duration::from_secs(2);
+pub(super) const PATIENCE: Duration = Duration::from_secs(2);
+
+/// Sends a channel's parts and its poll, and returns how the poll ended.
+pub(super) async fn send(link: &GameLink, (parts, poll): (Vec<String>, String)) -> Option<Outcome> {
+    let lines = parts.into_iter().chain([poll]).filter_map(|it| CommandLine::new(it).ok());
+    join_all(lines.map(|line| link.run_within(PATIENCE, line))).await.pop()
+}
 
 impl Bridge {
     /// Runs until the game disconnects, or nobody reads the news.
     pub async fn watch(self: Arc<Self>, news: mpsc::Sender<News>) -> Option<()> {
         loop {
-            match self.poll().await? {
+            let commands = lock(&self.state).channel.commands();
+            match send(&self.link, commands).await? {
                 Outcome::Answered(answer) => {
                     for item in self.handle_poll(&answer) {
                         news.send(item).await.ok()?;
@@ -36,12 +46,6 @@ impl Bridge {
             }
             let _ = timeout(self.interval(), self.wake.notified()).await;
         }
-    }
-
-    async fn poll(&self) -> Option<Outcome> {
-        let (parts, poll) = lock(&self.state).channel.commands();
-        let lines = parts.into_iter().chain([poll]).filter_map(|it| CommandLine::new(it).ok());
-        join_all(lines.map(|line| self.link.run_within(PATIENCE, line))).await.pop()
     }
 
     fn handle_poll(&self, answer: &Answer) -> Vec<News> {

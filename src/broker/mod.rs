@@ -54,6 +54,7 @@ struct Handle {
     /// An admin in the game asked for it.
     is_admins: bool,
     seat: Seat,
+    session: String,
     go: Arc<Notify>,
     cancel: CancellationToken,
 }
@@ -105,7 +106,10 @@ impl Broker {
             (submission.asker.seat.clone(), Arc::new(Notify::new()), caller.child_token());
         let owner = submission.asker.owner().clone();
         let session = match &submission.op {
-            Op::Ask { conversation, .. } if submission.asker.remote.is_some() => {
+            // An app's sessions need not wait for each other, and nor need a player's companions.
+            Op::Ask { conversation, .. }
+                if submission.asker.remote.is_some() || conversation.starts_with('@') =>
+            {
                 conversation.clone()
             }
             _ => String::new(),
@@ -115,16 +119,18 @@ impl Broker {
             lock(&self.state).rate.admit(&owner, Instant::now())?;
         }
         let mut state = lock(&self.state);
-        let ticket = state.scheduler.admit((owner, lane, session)).map_err(|full| match full {
-            Full::Queue => text!("queue-full"),
-            Full::Player => text!("queue-full-for-player"),
-        })?;
+        let ticket =
+            state.scheduler.admit((owner, lane, session.clone())).map_err(|full| match full {
+                Full::Queue => text!("queue-full"),
+                Full::Player => text!("queue-full-for-player"),
+            })?;
         state.jobs.insert(
             ticket,
             Handle {
                 is_admins: submission.asker.role == Role::Admin
                     && submission.asker.remote.is_none(),
                 seat,
+                session,
                 go: go.clone(),
                 cancel: cancel.clone(),
             },
@@ -154,9 +160,16 @@ impl Broker {
 
     /// Ends a player's running and waiting submissions, and returns whether there were any.
     pub fn stop(&self, seat: &Seat) -> bool {
+        self.stop_in(seat, None)
+    }
+
+    /// With a companion's conversation only those in it, and with an empty one only those in no such.
+    pub fn stop_in(&self, seat: &Seat, session: Option<&str>) -> bool {
         let state = lock(&self.state);
         let theirs = state.jobs.values().filter(|job| {
-            job.seat.world == seat.world && job.seat.player.matches(seat.player.as_str())
+            session.is_none_or(|it| it == job.session)
+                && job.seat.world == seat.world
+                && job.seat.player.matches(seat.player.as_str())
         });
         theirs.map(|job| job.cancel.cancel()).count() > 0
     }

@@ -27,7 +27,7 @@ pub enum Full {
     Player,
 }
 
-/// Submissions in one line run in order. The text tells apart an app's sessions, which need not wait for each other.
+/// Submissions in one line run in order. The text tells apart conversations that need not wait for each other.
 type Line = (Seat, Lane, String);
 
 struct Entry {

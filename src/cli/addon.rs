@@ -7,7 +7,7 @@ use std::{
 
 use super::{help, say};
 use crate::{
-    bridge::pack,
+    bridge::pack::{self, Pack},
     model::{Text, text},
 };
 
@@ -27,8 +27,10 @@ const GAME_FOLDERS: &[(&str, &str)] = &[
 pub struct Flags {
     #[arg(long, help = help("cli-addon-classic"))]
     classic: bool,
-    #[arg(long, short, value_name = "FILE", default_value = "mcbe-agent.mcpack", help = help("cli-addon-output"))]
-    output: PathBuf,
+    #[arg(long, conflicts_with = "classic", help = help("cli-addon-companions"))]
+    companions: bool,
+    #[arg(long, short, value_name = "FILE", help = help("cli-addon-output"))]
+    output: Option<PathBuf>,
     #[arg(long, value_name = "FOLDER", conflicts_with = "output", help = help("cli-addon-deploy"))]
     deploy: Option<Option<PathBuf>>,
 }
@@ -37,12 +39,20 @@ pub fn addon(flags: Flags) -> Result<(), Text> {
     let failed = |path: &Path, error: io::Error| {
         text!("file-unwritable", path = path.display(), reason = error)
     };
+    let pack = match (flags.companions, flags.classic) {
+        (true, _) => Pack::Companions,
+        (_, true) => Pack::Classic,
+        _ => Pack::Live,
+    };
+    if flags.companions {
+        say(text!("addon-needs-beta"));
+    }
     let Some(named) = flags.deploy else {
-        let written = pack::mcpack(flags.classic)
-            .map_err(io::Error::from)
-            .and_then(|bytes| fs::write(&flags.output, bytes));
-        written.map_err(|error| failed(&flags.output, error))?;
-        say(text!("addon-written", path = flags.output.display()));
+        let output = flags.output.unwrap_or_else(|| format!("{}.mcpack", pack.name()).into());
+        let written =
+            pack::mcpack(pack).map_err(io::Error::from).and_then(|bytes| fs::write(&output, bytes));
+        written.map_err(|error| failed(&output, error))?;
+        say(text!("addon-written", path = output.display()));
         return Ok(());
     };
     let known = GAME_FOLDERS.iter().filter_map(|(variable, path)| {
@@ -53,10 +63,10 @@ pub fn addon(flags: Flags) -> Result<(), Text> {
         .into_iter()
         .find(|it| it.is_dir())
         .ok_or_else(|| text!("addon-no-game"))?;
-    let folder = game.join("development_behavior_packs/mcbe-agent");
+    let folder = game.join("development_behavior_packs").join(pack.name());
     fs::create_dir_all(folder.join("scripts")).map_err(|error| failed(&folder, error))?;
-    for (name, bytes) in pack::files(flags.classic) {
-        fs::write(folder.join(name), bytes).map_err(|error| failed(&folder.join(name), error))?;
+    for (name, bytes) in pack::files(pack) {
+        fs::write(folder.join(&name), bytes).map_err(|error| failed(&folder.join(name), error))?;
     }
     say(text!("addon-deployed", path = folder.display()));
     Ok(())

@@ -4,6 +4,7 @@ mod addon;
 mod approve;
 mod ask;
 mod audit;
+mod bots;
 mod build;
 mod chat;
 mod check;
@@ -55,6 +56,8 @@ enum Verb {
     Play(play::Flags),
     #[command(about = help("cli-chat"))]
     Chat(chat::Flags),
+    #[command(about = help("cli-bots"))]
+    Bots(bots::Flags),
     #[command(about = help("cli-init"))]
     Init {
         #[arg(long, help = help("cli-force"))]
@@ -136,6 +139,7 @@ async fn dispatch(dir: &Path, verb: Verb) -> Result<(), Text> {
     match verb {
         Verb::Serve(flags) => serve::serve(dir, flags).await,
         Verb::Play(flags) => play::play(dir, flags).await,
+        Verb::Bots(flags) => bots::bots(dir, flags).await,
         Verb::Init { force } => setup::init(dir, force),
         Verb::Password => setup::new_password(dir),
         Verb::Chat(flags) => chat::chat(dir, flags).await,

@@ -194,18 +194,18 @@ fn banner(agent: &Agent, address: SocketAddr, invitation: &Invitation) {
         say(format!("     /wsserver {line}   {place}"));
     }
     say(text!("banner-end"));
-    say(text!(
-        "banner-dashboard",
-        url = format!(
-            "http://{}:{}{}",
-            local_name(&settings.server.host),
-            address.port(),
-            invitation.path()
-        )
-    ));
+    show_dashboard(&agent.config, address, invitation);
     if settings.dev_mode {
         warn(text!("cli-warning").with("reason", text!("dev-mode")));
     }
+}
+
+pub fn show_dashboard(config: &Config, address: SocketAddr, invitation: &Invitation) {
+    let host = local_name(&config.settings.server.host);
+    say(text!(
+        "banner-dashboard",
+        url = format!("http://{host}:{}{}", address.port(), invitation.path())
+    ));
 }
 
 /// Connecting a UDP socket sends nothing: it only asks which interface leads out.

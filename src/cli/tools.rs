@@ -78,7 +78,10 @@ pub async fn tools(config: &Config, verb: Verb) -> Result<(), Text> {
         Verb::Test { name, arguments } => {
             test(
                 config,
-                named(&name).ok_or_else(|| text!("tool-unknown", name = name))?,
+                named(&name).ok_or_else(|| {
+                    let own = problems.iter().find(|it| it.to_string().contains(&name));
+                    own.cloned().unwrap_or_else(|| text!("tool-unknown", name = name))
+                })?,
                 &arguments,
             )
             .await
@@ -111,7 +114,9 @@ async fn test(config: &Config, script: Arc<Script>, arguments: &str) -> Result<(
     };
     let serve = |request| {
         match request {
-            Request::Command(line, answer) => _ = answer.send(pretend(&line)),
+            Request::Commands(lines, answer) => {
+                _ = answer.send(lines.iter().try_fold(String::new(), |_, line| pretend(line)))
+            }
             Request::Log(line) | Request::Event(line) => say(line),
         }
         std::future::ready(())

@@ -1,4 +1,4 @@
-//! `apps` and `workspace`: the HTTP apps, and the variables of Dev Agent that set them.
+//! `apps` and `workspace`: the HTTP apps, and the variables of Dev Agent and AIPlayer.
 
 use std::path::PathBuf;
 
@@ -55,6 +55,8 @@ const VARIABLES: &[(&str, &[&str])] = &[
     ("AGENT_WORKSPACE_DIR", &["workspace", "dir"]),
     ("TAVILY_API_KEY", &["workspace", "tavily_api_key"]),
 ];
+const AIPLAYER: [(&str, &str); 3] =
+    [("OpenAI_API_KEY", "api_key"), ("MODEL_BASE_URL", "base_url"), ("LLM_MODEL", "model")];
 const VLLM: [(&str, &str); 3] =
     [("VLLM_API_BASE", "base_url"), ("VLLM_MODEL", "model"), ("VLLM_API_KEY", "api_key")];
 
@@ -66,10 +68,19 @@ pub(super) fn from_variables(env: &Env) -> Value {
             *path.iter().fold(&mut settings, |settings, key| &mut settings[key]) = value.into();
         }
     }
-    if env.get(VLLM[0].0).is_some() {
-        let vllm: Value =
-            VLLM.iter().filter_map(|&(name, key)| Some((key, env.get(name)?))).collect();
+    let provider = |names: [(&str, &str); 3]| -> Option<Value> {
+        env.get(names[0].0)?;
+        Some(names.iter().filter_map(|&(name, key)| Some((key, env.get(name)?))).collect())
+    };
+    if let Some(vllm) = provider(VLLM) {
         settings["providers"] = json!({"default": "vllm", "vllm": vllm});
+    } else if let Some(mut own) = provider(AIPLAYER) {
+        if let Some(temperature) = env.get("LLM_TEMPERATURE").and_then(|it| it.parse::<f64>().ok())
+        {
+            own["extra_body"] = json!({"temperature": temperature});
+        }
+        let name = if own["base_url"].is_null() { "openai" } else { "aiplayer" };
+        settings["providers"] = json!({"default": name, name: own});
     }
     settings
 }

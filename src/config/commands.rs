@@ -39,6 +39,9 @@ pub enum CommandKind {
     Undo,
     Redo,
     Blueprint,
+    Summon,
+    Dismiss,
+    Skill,
 }
 
 /// Written as an object, or as the type alone.

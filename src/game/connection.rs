@@ -19,12 +19,13 @@ use super::{
 };
 use crate::{
     bedrock::{GameLink, frame::Typed, queries},
-    bridge::{Bridge, News},
+    body::{Bot, Peer, tag_of},
+    bridge::{self, Bridge, News},
     build,
     config::CommandKind,
     model::{
         Asker, CommandLine, ConnectionId, Op, PlayerName, Role, Seat, Submission, Text, World,
-        WorldId, text,
+        WorldId, lock, text,
     },
     policy::{self, Pass},
 };
@@ -39,8 +40,10 @@ pub struct Connection {
     pub peer: IpAddr,
     pub link: GameLink,
     pub bridge: Arc<Bridge>,
-    /// What the next submission's tools reach.
+    /// What a submission's tools reach, unless it is a companion's.
     pub reach: Arc<dyn World>,
+    /// An adapter, or in a game the companion pack once someone has asked for it.
+    pub bodies: Option<Arc<Peer>>,
     /// Where the bridge's news go, until the login starts it.
     news: Option<mpsc::Sender<News>>,
     pub voice: Voice,
@@ -54,7 +57,7 @@ pub struct Connection {
     pub broadcast: Broadcast,
     /// Cancelled when the connection ends, which ends its turns.
     alive: CancellationToken,
-    presenters: TaskTracker,
+    pub presenters: TaskTracker,
 }
 
 impl Connection {
@@ -69,6 +72,7 @@ impl Connection {
             voice: Voice::new(link.clone(), bridge.clone(), config),
             reach: bridge.clone(),
             bridge,
+            bodies: None,
             news: None,
             link,
             host: None,
@@ -195,10 +199,28 @@ impl Connection {
             if let Some((player, question)) = self.bridge.hear(&line) {
                 self.obey(player, Some(Recognised::question(&question)), "").await;
             }
-        } else if !line.is_whisper {
-            let command = self.games.table.recognise(&line.message);
+        } else if !line.is_whisper
+            && !self.bodies.iter().any(|it| lock(&it.roster).is_bot(line.player.as_str()))
+        {
+            let command = match tag_of(&line.message)
+                .and_then(|(tag, words)| Some((Bot::number_in(tag)?, words)))
+            {
+                Some((number, words)) => {
+                    Some(self.games.table.recognise_for(Bot::ours(number), words))
+                }
+                None => self.games.table.recognise(&line.message),
+            };
             self.obey(line.player, command, &line.message).await;
         }
+    }
+
+    /// A game is asked for the companion pack only once a player wants a companion.
+    pub(super) async fn find_bodies(&mut self) -> Result<Arc<Peer>, Text> {
+        if self.voice.is_game && self.bodies.as_ref().is_none_or(|it| it.is_gone()) {
+            self.bodies =
+                Box::pin(bridge::find_companions(self.link.clone(), self.alive.clone())).await;
+        }
+        self.bodies.clone().ok_or_else(|| text!("bot-no-pack"))
     }
 
     async fn handle_news(&mut self, news: News) {
@@ -296,12 +318,23 @@ impl Connection {
 
     /// Hands work to the broker, and shows its events as they come.
     pub fn submit(&self, asker: &Asker, op: Op, output: Output) -> Result<(), Text> {
+        self.submit_through(self.reach.clone(), self.voice.clone(), asker, op, output)
+    }
+
+    pub fn submit_through(
+        &self,
+        world: Arc<dyn World>,
+        voice: Voice,
+        asker: &Asker,
+        op: Op,
+        output: Output,
+    ) -> Result<(), Text> {
         if asker.role != Role::Admin && self.games.agent.store.roles.is_paused(&asker.seat.world) {
             return Err(text!("paused"));
         }
         let submission = Submission { asker: asker.clone(), op };
-        let events = self.games.broker.submit(submission, self.reach.clone(), &self.alive)?;
-        self.presenters.spawn(Presenter::new(self.voice.clone(), asker, output).show(events));
+        let events = self.games.broker.submit(submission, world, &self.alive)?;
+        self.presenters.spawn(Presenter::new(voice, asker, output).show(events));
         Ok(())
     }
 }

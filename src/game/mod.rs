@@ -31,7 +31,7 @@ use crate::{
     policy::Doorman,
 };
 use connection::Connection;
-pub use elsewhere::{Elsewhere, Said};
+pub use elsewhere::Elsewhere;
 pub use live::Live;
 use live::LiveWorlds;
 use lobby::Lobby;

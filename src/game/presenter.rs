@@ -1,12 +1,14 @@
 //! Shows the events of one submission in chat.
 
+use std::time::{Duration, Instant};
+
 use super::{
     markdown::Markdown,
     sentences::Sentences,
     voice::{Response, Voice},
 };
 use crate::{
-    bedrock::{ChatLine, Weight, chat, commands::Audience},
+    bedrock::{Weight, chat, commands::Audience},
     broker::Events,
     model::{Asker, Ending, Event, Language, PlayerName, ToolResult, clip, text},
 };
@@ -16,6 +18,8 @@ const REASONING: &str = "§7✻ ";
 const TOOL: &str = "§e● ";
 const FAILURE: &str = "§c✖ ";
 const NOTICE: &str = "§b";
+/// Where progress has to go into the chat.
+const PROGRESS_INTERVAL: Duration = Duration::from_secs(10);
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Output {
@@ -41,6 +45,7 @@ pub struct Presenter {
     whole_answer: Option<String>,
     has_answered: bool,
     has_reasoned: bool,
+    told_progress: Option<Instant>,
 }
 
 impl Presenter {
@@ -58,6 +63,7 @@ impl Presenter {
             batch: Vec::new(),
             has_answered: false,
             has_reasoned: false,
+            told_progress: None,
         }
     }
 
@@ -129,8 +135,14 @@ impl Presenter {
                     .await;
                 }
             }
-            Event::Progress(progress) => {
+            Event::Progress(progress) if self.voice.is_game => {
                 self.voice.show_progress(&self.player, &progress.render(self.language))
+            }
+            Event::Progress(progress) => {
+                if self.told_progress.is_none_or(|it| it.elapsed() >= PROGRESS_INTERVAL) {
+                    self.told_progress = Some(Instant::now());
+                    self.say(NOTICE, &progress.render(self.language), Weight::Normal).await;
+                }
             }
             Event::Notice(notice) => {
                 self.end_text().await;
@@ -231,9 +243,7 @@ impl Presenter {
     }
 
     async fn send(&self, audience: Audience, styled: String, weight: Weight) {
-        self.voice
-            .say(ChatLine { speaker: Some(self.player.clone()), audience, styled, weight })
-            .await;
+        self.voice.say(Some(&self.player), audience, styled, weight).await;
     }
 
     fn own_audience(&self) -> Audience {

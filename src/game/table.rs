@@ -1,6 +1,7 @@
 //! The table of chat commands, and how a typed line is matched against it.
 
 use crate::{
+    body::Bot,
     config::{CommandKind, Config},
     model::{Language, Text, is_chinese, text},
 };
@@ -16,6 +17,9 @@ const BUILT_IN: &[(CommandKind, &str, &[&str])] = &[
         "help-blueprint",
         &["AGENT 蓝图", "AGENT blueprint", "AGENT blueprints"],
     ),
+    (CommandKind::Summon, "help-summon", &["AGENT 召唤", "AGENT summon"]),
+    (CommandKind::Dismiss, "help-dismiss", &["AGENT 遣散", "AGENT dismiss"]),
+    (CommandKind::Skill, "help-skill", &["AGENT 技能", "AGENT skill", "AGENT skills"]),
     (
         CommandKind::ContinuousMode,
         "help-continuous",
@@ -82,11 +86,13 @@ pub struct Recognised<'a> {
     pub language: Option<Language>,
     /// Nobody else saw it asked, so nobody else sees the answer.
     pub is_private: bool,
+    /// The companion whose tag began the line.
+    pub bot: Option<Bot>,
 }
 
 impl<'a> Recognised<'a> {
     pub fn of(kind: CommandKind, argument: &'a str) -> Self {
-        Self { kind, argument, language: None, is_private: false }
+        Self { kind, argument, language: None, is_private: false, bot: None }
     }
 
     pub fn question(words: &'a str) -> Self {
@@ -186,27 +192,63 @@ impl Table {
         }
     }
 
+    /// The line in a world whose chat has other uses for `help` and `cmd`.
+    pub fn recognise_ours<'a>(&self, line: &'a str) -> Option<Recognised<'a>> {
+        let is_ours = ["agent", "ai"].contains(&first_word(line.trim()).0.as_str());
+        self.recognise(line)
+            .filter(|it| is_ours && !matches!(it.kind, CommandKind::Chat | CommandKind::ChatScript))
+    }
+
+    /// What follows a companion's tag.
+    pub fn recognise_for<'a>(&self, bot: Bot, words: &'a str) -> Recognised<'a> {
+        let command = match words.trim_end_matches(['!', '！', '.', '。']).to_lowercase().as_str()
+        {
+            "stop" | "停止" | "停" | "停下" => Recognised::of(CommandKind::Stop, ""),
+            "help" | "帮助" => Recognised::of(CommandKind::Help, ""),
+            _ => self.recognise_ours(words).unwrap_or_else(|| Recognised::question(words)),
+        };
+        Recognised { bot: Some(bot), language: command.language.or(language_of(words)), ..command }
+    }
+
     /// How to tell a player to type a command.
     pub fn prefix(&self, kind: CommandKind, language: Language) -> &str {
         self.entries.iter().find(|it| it.kind == kind).map_or("", |it| it.prefix(language))
     }
 
     /// One line for each entry.
-    pub fn help(&self, language: Language) -> impl Iterator<Item = Text> {
-        self.entries.iter().filter_map(move |entry| {
-            let is_own_prefix =
-                BUILT_IN.iter().all(|(.., spellings)| spellings[0] != entry.spellings[0]);
-            let readable = |words: &&String| {
-                is_own_prefix || language == Language::Zh || !words.contains(is_chinese)
-            };
-            let built_in = || Some(text!(entry.built_in_help?).render(language));
-            let help = entry.own_help.as_ref().filter(readable).cloned().or_else(built_in)?;
-            Some(text!(
-                "bullet",
-                words = format!("{} {}", entry.prefix(language), help.trim_start())
-            ))
-        })
+    pub fn help(&self, language: Language, is_game: bool) -> impl Iterator<Item = Text> {
+        self.entries.iter().filter(move |it| is_game || !needs_game(it.kind)).filter_map(
+            move |entry| {
+                let is_own_prefix =
+                    BUILT_IN.iter().all(|(.., spellings)| spellings[0] != entry.spellings[0]);
+                let readable = |words: &&String| {
+                    is_own_prefix || language == Language::Zh || !words.contains(is_chinese)
+                };
+                let built_in = || Some(text!(entry.built_in_help?).render(language));
+                let help = entry.own_help.as_ref().filter(readable).cloned().or_else(built_in)?;
+                Some(text!(
+                    "bullet",
+                    words = format!("{} {}", entry.prefix(language), help.trim_start())
+                ))
+            },
+        )
     }
+}
+
+/// In an adapter's world, only a bot's tag asks a question.
+pub fn needs_game(kind: CommandKind) -> bool {
+    use CommandKind::*;
+    matches!(
+        kind,
+        Chat | ChatScript
+            | RunCommand
+            | Undo
+            | Redo
+            | Blueprint
+            | Login
+            | AiBroadcast
+            | ContinuousMode
+    )
 }
 
 const NEWER_THAN_PYTHON: [&str; 6] = ["#login", " cmd", " model", " 模型", " help", " 帮助"];

@@ -40,14 +40,29 @@ pub struct Voice {
     link: GameLink,
     pub bridge: Arc<Bridge>,
     pub config: Arc<Config>,
+    /// The companion who speaks.
+    pub bot: Option<String>,
+    /// It is a game, with an action bar and commands.
+    pub is_game: bool,
 }
 
 impl Voice {
     pub fn new(link: GameLink, bridge: Arc<Bridge>, config: Arc<Config>) -> Self {
-        Self { link, bridge, config }
+        Self { link, bridge, config, bot: None, is_game: true }
     }
 
-    pub async fn say(&self, line: ChatLine) {
+    pub async fn say(
+        &self,
+        speaker: Option<&PlayerName>,
+        audience: Audience,
+        styled: String,
+        weight: Weight,
+    ) {
+        let name =
+            self.bot.as_ref().filter(|_| self.is_game).map(|it| format!("<{}> ", chat::plain(it)));
+        let styled = name.unwrap_or_default() + &styled;
+        let line =
+            ChatLine { speaker: speaker.cloned(), audience, bot: self.bot.clone(), styled, weight };
         if let Audience::Player(player) = &line.audience {
             self.bridge.mirror(player, &line.styled);
         }
@@ -80,8 +95,7 @@ impl Voice {
             chat::plain(&self.config.redactor.redact(&words.join("\n")))
         );
         let audience = player.cloned().map_or(Audience::Everyone, Audience::Player);
-        self.say(ChatLine { speaker: player.cloned(), audience, styled, weight: Weight::Normal })
-            .await;
+        self.say(player, audience, styled, Weight::Normal).await;
     }
 
     /// On the action bar, where it does not fill the chat. Nobody waits for the game's answer.
@@ -106,14 +120,7 @@ impl Voice {
             style.info_prefix,
             words.replace(|c: char| c.is_control() && c != '\n', "")
         );
-        self.link
-            .say(ChatLine {
-                speaker: None,
-                audience: Audience::Everyone,
-                styled,
-                weight: Weight::Normal,
-            })
-            .await;
+        self.say(None, Audience::Everyone, styled, Weight::Normal).await;
     }
 
     pub fn context_status(&self, enabled: bool, language: Language) -> String {

@@ -3,8 +3,9 @@
 use async_trait::async_trait;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
+use tokio::sync::mpsc;
 
-use super::{PlayerName, Text, ToolSpec, text};
+use super::{Event, PlayerName, Text, ToolSpec, text};
 
 /// One command that the game can take. The field is private, so every value has passed `new`.
 #[derive(Clone, Debug, PartialEq, Serialize)]
@@ -114,7 +115,8 @@ impl Outcome {
 #[derive(Clone, Debug)]
 pub struct WorldTool {
     pub spec: ToolSpec,
-    pub only_reads: bool,
+    /// It only looks, talks or moves, so anyone may ask for it.
+    pub is_harmless: bool,
 }
 
 /// Bulk commands that may be unanswered at once. The rest of the link's window is left for chat.
@@ -128,15 +130,21 @@ pub trait World: Send + Sync {
     /// Runs many commands in order, behind chat and behind single commands.
     async fn run_bulk(&self, commands: Vec<CommandLine>) -> Vec<Outcome>;
 
-    /// An adapter's. A game has none.
+    /// A body's. A game has none.
     fn tools(&self) -> Vec<WorldTool> {
         Vec::new()
     }
 
-    /// Calls some of its `tools` in order, by name and arguments.
+    /// A body's state and surroundings, for the model.
+    async fn situation(&self) -> Option<String> {
+        None
+    }
+
+    /// Calls some of its `tools` in order, by name and arguments. Dropping the future stops them.
     async fn call_tools(
         &self,
         _calls: Vec<(String, Value)>,
+        _progress: &mpsc::Sender<Event>,
     ) -> Result<Vec<Result<String, Text>>, Text> {
         Err(text!("game-disconnected"))
     }

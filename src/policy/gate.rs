@@ -21,10 +21,10 @@ const DENIED: &[&str] = &[
     "closewebsocket",
     "enableencryption",
 ];
-/// Ours, and the two of the Python server's add-on.
-const ADDON_NAMESPACES: [&str; 3] = ["mcbeagent:", "mcbeai:", "mcbews:"];
+/// Our two packs', and the two of the Python server's add-on.
+const ADDON_NAMESPACES: [&str; 4] = ["mcbeagent:", "mcbebots:", "mcbeai:", "mcbews:"];
 /// The game also offers our add-on's commands with no namespace.
-const ADDON_COMMANDS: [&str; 2] = ["ai", "ailink"];
+const ADDON_COMMANDS: [&str; 3] = ["ai", "ailink", "botlink"];
 const ADDON_WHISPERS: [&str; 2] = ["mcbeai|", "mcbews|"];
 
 /// Something that a tool call is about to do.
@@ -39,7 +39,7 @@ pub enum Effect {
     /// A call to a tool of the world's own.
     WorldTool {
         call: String,
-        only_reads: bool,
+        is_harmless: bool,
     },
     /// Files and the shell of the machine that we run on.
     Workspace,
@@ -123,7 +123,7 @@ impl Gate {
                     .least_role(line, &asker.seat.player)?
                     .is_some_and(|least| asker.role >= least),
                 Effect::Outside { harmless, .. } => *harmless,
-                Effect::WorldTool { only_reads, .. } => *only_reads || asker.role >= Role::Member,
+                Effect::WorldTool { is_harmless, .. } => *is_harmless || asker.role >= Role::Member,
                 Effect::Workspace if asker.owner().world.app() == Some(DEV_APP) => true,
                 Effect::Workspace => return Err(text!("denied-workspace")),
                 Effect::Build { hazardous, modest, .. } => {

@@ -125,7 +125,9 @@ impl Client {
         let host = self.options.players.first().cloned().unwrap_or_default();
         for (id, line) in std::mem::take(&mut self.pending) {
             if self.options.has_addon
-                && line.trim_start_matches("scriptevent ").starts_with("mcbeagent:")
+                && ["mcbeagent:", "mcbebots:"]
+                    .iter()
+                    .any(|it| line.trim_start_matches("scriptevent ").starts_with(it))
             {
                 self.for_addon.push((id.as_str().unwrap_or_default().to_owned(), line));
                 continue;

@@ -30,7 +30,7 @@ pub use builds::Build;
 pub use conversations::DEFAULT_CONVERSATION;
 pub use database::Database;
 pub use records::{
-    Conversation, History, Profile, Save, Spending, SpendingSum, Turn, local_time, stamp,
+    Conversation, History, Profile, Save, Skill, Spending, SpendingSum, Turn, local_time, stamp,
 };
 pub use roles::Roles;
 pub use session::Session;

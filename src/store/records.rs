@@ -43,6 +43,21 @@ pub struct Profile {
     pub context_off: bool,
     /// The active one, unless that is the default.
     pub conversation: Option<String>,
+    #[serde(skip_serializing_if = "BTreeMap::is_empty")]
+    pub skills: BTreeMap<String, Skill>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Skill {
+    pub description: String,
+    /// The names of the tools, for each reply of the model.
+    pub segments: Vec<Vec<String>>,
+}
+
+impl Skill {
+    pub fn steps(&self) -> String {
+        self.segments.iter().map(|it| it.join(", ")).collect::<Vec<_>>().join(" | ")
+    }
 }
 
 impl Profile {

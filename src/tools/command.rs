@@ -48,6 +48,12 @@ impl Tool for RunCommands {
     const NAME: &'static str = "run_minecraft_commands";
 
     async fn plan(self, context: &Context) -> Result<Plan<'_>, Text> {
+        Ok(plan(self.prepare(context)?, report_batch, context))
+    }
+}
+
+impl RunCommands {
+    fn prepare(&self, context: &Context) -> Result<Vec<Prepared>, Text> {
         let most = context.config.settings.agent.runtime_harness.max_batch_commands;
         if !(1..=most).contains(&self.commands.len()) {
             return Err(text!("batch-size", most = most));
@@ -62,7 +68,7 @@ impl Tool for RunCommands {
         if !faults.is_empty() {
             return Err(text!("batch-faults", faults = faults.join("\n")));
         }
-        Ok(plan(commands, report_batch, context))
+        Ok(commands)
     }
 }
 
@@ -127,23 +133,32 @@ async fn run_undoably(
     .await
 }
 
-/// Runs one command for a script tool, through the gate.
-pub(super) async fn run_for_script(line: String, context: &Context) -> Result<String, Text> {
+/// Runs commands for a script tool, through the gate. It fails if any of them does.
+pub(super) async fn run_for_script(
+    commands: Vec<String>,
+    context: &Context,
+) -> Result<String, Text> {
     let outcome = async {
         if !context.world.is_game() {
             return Err(text!("script-no-game"));
         }
-        let Plan { effects, work, .. } = RunCommand { command: line.clone() }.plan(context).await?;
+        let all = |_: &[Prepared], results: Results, _: &Context| {
+            results.into_iter().collect::<Result<Vec<_>, _>>().map(|it| it.join("\n"))
+        };
+        let prepared = match &commands[..] {
+            [only] => vec![Prepared::new(only, context)?],
+            _ => RunCommands { commands: commands.clone() }.prepare(context)?,
+        };
+        let Plan { effects, work, .. } = plan(prepared, all, context);
         context.permit(&effects).await?;
         work.await
     };
     let (outcome, id) = (outcome.await, format!("script-{:08x}", rand::random::<u32>()));
-    context
-        .emit(Event::Step {
-            call: ToolCall { id, ..typed_command(&line) },
-            error: outcome.clone().err(),
-        })
-        .await;
+    let call = match &commands[..] {
+        [only] => typed_command(only),
+        _ => typed_call(RunCommands::NAME, json!({"commands": commands})),
+    };
+    context.emit(Event::Step { call: ToolCall { id, ..call }, error: outcome.clone().err() }).await;
     outcome
 }
 

@@ -17,7 +17,7 @@ pub fn own_name(about: &Value) -> Option<&str> {
 }
 
 pub fn input_schema(about: &Value) -> Option<&Value> {
-    about.get("input_schema").or(field(about, "parameters"))
+    about.get("input_schema").or(about.get("inputSchema")).or(field(about, "parameters"))
 }
 
 /// `None` if it has no name, or a schema too large to send with every request.

@@ -11,6 +11,7 @@ mod message;
 mod registry;
 mod schema;
 pub mod scripts;
+pub mod skills;
 mod snapshot;
 mod wiki;
 mod workspace;
@@ -97,11 +98,16 @@ pub enum ToolError {
     /// It was not started.
     Refused(Text),
     Failed(Text),
+    /// An earlier action of the same reply has failed.
+    Skipped(Text),
 }
 
 impl ToolError {
     pub fn reason(&self) -> &Text {
-        let (Self::Malformed(reason) | Self::Refused(reason) | Self::Failed(reason)) = self;
+        let (Self::Malformed(reason)
+        | Self::Refused(reason)
+        | Self::Failed(reason)
+        | Self::Skipped(reason)) = self;
         reason
     }
 }

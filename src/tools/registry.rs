@@ -10,7 +10,7 @@ use super::{
     mcp::RemoteTool,
     memory, message, schema,
     scripts::Script,
-    snapshot, wiki,
+    skills, snapshot, wiki,
     workspace::{files, listing, shell, web},
     world,
 };
@@ -119,6 +119,7 @@ impl Registry {
             Entry::of::<addon::SurveyArea>(WithAddon),
             Entry::of::<addon::WorldCommand>(WithAddon),
             Entry::of::<world::Batch>(WithWorldTools),
+            Entry::of::<skills::Skills>(WithWorldTools),
             Entry::of::<wiki::Health>(ByName),
             Entry::of::<wiki::Namespaces>(ByName),
             Entry::of::<snapshot::ListProviders>(ByName),
@@ -165,7 +166,15 @@ impl Registry {
         call: &ToolCall,
         context: &'a Context,
     ) -> Result<Plan<'a>, ToolError> {
-        let found = self.usable(context).into_iter().find(|it| it.spec().name == call.name);
+        let is_named = |it: &Usable<'_>| match it {
+            Usable::OfWorld(spec) => spec.name.eq_ignore_ascii_case(&call.name),
+            other => other.spec().name == call.name,
+        };
+        let found = self
+            .usable(context)
+            .into_iter()
+            .filter(is_named)
+            .min_by_key(|it| it.spec().name != call.name);
         let found = found.ok_or_else(|| {
             ToolError::Malformed(text!("tool-unknown", name = clip(&call.name, 64)))
         })?;
@@ -184,7 +193,8 @@ impl Registry {
     fn usable(&self, context: &Context) -> Vec<Usable<'_>> {
         // `tools.only` spares a small model, and takes nothing from a player who types.
         let may_type = |it: &Entry| {
-            context.is_typed && context.world.is_game() && !context.is_denied(&it.spec.name)
+            let is_possible = context.world.is_game() || matches!(it.offer, Offer::WithWorldTools);
+            context.is_typed && is_possible && !context.is_denied(&it.spec.name)
         };
         let built_in = self
             .entries

@@ -1,4 +1,4 @@
-//! The tools that an adapter's world brings with it.
+//! The tools that a body brings with it.
 
 use schemars::JsonSchema;
 use serde::Deserialize;
@@ -49,12 +49,12 @@ pub(super) fn plan(calls: Vec<(String, Value)>, context: &Context) -> Result<Pla
         let call = Some(format!("{name} {arguments}")).filter(|it| it.len() <= MAX_ARGUMENT_BYTES);
         effects.push(Effect::WorldTool {
             call: call.ok_or_else(|| text!("mcp-arguments-too-long", most = MAX_ARGUMENT_BYTES))?,
-            only_reads: tool.only_reads,
+            is_harmless: tool.is_harmless,
         });
     }
     let summary = calls.iter().map(|(name, _)| name.as_str()).collect::<Vec<_>>().join(", ");
     let work = async move {
-        let mut results = context.world.call_tools(calls).await?;
+        let mut results = context.world.call_tools(calls, &context.events).await?;
         if results.len() == 1 {
             return results.remove(0);
         }

@@ -1,4 +1,4 @@
-// Both packs, through Mojang's own validator.
+// Every pack, through Mojang's own validator.
 
 import assert from "node:assert/strict";
 import { spawnSync } from "node:child_process";
@@ -9,7 +9,7 @@ import { test } from "node:test";
 
 import { BINARY } from "./support.js";
 
-for (const flags of [[], ["--classic"]]) {
+for (const flags of [[], ["--classic"], ["--companions"]]) {
   test(`mct validate accepts addon ${flags}`, { timeout: 300_000 }, (t) => {
     const folder = mkdtempSync(join(tmpdir(), "mcbe-agent-"));
     t.after(() => rmSync(folder, { recursive: true }));

@@ -7,7 +7,7 @@ use tokio::{
 
 use crate::support::*;
 
-struct Adapter(BufReader<TcpStream>);
+pub struct Adapter(BufReader<TcpStream>);
 
 impl Adapter {
     async fn connect(stage: &Stage) -> Self {
@@ -16,12 +16,12 @@ impl Adapter {
         ))
     }
 
-    async fn send(&mut self, message: Value) {
+    pub async fn send(&mut self, message: Value) {
         self.0.write_all(format!("\nnoise\n{message}\n").as_bytes()).await.unwrap();
     }
 
     /// The next message that holds these words. `Null` once the connection has closed.
-    async fn next(&mut self, words: &str) -> Value {
+    pub async fn next(&mut self, words: &str) -> Value {
         let mut line = String::new();
         while !line.contains(words) {
             line.clear();
@@ -41,7 +41,7 @@ impl Adapter {
         serde_json::from_str(&line).unwrap()
     }
 
-    async fn answer(&mut self, request: &Value, result: Value) {
+    pub async fn answer(&mut self, request: &Value, result: Value) {
         self.send(json!({"id": request["id"], "result": result})).await;
     }
 
@@ -52,7 +52,7 @@ impl Adapter {
         self.next("\"h\"").await
     }
 
-    async fn join(stage: &Stage) -> Self {
+    pub async fn join(stage: &Stage) -> Self {
         let mut adapter = Self::connect(stage).await;
         assert_eq!(adapter.handshake(json!({})).await["result"]["success"], true);
         adapter.next("ping").await;
@@ -70,7 +70,7 @@ impl Adapter {
         adapter
     }
 
-    async fn event(&mut self, kind: &str, player: &str, message: &str) {
+    pub async fn event(&mut self, kind: &str, player: &str, message: &str) {
         self.send(json!({"method": "event", "params": {"event_type": kind, "data": {"player_name": player, "message": message}}})).await;
     }
 }
@@ -141,7 +141,7 @@ async fn a_tagged_line_is_answered_with_the_adapters_tools_in_its_world_alone() 
             batch.clone(),
             batch,
             ("slow_look", json!({})),
-            ("get_bot_status", json!({})),
+            ("look", json!({})),
         ]),
         Reply::ending("/op Sam"),
     ]);
@@ -168,7 +168,7 @@ async fn a_tagged_line_is_answered_with_the_adapters_tools_in_its_world_alone() 
         "1. a\n2. The tool failed: far",
         "1. a",
         "Outcome unknown",
-        "\"hunger\":7",
+        "an earlier action failed.\n\nYour body now: name Alice, online true, health (hunger 7)",
     ]) {
         assert!(result.contains(words), "{result}");
     }

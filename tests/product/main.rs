@@ -3,9 +3,11 @@
 mod adapters;
 mod addon;
 mod api;
+mod bodies;
 mod build;
 mod chat;
 mod cli;
+mod companions;
 mod link;
 mod memory;
 mod observe;

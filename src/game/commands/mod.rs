@@ -2,6 +2,7 @@
 
 mod approvals;
 mod broadcast;
+mod companions;
 mod conversation;
 mod memory;
 mod preferences;
@@ -16,7 +17,7 @@ pub use broadcast::Broadcast;
 use super::{
     connection::Connection,
     presenter::Output,
-    table::{Recognised, first_word},
+    table::{Recognised, first_word, needs_game},
     voice::Response,
 };
 use crate::{
@@ -41,6 +42,10 @@ impl Caller {
     fn require_admin(&self) -> Result<(), Text> {
         if self.asker.role == Role::Admin { Ok(()) } else { Err(text!("admin-only")) }
     }
+
+    fn require_member(&self) -> Result<(), Text> {
+        if self.asker.role >= Role::Member { Ok(()) } else { Err(text!("member-only")) }
+    }
 }
 
 type Answered = Result<Response, Text>;
@@ -51,7 +56,20 @@ pub async fn run(
     command: &Recognised<'_>,
 ) -> Answered {
     let (asker, argument) = (&caller.asker, command.argument);
+    if let Some(bot) = &command.bot {
+        match command.kind {
+            CommandKind::Chat => {
+                return Box::pin(companions::ask(connection, caller, bot, argument)).await;
+            }
+            CommandKind::Stop => return companions::stop(connection, caller, bot).await,
+            _ => {}
+        }
+    }
     match command.kind {
+        kind if needs_game(kind) && !connection.voice.is_game => Err(text!("script-no-game")),
+        CommandKind::Summon => Box::pin(companions::summon(connection, caller, argument)).await,
+        CommandKind::Dismiss => Box::pin(companions::dismiss(connection, caller, argument)).await,
+        CommandKind::Skill => Box::pin(companions::skill(connection, caller, argument)).await,
         CommandKind::Chat
             if !command.is_private && connection.broadcast.covers(&asker.seat.player) =>
         {
@@ -66,11 +84,8 @@ pub async fn run(
                 .services
                 .gate
                 .judge(asker, &[Effect::Command("scriptevent server:data".into())])?;
-            if asker.role < Role::Member {
-                Err(text!("member-only"))
-            } else {
-                ask(connection, caller, argument, Output::Script)
-            }
+            caller.require_member()?;
+            ask(connection, caller, argument, Output::Script)
         }
         CommandKind::RunCommand => call(connection, caller, tools::typed_command(argument)),
         CommandKind::Undo => call(connection, caller, tools::typed_undo(false, argument)),
@@ -78,10 +93,14 @@ pub async fn run(
         CommandKind::Blueprint => blueprint(connection, caller, argument),
         CommandKind::Stop => stop(connection, caller, argument).await,
         CommandKind::Help => Ok(Response::Info(
-            [text!("help-heading")]
-                .into_iter()
-                .chain(connection.games.table.help(asker.language))
-                .collect(),
+            [if connection.voice.is_game {
+                text!("help-heading")
+            } else {
+                text!("help-heading-bots")
+            }]
+            .into_iter()
+            .chain(connection.games.table.help(asker.language, connection.voice.is_game))
+            .collect(),
         )),
         CommandKind::AiBroadcast => connection.broadcast.command(caller, argument),
         CommandKind::ContinuousMode => preferences::continuous(caller, argument),
@@ -107,22 +126,21 @@ pub async fn run(
 }
 
 fn ask(connection: &Connection, caller: &Caller, question: &str, output: Output) -> Answered {
+    let op = Op::Ask { question: checked(question)?, conversation: caller.session.active().name };
+    connection.submit(&caller.asker, op, output)?;
+    if output != Output::Script {
+        connection.bridge.sync(&caller.asker.seat.player, "user", question);
+    }
+    Ok(Response::Nothing)
+}
+
+fn checked(question: &str) -> Result<String, Text> {
     match question.chars().count() {
         0 => Err(text!("question-empty")),
         length if length > MAX_QUESTION_CHARACTERS => {
             Err(text!("question-too-long", most = MAX_QUESTION_CHARACTERS))
         }
-        _ => {
-            let op = Op::Ask {
-                question: question.to_owned(),
-                conversation: caller.session.active().name,
-            };
-            connection.submit(&caller.asker, op, output)?;
-            if output != Output::Script {
-                connection.bridge.sync(&caller.asker.seat.player, "user", question);
-            }
-            Ok(Response::Nothing)
-        }
+        _ => Ok(question.to_owned()),
     }
 }
 
@@ -150,7 +168,8 @@ async fn stop(connection: &Connection, caller: &Caller, argument: &str) -> Answe
     }
     let seat =
         Seat { world: own.world.clone(), player: player.unwrap_or_else(|| own.player.clone()) };
-    let stopped = connection.games.broker.stop(&seat);
+    let stopped = connection.games.broker.stop(&seat)
+        | connection.halt_bots(|master| master.matches(seat.player.as_str()));
     connection.link.hush(seat.player.clone()).await;
     Ok(if stopped {
         Response::Success(text!("stopped"))

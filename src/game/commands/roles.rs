@@ -59,6 +59,7 @@ pub async fn change(
     // A turn keeps the role with which it began.
     if role < before {
         connection.games.broker.stop(&seat);
+        connection.halt_bots(|master| master.matches(seat.player.as_str()));
         connection.link.hush(seat.player.clone()).await;
     }
     let message = match role {
@@ -75,6 +76,7 @@ pub async fn pause(connection: &Connection, caller: &Caller, paused: bool) -> An
     connection.games.agent.store.roles.set_paused(&caller.asker.seat.world, paused);
     if paused {
         connection.games.broker.stop_all_but_admins(&caller.asker.seat.world);
+        connection.halt_bots(|master| *master != caller.asker.seat.player);
     }
     stored(connection, if paused { text!("paused") } else { text!("resumed") }).await
 }

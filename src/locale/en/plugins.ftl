@@ -18,3 +18,5 @@ adapter-gone = the adapter has disconnected
 denied-chat-command = Refused: a bot's chat may not run a command.
 approval-in-terminal = { $player } wants to run { $lines }. Answer in the dashboard, or with `mcbe-agent approve { $id }` or `mcbe-agent deny { $id }`.
 api-operator-only = This needs the API_TOKEN itself.
+adapter-mute = An adapter has no chat tool that takes just a message, so its players will see no answers.
+adapter-tools-dropped = { $count } of an adapter's tools are left out. Each needs a name of its own and a schema of at most 16 KiB, and { $most } are taken.

@@ -16,5 +16,7 @@ tools-built-in = 内置工具：{ $names }
 
 adapter-gone = 适配器已断开
 denied-chat-command = 已拒绝：机器人的聊天不能用来执行命令。
-approval-in-terminal = { $player } 想要执行 { $lines }。请在控制面板里处理，或运行 `mcbe-agent approve { $id }` 或 `mcbe-agent deny { $id }`。
+approval-in-terminal = { $player } 想要执行 { $lines }。请在仪表盘里处理，或运行 `mcbe-agent approve { $id }` 或 `mcbe-agent deny { $id }`。
 api-operator-only = 这需要 API_TOKEN 本身。
+adapter-mute = 有个适配器没有只需一条消息即可调用的聊天工具，它的玩家将看不到任何回答。
+adapter-tools-dropped = 适配器有 { $count } 个工具未被采用：每个工具都需要唯一的名称和不超过 16 KiB 的 schema，且最多 { $most } 个。

@@ -26,7 +26,8 @@ const HOST: &str = include_str!("host.js");
 
 /// What a running script asks of us.
 pub enum Request {
-    Command(String, oneshot::Sender<Result<String, Text>>),
+    /// One approval covers them all.
+    Commands(Vec<String>, oneshot::Sender<Result<String, Text>>),
     Log(String),
     Event(String),
 }
@@ -85,9 +86,9 @@ fn request(
 ) -> Result<String, Text> {
     let send = |request| requests.blocking_send(request).map_err(|_| text!("stopped"));
     match kind {
-        "command" => {
+        "commands" => {
             let (sender, answer) = oneshot::channel();
-            send(Request::Command(words, sender))?;
+            send(Request::Commands(serde_json::from_str(&words).unwrap_or_default(), sender))?;
             match answer.blocking_recv().map_err(|_| text!("stopped"))? {
                 Ok(message) => Ok(json!({"success": true, "message": message}).to_string()),
                 Err(reason) if reason.key == "command-failed" => {

@@ -96,8 +96,8 @@ impl Script {
         self.check(&arguments).map_err(ToolError::Malformed)?;
         let serve = move |request| async move {
             match request {
-                Request::Command(line, answer) => {
-                    _ = answer.send(command::run_for_script(line, context).await)
+                Request::Commands(lines, answer) => {
+                    _ = answer.send(command::run_for_script(lines, context).await)
                 }
                 Request::Event(words) => {
                     context

@@ -1,7 +1,7 @@
 //! The shipped add-on against the real server, and the Python server's add-on. Alex is the host.
 
 mod legacy;
-mod pack;
+pub mod pack;
 
 use std::sync::atomic::Ordering;
 

@@ -17,6 +17,18 @@ use rquickjs::{CatchResultExt, Coerced, Context, Ctx, Function, Module, Object, 
 
 use crate::support::*;
 
+/// The game's modules, by name.
+type Fakes = [(&'static str, &'static str); 2];
+
+const FAKES: Fakes = [
+    ("@minecraft/server", include_str!("fakes/server.js")),
+    ("@minecraft/server-ui", include_str!("fakes/server-ui.js")),
+];
+const COMPANION_FAKES: Fakes = [
+    ("@minecraft/server", include_str!("../companions/fakes/server.js")),
+    ("@minecraft/server-gametest", include_str!("../companions/fakes/server-gametest.js")),
+];
+
 enum Order {
     Eval(String, mpsc::Sender<String>),
     /// Starts the scripts afresh, in the world of this id.
@@ -37,7 +49,9 @@ impl Pack {
         assert!(
             stage.folder.run(&[&["addon", "-o", file.to_str().unwrap()], flags].concat()).await.0
         );
-        let scripts = scripts_of(std::fs::read(file).unwrap());
+        let has_companions = flags.contains(&"--companions");
+        let fakes = if has_companions { COMPANION_FAKES } else { FAKES };
+        let scripts = scripts_of(std::fs::read(file).unwrap(), fakes);
         let mut options = Options::with_players(players);
         options.has_addon = true;
         let (world, is_faulty, (orders, inbox)) = (
@@ -50,9 +64,13 @@ impl Pack {
             host: players[0].to_owned(),
             is_faulty: Arc::clone(&is_faulty),
             scripts,
+            namespace: if has_companions { "mcbebots:" } else { "mcbeagent:" },
+            tick: Duration::from_millis(if has_companions { 10 } else { 25 }),
         };
         std::thread::spawn(move || game.run(&inbox));
-        world.sees(players[0], "add-on is connected").await;
+        // Nobody looks for the companion pack until a player asks for a bot.
+        let greeting = if has_companions { "查看全部命令" } else { "add-on is connected" };
+        world.sees(players[0], greeting).await;
         Self { world, is_faulty, orders }
     }
 
@@ -83,7 +101,7 @@ impl Pack {
     }
 }
 
-fn scripts_of(mcpack: Vec<u8>) -> BTreeMap<String, String> {
+fn scripts_of(mcpack: Vec<u8>, fakes: Fakes) -> BTreeMap<String, String> {
     let mut zip = zip::ZipArchive::new(Cursor::new(mcpack)).unwrap();
     let mut read = |name: &str| {
         let mut text = String::new();
@@ -91,10 +109,8 @@ fn scripts_of(mcpack: Vec<u8>) -> BTreeMap<String, String> {
         text
     };
     let manifest: Value = serde_json::from_str(&read("manifest.json")).unwrap();
-    let mut scripts = BTreeMap::from([
-        ("@minecraft/server".to_owned(), include_str!("fakes/server.js").to_owned()),
-        ("@minecraft/server-ui".to_owned(), include_str!("fakes/server-ui.js").to_owned()),
-    ]);
+    let mut scripts =
+        BTreeMap::from(fakes.map(|(name, source)| (name.to_owned(), source.to_owned())));
     let mut wanted = vec![manifest["modules"][0]["entry"].as_str().unwrap().to_owned()];
     while let Some(name) = wanted.pop() {
         wanted.extend(imports(scripts.entry(name.clone()).or_insert_with(|| read(&name))));
@@ -115,6 +131,8 @@ struct Engine {
     host: String,
     is_faulty: Arc<AtomicBool>,
     scripts: BTreeMap<String, String>,
+    namespace: &'static str,
+    tick: Duration,
 }
 
 impl Engine {
@@ -147,6 +165,11 @@ impl Engine {
             }
             for (id, line) in commands {
                 let is_part = line.starts_with("scriptevent");
+                // The other pack is not in this world.
+                if !is_part && !line.starts_with(self.namespace) {
+                    self.answer(&id, json!({"statusCode": i32::MIN, "statusMessage": "Unknown"}));
+                    continue;
+                }
                 let times = if is_faulty && is_part { random.random_range(0..3) } else { 1 };
                 let message = (0..times)
                     .map(|_| eval(format!("stage.command(...{})", json!([self.host, line]))))
@@ -159,23 +182,25 @@ impl Engine {
                 {
                     continue;
                 }
-                let header = json!({"messagePurpose": "commandResponse", "requestId": id});
-                self.world.send_raw(
-                    &json!({"header": header, "body": {"statusCode": 0, "statusMessage": message}})
-                        .to_string(),
-                );
+                self.answer(&id, json!({"statusCode": 0, "statusMessage": message}));
             }
             if next_tick <= std::time::Instant::now() {
-                next_tick += Duration::from_millis(25);
+                next_tick += self.tick;
                 eval("stage.tick()".into());
             }
             ctx.drain_jobs().unwrap();
         }
     }
 
+    fn answer(&self, id: &str, body: Value) {
+        let header = json!({"messagePurpose": "commandResponse", "requestId": id});
+        self.world.send_raw(&json!({"header": header, "body": body}).to_string());
+    }
+
     fn load<'js>(&self, ctx: &Ctx<'js>, world_id: &str) -> rquickjs::Result<()> {
         let (game, host) = (Object::new(ctx.clone())?, self.host.clone());
-        let [for_run, for_block, for_given] = [0; 3].map(|_| self.world.clone());
+        let [for_run, for_block, for_given, for_changed, for_chat] =
+            [0; 5].map(|_| self.world.clone());
         let block = move |x: i32, y: i32, z: i32| {
             for_block
                 .changed_blocks()
@@ -197,6 +222,10 @@ impl Engine {
         )?;
         game.set("block", Function::new(ctx.clone(), block)?)?;
         game.set("given", Function::new(ctx.clone(), given)?)?;
+        let changed = move || json!(Vec::from_iter(for_changed.changed_blocks())).to_string();
+        let chat = move |player: String, message: String| for_chat.chat(&player, &message);
+        game.set("changed", Function::new(ctx.clone(), changed)?)?;
+        game.set("chat", Function::new(ctx.clone(), chat)?)?;
         game.set("worldId", world_id)?;
         ctx.globals().set("game", game)?;
         ctx.eval::<(), _>("globalThis.stage = { lost: 0 }")?;

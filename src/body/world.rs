@@ -1,33 +1,32 @@
-//! An adapter's world, as the tools reach it.
+//! A world as the tools reach it through one bot.
 
 use std::{sync::Arc, time::Duration};
 
 use async_trait::async_trait;
 use serde_json::{Value, json};
+use tokio::sync::mpsc;
 
-use super::session::Adapter;
+use super::Peer;
 use crate::{
-    model::{
-        CommandLine, Outcome, PlayerName, Silence, Text, ToolSpec, World, WorldTool, lock, text,
-    },
+    model::{CommandLine, Event, Outcome, PlayerName, Silence, Text, World, WorldTool, lock, text},
     tools::foreign,
 };
 
-/// Ours, answered from the adapter's reports.
-const STATUS_TOOL: &str = "get_bot_status";
-/// The adapter's own timeout has the better message, so it gets to speak first.
+/// The peer's own timeout has the better message, so it gets to speak first.
 const GRACE: Duration = Duration::from_secs(1);
 
 pub struct Body {
-    pub adapter: Arc<Adapter>,
-    /// With none, the adapter picks.
+    pub peer: Arc<Peer>,
+    /// With none, the peer picks.
     pub bot: Option<String>,
+    /// The player who asks, unless a caller from outside does.
+    pub master: Option<PlayerName>,
 }
 
 impl Body {
     /// The call as the adapter takes it, and how long it may last.
     fn call(&self, name: &str, parameters: &Value) -> Result<(Value, Duration), Text> {
-        let tool = lock(&self.adapter.toolbox)
+        let tool = lock(&self.peer.toolbox)
             .0
             .get(name)
             .cloned()
@@ -40,6 +39,12 @@ impl Body {
         }
         let mut call = json!({"tool_name": tool.own_name, "parameters": parameters, "timeout_ms": tool.patience.as_millis()});
         self.bot.iter().for_each(|bot| call["bot_id"] = bot.as_str().into());
+        if let Some((bot, master)) = self.bot.as_ref().zip(self.master.as_ref())
+            && !tool.only_reads
+            && tool.speaks_by.is_none()
+        {
+            lock(&self.peer.roster).serve(bot, master);
+        }
         Ok((call, tool.patience))
     }
 }
@@ -59,47 +64,38 @@ impl World for Body {
     }
 
     fn players(&self) -> Option<Vec<PlayerName>> {
-        Some(lock(&self.adapter.roster).players())
+        Some(lock(&self.peer.roster).players())
     }
 
     fn tools(&self) -> Vec<WorldTool> {
-        let description =
-            "Your body's health, place and inventory, and what has lately happened to it.".into();
-        let spec = ToolSpec {
-            name: STATUS_TOOL.into(),
-            description,
-            parameters: json!({"type": "object", "properties": {}}),
-        };
-        let status =
-            lock(&self.adapter.roster).has_bots().then_some(WorldTool { spec, only_reads: true });
-        lock(&self.adapter.toolbox).0.values().map(|it| it.tool.clone()).chain(status).collect()
+        lock(&self.peer.toolbox).0.values().map(|it| it.tool.clone()).collect()
+    }
+
+    async fn situation(&self) -> Option<String> {
+        lock(&self.peer.roster).situation(self.bot.as_deref())
     }
 
     async fn call_tools(
         &self,
         calls: Vec<(String, Value)>,
+        events: &mpsc::Sender<Event>,
     ) -> Result<Vec<Result<String, Text>>, Text> {
         let (mut sendable, mut patience) = (Vec::new(), GRACE);
         for (name, parameters) in &calls {
-            let (call, time) = match self.call(name, parameters) {
-                Err(_) if name == STATUS_TOOL && calls.len() == 1 => {
-                    return Ok(vec![Ok(lock(&self.adapter.roster)
-                        .status(self.bot.as_deref())
-                        .to_string())]);
-                }
-                call => call?,
-            };
+            let (call, time) = self.call(name, parameters)?;
             sendable.push(call);
             patience += time;
         }
         if let [only] = &sendable[..] {
             return Ok(vec![foreign::outcome(
-                &self.adapter.request("tool_call", only.clone(), patience).await?,
+                &self.peer.request("tool_call", only.clone(), patience, Some(events)).await?,
             )]);
         }
         // Java answers with a bare list, and Bedrock puts it under `data`.
-        let answer =
-            self.adapter.request("tool_call_batch", json!({"calls": sendable}), patience).await?;
+        let answer = self
+            .peer
+            .request("tool_call_batch", json!({"calls": sendable}), patience, Some(events))
+            .await?;
         Ok(answer.as_array().or(answer["data"].as_array()).map_or_else(
             || vec![foreign::outcome(&answer)],
             |all| all.iter().map(foreign::outcome).collect(),

@@ -1,4 +1,4 @@
-//! The tools that an adapter has registered.
+//! The tools that a peer has registered.
 
 use std::time::Duration;
 
@@ -18,6 +18,7 @@ pub struct Registered {
     /// What the adapter calls it.
     pub own_name: String,
     pub patience: Duration,
+    pub only_reads: bool,
     /// For a chat tool, the parameter that takes the words.
     pub speaks_by: Option<String>,
 }
@@ -33,13 +34,18 @@ impl Registered {
             .into_iter()
             .find(|&it| is_chat && parameters.contains_key(it))
             .map(str::to_owned);
+        let category = about["category"].as_str().unwrap_or_default();
         Some(Self {
             own_name: foreign::own_name(about)?.to_owned(),
             patience: milliseconds
                 .map_or(DEFAULT_PATIENCE, Duration::from_millis)
                 .min(LONGEST_PATIENCE),
             speaks_by,
-            tool: WorldTool { spec, only_reads: about["category"] == "perception" },
+            only_reads: category == "perception",
+            tool: WorldTool {
+                spec,
+                is_harmless: ["perception", "movement", "chat"].contains(&category),
+            },
         })
     }
 }

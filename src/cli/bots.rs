@@ -1,0 +1,219 @@
+//! `bots`: installs the Java Edition body, keeps it running, and is its console.
+
+use std::{
+    fs, io,
+    path::{Path, PathBuf},
+    process::Stdio,
+    time::Duration,
+};
+
+use include_dir::{Dir, include_dir};
+use rmcp::transport::which_command;
+use serde_json::json;
+use tokio::{
+    io::{AsyncBufReadExt, AsyncWriteExt, BufReader, Lines, Stdin},
+    net::TcpStream,
+    process::Command,
+    time::{sleep, timeout},
+};
+use tokio_util::sync::CancellationToken;
+
+use super::{help, load_quietly, say, serve, setup, show_warnings, warn};
+use crate::{
+    adapter, api,
+    config::{Config, Secret},
+    locale::operator_language,
+    model::{Language, Text, text},
+    observe,
+    process::Family,
+};
+
+static FOLDERS: [(&str, Dir<'_>); 2] = [
+    ("src", include_dir!("$CARGO_MANIFEST_DIR/adapters/java/src")),
+    ("tools", include_dir!("$CARGO_MANIFEST_DIR/adapters/java/tools")),
+];
+const PACKAGE: &str = include_str!("../../adapters/java/package.json");
+const LOCK: &str = include_str!("../../adapters/java/package-lock.json");
+/// The body's exit code for a fault that a restart cannot mend.
+const REFUSED: i32 = 2;
+const RESTART_PAUSE: Duration = Duration::from_secs(3);
+
+#[derive(clap::Args)]
+pub struct Flags {
+    #[arg(default_value_t = 1, value_parser = clap::value_parser!(u8).range(1..=32), help = help("cli-bots-count"))]
+    count: u8,
+    #[arg(long, default_value = "localhost", help = help("cli-bots-host"))]
+    host: String,
+    #[arg(long, default_value_t = 25565, help = help("cli-bots-port"))]
+    port: u16,
+    #[arg(long, value_name = "VERSION", help = help("cli-bots-version"))]
+    game_version: Option<String>,
+    #[arg(long = "admin", value_name = "NAME", help = help("cli-bots-admin"))]
+    admins: Vec<String>,
+    #[arg(long, value_name = "FOLDER", env = "MCBE_AGENT_BOTS_APP", help = help("cli-bots-app"))]
+    app: Option<PathBuf>,
+}
+
+/// Where the body finds an agent.
+struct Core {
+    host: String,
+    port: u16,
+    token: String,
+}
+
+pub async fn bots(dir: &Path, flags: Flags) -> Result<(), Text> {
+    let (config, shutdown) = (load_quietly(dir, &json!({}))?, serve::shutdown_signal());
+    let home =
+        std::path::absolute(dir.join("bots")).map_err(|error| text!("verbatim", words = error))?;
+    let app = flags.app.clone().unwrap_or_else(|| home.join("app"));
+    if flags.app.is_none()
+        && shutdown.run_until_cancelled(install(&app)).await.transpose()?.is_none()
+    {
+        return Ok(());
+    }
+    let keep = async |core: Core| {
+        let kept =
+            shutdown.run_until_cancelled(keep_running(|| node(&app, &home, &flags, &core))).await;
+        shutdown.cancel();
+        kept.unwrap_or(Ok(()))
+    };
+    match running_core(&config).await {
+        Some(_) if !flags.admins.is_empty() => Err(text!("bots-admins-elsewhere")),
+        Some(core) => keep(core).await,
+        None => with_own_core(config, &flags, &shutdown, keep).await,
+    }
+}
+
+async fn running_core(config: &Config) -> Option<Core> {
+    let settings = &config.settings.adapters;
+    let host = serve::local_name(&settings.host).trim_matches(['[', ']']).to_owned();
+    let (port, token) = (settings.port?, settings.token.as_ref()?.expose().to_owned());
+    timeout(Duration::from_secs(3), TcpStream::connect((host.as_str(), port))).await.ok()?.ok()?;
+    Some(Core { host, port, token })
+}
+
+async fn with_own_core(
+    config: Config,
+    flags: &Flags,
+    shutdown: &CancellationToken,
+    keep: impl AsyncFnOnce(Core) -> Result<(), Text>,
+) -> Result<(), Text> {
+    let (host, token) = ("127.0.0.1", Secret::new_key().expose().to_owned());
+    let mut settings = json!({"adapters": {"host": host, "port": 0, "token": token}});
+    if !flags.admins.is_empty() {
+        settings["adapters"]["permissions"]["admins"] = json!(flags.admins);
+    }
+    setup::add_missing_secrets(&config)?;
+    let config = serve::load_offering_a_key(&config.dir, &settings).await?;
+    show_warnings(&config);
+    let _logging = observe::start_logging(&config, true, serve::RAW_LOGS);
+    let games = serve::start(config).await?;
+    let config = &games.agent.config;
+    if config.settings.adapters.permissions.admins.is_empty() {
+        warn(text!("cli-warning").with("reason", text!("bots-no-admin")));
+    }
+    let adapters = adapter::bind(config).await?.ok_or_else(|| text!("turn-crashed"))?;
+    let port = adapters.local_addr().map_err(|error| text!("verbatim", words = error))?.port();
+    tokio::spawn(adapter::serve(adapters, games.clone(), shutdown.clone()));
+    tokio::spawn(serve::warm_up(games.agent.clone()));
+
+    // Only the dashboard and `approve` need the main port, so the bots do without it if it is taken.
+    let (listener, invitation) = (serve::bind(config).await, api::Invitation::new(Vec::new()));
+    match listener.as_ref().map(|it| it.local_addr()) {
+        Ok(address) => {
+            address.iter().for_each(|it| serve::show_dashboard(config, *it, &invitation))
+        }
+        Err(error) => {
+            warn(text!("cli-warning").with("reason", serve::cannot_listen(config, error)))
+        }
+    }
+    let serving = api::serve(listener.ok(), None, invitation, games.clone(), shutdown.clone());
+    tokio::join!(keep(Core { host: host.into(), port, token }), serving).0
+}
+
+/// The scripts are written each time, and the packages fetched only when their list has changed.
+async fn install(app: &Path) -> Result<(), Text> {
+    let write = || -> io::Result<()> {
+        for (name, folder) in &FOLDERS {
+            let _ = fs::remove_dir_all(app.join(name));
+            fs::create_dir_all(app.join(name))?;
+            folder.extract(app.join(name))?;
+        }
+        fs::write(app.join("package.json"), PACKAGE)?;
+        fs::write(app.join("package-lock.json"), LOCK)
+    };
+    let (unwritable, receipt) = (
+        |error: io::Error| text!("file-unwritable", path = app.display(), reason = error),
+        app.join("node_modules/.installed"),
+    );
+    write().map_err(unwritable)?;
+    if fs::read_to_string(&receipt).is_ok_and(|it| it == LOCK) {
+        return Ok(());
+    }
+    let mut npm = which_command("npm").map_err(no_node)?;
+    say(text!("bots-installing", path = app.display()));
+    npm.args(["ci", "--ignore-scripts", "--no-audit", "--no-fund", "--loglevel=error"])
+        .current_dir(app)
+        .stdin(Stdio::null());
+    let (mut child, _family) = Family::spawn(npm).map_err(no_node)?;
+    if !child.wait().await.map_err(no_node)?.success() {
+        return Err(text!("bots-install-failed"));
+    }
+    fs::write(receipt, LOCK).map_err(unwritable)
+}
+
+fn no_node(error: io::Error) -> Text {
+    text!("bots-no-node", reason = error)
+}
+
+fn node(app: &Path, home: &Path, flags: &Flags, core: &Core) -> io::Result<Command> {
+    let mut node = which_command("node")?;
+    node.arg(app.join("src/main.js")).stdin(Stdio::piped());
+    node.env("NODE_PATH", app.join("node_modules")).env("BOTS_TOOLS", home.join("tools")).envs([
+        ("BOTS_COUNT", flags.count.to_string()),
+        ("BOTS_HOST", flags.host.clone()),
+        ("BOTS_PORT", flags.port.to_string()),
+        ("BOTS_VERSION", flags.game_version.clone().unwrap_or_default()),
+        ("BOTS_LANGUAGE", if operator_language() == Language::Zh { "zh" } else { "en" }.into()),
+        ("AGENT_HOST", core.host.clone()),
+        ("AGENT_PORT", core.port.to_string()),
+        ("AGENT_TOKEN", core.token.clone()),
+    ]);
+    Ok(node)
+}
+
+async fn keep_running(command: impl Fn() -> io::Result<Command>) -> Result<(), Text> {
+    let mut console = BufReader::new(tokio::io::stdin()).lines();
+    say(text!("bots-console"));
+    loop {
+        let (mut child, _family) = command().and_then(Family::spawn).map_err(no_node)?;
+        let mut input = child.stdin.take().ok_or_else(|| text!("turn-crashed"))?;
+        let status = loop {
+            tokio::select! {
+                status = child.wait() => break Some(status.map_err(no_node)?),
+                line = next_line(&mut console) => match line.trim().replace('！', "!").as_str() {
+                    "!quit" | "!退出" => return Ok(()),
+                    "!restart" | "!重启" => break None,
+                    // If the body has died, its exit is seen next.
+                    _ => _ = input.write_all(format!("{line}\n").as_bytes()).await,
+                },
+            }
+        };
+        match status {
+            Some(status) if status.code() == Some(REFUSED) => return Err(text!("bots-refused")),
+            Some(status) => {
+                warn(text!("bots-restarting", status = status));
+                sleep(RESTART_PAUSE).await;
+            }
+            None => {}
+        }
+    }
+}
+
+/// With no console, as under a service manager, the bots go on.
+async fn next_line(console: &mut Lines<BufReader<Stdin>>) -> String {
+    match console.next_line().await {
+        Ok(Some(line)) => line,
+        _ => std::future::pending().await,
+    }
+}

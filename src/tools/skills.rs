@@ -1,0 +1,179 @@
+//! Skills: the tools of a task that went well, in their order. The model supplies the arguments on each use.
+
+use std::path::Path;
+
+use schemars::JsonSchema;
+use serde::Deserialize;
+use serde_json::json;
+
+use super::{Context, Plan, Tool, typed_call};
+use crate::{
+    config::read_json,
+    model::{Message, Text, ToolCall, WorldTool, clip, text},
+    store::{Skill, Turn},
+};
+
+/// Of a player's own, and again of the operator's. Each costs tokens in every request.
+const MAX_SKILLS: usize = 20;
+const MAX_NAME_CHARACTERS: usize = 40;
+const DESCRIPTION_CHARACTERS: usize = 150;
+const MAX_ACTIONS: usize = 50;
+
+/// Keep the last task that went well as a named skill, or list or delete skills.
+#[derive(Deserialize, JsonSchema)]
+pub struct Skills {
+    action: Action,
+    name: Option<String>,
+}
+
+#[derive(Clone, Copy, Deserialize, JsonSchema)]
+#[serde(rename_all = "lowercase")]
+enum Action {
+    Save,
+    List,
+    Delete,
+}
+
+pub fn typed_skill(action: &str, name: &str) -> ToolCall {
+    typed_call(Skills::NAME, json!({"action": action, "name": name}))
+}
+
+impl Tool for Skills {
+    const NAME: &'static str = "skill";
+
+    async fn plan(self, context: &Context) -> Result<Plan<'_>, Text> {
+        let name =
+            context.config.redactor.redact(self.name.unwrap_or_default().trim()).to_lowercase();
+        Ok(Plan::reading(text!("skill-summary", name = name), context, async move {
+            let done = match self.action {
+                Action::Save => save(name, context).await?,
+                Action::Delete if context.session.profile().skills.contains_key(&name) => {
+                    context.session.update(|profile| _ = profile.skills.remove(&name));
+                    text!("skill-deleted", name = name)
+                }
+                Action::Delete => {
+                    return Err(text!("skill-unknown", name = clip(&name, MAX_NAME_CHARACTERS)));
+                }
+                Action::List => match listing(context) {
+                    lines if lines.is_empty() => text!("skill-none"),
+                    lines => text!("verbatim", words = lines),
+                },
+            };
+            Ok(context.worded(&done))
+        }))
+    }
+}
+
+async fn save(name: String, context: &Context) -> Result<Text, Text> {
+    let (session, tools, mut turns) = (&context.session, context.world.tools(), Vec::new());
+    let has_room = |skills: &std::collections::BTreeMap<String, Skill>| {
+        skills.len() < MAX_SKILLS || skills.contains_key(&name)
+    };
+    if !is_name(&name) || !has_room(&session.profile().skills) {
+        return Err(text!("skill-limit", most = MAX_SKILLS, length = MAX_NAME_CHARACTERS));
+    }
+    for conversation in session
+        .conversations()
+        .iter()
+        .filter(|it| it.name.starts_with('@') || it.name == context.conversation)
+    {
+        turns.extend(session.history(&conversation.name).await?.turns);
+    }
+    turns.sort_by_key(|it| it.at);
+    let skill = turns
+        .iter()
+        .rev()
+        .find_map(|it| distilled(it, &tools))
+        .ok_or_else(|| text!("skill-no-task"))?;
+    let saved = text!("skill-saved", name = name, steps = skill.steps());
+    session.update(|profile| _ = profile.skills.insert(name, skill));
+    Ok(saved)
+}
+
+fn is_name(name: &str) -> bool {
+    (1..=MAX_NAME_CHARACTERS).contains(&name.chars().count())
+        && name.chars().all(|c| c.is_alphanumeric() || " _-".contains(c))
+}
+
+/// The actions that worked, reply by reply, if the last one did and the turn came to its answer.
+fn distilled(turn: &Turn, tools: &[WorldTool]) -> Option<Skill> {
+    let (mut segments, mut ended_well) = (Vec::new(), false);
+    for (place, message) in turn.messages.iter().enumerate() {
+        let Message::Assistant(reply) = message else { continue };
+        let mut segment = Vec::new();
+        for (call, result) in reply.calls.iter().zip(&turn.messages[place + 1..]) {
+            let Some(name) = known(&call.name, tools) else { continue };
+            ended_well = matches!(result, Message::Tool(it) if !it.failed);
+            segment.extend(ended_well.then_some(name));
+        }
+        segments.extend((!segment.is_empty()).then_some(segment));
+    }
+    let is_answered =
+        matches!(turn.messages.last()?, Message::Assistant(it) if it.calls.is_empty());
+    let description = clip(turn.messages.first()?.question()?, DESCRIPTION_CHARACTERS).into_owned();
+    (ended_well && is_answered).then_some(Skill { description, segments })
+}
+
+fn known(name: &str, tools: &[WorldTool]) -> Option<String> {
+    // AIPlayer's older skills ask for the position alone.
+    let name = if name.eq_ignore_ascii_case("GetPosition") { "GetState" } else { name };
+    tools.iter().map(|it| &it.spec.name).find(|it| it.eq_ignore_ascii_case(name)).cloned()
+}
+
+/// A line for each skill: the operator's files, and the player's own.
+pub fn listing(context: &Context) -> String {
+    let (tools, folders) =
+        (context.world.tools(), std::fs::read_dir(context.config.dir.join("skills")));
+    let mut paths: Vec<_> =
+        folders.into_iter().flatten().flatten().map(|it| it.path().join("skill.json")).collect();
+    paths.sort();
+    let loaded = paths.iter().filter(|it| it.is_file()).filter_map(|path| {
+        load(path, &tools).inspect_err(|reason| tracing::warn!("{reason}")).ok()
+    });
+    let mut skills: std::collections::BTreeMap<_, _> = loaded.take(MAX_SKILLS).collect();
+    skills.extend(context.session.profile().skills);
+    let line = |(name, it): (&String, &Skill)| {
+        format!("{name} ({}): {}", it.description.replace('\n', " "), it.steps())
+    };
+    skills.iter().map(line).collect::<Vec<_>>().join("\n")
+}
+
+/// AIPlayer's `skill.json`.
+#[derive(Deserialize)]
+struct SkillFile {
+    name: String,
+    description: Option<String>,
+    #[serde(alias = "sub_actions_seq", alias = "sub_action_seq")]
+    action_sequences: Vec<Segment>,
+}
+
+#[derive(Deserialize)]
+struct Segment {
+    actions: Vec<String>,
+}
+
+fn load(path: &Path, tools: &[WorldTool]) -> Result<(String, Skill), Text> {
+    let file: SkillFile =
+        read_json(path)?.ok_or_else(|| text!("file-missing", path = path.display()))?;
+    let skipped =
+        |reason: Text| text!("script-broken", place = path.display()).with("reason", reason);
+    let count: usize = file.action_sequences.iter().map(|it| it.actions.len()).sum();
+    if !is_name(file.name.trim()) || !(1..=MAX_ACTIONS).contains(&count) {
+        return Err(skipped(text!(
+            "skill-bad-file",
+            length = MAX_NAME_CHARACTERS,
+            most = MAX_ACTIONS
+        )));
+    }
+    let tool = |name: &String| {
+        known(name, tools).ok_or_else(|| skipped(text!("tool-unknown", name = clip(name, 64))))
+    };
+    let segments = file
+        .action_sequences
+        .iter()
+        .map(|it| it.actions.iter().map(tool).collect())
+        .collect::<Result<_, _>>()?;
+    let description =
+        clip(&file.description.unwrap_or_default(), DESCRIPTION_CHARACTERS).into_owned();
+    Ok((file.name.trim().to_lowercase(), Skill { description, segments }))
+}
