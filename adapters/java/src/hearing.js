@@ -39,7 +39,7 @@ function listen(bot, hear) {
     const { sender, plainMessage } = (position === "chat" && packet) || {};
     const [shown, text] = plainMessage === undefined ? readLine(message) : [undefined, plainMessage];
     const name = nameOf(bot, sender) ?? shown;
-    if (name && text && Object.hasOwn(bot.players, name)) hear(name, text);
+    if (name && text && /^[\w.]+$/.test(name)) hear(name, text);
   });
 }
 

@@ -55,7 +55,7 @@ function listItems(counts) {
  */
 function entitiesAround(bot) {
   return Object.values(bot.entities)
-    .filter((entity) => entity !== bot.entity)
+    .filter((entity) => entity !== bot.entity && (entity.name || entity.username))
     .map((entity) => ({ entity, distance: entity.position.distanceTo(bot.entity.position) }))
     .filter(({ distance }) => distance <= SIGHT)
     .sort((a, b) => a.distance - b.distance);

@@ -30,13 +30,15 @@ module.exports = {
       const [start, yaw] = [bot.entity.position.clone(), bot.entity.yaw + turn];
       task.memory.end = start.offset(-Math.sin(yaw) * blocks, 0, -Math.cos(yaw) * blocks);
       const deadline = performance.now() + LIMIT;
-      let best = { covered: 0, time: performance.now() };
-      while (best.covered < blocks) {
+      let mark = { covered: 0, time: performance.now() };
+      for (let covered = 0; covered < blocks; ) {
         bot.setControlState(control, true);
         await task.wait(50);
-        const [covered, time] = [bot.entity.position.xzDistanceTo(start), performance.now()];
-        if (covered > best.covered + 0.01) best = { covered, time };
-        if (best.covered < blocks && (time > deadline || time - best.time > PATIENCE)) {
+        covered = bot.entity.position.xzDistanceTo(start);
+        const time = performance.now();
+        // Sliding along a wall is no headway.
+        if (covered > mark.covered + 0.5) mark = { covered, time };
+        if (covered < blocks && (time > deadline || time - mark.time > PATIENCE)) {
           bot.setControlState(control, false);
           throw task.failure(time > deadline ? "TIMEOUT" : "STUCK", `Walked only ${Math.round(covered)} of ${blocks} blocks. MoveTo finds a path.`);
         }
