@@ -13,11 +13,11 @@ import { fileURLToPath } from "node:url";
 
 import { Version, WSClient } from "mcpews";
 
-export const BINARY = fileURLToPath(new URL("../../target/debug/mcbe-agent", import.meta.url));
+export const BINARY = process.env.MCBE_AGENT_BINARY ?? fileURLToPath(new URL("../../target/debug/mcbe-agent", import.meta.url));
 export const LAST_WORDS = "你好，Steve。";
 
-export async function eventually(holds) {
-  for (let tries = 0; tries < 1000; tries++) {
+export async function eventually(holds, seconds = 20) {
+  for (let tries = 0; tries < seconds * 50; tries++) {
     const result = await holds();
     if (result) return result;
     await sleep(20);
@@ -32,20 +32,27 @@ export async function listen(t, handler) {
   return `http://127.0.0.1:${server.address().port}`;
 }
 
-/** `calls` holds the next tool calls as [name, arguments], one for each request. */
-export async function serve(t, config = {}, env = {}) {
-  const [requests, calls] = [[], []];
+/** A folder whose model makes the tool calls that `next` gives for a request, or else says its last words. */
+export async function scriptedFolder(t, config, next) {
+  const requests = [];
   const base_url = await listen(t, async (request, response) => {
     if (request.method !== "POST") return response.end("{}");
     requests.push(await json(request));
-    const [name, input] = calls.shift() ?? [];
-    const delta = name ? { tool_calls: [{ function: { name, arguments: input } }] } : { content: LAST_WORDS };
+    const tool_calls = next(requests.at(-1)).map(([name, input], index) => ({ index, function: { name, arguments: input } }));
+    const delta = tool_calls.length > 0 ? { tool_calls } : { content: LAST_WORDS };
     const usage = { prompt_tokens: 2400, completion_tokens: 300 };
     response.end(`data: ${JSON.stringify({ choices: [{ delta, finish_reason: "stop" }], usage })}\n\n`);
   });
   const folder = mkdtempSync(join(tmpdir(), "mcbe-agent-"));
   const providers = { default: "local", local: { base_url, model: "scripted", context_window: 32768 } };
   writeFileSync(join(folder, "config.json"), JSON.stringify({ language: "en", providers, ...config }));
+  return { folder, requests };
+}
+
+/** `calls` holds the next tool calls as [name, arguments], one for each request. */
+export async function serve(t, config = {}, env = {}) {
+  const calls = [];
+  const { folder, requests } = await scriptedFolder(t, config, () => calls.splice(0, 1));
   const options = { env: { ...process.env, ...env } };
   const server = spawn(BINARY, ["serve", "--dir", folder, "--host", "127.0.0.1", "--port", "0"], options);
   const exit = once(server, "exit");
