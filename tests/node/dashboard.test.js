@@ -52,7 +52,9 @@ for (const { name, approve, undo, undone, ...options } of SCREENS) {
     await eventually(async () => (await game.types("Steve", "AGENT trust", "Trusted")).includes("Trusted: guest"));
 
     for (const build of ["lighthouse", "cottage", "castle"]) {
-      stage.calls.push(["build", { name: build, program: readFileSync(`examples/builds/${build}.js`, "utf8") }]);
+      // The audit keeps a program's text, and leaves out what `say` said.
+      const program = `// ${MARKUP}\n${readFileSync(`examples/builds/${build}.js`, "utf8")}`;
+      stage.calls.push(["build", { name: build, program }]);
       await game.types("Steve", "@ai build", LAST_WORDS);
     }
     await go("builds");

@@ -17,6 +17,8 @@ for (const [exchange, version] of [
   test(`a question is answered with the key exchange "${exchange}"`, { timeout: 30_000 }, async (t) => {
     const game = new WSClient((await serve(t)).address, version);
     game.on("encryptRequest", (request) => exchange === "enableencryption" && request.cancel());
+    // Left to guess, mcpews takes the first ciphertext for plain JSON whenever it happens to begin with "{".
+    game.on("encryptionEnabled", () => (game.encrypted = true));
     game.on("subscribe", () => game.sendEvent("PlayerMessage", { type: "chat", sender: "Steve", message: "@ai hi" }));
     const answer = await new Promise((resolve) => {
       game.on("command", ({ commandLine, requestId, respond, handleEncryptionHandshake }) => {
