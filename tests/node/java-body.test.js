@@ -153,6 +153,18 @@ test("the Java body", async (t) => {
     await goHome();
   });
 
+  await t.test("walks on after a path that took several ticks to find, as on a busy machine", async () => {
+    const think = 'module.exports = { name: "Think", args: ["ms"], execute: (bot, { ms }) => ({ message: `${(bot.pathfinder.tickTimeout = +ms)}` }) };';
+    writeFileSync(join(body.tools, "Think.js"), think);
+    await eventually(() => core.all("register_tools").at(-1).tools.some((it) => it.name === "Think"));
+    await does("MoveTo", at(0, 0));
+    await does("Think", { ms: 0.05 });
+    await goHome();
+    await does("Move", { direction: "forward", blocks: 2 });
+    await does("Think", { ms: 20 });
+    await goHome();
+  });
+
   await t.test("attacks a mob that it would otherwise flee", async () => {
     const zombie = Object.assign(world.spawn("zombie", at(6, 4)), { health: 4 });
     await eventually(async () => /zombie/.test(await does("GetAroundEntities")));

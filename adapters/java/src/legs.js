@@ -58,7 +58,8 @@ class Legs {
       this.head(goal);
       for (;;) {
         await sleep(50, undefined, { signal });
-        if (hasArrived) return;
+        // A search that took several ticks may outlive the arrival, and would pin the bot to its goal for seconds.
+        if (hasArrived) return this.stand();
         const { position } = bot.entity;
         if (position.distanceTo(mark.position) > 1.5) {
           mark = { position: position.clone(), time: performance.now() };
