@@ -83,6 +83,15 @@ test("chat is cut into short pieces, none of them a command, and paced", () => {
   assert.ok(said.length < 10);
 });
 
+test("waiting lines to one player are joined, as far as they fit", () => {
+  const said = [];
+  const voice = new Voice({ supportFeature: () => false, chat: (line) => said.push(line) });
+  const long = `→ Sam: ${"d".repeat(249)}`;
+  voice.say(["→ Steve: a", "→ Steve: b", "→ Sam: c", long, "e", "f"].join("\n"));
+  voice.close();
+  assert.deepEqual(said, ["→ Steve: a | b", "→ Sam: c", long, "e", "f"]);
+});
+
 test("the sender of a line comes from the server's part of it", () => {
   const players = { Steve: { username: "Steve", uuid: "s" }, Eve: { username: "Eve", uuid: "e" } };
   const bot = Object.assign(new EventEmitter(), { players, _client: new EventEmitter() });

@@ -6,6 +6,8 @@ const { Failure } = require("./failure.js");
 const BURST = 6;
 const PAUSE = 1100;
 const MAX_WAITING = 60;
+/** How the core begins each line of an answer. */
+const ADDRESS = /^→ [\w.]+: /;
 
 /**
  * Cuts a line between words where it can, and never inside a character.
@@ -43,8 +45,7 @@ class Voice {
     const lines = message.split(/[\r\n]/).map(clean).filter(Boolean);
     if (lines.length === 0) throw new Failure("INVALID_PARAMS", "The message is empty.");
     if (lines.some((line) => line.startsWith("/"))) throw new Failure("NO_PERMISSION", "A line of chat must not begin with /.");
-    const limit = this.bot.supportFeature("lessCharsInChat") ? 100 : 256;
-    const pieces = lines.flatMap((line) => wrap(line, limit));
+    const pieces = lines.flatMap((line) => wrap(line, this.#limit));
     if (this.#waiting.length + pieces.length > MAX_WAITING) throw new Failure("TOO_LONG", "That is too much chat at once. Say less.");
     this.#waiting.push(...pieces);
     this.#speak();
@@ -52,6 +53,23 @@ class Voice {
 
   close() {
     clearTimeout(this.#timer);
+  }
+
+  get #limit() {
+    return this.bot.supportFeature("lessCharsInChat") ? 100 : 256;
+  }
+
+  /** Waiting lines to one player are joined, or a long list would hold up every answer behind it. */
+  #nextLine() {
+    let line = /** @type {string} */ (this.#waiting.shift());
+    const address = ADDRESS.exec(line)?.[0];
+    while (address && this.#waiting[0]?.startsWith(address)) {
+      const joined = `${line} | ${this.#waiting[0].slice(address.length)}`;
+      if (joined.length > this.#limit) break;
+      line = joined;
+      this.#waiting.shift();
+    }
+    return line;
   }
 
   #speak() {
@@ -64,7 +82,7 @@ class Voice {
         return;
       }
       this.#forgivenAt = Math.max(this.#forgivenAt, now) + PAUSE;
-      this.bot.chat(/** @type {string} */ (this.#waiting.shift()));
+      this.bot.chat(this.#nextLine());
     }
   }
 }
