@@ -98,12 +98,12 @@ test("companions on a Java Edition server", async (t) => {
     const ground = at(12, -2).offset(0, -1, 0);
     bots.plans.set("dig here", [["BreakBlock", ground]]);
     guest.say("@bot1 dig here");
-    await eventually(() => !bots.plans.has("dig here"));
+    await hears(/Guest wants to run/);
     await letTimePass("go back", at(0, 0));
     assert.equal(await world.blockAt(ground), "grass_block");
     const skip = steve.heard.length;
     guest.say("@bot1 stop");
-    await hears(/^<AIPlayer1> → Guest/, skip);
+    await hears(/^<AIPlayer1> → Guest.*stopped/i, skip);
   });
 
   await t.test("collects, and says how many it got when there are too few", async () => {

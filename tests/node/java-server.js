@@ -37,6 +37,7 @@ export async function startServer(t) {
   });
   // Without it, the server answers a test's uncaught error by exiting with 0.
   server.debug = () => {};
+  server.log = () => {};
   // It sends the list of players to all but the newcomer, who then cannot see those who came before.
   server.on("newPlayer", () => {
     const tellOthers = server._sendPlayerList;
@@ -52,6 +53,8 @@ export async function startServer(t) {
       player.worldSendRestOfChunks();
     });
   });
+  // It would put a newcomer back at the spawn point on their first turn of the head, however late that comes.
+  server.on("newPlayer", (player) => (player.waitPlayerLogin = async () => {}));
   server.getSpawnPoint = async () => at(0, 0);
   await once(server, "ready");
   t.after(() => server.quit());
@@ -73,7 +76,7 @@ export async function startServer(t) {
       const client = mineflayer.createBot({ host: "127.0.0.1", port: server.listeningPort, username, version: VERSION, auth: "offline" });
       const heard = [];
       client.on("messagestr", (line) => heard.push(line));
-      await eventually(() => client.entity && client.blockAt(at(0, 0)), 60);
+      await eventually(() => client.health && client.blockAt(at(0, 0)), 60);
       return { heard, say: (line) => client.chat(line), quit: () => client.quit() };
     },
   };
