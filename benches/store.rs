@@ -25,7 +25,7 @@ async fn fill(folder: &Folder, players: u32) {
         {"role": "assistant", "text": "沿着河向北走，看到雪山后左转。".repeat(5)},
     ]);
     let inserts = [
-        "profiles SELECT 'host:Host', 'p' || n, json_object('context_off', json(iif(n % 2, 'true', 'false'))) FROM p".into(),
+        "profiles SELECT 'host:Host', 'p' || n, json_object('context_off', json(iif(n % 2, 'true', 'false'))), 0 FROM p".into(),
         "conversations SELECT 'host:Host', 'p' || n, 'default', 1, 'Ways', '', 231, 500 FROM p".into(),
         format!("turns SELECT 'host:Host', 'p' || n, 'default', i, '{turn}' FROM t CROSS JOIN p"),
         "memories SELECT 'host:Host', 'p' || n, i, i, iif(i = 7, '我的基地在樱花林旁边', '第 ' || i || ' 个矿洞里有铁')

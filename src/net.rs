@@ -11,6 +11,14 @@ pub fn client_for(base_url: &str) -> Result<Client, Text> {
     build(builder_for(base_url))
 }
 
+/// A server's URL as messages show it.
+#[cfg(any(feature = "postgres", feature = "redis"))]
+pub fn without_login(url: &str) -> Option<String> {
+    let url = Url::parse(url).ok()?;
+    let port = url.port().map(|port| format!(":{port}")).unwrap_or_default();
+    Some(format!("{}://{}{port}{}", url.scheme(), url.host_str().unwrap_or_default(), url.path()))
+}
+
 /// A client for one address that a model chose. It reaches no private network and follows no redirect.
 pub async fn public_client(url: &Url) -> Result<Client, Text> {
     let refused = || text!("fetch-private");
@@ -54,10 +62,14 @@ fn is_public(address: IpAddr) -> bool {
     }
 }
 
-fn builder_for(base_url: &str) -> ClientBuilder {
+pub fn prepare_tls() {
     // The error only says that a provider is already installed.
     #[expect(deprecated, reason = "ring lacks post-quantum key exchange, but builds on a phone")]
     let _ = rustls::crypto::ring::default_provider().install_default();
+}
+
+fn builder_for(base_url: &str) -> ClientBuilder {
+    prepare_tls();
     let mut builder = Client::builder()
         .user_agent(concat!("mcbe-agent/", env!("CARGO_PKG_VERSION")))
         .connect_timeout(Duration::from_secs(10))

@@ -115,21 +115,22 @@ impl<'a> Round<'a> {
     /// Turns each plan that may not run into an error. All that need a yes share one request.
     async fn pass_gate(&mut self, plans: &mut [Planned<'a>]) {
         let (context, mut asking, mut lines) = (self.context, Vec::new(), Vec::new());
-        let mut stands =
-            context.services.approvals.stands_for(&context.asker, &context.conversation);
+        let mut may_stand = true;
         for planned in plans {
             let Ok(plan) = planned else { continue };
             match context.services.gate.judge(&context.asker, &plan.effects) {
                 Ok(Verdict::Allow) => {}
                 Ok(Verdict::Ask) => {
                     lines.extend(plan.effects.iter().map(Effect::shown));
-                    stands &= !plan.effects.iter().any(Effect::must_be_seen);
+                    may_stand &= !plan.effects.iter().any(Effect::must_be_seen);
                     asking.push(planned);
                 }
                 Err(reason) => *planned = Err(ToolError::Refused(reason)),
             }
         }
-        if asking.is_empty() || stands {
+        if asking.is_empty()
+            || (may_stand && context.venue.stands(&context.asker, &context.conversation).await)
+        {
             return;
         }
         if let Err(reason) = waiting(context, self.deadline, context.ask_admin(lines)).await {

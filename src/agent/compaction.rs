@@ -121,7 +121,7 @@ impl Compaction<'_> {
             }
             None => (history.summary.clone(), Compacted::Trimmed(count)),
         };
-        self.session.fold(self.conversation, oldest, summary);
+        self.session.fold(self.conversation, oldest, summary).await;
         Ok(outcome)
     }
 

@@ -16,10 +16,10 @@ pub use prompt::template_names;
 use crate::{
     config::Config,
     llm::{Provider, Providers},
-    model::{Ending, Event, Op, Seat, Submission, Text, Usage, World, text},
+    model::{Ending, Event, News, Op, Seat, Submission, Text, Usage, World, text},
     policy::{Ledger, Tally},
     store::{Session, Spending, Store},
-    tools::{Context, Registry, Services, Worker},
+    tools::{Context, Registry, Services, Venue, Worker},
 };
 use compaction::{Compacted, Compaction};
 
@@ -36,6 +36,7 @@ pub struct Agent {
 pub struct Job {
     pub submission: Submission,
     pub world: Arc<dyn World>,
+    pub venue: Arc<dyn Venue>,
     pub events: mpsc::Sender<Event>,
     pub cancel: CancellationToken,
     pub worker: Arc<dyn Worker>,
@@ -94,8 +95,10 @@ impl Agent {
     }
 
     async fn perform(self: &Arc<Self>, job: Job) -> Result<Ending, Text> {
-        let Job { submission: Submission { asker, op }, world, events, cancel, worker } = job;
-        let session = self.store.session(asker.owner()).await?;
+        let Job { submission: Submission { asker, op }, world, venue, events, cancel, worker } =
+            job;
+        let session = self.store.last_known_session(asker.owner()).await?;
+        session.catch_up().await?;
         let conversation = match &op {
             Op::Ask { conversation, .. } | Op::Compact { conversation } => conversation.clone(),
             Op::Call(_) => session.active().name,
@@ -109,6 +112,7 @@ impl Agent {
             session,
             conversation,
             world,
+            venue,
             events,
             worker,
             jobs: Default::default(),
@@ -169,5 +173,11 @@ impl Agent {
             (Usage { input, output, cache_read, cache_write }, &provider.endpoint.name);
         self.ledger.book(&session.seat, Tally::of(&self.config, name, provider.model(), usage));
         session.record_spending(&Spending::new(turn, name, provider.model(), usage));
+        self.store.herald.tell(|| News::Spent {
+            seat: session.seat.clone(),
+            provider: name.clone(),
+            model: provider.model().to_owned(),
+            usage,
+        });
     }
 }

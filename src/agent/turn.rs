@@ -114,7 +114,7 @@ pub async fn answer(
         {
             session.file(&turn.question, &answer.text);
         }
-        session.record(&conversation, &turn.question, record);
+        session.record(&conversation, &turn.question, record).await;
         if let Err(reason) = agent.store.flush().await {
             context.emit(Event::Notice(text!("not-stored").with("reason", reason))).await;
         }
@@ -261,6 +261,7 @@ impl Turn<'_> {
             .turns
             .into_iter()
             .rev()
+            .filter(|it| it.at != self.at)
             .take(self.settings.max_history_turns)
             .map(|it| it.messages);
         self.history = newest_first.take_while(fits).chain(summary).collect();
@@ -348,9 +349,10 @@ impl Turn<'_> {
         }
         // After a crash, the model must know that these calls may have run.
         if let Some(record) = self.record() {
-            self.context.session.checkpoint(&self.context.conversation, &self.question, &record);
-            // A store that fails is reported at the end of the turn.
-            let _ = self.agent.store.flush().await;
+            self.context
+                .session
+                .checkpoint(&self.context.conversation, &self.question, &record)
+                .await;
         }
         let mut malformed = false;
         let round = Round {

@@ -136,6 +136,7 @@ impl Apps {
                 text!("api-question-length", most = MAX_QUESTION_CHARACTERS),
             ));
         }
+        checked(&changes)?;
         thread.updated().await?;
         let state = thread.user.app_state(&thread.id).await?;
         let live = match changes.get(WORLD_KEY).or(state.get(WORLD_KEY)) {
@@ -355,4 +356,10 @@ impl World for Nowhere {
     fn is_game(&self) -> bool {
         false
     }
+}
+
+pub fn checked(state: &State) -> Result<&State, Problem> {
+    crate::store::check_state(state)
+        .map_err(|reason| Problem::new(StatusCode::BAD_REQUEST, reason))?;
+    Ok(state)
 }

@@ -32,7 +32,7 @@ use tokio::{
 use tokio_util::{sync::CancellationToken, task::TaskTracker};
 use tower::ServiceExt;
 
-use crate::{bridge::pack, game::Games};
+use crate::{bridge::pack, broker::Broker, game::Games};
 use apps::Apps;
 pub use apps::default_app;
 use auth::Caller;
@@ -62,10 +62,9 @@ pub async fn serve(
     games: Arc<Games>,
     shutdown: CancellationToken,
 ) {
-    let health = async || Json(json!({"status": "ok", "version": env!("CARGO_PKG_VERSION")}));
     let apps = Arc::new(Apps::new(games.clone(), shutdown.clone()));
     let routes = Router::new()
-        .route("/health", get(health))
+        .route("/health", get(health).with_state(games.broker.clone()))
         .route("/addon.mcpack", get(addon))
         .route("/metrics", get(metrics))
         .merge(dashboard::routes(apps.clone(), invitation))
@@ -87,6 +86,21 @@ pub async fn serve(
     .await;
     server.games.broker.observer.flush().await;
     server.games.agent.store.close().await;
+}
+
+/// A worker's only route.
+pub async fn serve_health(listener: TcpListener, broker: Arc<Broker>) {
+    let _ =
+        axum::serve(listener, Router::new().route("/health", get(health)).with_state(broker)).await;
+}
+
+/// It stays well while Redis or Postgres is away, since a restart would only cut the games off.
+async fn health(State(broker): State<Arc<Broker>>) -> impl IntoResponse {
+    let (code, status) = match broker.is_draining() {
+        true => (StatusCode::SERVICE_UNAVAILABLE, "draining"),
+        false => (StatusCode::OK, "ok"),
+    };
+    (code, Json(json!({"status": status, "version": env!("CARGO_PKG_VERSION")})))
 }
 
 async fn metrics(State(apps): State<Arc<Apps>>, _: Caller) -> impl IntoResponse {

@@ -15,7 +15,7 @@ use serde_json::{Value, json};
 
 use super::{
     adk::{self, Body},
-    apps::{Apps, Run, Thread, Update},
+    apps::{Apps, Run, Thread, Update, checked},
     auth::{Caller, Problem},
     rpc::{event_stream, updates},
 };
@@ -125,17 +125,15 @@ async fn begin(apps: &Apps, thread: &Thread, state: &State, events: Vec<State>) 
     if thread.updated().await?.is_some() {
         return Err(Problem::new(StatusCode::CONFLICT, format!("Session already exists: {id}")));
     }
-    user.change_state(id, state);
+    let mut state = state.clone();
+    for event in &events {
+        let actions = event.get("actions").and_then(Value::as_object).cloned().unwrap_or_default();
+        state.extend(Body(actions).optional::<State>("stateDelta")?.unwrap_or_default());
+    }
+    user.change_state(id, checked(&state)?);
     if !events.is_empty() {
         for event in events {
-            let event = Value::from(event);
-            user.change_state(
-                id,
-                &Body(event["actions"].as_object().cloned().unwrap_or_default())
-                    .optional("stateDelta")?
-                    .unwrap_or_default(),
-            );
-            user.log(id, &Entry::new("", Happened::Imported(event)));
+            user.log(id, &Entry::new("", Happened::Imported(event.into())));
         }
         let turn = |(text, answer)| Turn {
             at: 0,
@@ -179,7 +177,7 @@ async fn change(
     );
     thread.updated().await?.ok_or_else(not_found)?;
     state.retain(|name, _| !name.starts_with("temp:"));
-    thread.user.change_state(&id, &state);
+    thread.user.change_state(&id, checked(&state)?);
     thread.user.log(
         &id,
         &Entry::new(&format!("p-{}", uuid::Uuid::new_v4()), Happened::Asked { text: None, state }),

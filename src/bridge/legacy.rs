@@ -21,10 +21,10 @@ const MAX_OPEN_MESSAGES: usize = 16;
 const CHUNK_WAIT: Duration = Duration::from_secs(30);
 const MAX_SYNCED_CHARACTERS: usize = 4000;
 
-pub fn has(dialect: &Dialect, capability: &str) -> bool {
-    ["get_player_snapshot", "get_inventory_snapshot", "find_entities", "run_world_command"]
-        .contains(&capability)
-        || (capability == "get_look_block" && dialect.is_newer())
+pub fn capabilities(dialect: &Dialect) -> impl Iterator<Item = String> {
+    let always =
+        ["get_player_snapshot", "get_inventory_snapshot", "find_entities", "run_world_command"];
+    always.into_iter().chain(dialect.is_newer().then_some("get_look_block")).map(str::to_owned)
 }
 
 pub fn request(

@@ -19,7 +19,7 @@ use tokio::sync::{Notify, oneshot};
 use crate::{
     bedrock::{GameLink, chat},
     config::Config,
-    model::{CommandLine, Outcome, PlayerName, Text, World, clip, lock, text},
+    model::{Capabilities, CommandLine, Outcome, PlayerName, Text, World, clip, lock, text},
 };
 use channel::Channel;
 pub use companions::find_companions;
@@ -144,10 +144,17 @@ impl World for Bridge {
         self.link.run_bulk(commands).await
     }
 
-    fn can(&self, capability: &str) -> bool {
+    fn capabilities(&self) -> Capabilities {
         let state = lock(&self.state);
-        state.channel.is_open()
-            || state.dialect.is_some_and(|it| legacy::has(&self.config.dialects[it], capability))
+        let legacy = state
+            .dialect
+            .into_iter()
+            .flat_map(|it| legacy::capabilities(&self.config.dialects[it]));
+        if state.channel.is_open() {
+            Capabilities::All
+        } else {
+            Capabilities::Only(legacy.collect())
+        }
     }
 
     async fn ask_addon(&self, capability: &str, payload: Value) -> Result<Value, Text> {
@@ -176,6 +183,6 @@ impl World for Bridge {
     }
 
     fn is_stand_in(&self, player: &str) -> bool {
-        self.config.dialects.iter().any(|it| it.bridge_tool_player_name == player)
+        self.config.is_stand_in(player)
     }
 }

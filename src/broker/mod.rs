@@ -1,5 +1,7 @@
 //! Decides when each submission runs, and runs it.
 
+#[cfg(feature = "redis")]
+mod cluster;
 mod scheduler;
 
 use std::{
@@ -8,6 +10,7 @@ use std::{
 };
 
 use async_trait::async_trait;
+use futures_util::future::BoxFuture;
 use tokio::{
     sync::{Notify, mpsc},
     time::Instant,
@@ -16,9 +19,10 @@ use tokio_util::{sync::CancellationToken, task::TaskTracker};
 
 use crate::{
     agent::{Agent, Job},
-    model::{Ending, Event, Op, Role, Seat, Submission, Text, World, WorldId, lock, text},
+    model::{Ending, Event, News, Op, Role, Seat, Submission, Text, World, WorldId, lock, text},
     observe::{Observer, Recorder},
     policy::Rate,
+    store::stamp,
     tools::Worker,
 };
 use scheduler::{Full, Lane, Scheduler, Ticket};
@@ -27,9 +31,45 @@ const EVENTS_BUFFERED: usize = 64;
 
 pub struct Broker {
     agent: Arc<Agent>,
+    runner: Arc<dyn Runner>,
     pub observer: Arc<Observer>,
     state: Mutex<State>,
+    /// Once it is closed, no more questions are taken.
     tasks: TaskTracker,
+}
+
+/// Where submissions run.
+#[async_trait]
+trait Runner: Send + Sync {
+    /// Waits for `place.go`, and ends with [`Event::End`] whatever happens.
+    async fn run(&self, job: Job, place: &Place);
+}
+
+struct InProcess(Arc<Agent>);
+
+#[async_trait]
+impl Runner for InProcess {
+    async fn run(&self, job: Job, place: &Place) {
+        match job.cancel.run_until_cancelled(place.go.notified()).await {
+            Some(()) => Box::pin(self.0.run(job)).await,
+            None => _ = job.events.send(Event::End(Ending::Stopped)).await,
+        }
+    }
+}
+
+/// A process's part in a cluster.
+pub struct Member {
+    pub broker: Arc<Broker>,
+    /// Takes no more turns, and gives those that have begun time to end.
+    pub drain: BoxFuture<'static, ()>,
+}
+
+#[cfg(feature = "redis")]
+pub use cluster::join;
+
+#[cfg(not(feature = "redis"))]
+pub async fn join(_: Arc<Agent>, _url: &str, _takes_turns: bool) -> Result<Member, Text> {
+    Err(text!("built-without", feature = "redis"))
 }
 
 /// A submission's events. Audit, trace and metrics read each as the front door takes it.
@@ -71,12 +111,17 @@ impl State {
 
 impl Broker {
     pub fn new(agent: Arc<Agent>) -> Arc<Self> {
+        Self::with_runner(agent.clone(), Arc::new(InProcess(agent)))
+    }
+
+    fn with_runner(agent: Arc<Agent>, runner: Arc<dyn Runner>) -> Arc<Self> {
         let queue = &agent.config.settings.queue;
         let scheduler = Scheduler::new(queue.llm_worker_count.get(), queue.max_size.get());
         let rate = Rate::new(agent.config.settings.limits.requests_per_minute, Instant::now());
         Arc::new(Self {
             observer: Arc::new(Observer::new(agent.config.clone())),
             agent,
+            runner,
             state: Mutex::new(State { scheduler, rate, jobs: HashMap::new() }),
             tasks: TaskTracker::new(),
         })
@@ -105,18 +150,14 @@ impl Broker {
         let (seat, go, cancel) =
             (submission.asker.seat.clone(), Arc::new(Notify::new()), caller.child_token());
         let owner = submission.asker.owner().clone();
-        let session = match &submission.op {
-            // An app's sessions need not wait for each other, and nor need a player's companions.
-            Op::Ask { conversation, .. }
-                if submission.asker.remote.is_some() || conversation.starts_with('@') =>
-            {
-                conversation.clone()
-            }
-            _ => String::new(),
-        };
+        let session = session_of(&submission).to_owned();
         if lane == Lane::Model {
+            if self.is_draining() {
+                return Err(text!("server-draining"));
+            }
             self.agent.may_spend(&owner)?;
             lock(&self.state).rate.admit(&owner, Instant::now())?;
+            self.agent.store.herald.tell(|| News::Asked(owner.clone()));
         }
         let mut state = lock(&self.state);
         let ticket =
@@ -136,25 +177,13 @@ impl Broker {
             },
         );
         state.start_due();
+        let place = Arc::new(Place { broker: self.clone(), ticket, asked_at: stamp(), go });
         drop(state);
 
         let (events, receiver) = mpsc::channel(EVENTS_BUFFERED);
-        let place = Arc::new(Place { broker: self.clone(), ticket, go });
-        self.tasks.spawn(async move {
-            match cancel.run_until_cancelled(place.go.notified()).await {
-                Some(()) => {
-                    Box::pin(place.broker.agent.run(Job {
-                        submission,
-                        world,
-                        events,
-                        cancel,
-                        worker: place.clone(),
-                    }))
-                    .await
-                }
-                None => _ = events.send(Event::End(Ending::Stopped)).await,
-            }
-        });
+        let venue = self.agent.services.clone();
+        let job = Job { submission, world, venue, events, cancel, worker: place.clone() };
+        self.tasks.spawn(async move { place.broker.runner.run(job, &place).await });
         Ok(receiver)
     }
 
@@ -165,6 +194,12 @@ impl Broker {
 
     /// With a companion's conversation only those in it, and with an empty one only those in no such.
     pub fn stop_in(&self, seat: &Seat, session: Option<&str>) -> bool {
+        let news = || News::Stop { seat: seat.clone(), session: session.map(str::to_owned) };
+        self.agent.store.herald.tell(news);
+        self.stop_here(seat, session)
+    }
+
+    fn stop_here(&self, seat: &Seat, session: Option<&str>) -> bool {
         let state = lock(&self.state);
         let theirs = state.jobs.values().filter(|job| {
             session.is_none_or(|it| it == job.session)
@@ -175,6 +210,11 @@ impl Broker {
     }
 
     pub fn stop_all_but_admins(&self, world: &WorldId) {
+        self.agent.store.herald.tell(|| News::StopAllButAdmins(world.clone()));
+        self.stop_all_but_admins_here(world);
+    }
+
+    fn stop_all_but_admins_here(&self, world: &WorldId) {
         let state = lock(&self.state);
         state
             .jobs
@@ -192,10 +232,26 @@ impl Broker {
         self.tasks.is_empty()
     }
 
-    /// Waits until no submission is left.
+    pub fn is_draining(&self) -> bool {
+        self.tasks.is_closed()
+    }
+
+    /// Takes no more questions, and waits until no submission is left.
     pub async fn drained(&self) {
         self.tasks.close();
         self.tasks.wait().await;
+    }
+}
+
+/// An app's sessions need not wait for each other, and nor need a player's companions.
+fn session_of(submission: &Submission) -> &str {
+    match &submission.op {
+        Op::Ask { conversation, .. }
+            if submission.asker.remote.is_some() || conversation.starts_with('@') =>
+        {
+            conversation
+        }
+        _ => "",
     }
 }
 
@@ -203,6 +259,9 @@ impl Broker {
 struct Place {
     broker: Arc<Broker>,
     ticket: Ticket,
+    /// It orders a player's turns across gateways.
+    #[cfg_attr(not(feature = "redis"), expect(dead_code))]
+    asked_at: i64,
     go: Arc<Notify>,
 }
 

@@ -44,7 +44,8 @@ enum Stage {
 }
 
 pub struct Scheduler {
-    idle_workers: usize,
+    workers: usize,
+    busy_workers: usize,
     capacity: usize,
     /// Questions that have not started.
     waiting: usize,
@@ -62,7 +63,8 @@ pub struct Scheduler {
 impl Scheduler {
     pub fn new(workers: usize, capacity: usize) -> Self {
         Self {
-            idle_workers: workers,
+            workers,
+            busy_workers: 0,
             capacity,
             waiting: 0,
             issued: 0,
@@ -77,7 +79,7 @@ impl Scheduler {
     pub fn admit(&mut self, line: Line) -> Result<Ticket, Full> {
         let lane = line.1;
         let ahead = self.lines.get(&line).map_or(0, VecDeque::len);
-        let starts_at_once = ahead == 0 && self.idle_workers > 0;
+        let starts_at_once = ahead == 0 && self.busy_workers < self.workers;
         if lane == Lane::Model && !starts_at_once && self.waiting >= self.capacity {
             return Err(Full::Queue);
         }
@@ -94,6 +96,12 @@ impl Scheduler {
         }
         self.entries.insert(ticket, Entry { line, stage: Stage::Queued });
         Ok(ticket)
+    }
+
+    /// What runs goes on, even if there are now fewer workers than that.
+    #[cfg(feature = "redis")]
+    pub fn resize(&mut self, workers: usize) {
+        self.workers = workers;
     }
 
     pub fn waiting(&self) -> usize {
@@ -114,7 +122,7 @@ impl Scheduler {
             (entry.line.clone(), std::mem::replace(&mut entry.stage, Stage::Parked));
         self.resuming.retain(|&other| other != ticket);
         match line.1 {
-            Lane::Model => self.idle_workers += usize::from(stage == Stage::Running),
+            Lane::Model => self.busy_workers -= usize::from(stage == Stage::Running),
             Lane::Priority => self.leave_line(ticket, &line),
         }
     }
@@ -132,7 +140,7 @@ impl Scheduler {
     pub fn finish(&mut self, ticket: Ticket) {
         let Some(Entry { line, stage }) = self.entries.remove(&ticket) else { return };
         match (line.1, stage) {
-            (Lane::Model, Stage::Running) => self.idle_workers += 1,
+            (Lane::Model, Stage::Running) => self.busy_workers -= 1,
             (Lane::Model, Stage::Parked) => self.resuming.retain(|&other| other != ticket),
             (Lane::Model, Stage::Queued) => {
                 self.waiting -= 1;
@@ -165,9 +173,9 @@ impl Scheduler {
     }
 
     fn take_worker(&mut self) -> Option<Ticket> {
-        let left = self.idle_workers.checked_sub(1)?;
+        (self.busy_workers < self.workers).then_some(())?;
         if let Some(ticket) = self.resuming.pop_front() {
-            self.idle_workers = left;
+            self.busy_workers += 1;
             return Some(ticket);
         }
         let (world, mut tickets) = self.ready.shift_remove_index(0)?;
@@ -175,7 +183,7 @@ impl Scheduler {
         if !tickets.is_empty() {
             self.ready.insert(world, tickets);
         }
-        self.idle_workers = left;
+        self.busy_workers += 1;
         self.waiting -= 1;
         Some(ticket)
     }

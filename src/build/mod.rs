@@ -19,7 +19,7 @@ mod snapshot;
 pub mod survey;
 
 pub use canvas::Canvas;
-pub use claims::{Claim, Claims};
+pub use claims::Claims;
 pub use layout::{Layout, Pose};
 pub use placing::{Count, place};
 pub use program::{MAX_PROGRAM_BYTES, run};

@@ -1,4 +1,4 @@
-//! `export`, `backup` and `forget`: the verbs that work on the store, also while a server runs.
+//! `export`, `backup`, `migrate` and `forget`: the verbs that work on the store, also while a server runs.
 
 use std::{
     fs,
@@ -125,6 +125,15 @@ pub async fn backup(config: &Config, file: Option<PathBuf>) -> Result<(), Text> 
     database.back_up(&copy).await?;
     database.close().await;
     say(text!("backup-done", path = copy.display()));
+    Ok(())
+}
+
+pub async fn migrate(config: &Config, url: &str) -> Result<(), Text> {
+    let source = Database::open_existing(config).await?;
+    let target = Database::open_at(config, url).await?;
+    let outcome = source.copy_to(&target).await;
+    tokio::join!(source.close(), target.close());
+    say(text!("migrate-done", rows = outcome?, from = source.place, to = target.place));
     Ok(())
 }
 

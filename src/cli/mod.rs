@@ -26,7 +26,7 @@ use std::{
     time::Duration,
 };
 
-use clap::{Parser, Subcommand};
+use clap::{CommandFactory, Parser, Subcommand};
 use serde_json::{Value, json};
 
 use crate::{
@@ -106,6 +106,13 @@ enum Verb {
         #[arg(help = help("cli-backup-file"))]
         file: Option<PathBuf>,
     },
+    #[command(about = help("cli-migrate"))]
+    Migrate {
+        #[arg(long, value_name = "URL", help = help("cli-migrate-to"))]
+        to: String,
+    },
+    #[command(about = help("cli-completions"))]
+    Completions { shell: clap_complete::Shell },
     #[command(about = help("cli-forget"))]
     Forget {
         #[arg(long, value_name = "NAME", help = help("cli-forget-player"))]
@@ -117,7 +124,9 @@ enum Verb {
 
 /// Runs `mcbe-agent` with the arguments of this process.
 pub fn run() -> ExitCode {
-    let arguments = Arguments::parse();
+    let is_double_clicked = cfg!(windows) && std::env::args_os().len() == 1;
+    let arguments =
+        Arguments::parse_from(std::env::args_os().chain(is_double_clicked.then(|| "serve".into())));
     let outcome = tokio::runtime::Runtime::new()
         .map_err(|error| text!("verbatim", words = error))
         .and_then(|runtime| {
@@ -130,6 +139,11 @@ pub fn run() -> ExitCode {
         Ok(()) => ExitCode::SUCCESS,
         Err(reason) => {
             warn(text!("cli-error").with("reason", reason));
+            if is_double_clicked {
+                // The window would close with the process, and take the error with it.
+                warn(text!("press-enter"));
+                let _ = std::io::stdin().read_line(&mut String::new());
+            }
             ExitCode::FAILURE
         }
     }
@@ -160,6 +174,13 @@ async fn dispatch(dir: &Path, verb: Verb) -> Result<(), Text> {
         Verb::Mcp(verb) => mcp::mcp(load(dir)?, verb).await,
         Verb::Export(flags) => data::export(&load(dir)?, flags).await,
         Verb::Backup { file } => data::backup(&load(dir)?, file).await,
+        Verb::Migrate { to } => data::migrate(&load(dir)?, &to).await,
+        Verb::Completions { shell } => {
+            let mut script = Vec::new();
+            clap_complete::generate(shell, &mut Arguments::command(), "mcbe-agent", &mut script);
+            say(String::from_utf8_lossy(&script));
+            Ok(())
+        }
         Verb::Forget { player, yes } => data::forget(&load(dir)?, &player, yes).await,
     }
 }

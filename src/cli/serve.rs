@@ -17,7 +17,7 @@ use crate::{
     agent::Agent,
     api::{self, Invitation},
     bedrock,
-    broker::Broker,
+    broker::{self, Broker, Member},
     config::{Config, Env, LogLevel, Vendor},
     game::Games,
     llm::{self, Providers},
@@ -35,6 +35,15 @@ pub struct Flags {
     log_level: Option<String>,
     #[arg(long, help = help("cli-dev"))]
     dev: bool,
+    #[arg(long, default_value = "all", help = help("cli-role"))]
+    role: Role,
+}
+
+#[derive(Clone, Copy, PartialEq, clap::ValueEnum)]
+enum Role {
+    Gateway,
+    Worker,
+    All,
 }
 
 fn log_level(name: &str) -> Result<String, &'static str> {
@@ -61,15 +70,26 @@ impl Flags {
 }
 
 pub async fn serve(dir: &Path, flags: Flags) -> Result<(), Text> {
-    let flags = flags.as_settings();
+    if flags.role == Role::Worker {
+        return work(dir, flags).await;
+    }
+    let (role, flags) = (flags.role, flags.as_settings());
     let mut config = load_offering_a_key(dir, &flags).await?;
     if setup::add_missing_secrets(&config)? {
         config = load_quietly(dir, &flags)?;
     }
     show_warnings(&config);
     let _logging = observe::start_logging(&config, true, RAW_LOGS);
-    let shutdown = shutdown_signal();
-    let games = start(config).await?;
+    let (signal, shutdown) = (shutdown_signal(), CancellationToken::new());
+    let agent = start_agent(config).await?;
+    let Member { broker, drain } = take_part(&agent, role).await?;
+    let (games, drained) = (Games::new(agent, broker), shutdown.clone());
+    tokio::spawn(async move {
+        signal.cancelled().await;
+        // A second Ctrl-C does not wait.
+        shutdown_signal().run_until_cancelled(drain).await;
+        drained.cancel();
+    });
     let config = &games.agent.config;
     let listener = bind(config).await.map_err(|error| cannot_listen(config, &error))?;
     let address = listener.local_addr().map_err(|error| cannot_listen(config, &error))?;
@@ -86,12 +106,57 @@ pub async fn serve(dir: &Path, flags: Flags) -> Result<(), Text> {
     Ok(())
 }
 
+async fn work(dir: &Path, flags: Flags) -> Result<(), Text> {
+    let config = load_quietly(dir, &flags.as_settings()).inspect(show_warnings)?;
+    let _logging = observe::start_logging(&config, true, RAW_LOGS);
+    let (signal, agent) = (shutdown_signal(), start_agent(config).await?);
+    let Member { broker, drain } = take_part(&agent, Role::Worker).await?;
+    if flags.port.is_some() {
+        let listener =
+            bind(&agent.config).await.map_err(|error| cannot_listen(&agent.config, &error))?;
+        listener.local_addr().iter().for_each(|address| tracing::info!(%address, "listening"));
+        tokio::spawn(api::serve_health(listener, broker));
+    }
+    say(text!(
+        "worker-ready",
+        version = env!("CARGO_PKG_VERSION"),
+        turns = agent.config.settings.queue.llm_worker_count
+    ));
+    tokio::spawn(warm_up(agent.clone()));
+    signal.cancelled().await;
+    shutdown_signal().run_until_cancelled(drain).await;
+    agent.store.close().await;
+    tracing::info!("{}", text!("server-stopped"));
+    Ok(())
+}
+
+async fn take_part(agent: &Arc<Agent>, role: Role) -> Result<Member, Text> {
+    match (&agent.config.settings.broker.url, role) {
+        (None, Role::All) => {
+            Ok(Member { broker: Broker::new(agent.clone()), drain: Box::pin(async {}) })
+        }
+        (None, _) => Err(text!("role-needs-broker")),
+        (Some(url), _) => {
+            if agent.store.database.is_file() {
+                tracing::warn!("{}", text!("cluster-on-sqlite"));
+            }
+            Box::pin(broker::join(agent.clone(), url, role != Role::Gateway)).await
+        }
+    }
+}
+
 pub const RAW_LOGS: [&str; 2] = [bedrock::RAW_LOG, llm::RAW_LOG];
 
+/// An agent that runs its own turns, whatever `broker.url` says.
 pub async fn start(config: Config) -> Result<Arc<Games>, Text> {
+    let agent = start_agent(config).await?;
+    Ok(Games::new(agent.clone(), Broker::new(agent)))
+}
+
+async fn start_agent(config: Config) -> Result<Arc<Agent>, Text> {
     let agent = Agent::start(Arc::new(config)).await?;
     agent.warnings().iter().for_each(|warning| tracing::warn!("{warning}"));
-    Ok(Games::new(agent.clone(), Broker::new(agent)))
+    Ok(agent)
 }
 
 /// With no key and no Ollama, someone at a terminal is asked for a key.

@@ -92,6 +92,7 @@ impl Config {
             .map(|path| text!("config-unknown-key", path = path))
             .collect();
 
+        settings.broker.url.take_if(|url| url.trim().is_empty());
         let auth = &mut settings.auth;
         auth.default_password = auth.default_password.take().or(env.secret(PASSWORD_VARIABLE));
         auth.jwt_secret = auth.jwt_secret.take().or(env.secret(SIGNING_KEY_VARIABLE));
@@ -111,6 +112,8 @@ impl Config {
             .chain(passwords);
         let secrets =
             secrets.chain(settings.mcp.secrets()).chain(settings.adapters.tokens()).cloned();
+        let urls = settings.broker.url.iter().chain([&settings.storage.url]);
+        let secrets = secrets.chain(urls.filter_map(|url| Secret::in_url(url)));
         let redactor = Redactor::new(secrets.chain(env.secrets_in_file()));
         Ok(Self {
             dir: dir.to_owned(),
@@ -121,6 +124,11 @@ impl Config {
             redactor,
             warnings,
         })
+    }
+
+    /// Whether it is the name of a fake player through whom an add-on answers.
+    pub fn is_stand_in(&self, player: &str) -> bool {
+        self.dialects.iter().any(|it| it.bridge_tool_player_name == player)
     }
 
     /// Where a path from the settings is: relative ones start at the folder of `config.json`.

@@ -31,6 +31,7 @@ pub struct Settings {
     pub flow_control: FlowSettings,
     pub logging: LogSettings,
     pub storage: StorageSettings,
+    pub broker: BrokerSettings,
     pub model_metadata: MetadataSettings,
     pub worlds: BTreeMap<String, WorldSettings>,
     pub permissions: Permissions,
@@ -72,6 +73,12 @@ pub struct StorageSettings {
     pub url: String,
     #[default("data/conversations".into())]
     pub conversations_dir: PathBuf,
+}
+
+#[derive(Debug, Default, Deserialize)]
+#[serde(default)]
+pub struct BrokerSettings {
+    pub url: Option<String>,
 }
 
 #[derive(Debug, SmartDefault, Deserialize)]

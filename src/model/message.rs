@@ -73,7 +73,7 @@ pub struct ToolResult {
 }
 
 /// A tool as the model reads about it.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct ToolSpec {
     pub name: String,
     pub description: String,

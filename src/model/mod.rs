@@ -2,6 +2,7 @@
 
 mod ids;
 mod message;
+mod news;
 mod space;
 mod text;
 mod transcript;
@@ -10,12 +11,15 @@ mod world;
 
 pub use ids::{ConnectionId, DEV_APP, GAME_APP, PlayerName, Seat, WorldId};
 pub use message::{Message, Replay, Reply, ToolCall, ToolResult, ToolSpec, Usage};
+pub use news::{Herald, News};
 pub use space::{Bounds, Cell, Dimension, spaced};
 pub(crate) use text::text;
 pub use text::{Argument, Language, Text, clip, fill, is_chinese};
 pub use transcript::sealed;
 pub use turn::{Approval, Asker, Decision, Ending, Event, Op, Role, Submission};
-pub use world::{Answer, BULK_WINDOW, BadCommand, CommandLine, Outcome, Silence, World, WorldTool};
+pub use world::{
+    Answer, BULK_WINDOW, BadCommand, Capabilities, CommandLine, Outcome, Silence, World, WorldTool,
+};
 
 use std::sync::{Mutex, MutexGuard, PoisonError};
 

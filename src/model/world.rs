@@ -1,7 +1,7 @@
 //! The only way for a tool to reach a game.
 
 use async_trait::async_trait;
-use serde::{Deserialize, Serialize};
+use serde::{Deserialize, Deserializer, Serialize, de::Error};
 use serde_json::Value;
 use tokio::sync::mpsc;
 
@@ -10,6 +10,13 @@ use super::{Event, PlayerName, Text, ToolSpec, text};
 /// One command that the game can take. The field is private, so every value has passed `new`.
 #[derive(Clone, Debug, PartialEq, Serialize)]
 pub struct CommandLine(String);
+
+impl<'de> Deserialize<'de> for CommandLine {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        Self::new(String::deserialize(deserializer)?)
+            .map_err(|_| D::Error::custom("not one short line"))
+    }
+}
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum BadCommand {
@@ -112,11 +119,18 @@ impl Outcome {
 }
 
 /// A tool that a world brings with it.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct WorldTool {
     pub spec: ToolSpec,
     /// It only looks, talks or moves, so anyone may ask for it.
     pub is_harmless: bool,
+}
+
+/// What can be asked of the add-on that is in a world.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub enum Capabilities {
+    All,
+    Only(Vec<String>),
 }
 
 /// Bulk commands that may be unanswered at once. The rest of the link's window is left for chat.
@@ -159,9 +173,16 @@ pub trait World: Send + Sync {
         true
     }
 
+    fn capabilities(&self) -> Capabilities {
+        Capabilities::Only(Vec::new())
+    }
+
     /// Whether an add-on that has this capability is in the world now.
-    fn can(&self, _capability: &str) -> bool {
-        false
+    fn can(&self, capability: &str) -> bool {
+        match self.capabilities() {
+            Capabilities::All => true,
+            Capabilities::Only(names) => names.iter().any(|it| it == capability),
+        }
     }
 
     async fn ask_addon(&self, _capability: &str, _payload: Value) -> Result<Value, Text> {

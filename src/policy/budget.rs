@@ -63,15 +63,23 @@ impl Cap {
 
 impl Ledger {
     pub async fn load(config: Arc<Config>, database: &Database) -> Result<Self, Text> {
+        let ledger = Self { config, day: Mutex::default() };
+        ledger.reload(database).await?;
+        Ok(ledger)
+    }
+
+    pub async fn reload(&self, database: &Database) -> Result<(), Text> {
         let mut day = Day { date: Local::now().date_naive(), ..Day::default() };
         for sum in database.spending_on(day.date).await? {
             day.add(
                 &WorldId::stored(sum.world.clone()),
                 PlayerName::new(&sum.player),
-                Tally::of_sum(&config, &sum),
+                Tally::of_sum(&self.config, &sum),
             );
         }
-        Ok(Self { config, day: Mutex::new(day) })
+        let mut today = self.today();
+        *today = Day { warned: std::mem::take(&mut today.warned), ..day };
+        Ok(())
     }
 
     /// Whether a model request may be made for this player.

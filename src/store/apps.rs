@@ -4,9 +4,19 @@ use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value};
 
 use super::{Database, Session, sql, stamp};
-use crate::model::{Text, ToolCall, ToolResult, Usage};
+use crate::model::{Text, ToolCall, ToolResult, Usage, text};
 
 pub type State = Map<String, Value>;
+
+/// Postgres limits the size of a key.
+const MAX_NAME_BYTES: usize = 1024;
+
+pub fn check_state(state: &State) -> Result<(), Text> {
+    match state.keys().any(|name| name.len() > MAX_NAME_BYTES) {
+        true => Err(text!("api-state-name", most = MAX_NAME_BYTES)),
+        false => Ok(()),
+    }
+}
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Entry {
@@ -126,16 +136,16 @@ impl Session {
             };
         let statements =
             changes.iter().filter_map(put).chain([sql::put_app_session(&self.seat, id, stamp())]);
-        self.write(&mut self.state(), statements.collect());
+        self.write_through(statements.collect());
     }
 
     /// It does nothing to a session that has been deleted.
     pub fn log(&self, id: &str, entry: &Entry) {
-        self.write(&mut self.state(), sql::put_app_entry(&self.seat, id, entry));
+        self.write_through(sql::put_app_entry(&self.seat, id, entry));
     }
 
     pub fn delete_app_session(&self, id: &str) {
         self.delete(id);
-        self.write(&mut self.state(), sql::delete_app_session(&self.seat, id));
+        self.write_through(sql::delete_app_session(&self.seat, id));
     }
 }

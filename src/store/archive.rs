@@ -7,8 +7,9 @@ use serde::Serialize;
 
 use super::{
     Database, SWEEP_INTERVAL,
+    database::Pool,
     records::{Conversation, History, Memory, Profile, Save, Spending, SpendingSum, Turn, stamp},
-    sql,
+    sql, sqlite,
 };
 use crate::model::{PlayerName, Seat, Text, WorldId};
 
@@ -69,9 +70,9 @@ impl Database {
         for about in self.rows(sql::saves(&seat)).await? {
             saves.push(WholeSave { history: self.saved_history(&seat, &about).await?, about });
         }
-        let settings: Option<(String,)> = self.rows(sql::profile(&seat)).await?.pop();
+        let settings: Option<(String, i64)> = self.rows(sql::profile(&seat)).await?.pop();
         Ok(SeatArchive {
-            settings: settings.map_or(Ok(Profile::default()), |(json,)| self.parse(&json))?,
+            settings: settings.map_or(Ok(Profile::default()), |(json, _)| self.parse(&json))?,
             memories: self.rows(sql::memories(&seat)).await?,
             blueprints: self.rows(sql::blueprints(&seat)).await?.into_iter().collect(),
             spending: self.rows(sql::spending(&seat)).await?,
@@ -90,6 +91,10 @@ impl Database {
         // A server may write once more before it notices.
         tokio::time::sleep(SWEEP_INTERVAL * 3).await;
         self.write(&erase_and(sql::delete_erasure(name))).await?;
-        self.scrub().await
+        match &self.pool {
+            Pool::Sqlite(pool) => sqlite::scrub(pool, &self.place).await,
+            #[cfg(feature = "postgres")]
+            Pool::Postgres(_) => Ok(()),
+        }
     }
 }

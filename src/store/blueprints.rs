@@ -8,7 +8,7 @@ const MAX_NAME_CHARACTERS: usize = 40;
 
 impl Session {
     pub fn keep_last_program(&self, program: &str) {
-        self.write(&mut self.state(), vec![sql::put_blueprint(&self.seat, "", program)]);
+        self.write_through(vec![sql::put_blueprint(&self.seat, "", program)]);
     }
 
     /// An empty name means the last program.
@@ -53,16 +53,13 @@ impl Session {
                 length = MAX_NAME_CHARACTERS
             ));
         }
-        self.write(&mut self.state(), vec![sql::put_blueprint(&self.seat, &name, &program)]);
+        self.write_through(vec![sql::put_blueprint(&self.seat, &name, &program)]);
         self.writer.flush().await
     }
 
     pub async fn delete_blueprint(&self, name: &str) -> Result<(), Text> {
         self.blueprint(name).await?;
-        self.write(
-            &mut self.state(),
-            vec![sql::delete_blueprint(&self.seat, &name.to_lowercase())],
-        );
+        self.write_through(vec![sql::delete_blueprint(&self.seat, &name.to_lowercase())]);
         Ok(())
     }
 }

@@ -26,6 +26,7 @@ pub struct Build {
 }
 
 /// Undo must work on a full disk too, so a world's builds stay in memory while they are in use.
+/// In a cluster they do not, since any process may change them.
 pub(super) struct Journal {
     pub builds: Vec<Build>,
     pub used: Instant,
@@ -42,6 +43,9 @@ impl Store {
         let rows: Vec<(String,)> = self.database.rows(sql::builds(world)).await?;
         let builds =
             rows.iter().map(|(json,)| self.database.parse(json)).collect::<Result<_, _>>()?;
+        if self.is_shared {
+            return Ok(builds);
+        }
         Ok(lock(&self.journals)
             .entry(world.clone())
             .or_insert(Journal { builds, used: Instant::now() })

@@ -93,6 +93,7 @@ impl Session {
             state.conversations.last().map_or(1, |it| it.number + 1),
             state.conversations.iter().position(|it| it.name == name),
         );
+        let is_new = stored.is_none();
         let current =
             stored.unwrap_or(Conversation { name: name.to_owned(), number, ..Default::default() });
         match place {
@@ -102,8 +103,11 @@ impl Session {
             {
                 return Ok(());
             }
-            Some(place) => state.conversations[place] = current,
-            None => state.conversations.push(current),
+            Some(place) => state.conversations[place] = current.clone(),
+            None => state.conversations.push(current.clone()),
+        }
+        if is_new {
+            self.write(&mut state, vec![sql::put_conversation(&self.seat, &current)]);
         }
         state.turns.remove(name);
         Ok(())
@@ -111,20 +115,30 @@ impl Session {
 
     /// Reads the database only the first time.
     pub async fn history(&self, name: &str) -> Result<History, Text> {
-        let gone = || text!("conversation-unknown", name = name);
-        let unloaded_from = {
-            let state = self.state();
-            let conversation =
-                state.conversations.iter().find(|it| it.name == name).ok_or_else(gone)?;
-            (!state.turns.contains_key(name)).then_some(conversation.live_from)
-        };
-        if let Some(from) = unloaded_from {
-            let turns = self.database.turns(&self.seat, name, from).await?;
-            self.state().turns.entry(name.to_owned()).or_insert(turns);
+        loop {
+            let (live_from, revision) = {
+                let state = self.state();
+                let conversation = state.conversations.iter().find(|it| it.name == name);
+                let conversation =
+                    conversation.ok_or_else(|| text!("conversation-unknown", name = name))?;
+                if let Some(turns) = state.turns.get(name) {
+                    return Ok(History {
+                        summary: conversation.summary.clone(),
+                        turns: turns.clone(),
+                    });
+                }
+                (conversation.live_from, state.revision)
+            };
+            if self.is_shared {
+                // `catch_up` drops the turns from memory, and one may have been recorded since.
+                self.hand_over().await?;
+            }
+            let turns = self.database.turns(&self.seat, name, live_from).await?;
+            let mut state = self.state();
+            if state.revision == revision {
+                state.turns.entry(name.to_owned()).or_insert(turns);
+            }
         }
-        let mut state = self.state();
-        let (conversation, turns) = state.loaded(name).ok_or_else(gone)?;
-        Ok(History { summary: conversation.summary.clone(), turns: turns.clone() })
     }
 
     /// The `at` for a new turn. It comes after all others, even if the clock was set back.
@@ -136,45 +150,52 @@ impl Session {
     }
 
     /// Stores a turn that still runs, so that a crash leaves a record of what it began.
-    pub fn checkpoint(&self, name: &str, question: &str, turn: &Turn) {
-        self.put_turn(&mut self.state(), name, question, turn);
+    pub async fn checkpoint(&self, name: &str, question: &str, turn: &Turn) {
+        // A store that fails is reported at the end of the turn.
+        let _ = self.catch_up().await;
+        self.put_turn(&mut self.state(), name, question, turn, 0);
+        let _ = self.hand_over().await;
     }
 
-    pub fn record(&self, name: &str, question: &str, turn: Turn) {
+    pub async fn record(&self, name: &str, question: &str, turn: Turn) {
+        let _ = self.catch_up().await;
         let mut state = self.state();
-        if let Some(updated) = self.put_turn(&mut state, name, question, &turn)
-            && let Some((conversation, turns)) = state.loaded(name)
+        self.put_turn(&mut state, name, question, &turn, turn.messages.len());
+        if let Some((conversation, turns)) = state.loaded(name)
             && turn.at >= conversation.live_from
         {
-            *conversation = updated;
+            turns.retain(|it| it.at != turn.at);
             turns.insert(turns.partition_point(|it| it.at < turn.at), turn);
         }
     }
 
-    fn put_turn(
-        &self,
-        state: &mut State,
-        name: &str,
-        question: &str,
-        turn: &Turn,
-    ) -> Option<Conversation> {
-        let mut updated = state.loaded(name)?.0.clone();
-        if turn.at >= updated.live_from {
-            updated.message_count += turn.messages.len() as i64;
+    fn put_turn(&self, state: &mut State, name: &str, question: &str, turn: &Turn, counted: usize) {
+        let Some(conversation) = state.conversations.iter_mut().find(|it| it.name == name) else {
+            return;
+        };
+        if turn.at >= conversation.live_from {
+            conversation.message_count += counted as i64;
         }
-        if updated.title.is_empty() {
-            updated.title = title_of(question);
+        if conversation.title.is_empty() {
+            conversation.title = title_of(question);
         }
         let statements = vec![
-            sql::put_conversation(&self.seat, &updated),
+            sql::put_conversation(&self.seat, conversation),
             sql::put_turn(&self.seat, name, turn),
         ];
         self.write(state, statements);
-        Some(updated)
     }
 
     /// Lets `summary` stand in for the `oldest` turns, unless they have been cleared meanwhile.
-    pub fn fold(&self, name: &str, oldest: &[Turn], summary: String) {
+    pub async fn fold(&self, name: &str, oldest: &[Turn], summary: String) {
+        if self.catch_up().await.is_err() || self.history(name).await.is_err() {
+            return;
+        }
+        self.fold_loaded(name, oldest, summary);
+        let _ = self.hand_over().await;
+    }
+
+    fn fold_loaded(&self, name: &str, oldest: &[Turn], summary: String) {
         let mut state = self.state();
         let Some(((conversation, turns), last)) = state.loaded(name).zip(oldest.last()) else {
             return;
@@ -191,7 +212,11 @@ impl Session {
     pub async fn replace(&self, name: &str, title: &str, history: History) -> Result<(), Text> {
         self.history(name).await?;
         let (from, mut state) = (self.next_turn_at(name), self.state());
-        let Some((conversation, turns)) = state.loaded(name) else { return Ok(()) };
+        let State { conversations, turns, .. } = &mut *state;
+        let Some(conversation) = conversations.iter_mut().find(|it| it.name == name) else {
+            return Ok(());
+        };
+        let turns = turns.entry(name.to_owned()).or_default();
         conversation.message_count = history.message_count();
         (conversation.title, conversation.summary) = (title.to_owned(), history.summary);
         conversation.live_from = from;

@@ -1,197 +1,200 @@
-//! The SQLite file: opening it safely, and running statements. All that is SQLite's own is here.
+//! Runs statements on whichever database `storage.url` names.
 
-use std::{
-    path::{Path, PathBuf},
-    sync::Arc,
-    time::Duration,
-};
+use std::{path::PathBuf, sync::Arc};
 
+use futures_util::{StreamExt, stream::BoxStream};
 use serde::de::DeserializeOwned;
+#[cfg(feature = "postgres")]
+use sqlx::postgres::PgRow;
+#[cfg(not(feature = "postgres"))]
+use sqlx::sqlite::SqliteRow as PgRow;
 use sqlx::{
-    Arguments, ConnectOptions, Connection, FromRow, SqlitePool,
-    migrate::{MigrateError, Migrator},
-    sqlite::{
-        SqliteArguments, SqliteConnectOptions, SqliteJournalMode, SqlitePoolOptions, SqliteRow,
-        SqliteSynchronous,
-    },
+    Column, Encode, FromRow, Row, SqlStr, Type, migrate::MigrateError, query::Query,
+    sqlite::SqliteRow,
 };
 
-use super::sql::{Statement, Value};
+#[cfg(feature = "postgres")]
+use super::postgres;
+use super::{
+    sql::{Statement, Value},
+    sqlite,
+};
 use crate::{
-    config::{Config, create_private},
+    config::Config,
     model::{Text, text},
 };
 
-static MIGRATIONS: Migrator = sqlx::migrate!("src/store/migrations/sqlite");
-
-const LOCK_WAIT: Duration = Duration::from_secs(3);
-
 #[derive(Clone)]
 pub struct Database {
-    pool: SqlitePool,
-    path: Arc<Path>,
+    pub(super) pool: Pool,
+    /// Its path, or its URL without the password.
+    pub place: Arc<str>,
+}
+
+#[derive(Clone)]
+pub(super) enum Pool {
+    Sqlite(sqlx::SqlitePool),
+    #[cfg(feature = "postgres")]
+    Postgres(sqlx::PgPool),
+}
+
+pub(super) enum Transaction {
+    Sqlite(sqlx::Transaction<'static, sqlx::Sqlite>),
+    #[cfg(feature = "postgres")]
+    Postgres(sqlx::Transaction<'static, sqlx::Postgres>),
+}
+
+/// The same code for each database, whose types differ.
+macro_rules! on_either {
+    ($kind:ident, $value:expr, $it:ident => $code:expr) => {
+        match $value {
+            $kind::Sqlite($it) => $code,
+            #[cfg(feature = "postgres")]
+            $kind::Postgres($it) => $code,
+        }
+    };
 }
 
 impl Database {
     /// For verbs that read, where a missing file more likely means the wrong folder than no data.
     pub async fn open_existing(config: &Config) -> Result<Self, Text> {
-        let path = config.path(&file_of(&config.settings.storage.url)?);
-        if !path.exists() {
-            return Err(text!("store-missing", path = path.display()));
+        match file_of(config, &config.settings.storage.url) {
+            Some(path) if !path.exists() => Err(text!("store-missing", path = path.display())),
+            _ => Self::open(config).await,
         }
-        Self::open(config).await
     }
 
     pub async fn open(config: &Config) -> Result<Self, Text> {
-        let path = config.path(&file_of(&config.settings.storage.url)?);
-        let failed = |error| explain(&path, &error);
-        let file = SqliteConnectOptions::new()
-            .filename(&path)
-            .busy_timeout(LOCK_WAIT)
-            .disable_statement_logging();
-        if path.exists() {
-            inspect(file.clone().read_only(true), &path).await?;
-        } else {
-            create_private(&path).map(drop)?;
-        }
-        let options = file
-            .journal_mode(SqliteJournalMode::Wal)
-            .synchronous(SqliteSynchronous::Normal)
-            .pragma("secure_delete", "on");
-        let pool = SqlitePoolOptions::new()
-            .max_connections(3)
-            .test_before_acquire(false)
-            .connect_with(options)
-            .await
-            .map_err(failed)?;
-        // Another program's write lock shows only to a writer.
-        pool.begin_with("BEGIN IMMEDIATE")
-            .await
-            .map_err(failed)?
-            .rollback()
-            .await
-            .map_err(failed)?;
-        MIGRATIONS.run(&pool).await.map_err(|error| match error {
-            MigrateError::Execute(error) | MigrateError::ExecuteMigration(error, _) => {
-                failed(error)
+        Self::open_at(config, &config.settings.storage.url).await
+    }
+
+    pub async fn open_at(config: &Config, url: &str) -> Result<Self, Text> {
+        match (file_of(config, url), url.split_once("://")) {
+            (Some(path), _) => sqlite::open(&path).await,
+            #[cfg(feature = "postgres")]
+            (_, Some(("postgres" | "postgresql", _))) => Box::pin(postgres::open(url)).await,
+            #[cfg(not(feature = "postgres"))]
+            (_, Some(("postgres" | "postgresql", _))) => {
+                Err(text!("built-without", feature = "postgres"))
             }
-            other => text!("store-failed", path = path.display(), reason = other),
-        })?;
-        Ok(Self { pool, path: path.into() })
+            _ => Err(text!("store-url")),
+        }
+    }
+
+    pub fn is_file(&self) -> bool {
+        matches!(self.pool, Pool::Sqlite(_))
     }
 
     pub(super) async fn rows<T>(&self, statement: Statement) -> Result<Vec<T>, Text>
     where
-        T: for<'r> FromRow<'r, SqliteRow> + Send + Unpin,
+        T: for<'r> FromRow<'r, SqliteRow> + for<'r> FromRow<'r, PgRow>,
     {
-        let read = async {
-            sqlx::query_as_with(statement.sql, arguments(&statement)?).fetch_all(&self.pool).await
-        };
-        read.await.map_err(|error| explain(&self.path, &error))
+        let rows: sqlx::Result<_> = on_either!(Pool, &self.pool, pool => {
+            let rows = query(&statement).fetch_all(pool).await;
+            rows.and_then(|rows| rows.iter().map(T::from_row).collect())
+        });
+        rows.map_err(|error| self.explain(&error))
     }
 
     /// All of the statements, or none.
     pub(super) async fn write(&self, statements: &[Statement]) -> Result<(), Text> {
         let write = async {
-            let mut transaction = self.pool.begin_with("BEGIN IMMEDIATE").await?;
+            let mut transaction = self.begin_writing().await?;
             for statement in statements {
-                sqlx::query_with(statement.sql, arguments(statement)?)
-                    .execute(&mut *transaction)
-                    .await?;
+                transaction.execute(statement).await?;
             }
             transaction.commit().await
         };
-        write.await.map_err(|error| explain(&self.path, &error))
+        write.await.map_err(|error| self.explain(&error))
+    }
+
+    pub(super) async fn begin_writing(&self) -> sqlx::Result<Transaction> {
+        Ok(match &self.pool {
+            Pool::Sqlite(pool) => Transaction::Sqlite(pool.begin_with("BEGIN IMMEDIATE").await?),
+            #[cfg(feature = "postgres")]
+            Pool::Postgres(pool) => Transaction::Postgres(pool.begin().await?),
+        })
+    }
+
+    /// All its reads see one moment.
+    pub(super) async fn begin_reading(&self) -> sqlx::Result<Transaction> {
+        Ok(match &self.pool {
+            Pool::Sqlite(pool) => Transaction::Sqlite(pool.begin().await?),
+            #[cfg(feature = "postgres")]
+            Pool::Postgres(pool) => Transaction::Postgres(
+                pool.begin_with("BEGIN ISOLATION LEVEL REPEATABLE READ READ ONLY").await?,
+            ),
+        })
     }
 
     pub(super) fn parse<T: DeserializeOwned>(&self, json: &str) -> Result<T, Text> {
         // The parser's own message could quote a player's words.
-        serde_json::from_str(json).map_err(|_| text!("store-damaged", path = self.path.display()))
+        serde_json::from_str(json).map_err(|_| text!("store-damaged", path = self.place))
     }
 
-    /// Writes a whole and consistent copy, also while a server uses the store.
-    pub async fn back_up(&self, copy: &Path) -> Result<(), Text> {
-        create_private(copy).map(drop)?;
-        let vacuum = sqlx::query("VACUUM INTO $1").bind(copy.to_string_lossy().into_owned());
-        vacuum.execute(&self.pool).await.map(drop).map_err(|error| {
-            // Half a backup would be taken for a whole one.
-            let _ = std::fs::remove_file(copy);
-            explain(copy, &error)
-        })
+    pub(super) fn explain(&self, error: &sqlx::Error) -> Text {
+        match self.pool {
+            Pool::Sqlite(_) => sqlite::explain(&self.place, error),
+            #[cfg(feature = "postgres")]
+            Pool::Postgres(_) => postgres::explain(&self.place, error),
+        }
     }
 
-    /// Empties the write-ahead log, where deleted rows could still be read.
-    pub(super) async fn scrub(&self) -> Result<(), Text> {
-        let checkpoint =
-            sqlx::query_scalar("PRAGMA wal_checkpoint(TRUNCATE)").fetch_one(&self.pool);
-        let busy: bool = checkpoint.await.map_err(|error| explain(&self.path, &error))?;
-        if busy { Err(text!("store-locked", path = self.path.display())) } else { Ok(()) }
+    pub(super) fn explain_migration(&self, error: MigrateError, known: i64) -> Text {
+        match error {
+            MigrateError::Execute(error) | MigrateError::ExecuteMigration(error, _) => {
+                self.explain(&error)
+            }
+            MigrateError::VersionMissing(version) if version > known => {
+                text!("store-newer", path = self.place, version = version, known = known)
+            }
+            _ => text!("store-foreign", path = self.place),
+        }
     }
 
     pub async fn close(&self) {
-        self.pool.close().await;
+        on_either!(Pool, &self.pool, pool => pool.close().await)
     }
 }
 
-fn file_of(url: &str) -> Result<PathBuf, Text> {
-    let rest = url.strip_prefix("sqlite://").or(url.strip_prefix("sqlite:"));
-    let file = rest.and_then(|it| it.split('?').next()).filter(|it| !["", ":memory:"].contains(it));
-    file.map(PathBuf::from).ok_or_else(|| text!("store-url"))
-}
+impl Transaction {
+    pub async fn execute(&mut self, statement: &Statement) -> sqlx::Result<()> {
+        on_either!(Self, self, it => query(statement).execute(&mut **it).await.map(drop))
+    }
 
-/// Refuses a file that must not be written to, by reading alone.
-async fn inspect(read_only: SqliteConnectOptions, path: &Path) -> Result<(), Text> {
-    let look = async {
-        let mut connection = read_only.connect().await?;
-        let health: String =
-            sqlx::query_scalar("PRAGMA quick_check(1)").fetch_one(&mut connection).await?;
-        let tables: Vec<String> =
-            sqlx::query_scalar("SELECT name FROM sqlite_schema").fetch_all(&mut connection).await?;
-        let mut version = None;
-        if tables.iter().any(|name| name == "_sqlx_migrations") {
-            let newest =
-                sqlx::query_scalar("SELECT coalesce(max(version), 0) FROM _sqlx_migrations");
-            version = Some(newest.fetch_one(&mut connection).await?);
-        }
-        connection.close().await?;
-        Ok((health == "ok", tables.is_empty(), version))
-    };
-    let (healthy, empty, version) = look.await.map_err(|error| explain(path, &error))?;
-    let (path, known) = (path.display(), MIGRATIONS.iter().count() as i64);
-    match version {
-        _ if !healthy => Err(text!("store-damaged", path = path)),
-        None if !empty => Err(text!("store-foreign", path = path)),
-        Some::<i64>(version) if version > known => {
-            Err(text!("store-newer", path = path, version = version, known = known))
-        }
-        _ => Ok(()),
+    pub async fn commit(self) -> sqlx::Result<()> {
+        on_either!(Self, self, it => it.commit().await)
+    }
+
+    /// Rows of any table, as names and values.
+    pub fn stream(&mut self, sql: SqlStr) -> BoxStream<'_, sqlx::Result<Vec<(String, Value)>>> {
+        on_either!(Self, self, it => {
+            let rows = sqlx::raw_sql(sql).fetch(&mut **it);
+            rows.map(|row| {
+                let row = row?;
+                let value = |place: usize| {
+                    row.try_get(place).map(Value::Number).or_else(|_| row.try_get::<&str, _>(place).map(Value::from))
+                };
+                row.columns().iter().map(|it| Ok((it.name().to_owned(), value(it.ordinal())?))).collect()
+            })
+            .boxed()
+        })
     }
 }
 
-fn arguments(statement: &Statement) -> sqlx::Result<SqliteArguments> {
-    let mut arguments = SqliteArguments::default();
-    for value in &statement.values {
-        match value {
-            Value::Text(text) => arguments.add(text),
-            Value::Number(number) => arguments.add(number),
-        }
-        .map_err(sqlx::Error::Encode)?;
-    }
-    Ok(arguments)
+fn query<D: sqlx::Database>(statement: &Statement) -> Query<'_, D, D::Arguments>
+where
+    for<'a> &'a str: Encode<'a, D> + Type<D>,
+    for<'a> i64: Encode<'a, D> + Type<D>,
+{
+    statement.values.iter().fold(sqlx::query(statement.sql.clone()), |query, value| match value {
+        Value::Text(text) => query.bind(text.as_str()),
+        Value::Number(number) => query.bind(*number),
+    })
 }
 
-fn explain(path: &Path, error: &sqlx::Error) -> Text {
-    const BUSY: i32 = 5;
-    const LOCKED: i32 = 6;
-    const CORRUPT: i32 = 11;
-    const FULL: i32 = 13;
-    const NOT_A_DATABASE: i32 = 26;
-    let code = error.as_database_error().and_then(|it| it.code()?.parse::<i32>().ok());
-    let path = path.display();
-    match code.map(|extended| extended & 0xff) {
-        Some(BUSY | LOCKED) => text!("store-locked", path = path),
-        Some(CORRUPT | NOT_A_DATABASE) => text!("store-damaged", path = path),
-        Some(FULL) => text!("store-full", path = path),
-        _ => text!("store-failed", path = path, reason = crate::net::root_cause(error)),
-    }
+fn file_of(config: &Config, url: &str) -> Option<PathBuf> {
+    let rest = url.strip_prefix("sqlite://").or(url.strip_prefix("sqlite:"))?;
+    let file = rest.split('?').next().filter(|it| !["", ":memory:"].contains(it))?;
+    Some(config.path(file.as_ref()))
 }

@@ -5,8 +5,11 @@ mod archive;
 mod blueprints;
 mod builds;
 mod conversations;
+mod copy;
 mod database;
 mod memories;
+#[cfg(feature = "postgres")]
+mod postgres;
 pub mod python;
 mod recall;
 mod records;
@@ -14,6 +17,7 @@ mod roles;
 mod saves;
 mod session;
 mod sql;
+mod sqlite;
 mod writer;
 
 use std::{
@@ -24,7 +28,7 @@ use std::{
 
 use tokio::{sync::OnceCell, time::Instant};
 
-pub use apps::{AppSession, Entry, Happened, State};
+pub use apps::{AppSession, Entry, Happened, State, check_state};
 pub use archive::SeatArchive;
 pub use builds::Build;
 pub use conversations::DEFAULT_CONVERSATION;
@@ -37,7 +41,7 @@ pub use session::Session;
 
 use crate::{
     config::Config,
-    model::{Seat, Text, WorldId, lock},
+    model::{Herald, Seat, Text, WorldId, lock},
 };
 use writer::Writer;
 
@@ -48,6 +52,9 @@ const SWEEP_INTERVAL: Duration = Duration::from_millis(500);
 pub struct Store {
     pub database: Database,
     pub roles: Roles,
+    pub herald: Herald,
+    /// It is one of a cluster's processes.
+    is_shared: bool,
     writer: Writer,
     sessions: Mutex<HashMap<Seat, Cached>>,
     journals: Mutex<HashMap<WorldId, builds::Journal>>,
@@ -69,10 +76,13 @@ impl Store {
     pub async fn open(config: &Config) -> Result<Arc<Self>, Text> {
         let database = Database::open(config).await?;
         let writer = Writer::start(database.clone());
-        let roles = Roles::load(&database, writer.clone()).await?;
+        let herald = Herald::default();
+        let roles = Roles::load(&database, writer.clone(), herald.clone()).await?;
         let store = Arc::new(Self {
             database,
             roles,
+            herald,
+            is_shared: config.settings.broker.url.is_some(),
             writer,
             sessions: Mutex::default(),
             journals: Mutex::default(),
@@ -83,6 +93,14 @@ impl Store {
 
     /// All connections of a world share one session for each player.
     pub async fn session(&self, seat: &Seat) -> Result<Arc<Session>, Text> {
+        let session = self.last_known_session(seat).await?;
+        // While the database is away, `stop` and approvals must still work.
+        let _ = session.catch_up().await;
+        Ok(session)
+    }
+
+    /// In a cluster it may be out of date.
+    pub async fn last_known_session(&self, seat: &Seat) -> Result<Arc<Session>, Text> {
         let cell = {
             let (mut sessions, used) = (lock(&self.sessions), Instant::now());
             let cached = sessions
@@ -91,8 +109,14 @@ impl Store {
             cached.used = used;
             cached.session.clone()
         };
-        let load =
-            || Box::pin(Session::load(seat.clone(), self.database.clone(), self.writer.clone()));
+        let load = || {
+            Box::pin(Session::load(
+                seat.clone(),
+                self.database.clone(),
+                self.writer.clone(),
+                self.is_shared,
+            ))
+        };
         cell.get_or_try_init(load).await.cloned()
     }
 

@@ -6,10 +6,11 @@ use std::{
 };
 
 use super::{Database, sql, writer::Writer};
-use crate::model::{Role, Seat, Text, WorldId, lock};
+use crate::model::{Herald, News, Role, Seat, Text, WorldId, lock};
 
 pub struct Roles {
     writer: Writer,
+    herald: Herald,
     given: Mutex<HashMap<(WorldId, String), Role>>,
     paused: Mutex<HashSet<WorldId>>,
 }
@@ -19,7 +20,18 @@ fn key(seat: &Seat) -> (WorldId, String) {
 }
 
 impl Roles {
-    pub(super) async fn load(database: &Database, writer: Writer) -> Result<Self, Text> {
+    pub(super) async fn load(
+        database: &Database,
+        writer: Writer,
+        herald: Herald,
+    ) -> Result<Self, Text> {
+        let roles = Self { writer, herald, given: Mutex::default(), paused: Mutex::default() };
+        roles.reload(database).await?;
+        Ok(roles)
+    }
+
+    pub async fn reload(&self, database: &Database) -> Result<(), Text> {
+        self.writer.flush().await?;
         let mut given = HashMap::new();
         for (world, player, role) in database.rows::<(String, String, String)>(sql::roles()).await?
         {
@@ -30,7 +42,9 @@ impl Roles {
             .await?
             .into_iter()
             .map(|(world,)| WorldId::stored(world));
-        Ok(Self { writer, given: Mutex::new(given), paused: Mutex::new(paused.collect()) })
+        *lock(&self.paused) = paused.collect();
+        *lock(&self.given) = given;
+        Ok(())
     }
 
     pub fn of(&self, seat: &Seat) -> Option<Role> {
@@ -48,14 +62,19 @@ impl Roles {
 
     /// `None` gives the player the world's default role again.
     pub fn set(&self, seat: &Seat, role: Option<Role>) {
-        let mut given = lock(&self.given);
-        match role {
-            Some(role) => given.insert(key(seat), role),
-            None => given.remove(&key(seat)),
-        };
+        self.note(seat, role);
         self.writer.push(vec![
             role.map_or_else(|| sql::delete_role(seat), |role| sql::put_role(seat, role)),
         ]);
+        self.herald.tell(|| News::Role(seat.clone(), role));
+    }
+
+    /// As `set`, for what another process has stored.
+    pub fn note(&self, seat: &Seat, role: Option<Role>) {
+        match role {
+            Some(role) => lock(&self.given).insert(key(seat), role),
+            None => lock(&self.given).remove(&key(seat)),
+        };
     }
 
     pub fn is_paused(&self, world: &WorldId) -> bool {
@@ -63,13 +82,18 @@ impl Roles {
     }
 
     pub fn set_paused(&self, world: &WorldId, is_paused: bool) {
+        self.note_paused(world, is_paused);
+        self.writer.push(vec![sql::set_paused(world, is_paused)]);
+        self.herald.tell(|| News::Paused(world.clone(), is_paused));
+    }
+
+    pub fn note_paused(&self, world: &WorldId, is_paused: bool) {
         let mut paused = lock(&self.paused);
         if is_paused {
             paused.insert(world.clone())
         } else {
             paused.remove(world)
         };
-        self.writer.push(vec![sql::set_paused(world, is_paused)]);
     }
 
     pub(super) fn is_empty(&self) -> bool {

@@ -3,7 +3,10 @@
 use std::{
     collections::HashMap,
     sync::{Arc, Mutex, MutexGuard},
+    time::Duration,
 };
+
+use tokio::time::timeout;
 
 use super::{
     Database,
@@ -12,7 +15,9 @@ use super::{
     sql::{self, Statement},
     writer::Writer,
 };
-use crate::model::{Seat, Text, lock};
+use crate::model::{Seat, Text, lock, text};
+
+const CATCH_UP_WAIT: Duration = Duration::from_secs(5);
 
 pub struct Session {
     pub seat: Seat,
@@ -20,6 +25,8 @@ pub struct Session {
     pub compacting: tokio::sync::Mutex<()>,
     pub(super) database: Database,
     pub(super) writer: Writer,
+    /// Other processes change the same data.
+    pub(super) is_shared: bool,
     state: Mutex<State>,
 }
 
@@ -27,13 +34,46 @@ pub struct Session {
 pub(super) struct State {
     pub profile: Profile,
     pub conversations: Vec<Conversation>,
-    /// The live turns of the conversations in use. A conversation is loaded before it is changed.
+    /// The live turns of the conversations in use.
     pub turns: HashMap<String, Vec<Turn>>,
     pub saves: Vec<Save>,
     pub memories: Vec<Indexed>,
+    /// What the database will have once our changes are written, unless another process makes some.
+    pub revision: i64,
+    /// The writer's mark of the last change.
+    mark: usize,
     /// Whoever has any data has a profile, so a newcomer costs one query.
     has_profile_row: bool,
     erased: bool,
+}
+
+impl State {
+    /// `None` if it is still at the revision that is `known`.
+    async fn read(
+        database: &Database,
+        seat: &Seat,
+        known: Option<i64>,
+    ) -> Result<Option<Self>, Text> {
+        let row: Option<(String, i64)> = database.rows(sql::profile(seat)).await?.pop();
+        if known == Some(row.as_ref().map_or(0, |&(_, revision)| revision)) {
+            return Ok(None);
+        }
+        let mut state = Self::default();
+        if let Some((settings, revision)) = row {
+            let memories = database.rows(sql::memories(seat)).await?;
+            state = Self {
+                profile: database.parse(&settings)?,
+                conversations: database.rows(sql::conversations(seat)).await?,
+                saves: database.rows(sql::saves(seat)).await?,
+                memories: memories.into_iter().map(Indexed::new).collect(),
+                revision,
+                has_profile_row: true,
+                ..state
+            };
+        }
+        state.add_default_conversation();
+        Ok(Some(state))
+    }
 }
 
 impl Session {
@@ -41,22 +81,41 @@ impl Session {
         seat: Seat,
         database: Database,
         writer: Writer,
+        is_shared: bool,
     ) -> Result<Arc<Self>, Text> {
-        let mut state = State::default();
-        if let Some((settings,)) = database.rows::<(String,)>(sql::profile(&seat)).await?.pop() {
-            let memories = database.rows(sql::memories(&seat)).await?;
-            state = State {
-                profile: database.parse(&settings)?,
-                conversations: database.rows(sql::conversations(&seat)).await?,
-                saves: database.rows(sql::saves(&seat)).await?,
-                memories: memories.into_iter().map(Indexed::new).collect(),
-                has_profile_row: true,
-                ..state
-            };
-        }
-        state.add_default_conversation();
+        let state = State::read(&database, &seat, None).await?.unwrap_or_default();
         let (state, compacting) = (Mutex::new(state), Default::default());
-        Ok(Arc::new(Self { seat, compacting, database, writer, state }))
+        Ok(Arc::new(Self { seat, compacting, database, writer, is_shared, state }))
+    }
+
+    /// In a cluster, hands over our changes and takes in those of other processes.
+    pub async fn catch_up(&self) -> Result<(), Text> {
+        if !self.is_shared {
+            return Ok(());
+        }
+        let attempts = async {
+            loop {
+                let known = self.state().revision;
+                self.hand_over().await?;
+                let Some(fresh) = State::read(&self.database, &self.seat, Some(known)).await?
+                else {
+                    return Ok(());
+                };
+                let mut state = self.state();
+                // A change that we made meanwhile may be missing from what was read.
+                if state.revision == known {
+                    *state = State { mark: state.mark, erased: state.erased, ..fresh };
+                    return Ok(());
+                }
+            }
+        };
+        timeout(CATCH_UP_WAIT, Box::pin(attempts)).await.unwrap_or(Err(text!("store-slow")))
+    }
+
+    /// Waits until other processes can read our changes.
+    pub async fn hand_over(&self) -> Result<(), Text> {
+        let mark = self.state().mark;
+        self.writer.flush_to(mark).await
     }
 
     pub fn profile(&self) -> Profile {
@@ -72,7 +131,7 @@ impl Session {
     }
 
     pub fn record_spending(&self, spending: &Spending) {
-        self.write(&mut self.state(), vec![sql::put_spending(&self.seat, spending)]);
+        self.write_through(vec![sql::put_spending(&self.seat, spending)]);
     }
 
     /// A turn that still runs for a forgotten player must not bring their data back.
@@ -86,11 +145,22 @@ impl Session {
 
     /// Asks for the locked state, so that writes are queued in the order of the changes.
     pub(super) fn write(&self, state: &mut State, mut statements: Vec<Statement>) {
+        if self.is_shared {
+            (state.revision, state.has_profile_row) = (state.revision + 1, true);
+            statements.push(sql::raise_revision(&self.seat));
+        }
+        state.mark = self.push(state, statements).unwrap_or(state.mark);
+    }
+
+    /// For what no process keeps in memory.
+    pub(super) fn write_through(&self, statements: Vec<Statement>) {
+        self.push(&mut self.state(), statements);
+    }
+
+    fn push(&self, state: &mut State, mut statements: Vec<Statement>) -> Option<usize> {
         if !std::mem::replace(&mut state.has_profile_row, true) {
-            statements.push(sql::put_profile(&self.seat, &state.profile));
+            statements.push(sql::ensure_profile(&self.seat));
         }
-        if !state.erased {
-            self.writer.push(statements);
-        }
+        (!state.erased).then(|| self.writer.push(statements))
     }
 }

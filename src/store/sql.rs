@@ -1,6 +1,7 @@
 //! Every query, in SQL that SQLite and Postgres share.
 
 use serde::Serialize;
+use sqlx::SqlStr;
 
 use super::records::{Conversation, History, Memory, Profile, Save, Spending, Turn};
 use super::{Build, Entry};
@@ -13,7 +14,8 @@ pub enum Value {
 
 impl From<&str> for Value {
     fn from(text: &str) -> Self {
-        Self::Text(text.to_owned())
+        // Postgres takes no NUL in text.
+        Self::Text(text.replace('\0', "\u{fffd}"))
     }
 }
 
@@ -24,13 +26,13 @@ impl From<i64> for Value {
 }
 
 pub struct Statement {
-    pub sql: &'static str,
+    pub sql: SqlStr,
     pub values: Vec<Value>,
 }
 
 macro_rules! statement {
     ($sql:expr $(, $value:expr)* $(,)?) => {
-        Statement { sql: $sql, values: vec![$(Value::from($value)),*] }
+        Statement { sql: SqlStr::from_static($sql), values: vec![$(Value::from($value)),*] }
     };
 }
 
@@ -45,12 +47,32 @@ fn json(record: &impl Serialize) -> Value {
     Value::Text(serde_json::to_string(record).expect("records have only text for keys"))
 }
 
+/// As `lower` makes a column. Postgres would fold an argument by the rules of its own language.
+fn folded(player: &str) -> Value {
+    player.to_ascii_lowercase().as_str().into()
+}
+
 pub fn seats() -> Statement {
     statement!("SELECT world, player FROM profiles ORDER BY world, player")
 }
 
 pub fn profile(seat: &Seat) -> Statement {
-    for_seat!(seat, "SELECT settings FROM profiles WHERE world = $1 AND player = $2")
+    for_seat!(seat, "SELECT settings, revision FROM profiles WHERE world = $1 AND player = $2")
+}
+
+pub fn ensure_profile(seat: &Seat) -> Statement {
+    for_seat!(
+        seat,
+        "INSERT INTO profiles (world, player, settings) VALUES ($1, $2, '{}') ON CONFLICT DO NOTHING"
+    )
+}
+
+pub fn raise_revision(seat: &Seat) -> Statement {
+    for_seat!(
+        seat,
+        "INSERT INTO profiles (world, player, settings, revision) VALUES ($1, $2, '{}', 1)
+         ON CONFLICT (world, player) DO UPDATE SET revision = profiles.revision + 1"
+    )
 }
 
 pub fn put_profile(seat: &Seat, profile: &Profile) -> Statement {
@@ -226,16 +248,21 @@ pub fn roles() -> Statement {
 }
 
 pub fn put_role(seat: &Seat, role: Role) -> Statement {
-    for_seat!(
-        seat,
-        "INSERT INTO roles (world, player, role) VALUES ($1, lower($2), $3)
+    statement!(
+        "INSERT INTO roles (world, player, role) VALUES ($1, $2, $3)
          ON CONFLICT (world, player) DO UPDATE SET role = $3",
+        seat.world.as_str(),
+        folded(seat.player.as_str()),
         json(&role),
     )
 }
 
 pub fn delete_role(seat: &Seat) -> Statement {
-    for_seat!(seat, "DELETE FROM roles WHERE world = $1 AND player = lower($2)")
+    statement!(
+        "DELETE FROM roles WHERE world = $1 AND player = $2",
+        seat.world.as_str(),
+        folded(seat.player.as_str())
+    )
 }
 
 pub fn paused_worlds() -> Statement {
@@ -414,20 +441,20 @@ pub fn put_app_state(
 /// Spending stays, under no name, so that the day's budget still holds.
 pub fn erase(player: &str) -> Vec<Statement> {
     let statements = [
-        "DELETE FROM profiles WHERE lower(player) = lower($1)",
-        "DELETE FROM conversations WHERE lower(player) = lower($1)",
-        "DELETE FROM turns WHERE lower(player) = lower($1)",
-        "DELETE FROM saves WHERE lower(player) = lower($1)",
-        "DELETE FROM memories WHERE lower(player) = lower($1)",
-        "DELETE FROM builds WHERE lower(player) = lower($1)",
-        "DELETE FROM blueprints WHERE lower(player) = lower($1)",
-        "DELETE FROM app_sessions WHERE lower(player) = lower($1)",
-        "DELETE FROM app_entries WHERE lower(player) = lower($1)",
-        "DELETE FROM app_state WHERE lower(player) = lower($1)",
-        "DELETE FROM roles WHERE player = lower($1)",
-        "UPDATE spending SET player = '' WHERE lower(player) = lower($1)",
+        "DELETE FROM profiles WHERE lower(player) = $1",
+        "DELETE FROM conversations WHERE lower(player) = $1",
+        "DELETE FROM turns WHERE lower(player) = $1",
+        "DELETE FROM saves WHERE lower(player) = $1",
+        "DELETE FROM memories WHERE lower(player) = $1",
+        "DELETE FROM builds WHERE lower(player) = $1",
+        "DELETE FROM blueprints WHERE lower(player) = $1",
+        "DELETE FROM app_sessions WHERE lower(player) = $1",
+        "DELETE FROM app_entries WHERE lower(player) = $1",
+        "DELETE FROM app_state WHERE lower(player) = $1",
+        "DELETE FROM roles WHERE player = $1",
+        "UPDATE spending SET player = '' WHERE lower(player) = $1",
     ];
-    statements.map(|sql| statement!(sql, player)).into()
+    statements.map(|sql| statement!(sql, folded(player))).into()
 }
 
 pub fn erasures(now: i64) -> Statement {
@@ -439,5 +466,5 @@ pub fn put_erasure(player: &str, until: i64) -> Statement {
 }
 
 pub fn delete_erasure(player: &str) -> Statement {
-    statement!("DELETE FROM erasures WHERE lower(player) = lower($1)", player)
+    statement!("DELETE FROM erasures WHERE lower(player) = $1", folded(player))
 }

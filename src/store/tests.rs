@@ -10,21 +10,21 @@ async fn open() -> (tempfile::TempDir, Arc<Store>, Seat) {
     (folder, Store::open(&config).await.unwrap(), seat)
 }
 
-fn say(session: &Session, words: &str) {
+async fn say(session: &Session, words: &str) {
     let (at, message) = (session.next_turn_at("default"), Message::User { text: words.into() });
-    session.record("default", words, Turn { at, messages: [message].into() });
+    session.record("default", words, Turn { at, messages: [message].into() }).await;
 }
 
 #[tokio::test]
 async fn an_idle_session_leaves_memory_and_comes_back_whole() {
     let (_folder, store, seat) = open().await;
     let session = store.session(&seat).await.unwrap();
-    ["one", "two", "three"].into_iter().for_each(|words| say(&session, words));
-    session.fold(
-        "default",
-        &session.history("default").await.unwrap().turns[..2],
-        "Counting.".into(),
-    );
+    for words in ["one", "two", "three"] {
+        say(&session, words).await;
+    }
+    session
+        .fold("default", &session.history("default").await.unwrap().turns[..2], "Counting.".into())
+        .await;
     let before = session.history("default").await.unwrap();
     store.flush().await.unwrap();
 
@@ -42,11 +42,11 @@ async fn an_idle_session_leaves_memory_and_comes_back_whole() {
 async fn a_summary_that_comes_after_a_clear_is_dropped() {
     let (_folder, store, seat) = open().await;
     let session = store.session(&seat).await.unwrap();
-    say(&session, "secret");
+    say(&session, "secret").await;
     let old = session.history("default").await.unwrap();
     session.clear("default");
-    say(&session, "fresh");
-    session.fold("default", &old.turns, "A secret.".into());
+    say(&session, "fresh").await;
+    session.fold("default", &old.turns, "A secret.".into()).await;
     let history = session.history("default").await.unwrap();
     assert_eq!((history.summary.as_str(), history.turns.len()), ("", 1));
 }
@@ -54,11 +54,16 @@ async fn a_summary_that_comes_after_a_clear_is_dropped() {
 #[tokio::test]
 async fn what_cannot_be_written_is_reported_and_waits_for_room() {
     let (_folder, store, seat) = open().await;
-    let run =
-        async |sql| store.database.write(&[sql::Statement { sql, values: vec![] }]).await.unwrap();
+    let run = async |sql| {
+        store
+            .database
+            .write(&[sql::Statement { sql: sqlx::SqlStr::from_static(sql), values: vec![] }])
+            .await
+            .unwrap()
+    };
     run("CREATE TRIGGER no_room BEFORE INSERT ON turns BEGIN SELECT raise(FAIL, 'no room'); END")
         .await;
-    say(&store.session(&seat).await.unwrap(), "kept");
+    say(&store.session(&seat).await.unwrap(), "kept").await;
     assert!(store.flush().await.unwrap_err().to_string().contains("no room"));
     store.evict_idle(Instant::now() + IDLE_TIME);
     assert_eq!(lock(&store.sessions).len(), 1);
@@ -68,4 +73,35 @@ async fn what_cannot_be_written_is_reported_and_waits_for_room() {
         tokio::time::sleep(Duration::from_millis(20)).await;
     }
     assert_eq!(store.database.archive(seat).await.unwrap().conversations[0].turns.len(), 1);
+}
+
+#[tokio::test]
+async fn a_copy_knows_every_table() {
+    let (_folder, store, _) = open().await;
+    let sql = "SELECT name FROM sqlite_schema WHERE type = 'table' AND name NOT IN ('erasures', '_sqlx_migrations') ORDER BY name";
+    let statement = sql::Statement { sql: sqlx::SqlStr::from_static(sql), values: vec![] };
+    let tables: Vec<(String,)> = store.database.rows(statement).await.unwrap();
+    assert_eq!(tables, copy::TABLES.map(|name| (name.to_owned(),)));
+}
+
+#[tokio::test]
+async fn two_processes_of_a_cluster_see_each_others_changes() {
+    let (folder, _, seat) = open().await;
+    let config =
+        Config { dir: folder.path().into(), ..Config::of(json!({"broker": {"url": "redis://"}})) };
+    let stores = [Store::open(&config).await.unwrap(), Store::open(&config).await.unwrap()];
+    let (gateway, worker) =
+        (stores[0].session(&seat).await.unwrap(), stores[1].session(&seat).await.unwrap());
+    say(&worker, "secret").await;
+    worker.remember("Likes quartz").unwrap();
+    worker.hand_over().await.unwrap();
+
+    gateway.catch_up().await.unwrap();
+    assert_eq!((gateway.active().title.as_str(), gateway.memories().len()), ("secret", 1));
+    gateway.clear("default");
+    gateway.hand_over().await.unwrap();
+
+    say(&worker, "fresh").await;
+    assert_eq!(worker.history("default").await.unwrap().turns.len(), 1);
+    assert_eq!((worker.active().title.as_str(), worker.active().message_count), ("fresh", 1));
 }

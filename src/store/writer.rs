@@ -18,7 +18,9 @@ const MAX_WAITING: usize = 20_000;
 const RETRY_PAUSE: Duration = Duration::from_secs(1);
 /// A change often comes with a question, whose request should have the processor first.
 const GATHER_TIME: Duration = Duration::from_millis(20);
-const FLUSH_WAIT: Duration = Duration::from_secs(2);
+const FLUSH_WAIT: Duration = Duration::from_secs(3);
+/// A connection to a server that has vanished never fails by itself.
+const WRITE_WAIT: Duration = Duration::from_secs(60);
 
 #[derive(Clone)]
 pub struct Writer(Arc<Shared>);
@@ -52,8 +54,8 @@ impl Writer {
         writer
     }
 
-    /// The statements of one call are committed together.
-    pub fn push(&self, statements: Vec<Statement>) {
+    /// The statements of one call are committed together. Returns a mark for `flush_to`.
+    pub fn push(&self, statements: Vec<Statement>) -> usize {
         let mut queue = lock(&self.0.queue);
         if queue.accepted - self.0.progress.borrow().written < MAX_WAITING {
             queue.accepted += statements.len();
@@ -62,6 +64,7 @@ impl Writer {
         } else if !std::mem::replace(&mut queue.overflowed, true) {
             tracing::error!("{}", text!("store-overflowed"));
         }
+        queue.accepted
     }
 
     pub fn is_idle(&self) -> bool {
@@ -69,17 +72,23 @@ impl Writer {
     }
 
     pub async fn flush(&self) -> Result<(), Text> {
-        let (goal, mut progress) = (lock(&self.0.queue).accepted, self.0.progress.subscribe());
-        if !self.is_idle() {
-            self.0.hurry.notify_one();
+        let all = lock(&self.0.queue).accepted;
+        self.flush_to(all).await?;
+        let overflowed = std::mem::take(&mut lock(&self.0.queue).overflowed);
+        if overflowed { Err(text!("store-overflowed")) } else { Ok(()) }
+    }
+
+    pub async fn flush_to(&self, mark: usize) -> Result<(), Text> {
+        let mut progress = self.0.progress.subscribe();
+        if progress.borrow().written >= mark {
+            return Ok(());
         }
-        let settled = progress.wait_for(|it| it.written >= goal || it.failure.is_some());
+        self.0.hurry.notify_one();
+        let settled = progress.wait_for(|it| it.written >= mark || it.failure.is_some());
         match timeout(FLUSH_WAIT, settled).await {
             Ok(Ok(progress)) => progress.failure.clone().map_or(Ok(()), Err),
             _ => Err(text!("store-slow")),
-        }?;
-        let overflowed = std::mem::take(&mut lock(&self.0.queue).overflowed);
-        if overflowed { Err(text!("store-overflowed")) } else { Ok(()) }
+        }
     }
 
     async fn keep_writing(self, database: Database) {
@@ -92,7 +101,10 @@ impl Writer {
                 let _ = timeout(GATHER_TIME, hurry.notified()).await;
                 continue;
             }
-            let failure = database.write(&batch).await.err();
+            let failure = timeout(WRITE_WAIT, database.write(&batch))
+                .await
+                .unwrap_or(Err(text!("store-slow")))
+                .err();
             let (failed, was_failing) = (failure.is_some(), progress.borrow().failure.is_some());
             match &failure {
                 Some(reason) if !was_failing => tracing::error!("{reason}"),

@@ -113,9 +113,9 @@ async fn run_undoably(
     };
     let name = clip(&bare[0], 40).into_owned();
     let work = async move |job: &mut Job| {
-        let services = job.context.services.clone();
+        let venue = job.context.venue.clone();
         let _claim = job
-            .claim(&services, Bounds::around(tiles.iter().copied()).unwrap_or(Bounds::at([0; 3])))
+            .claim(&*venue, Bounds::around(tiles.iter().copied()).unwrap_or(Bounds::at([0; 3])))
             .await?;
         job.site.is_brief = true;
         let record = job.snapshot(Subject { name: &name, ..Subject::default() }, tiles).await?;

@@ -1,12 +1,12 @@
 //! Who a call is for, and what it can reach.
 
-use std::sync::Arc;
+use std::{sync::Arc, time::Duration};
 
 use async_trait::async_trait;
 use tokio::sync::mpsc;
 use tokio_util::task::TaskTracker;
 
-use super::{mcp::Mcp, scripts::Scripts, wiki::Wiki};
+use super::{Venue, mcp::Mcp, scripts::Scripts, wiki::Wiki};
 use crate::{
     build::Claims,
     config::Config,
@@ -27,6 +27,7 @@ pub struct Services {
     pub gate: Gate,
     pub(super) scripts: Arc<Scripts>,
     pub approvals: Approvals,
+    pub(super) approval_time: Duration,
     pub claims: Claims,
     pub mcp: Arc<Mcp>,
     pub(super) wiki: Wiki,
@@ -39,6 +40,7 @@ impl Services {
             gate: Gate::new(config),
             scripts: Scripts::watch(config.path(&config.settings.tools.dir)),
             approvals: Approvals::default(),
+            approval_time: config.settings.agent.runtime_harness.approval_ttl.0,
             claims: Claims::default(),
             mcp: Mcp::start(config),
             wiki: Wiki::default(),
@@ -62,6 +64,7 @@ pub struct Context {
     pub session: Arc<Session>,
     pub conversation: String,
     pub world: Arc<dyn World>,
+    pub venue: Arc<dyn Venue>,
     pub events: mpsc::Sender<Event>,
     pub worker: Arc<dyn Worker>,
     /// Tasks that the turn waits for even when it is stopped.
@@ -111,9 +114,8 @@ impl Context {
 
     /// The gate, for what a call finds that it must do only once it runs.
     pub(super) async fn permit(&self, effects: &[Effect]) -> Result<(), Text> {
-        let stands = self.services.approvals.stands_for(&self.asker, &self.conversation);
         match self.services.gate.judge(&self.asker, effects)? {
-            Verdict::Ask if !stands => {
+            Verdict::Ask if !self.venue.stands(&self.asker, &self.conversation).await => {
                 self.ask_admin(effects.iter().map(Effect::shown).collect()).await
             }
             _ => Ok(()),
@@ -130,7 +132,7 @@ impl Context {
         if approvers.is_empty() && asker.seat.world.adapter().is_none() {
             return Err(text!("approval-nobody"));
         }
-        let mut approval = Approval {
+        let approval = Approval {
             id: String::new(),
             asker: asker
                 .remote
@@ -141,26 +143,7 @@ impl Context {
             approvers,
             decider: None,
         };
-        let ticket = self.services.approvals.open(asker, &mut approval)?;
-        if asker.host.is_none() {
-            let lines: Vec<String> = approval.lines.iter().map(Text::to_string).collect();
-            tracing::warn!(
-                "{}",
-                text!(
-                    "approval-in-terminal",
-                    id = approval.id,
-                    player = approval.asker,
-                    lines = lines.join("; ")
-                )
-            );
-        }
-        self.emit(Event::ApprovalWanted(approval.clone())).await;
-        let (decision, decider) =
-            ticket.decision(self.config.settings.agent.runtime_harness.approval_ttl.0).await;
-        approval.decider = decider;
-        tracing::info!(id = approval.id, player = %approval.asker, ?decision, by = approval.decider.as_ref().map(PlayerName::as_str), "approval ended");
-        self.emit(Event::ApprovalEnded(approval, decision)).await;
-        match decision {
+        match self.venue.approve(asker, approval, &self.events).await? {
             Decision::Approved => Ok(()),
             Decision::Denied => Err(text!("call-denied")),
             Decision::Expired => Err(text!("call-expired")),

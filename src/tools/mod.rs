@@ -13,6 +13,7 @@ mod schema;
 pub mod scripts;
 pub mod skills;
 mod snapshot;
+mod venue;
 mod wiki;
 mod workspace;
 mod world;
@@ -25,6 +26,7 @@ pub use build::{is_typed_undo, typed_blueprint, typed_undo};
 pub use command::typed_command;
 pub use context::{Context, Services, Worker};
 pub use registry::Registry;
+pub use venue::{Claim, Venue};
 
 use crate::{
     model::{Text, ToolCall},

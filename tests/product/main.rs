@@ -7,6 +7,8 @@ mod bodies;
 mod build;
 mod chat;
 mod cli;
+#[cfg(all(unix, feature = "postgres", feature = "redis"))]
+mod cluster;
 mod companions;
 mod link;
 mod memory;

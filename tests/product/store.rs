@@ -46,6 +46,15 @@ async fn a_lock_stops_a_start_but_not_the_chat_of_a_running_server() {
 }
 
 #[tokio::test]
+async fn several_processes_may_set_up_one_file_at_once() {
+    let folder = Folder::new();
+    let runs = (0..6).map(|_| folder.run(&["chat", "--list"]));
+    for (succeeded, output) in futures_util::future::join_all(runs).await {
+        assert!(succeeded, "{output}");
+    }
+}
+
+#[tokio::test]
 async fn export_backup_and_forget_work_while_serving() {
     let stage = Stage::new(json!({})).await;
     let world = stage.join(&["Alex", "Sam"]).await;
@@ -72,7 +81,8 @@ async fn export_backup_and_forget_work_while_serving() {
     assert!(elsewhere.run(&["export"]).await.1.contains("Quartz it is."));
 
     assert!(stage.folder.run(&["forget", "--player", "sam"]).await.0);
-    for file in std::fs::read_dir(stage.folder.path("data")).unwrap() {
+    assert!(!stage.folder.run(&["export"]).await.1.contains("Quartz"));
+    for file in std::fs::read_dir(stage.folder.path("data")).into_iter().flatten() {
         let bytes = std::fs::read(file.unwrap().path()).unwrap();
         assert!(!String::from_utf8_lossy(&bytes).contains("Quartz"));
     }

@@ -3,7 +3,7 @@
 use super::{Answered, Caller};
 use crate::{
     game::{connection::Connection, table::first_word, voice::Response},
-    model::{Role, text},
+    model::{News, Role, text},
     policy::PRICES_DATE,
 };
 
@@ -55,7 +55,9 @@ pub fn mcp(connection: &Connection, caller: &Caller, argument: &str) -> Answered
             if !is_operator {
                 return Err(text!("operator-only"));
             }
-            mcp.reload(Some(name).filter(|it| !it.is_empty()))?;
+            let name = Some(name).filter(|it| !it.is_empty());
+            mcp.reload(name)?;
+            connection.games.agent.store.herald.tell(|| News::ReloadMcp(name.map(str::to_owned)));
             Ok(Response::Success(text!("mcp-reloading")))
         }
         _ => Err(text!("mcp-usage")),

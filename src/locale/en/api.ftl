@@ -61,3 +61,4 @@ session-which = Several sessions are called { $id }. Add --app or --user.
 session-deleted = The session { $id } is deleted.
 token-made-for-api = This token works for { $seconds } s, as the bearer token of that user's HTTP requests.
 daemon-refused = The agent on the server's port refuses this folder's API_TOKEN, so this chat runs by itself, with no worlds.
+api-state-name = A name in the state may have at most { $most } bytes.

@@ -1,9 +1,9 @@
 ## The database
 
-store-url = config.json: storage.url must name a SQLite file, as in sqlite:data/mcbe-agent.db
-store-newer = The database { $path } is from a newer release (format { $version }; this one reads up to { $known }). Update mcbe-agent. The file is untouched.
+store-url = storage.url must be like sqlite:data/mcbe-agent.db or postgres://user:password@host/database. Write special characters in a password as %40, %2F and so on.
+store-newer = The database { $path } is from a newer release (format { $version }; this one reads up to { $known }). Update mcbe-agent. It is untouched.
 store-damaged = The database { $path } is damaged. Put a backup in its place, or move it away to start afresh.
-store-foreign = The database { $path } belongs to another program. Change storage.url. The file is untouched.
+store-foreign = The database { $path } belongs to another program. Change storage.url. It is untouched.
 store-locked = The database { $path } is locked by another program. Close that program.
 store-full = The disk of { $path } is full. Free some space.
 store-failed = Cannot use the database { $path } ({ $reason }). Check its permissions and the disk's free space.
@@ -64,3 +64,9 @@ memory-unknown = There is no memory { $number }. See AGENT memory.
 memory-forgotten = Memories forgotten: { $count }.
 store-missing = There is no database at { $path }. Use --dir to name the server's folder.
 store-overflowed = The database could not be written for so long that some changes were not stored.
+store-unreachable = Cannot reach the database { $path }. Try again soon; if it lasts, check that Postgres runs.
+store-refused = The database { $path } refused: { $reason }. Check storage.url and the user's rights.
+store-encoding = The database { $path } has the encoding { $encoding }. Create one with UTF8.
+store-not-empty = The database { $path } already holds data. Nothing was copied. Name an empty one.
+migrate-done = Copied { $rows } rows from { $from } to { $to }. Now set storage.url to the new one, and restart.
+built-without = This build of mcbe-agent lacks the feature "{ $feature }". Install it with the default features.

@@ -61,3 +61,4 @@ session-which = 有多个会话叫 { $id }。请加上 --app 或 --user。
 session-deleted = 已删除会话 { $id }。
 token-made-for-api = 这个令牌在 { $seconds } 秒内有效，可作为该用户 HTTP 请求的 Bearer 令牌。
 daemon-refused = 服务器端口上的智能体拒绝了这个文件夹的 API_TOKEN，所以这次对话将独立运行，无法访问世界。
+api-state-name = 状态中的名称最多 { $most } 字节。

@@ -1,9 +1,9 @@
 ## The database
 
-store-url = config.json：storage.url 必须指向一个 SQLite 文件，例如 sqlite:data/mcbe-agent.db
-store-newer = 数据库 { $path } 来自更新的版本（格式 { $version }，本版本最高支持 { $known }）。请升级 mcbe-agent。文件未被改动。
+store-url = storage.url 应形如 sqlite:data/mcbe-agent.db 或 postgres://用户:密码@主机/数据库。密码中的特殊字符请写成 %40、%2F 等。
+store-newer = 数据库 { $path } 来自更新的版本（格式 { $version }，本版本最高支持 { $known }）。请升级 mcbe-agent。它未被改动。
 store-damaged = 数据库 { $path } 已损坏。请用备份替换，或把它移走后重新开始。
-store-foreign = 数据库 { $path } 属于其他程序。请修改 storage.url。文件未被改动。
+store-foreign = 数据库 { $path } 属于其他程序。请修改 storage.url。它未被改动。
 store-locked = 数据库 { $path } 被其他程序锁定。请关闭那个程序。
 store-full = { $path } 所在的磁盘已满。请清理空间。
 store-failed = 无法使用数据库 { $path }（{ $reason }）。请检查权限和磁盘剩余空间。
@@ -64,3 +64,9 @@ memory-unknown = 没有第 { $number } 条记忆。输入 AGENT 记忆 查看。
 memory-forgotten = 已忘记 { $count } 条记忆。
 store-missing = { $path } 处没有数据库。请用 --dir 指定服务器所在的文件夹。
 store-overflowed = 数据库长时间无法写入，部分更改没有保存下来。
+store-unreachable = 无法连接数据库 { $path }。请稍后再试；若一直如此，请检查 Postgres 是否在运行。
+store-refused = 数据库 { $path } 拒绝了请求：{ $reason }。请检查 storage.url 和该用户的权限。
+store-encoding = 数据库 { $path } 的编码是 { $encoding }。请新建一个 UTF8 编码的数据库。
+store-not-empty = 数据库 { $path } 中已有数据，未复制任何内容。请指定一个空数据库。
+migrate-done = 已将 { $rows } 行数据从 { $from } 复制到 { $to }。请把 storage.url 改为新地址，然后重启。
+built-without = 此 mcbe-agent 构建不含“{ $feature }”功能。请使用默认功能重新安装。

@@ -4,12 +4,12 @@ use tokio_util::sync::CancellationToken;
 
 use crate::{
     build::{
-        Claim, Fault, Site, Snapshot,
+        Fault, Site, Snapshot,
         history::{self, Subject},
     },
     model::{Bounds, Dimension, Text, text},
     store::Build,
-    tools::{Context, Services},
+    tools::{Claim, Context, Venue},
 };
 
 pub struct Job {
@@ -47,13 +47,9 @@ impl Job {
     }
 
     /// Waits for any other job on this ground.
-    pub async fn claim<'a>(
-        &self,
-        services: &'a Services,
-        bounds: Bounds,
-    ) -> Result<Claim<'a>, Text> {
-        let claim = services.claims.claim(&self.site.seat, self.site.dimension, bounds);
-        self.site.stop.run_until_cancelled(claim).await.ok_or_else(|| text!("stopped"))
+    pub async fn claim<'a>(&self, venue: &'a dyn Venue, bounds: Bounds) -> Result<Claim<'a>, Text> {
+        let claim = venue.claim(&self.site.seat, self.site.dimension, bounds);
+        self.site.stop.run_until_cancelled(claim).await.ok_or_else(|| text!("stopped"))?
     }
 
     /// `None` means that the game took no snapshot, and an admin has agreed to go on without.

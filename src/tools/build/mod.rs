@@ -158,7 +158,7 @@ async fn carry_out(
     Plot { pose, uneven }: Plot,
     replaced: &[store::Build],
 ) -> Result<String, Text> {
-    let services = job.context.services.clone();
+    let (services, venue) = (job.context.services.clone(), job.context.venue.clone());
     let mut tiles = layout.tiles.clone();
     tiles.extend(
         replaced
@@ -167,9 +167,8 @@ async fn carry_out(
             .flat_map(|it| &it.tiles)
             .filter(|&&old| !layout.tiles.iter().any(|it| it.joined(old) == *it)),
     );
-    let _claim = job
-        .claim(&services, Bounds::around(tiles.iter().copied()).unwrap_or(layout.bounds))
-        .await?;
+    let _claim =
+        job.claim(&*venue, Bounds::around(tiles.iter().copied()).unwrap_or(layout.bounds)).await?;
     let record = job
         .snapshot(
             Subject {

@@ -55,7 +55,7 @@ impl Tool for Undo {
             world: asker.seat.world.clone(),
             player: other.unwrap_or_else(|| asker.seat.player.clone()),
         };
-        tokio::time::timeout(ENDING_TIME, context.services.claims.idle(&seat))
+        tokio::time::timeout(ENDING_TIME, context.venue.idle(&seat))
             .await
             .map_err(|_| text!("undo-busy", player = seat.player))?;
         let (build, erased) = look(context, &seat, way).await?;
@@ -104,9 +104,9 @@ async fn look(context: &Context, seat: &Seat, way: Way) -> Result<(Build, Vec<St
 }
 
 async fn exchange(job: &mut Job, planned: &(Build, Vec<String>), way: Way) -> Result<String, Text> {
-    let (services, build) = (job.context.services.clone(), &planned.0);
+    let (venue, build) = (job.context.venue.clone(), &planned.0);
     let _claim = job
-        .claim(&services, Bounds::around(build.tiles.iter().copied()).unwrap_or(Bounds::at([0; 3])))
+        .claim(&*venue, Bounds::around(build.tiles.iter().copied()).unwrap_or(Bounds::at([0; 3])))
         .await?;
     // Someone may have built there while this waited, and the gate has not seen that.
     if look(&job.context, &job.site.seat, way).await? != *planned {

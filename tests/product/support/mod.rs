@@ -1,9 +1,12 @@
 mod model;
+#[cfg(all(feature = "postgres", feature = "redis"))]
+pub mod servers;
 
 use std::{
     fs,
     path::PathBuf,
     process::{Output, Stdio},
+    sync::atomic::{AtomicUsize, Ordering},
     time::Duration,
 };
 
@@ -101,9 +104,16 @@ impl Folder {
 
     /// Starts the server, and returns the address that its banner gives.
     pub async fn serve(&self) -> (Child, String) {
-        let errors = fs::File::create(self.path("stderr.txt")).unwrap();
+        self.write("stderr.txt", "");
+        self.serve_as("all").await
+    }
+
+    /// For a worker, it returns its banner.
+    pub async fn serve_as(&self, role: &str) -> (Child, String) {
+        let errors =
+            fs::File::options().create(true).append(true).open(self.path("stderr.txt")).unwrap();
         let mut child = self
-            .command(&["serve", "--host", "127.0.0.1", "--port", "0"])
+            .command(&["serve", "--host", "127.0.0.1", "--port", "0", "--role", role])
             .stdout(Stdio::piped())
             .stderr(errors)
             .spawn()
@@ -112,13 +122,46 @@ impl Folder {
         while let Some(line) = lines.next_line().await.unwrap() {
             if let Some(address) = line.trim().strip_prefix("/wsserver ") {
                 return (child, address.split(' ').next().unwrap().to_owned());
+            } else if role == "worker" {
+                return (child, line);
             }
         }
         panic!("the server did not start: {}", self.read("stderr.txt"));
     }
+
+    /// With a broker, the server is a gateway and has a worker beside it.
+    async fn serve_all(&self) -> (Child, String, Vec<Child>) {
+        if !self.read("config.json").contains("redis://") {
+            let (server, address) = self.serve().await;
+            return (server, address, Vec::new());
+        }
+        self.write("stderr.txt", "");
+        let ((server, address), (worker, _)) =
+            tokio::join!(self.serve_as("gateway"), self.serve_as("worker"));
+        (server, address, vec![worker])
+    }
+}
+
+/// With these variables set, every test runs on Postgres, or also through Redis.
+pub const POSTGRES_VARIABLE: &str = "MCBE_TEST_POSTGRES";
+pub const REDIS_VARIABLE: &str = "MCBE_TEST_REDIS";
+
+async fn servers_in_use() -> Value {
+    static REDIS_DATABASES: AtomicUsize = AtomicUsize::new(0);
+    let mut config = json!({});
+    #[cfg(all(feature = "postgres", feature = "redis"))]
+    if let Ok(url) = std::env::var(POSTGRES_VARIABLE) {
+        config["storage"]["url"] = servers::new_database(&url).await.into();
+    }
+    if let Ok(url) = std::env::var(REDIS_VARIABLE) {
+        config["broker"]["url"] =
+            format!("{url}/{}", REDIS_DATABASES.fetch_add(1, Ordering::Relaxed)).into();
+    }
+    config
 }
 
 pub struct Stage {
+    pub workers: Vec<Child>,
     pub folder: Folder,
     pub model: Model,
     pub server: Child,
@@ -140,6 +183,7 @@ impl Stage {
             "limits": {"requests_per_minute": null},
             "flow_control": {"chunk_delays": {"tellraw": 0.001}},
         });
+        merge(&mut whole, servers_in_use().await);
         merge(&mut whole, config);
         folder.write("config.json", whole.to_string().replace("MODEL_URL", &model.url));
         folder.write(
@@ -148,14 +192,17 @@ impl Stage {
                 "WEBSOCKET_PASSWORD={PASSWORD}\nDEEPSEEK_API_KEY={API_KEY}\nAPI_TOKEN={API_TOKEN}\n"
             ),
         );
-        let (server, address) = folder.serve().await;
-        Self { folder, model, server, address }
+        let (server, address, workers) = folder.serve_all().await;
+        Self { workers, folder, model, server, address }
     }
 
     /// Kills the server as a crash would, and starts it again.
     pub async fn restart(&mut self) {
         self.server.kill().await.unwrap();
-        (self.server, self.address) = self.folder.serve().await;
+        for worker in &mut self.workers {
+            worker.kill().await.unwrap();
+        }
+        (self.server, self.address, self.workers) = self.folder.serve_all().await;
     }
 
     /// The rest of the first line that the server logs with these words.

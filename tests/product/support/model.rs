@@ -4,6 +4,7 @@ use std::{
     collections::VecDeque,
     convert::Infallible,
     sync::{Arc, Mutex},
+    time::Duration,
 };
 
 use axum::{
@@ -26,6 +27,7 @@ pub struct Reply {
     headers: Vec<(&'static str, &'static str)>,
     body: String,
     hangs: bool,
+    delay: Duration,
 }
 
 impl Reply {
@@ -83,6 +85,11 @@ impl Reply {
         Self { status: Some(status), ..Self::raw(body) }.header("retry-after-ms", "1")
     }
 
+    #[allow(dead_code, reason = "only some features have tests that use it")]
+    pub fn after(self, delay: Duration) -> Self {
+        Self { delay, ..self }
+    }
+
     pub fn header(mut self, name: &'static str, value: &'static str) -> Self {
         self.headers.insert(0, (name, value));
         self
@@ -119,6 +126,13 @@ impl Request {
         self.body["messages"].as_array().map(Vec::as_slice).unwrap_or_default()
     }
 
+    /// The last word of the newest question.
+    #[allow(dead_code, reason = "only some features have tests that use it")]
+    pub fn last_word(&self) -> &str {
+        let question = self.messages().iter().rfind(|message| message["role"] == "user").unwrap();
+        question["content"].as_str().unwrap().split_whitespace().last().unwrap()
+    }
+
     /// The tool results since the question.
     pub fn results(&self) -> Vec<&str> {
         let turn = self.messages().rsplit(|message| message["role"] == "user").next().unwrap();
@@ -133,6 +147,7 @@ impl Request {
 struct Log {
     script: VecDeque<Reply>,
     summary: Option<Reply>,
+    rule: Option<fn(&Request) -> Reply>,
     requests: Vec<Request>,
     faults: Vec<Value>,
 }
@@ -163,6 +178,12 @@ impl Model {
     /// The reply to every request that offers no tools.
     pub fn summarise_with(&self, reply: Reply) {
         self.log.lock().unwrap().summary = Some(reply);
+    }
+
+    /// The reply to every request that the script has none for.
+    #[allow(dead_code, reason = "only some features have tests that use it")]
+    pub fn reply_by(&self, rule: fn(&Request) -> Reply) {
+        self.log.lock().unwrap().rule = Some(rule);
     }
 
     pub fn requests(&self) -> Vec<Request> {
@@ -219,15 +240,21 @@ async fn complete(State(log): State<Arc<Mutex<Log>>>, Json(body): Json<Value>) -
         log.faults.push(request.body.clone());
     }
     let summary = log.summary.clone().filter(|_| request.tools().is_empty());
-    let reply =
-        summary.or_else(|| log.script.pop_front()).unwrap_or_else(|| Reply::text(LAST_WORDS));
+    let reply = summary
+        .or_else(|| log.script.pop_front())
+        .or_else(|| log.rule.map(|rule| rule(&request)))
+        .unwrap_or_else(|| Reply::text(LAST_WORDS));
     let open = request.open.clone();
     log.requests.push(request);
     // Seven bytes a chunk, so that reads end inside characters.
     let chunks: Vec<Bytes> = reply.body.as_bytes().chunks(7).map(Bytes::copy_from_slice).collect();
     let tail = if reply.hangs { stream::pending().boxed() } else { stream::empty().boxed() };
-    let body =
-        stream::iter(chunks).chain(tail).map(move |chunk| Ok::<_, Infallible>((chunk, &open).0));
+    let wait = stream::iter(Some(reply.delay).filter(|it| !it.is_zero())).then(tokio::time::sleep);
+    let body = wait
+        .filter_map(async |()| None)
+        .chain(stream::iter(chunks))
+        .chain(tail)
+        .map(move |chunk| Ok::<_, Infallible>((chunk, &open).0));
     let mut response =
         (StatusCode::from_u16(reply.status.unwrap_or(200)).unwrap(), Body::from_stream(body))
             .into_response();

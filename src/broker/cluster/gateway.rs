@@ -1,0 +1,230 @@
+//! A gateway's side of a turn: it finds a worker, passes its events on, and does what it asks of the world.
+
+use std::{
+    collections::HashMap,
+    sync::{Arc, Mutex},
+    time::Duration,
+};
+
+use async_trait::async_trait;
+use futures_util::{StreamExt, future::abortable, stream::FuturesUnordered};
+use serde_json::{Value, json};
+use tokio::time::{Instant, sleep, timeout};
+use uuid::Uuid;
+
+use super::{
+    BEAT, SILENCE,
+    bus::Bus,
+    line::Line,
+    messages::{Facts, Request, ToGateway, ToWorker},
+    offers,
+    wire::Wire,
+};
+use crate::{
+    agent::{Agent, Job},
+    broker::{InProcess, Place, Runner},
+    model::{Ending, Event, Op, Text, lock, text},
+    tools::{Claim, Worker},
+};
+
+/// A turn that kills each worker that takes it must not kill them all.
+const MAX_WORKERS_TRIED: usize = 3;
+const LINE_POLL: Duration = Duration::from_millis(50);
+
+pub struct Gateway {
+    agent: Arc<Agent>,
+    bus: Arc<Bus>,
+    /// How many turns each worker runs at once, and when it last said so.
+    workers: Mutex<HashMap<Uuid, (usize, Instant)>>,
+}
+
+/// How far a turn has come, over all the workers that had it.
+#[derive(Clone, Copy, PartialEq, PartialOrd)]
+enum Progress {
+    Waiting,
+    Started,
+    /// Something was shown or done, so no other worker may begin it again.
+    Visible,
+}
+
+#[async_trait]
+impl Runner for Gateway {
+    async fn run(&self, job: Job, place: &Place) {
+        // A typed call needs no model, and undo must work while Redis is away.
+        if matches!(job.submission.op, Op::Call(_)) {
+            return InProcess(self.agent.clone()).run(job, place).await;
+        }
+        let line = Line::of(&self.bus, &job.submission, place.asked_at);
+        let ending = tokio::select! {
+            biased;
+            ending = self.dispatch(&job, place, &line) => ending.unwrap_or_else(Ending::Failed),
+            never = line.keep() => match never {},
+        };
+        let _ = job.events.send(Event::End(ending)).await;
+        line.leave().await;
+    }
+}
+
+impl Gateway {
+    pub fn new(agent: Arc<Agent>, bus: Arc<Bus>) -> Self {
+        Self { agent, bus, workers: Mutex::default() }
+    }
+
+    pub fn note_worker(&self, worker: Uuid, turns: usize) {
+        lock(&self.workers).insert(worker, (turns, Instant::now()));
+    }
+
+    /// How many turns all workers together run at once.
+    pub fn capacity(&self) -> usize {
+        let mut workers = lock(&self.workers);
+        workers.retain(|_, (_, heard)| heard.elapsed() < SILENCE);
+        workers.values().map(|&(turns, _)| turns).sum()
+    }
+
+    async fn dispatch(&self, job: &Job, place: &Place, line: &Line<'_>) -> Result<Ending, Text> {
+        let Some(ready) = job.cancel.run_until_cancelled(self.wait_in_line(job, place, line)).await
+        else {
+            return Ok(Ending::Stopped);
+        };
+        ready?;
+        let mut progress = Progress::Waiting;
+        for _ in 0..MAX_WORKERS_TRIED {
+            let found = self.find_worker(job).await?;
+            let ending = match found {
+                Some(wire) => Box::pin(self.follow(job, wire, &mut progress)).await,
+                None => None,
+            };
+            match ending {
+                // A worker that has to leave stops its turns.
+                None | Some(Ending::Stopped) if job.cancel.is_cancelled() => {
+                    return Ok(Ending::Stopped);
+                }
+                None | Some(Ending::Stopped) if progress == Progress::Visible => break,
+                None | Some(Ending::Stopped) => {}
+                Some(ending) => return Ok(ending),
+            }
+        }
+        tracing::warn!(player = %job.submission.asker.seat.player, "{}", text!("turn-lost"));
+        Err(text!("turn-lost"))
+    }
+
+    async fn wait_in_line(&self, job: &Job, place: &Place, line: &Line<'_>) -> Result<(), Text> {
+        place.go.notified().await;
+        let is_first = async || line.begin().await.map_err(|error| self.bus.explain(&error));
+        if !is_first().await? {
+            place.release();
+            while !is_first().await? {
+                sleep(LINE_POLL).await;
+            }
+            place.reclaim().await;
+        }
+        self.agent.store.last_known_session(job.submission.asker.owner()).await?.hand_over().await
+    }
+
+    /// `None` if the turn is stopped first, or the connection breaks.
+    async fn find_worker(&self, job: &Job) -> Result<Option<Wire<ToWorker, ToGateway>>, Text> {
+        let (bus, failed) = (&self.bus, |error| self.bus.explain(&error));
+        let (mut inbox, offered) = (bus.inbox(), Instant::now());
+        let mut entry = offers::add(bus, inbox.address).await.map_err(failed)?;
+        let outcome = loop {
+            match job.cancel.run_until_cancelled(timeout(BEAT, inbox.letters.recv())).await {
+                Some(Ok(Some(first))) => return Ok(Some(Wire::answer(bus, inbox, &first))),
+                None | Some(Ok(None)) => break Ok(None),
+                Some(Err(_)) if offered.elapsed() > SILENCE && self.capacity() == 0 => {
+                    break Err(text!("no-worker"));
+                }
+                Some(Err(_)) if offers::has(bus, &entry).await.map_err(failed)? => {}
+                Some(Err(_)) => entry = offers::add(bus, inbox.address).await.map_err(failed)?,
+            }
+        };
+        offers::remove(bus, &entry).await;
+        outcome
+    }
+
+    /// `None` if the worker is lost. Whatever it has asked for and is not yet sent is then dropped.
+    async fn follow(
+        &self,
+        job: &Job,
+        mut wire: Wire<ToWorker, ToGateway>,
+        progress: &mut Progress,
+    ) -> Option<Ending> {
+        wire.send(ToWorker::Go(Box::new((job.submission.clone(), Facts::of(&*job.world)))));
+        let (mut calls, mut handles, mut claims) =
+            (FuturesUnordered::new(), HashMap::new(), HashMap::new());
+        let mut is_stopped = false;
+        loop {
+            let message = tokio::select! {
+                biased;
+                () = job.cancel.cancelled(), if !is_stopped => {
+                    is_stopped = true;
+                    wire.send(ToWorker::Stop);
+                    continue;
+                }
+                Some(done) = calls.next() => {
+                    if let Ok((id, (answer, claim))) = done {
+                        handles.remove(&id);
+                        claims.extend(Option::map(claim, |claim| (id, claim)));
+                        wire.send(ToWorker::Answer(id, answer));
+                    }
+                    continue;
+                }
+                message = wire.recv() => message?,
+            };
+            match message {
+                ToGateway::Event(Event::End(ending)) => return Some(ending),
+                ToGateway::Event(Event::Started { .. }) if *progress > Progress::Waiting => {}
+                ToGateway::Event(Event::Text(_) | Event::Reasoning(_)) if is_stopped => {}
+                ToGateway::Event(event) => {
+                    let is_start = matches!(event, Event::Started { .. });
+                    *progress = if is_start { Progress::Started } else { Progress::Visible };
+                    let _ = job.events.send(event).await;
+                }
+                ToGateway::Ask(id, request) => {
+                    if !matches!(request, Request::Situation) {
+                        *progress = Progress::Visible;
+                    }
+                    let (call, handle) =
+                        abortable(async move { (id, self.perform(job, request).await) });
+                    calls.push(call);
+                    handles.insert(id, handle);
+                }
+                ToGateway::Withdraw(id) | ToGateway::Release(id) => {
+                    handles.remove(&id).inspect(|call| call.abort());
+                    claims.remove(&id);
+                }
+                ToGateway::Parked => job.worker.release(),
+            }
+        }
+    }
+
+    async fn perform<'a>(&self, job: &'a Job, request: Request) -> (Value, Option<Claim<'a>>) {
+        let Job { world, venue, events, submission, .. } = job;
+        let answer = match request {
+            Request::Run(command) => json!(world.run(command).await),
+            Request::RunBulk(commands) => json!(world.run_bulk(commands).await),
+            Request::Situation => json!(world.situation().await),
+            Request::CallTools(calls) => json!(world.call_tools(calls, events).await),
+            Request::AskAddon(capability, payload) => {
+                json!(world.ask_addon(&capability, payload).await)
+            }
+            Request::Stands(conversation) => {
+                json!(venue.stands(&submission.asker, &conversation).await)
+            }
+            Request::Approve(approval) => {
+                json!(venue.approve(&submission.asker, approval, events).await)
+            }
+            // The job that was waited for may have run here, and the worker will read its record.
+            Request::Idle(seat) => {
+                venue.idle(&seat).await;
+                json!(self.agent.store.flush().await)
+            }
+            Request::Claim(seat, dimension, bounds) => {
+                match venue.claim(&seat, dimension, bounds).await {
+                    Ok(claim) => return (json!(self.agent.store.flush().await), Some(claim)),
+                    Err(reason) => json!(Err::<(), _>(reason)),
+                }
+            }
+        };
+        (answer, None)
+    }
+}

@@ -1,0 +1,54 @@
+//! The broker over Redis. Gateways hold the games' sockets and offer turns; workers take them.
+//!
+//! A turn's every command goes back to the gateway that offered it, and a gateway listens to one
+//! worker for each turn. That is why no command can run twice, whoever else may think it theirs.
+
+mod bus;
+mod gateway;
+mod line;
+mod messages;
+mod news;
+mod offers;
+mod remote;
+mod wire;
+mod worker;
+
+use std::{sync::Arc, time::Duration};
+
+use tokio::time::{Instant, timeout, timeout_at};
+
+use super::{Broker, Member};
+use crate::{
+    agent::Agent,
+    model::{Text, text},
+};
+use bus::Bus;
+use gateway::Gateway;
+use worker::Workshop;
+
+/// How often a process shows that it is alive.
+const BEAT: Duration = Duration::from_secs(1);
+/// After this long without a sign, it counts as gone.
+const SILENCE: Duration = Duration::from_secs(8);
+/// Kubernetes kills a process 30 seconds after SIGTERM.
+const DRAIN_TIME: Duration = Duration::from_secs(25);
+
+pub async fn join(agent: Arc<Agent>, url: &str, takes_turns: bool) -> Result<Member, Text> {
+    let (bus, heard) = Bus::connect(url, &agent.store.herald).await?;
+    let gateway = Arc::new(Gateway::new(agent.clone(), bus.clone()));
+    let broker = Broker::with_runner(agent.clone(), gateway.clone());
+    tokio::spawn(news::follow(heard, bus.id, broker.clone(), gateway));
+    let workshop = takes_turns.then(|| Workshop::open(agent, bus.clone()));
+    let own = broker.clone();
+    let drain = async move {
+        tracing::info!("{}", text!("draining", seconds = DRAIN_TIME.as_secs()));
+        let deadline = Instant::now() + DRAIN_TIME;
+        let _ = timeout_at(deadline, own.drained()).await;
+        if let Some(workshop) = workshop {
+            workshop.close(deadline).await;
+            bus.wires.close();
+            let _ = timeout(BEAT, bus.wires.wait()).await;
+        }
+    };
+    Ok(Member { broker, drain: Box::pin(drain) })
+}

@@ -1,0 +1,108 @@
+//! The stream of turns that wait for a worker. An entry holds only the address at which to ask for one.
+
+use std::time::Duration;
+
+use redis::{
+    AsyncCommands, RedisResult,
+    aio::MultiplexedConnection,
+    streams::{
+        StreamAutoClaimOptions, StreamAutoClaimReply, StreamId, StreamMaxlen, StreamRangeReply,
+        StreamReadOptions, StreamReadReply,
+    },
+};
+use tokio::time::Instant;
+
+use super::{
+    BEAT,
+    bus::{Address, Bus},
+};
+
+const STREAM: &str = "mcbe-agent:turns";
+const GROUP: &str = "workers";
+/// Entries are pending for moments only, so all workers share one name and none is left behind.
+const CONSUMER: &str = "worker";
+const FIELD: &str = "gateway";
+/// Each entry is deleted once it is taken, so this matters only when no worker runs.
+const MAX_ENTRIES: usize = 100_000;
+/// An entry that is pending for so long was read by a worker that then died.
+const ABANDONED_AFTER: Duration = Duration::from_secs(3);
+
+/// Returns the id of the entry.
+pub async fn add(bus: &Bus, address: Address) -> RedisResult<String> {
+    let address = serde_json::to_string(&address).map_err(std::io::Error::from)?;
+    bus.connection()?
+        .xadd_maxlen(STREAM, StreamMaxlen::Approx(MAX_ENTRIES), "*", &[(FIELD, address)])
+        .await
+}
+
+pub async fn has(bus: &Bus, id: &str) -> RedisResult<bool> {
+    let found: StreamRangeReply = bus.connection()?.xrange(STREAM, id, id).await?;
+    Ok(!found.ids.is_empty())
+}
+
+/// One that stays is offered again, and is then turned away by its gateway.
+pub async fn remove(bus: &Bus, id: &str) {
+    if let Ok(mut connection) = bus.connection() {
+        let _ = redis::pipe()
+            .xack(STREAM, GROUP, &[id])
+            .xdel(STREAM, &[id])
+            .exec_async(&mut connection)
+            .await;
+    }
+}
+
+pub struct Offer {
+    pub id: String,
+    pub address: Option<Address>,
+}
+
+pub struct Reader {
+    connection: MultiplexedConnection,
+    swept: Instant,
+}
+
+impl Reader {
+    pub async fn open(bus: &Bus) -> RedisResult<Self> {
+        let mut connection = bus.new_connection().await?;
+        match connection.xgroup_create_mkstream::<_, _, _, ()>(STREAM, GROUP, "0").await {
+            Err(error) if error.code() != Some("BUSYGROUP") => Err(error),
+            _ => Ok(Self { connection, swept: Instant::now() }),
+        }
+    }
+
+    /// `None` if there was none for a second.
+    pub async fn next(&mut self) -> RedisResult<Option<Offer>> {
+        let entry = match self.abandoned().await? {
+            Some(entry) => Some(entry),
+            None => self.fresh().await?,
+        };
+        Ok(entry.map(|entry| Offer {
+            address: entry.get::<String>(FIELD).and_then(|json| serde_json::from_str(&json).ok()),
+            id: entry.id,
+        }))
+    }
+
+    async fn abandoned(&mut self) -> RedisResult<Option<StreamId>> {
+        if self.swept.elapsed() < BEAT {
+            return Ok(None);
+        }
+        let (idle, one) =
+            (ABANDONED_AFTER.as_millis() as u64, StreamAutoClaimOptions::default().count(1));
+        let mut reply: StreamAutoClaimReply =
+            self.connection.xautoclaim_options(STREAM, GROUP, CONSUMER, idle, "0", one).await?;
+        if reply.claimed.is_empty() {
+            self.swept = Instant::now();
+        }
+        Ok(reply.claimed.pop())
+    }
+
+    async fn fresh(&mut self) -> RedisResult<Option<StreamId>> {
+        let options = StreamReadOptions::default()
+            .group(GROUP, CONSUMER)
+            .count(1)
+            .block(BEAT.as_millis() as usize);
+        let reply: Option<StreamReadReply> =
+            self.connection.xread_options(&[STREAM], &[">"], &options).await?;
+        Ok(reply.and_then(|mut it| it.keys.pop()?.ids.pop()))
+    }
+}

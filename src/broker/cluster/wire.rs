@@ -1,0 +1,102 @@
+//! The two-way line of one turn. It delivers each message once and in order, or else it breaks.
+
+use std::{sync::Arc, time::Duration};
+
+use serde::{Serialize, de::DeserializeOwned};
+use tokio::{
+    sync::mpsc,
+    time::{sleep, timeout},
+};
+
+use super::{
+    BEAT, SILENCE,
+    bus::{Address, Bus, Inbox, Letter},
+};
+
+const MESSAGES_IN_A_LETTER: usize = 256;
+/// The last letter of a process that has left may still be on its way.
+const LAST_LETTER_WAIT: Duration = Duration::from_millis(200);
+
+pub struct Wire<Out, In> {
+    /// It empties as fast as Redis takes letters, and the wire breaks when Redis does not.
+    outgoing: mpsc::UnboundedSender<Out>,
+    incoming: mpsc::Receiver<In>,
+}
+
+impl<Out: Serialize + Send + 'static, In: DeserializeOwned + Send + 'static> Wire<Out, In> {
+    /// Its first letter is empty, and tells the other end who calls.
+    pub fn call(bus: &Arc<Bus>, peer: Address) -> Self {
+        Self::open(bus, bus.inbox(), peer, true)
+    }
+
+    /// Takes the call that `first` began. Any later caller is turned away.
+    pub fn answer(bus: &Arc<Bus>, inbox: Inbox, first: &Letter) -> Self {
+        Self::open(bus, inbox, first.from, false)
+    }
+
+    fn open(bus: &Arc<Bus>, inbox: Inbox, peer: Address, is_caller: bool) -> Self {
+        let ((outgoing, to_send), (received, incoming)) =
+            (mpsc::unbounded_channel(), mpsc::channel(32));
+        let own = bus.clone();
+        bus.wires.spawn(async move {
+            tokio::select! {
+                () = keep_sending(&own, inbox.address, peer, is_caller, to_send) => {}
+                _ = keep_receiving(&own, inbox, peer, u64::from(!is_caller), received) => {}
+            }
+        });
+        Self { outgoing, incoming }
+    }
+
+    /// What is sent before the wire is dropped still goes out.
+    pub fn send(&self, message: Out) {
+        let _ = self.outgoing.send(message);
+    }
+
+    /// `None` once it is broken.
+    pub async fn recv(&mut self) -> Option<In> {
+        self.incoming.recv().await
+    }
+}
+
+async fn keep_sending(
+    bus: &Bus,
+    from: Address,
+    to: Address,
+    is_caller: bool,
+    mut to_send: mpsc::UnboundedReceiver<impl Serialize>,
+) {
+    for number in 0.. {
+        let mut messages = Vec::new();
+        let is_call = is_caller && number == 0;
+        if !is_call
+            && timeout(BEAT, to_send.recv_many(&mut messages, MESSAGES_IN_A_LETTER)).await == Ok(0)
+        {
+            return;
+        }
+        let Ok(body) = serde_json::value::to_raw_value(&messages) else { return };
+        if !bus.post(&Letter { to, from, number: Some(number), body }).await {
+            return sleep(if is_call { Duration::ZERO } else { LAST_LETTER_WAIT }).await;
+        }
+    }
+}
+
+async fn keep_receiving<In: DeserializeOwned>(
+    bus: &Arc<Bus>,
+    mut inbox: Inbox,
+    peer: Address,
+    mut expected: u64,
+    received: mpsc::Sender<In>,
+) -> Option<()> {
+    loop {
+        let letter = timeout(SILENCE, inbox.letters.recv()).await.ok()??;
+        if letter.from != peer {
+            bus.send_back(letter);
+            continue;
+        }
+        letter.number.filter(|&number| number == expected)?;
+        expected += 1;
+        for message in serde_json::from_str::<Vec<In>>(letter.body.get()).ok()? {
+            let _ = received.send(message).await;
+        }
+    }
+}

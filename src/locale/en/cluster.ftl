@@ -1,0 +1,11 @@
+broker-url = broker.url must be like redis://host:6379 or rediss://user:password@host. Write special characters in a password as %40, %2F and so on.
+broker-unreachable = Cannot reach Redis at { $url }. Try again soon; if it lasts, check that Redis runs.
+broker-refused = Redis at { $url } refused: { $reason }. Check broker.url, and that Redis is 6.2 or later.
+broker-recovered = Redis can be reached again.
+turn-lost = The server lost this question halfway, and will repeat nothing. See what was done, then ask again.
+no-worker = No worker is running to answer. The operator must start one: mcbe-agent serve --role worker
+server-draining = The server is restarting. Ask again in a minute; the host may have to connect again.
+draining = Taking no more questions. Those that have begun get { $seconds } s to end.
+role-needs-broker = A gateway or a worker needs broker.url in config.json, as in redis://host:6379.
+cluster-on-sqlite = broker.url is set and the store is SQLite, so all processes must share this one file. For several machines, set storage.url to Postgres.
+worker-ready = mcbe-agent { $version } is a worker, for up to { $turns } turns at once.

@@ -1,0 +1,11 @@
+broker-url = broker.url 应形如 redis://主机:6379 或 rediss://用户:密码@主机。密码中的特殊字符请写成 %40、%2F 等。
+broker-unreachable = 无法连接 Redis（{ $url }）。请稍后再试；若一直如此，请检查 Redis 是否在运行。
+broker-refused = Redis（{ $url }）拒绝了请求：{ $reason }。请检查 broker.url，并确认 Redis 版本不低于 6.2。
+broker-recovered = Redis 已恢复连接。
+turn-lost = 服务器在处理途中丢失了这个问题，不会重复执行任何操作。请先看看已完成的部分，再重新提问。
+no-worker = 没有可回答问题的工作进程。请管理员启动一个：mcbe-agent serve --role worker
+server-draining = 服务器正在重启。请一分钟后再问；房主可能需要重新连接。
+draining = 不再接受新问题。已开始的问题有 { $seconds } 秒用来完成。
+role-needs-broker = 网关或工作进程需要在 config.json 中设置 broker.url，例如 redis://主机:6379。
+cluster-on-sqlite = 已设置 broker.url，但存储是 SQLite，因此所有进程必须共用这一个文件。多台机器请把 storage.url 设为 Postgres。
+worker-ready = mcbe-agent { $version } 已作为工作进程启动，最多同时处理 { $turns } 个问题。

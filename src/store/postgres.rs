@@ -1,0 +1,80 @@
+//! All that is Postgres's own: connecting, and what its errors mean.
+
+use std::time::Duration;
+
+use sqlx::{
+    ConnectOptions, Connection,
+    migrate::Migrator,
+    postgres::{PgConnectOptions, PgPoolOptions},
+};
+use tokio::time::timeout;
+
+use super::{Database, database::Pool};
+use crate::{
+    model::{Text, text},
+    net,
+};
+
+static MIGRATIONS: Migrator = sqlx::migrate!("src/store/migrations/postgres");
+
+const MAX_CONNECTIONS: u32 = 8;
+const CONNECT_WAIT: Duration = Duration::from_secs(10);
+/// While the server is down, this is how long a player waits to be told.
+const ACQUIRE_WAIT: Duration = Duration::from_secs(2);
+/// A connection that has lain idle for longer may be from before a restart.
+const TRUSTED_TIME: Duration = Duration::from_millis(200);
+
+pub async fn open(url: &str) -> Result<Database, Text> {
+    let (options, place) = url
+        .parse::<PgConnectOptions>()
+        .ok()
+        .zip(net::without_login(url))
+        .ok_or_else(|| text!("store-url"))?;
+    let (options, failed) = (options.disable_statement_logging(), |error| explain(&place, &error));
+    let connecting = timeout(CONNECT_WAIT, options.connect()).await;
+    let mut connection = connecting.unwrap_or(Err(sqlx::Error::PoolTimedOut)).map_err(failed)?;
+    let encoding: String = sqlx::query_scalar("SHOW server_encoding")
+        .fetch_one(&mut connection)
+        .await
+        .map_err(failed)?;
+    if encoding != "UTF8" {
+        return Err(text!("store-encoding", path = place, encoding = encoding));
+    }
+    let pool = PgPoolOptions::new()
+        .max_connections(MAX_CONNECTIONS)
+        .acquire_timeout(ACQUIRE_WAIT)
+        .test_before_acquire(false)
+        .before_acquire(|connection, about| {
+            Box::pin(
+                async move { Ok(about.idle_for < TRUSTED_TIME || connection.ping().await.is_ok()) },
+            )
+        })
+        .connect_lazy_with(options);
+    let database = Database { pool: Pool::Postgres(pool), place: place.as_str().into() };
+    let known = MIGRATIONS.iter().last().map_or(0, |it| it.version);
+    // sqlx holds an advisory lock meanwhile, so one process migrates at a time.
+    MIGRATIONS
+        .run(&mut connection)
+        .await
+        .map_err(|error| database.explain_migration(error, known))?;
+    connection.close().await.map_err(failed)?;
+    Ok(database)
+}
+
+pub fn explain(path: &str, error: &sqlx::Error) -> Text {
+    const DISK_FULL: &str = "53100";
+    const DUPLICATE_TABLE: &str = "42P07";
+    const SHUTTING_DOWN_OR_STARTING: &str = "57P0";
+    match error {
+        sqlx::Error::Database(error) => match &*error.code().unwrap_or_default() {
+            DISK_FULL => text!("store-full", path = path),
+            DUPLICATE_TABLE => text!("store-foreign", path = path),
+            code if code.starts_with(SHUTTING_DOWN_OR_STARTING) => {
+                text!("store-unreachable", path = path)
+            }
+            _ => text!("store-refused", path = path, reason = error.message()),
+        },
+        sqlx::Error::Io(_) | sqlx::Error::PoolTimedOut => text!("store-unreachable", path = path),
+        _ => text!("store-refused", path = path, reason = net::root_cause(error)),
+    }
+}

@@ -1,0 +1,121 @@
+//! All that is SQLite's own: opening the file safely, and what its errors mean.
+
+use std::{path::Path, time::Duration};
+
+use sqlx::{
+    ConnectOptions, Connection, SqlitePool,
+    migrate::Migrator,
+    sqlite::{SqliteConnectOptions, SqliteJournalMode, SqlitePoolOptions, SqliteSynchronous},
+};
+use tokio::time::{Instant, sleep};
+
+use super::{Database, database::Pool};
+use crate::{
+    config::create_private,
+    model::{Text, text},
+};
+
+static MIGRATIONS: Migrator = sqlx::migrate!("src/store/migrations/sqlite");
+
+const LOCK_WAIT: Duration = Duration::from_secs(3);
+
+pub async fn open(path: &Path) -> Result<Database, Text> {
+    let give_up = Instant::now() + LOCK_WAIT;
+    loop {
+        match try_to_open(path).await {
+            // SQLite does not wait for another process that is just setting up the same file.
+            Err(reason) if reason.key == "store-locked" && Instant::now() < give_up => {
+                sleep(Duration::from_millis(rand::random_range(10..50))).await;
+            }
+            outcome => return outcome,
+        }
+    }
+}
+
+async fn try_to_open(path: &Path) -> Result<Database, Text> {
+    let (place, known) = (path.display().to_string(), MIGRATIONS.iter().count() as i64);
+    let failed = |error| explain(&place, &error);
+    let file = SqliteConnectOptions::new()
+        .filename(path)
+        .busy_timeout(LOCK_WAIT)
+        .disable_statement_logging();
+    if path.exists() {
+        inspect(file.clone().read_only(true), &place, known).await?;
+    } else if let Err(reason) = create_private(path)
+        && !path.exists()
+    {
+        return Err(reason);
+    }
+    let options = file
+        .journal_mode(SqliteJournalMode::Wal)
+        .synchronous(SqliteSynchronous::Normal)
+        .pragma("secure_delete", "on");
+    let pool = SqlitePoolOptions::new()
+        .max_connections(3)
+        .test_before_acquire(false)
+        .connect_with(options)
+        .await
+        .map_err(failed)?;
+    let database = Database { pool: Pool::Sqlite(pool.clone()), place: place.as_str().into() };
+    // The write lock lets one process migrate at a time, and shows up another program's.
+    let mut alone = pool.begin_with("BEGIN IMMEDIATE").await.map_err(failed)?;
+    MIGRATIONS.run(&mut *alone).await.map_err(|error| database.explain_migration(error, known))?;
+    alone.commit().await.map_err(failed)?;
+    Ok(database)
+}
+
+/// Refuses a file that must not be written to, by reading alone.
+async fn inspect(read_only: SqliteConnectOptions, path: &str, known: i64) -> Result<(), Text> {
+    let look = async {
+        let mut connection = read_only.connect().await?;
+        let health: String =
+            sqlx::query_scalar("PRAGMA quick_check(1)").fetch_one(&mut connection).await?;
+        let tables: Vec<String> =
+            sqlx::query_scalar("SELECT name FROM sqlite_schema").fetch_all(&mut connection).await?;
+        let mut version = None;
+        if tables.iter().any(|name| name == "_sqlx_migrations") {
+            let newest =
+                sqlx::query_scalar("SELECT coalesce(max(version), 0) FROM _sqlx_migrations");
+            version = Some(newest.fetch_one(&mut connection).await?);
+        }
+        connection.close().await?;
+        Ok((health == "ok", tables.is_empty(), version))
+    };
+    let (healthy, empty, version) = look.await.map_err(|error| explain(path, &error))?;
+    match version {
+        _ if !healthy => Err(text!("store-damaged", path = path)),
+        None if !empty => Err(text!("store-foreign", path = path)),
+        Some::<i64>(version) if version > known => {
+            Err(text!("store-newer", path = path, version = version, known = known))
+        }
+        _ => Ok(()),
+    }
+}
+
+pub async fn back_up(pool: &SqlitePool, copy: &Path) -> Result<(), Text> {
+    let copy = copy.to_string_lossy();
+    let vacuum = sqlx::query("VACUUM INTO $1").bind(&*copy).execute(pool);
+    vacuum.await.map(drop).map_err(|error| explain(&copy, &error))
+}
+
+/// Empties the write-ahead log, where deleted rows could still be read.
+pub async fn scrub(pool: &SqlitePool, path: &str) -> Result<(), Text> {
+    let checkpoint = sqlx::query_scalar("PRAGMA wal_checkpoint(TRUNCATE)").fetch_one(pool);
+    let busy: bool = checkpoint.await.map_err(|error| explain(path, &error))?;
+    if busy { Err(text!("store-locked", path = path)) } else { Ok(()) }
+}
+
+pub fn explain(path: &str, error: &sqlx::Error) -> Text {
+    const BUSY: i32 = 5;
+    const LOCKED: i32 = 6;
+    const CORRUPT: i32 = 11;
+    const FULL: i32 = 13;
+    const NOT_A_DATABASE: i32 = 26;
+    let code = error.as_database_error().and_then(|it| it.code()?.parse::<i32>().ok());
+    match code.map(|extended| extended & 0xff) {
+        Some(BUSY | LOCKED) => text!("store-locked", path = path),
+        Some(CORRUPT | NOT_A_DATABASE) => text!("store-damaged", path = path),
+        Some(FULL) => text!("store-full", path = path),
+        _ => text!("store-failed", path = path, reason = crate::net::root_cause(error)),
+    }
+}

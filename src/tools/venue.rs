@@ -1,0 +1,84 @@
+//! What stays with a game's connection, whichever process runs a turn: approvals, and claims on ground.
+
+use async_trait::async_trait;
+use tokio::sync::mpsc;
+
+use super::Services;
+use crate::model::{
+    Approval, Asker, Bounds, Decision, Dimension, Event, PlayerName, Seat, Text, text,
+};
+
+/// The ground is free again when it is dropped.
+pub type Claim<'a> = Box<dyn Send + Sync + 'a>;
+
+#[async_trait]
+pub trait Venue: Send + Sync {
+    /// Whether the asker has approved their own requests in advance.
+    async fn stands(&self, asker: &Asker, conversation: &str) -> bool;
+
+    /// Shows a request to its approvers, and waits. Dropping the future takes it back.
+    async fn approve(
+        &self,
+        asker: &Asker,
+        approval: Approval,
+        events: &mpsc::Sender<Event>,
+    ) -> Result<Decision, Text>;
+
+    /// Waits for any other job on this ground, or of this player's.
+    async fn claim<'a>(
+        &'a self,
+        seat: &Seat,
+        dimension: Dimension,
+        bounds: Bounds,
+    ) -> Result<Claim<'a>, Text>;
+
+    /// Waits until no job of this player's runs.
+    async fn idle(&self, seat: &Seat);
+}
+
+#[async_trait]
+impl Venue for Services {
+    async fn stands(&self, asker: &Asker, conversation: &str) -> bool {
+        self.approvals.stands_for(asker, conversation)
+    }
+
+    async fn approve(
+        &self,
+        asker: &Asker,
+        mut approval: Approval,
+        events: &mpsc::Sender<Event>,
+    ) -> Result<Decision, Text> {
+        let ticket = self.approvals.open(asker, &mut approval)?;
+        if asker.host.is_none() {
+            let lines: Vec<String> = approval.lines.iter().map(Text::to_string).collect();
+            tracing::warn!(
+                "{}",
+                text!(
+                    "approval-in-terminal",
+                    id = approval.id,
+                    player = approval.asker,
+                    lines = lines.join("; ")
+                )
+            );
+        }
+        let _ = events.send(Event::ApprovalWanted(approval.clone())).await;
+        let (decision, decider) = ticket.decision(self.approval_time).await;
+        approval.decider = decider;
+        tracing::info!(id = approval.id, player = %approval.asker, ?decision, by = approval.decider.as_ref().map(PlayerName::as_str), "approval ended");
+        let _ = events.send(Event::ApprovalEnded(approval, decision)).await;
+        Ok(decision)
+    }
+
+    async fn claim<'a>(
+        &'a self,
+        seat: &Seat,
+        dimension: Dimension,
+        bounds: Bounds,
+    ) -> Result<Claim<'a>, Text> {
+        Ok(Box::new(self.claims.claim(seat, dimension, bounds).await))
+    }
+
+    async fn idle(&self, seat: &Seat) {
+        self.claims.idle(seat).await;
+    }
+}
