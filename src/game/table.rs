@@ -226,9 +226,14 @@ impl Table {
                 };
                 let built_in = || Some(text!(entry.built_in_help?).render(language));
                 let help = entry.own_help.as_ref().filter(readable).cloned().or_else(built_in)?;
+                // In an adapter's world a bare `help` is meant for people.
+                let is_ignored = !is_game
+                    && entry.kind == CommandKind::Help
+                    && !entry.prefix(language).contains(' ');
+                let lead = if is_ignored { "AGENT " } else { "" };
                 Some(text!(
                     "bullet",
-                    words = format!("{} {}", entry.prefix(language), help.trim_start())
+                    words = format!("{lead}{} {}", entry.prefix(language), help.trim_start())
                 ))
             },
         )

@@ -43,7 +43,7 @@ async fn play(addresses: &[String; 2], number: usize, counts: &Counts) {
         let world =
             World::connect(&addresses[gateway], mcbe_agent::sim::Options::with_players(&[&host]))
                 .await;
-        world.sees(&host, "AGENT").await;
+        world.sees(&host, "@ai").await;
         let mut answered = Vec::new();
         while !counts.is_over.get() && !world.is_closed() {
             let (question, skip) =

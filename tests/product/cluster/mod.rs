@@ -37,7 +37,7 @@ impl Cluster {
             mcbe_agent::sim::Options::with_players(players),
         )
         .await;
-        world.sees(players[0], "AGENT").await;
+        world.sees(players[0], "@ai").await;
         world
     }
 }
