@@ -11,7 +11,7 @@ from types import SimpleNamespace
 
 import pytest
 
-BINARY = str(Path(__file__).parents[2] / "target/debug/mcbe-agent")
+BINARY = os.environ.get("MCBE_AGENT_BINARY", str(Path(__file__).parents[2] / "target/debug/mcbe-agent"))
 TOKEN = "the-api-token"
 
 
