@@ -19,10 +19,10 @@ pub fn cpu(process: u32) -> Duration {
     TICK * ticks.sum::<u32>()
 }
 
-/// The most that it has had resident.
+/// What it has resident.
 pub fn memory_kib(process: u32) -> usize {
     let status = fs::read_to_string(format!("/proc/{process}/status")).unwrap();
-    status.split_once("VmHWM:").unwrap().1.split_whitespace().next().unwrap().parse().unwrap()
+    status.split_once("VmRSS:").unwrap().1.split_whitespace().next().unwrap().parse().unwrap()
 }
 
 pub fn percentile(waits: &mut [Duration], percent: usize) -> Duration {

@@ -1,8 +1,10 @@
 //! A load generator: simulated games on one side of the binary, a scripted model on the other.
 //!
-//! `cargo bench --bench load -- idle crowd cluster` runs the parts that it names. It needs Linux
+//! `cargo bench --bench load -- idle crowd cluster chaos` runs the parts that it names. It needs Linux
 //! and `ulimit -n 20000`, and for `cluster` the programs of Redis and Postgres on `PATH`.
 
+#[path = "../../tests/product/chaos/run.rs"]
+mod chaos;
 mod gauge;
 mod model;
 #[allow(dead_code, unused_imports, reason = "the tests use the rest")]
@@ -218,5 +220,11 @@ async fn main() {
     }
     if is_wanted("cluster") {
         cluster().await;
+    }
+    if is_wanted("chaos") {
+        let seed = std::env::var("SEED").map_or(1, |it| it.parse().unwrap());
+        let watch =
+            |stage: &Stage| println!("  {} MiB", memory_kib(stage.server.id().unwrap()) >> 10);
+        chaos::chaos(100_000, 60, seed, watch).await;
     }
 }

@@ -36,3 +36,21 @@ pub fn result(id: &Value, result: Value) -> String {
 pub fn error(id: &Value, code: i32, message: &str) -> String {
     line(json!({"id": id, "error": {"code": code, "message": message}}))
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::model::fuzz;
+
+    proptest::proptest! {
+        #![proptest_config(fuzz::seeded())]
+
+        #[test]
+        fn noise_between_lines_loses_no_message(noise in proptest::collection::vec(0..=255u8, 0..40)) {
+            let bytes = [&noise[..], b"\n{\"id\": 7}\n"].concat();
+            let mut reader = &bytes[..];
+            let mut next = || futures_util::FutureExt::now_or_never(read(&mut reader, 64))?.unwrap();
+            assert_eq!(std::iter::from_fn(&mut next).last(), Some(json!({"id": 7})));
+        }
+    }
+}

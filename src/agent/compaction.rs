@@ -37,7 +37,7 @@ pub fn turn_threshold(settings: &AgentSettings) -> usize {
     match settings.compression_enabled {
         true => (settings.max_history_turns as f64 * settings.compression_trigger_ratio.0).ceil()
             as usize,
-        false => settings.max_history_turns + 1,
+        false => settings.max_history_turns.saturating_add(1),
     }
 }
 
@@ -66,7 +66,7 @@ pub fn due(settings: &AgentSettings, history: &History, room: u64) -> Option<usi
 /// As `due`, by the further rules of the HTTP apps. The overlap stays whole until the next summary.
 pub fn due_in_app(settings: &AppSettings, history: &History) -> Option<usize> {
     let carried = if history.summary.is_empty() { 0 } else { settings.compaction_overlap };
-    let by_turns = history.turns.len() >= settings.compaction_interval + carried;
+    let by_turns = history.turns.len() >= settings.compaction_interval.saturating_add(carried);
     let by_tokens = history_tokens(history) >= settings.compaction_token_threshold;
     let keep =
         if by_tokens { settings.compaction_spared_turns } else { settings.compaction_overlap };

@@ -109,12 +109,13 @@ pub async fn answer(
     turn.book_cut_request();
 
     if let Some(record) = turn.record() {
+        session.record(&conversation, &turn.question, record.clone()).await;
         if let Some(Message::Assistant(answer)) =
             record.messages.last().filter(|_| is_app && ending == Ending::Done)
         {
             session.file(&turn.question, &answer.text);
         }
-        session.record(&conversation, &turn.question, record).await;
+
         if let Err(reason) = agent.store.flush().await {
             context.emit(Event::Notice(text!("not-stored").with("reason", reason))).await;
         }
@@ -347,6 +348,7 @@ impl Turn<'_> {
         if self.calls > self.settings.tool_calls_limit {
             return Err(text!("turn-cap", setting = "agent.tool_calls_limit"));
         }
+        self.context.venue.begin_acting().await?;
         // After a crash, the model must know that these calls may have run.
         if let Some(record) = self.record() {
             self.context

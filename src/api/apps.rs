@@ -1,6 +1,6 @@
 //! What REST, MCP and A2A share: a session of an app, and a run in it as a stream of updates.
 
-use std::{sync::Arc, time::Duration};
+use std::sync::Arc;
 
 use async_trait::async_trait;
 use axum::http::StatusCode;
@@ -10,23 +10,21 @@ use tokio_util::sync::CancellationToken;
 use super::{
     a2a::Tasks,
     auth::{Caller, Problem},
+    run::{Run, Translator},
 };
 use crate::{
-    broker::Events,
     config::Config,
     game::{Games, Live},
     locale::operator_language,
     model::{
-        Asker, CommandLine, ConnectionId, DEV_APP, Ending, Event, GAME_APP, Op, Outcome,
-        PlayerName, Role, Seat, Silence, Submission, Text, ToolCall, World, WorldId, text,
+        Asker, CommandLine, ConnectionId, DEV_APP, GAME_APP, Op, Outcome, PlayerName, Role, Seat,
+        Silence, Submission, Text, ToolCall, World, WorldId, text,
     },
     store::{Entry, Happened, Session, State},
 };
 
 const MAX_QUESTION_CHARACTERS: usize = 200_000;
 const MAX_ID_BYTES: usize = 128;
-/// A caller who reads nothing for this long has left.
-const READ_PATIENCE: Duration = Duration::from_secs(30);
 /// The key of a session's state that binds it to a world: a name, or `true` for the only one.
 pub const WORLD_KEY: &str = "world";
 
@@ -55,17 +53,6 @@ impl Thread {
         Ok(self.user.app_sessions(Some(&self.id)).await?.pop().map(|it| it.updated))
     }
 }
-
-pub enum Update {
-    /// More of the reply whose entry will have this id.
-    Text(Entry),
-    Logged(Entry),
-    /// For a person who waits.
-    Progress(String),
-}
-
-/// Dropping it cancels the run.
-pub type Run = mpsc::Receiver<Update>;
 
 /// The app of those who name none.
 pub fn default_app(config: &Config) -> &'static str {
@@ -217,129 +204,6 @@ impl Apps {
     }
 }
 
-struct Translator {
-    events: Events,
-    updates: mpsc::Sender<Update>,
-    cancel: CancellationToken,
-    live: Option<Live>,
-    thread: Option<Thread>,
-    invocation: String,
-    /// The id and the text so far of the reply that is streaming.
-    reply: Option<(String, String)>,
-}
-
-impl Translator {
-    /// It goes on after the caller has left, so that the log is whole.
-    async fn run(mut self) {
-        let ending = loop {
-            tokio::select! {
-                event = self.events.recv() => match event {
-                    Some(Event::End(ending)) => break ending,
-                    Some(event) => self.translate(event).await,
-                    None => break Ending::Failed(text!("turn-crashed")),
-                },
-                () = self.updates.closed(), if !self.cancel.is_cancelled() => self.cancel.cancel(),
-            }
-        };
-        if let Some(text) = self.reply.as_ref().map(|(_, text)| text.clone()) {
-            self.log(Happened::Replied { text, calls: Vec::new(), usage: None }).await;
-        }
-        let reason = match ending {
-            Ending::Done => None,
-            Ending::Stopped => Some(text!("stopped")),
-            Ending::Failed(reason) => Some(reason),
-        };
-        if let Some(reason) = reason {
-            self.log(Happened::Failed {
-                code: reason.key.to_uppercase().replace('-', "_"),
-                message: reason.to_string(),
-            })
-            .await;
-        }
-        // Whoever has seen a run end can count on its log.
-        if let Some(thread) = &self.thread {
-            let _ = thread.updated().await;
-        }
-    }
-
-    async fn translate(&mut self, event: Event) {
-        if let Some(live) = &self.live {
-            live.relay(&event).await;
-        }
-        match event {
-            Event::Text(text) => {
-                let mut piece = Entry::new(
-                    &self.invocation,
-                    Happened::Replied { text: text.clone(), calls: Vec::new(), usage: None },
-                );
-                let (id, whole) = self.reply.get_or_insert((piece.id, String::new()));
-                *whole += &text;
-                piece.id = id.clone();
-                self.send(Update::Text(piece)).await;
-            }
-            Event::Restart => self.reply = None,
-            Event::Replied { text, calls, usage } => {
-                self.log(Happened::Replied { text, calls, usage: Some(usage) }).await
-            }
-            Event::ToolResult { tool, result, .. } => {
-                self.log(Happened::Result { tool, result }).await
-            }
-            Event::ToolCall { summary, .. } => self.send(Update::Progress(summary)).await,
-            Event::Progress(words) | Event::Notice(words) => {
-                self.send(Update::Progress(words.to_string())).await
-            }
-            Event::ApprovalWanted(approval) => {
-                self.send(Update::Progress(text!("approval-in-game", id = approval.id).to_string()))
-                    .await
-            }
-            _ => {}
-        }
-    }
-
-    async fn log(&mut self, what: Happened) {
-        let mut entry = Entry::new(&self.invocation, what);
-        entry.id = self.reply.take().map_or(entry.id, |(id, _)| id);
-        self.thread.iter().for_each(|thread| thread.user.log(&thread.id, &entry));
-        self.send(Update::Logged(entry)).await;
-    }
-
-    async fn send(&self, update: Update) {
-        let patience = if self.cancel.is_cancelled() { Duration::ZERO } else { READ_PATIENCE };
-        if self.updates.send_timeout(update, patience).await.is_err() {
-            self.cancel.cancel();
-        }
-    }
-}
-
-/// What a run came to: its last reply or tool result, or why it failed.
-#[derive(Default)]
-pub struct Conclusion {
-    pub text: String,
-    pub failed: bool,
-}
-
-impl Conclusion {
-    pub fn follow(&mut self, entry: Entry) {
-        (self.text, self.failed) = match entry.what {
-            Happened::Replied { text, .. } => (text, false),
-            Happened::Result { result, .. } => (result.text, result.failed),
-            Happened::Failed { message, .. } => (message, true),
-            _ => return,
-        };
-    }
-}
-
-/// Waits for a run's end.
-pub async fn conclusion(mut run: Run) -> Conclusion {
-    let mut conclusion = Conclusion::default();
-    while let Some(update) = run.recv().await {
-        if let Update::Logged(entry) = update {
-            conclusion.follow(entry);
-        }
-    }
-    conclusion
-}
-
 /// The world of a session that is bound to none.
 struct Nowhere;
 
@@ -347,10 +211,6 @@ struct Nowhere;
 impl World for Nowhere {
     async fn run(&self, _: CommandLine) -> Outcome {
         Outcome::NotSent(Silence::Disconnected)
-    }
-
-    async fn run_bulk(&self, commands: Vec<CommandLine>) -> Vec<Outcome> {
-        vec![Outcome::NotSent(Silence::Disconnected); commands.len()]
     }
 
     fn is_game(&self) -> bool {

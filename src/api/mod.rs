@@ -10,6 +10,7 @@ mod docs;
 pub mod mcp;
 mod rest;
 mod rpc;
+mod run;
 mod upgrade;
 
 use std::{convert::Infallible, net::IpAddr, sync::Arc, time::Duration};

@@ -15,9 +15,10 @@ use serde_json::{Value, json};
 
 use super::{
     adk::{self, Body},
-    apps::{Apps, Run, Thread, Update, checked},
+    apps::{Apps, Thread, checked},
     auth::{Caller, Problem},
     rpc::{event_stream, updates},
+    run::{Run, Update},
 };
 use crate::{
     model::{DEV_APP, Message, Reply, text},

@@ -9,7 +9,7 @@ use axum::response::{
 use futures_util::{Stream, StreamExt, stream};
 use serde_json::{Value, json};
 
-use super::apps::{Run, Update};
+use super::run::{Run, Update};
 
 pub const INVALID_PARAMS: i32 = -32602;
 pub const INTERNAL: i32 = -32603;
@@ -57,4 +57,24 @@ pub fn event_stream(frames: impl Stream<Item = Value> + Send + 'static) -> Respo
     Sse::new(frames.map(|frame| Ok::<_, Infallible>(Event::default().data(frame.to_string()))))
         .keep_alive(KeepAlive::default())
         .into_response()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::model::fuzz;
+
+    proptest::proptest! {
+        #![proptest_config(fuzz::seeded())]
+
+        #[test]
+        fn any_body_is_a_request_or_gets_an_error(
+            body in fuzz::mutant(json!({"jsonrpc": "2.0", "id": 1, "method": "a", "params": {}}), include_str!("rpc.rs")),
+        ) {
+            match Request::parse(body.to_string().as_bytes()) {
+                Ok(request) => assert_eq!(body["method"], request.method),
+                Err(answer) => assert!(answer["error"]["code"].is_i64()),
+            }
+        }
+    }
 }

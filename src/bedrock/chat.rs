@@ -113,7 +113,7 @@ mod tests {
     use proptest::prelude::*;
 
     use super::*;
-    use crate::model::seeded;
+    use crate::model::fuzz::seeded;
 
     fn room(bytes: usize) -> Room {
         Room { bytes, characters: 400, prefer_sentence_ends: true }

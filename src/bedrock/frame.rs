@@ -115,6 +115,7 @@ impl Incoming {
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::model::fuzz;
 
     #[test]
     fn both_event_shapes_are_read() {
@@ -141,6 +142,27 @@ mod tests {
             [echo, odd_body, json!([1]), json!(null), json!({"header": {"messagePurpose": "data"}})]
         {
             assert_eq!(Incoming::parse(frame), None);
+        }
+    }
+
+    proptest::proptest! {
+        #![proptest_config(fuzz::seeded())]
+
+        #[test]
+        fn only_chat_and_whispers_count_as_typed(
+            frame in fuzz::mutant(
+                json!({"header": {"messagePurpose": "event", "eventName": "PlayerMessage"}, "body": {"type": "chat", "sender": "a", "message": "b"}}),
+                include_str!("frame.rs"),
+            ),
+        ) {
+            if let Some(Incoming::Typed(_)) = decode(frame.to_string().as_bytes()).and_then(Incoming::parse) {
+                assert!(frame["body"]["type"] == "chat" || frame["body"]["type"] == "tell");
+            }
+        }
+
+        #[test]
+        fn half_a_character_spoils_no_frame(words in r"(\\ud83d|\\ude00|\\u0041|界|u){0,6}") {
+            assert!(decode(format!(r#"{{"m": "{words}"}}"#).as_bytes()).is_some());
         }
     }
 }

@@ -76,11 +76,13 @@ pub async fn ground_below(world: &dyn World, cell: Cell) -> Option<i32> {
 
 pub async fn players(world: &dyn World) -> Result<Vec<PlayerName>, Text> {
     let answer = world.run(CommandLine::fixed("list")).await.answer()?;
-    Ok(answer.body["players"]
-        .as_str()
-        .unwrap_or_default()
-        .split(", ")
+    Ok(listed(&answer)
         .filter(|name| !world.is_stand_in(name))
         .filter_map(PlayerName::new)
         .collect())
+}
+
+/// The names in the answer to `list`.
+pub fn listed(answer: &crate::model::Answer) -> impl Iterator<Item = &str> {
+    answer.body["players"].as_str().unwrap_or_default().split(", ")
 }

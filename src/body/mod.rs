@@ -78,6 +78,16 @@ impl Peer {
         self.notify("halt", json!({"bot_id": bot}));
     }
 
+    /// Halts the bots whose masters are meant, and returns whether there were any.
+    pub fn halt_for(&self, is_meant: impl Fn(&PlayerName) -> bool) -> bool {
+        let roster = lock(&self.roster);
+        let theirs = roster
+            .bots()
+            .filter_map(|(bot, _)| bot.name)
+            .filter(|it| roster.master(it).is_some_and(&is_meant));
+        theirs.map(|name| self.halt(&name)).count() > 0
+    }
+
     /// Brings a bot into the world beside a player, or with no player takes it out.
     pub async fn control(&self, bot: &str, near: Option<&PlayerName>) -> Result<(), Text> {
         let action = if near.is_some() { "online" } else { "offline" };
@@ -247,4 +257,37 @@ fn worded(progress: &Value) -> Option<Event> {
             total = progress["total"].as_u64()?
         )),
     })
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::model::fuzz;
+
+    proptest::proptest! {
+        #![proptest_config(fuzz::seeded())]
+
+        #[test]
+        fn whatever_a_peer_sends_only_its_chat_is_heard(
+            messages in fuzz::mutant(
+                json!([
+                    {"method": "register_tools", "params": {"tools": [{"name": "Say", "timeout_ms": 9, "parameters": [{"name": "message"}]}]}},
+                    {"method": "event", "params": {"event_type": "bot_online", "data": {"bot_name": "a"}}},
+                    {"method": "status_report", "params": {"bots": [{"name": "a", "position": {"x": 1}}], "players": ["b"]}},
+                    {"method": "event", "params": {"event_type": "player_chat", "data": {"player_name": "b", "message": "@bot1 hi"}}},
+                    {"id": 1, "result": {"success": true, "data": {}}},
+                ]),
+                concat!(include_str!("mod.rs"), include_str!("roster.rs"), include_str!("toolbox.rs")),
+            ),
+        ) {
+            let (peer, _unsent) = Peer::new();
+            for message in messages.as_array().into_iter().flatten() {
+                let _ = crate::tools::foreign::outcome(&message["result"]);
+                if let Some(Some(Heard::Chat(_, line))) = futures_util::FutureExt::now_or_never(peer.receive(message.clone())) {
+                    assert!(message["method"] == "event" && tag_of(&line).is_none_or(|(tag, _)| line.contains(tag)));
+                }
+                assert!(lock(&peer.roster).situation(Some("a")).is_none_or(|it| it.chars().count() < 1600));
+            }
+        }
+    }
 }

@@ -184,6 +184,7 @@ fn terse(value: &Value) -> String {
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::model::fuzz;
 
     #[test]
     fn a_tag_is_a_whole_word_at_the_start() {
@@ -218,5 +219,17 @@ mod tests {
             roster.situation(None).unwrap(),
             "name Alice, online true, position (x -1, y 64), inventory_summary (items (3 stone))"
         );
+    }
+
+    proptest::proptest! {
+        #![proptest_config(fuzz::seeded())]
+
+        #[test]
+        fn a_tag_is_one_word_at_the_start(line in "[ @＠]{0,2}(bot|AIPlayer|界)?[0-9]{0,22}\\PC{0,4}") {
+            if let Some((tag, rest)) = tag_of(&line) {
+                assert!(tag.is_ascii() && line.contains(rest));
+                assert!(Bot::number_in(tag).is_none_or(|number| tag.ends_with(&number.to_string())));
+            }
+        }
     }
 }

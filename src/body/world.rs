@@ -55,10 +55,6 @@ impl World for Body {
         Outcome::NotSent(Silence::Disconnected)
     }
 
-    async fn run_bulk(&self, commands: Vec<CommandLine>) -> Vec<Outcome> {
-        vec![Outcome::NotSent(Silence::Disconnected); commands.len()]
-    }
-
     fn is_game(&self) -> bool {
         false
     }

@@ -114,7 +114,7 @@ impl Channel {
                 is_last: rest.is_empty(),
                 polls_left: 0,
             });
-            streams.next_part += 1;
+            streams.next_part = streams.next_part.saturating_add(1);
         }
         true
     }
@@ -233,6 +233,7 @@ mod tests {
     use serde_json::json;
 
     use super::*;
+    use crate::model::fuzz;
 
     fn poll(channel: &mut Channel, changes: Value) -> Polled {
         let mut page = json!({"version": 1, "world": "w", "run": "a", "next": 0, "offset": 0, "data": "", "more": false});
@@ -281,5 +282,26 @@ mod tests {
                 .into_iter()
                 .all(|it| !it.contains('@') && CommandLine::new(it).is_ok())
         );
+    }
+
+    proptest::proptest! {
+        #![proptest_config(fuzz::seeded())]
+
+        #[test]
+        fn whatever_an_addon_answers_the_next_poll_is_a_command(
+            pages in proptest::collection::vec(
+                fuzz::mutant(
+                    json!({"version": 1, "world": "w", "run": "a", "next": 0, "offset": 0, "data": "{}\n界", "more": false}),
+                    include_str!("channel.rs"),
+                ),
+                1..5,
+            ),
+        ) {
+            let mut channel = Channel::default();
+            for page in pages {
+                channel.handle_poll(Some(&page.to_string()));
+                assert!(crate::model::CommandLine::new(channel.commands().1).is_ok());
+            }
+        }
     }
 }

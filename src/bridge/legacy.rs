@@ -169,6 +169,7 @@ mod tests {
     use proptest::prelude::*;
 
     use super::*;
+    use crate::model::fuzz;
 
     #[test]
     fn chunks_join_in_any_order_and_do_not_wait_for_ever() {
@@ -181,7 +182,7 @@ mod tests {
     }
 
     proptest! {
-        #![proptest_config(crate::model::seeded())]
+        #![proptest_config(crate::model::fuzz::seeded())]
 
         #[test]
         fn sync_frames_carry_the_whole_text(words in "[a界 @\"\\\\\n§😀]{1,600}") {
@@ -191,6 +192,21 @@ mod tests {
             };
             let frames = sync_frames(&Dialect::default(), &PlayerName::new("Big Sam").unwrap(), "user", &words);
             prop_assert_eq!(frames.iter().map(piece).collect::<String>(), words);
+        }
+    }
+
+    proptest::proptest! {
+        #![proptest_config(fuzz::seeded())]
+
+        #[test]
+        fn any_whispers_leave_a_bounded_number_of_open_messages(
+            chunks in proptest::collection::vec(r"[a-z界]{0,2}\|[0-3]{0,2}/?[0-3]{0,21}\|?(\{|\}|界){0,2}", 0..200),
+        ) {
+            let (mut whispers, now) = (Whispers::default(), Instant::now());
+            for chunk in chunks {
+                assert!(whispers.push(&chunk, now).is_none_or(|(id, _)| chunk.starts_with(&id)));
+            }
+            assert!(whispers.0.len() <= MAX_OPEN_MESSAGES);
         }
     }
 }

@@ -69,7 +69,7 @@ impl Bridge {
     pub(super) async fn list_players(&self) -> Option<()> {
         match self.link.run_patiently(CommandLine::fixed("list")).await {
             Outcome::Answered(answer) => {
-                let names = || answer.body["players"].as_str().unwrap_or_default().split(", ");
+                let names = || crate::bedrock::queries::listed(&answer);
                 let mut state = lock(&self.state);
                 state.players = names()
                     .filter(|name| !self.is_stand_in(name))

@@ -40,8 +40,10 @@ pub fn tiles(
                     bounds.low[1].max(*place.heights().start()),
                     bounds.high[1].min(*place.heights().end()),
                 );
-                (bounds.volume() <= MAX_VOLUME).then_some(())?;
-                tiles.extend(tiles_of(bounds).filter(|it| it.size()[1] > 0));
+                if bounds.low[1] <= bounds.high[1] {
+                    (bounds.volume() <= MAX_VOLUME).then_some(())?;
+                    tiles.extend(tiles_of(bounds));
+                }
             }
         }
     }
@@ -116,6 +118,7 @@ fn point(axes: [&str; 3], origin: Option<Bounds>) -> Option<Bounds> {
 mod tests {
     use super::*;
     use crate::bedrock::block::Facing;
+    use crate::model::fuzz;
 
     #[test]
     fn the_ground_of_a_command_is_covered_or_said_to_be_unknown() {
@@ -147,6 +150,20 @@ mod tests {
                 )
             });
             assert_eq!(found.as_deref(), expected, "{lines:?}");
+        }
+    }
+
+    proptest::proptest! {
+        #![proptest_config(fuzz::seeded())]
+
+        #[test]
+        fn the_tiles_of_any_command_are_few_and_within_the_world(
+            line in r"(execute (as @s|at @s|in nether|positioned ~ 9 ^) run )?(fill|clone|setblock)( (~|\^1|~-7.5|0|319|320|-65|30000000|-30000000|1e99|NaN)){3,9} stone",
+        ) {
+            let standpoint = Standpoint { dimension: Dimension::Overworld, cell: [0, 64, 0], facing: Facing::South };
+            if let Some((place, tiles)) = tiles(&[line], &PlayerName::operator(), standpoint) {
+                assert!(tiles.len() < 40_000 && tiles.iter().all(|it| place.heights().contains(&it.high[1])));
+            }
         }
     }
 }

@@ -234,7 +234,7 @@ mod tests {
     }
 
     proptest! {
-        #![proptest_config(ProptestConfig { cases: 60, ..crate::model::seeded() })]
+        #![proptest_config(ProptestConfig { cases: 60, ..crate::model::fuzz::seeded() })]
 
         #[test]
         fn the_fills_give_exactly_the_canvas_and_spare_a_player(

@@ -22,6 +22,7 @@ pub use canvas::Canvas;
 pub use claims::Claims;
 pub use layout::{Layout, Pose};
 pub use placing::{Count, place};
+pub use program::line_in;
 pub use program::{MAX_PROGRAM_BYTES, run};
 pub use site::{Site, remove_stale_areas};
 pub use snapshot::{Fault, Snapshot};

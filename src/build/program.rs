@@ -36,13 +36,14 @@ struct Run {
     problems: Vec<Text>,
 }
 
+/// The first line of this file that a QuickJS stack trace names.
+pub fn line_in<'a>(stack: &'a str, file: &str) -> Option<&'a str> {
+    stack.split_once(&format!("{file}:"))?.1.split(|c: char| !c.is_ascii_digit()).next()
+}
+
 impl Run {
     fn note(&mut self, stack: &str, problem: Text) {
-        let line = stack
-            .split(&format!("{FILE}:"))
-            .nth(1)
-            .and_then(|it| it.split(|c: char| !c.is_ascii_digit()).next());
-        self.problems.push(match line {
+        self.problems.push(match line_in(stack, FILE) {
             Some(line) => text!("build-at-line", line = line).with("problem", problem),
             None => problem,
         });

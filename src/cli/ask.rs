@@ -4,7 +4,7 @@ use std::io::{self, IsTerminal};
 
 use super::say;
 use crate::{
-    config::{Secret, Vendor},
+    config::{PRESETS, Secret},
     model::{Text, text},
 };
 
@@ -22,16 +22,18 @@ pub fn confirm(question: &Text) -> bool {
 
 /// A built-in provider by name, with the variable and the key if it needs one.
 pub fn provider() -> Option<(&'static str, Option<(&'static str, Secret)>)> {
-    let (name, vendor) = loop {
-        let answer = line(&text!("ask-provider")).filter(|answer| !answer.is_empty())?;
-        let mut choices = (1..).zip(Vendor::NAMED);
-        if let Some((_, choice)) = choices
-            .find(|(number, (name, _)): &(u8, _)| answer == *name || answer == number.to_string())
+    let choices = || (1u8..).zip(PRESETS);
+    let list: Vec<_> = choices().map(|(number, it)| format!("{number} {}", it.name)).collect();
+    let (name, preset) = loop {
+        let answer =
+            line(&text!("ask-provider", choices = list.join(", "))).filter(|it| !it.is_empty())?;
+        if let Some((_, it)) =
+            choices().find(|(number, it)| answer == it.name || answer == number.to_string())
         {
-            break choice;
+            break (it.name, it);
         }
     };
-    let Some(variable) = vendor.key_variable() else { return Some((name, None)) };
+    let Some(variable) = preset.key_variable() else { return Some((name, None)) };
     let key = Secret::new(
         &rpassword::prompt_password(format!("{} ", text!("ask-key", provider = name))).ok()?,
     );

@@ -18,7 +18,7 @@ use tokio::{
 };
 use tokio_util::sync::CancellationToken;
 
-use super::{help, load_quietly, say, serve, setup, show_warnings, warn};
+use super::{help, load_quietly, say, setup, show_warnings, startup, warn};
 use crate::{
     adapter, api,
     config::{Config, Secret},
@@ -62,7 +62,7 @@ struct Core {
 }
 
 pub async fn bots(dir: &Path, flags: Flags) -> Result<(), Text> {
-    let (config, shutdown) = (load_quietly(dir, &json!({}))?, serve::shutdown_signal());
+    let (config, shutdown) = (load_quietly(dir, &json!({}))?, startup::shutdown_signal());
     let home =
         std::path::absolute(dir.join("bots")).map_err(|error| text!("verbatim", words = error))?;
     let app = flags.app.clone().unwrap_or_else(|| home.join("app"));
@@ -86,7 +86,7 @@ pub async fn bots(dir: &Path, flags: Flags) -> Result<(), Text> {
 
 async fn running_core(config: &Config) -> Option<Core> {
     let settings = &config.settings.adapters;
-    let host = serve::local_name(&settings.host).trim_matches(['[', ']']).to_owned();
+    let host = startup::local_name(&settings.host).trim_matches(['[', ']']).to_owned();
     let (port, token) = (settings.port?, settings.token.as_ref()?.expose().to_owned());
     timeout(Duration::from_secs(3), TcpStream::connect((host.as_str(), port))).await.ok()?.ok()?;
     Some(Core { host, port, token })
@@ -104,10 +104,10 @@ async fn with_own_core(
         settings["adapters"]["permissions"]["admins"] = json!(flags.admins);
     }
     setup::add_missing_secrets(&config)?;
-    let config = serve::load_offering_a_key(&config.dir, &settings).await?;
+    let config = startup::load_offering_a_key(&config.dir, &settings).await?;
     show_warnings(&config);
-    let _logging = observe::start_logging(&config, true, serve::RAW_LOGS);
-    let games = serve::start(config).await?;
+    let _logging = observe::start_logging(&config, true, startup::RAW_LOGS);
+    let games = startup::start(config).await?;
     let config = &games.agent.config;
     if config.settings.adapters.permissions.admins.is_empty() {
         warn(text!("cli-warning").with("reason", text!("bots-no-admin")));
@@ -115,16 +115,16 @@ async fn with_own_core(
     let adapters = adapter::bind(config).await?.ok_or_else(|| text!("turn-crashed"))?;
     let port = adapters.local_addr().map_err(|error| text!("verbatim", words = error))?.port();
     tokio::spawn(adapter::serve(adapters, games.clone(), shutdown.clone()));
-    tokio::spawn(serve::warm_up(games.agent.clone()));
+    tokio::spawn(startup::warm_up(games.agent.clone()));
 
     // Only the dashboard and `approve` need the main port, so the bots do without it if it is taken.
-    let (listener, invitation) = (serve::bind(config).await, api::Invitation::new(Vec::new()));
+    let (listener, invitation) = (startup::bind(config).await, api::Invitation::new(Vec::new()));
     match listener.as_ref().map(|it| it.local_addr()) {
         Ok(address) => {
-            address.iter().for_each(|it| serve::show_dashboard(config, *it, &invitation))
+            address.iter().for_each(|it| startup::show_dashboard(config, *it, &invitation))
         }
         Err(error) => {
-            warn(text!("cli-warning").with("reason", serve::cannot_listen(config, error)))
+            warn(text!("cli-warning").with("reason", startup::cannot_listen(config, error)))
         }
     }
     let serving = api::serve(listener.ok(), None, invitation, games.clone(), shutdown.clone());

@@ -12,7 +12,7 @@ use serde_json::{Value, json};
 use tokio::net::TcpListener;
 use tokio_util::sync::CancellationToken;
 
-use super::{daemon::Daemon, help, load, load_quietly, say, serve, warn};
+use super::{daemon::Daemon, help, load, load_quietly, say, startup, warn};
 use crate::{
     api,
     config::{Config, Secret},
@@ -115,7 +115,7 @@ async fn act_alone(dir: &Path, place: &Place, flags: &Flags) -> Result<(), Text>
         dir,
         &json!({"dev_mode": false, "apps": {"auto_create_session": true}, "auth": {"api_token": token.expose()}}),
     )?;
-    let _logging = observe::start_logging(&config, false, serve::RAW_LOGS);
+    let _logging = observe::start_logging(&config, false, startup::RAW_LOGS);
     let failed = |error: io::Error| text!("verbatim", words = error);
     let listener = TcpListener::bind("127.0.0.1:0").await.map_err(failed)?;
     let (daemon, shutdown) = (
@@ -126,7 +126,7 @@ async fn act_alone(dir: &Path, place: &Place, flags: &Flags) -> Result<(), Text>
         None,
         Some(listener),
         api::Invitation::new(Vec::new()),
-        serve::start(config).await?,
+        startup::start(config).await?,
         shutdown.clone(),
     ));
     let outcome = act(&daemon, place, flags).await;

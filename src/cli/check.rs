@@ -4,7 +4,7 @@ use std::io::ErrorKind;
 
 use tokio::time::Instant;
 
-use super::{say, serve};
+use super::{say, startup};
 use crate::{
     config::Config,
     llm::{LlmError, Provider, Providers, Request},
@@ -64,7 +64,7 @@ pub async fn test_provider(config: &Config, name: Option<&str>) -> Result<(), Te
     Ok(())
 }
 
-fn diagnose(config: &Config, provider: &Provider, error: &LlmError) -> Text {
+pub fn diagnose(config: &Config, provider: &Provider, error: &LlmError) -> Text {
     text!("with-detail", detail = config.redactor.redact(&error.detail))
         .with("reason", provider.explain(error))
 }
@@ -93,15 +93,15 @@ pub async fn doctor(config: &Config) -> Result<(), Text> {
 
 async fn check_port(config: &Config) -> Result<Text, Text> {
     let server = &config.settings.server;
-    match serve::bind(config).await {
+    match startup::bind(config).await {
         Ok(_) => Ok(text!("doctor-port-free", port = server.port)),
         Err(error)
             if error.kind() == ErrorKind::AddrInUse
-                && is_ours(serve::local_name(&server.host), server.port).await =>
+                && is_ours(startup::local_name(&server.host), server.port).await =>
         {
             Ok(text!("doctor-port-ours", port = server.port))
         }
-        Err(error) => Err(serve::cannot_listen(config, &error)),
+        Err(error) => Err(startup::cannot_listen(config, &error)),
     }
 }
 

@@ -11,7 +11,7 @@ use futures_util::{
 use reqwest::{Client, Method, RequestBuilder, Url, header::CONTENT_TYPE};
 use serde_json::Value;
 
-use super::serve::local_name;
+use super::startup::local_name;
 use crate::{
     config::{Config, Secret},
     model::{Text, clip, text},

@@ -10,11 +10,14 @@ mod chat;
 mod check;
 mod daemon;
 mod data;
+mod eval;
 mod mcp;
 mod play;
+mod rehearsal;
 mod relay;
 mod serve;
 mod setup;
+mod startup;
 mod tools;
 mod trace;
 mod usage;
@@ -79,6 +82,8 @@ enum Verb {
         #[arg(help = help("cli-provider-name"))]
         name: Option<String>,
     },
+    #[command(about = help("cli-eval"))]
+    Eval(eval::Flags),
     #[command(about = help("cli-doctor"))]
     Doctor,
     #[command(about = help("cli-addon"))]
@@ -162,6 +167,7 @@ async fn dispatch(dir: &Path, verb: Verb) -> Result<(), Text> {
         }
         Verb::Info => load(dir).map(|config| check::info(&config)),
         Verb::TestProvider { name } => check::test_provider(&load(dir)?, name.as_deref()).await,
+        Verb::Eval(flags) => eval::eval(dir, flags).await,
         Verb::Doctor => check::doctor(&load(dir)?).await,
         Verb::Build(flags) => load(dir).and_then(|_| build::build(flags)),
         Verb::Addon(flags) => load(dir).and_then(|_| addon::addon(flags)),
@@ -191,6 +197,8 @@ fn load_quietly(dir: &Path, flags: &Value) -> Result<Config, Text> {
     if let Some(language) = config.settings.language.fixed() {
         locale::configure(language);
     }
+    // Only the table knows which types of chat command there are.
+    crate::game::Table::new(&config)?;
     Ok(config)
 }
 

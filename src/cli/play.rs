@@ -1,26 +1,17 @@
 //! `play`: the real daemon and a simulated game, joined over loopback, in a terminal.
 
-use std::{io::IsTerminal, path::Path, time::Duration};
+use std::{io::IsTerminal, path::Path};
 
 use serde_json::json;
-use tokio::{
-    io::{AsyncBufReadExt, BufReader},
-    net::TcpListener,
-    time::sleep,
-};
+use tokio::io::{AsyncBufReadExt, BufReader};
 
-use super::{help, say, serve, show_warnings};
+use super::{help, rehearsal::Rehearsal, say, show_warnings, startup};
 use crate::{
-    api,
     config::{PLAY_WORLD, Secret},
-    game::Games,
     model::{PlayerName, Text, text},
     observe,
-    sim::{Game, Line, Options},
+    sim::{Game, Line},
 };
-
-/// Longer than any pause between two lines of one reply.
-const QUIET: Duration = Duration::from_millis(300);
 
 #[derive(clap::Args)]
 pub struct Flags {
@@ -39,34 +30,21 @@ pub async fn play(dir: &Path, flags: Flags) -> Result<(), Text> {
         "auth": {"default_password": Secret::new_key().expose()},
         "worlds": {PLAY_WORLD: {"key": password.expose()}},
     });
-    let config = serve::load_offering_a_key(dir, &settings).await?;
+    let config = startup::load_offering_a_key(dir, &settings).await?;
     show_warnings(&config);
-    let _logging = observe::start_logging(&config, false, serve::RAW_LOGS);
-    let failed = |error: std::io::Error| text!("verbatim", words = error);
-    let listener = TcpListener::bind("127.0.0.1:0").await.map_err(failed)?;
-    let address = format!("{}/{}", listener.local_addr().map_err(failed)?, password.expose());
-    let (games, shutdown) = (serve::start(config).await?, serve::shutdown_signal());
-    let server = tokio::spawn(api::serve(
-        Some(listener),
-        None,
-        api::Invitation::new(Vec::new()),
-        games.clone(),
-        shutdown.clone(),
-    ));
-    serve::warm_up(games.agent.clone()).await;
-
-    let game =
-        Game::connect(&address, Options::with_players(&flags.players)).await.map_err(failed)?;
+    let _logging = observe::start_logging(&config, false, startup::RAW_LOGS);
+    let rehearsal = Rehearsal::start(config).await?;
+    startup::warm_up(rehearsal.games.agent.clone()).await;
+    let game = rehearsal.join(&password, &flags.players).await?;
     say(text!("play-intro", player = flags.players[0]));
     let session = async {
         tokio::select! {
             () = show_chat(&game, &flags.players) => {}
-            () = read_input(&game, &games, &flags.players) => {}
+            () = read_input(&game, &rehearsal, &flags.players) => {}
         }
     };
-    shutdown.run_until_cancelled(session).await;
-    shutdown.cancel();
-    server.await.map_err(|error| text!("verbatim", words = error))
+    rehearsal.shutdown.run_until_cancelled(session).await;
+    rehearsal.end().await
 }
 
 async fn show_chat(game: &Game, players: &[String]) {
@@ -84,7 +62,7 @@ async fn show_chat(game: &Game, players: &[String]) {
     }
 }
 
-async fn read_input(game: &Game, games: &Games, players: &[String]) {
+async fn read_input(game: &Game, rehearsal: &Rehearsal, players: &[String]) {
     let piped = !std::io::stdin().is_terminal();
     let mut lines = BufReader::new(tokio::io::stdin()).lines();
     while let Ok(Some(line)) = lines.next_line().await {
@@ -93,7 +71,7 @@ async fn read_input(game: &Game, games: &Games, players: &[String]) {
             .find_map(|name| Some((name, line.strip_prefix(name.as_str())?.strip_prefix(": ")?)));
         let (player, words) = named.unwrap_or((&players[0], line.trim()));
         if piped {
-            settle(game, games).await;
+            rehearsal.settle(game).await;
             say(format!("<{player}> {words}"));
         }
         match words {
@@ -102,20 +80,7 @@ async fn read_input(game: &Game, games: &Games, players: &[String]) {
             _ => game.chat(player, words),
         }
     }
-    settle(game, games).await;
-}
-
-/// Waits until the agent has nothing more to do or say, or needs an answer.
-async fn settle(game: &Game, games: &Games) {
-    loop {
-        let before = game.commands().len();
-        sleep(QUIET).await;
-        if (games.broker.is_idle() || games.agent.services.approvals.any_waits())
-            && game.commands().len() == before
-        {
-            return;
-        }
-    }
+    rehearsal.settle(game).await;
 }
 
 fn ansi(styled: &str) -> String {

@@ -1,7 +1,6 @@
 //! `serve`: the first run, the banner, and the daemon until it is told to stop.
 
 use std::{
-    io,
     net::{IpAddr, SocketAddr, UdpSocket},
     path::Path,
     sync::Arc,
@@ -11,16 +10,21 @@ use serde_json::{Value, json};
 use tokio::net::TcpListener;
 use tokio_util::sync::CancellationToken;
 
-use super::{ask, help, load_quietly, say, setup, show_warnings, warn};
+use super::{
+    help, load_quietly, say, setup, show_warnings,
+    startup::{
+        RAW_LOGS, bind, cannot_listen, load_offering_a_key, local_name, show_dashboard,
+        shutdown_signal, start_agent, warm_up,
+    },
+    warn,
+};
 use crate::{
     adapter,
     agent::Agent,
     api::{self, Invitation},
-    bedrock,
     broker::{self, Broker, Member},
-    config::{Config, Env, LogLevel, Vendor},
+    config::{Config, LogLevel},
     game::Games,
-    llm::{self, Providers},
     model::{Text, text},
     observe,
 };
@@ -83,7 +87,7 @@ pub async fn serve(dir: &Path, flags: Flags) -> Result<(), Text> {
     let (signal, shutdown) = (shutdown_signal(), CancellationToken::new());
     let agent = start_agent(config).await?;
     let Member { broker, drain } = take_part(&agent, role).await?;
-    let (games, drained) = (Games::new(agent, broker), shutdown.clone());
+    let (games, drained) = (Games::new(agent, broker)?, shutdown.clone());
     tokio::spawn(async move {
         signal.cancelled().await;
         // A second Ctrl-C does not wait.
@@ -145,60 +149,6 @@ async fn take_part(agent: &Arc<Agent>, role: Role) -> Result<Member, Text> {
     }
 }
 
-pub const RAW_LOGS: [&str; 2] = [bedrock::RAW_LOG, llm::RAW_LOG];
-
-/// An agent that runs its own turns, whatever `broker.url` says.
-pub async fn start(config: Config) -> Result<Arc<Games>, Text> {
-    let agent = start_agent(config).await?;
-    Ok(Games::new(agent.clone(), Broker::new(agent)))
-}
-
-async fn start_agent(config: Config) -> Result<Arc<Agent>, Text> {
-    let agent = Agent::start(Arc::new(config)).await?;
-    agent.warnings().iter().for_each(|warning| tracing::warn!("{warning}"));
-    Ok(agent)
-}
-
-/// With no key and no Ollama, someone at a terminal is asked for a key.
-pub async fn load_offering_a_key(dir: &Path, flags: &Value) -> Result<Config, Text> {
-    let config = load_quietly(dir, flags)?;
-    if io::IsTerminal::is_terminal(&io::stdin())
-        && is_last_resort(&config)
-        && Providers::new(&config).chosen(None).warm_up().await.is_err()
-        && let Some((_, Some((variable, key)))) = ask::provider()
-    {
-        Env::save(dir, variable, key.expose())?;
-        return load_quietly(dir, flags);
-    }
-    Ok(config)
-}
-
-/// The default is Ollama only because nothing else is set up.
-fn is_last_resort(config: &Config) -> bool {
-    let default = config.endpoints.iter().find(|it| it.name == config.default_provider);
-    default.is_some_and(|it| it.vendor == Vendor::Ollama && it.model.is_none())
-}
-
-pub async fn warm_up(agent: Arc<Agent>) {
-    let provider = agent.providers.chosen(None);
-    let needs_looking_at = !provider.endpoint.is_available() || is_last_resort(&agent.config);
-    if (agent.config.settings.agent.llm_warmup_enabled || needs_looking_at)
-        && let Err(error) = provider.warm_up().await
-    {
-        tracing::debug!(%error, "warm-up failed");
-        warn(text!("cli-warning").with("reason", provider.explain(&error)));
-    }
-    tokio::spawn(async move {
-        if let Err(reason) = agent.providers.look_up_windows(&agent.config).await {
-            tracing::info!("{reason}");
-        }
-    });
-}
-
-pub async fn bind(config: &Config) -> io::Result<TcpListener> {
-    TcpListener::bind((config.settings.server.host.as_str(), config.settings.server.port)).await
-}
-
 async fn bind_for_apps(config: &Config) -> Result<Option<TcpListener>, Text> {
     let apps = &config.settings.apps;
     if apps.host.is_none() && apps.port.is_none() {
@@ -210,24 +160,6 @@ async fn bind_for_apps(config: &Config) -> Result<Option<TcpListener>, Text> {
         .map_err(|error| text!("cannot-listen", host = host, port = port, reason = error))?;
     listener.local_addr().iter().for_each(|address| tracing::info!(%address, "listening for HTTP"));
     Ok(Some(listener))
-}
-
-pub fn cannot_listen(config: &Config, error: &io::Error) -> Text {
-    text!(
-        "cannot-listen",
-        host = config.settings.server.host,
-        port = config.settings.server.port,
-        reason = error
-    )
-}
-
-/// How a program on this machine reaches a server that listens on `host`.
-pub fn local_name(host: &str) -> String {
-    match host.parse::<IpAddr>() {
-        Ok(address) if address.is_unspecified() => "localhost".into(),
-        Ok(IpAddr::V6(address)) => format!("[{address}]"),
-        _ => host.to_owned(),
-    }
 }
 
 /// What follows `/wsserver`: on this machine, and then on the LAN if it is open to that.
@@ -265,40 +197,9 @@ fn banner(agent: &Agent, address: SocketAddr, invitation: &Invitation) {
     }
 }
 
-pub fn show_dashboard(config: &Config, address: SocketAddr, invitation: &Invitation) {
-    let host = local_name(&config.settings.server.host);
-    say(text!(
-        "banner-dashboard",
-        url = format!("http://{host}:{}{}", address.port(), invitation.path())
-    ));
-}
-
 /// Connecting a UDP socket sends nothing: it only asks which interface leads out.
 fn lan_address() -> Option<IpAddr> {
     let socket = UdpSocket::bind("0.0.0.0:0").ok()?;
     socket.connect("192.0.2.1:9").ok()?;
     socket.local_addr().ok().map(|address| address.ip())
-}
-
-/// Cancelled by Ctrl-C, or by a service manager's request to end.
-pub fn shutdown_signal() -> CancellationToken {
-    let shutdown = CancellationToken::new();
-    #[cfg(unix)]
-    let signals = {
-        use tokio::signal::unix::{SignalKind, signal};
-        (signal(SignalKind::interrupt()), signal(SignalKind::terminate()))
-    };
-    #[cfg(windows)]
-    let signals = (tokio::signal::windows::ctrl_c(), tokio::signal::windows::ctrl_close());
-    if let (Ok(mut interrupt), Ok(mut terminate)) = signals {
-        let shutdown = shutdown.clone();
-        tokio::spawn(async move {
-            tokio::select! {
-                _ = interrupt.recv() => {}
-                _ = terminate.recv() => {}
-            }
-            shutdown.cancel();
-        });
-    }
-    shutdown
 }

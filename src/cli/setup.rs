@@ -7,8 +7,8 @@ use serde_json::json;
 use super::{ask, load, load_quietly, say, warn};
 use crate::{
     config::{
-        API_TOKEN_VARIABLE, CONFIG_FILE, Config, Env, PASSWORD_VARIABLE, SIGNING_KEY_VARIABLE,
-        Secret, Vendor, write_private,
+        API_TOKEN_VARIABLE, CONFIG_FILE, Config, Env, PASSWORD_VARIABLE, PRESETS,
+        SIGNING_KEY_VARIABLE, Secret, write_private,
     },
     model::{Text, text},
     policy::token::{self, Audience},
@@ -40,10 +40,10 @@ pub fn init(dir: &Path, force: bool) -> Result<(), Text> {
     if let Some((name, _)) = chosen {
         providers["default"] = name.into();
     }
-    for (name, vendor) in Vendor::NAMED {
-        if let Some(variable) = vendor.key_variable().filter(|variable| env.get(variable).is_some())
+    for preset in PRESETS {
+        if let Some(variable) = preset.key_variable().filter(|variable| env.get(variable).is_some())
         {
-            providers[name] = json!({"api_key": reference(variable)});
+            providers[preset.name] = json!({"api_key": reference(variable)});
         }
     }
     let document = json!({

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use serde_json::Value;
 use tokio::net::TcpListener;
 
-use super::{help, say, serve, warn};
+use super::{help, say, startup, warn};
 use crate::{
     api,
     config::Config,
@@ -88,7 +88,7 @@ pub async fn trace(config: Config, verb: Verb) -> Result<(), Text> {
             let address = listener.local_addr().map_err(failed)?;
             say(format!("http://{address}/"));
             let routes = api::trace_viewer(Arc::new(config), address.ip().is_loopback());
-            serve::shutdown_signal()
+            startup::shutdown_signal()
                 .run_until_cancelled(axum::serve(listener, routes).into_future())
                 .await;
         }

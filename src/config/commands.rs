@@ -4,52 +4,15 @@ use std::fmt;
 
 use serde::{
     Deserialize, Deserializer,
-    de::{self, IntoDeserializer, MapAccess, value::MapAccessDeserializer},
+    de::{self, MapAccess, value::MapAccessDeserializer},
 };
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize)]
-#[serde(rename_all = "snake_case")]
-pub enum CommandKind {
-    Login,
-    Chat,
-    ChatScript,
-    Save,
-    Conversation,
-    Context,
-    ContinuousMode,
-    Template,
-    Setting,
-    Mcp,
-    AiBroadcast,
-    ToolApprove,
-    ToolDeny,
-    RunCommand,
-    SwitchModel,
-    Help,
-    Stop,
-    Lang,
-    Memory,
-    Trust,
-    Untrust,
-    Block,
-    Unblock,
-    Pause,
-    Resume,
-    Usage,
-    Undo,
-    Redo,
-    Blueprint,
-    Summon,
-    Dismiss,
-    Skill,
-}
 
 /// Written as an object, or as the type alone.
 #[derive(Clone, Debug, Deserialize)]
 #[serde(remote = "Self")]
 pub struct CommandEntry {
     #[serde(rename = "type")]
-    pub kind: CommandKind,
+    pub kind: String,
     #[serde(default)]
     pub aliases: Vec<String>,
     pub description: Option<String>,
@@ -73,8 +36,12 @@ impl<'de> de::Visitor<'de> for EitherShape {
     }
 
     fn visit_str<E: de::Error>(self, kind: &str) -> Result<CommandEntry, E> {
-        let kind = CommandKind::deserialize(kind.into_deserializer())?;
-        Ok(CommandEntry { kind, aliases: Vec::new(), description: None, usage: None })
+        Ok(CommandEntry {
+            kind: kind.to_owned(),
+            aliases: Vec::new(),
+            description: None,
+            usage: None,
+        })
     }
 
     fn visit_map<A: MapAccess<'de>>(self, map: A) -> Result<CommandEntry, A::Error> {

@@ -127,3 +127,21 @@ fn assignment(line: &str) -> Option<(String, String)> {
         ['"', '\''].iter().find_map(|&quote| value.strip_prefix(quote)?.strip_suffix(quote));
     Some((name.trim().to_owned(), unquoted.unwrap_or(value).to_owned()))
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::model::fuzz;
+
+    proptest::proptest! {
+        #![proptest_config(fuzz::seeded())]
+
+        #[test]
+        fn a_quoted_value_is_read_as_written(value in "\\PC{0,12}", noise in fuzz::text(include_str!("env.rs"))) {
+            assert_eq!(assignment(&format!(" A = '{value}' ")), Some(("A".into(), value)));
+            assert!(assignment(&format!("#{noise}")).is_none());
+            // With no variable set, text is either left alone or refused.
+            assert!(Env::default().expand_string(&noise, "a").ok().is_none_or(|it| it == noise));
+        }
+    }
+}

@@ -21,12 +21,12 @@ use serde_json::Value;
 pub use adapters::AdapterSettings;
 pub use addon::{AddonSettings, Dialect};
 pub use apps::{AppSettings, WorkspaceSettings};
-pub use commands::{CommandEntry, CommandKind};
+pub use commands::CommandEntry;
 pub use env::{Env, names_a_secret};
 pub use file::{create_private, read_json, read_text, write_private};
 pub use mcp::{McpServer, McpSettings, McpTransport};
 pub use permissions::{LimitSettings, PLAY_WORLD, Permissions, Price};
-pub use providers::{Api, Endpoint, Vendor};
+pub use providers::{Api, Endpoint, PRESETS, Vendor};
 pub use secret::{Redactor, Secret};
 pub use settings::*;
 

@@ -29,41 +29,48 @@ pub enum Vendor {
     Compatible,
 }
 
-impl Vendor {
-    /// The built-in providers, in the order in which a first run tries them.
-    pub const NAMED: [(&str, Self); 4] = [
-        ("deepseek", Self::DeepSeek),
-        ("openai", Self::OpenAi),
-        ("anthropic", Self::Anthropic),
-        ("ollama", Self::Ollama),
-    ];
+/// A provider that needs no setting but its key. What is empty is left to the operator.
+#[derive(Clone, Copy)]
+pub struct Preset<'a> {
+    pub name: &'a str,
+    /// Whose habits it has.
+    vendor: Vendor,
+    base_url: &'static str,
+    key_variable: &'static str,
+    model: &'static str,
+}
+
+/// In the order in which a first run tries them.
+pub const PRESETS: &[Preset<'static>] = &[
+    Preset::new(
+        "deepseek",
+        Vendor::DeepSeek,
+        ["https://api.deepseek.com", "DEEPSEEK_API_KEY", "deepseek-flash"],
+    ),
+    Preset::new(
+        "openai",
+        Vendor::OpenAi,
+        ["https://api.openai.com/v1", "OPENAI_API_KEY", "gpt-6-luna"],
+    ),
+    Preset::new(
+        "anthropic",
+        Vendor::Anthropic,
+        ["https://api.anthropic.com/v1", "ANTHROPIC_API_KEY", "claude-sonnet-5-6"],
+    ),
+    Preset::new("ollama", Vendor::Ollama, ["http://localhost:11434/v1", "", ""]),
+];
+
+impl<'a> Preset<'a> {
+    const fn new(
+        name: &'a str,
+        vendor: Vendor,
+        [base_url, key_variable, model]: [&'static str; 3],
+    ) -> Self {
+        Self { name, vendor, base_url, key_variable, model }
+    }
 
     pub fn key_variable(self) -> Option<&'static str> {
-        match self {
-            Self::DeepSeek => Some("DEEPSEEK_API_KEY"),
-            Self::OpenAi => Some("OPENAI_API_KEY"),
-            Self::Anthropic => Some("ANTHROPIC_API_KEY"),
-            Self::Ollama | Self::Compatible => None,
-        }
-    }
-
-    fn base_url(self) -> Option<&'static str> {
-        match self {
-            Self::DeepSeek => Some("https://api.deepseek.com"),
-            Self::OpenAi => Some("https://api.openai.com/v1"),
-            Self::Anthropic => Some("https://api.anthropic.com/v1"),
-            Self::Ollama => Some("http://localhost:11434/v1"),
-            Self::Compatible => None,
-        }
-    }
-
-    fn model(self) -> Option<&'static str> {
-        match self {
-            Self::DeepSeek => Some("deepseek-flash"),
-            Self::OpenAi => Some("gpt-6-luna"),
-            Self::Anthropic => Some("claude-sonnet-5-6"),
-            Self::Ollama | Self::Compatible => None,
-        }
+        Some(self.key_variable).filter(|it| !it.is_empty())
     }
 }
 
@@ -120,23 +127,22 @@ impl Endpoint {
         self.key.is_some() || !self.official || self.vendor == Vendor::Ollama
     }
 
-    fn new(name: &str, vendor: Vendor, written: ProviderSettings, env: &Env) -> Result<Self, Text> {
+    fn new(preset: Preset<'_>, written: ProviderSettings, env: &Env) -> Result<Self, Text> {
+        let Preset { name, vendor, .. } = preset;
         let path = |key: &str| format!("providers.{name}.{key}");
         let wrong = |key: &str, expected| {
             text!("config-wrong-value", path = path(key)).with("expected", expected)
         };
         let written_url = written.base_url.as_deref().map(str::trim).filter(|url| !url.is_empty());
-        let url = written_url
-            .or(vendor.base_url())
-            .and_then(|url| Url::parse(url).ok())
+        let url = Url::parse(written_url.unwrap_or(preset.base_url))
+            .ok()
             .filter(|url| {
                 matches!(url.scheme(), "http" | "https")
                     && url.password().is_none()
                     && url.query().is_none()
             })
             .ok_or_else(|| wrong("base_url", text!("expected-url")))?;
-        let own_url = vendor.base_url().and_then(|url| Url::parse(url).ok());
-        let official = own_url.is_some_and(|own| own.origin() == url.origin());
+        let official = Url::parse(preset.base_url).is_ok_and(|own| own.origin() == url.origin());
         let api = written.api.unwrap_or(match vendor {
             Vendor::Anthropic => Api::Messages,
             // Behind another address, the Python server's `openai` means Chat Completions.
@@ -152,7 +158,7 @@ impl Endpoint {
         }
 
         // A vendor's key goes to another address only where the operator has said so.
-        let variable = vendor.key_variable();
+        let variable = preset.key_variable();
         let implied_key = || variable.filter(|_| official).and_then(|name| env.secret(name));
         let key_setting = match (variable, &written.api_key) {
             (Some(name), Some(Some(key))) if env.get(name) == Some(key.expose()) => {
@@ -181,7 +187,11 @@ impl Endpoint {
             base_url,
             key,
             key_setting,
-            model: written.model.filter(|it| !it.is_empty()).or(vendor.model().map(str::to_owned)),
+            model: written
+                .model
+                .into_iter()
+                .chain([preset.model.to_owned()])
+                .find(|it| !it.is_empty()),
             reasoning_effort: written.reasoning_effort,
             max_tokens: written.max_tokens.map_or(4096, NonZeroU32::get),
             context_window: written.context_window.map(NonZeroU32::get),
@@ -196,7 +206,7 @@ impl Endpoint {
     }
 
     /// Moves off a model that its vendor has retired, and returns what to tell the operator.
-    fn replace_retired_model(&mut self) -> Option<Text> {
+    fn replace_retired_model(&mut self, new: &str) -> Option<Text> {
         let old = self.model.clone()?;
         match (self.vendor, old.as_str()) {
             (Vendor::OpenAi, "gpt-4o") => {
@@ -209,7 +219,7 @@ impl Endpoint {
             | (Vendor::Anthropic, "claude-sonnet-4-20250514") => {}
             _ => return None,
         }
-        let new = self.vendor.model()?;
+
         self.model = Some(new.to_owned());
         Some(text!("model-retired", old = old, new = new))
     }
@@ -228,17 +238,19 @@ impl Providers {
         env: &Env,
         warnings: &mut Vec<Text>,
     ) -> Result<Vec<Endpoint>, Text> {
-        let own = self
-            .named
-            .keys()
-            .filter(|name| Vendor::NAMED.iter().all(|(built_in, _)| built_in != name));
+        let own =
+            self.named.keys().filter(|name| PRESETS.iter().all(|preset| preset.name != *name));
         let mut endpoints = Vec::new();
-        for (name, vendor) in
-            Vendor::NAMED.into_iter().chain(own.map(|name| (name.as_str(), Vendor::Compatible)))
+        for preset in PRESETS
+            .iter()
+            .copied()
+            .chain(own.map(|name| Preset::new(name, Vendor::Compatible, [""; 3])))
         {
-            let written = self.named.get(name).cloned().unwrap_or_default();
-            let mut endpoint = Endpoint::new(name, vendor, written, env)?;
-            warnings.extend(endpoint.replace_retired_model().filter(|_| endpoint.is_available()));
+            let written = self.named.get(preset.name).cloned().unwrap_or_default();
+            let mut endpoint = Endpoint::new(preset, written, env)?;
+            warnings.extend(
+                endpoint.replace_retired_model(preset.model).filter(|_| endpoint.is_available()),
+            );
             endpoints.push(endpoint);
         }
         Ok(endpoints)

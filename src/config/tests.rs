@@ -53,7 +53,6 @@ fn a_wrong_value_is_named_by_its_path() {
         (json!({"agent": {"run_timeout": -1}}), "agent.run_timeout"),
         (json!({"logging": {"level": "LOUD"}}), "logging.level"),
         (json!({"auth": {"default_password": ""}}), "auth.default_password"),
-        (json!({"minecraft": {"commands": {"!x": "dance"}}}), "minecraft.commands.!x"),
         (json!({"providers": {"default": "nobody"}}), "providers.default"),
         (json!({"providers": {"mine": {"model": "m"}}}), "providers.mine.base_url"),
         (json!({"providers": {"openai": {"max_tokens": "many"}}}), "providers.openai.max_tokens"),

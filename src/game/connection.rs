@@ -8,6 +8,7 @@ use tokio::{
 };
 use tokio_util::{sync::CancellationToken, task::TaskTracker};
 
+use super::commands::CommandKind;
 use super::{
     Games, Live,
     commands::{self, Broadcast, Caller},
@@ -22,7 +23,6 @@ use crate::{
     body::{Bot, Peer, tag_of},
     bridge::{self, Bridge, News},
     build,
-    config::CommandKind,
     model::{
         Asker, CommandLine, ConnectionId, Op, PlayerName, Role, Seat, Submission, Text, World,
         WorldId, lock, text,
@@ -164,6 +164,7 @@ impl Connection {
             connection: self.id,
             host,
             world,
+            bodies: self.bodies.clone(),
             host_owns_socket: self.host_owns_socket,
             since: Instant::now(),
             voice,
@@ -219,6 +220,7 @@ impl Connection {
         if self.voice.is_game && self.bodies.as_ref().is_none_or(|it| it.is_gone()) {
             self.bodies =
                 Box::pin(bridge::find_companions(self.link.clone(), self.alive.clone())).await;
+            self.games.live.set_bodies(self.id, self.bodies.clone());
         }
         self.bodies.clone().ok_or_else(|| text!("bot-no-pack"))
     }

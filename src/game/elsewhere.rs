@@ -5,11 +5,11 @@ use std::{net::IpAddr, sync::Arc};
 use tokio::sync::mpsc;
 use tokio_util::sync::CancellationToken;
 
+use super::commands::CommandKind;
 use super::{Games, connection::Connection, table::Recognised};
 use crate::{
     bedrock::{ChatLine, GameLink},
     body::{Body, Bot, Heard, Peer, tag_of},
-    config::CommandKind,
     model::{WorldId, lock},
     policy::Pass,
 };

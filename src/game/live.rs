@@ -8,6 +8,7 @@ use std::{
 use tokio::time::Instant;
 
 use super::voice::Voice;
+use crate::body::Peer;
 use crate::model::{
     Asker, ConnectionId, Event, PlayerName, Role, Seat, Text, World, WorldId, lock, text,
 };
@@ -19,6 +20,7 @@ pub struct Live {
     /// An adapter's world has none.
     pub host: Option<PlayerName>,
     pub(super) world: Arc<dyn World>,
+    pub(super) bodies: Option<Arc<Peer>>,
     pub(super) host_owns_socket: bool,
     pub(super) since: Instant,
     pub(super) voice: Voice,
@@ -73,6 +75,14 @@ impl LiveWorlds {
 
     pub(super) fn remove(&self, connection: ConnectionId) {
         lock(&self.0).remove(&connection);
+    }
+
+    pub(super) fn set_bodies(&self, connection: ConnectionId, bodies: Option<Arc<Peer>>) {
+        lock(&self.0).entry(connection).and_modify(|it| it.bodies = bodies);
+    }
+
+    pub(super) fn connections_of(&self, world: &WorldId) -> Vec<Live> {
+        lock(&self.0).values().filter(|it| it.id == *world).cloned().collect()
     }
 
     pub fn count(&self) -> usize {

@@ -5,9 +5,9 @@ use std::{net::IpAddr, time::Duration};
 use percent_encoding::percent_decode_str;
 use tokio::time::Instant;
 
+use super::commands::CommandKind;
 use super::{Games, connection::Connection, table::Recognised, voice::Response};
 use crate::{
-    config::CommandKind,
     model::{Language, PlayerName, Text, fill, text},
     policy::{Pass, Refusal},
 };

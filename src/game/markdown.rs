@@ -148,6 +148,7 @@ fn link_or_strike(text: &str) -> Option<(String, &str)> {
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::model::fuzz;
 
     fn shown(sentences: &[&str]) -> Vec<String> {
         let mut markdown = Markdown::new("§a");
@@ -179,6 +180,20 @@ mod tests {
             "#1 pick",
         ] {
             assert_eq!(shown(&[words]), [format!("§a{words}")]);
+        }
+    }
+
+    proptest::proptest! {
+        #![proptest_config(fuzz::seeded())]
+
+        #[test]
+        fn any_text_is_shown_without_codes_of_its_own(
+            sentences in proptest::collection::vec(fuzz::text(include_str!("markdown.rs")), 1..5),
+        ) {
+            let mut markdown = Markdown::new("§a");
+            for styled in sentences.iter().filter_map(|it| markdown.render(&format!("§k{it}"))) {
+                assert!(styled.starts_with("§a") && !styled.contains("§k"), "{styled}");
+            }
         }
     }
 }

@@ -28,6 +28,7 @@ use crate::{
     bedrock::{GameLink, LinkSettings, Pacing, chat::Room},
     broker::Broker,
     config::Settings,
+    model::{Seat, Text},
     policy::Doorman,
 };
 use connection::Connection;
@@ -35,7 +36,8 @@ pub use elsewhere::Elsewhere;
 pub use live::Live;
 use live::LiveWorlds;
 use lobby::Lobby;
-use table::Table;
+pub use presenter::{ANSWER, FAILURE};
+pub use table::Table;
 
 /// The largest message from a game that has not proved itself in its address.
 const STRANGER_MESSAGE_BYTES: usize = 256 << 10;
@@ -51,16 +53,26 @@ pub struct Games {
 }
 
 impl Games {
-    pub fn new(agent: Arc<Agent>, broker: Arc<Broker>) -> Arc<Self> {
-        let table = Table::new(&agent.config);
-        Arc::new(Self {
+    pub fn new(agent: Arc<Agent>, broker: Arc<Broker>) -> Result<Arc<Self>, Text> {
+        Ok(Arc::new(Self {
             doorman: Doorman::new(agent.config.clone()),
-            table,
+            table: Table::new(&agent.config)?,
             lobby: Lobby::default(),
             live: LiveWorlds::default(),
             agent,
             broker,
-        })
+        }))
+    }
+
+    /// Ends a player's turns, what companions do for them, and their waiting lines. Returns whether anything ran.
+    pub async fn silence(&self, seat: &Seat) -> bool {
+        let mut has_stopped = self.broker.stop(seat);
+        for Live { bodies, voice, .. } in self.live.connections_of(&seat.world) {
+            has_stopped |=
+                bodies.is_some_and(|it| it.halt_for(|master| master.matches(seat.player.as_str())));
+            voice.link.hush(seat.player.clone()).await;
+        }
+        has_stopped
     }
 
     /// Serves one game, from the finished upgrade until it leaves or `shutdown` is cancelled.

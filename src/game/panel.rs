@@ -2,12 +2,12 @@
 
 use serde_json::{Value, json};
 
+use super::commands::CommandKind;
 use super::{commands::Caller, connection::Connection, table::Recognised};
 use crate::{
     agent::template_names,
     bedrock::chat,
     bridge::PanelAction,
-    config::CommandKind,
     model::{Message, PlayerName, Role, Text, clip, text},
 };
 

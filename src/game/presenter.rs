@@ -13,10 +13,10 @@ use crate::{
     model::{Asker, Ending, Event, Language, PlayerName, ToolResult, clip, text},
 };
 
-const ANSWER: &str = "§a";
+pub const ANSWER: &str = "§a";
 const REASONING: &str = "§7✻ ";
 const TOOL: &str = "§e● ";
-const FAILURE: &str = "§c✖ ";
+pub const FAILURE: &str = "§c✖ ";
 const NOTICE: &str = "§b";
 /// Where progress has to go into the chat.
 const PROGRESS_INTERVAL: Duration = Duration::from_secs(10);

@@ -134,7 +134,7 @@ mod tests {
     use proptest::prelude::*;
 
     use super::*;
-    use crate::model::seeded;
+    use crate::model::fuzz::seeded;
 
     fn split(pieces: impl IntoIterator<Item = impl AsRef<str>>) -> Vec<String> {
         let mut sentences = Sentences::default();

@@ -1,62 +1,11 @@
 //! The table of chat commands, and how a typed line is matched against it.
 
+use super::commands::{BUILT_IN, CommandKind};
 use crate::{
     body::Bot,
-    config::{CommandKind, Config},
+    config::Config,
     model::{Language, Text, is_chinese, text},
 };
-
-/// Each command's help message and its spellings. `AGENT` can also be written `AI`.
-const BUILT_IN: &[(CommandKind, &str, &[&str])] = &[
-    (CommandKind::Chat, "help-chat", &["AGENT 聊天", "AGENT chat"]),
-    (CommandKind::Stop, "help-stop", &["AGENT 停止", "AGENT stop"]),
-    (CommandKind::Undo, "help-undo", &["AGENT 撤销", "AGENT undo"]),
-    (CommandKind::Redo, "help-redo", &["AGENT 重做", "AGENT redo"]),
-    (
-        CommandKind::Blueprint,
-        "help-blueprint",
-        &["AGENT 蓝图", "AGENT blueprint", "AGENT blueprints"],
-    ),
-    (CommandKind::Summon, "help-summon", &["AGENT 召唤", "AGENT summon"]),
-    (CommandKind::Dismiss, "help-dismiss", &["AGENT 遣散", "AGENT dismiss"]),
-    (CommandKind::Skill, "help-skill", &["AGENT 技能", "AGENT skill", "AGENT skills"]),
-    (
-        CommandKind::ContinuousMode,
-        "help-continuous",
-        &["AGENT 连续模式", "AGENT continuous", "AGENT 连续", "AGENT auto"],
-    ),
-    (
-        CommandKind::Conversation,
-        "help-conversation",
-        &["AGENT 对话", "AGENT conv", "AGENT conversation"],
-    ),
-    (CommandKind::Context, "help-context", &["AGENT 上下文", "AGENT context"]),
-    (CommandKind::Save, "help-save", &["AGENT 保存", "AGENT save"]),
-    (CommandKind::Memory, "help-memory", &["AGENT 记忆", "AGENT memory"]),
-    (CommandKind::ToolApprove, "help-approve", &["AGENT 同意", "AGENT approve", "AGENT allow"]),
-    (CommandKind::ToolDeny, "help-deny", &["AGENT 拒绝", "AGENT deny", "AGENT reject"]),
-    (CommandKind::Trust, "help-trust", &["AGENT 信任", "AGENT trust"]),
-    (CommandKind::Untrust, "help-untrust", &["AGENT 取消信任", "AGENT untrust"]),
-    (CommandKind::Block, "help-block", &["AGENT 屏蔽", "AGENT block"]),
-    (CommandKind::Unblock, "help-unblock", &["AGENT 取消屏蔽", "AGENT unblock"]),
-    (CommandKind::Pause, "help-pause", &["AGENT 暂停", "AGENT pause"]),
-    (CommandKind::Resume, "help-resume", &["AGENT 继续", "AGENT resume"]),
-    (CommandKind::Usage, "help-usage", &["AGENT 用量", "AGENT usage"]),
-    (CommandKind::Mcp, "help-mcp", &["AGENT MCP"]),
-    (CommandKind::ChatScript, "help-script", &["AGENT 脚本", "AGENT script"]),
-    (CommandKind::Template, "help-template", &["AGENT 模板", "AGENT template"]),
-    (CommandKind::Setting, "help-setting", &["AGENT 设置", "AGENT setting"]),
-    (CommandKind::AiBroadcast, "help-broadcast", &["AGENT 广播", "AGENT broadcast"]),
-    (CommandKind::Lang, "help-lang", &["AGENT 语言", "AGENT lang"]),
-    (CommandKind::RunCommand, "help-cmd", &["运行命令", "cmd", "runcmd", "AGENT cmd"]),
-    (
-        CommandKind::SwitchModel,
-        "help-switch",
-        &["切换模型", "AGENT model", "switch", "模型", "AGENT 模型"],
-    ),
-    (CommandKind::Login, "help-login", &["#登录", "#login"]),
-    (CommandKind::Help, "help-help", &["帮助", "help", "?", "AGENT 帮助", "AGENT help"]),
-];
 
 /// Everyday words, which are a command only before the name of a provider.
 const EVERYDAY: [&str; 2] = ["switch", "模型"];
@@ -106,7 +55,7 @@ pub struct Table {
 }
 
 impl Table {
-    pub fn new(config: &Config) -> Self {
+    pub fn new(config: &Config) -> Result<Self, Text> {
         let built_in = BUILT_IN.iter().map(|&(kind, help, spellings)| {
             let short = spellings
                 .iter()
@@ -122,15 +71,19 @@ impl Table {
             .iter()
             .filter(|(prefix, _)| !prefix.trim().is_empty())
         {
+            let kind: CommandKind =
+                serde_json::from_value(own.kind.as_str().into()).map_err(|_| {
+                    text!("config-wrong-value", path = format!("minecraft.commands.{prefix}.type"))
+                        .with("expected", text!("expected-command-type"))
+                })?;
             let aliases = own.aliases.iter().filter(|alias| !alias.trim().is_empty());
             let own_help = own
                 .description
                 .as_ref()
                 .map(|it| format!("{} - {it}", own.usage.as_deref().unwrap_or_default()));
-            let built_in_help =
-                BUILT_IN.iter().find(|(kind, ..)| *kind == own.kind).map(|&(_, help, _)| help);
+            let built_in_help = BUILT_IN.iter().find(|it| it.0 == kind).map(|&(_, help, _)| help);
             let mut entry = Entry {
-                kind: own.kind,
+                kind,
                 spellings: [prefix].into_iter().chain(aliases).cloned().collect(),
                 built_in_help,
                 own_help,
@@ -142,18 +95,14 @@ impl Table {
                     let is_new =
                         |it: &&String| NEWER_THAN_PYTHON.iter().any(|word| it.ends_with(word));
                     entry.spellings.extend(
-                        old.spellings
-                            .iter()
-                            .filter(|_| old.kind == own.kind)
-                            .filter(is_new)
-                            .cloned(),
+                        old.spellings.iter().filter(|_| old.kind == kind).filter(is_new).cloned(),
                     );
                     *old = entry;
                 }
                 None => entries.push(entry),
             }
         }
-        Self { entries, providers: config.endpoints.iter().map(|it| it.name.clone()).collect() }
+        Ok(Self { entries, providers: config.endpoints.iter().map(|it| it.name.clone()).collect() })
     }
 
     /// `None` for ordinary talk.
@@ -217,7 +166,7 @@ impl Table {
 
     /// One line for each entry.
     pub fn help(&self, language: Language, is_game: bool) -> impl Iterator<Item = Text> {
-        self.entries.iter().filter(move |it| is_game || !needs_game(it.kind)).filter_map(
+        self.entries.iter().filter(move |it| is_game || !it.kind.needs_game()).filter_map(
             move |entry| {
                 let is_own_prefix =
                     BUILT_IN.iter().all(|(.., spellings)| spellings[0] != entry.spellings[0]);
@@ -238,22 +187,6 @@ impl Table {
             },
         )
     }
-}
-
-/// In an adapter's world, only a bot's tag asks a question.
-pub fn needs_game(kind: CommandKind) -> bool {
-    use CommandKind::*;
-    matches!(
-        kind,
-        Chat | ChatScript
-            | RunCommand
-            | Undo
-            | Redo
-            | Blueprint
-            | Login
-            | AiBroadcast
-            | ContinuousMode
-    )
 }
 
 const NEWER_THAN_PYTHON: [&str; 6] = ["#login", " cmd", " model", " 模型", " help", " 帮助"];
@@ -313,6 +246,7 @@ mod tests {
     use serde_json::json;
 
     use super::*;
+    use crate::model::fuzz;
 
     fn read<'a>(table: &Table, line: &'a str) -> Option<(CommandKind, &'a str)> {
         table.recognise(line).map(|it| (it.kind, it.argument))
@@ -320,7 +254,7 @@ mod tests {
 
     #[test]
     fn case_and_full_width_forms_are_forgiven() {
-        let table = Table::new(&Config::of(json!({})));
+        let table = Table::new(&Config::of(json!({}))).unwrap();
         for line in [
             "agent CHAT hi",
             " AI　聊天　hi ",
@@ -338,7 +272,7 @@ mod tests {
 
     #[test]
     fn ordinary_talk_is_no_command() {
-        let table = Table::new(&Config::of(json!({})));
+        let table = Table::new(&Config::of(json!({}))).unwrap();
         for line in [
             "help me",
             "? what",
@@ -357,10 +291,24 @@ mod tests {
     fn an_entry_replaces_its_namesake_or_is_added() {
         let commands =
             json!({"!ask": "chat", "运行命令": {"type": "run_command", "aliases": ["do"]}});
-        let table = Table::new(&Config::of(json!({"minecraft": {"commands": commands}})));
+        let table = Table::new(&Config::of(json!({"minecraft": {"commands": commands}}))).unwrap();
         assert_eq!(read(&table, "!ask hi"), Some((CommandKind::Chat, "hi")));
         assert_eq!(read(&table, "AGENT chat hi"), Some((CommandKind::Chat, "hi")));
         assert_eq!(read(&table, "do list"), Some((CommandKind::RunCommand, "list")));
         assert_eq!(read(&table, "cmd list"), None);
+    }
+
+    proptest::proptest! {
+        #![proptest_config(fuzz::seeded())]
+
+        #[test]
+        fn the_argument_of_any_line_is_a_part_of_it(
+            line in fuzz::text(concat!(include_str!("table.rs"), include_str!("commands/list.rs"))),
+        ) {
+            static TABLE: std::sync::LazyLock<Table> = std::sync::LazyLock::new(|| Table::new(&Config::of(json!({}))).unwrap());
+            assert!(TABLE.recognise(&line).is_none_or(|it| line.contains(it.argument)));
+            assert!(line.contains(TABLE.recognise_for(Bot::ours(1), &line).argument));
+            assert!(line.contains(first_word(&line).1));
+        }
     }
 }

@@ -37,7 +37,7 @@ impl Response {
 
 #[derive(Clone)]
 pub struct Voice {
-    link: GameLink,
+    pub link: GameLink,
     pub bridge: Arc<Bridge>,
     pub config: Arc<Config>,
     /// The companion who speaks.

@@ -2,6 +2,7 @@ use reqwest::header::HeaderMap;
 use serde_json::json;
 
 use super::*;
+use crate::model::fuzz;
 use crate::model::{Message, Reply, ToolResult, Usage};
 
 const EMPTY: Request<'static> = Request { system: "Be brief.", messages: &[], tools: &[] };
@@ -216,5 +217,46 @@ fn retry_after_is_read_in_each_of_its_forms() {
             LlmError::from_response(429, &headers, "").retry_after,
             Some(Duration::from_millis(milliseconds))
         );
+    }
+}
+
+proptest::proptest! {
+    #![proptest_config(fuzz::seeded())]
+
+    #[test]
+    fn any_stream_gives_calls_that_can_be_answered(
+        events in fuzz::mutant(
+            json!([
+                {"choices": [{"delta": {"content": "a", "tool_calls": [{"index": 0, "id": "1", "function": {"name": "f", "arguments": "{"}}]}}]},
+                {"choices": [{"finish_reason": "stop"}], "usage": {"prompt_tokens": 9, "prompt_tokens_details": {"cached_tokens": 1}}},
+                {"type": "message_start", "message": {"usage": {"input_tokens": 9, "cache_read_input_tokens": 1}}},
+                {"type": "content_block_start", "index": 0, "content_block": {"type": "tool_use", "id": "1", "name": "f", "input": {}}},
+                {"type": "content_block_delta", "index": 0, "delta": {"partial_json": "{", "text": "a", "thinking": "b", "signature": "c"}},
+                {"type": "message_delta", "delta": {"stop_reason": "tool_use"}, "usage": {"output_tokens": 9}},
+                {"type": "message_stop"},
+                {"type": "response.output_text.delta", "delta": "a"},
+                {"type": "response.completed", "response": {"output": [{"type": "function_call", "call_id": "1", "name": "f"}], "usage": {"input_tokens": 9}}},
+            ]),
+            concat!(include_str!("chat.rs"), include_str!("messages.rs"), include_str!("responses.rs")),
+        ),
+    ) {
+        let readers: [Box<dyn Reader>; 3] = [
+            Box::new(chat::ChatReader::new(false)),
+            Box::<messages::MessagesReader>::default(),
+            Box::<responses::ResponsesReader>::default(),
+        ];
+        for mut reader in readers {
+            let mut assembly = Assembly::default();
+            if wire::items(&events).iter().all(|event| reader.read(event, &mut assembly).is_ok()) {
+                let calls = assembly.complete("here".into(), &EMPTY).reply.calls;
+                assert!(calls.iter().all(|it| !it.id.is_empty() && it.sendable_arguments().is_object()));
+            }
+        }
+    }
+
+    #[test]
+    fn any_error_page_is_kept_short(status in 300..600u16, page in fuzz::text(include_str!("error.rs"))) {
+        let error = LlmError::from_response(status, &HeaderMap::new(), &page.repeat(50));
+        assert!(error.detail.chars().count() < 700);
     }
 }

@@ -36,6 +36,7 @@ impl ThinkTags {
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::model::fuzz;
 
     #[test]
     fn a_tag_may_be_split_anywhere() {
@@ -47,6 +48,22 @@ mod tests {
             tags.push(&text[at..], &mut emit);
             tags.finish(&mut emit);
             assert_eq!(parts, ["so 1<2 <th", "a < b"], "split at {at}");
+        }
+    }
+
+    proptest::proptest! {
+        #![proptest_config(fuzz::seeded())]
+
+        #[test]
+        fn where_a_stream_is_cut_changes_nothing(pieces in proptest::collection::vec("(<think>|</think>|<|/|thi|nk>|界|a){0,4}", 0..6)) {
+            let read = |pieces: &[String]| {
+                let (mut tags, mut parts) = (ThinkTags::new(false), [String::new(), String::new()]);
+                for piece in pieces.iter().map(String::as_str).chain(["."]) {
+                    tags.push(piece, |words, is_thought| parts[usize::from(is_thought)] += words);
+                }
+                parts
+            };
+            assert_eq!(read(&pieces), read(&[pieces.concat()]));
         }
     }
 }

@@ -233,6 +233,5 @@ pub fn arguments(value: &Value) -> String {
 
 /// A name that every provider accepts in history, whatever a model made up.
 pub fn safe_name(name: &str) -> String {
-    let safe = name.chars().map(|c| if c.is_ascii_alphanumeric() || c == '-' { c } else { '_' });
-    if name.is_empty() { "unnamed".into() } else { safe.take(64).collect() }
+    ToolSpec::safe_name(if name.is_empty() { "unnamed" } else { name })
 }

@@ -1,5 +1,7 @@
 //! The words that every other module shares. Nothing here does I/O.
 
+#[cfg(test)]
+pub mod fuzz;
 mod ids;
 mod message;
 mod news;
@@ -26,11 +28,4 @@ use std::sync::{Mutex, MutexGuard, PoisonError};
 /// Locks state that every update leaves whole, so one task's panic need not spread to the rest.
 pub fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
     mutex.lock().unwrap_or_else(PoisonError::into_inner)
-}
-
-/// Property tests try the same cases on every run.
-#[cfg(test)]
-pub fn seeded() -> proptest::test_runner::Config {
-    let rng_seed = proptest::test_runner::RngSeed::Fixed(7);
-    proptest::test_runner::Config { rng_seed, failure_persistence: None, ..Default::default() }
 }

@@ -70,3 +70,19 @@ pub fn fill(template: &str, value_of: impl Fn(&str) -> Option<String>) -> String
     }
     filled
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::model::fuzz;
+
+    proptest::proptest! {
+        #![proptest_config(fuzz::seeded())]
+
+        #[test]
+        fn a_value_is_never_read_as_a_template(before in "[{}b界]{0,6}", after in "[{}b界]{0,6}") {
+            let value_of = |name: &str| (name == "a").then(|| "{a}!".to_owned());
+            assert_eq!(fill(&format!("{before}{{a}}{after}"), value_of), format!("{before}{{a}}!{after}"));
+        }
+    }
+}

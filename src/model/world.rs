@@ -142,7 +142,9 @@ pub trait World: Send + Sync {
     async fn run(&self, command: CommandLine) -> Outcome;
 
     /// Runs many commands in order, behind chat and behind single commands.
-    async fn run_bulk(&self, commands: Vec<CommandLine>) -> Vec<Outcome>;
+    async fn run_bulk(&self, commands: Vec<CommandLine>) -> Vec<Outcome> {
+        futures_util::future::join_all(commands.into_iter().map(|it| self.run(it))).await
+    }
 
     /// A body's. A game has none.
     fn tools(&self) -> Vec<WorldTool> {

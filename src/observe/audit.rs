@@ -3,6 +3,7 @@
 use serde_json::{Value, json};
 
 use crate::{
+    bedrock::syntax,
     config::{Redactor, names_a_secret},
     model::{Language, Text, ToolCall, clip},
 };
@@ -55,8 +56,9 @@ pub fn parameters(call: &ToolCall, redactor: &Redactor) -> Value {
 }
 
 fn without_speech(command: &str) -> Option<String> {
-    let (root, _) = command.trim_start_matches([' ', '/']).split_once(char::is_whitespace)?;
-    SPEECH.iter().any(|it| it.eq_ignore_ascii_case(root)).then(|| format!("{root} …"))
+    let parsed = syntax::parse(command)?;
+    let unspoken = command.trim_end().strip_suffix(parsed.arguments.trim_end())?;
+    SPEECH.contains(&parsed.root.as_str()).then(|| format!("{} …", unspoken.trim()))
 }
 
 fn shortened(name: &str, value: &Value, redactor: &Redactor) -> Value {
@@ -64,10 +66,12 @@ fn shortened(name: &str, value: &Value, redactor: &Redactor) -> Value {
         Value::String(words) => {
             let most = if name == "program" { MAX_PROGRAM_CHARACTERS } else { MAX_CHARACTERS };
             // Masking comes first, since half a secret would not be recognised.
-            let clipped = || redactor.redact(words).chars().take(most).collect();
-            without_speech(words)
-                .filter(|_| name.starts_with("command"))
-                .unwrap_or_else(clipped)
+            let unspoken = without_speech(words).filter(|_| name.starts_with("command"));
+            redactor
+                .redact(unspoken.as_ref().unwrap_or(words))
+                .chars()
+                .take(most)
+                .collect::<String>()
                 .into()
         }
         Value::Array(items) => {

@@ -103,7 +103,7 @@ impl Writer {
             .open(&self.path)?
             .write_all((line + "\n").as_bytes())?;
         // It may grow by a tenth, so that it is seldom rewritten.
-        self.lines = Some(if lines >= self.kept + self.kept.div_ceil(10) {
+        self.lines = Some(if lines >= self.kept.saturating_add(self.kept.div_ceil(10)) {
             self.trim()?
         } else {
             lines + 1

@@ -20,6 +20,7 @@ pub struct Metrics {
     pub(super) first_sentence: Histogram,
     queue_depth: Gauge,
     connections: Gauge,
+    tasks: Gauge,
 }
 
 impl Metrics {
@@ -46,13 +47,25 @@ impl Metrics {
             "Games that are connected and logged in",
             connections.clone(),
         );
-        Self { registry, turns, tokens, tool_calls, first_sentence, queue_depth, connections }
+        let tasks = Gauge::default();
+        registry.register("tasks", "Async tasks that have not ended", tasks.clone());
+        Self {
+            registry,
+            turns,
+            tokens,
+            tool_calls,
+            first_sentence,
+            queue_depth,
+            connections,
+            tasks,
+        }
     }
 
     /// As OpenMetrics text.
     pub fn render(&self, queue_depth: usize, connections: usize) -> String {
         self.queue_depth.set(queue_depth as i64);
         self.connections.set(connections as i64);
+        self.tasks.set(tokio::runtime::Handle::current().metrics().num_alive_tasks() as i64);
         let mut page = String::new();
         // Writing to a string cannot fail.
         let _ = prometheus_client::encoding::text::encode(&mut page, &self.registry);

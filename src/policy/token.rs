@@ -60,10 +60,9 @@ fn signing(auth: &AuthSettings) -> Option<(Algorithm, &[u8])> {
 /// The configured key, or if that is no good, one that lasts as long as the process.
 pub fn with_a_key(auth: &AuthSettings) -> AuthSettings {
     let key = signing(auth).and(auth.jwt_secret.clone());
-    let random =
-        || Secret::new(&format!("{:032x}{:032x}", rand::random::<u128>(), rand::random::<u128>()));
+
     AuthSettings {
-        jwt_secret: Some(key.unwrap_or_else(random)),
+        jwt_secret: Some(key.unwrap_or_else(Secret::new_key)),
         jwt_algorithm: auth.jwt_algorithm,
         ..AuthSettings::default()
     }

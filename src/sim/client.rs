@@ -37,6 +37,7 @@ pub struct Client {
     pub faults: Vec<String>,
     pub subscribed: bool,
     pub paused: bool,
+    pub frozen: bool,
     pub closed: bool,
 }
 
@@ -53,8 +54,9 @@ pub async fn drive(
             break;
         }
         let has_work = lock(&client).has_work();
+        let is_reading = !lock(&client).frozen;
         tokio::select! {
-            message = socket.next() => match message {
+            message = socket.next(), if is_reading => match message {
                 Some(Ok(message @ (Message::Text(_) | Message::Binary(_)))) => lock(&client).receive(message.into_data().into()),
                 Some(Ok(_)) => {}
                 _ => break,
@@ -85,6 +87,7 @@ impl Client {
             faults: Vec::new(),
             subscribed: false,
             paused: false,
+            frozen: false,
             closed: false,
         }
     }

@@ -22,6 +22,7 @@ use crate::{
     model::lock,
 };
 use client::Client;
+pub(crate) use world::World;
 
 /// How a simulated game behaves.
 #[derive(Clone, Debug)]
@@ -135,6 +136,11 @@ impl Game {
         self.change(|client| client.paused = paused);
     }
 
+    /// A frozen game does not even read its socket.
+    pub fn set_frozen(&self, frozen: bool) {
+        self.change(|client| client.frozen = frozen);
+    }
+
     /// The chat lines shown so far, less the first `skip`.
     pub fn lines(&self, skip: usize) -> Vec<Line> {
         lock(&self.client).lines.iter().skip(skip).cloned().collect()
@@ -157,6 +163,10 @@ impl Game {
     /// The blocks that differ from the flat ground, whose top is at y = 63, by x, y and z.
     pub fn changed_blocks(&self) -> BTreeMap<[i32; 3], String> {
         lock(&self.client).world.terrain.changed.clone()
+    }
+
+    pub(crate) fn inspect<T>(&self, look: impl FnOnce(&World) -> T) -> T {
+        look(&lock(&self.client).world)
     }
 
     pub fn faults(&self) -> Vec<String> {

@@ -68,11 +68,12 @@ pub fn done(message: impl Into<String>) -> Ran {
     Ok(json!({"statusMessage": message.into()}))
 }
 
+#[derive(Clone)]
 pub struct Player {
     name: String,
     pub position: [f64; 3],
     yaw: f64,
-    items: BTreeMap<String, u64>,
+    pub items: BTreeMap<String, u64>,
 }
 
 /// Who a command runs as, and where.
@@ -104,8 +105,9 @@ pub struct World {
     pub players: Vec<Player>,
     pub terrain: Terrain,
     broken: Vec<String>,
-    daytime: u64,
-    weather: usize,
+    pub daytime: u64,
+    /// 0 is clear, 1 rain and 2 thunder.
+    pub weather: usize,
     pub ran: Vec<(String, String)>,
     /// Recipient and text of chat lines that the client has yet to show.
     pub told: Vec<(String, String)>,

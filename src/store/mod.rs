@@ -26,7 +26,10 @@ use std::{
     time::Duration,
 };
 
-use tokio::{sync::OnceCell, time::Instant};
+use tokio::{
+    sync::OnceCell,
+    time::{Instant, timeout},
+};
 
 pub use apps::{AppSession, Entry, Happened, State, check_state};
 pub use archive::SeatArchive;
@@ -41,7 +44,7 @@ pub use session::Session;
 
 use crate::{
     config::Config,
-    model::{Herald, Seat, Text, WorldId, lock},
+    model::{Herald, Seat, Text, WorldId, lock, text},
 };
 use writer::Writer;
 
@@ -55,6 +58,8 @@ pub struct Store {
     pub herald: Herald,
     /// It is one of a cluster's processes.
     is_shared: bool,
+    /// Why the database server failed the last sweep. Meanwhile no chat line waits for it.
+    outage: Mutex<Option<Text>>,
     writer: Writer,
     sessions: Mutex<HashMap<Seat, Cached>>,
     journals: Mutex<HashMap<WorldId, builds::Journal>>,
@@ -82,6 +87,7 @@ impl Store {
             database,
             roles,
             herald,
+            outage: Mutex::default(),
             is_shared: config.settings.broker.url.is_some(),
             writer,
             sessions: Mutex::default(),
@@ -93,8 +99,12 @@ impl Store {
 
     /// All connections of a world share one session for each player.
     pub async fn session(&self, seat: &Seat) -> Result<Arc<Session>, Text> {
-        let session = self.last_known_session(seat).await?;
         // While the database is away, `stop` and approvals must still work.
+        if let Some(reason) = lock(&self.outage).clone() {
+            let sessions = lock(&self.sessions);
+            return sessions.get(seat).and_then(|it| it.session.get().cloned()).ok_or(reason);
+        }
+        let session = self.last_known_session(seat).await?;
         let _ = session.catch_up().await;
         Ok(session)
     }
@@ -152,12 +162,16 @@ impl Store {
     }
 
     async fn drop_erased(&self) {
-        if lock(&self.sessions).is_empty() && self.roles.is_empty() {
+        if self.database.is_file() && lock(&self.sessions).is_empty() && self.roles.is_empty() {
             return;
         }
-        let erased: Vec<(String,)> =
-            self.database.rows(sql::erasures(stamp())).await.unwrap_or_default();
-        for (name,) in erased {
+        let reading = timeout(
+            session::CATCH_UP_WAIT,
+            self.database.rows::<(String,)>(sql::erasures(stamp())),
+        );
+        let erased = reading.await.unwrap_or(Err(text!("store-slow")));
+        *lock(&self.outage) = erased.as_ref().err().filter(|_| !self.database.is_file()).cloned();
+        for (name,) in erased.unwrap_or_default() {
             self.roles.drop_player(&name);
             lock(&self.journals)
                 .values_mut()

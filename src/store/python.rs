@@ -147,3 +147,36 @@ fn words(value: &Value) -> String {
         other => other.to_string(),
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::model::fuzz;
+    use serde_json::json;
+
+    proptest::proptest! {
+        #![proptest_config(fuzz::seeded())]
+
+        #[test]
+        fn any_save_gives_turns_that_a_provider_takes(
+            entries in fuzz::mutant(
+                json!([
+                    {"kind": "request", "parts": [{"part_kind": "user-prompt", "content": "a"}]},
+                    {"kind": "response", "parts": [{"part_kind": "tool-call", "tool_call_id": "1", "tool_name": "f", "args": {}}]},
+                    {"kind": "request", "parts": [{"part_kind": "tool-return", "tool_call_id": "1", "content": "b"}]},
+                    {"kind": "response", "parts": [{"part_kind": "text", "content": "c"}]},
+                ]),
+                include_str!("python.rs"),
+            ),
+        ) {
+            for turn in history_of(&serde_json::from_value::<Vec<Entry>>(entries).unwrap_or_default()).turns {
+                let unanswered = turn.messages.iter().map(|message| match message {
+                    Message::Assistant(reply) => reply.calls.len() as i32,
+                    Message::Tool(_) => -1,
+                    Message::User { .. } => 0,
+                });
+                assert!(unanswered.sum::<i32>() == 0 && matches!(turn.messages.last(), Some(Message::Assistant(_))));
+            }
+        }
+    }
+}

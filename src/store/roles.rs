@@ -3,16 +3,28 @@
 use std::{
     collections::{HashMap, HashSet},
     sync::Mutex,
+    time::Duration,
 };
+
+use tokio::time::{Instant, sleep};
 
 use super::{Database, sql, writer::Writer};
 use crate::model::{Herald, News, Role, Seat, Text, WorldId, lock};
 
+/// A change may be told before it is written, by about this much.
+const WRITE_LAG: Duration = Duration::from_millis(200);
+
 pub struct Roles {
     writer: Writer,
     herald: Herald,
-    given: Mutex<HashMap<(WorldId, String), Role>>,
-    paused: Mutex<HashSet<WorldId>>,
+    decided: Mutex<Decided>,
+}
+
+#[derive(Default)]
+struct Decided {
+    given: HashMap<(WorldId, String), Role>,
+    paused: HashSet<WorldId>,
+    changed_at: Option<Instant>,
 }
 
 fn key(seat: &Seat) -> (WorldId, String) {
@@ -25,35 +37,40 @@ impl Roles {
         writer: Writer,
         herald: Herald,
     ) -> Result<Self, Text> {
-        let roles = Self { writer, herald, given: Mutex::default(), paused: Mutex::default() };
+        let roles = Self { writer, herald, decided: Mutex::default() };
         roles.reload(database).await?;
         Ok(roles)
     }
 
     pub async fn reload(&self, database: &Database) -> Result<(), Text> {
-        self.writer.flush().await?;
-        let mut given = HashMap::new();
-        for (world, player, role) in database.rows::<(String, String, String)>(sql::roles()).await?
-        {
-            given.insert((WorldId::stored(world), player), database.parse(&role)?);
+        loop {
+            let (began, mut read) = (Instant::now(), Decided::default());
+            self.writer.flush().await?;
+            for (world, player, role) in
+                database.rows::<(String, String, String)>(sql::roles()).await?
+            {
+                read.given.insert((WorldId::stored(world), player), database.parse(&role)?);
+            }
+            let paused = database.rows(sql::paused_worlds()).await?;
+            read.paused.extend(paused.into_iter().map(|(world,)| WorldId::stored(world)));
+            {
+                let mut decided = lock(&self.decided);
+                if decided.changed_at.is_none_or(|it| it + WRITE_LAG < began) {
+                    *decided = read;
+                    return Ok(());
+                }
+            }
+            sleep(WRITE_LAG).await;
         }
-        let paused = database
-            .rows(sql::paused_worlds())
-            .await?
-            .into_iter()
-            .map(|(world,)| WorldId::stored(world));
-        *lock(&self.paused) = paused.collect();
-        *lock(&self.given) = given;
-        Ok(())
     }
 
     pub fn of(&self, seat: &Seat) -> Option<Role> {
-        lock(&self.given).get(&key(seat)).copied()
+        lock(&self.decided).given.get(&key(seat)).copied()
     }
 
     /// Names in lower case, sorted.
     pub fn holders(&self, world: &WorldId, role: Role) -> Vec<String> {
-        let given = lock(&self.given);
+        let given = &lock(&self.decided).given;
         let holders = given.iter().filter(|((place, _), held)| place == world && **held == role);
         let mut names: Vec<String> = holders.map(|((_, name), _)| name.clone()).collect();
         names.sort();
@@ -71,14 +88,16 @@ impl Roles {
 
     /// As `set`, for what another process has stored.
     pub fn note(&self, seat: &Seat, role: Option<Role>) {
+        let mut decided = lock(&self.decided);
+        decided.changed_at = Some(Instant::now());
         match role {
-            Some(role) => lock(&self.given).insert(key(seat), role),
-            None => lock(&self.given).remove(&key(seat)),
+            Some(role) => decided.given.insert(key(seat), role),
+            None => decided.given.remove(&key(seat)),
         };
     }
 
     pub fn is_paused(&self, world: &WorldId) -> bool {
-        lock(&self.paused).contains(world)
+        lock(&self.decided).paused.contains(world)
     }
 
     pub fn set_paused(&self, world: &WorldId, is_paused: bool) {
@@ -88,19 +107,20 @@ impl Roles {
     }
 
     pub fn note_paused(&self, world: &WorldId, is_paused: bool) {
-        let mut paused = lock(&self.paused);
+        let mut decided = lock(&self.decided);
+        decided.changed_at = Some(Instant::now());
         if is_paused {
-            paused.insert(world.clone())
+            decided.paused.insert(world.clone())
         } else {
-            paused.remove(world)
+            decided.paused.remove(world)
         };
     }
 
     pub(super) fn is_empty(&self) -> bool {
-        lock(&self.given).is_empty()
+        lock(&self.decided).given.is_empty()
     }
 
     pub(super) fn drop_player(&self, name: &str) {
-        lock(&self.given).retain(|(_, player), _| !player.eq_ignore_ascii_case(name));
+        lock(&self.decided).given.retain(|(_, player), _| !player.eq_ignore_ascii_case(name));
     }
 }

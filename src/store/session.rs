@@ -17,7 +17,7 @@ use super::{
 };
 use crate::model::{Seat, Text, lock, text};
 
-const CATCH_UP_WAIT: Duration = Duration::from_secs(5);
+pub(super) const CATCH_UP_WAIT: Duration = Duration::from_secs(5);
 
 pub struct Session {
     pub seat: Seat,

@@ -8,7 +8,7 @@ use serde_json::Value;
 use super::{
     Context, Plan, Tool, ToolError, addon, build, command,
     mcp::RemoteTool,
-    memory, message, schema,
+    memory, message, providers, schema,
     scripts::Script,
     skills, snapshot, wiki,
     workspace::{files, listing, shell, web},
@@ -122,7 +122,7 @@ impl Registry {
             Entry::of::<skills::Skills>(WithWorldTools),
             Entry::of::<wiki::Health>(ByName),
             Entry::of::<wiki::Namespaces>(ByName),
-            Entry::of::<snapshot::ListProviders>(ByName),
+            Entry::of::<providers::ListProviders>(ByName),
             Entry::of::<files::ReadText>(in_workspace),
             Entry::of::<files::ReadFile>(in_workspace),
             Entry::of::<files::ReadMedia>(in_workspace),

@@ -1,5 +1,7 @@
 //! Argument schemas in the plain form that every provider accepts.
 
+use std::cell::Cell;
+
 use schemars::{JsonSchema, generate::SchemaSettings};
 use serde_json::{Map, Value, json};
 
@@ -9,6 +11,8 @@ use crate::model::ToolSpec;
 const KEPT: &[&str] = &["type", "description", "enum", "required", "minItems", "maxItems"];
 /// Also ends a reference that leads back to itself.
 const MAX_DEPTH: usize = 8;
+/// A few references to references can stand for billions of parts.
+const MAX_PARTS: usize = 2000;
 
 pub fn spec_of<T: JsonSchema>(name: &str) -> ToolSpec {
     let mut schema = SchemaSettings::draft07().into_generator().into_root_schema_for::<T>();
@@ -18,16 +22,19 @@ pub fn spec_of<T: JsonSchema>(name: &str) -> ToolSpec {
 }
 
 pub fn parameters(schema: &Value) -> Value {
-    let mut parameters = plain(schema, schema, 0);
+    let mut parameters = plain(schema, schema, 0, &Cell::new(MAX_PARTS));
     parameters.insert("type".into(), "object".into());
     parameters.entry("properties").or_insert(json!({}));
     parameters.into()
 }
 
-fn plain(schema: &Value, root: &Value, depth: usize) -> Map<String, Value> {
+fn plain(schema: &Value, root: &Value, depth: usize, left: &Cell<usize>) -> Map<String, Value> {
     let mut result = Map::new();
-    let Some(keywords) = schema.as_object().filter(|_| depth < MAX_DEPTH) else { return result };
-    let inner = |schema: &Value| plain(schema, root, depth + 1);
+    let Some(keywords) = schema.as_object().filter(|_| depth < MAX_DEPTH && left.get() > 0) else {
+        return result;
+    };
+    left.update(|it| it - 1);
+    let inner = |schema: &Value| plain(schema, root, depth + 1, left);
     for (keyword, value) in keywords {
         let members = || {
             value
@@ -73,6 +80,7 @@ fn plain(schema: &Value, root: &Value, depth: usize) -> Map<String, Value> {
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::model::fuzz;
 
     #[test]
     fn references_are_inlined_and_odd_keywords_dropped() {
@@ -91,5 +99,22 @@ mod tests {
     fn a_reference_to_itself_ends() {
         let schema = json!({"properties": {"child": {"$ref": "#"}}});
         assert!(!parameters(&schema).to_string().contains("$ref"));
+        let many = json!({"allOf": vec![json!({"$ref": "#"}); 1000]});
+        assert_eq!(parameters(&many)["type"], "object");
+    }
+
+    proptest::proptest! {
+        #![proptest_config(fuzz::seeded())]
+
+        #[test]
+        fn any_schema_becomes_a_plain_object(
+            schema in fuzz::mutant(
+                json!({"allOf": [{"$ref": "#"}], "properties": {"a": {"anyOf": [{"const": 1}, {"items": {"type": ["null"]}}]}}}),
+                include_str!("schema.rs"),
+            ),
+        ) {
+            let plain = parameters(&schema);
+            assert!(plain["type"] == "object" && plain["properties"].is_object() && plain.get("$ref").is_none());
+        }
     }
 }

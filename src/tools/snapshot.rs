@@ -1,4 +1,4 @@
-//! What can be known of the players and the server with no add-on.
+//! What can be known of the players with no add-on.
 
 use futures_util::future::join_all;
 use schemars::JsonSchema;
@@ -82,18 +82,4 @@ async fn describe(world: &dyn World, player: &PlayerName) -> Result<Value, Text>
     Ok(
         json!({"name": player, "location": {"x": x, "y": y, "z": z}, "dimension": dimension, "facing": facing.name(), "gameMode": mode}),
     )
-}
-
-/// The model providers that are set up.
-#[derive(Deserialize, JsonSchema)]
-pub struct ListProviders {}
-
-impl Tool for ListProviders {
-    const NAME: &'static str = "list_available_providers";
-
-    async fn plan(self, context: &Context) -> Result<Plan<'_>, Text> {
-        let available = context.config.endpoints.iter().filter(|it| it.is_available());
-        let names = available.map(|it| it.name.as_str()).collect::<Vec<_>>().join(", ");
-        Ok(Plan::new(Self::NAME.into(), Vec::new(), async { Ok(names) }))
-    }
 }

@@ -13,6 +13,10 @@ pub type Claim<'a> = Box<dyn Send + Sync + 'a>;
 
 #[async_trait]
 pub trait Venue: Send + Sync {
+    /// Comes before any tool runs. From then on, no other worker may begin the turn again.
+    async fn begin_acting(&self) -> Result<(), Text> {
+        Ok(())
+    }
     /// Whether the asker has approved their own requests in advance.
     async fn stands(&self, asker: &Asker, conversation: &str) -> bool;
 

@@ -119,3 +119,11 @@ async fn ctrl_c_ends_cleanly_and_the_raw_log_holds_no_password() {
     assert!(stage.folder.read("logs/websocket.log").contains("#login [REDACTED]"));
     assert!(stage.folder.read("logs/app.log").contains("The server has stopped"));
 }
+
+#[tokio::test]
+async fn an_unknown_type_of_chat_command_is_named() {
+    let folder = Folder::new();
+    folder.write("config.json", json!({"minecraft": {"commands": {"!x": "dance"}}}).to_string());
+    let (succeeded, output) = folder.run(&["info"]).await;
+    assert!(!succeeded && output.contains("minecraft.commands.!x"), "{output}");
+}

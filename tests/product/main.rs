@@ -5,11 +5,13 @@ mod addon;
 mod api;
 mod bodies;
 mod build;
+mod chaos;
 mod chat;
 mod cli;
 #[cfg(all(unix, feature = "postgres", feature = "redis"))]
 mod cluster;
 mod companions;
+mod eval;
 mod link;
 mod memory;
 mod observe;

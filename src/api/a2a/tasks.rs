@@ -9,8 +9,8 @@ use tokio_util::sync::CancellationToken;
 
 use crate::{
     api::{
-        apps::{Run, conclusion},
         auth::Caller,
+        run::{Run, conclusion},
     },
     model::{clip, lock},
 };

@@ -10,7 +10,7 @@ use serde_json::Value;
 
 use super::views::{Answer, BuildId, Page, Reader};
 use crate::{
-    api::{approvals::Verdict, apps::conclusion, auth::Problem},
+    api::{approvals::Verdict, auth::Problem, run::conclusion},
     build::history::{self, Way},
     model::{GAME_APP, Language, PlayerName, Role, Seat, Text, WorldId, text},
     policy, tools,
@@ -45,7 +45,7 @@ pub async fn role(
     store.roles.set(&seat, Some(change.role));
     tracing::info!(world = %seat.world, player = %seat.player, role = ?change.role, "role set in the dashboard");
     if change.role < before {
-        games.broker.stop(&seat);
+        games.silence(&seat).await;
     }
     store.flush().await.map_err(refused)?;
     Ok(Json(Value::Null))

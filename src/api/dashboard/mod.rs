@@ -24,23 +24,7 @@ use super::Apps;
 /// Nothing runs or loads but our own files, so text from players and models cannot become code.
 const POLICY: &str = "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self'; connect-src 'self'; form-action 'self'; base-uri 'none'; frame-ancestors 'none'";
 
-macro_rules! assets {
-    ($($name:literal),*) => { &[$(($name, include_str!(concat!("../../../dashboard/", $name)))),*] };
-}
-const ASSETS: &[(&str, &str)] = assets![
-    "index.html",
-    "icon.svg",
-    "style.css",
-    "main.js",
-    "dom.js",
-    "words.js",
-    "start.js",
-    "worlds.js",
-    "usage.js",
-    "builds.js",
-    "traces.js",
-    "audit.js"
-];
+static ASSETS: include_dir::Dir<'_> = include_dir::include_dir!("$CARGO_MANIFEST_DIR/dashboard");
 
 struct Dashboard {
     apps: Arc<Apps>,
@@ -84,8 +68,12 @@ async fn page() -> Response {
 }
 
 async fn asset(Path(name): Path<String>) -> Response {
-    match ASSETS.iter().find(|(known, _)| *known == name) {
-        Some(&(_, text)) => (
+    match ASSETS
+        .get_file(&name)
+        .filter(|_| !name.ends_with(".json"))
+        .map(include_dir::File::contents)
+    {
+        Some(text) => (
             [(
                 header::CONTENT_TYPE,
                 format!("{}; charset=utf-8", mime_guess::from_path(name).first_or_text_plain()),

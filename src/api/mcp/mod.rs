@@ -20,9 +20,10 @@ pub use super::rpc::{Request, result};
 pub use catalogue::answer_without_a_daemon;
 
 use super::{
-    apps::{Apps, Conclusion, Run, Update, WORLD_KEY},
+    apps::{Apps, WORLD_KEY},
     auth::{Caller, Problem},
     rpc::{self, event_stream},
+    run::{Conclusion, Run, Update},
 };
 use crate::{
     bedrock::queries,

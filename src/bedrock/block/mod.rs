@@ -198,6 +198,7 @@ fn coloured(name: &str, pairs: &mut Pairs) -> Result<String, Text> {
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::model::fuzz;
 
     #[test]
     fn other_spellings_become_bedrocks() {
@@ -244,6 +245,19 @@ mod tests {
         ];
         for (written, hint) in cases {
             assert!(Block::parse(written).unwrap_err().to_string().contains(hint), "{written}");
+        }
+    }
+
+    proptest::proptest! {
+        #![proptest_config(fuzz::seeded())]
+
+        #[test]
+        fn a_block_reads_back_as_it_is_written(
+            written in r#"(minecraft:)?(oak_stairs|oak_door|log|wool|界)? ?(\[|\]|"|=|:|,|facing|east|half|top|open|true|weirdo_direction|2|界){0,10}"#,
+        ) {
+            if let Ok(block) = Block::parse(&written) {
+                assert_eq!(Block::parse(&block.to_string()).map(|it| it.to_string()), Ok(block.to_string()));
+            }
         }
     }
 }

@@ -51,7 +51,7 @@ pub fn mend(line: &str) -> Result<String, Text> {
             None => None,
         },
     };
-    let wrapper = &line[..line.len() - parsed.command.len()];
+    let wrapper = line.trim_end().strip_suffix(parsed.command.trim_end()).unwrap_or_default();
     Ok(mended.map_or_else(|| line.clone(), |command| format!("{wrapper}{}", command.trim_end())))
 }
 
@@ -269,11 +269,11 @@ mod tests {
     }
 
     proptest! {
-        #![proptest_config(crate::model::seeded())]
+        #![proptest_config(crate::model::fuzz::seeded())]
 
         #[test]
         fn mending_never_panics_and_settles_on_one_command(
-            line in r#"(execute as @a run )?(give|effect|xp|fill|setblock|tellraw|title|summon)( ?(@s|@e\[|limit=|\]|\[|"|\{|~|1|stone|speed|add|clear|界|=|,)){0,9}"#,
+            line in r#"(execute as @a run )?(give|effect|xp|fill|setblock|tellraw|title|summon)( ?(@s|@e\[|limit=|@a  \[sort=nearest\]|\]|\[|"|\{|~|1|stone|speed|add|clear|界|=|,)){0,9}"#,
         ) {
             if let Ok(once) = mend(&line) && let Ok(twice) = mend(&once) {
                 prop_assert_eq!(syntax::parse(&twice).map(|it| it.root), syntax::parse(&once).map(|it| it.root));

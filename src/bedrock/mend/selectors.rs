@@ -69,7 +69,11 @@ fn selector(kind: &str, list: &str) -> Result<Option<String>, Text> {
     // Leaving out a filter that was not understood would select more than was asked for.
     let is_whole = filters.len() == split(list).count();
     Ok((changed && is_whole).then(|| {
-        if mended.is_empty() { kind.to_owned() } else { format!("{kind}[{}]", mended.join(",")) }
+        if mended.is_empty() {
+            kind.trim_end().to_owned()
+        } else {
+            format!("{kind}[{}]", mended.join(","))
+        }
     }))
 }
 

@@ -58,7 +58,7 @@ pub struct Inbox {
 
 impl Drop for Inbox {
     fn drop(&mut self) {
-        lock(&self.bus.inboxes).remove(&self.address.inbox);
+        self.bus.close(self.address);
     }
 }
 
@@ -137,6 +137,11 @@ impl Bus {
             (Address { process: self.id, inbox: Uuid::new_v4() }, mpsc::channel(LETTERS_BUFFERED));
         lock(&self.inboxes).insert(address.inbox, sender);
         Inbox { address, letters, bus: self.clone() }
+    }
+
+    /// The letters that have come can still be read.
+    pub fn close(&self, inbox: Address) {
+        lock(&self.inboxes).remove(&inbox.inbox);
     }
 
     /// Returns whether its process listens.

@@ -23,12 +23,15 @@ use super::{
 use crate::{
     agent::{Agent, Job},
     broker::{InProcess, Place, Runner},
+    build,
     model::{Ending, Event, Op, Text, lock, text},
     tools::{Claim, Worker},
 };
 
 /// A turn that kills each worker that takes it must not kill them all.
 const MAX_WORKERS_TRIED: usize = 3;
+/// Long enough to hear of every worker, after a start or after Redis is back.
+const WORKER_WAIT: Duration = Duration::from_millis(2500);
 const LINE_POLL: Duration = Duration::from_millis(50);
 
 pub struct Gateway {
@@ -39,12 +42,14 @@ pub struct Gateway {
 }
 
 /// How far a turn has come, over all the workers that had it.
-#[derive(Clone, Copy, PartialEq, PartialOrd)]
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 enum Progress {
     Waiting,
     Started,
     /// Something was shown or done, so no other worker may begin it again.
     Visible,
+    /// It may have added a ticking area.
+    Building,
 }
 
 #[async_trait]
@@ -94,18 +99,33 @@ impl Gateway {
                 Some(wire) => Box::pin(self.follow(job, wire, &mut progress)).await,
                 None => None,
             };
+            if progress == Progress::Building {
+                self.tidy_up(job);
+            }
             match ending {
                 // A worker that has to leave stops its turns.
                 None | Some(Ending::Stopped) if job.cancel.is_cancelled() => {
                     return Ok(Ending::Stopped);
                 }
-                None | Some(Ending::Stopped) if progress == Progress::Visible => break,
+                None | Some(Ending::Stopped) if progress >= Progress::Visible => break,
                 None | Some(Ending::Stopped) => {}
                 Some(ending) => return Ok(ending),
             }
         }
         tracing::warn!(player = %job.submission.asker.seat.player, "{}", text!("turn-lost"));
         Err(text!("turn-lost"))
+    }
+
+    /// A worker that was lost, or whose game was paused, could not remove its ticking area.
+    fn tidy_up(&self, job: &Job) {
+        let (services, world, id) = (
+            self.agent.services.clone(),
+            job.world.clone(),
+            job.submission.asker.seat.world.clone(),
+        );
+        tokio::spawn(async move {
+            build::remove_stale_areas(&*world, &services.store, &id, &services.claims).await
+        });
     }
 
     async fn wait_in_line(&self, job: &Job, place: &Place, line: &Line<'_>) -> Result<(), Text> {
@@ -130,7 +150,7 @@ impl Gateway {
             match job.cancel.run_until_cancelled(timeout(BEAT, inbox.letters.recv())).await {
                 Some(Ok(Some(first))) => return Ok(Some(Wire::answer(bus, inbox, &first))),
                 None | Some(Ok(None)) => break Ok(None),
-                Some(Err(_)) if offered.elapsed() > SILENCE && self.capacity() == 0 => {
+                Some(Err(_)) if offered.elapsed() > WORKER_WAIT && self.capacity() == 0 => {
                     break Err(text!("no-worker"));
                 }
                 Some(Err(_)) if offers::has(bus, &entry).await.map_err(failed)? => {}
@@ -176,13 +196,17 @@ impl Gateway {
                 ToGateway::Event(Event::Text(_) | Event::Reasoning(_)) if is_stopped => {}
                 ToGateway::Event(event) => {
                     let is_start = matches!(event, Event::Started { .. });
-                    *progress = if is_start { Progress::Started } else { Progress::Visible };
+                    *progress =
+                        if is_start { Progress::Started } else { Progress::Visible }.max(*progress);
                     let _ = job.events.send(event).await;
                 }
                 ToGateway::Ask(id, request) => {
-                    if !matches!(request, Request::Situation) {
-                        *progress = Progress::Visible;
+                    *progress = match request {
+                        Request::Situation => Progress::Started,
+                        Request::Claim(..) => Progress::Building,
+                        _ => Progress::Visible,
                     }
+                    .max(*progress);
                     let (call, handle) =
                         abortable(async move { (id, self.perform(job, request).await) });
                     calls.push(call);
@@ -207,6 +231,7 @@ impl Gateway {
             Request::AskAddon(capability, payload) => {
                 json!(world.ask_addon(&capability, payload).await)
             }
+            Request::BeginActing => json!(venue.begin_acting().await),
             Request::Stands(conversation) => {
                 json!(venue.stands(&submission.asker, &conversation).await)
             }

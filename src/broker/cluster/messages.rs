@@ -35,6 +35,7 @@ pub enum Request {
     Situation,
     CallTools(Vec<(String, Value)>),
     AskAddon(String, Value),
+    BeginActing,
     Stands(String),
     Approve(Approval),
     Claim(Seat, Dimension, Bounds),

@@ -37,12 +37,17 @@ pub async fn join(agent: Arc<Agent>, url: &str, takes_turns: bool) -> Result<Mem
     let (bus, heard) = Bus::connect(url, &agent.store.herald).await?;
     let gateway = Arc::new(Gateway::new(agent.clone(), bus.clone()));
     let broker = Broker::with_runner(agent.clone(), gateway.clone());
-    tokio::spawn(news::follow(heard, bus.id, broker.clone(), gateway));
+    tokio::spawn(news::follow(heard, bus.id, broker.clone(), gateway.clone()));
     let workshop = takes_turns.then(|| Workshop::open(agent, bus.clone()));
     let own = broker.clone();
     let drain = async move {
         tracing::info!("{}", text!("draining", seconds = DRAIN_TIME.as_secs()));
         let deadline = Instant::now() + DRAIN_TIME;
+        // The only worker must go on for the questions that wait here, though not until the last moment.
+        let patience =
+            workshop.as_ref().filter(|it| gateway.capacity() <= it.size).map(|_| DRAIN_TIME / 2);
+        let _ = timeout(patience.unwrap_or_default(), own.drained()).await;
+        workshop.iter().for_each(|it| it.closing.cancel());
         let _ = timeout_at(deadline, own.drained()).await;
         if let Some(workshop) = workshop {
             workshop.close(deadline).await;

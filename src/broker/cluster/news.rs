@@ -2,11 +2,15 @@
 
 use std::sync::Arc;
 
-use tokio::{sync::mpsc, time::Instant};
+use tokio::{
+    sync::{Notify, mpsc},
+    time::{Instant, sleep},
+};
 use uuid::Uuid;
 
-use super::gateway::Gateway;
+use super::{BEAT, gateway::Gateway};
 use crate::{
+    agent::Agent,
     broker::Broker,
     model::{News, Text, lock},
     policy::Tally,
@@ -18,7 +22,10 @@ pub async fn follow(
     broker: Arc<Broker>,
     gateway: Arc<Gateway>,
 ) {
-    let agent = &broker.agent;
+    let (agent, is_stale) = (&broker.agent, Arc::new(Notify::new()));
+    // The store was first read before this process began to listen.
+    is_stale.notify_one();
+    tokio::spawn(keep_reloading(agent.clone(), is_stale.clone()));
     while let Some((teller, news)) = heard.recv().await {
         match news {
             News::Working(turns) => {
@@ -27,9 +34,7 @@ pub async fn follow(
                 state.scheduler.resize(gateway.capacity());
                 state.start_due();
             }
-            News::Reload => {
-                reload(&broker).await.unwrap_or_else(|reason| tracing::error!("{reason}"))
-            }
+            News::Reload => is_stale.notify_one(),
             _ if teller == own_id => {}
             News::Asked(seat) => _ = lock(&broker.state).rate.admit(&seat, Instant::now()),
             News::Spent { seat, provider, model, usage } => {
@@ -44,7 +49,18 @@ pub async fn follow(
     }
 }
 
-async fn reload(Broker { agent, .. }: &Broker) -> Result<(), Text> {
+async fn keep_reloading(agent: Arc<Agent>, is_stale: Arc<Notify>) {
+    loop {
+        is_stale.notified().await;
+        // By then the others have written what they told of.
+        sleep(BEAT).await;
+        if reload(&agent).await.is_err() {
+            is_stale.notify_one();
+        }
+    }
+}
+
+async fn reload(agent: &Agent) -> Result<(), Text> {
     agent.store.roles.reload(&agent.store.database).await?;
     agent.ledger.reload(&agent.store.database).await
 }

@@ -148,6 +148,9 @@ impl World for Remote {
 /// The gateway knows who asked, and does not take a worker's word for it.
 #[async_trait]
 impl Venue for Remote {
+    async fn begin_acting(&self) -> Result<(), Text> {
+        self.ask(Request::BeginActing).await.unwrap_or_else(lost)
+    }
     async fn stands(&self, _: &Asker, conversation: &str) -> bool {
         self.ask(Request::Stands(conversation.to_owned())).await.unwrap_or(false)
     }

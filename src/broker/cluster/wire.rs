@@ -75,7 +75,10 @@ async fn keep_sending(
         }
         let Ok(body) = serde_json::value::to_raw_value(&messages) else { return };
         if !bus.post(&Letter { to, from, number: Some(number), body }).await {
-            return sleep(if is_call { Duration::ZERO } else { LAST_LETTER_WAIT }).await;
+            sleep(if is_call { Duration::ZERO } else { LAST_LETTER_WAIT }).await;
+            // The wire ends once the letters that have come are read.
+            bus.close(from);
+            return std::future::pending().await;
         }
     }
 }

@@ -31,9 +31,12 @@ use crate::{
 pub struct Workshop {
     agent: Arc<Agent>,
     bus: Arc<Bus>,
+    /// How many turns it runs at once.
+    pub size: usize,
     room: Arc<Semaphore>,
     turns: TaskTracker,
-    closing: CancellationToken,
+    /// Once it is cancelled, no more turns are taken.
+    pub closing: CancellationToken,
     /// Stops the turns that are left when the time to drain is up.
     cut: CancellationToken,
 }
@@ -45,16 +48,14 @@ impl Workshop {
         let workshop = Arc::new(Self {
             agent,
             bus,
+            size,
             room,
             turns,
             closing: Default::default(),
             cut: Default::default(),
         });
         let this = workshop.clone();
-        tokio::spawn(async move {
-            let working = async { tokio::join!(this.keep_announcing(size), this.keep_taking()) };
-            this.closing.run_until_cancelled(working).await;
-        });
+        tokio::spawn(async move { this.closing.run_until_cancelled(this.keep_taking()).await });
         workshop
     }
 
@@ -66,9 +67,9 @@ impl Workshop {
         let _ = timeout(BEAT, self.turns.wait()).await;
     }
 
-    async fn keep_announcing(&self, size: usize) {
+    async fn keep_announcing(&self) -> RedisResult<Infallible> {
         loop {
-            self.agent.store.herald.tell(|| News::Working(size));
+            self.agent.store.herald.tell(|| News::Working(self.size));
             sleep(BEAT).await;
         }
     }
@@ -89,7 +90,16 @@ impl Workshop {
     }
 
     async fn take_turns(self: &Arc<Self>) -> RedisResult<Infallible> {
-        let mut reader = Reader::open(&self.bus).await?;
+        let reader = Reader::open(&self.bus).await?;
+        // Gateways must not count on a worker that cannot read their offers.
+        tokio::select! {
+            biased;
+            failure = self.read_offers(reader) => failure,
+            never = self.keep_announcing() => never,
+        }
+    }
+
+    async fn read_offers(self: &Arc<Self>, mut reader: Reader) -> RedisResult<Infallible> {
         loop {
             let permit = self.room.clone().acquire_owned().await.ok();
             // Without the other connection no gateway could be answered.

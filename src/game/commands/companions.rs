@@ -2,26 +2,15 @@
 
 use std::sync::Arc;
 
-use super::{Answered, Caller, checked};
+use super::{Answered, Caller, asking::checked};
 use crate::{
     body::{Body, Bot},
     game::{connection::Connection, presenter::Output, table::first_word, voice::Response},
-    model::{Op, PlayerName, Role, Seat, Text, lock, text},
+    model::{Op, Role, Seat, Text, lock, text},
     tools::skills::typed_skill,
 };
 
 impl Connection {
-    /// Halts the bots whose last orders came from these players, and returns whether there were any.
-    pub(super) fn halt_bots(&self, is_meant: impl Fn(&PlayerName) -> bool) -> bool {
-        let Some(peer) = &self.bodies else { return false };
-        let roster = lock(&peer.roster);
-        let theirs = roster
-            .bots()
-            .filter_map(|(bot, _)| bot.name)
-            .filter(|it| roster.master(it).is_some_and(&is_meant));
-        theirs.map(|name| peer.halt(&name)).count() > 0
-    }
-
     /// Each companion has a conversation of its own with each player, so that several work at once.
     /// An adapter's first one takes the place of `@ai`, and has none.
     fn conversation_of(&self, bot: &Bot) -> Option<String> {

@@ -63,3 +63,14 @@ pub fn mcp(connection: &Connection, caller: &Caller, argument: &str) -> Answered
         _ => Err(text!("mcp-usage")),
     }
 }
+
+pub fn help(connection: &Connection, caller: &Caller) -> Response {
+    let is_game = connection.voice.is_game;
+    let heading = if is_game { text!("help-heading") } else { text!("help-heading-bots") };
+    Response::Info(
+        [heading]
+            .into_iter()
+            .chain(connection.games.table.help(caller.asker.language, is_game))
+            .collect(),
+    )
+}

@@ -1,9 +1,9 @@
 //! An admin's say over the other players: `trust`, `block`, `pause` and their opposites.
 
+use super::CommandKind;
 use super::{Answered, Caller};
 use crate::{
-    config::CommandKind,
-    game::{connection::Connection, voice::Response},
+    game::{connection::Connection, table::Recognised, voice::Response},
     model::{PlayerName, Role, Seat, Text, text},
     policy,
 };
@@ -12,8 +12,7 @@ use crate::{
 pub async fn change(
     connection: &Connection,
     caller: &Caller,
-    kind: CommandKind,
-    name: &str,
+    &Recognised { kind, argument: name, .. }: &Recognised<'_>,
 ) -> Answered {
     caller.require_admin()?;
     let (agent, world) = (&connection.games.agent, &caller.asker.seat.world);
@@ -58,9 +57,7 @@ pub async fn change(
     let role = connection.role_of(&seat);
     // A turn keeps the role with which it began.
     if role < before {
-        connection.games.broker.stop(&seat);
-        connection.halt_bots(|master| master.matches(seat.player.as_str()));
-        connection.link.hush(seat.player.clone()).await;
+        connection.games.silence(&seat).await;
     }
     let message = match role {
         Role::Blocked => text!("role-blocked", player = seat.player),
@@ -76,7 +73,10 @@ pub async fn pause(connection: &Connection, caller: &Caller, paused: bool) -> An
     connection.games.agent.store.roles.set_paused(&caller.asker.seat.world, paused);
     if paused {
         connection.games.broker.stop_all_but_admins(&caller.asker.seat.world);
-        connection.halt_bots(|master| *master != caller.asker.seat.player);
+        connection
+            .bodies
+            .iter()
+            .for_each(|it| _ = it.halt_for(|master| *master != caller.asker.seat.player));
     }
     stored(connection, if paused { text!("paused") } else { text!("resumed") }).await
 }

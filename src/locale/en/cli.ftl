@@ -42,7 +42,7 @@ bad-player-name = "{ $name }" cannot be a player's name.
 
 ## Setting up
 
-ask-provider = Which model should the agent use? 1 DeepSeek, 2 OpenAI, 3 Anthropic, 4 Ollama. Press Enter to decide later.
+ask-provider = Which model should the agent use? { $choices }. Press Enter to decide later.
 ask-key = Paste your { $provider } key (it stays hidden):
 ask-overwrite = { $path } exists. Overwrite it? (y/N)
 init-kept = { $path } exists and was left as it is. Add --force to overwrite it.
@@ -135,3 +135,8 @@ cli-migrate = Copy the whole store into another, empty database
 cli-migrate-to = As in postgres://user:password@host/database
 cli-completions = Print the completion script for a shell
 press-enter = Press Enter to close this window.
+cli-eval = Score a model on everyday requests in a simulated world (costs tokens)
+cli-eval-only = Only the cases whose name holds this word, such as build or zh
+eval-no-case = No case has "{ $word }" in its name. The cases are: { $names }
+eval-begins = Asking { $provider }/{ $model } { $count } cases. Ctrl-C ends early.
+eval-columns = {"  case                   requests   tokens      USD  seconds"}

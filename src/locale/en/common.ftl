@@ -92,3 +92,4 @@ player-not-found = { $player } was not found in the world.
 metadata-failed = Cannot look up context windows at model_metadata.source_url ({ $reason }). Set providers.<name>.context_window if the model's is not known.
 file-missing = There is no file { $path }.
 file-written = Wrote { $path }.
+expected-command-type = a type of chat command, such as chat or run_command

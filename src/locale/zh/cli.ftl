@@ -42,7 +42,7 @@ bad-player-name = “{ $name }”不能用作玩家名。
 
 ## Setting up
 
-ask-provider = 使用哪个模型？1 DeepSeek，2 OpenAI，3 Anthropic，4 Ollama。直接回车可稍后再选。
+ask-provider = 要使用哪个模型？{ $choices }。按回车键可稍后再定。
 ask-key = 请粘贴 { $provider } 的密钥（不会显示）：
 ask-overwrite = { $path } 已存在，是否覆盖？(y/N)
 init-kept = { $path } 已存在，未作改动。加 --force 可覆盖。
@@ -135,3 +135,8 @@ cli-migrate = 把全部数据复制到另一个空数据库
 cli-migrate-to = 例如 postgres://用户:密码@主机/数据库
 cli-completions = 输出某个 shell 的命令补全脚本
 press-enter = 按回车键关闭此窗口。
+cli-eval = 在模拟世界中用日常请求给模型打分（会消耗 token）
+cli-eval-only = 只运行名称中含有该词的用例，例如 build 或 zh
+eval-no-case = 没有名称中含“{ $word }”的用例。现有用例：{ $names }
+eval-begins = 正在用 { $count } 个用例测试 { $provider }/{ $model }。按 Ctrl-C 可提前结束。
+eval-columns = {"  用例                     请求数    token     美元       秒"}

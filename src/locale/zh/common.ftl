@@ -92,3 +92,4 @@ player-not-found = 世界中找不到 { $player }。
 metadata-failed = 无法从 model_metadata.source_url 查询上下文窗口（{ $reason }）。如果模型的窗口未知，请设置 providers.<名称>.context_window。
 file-missing = 找不到文件 { $path }。
 file-written = 已写入 { $path }。
+expected-command-type = 聊天命令的类型，例如 chat 或 run_command

@@ -134,7 +134,7 @@ fn the_operators_lists_cover_aliases_and_replace_only_the_approval_roots() {
 const WRAPPERS: &str = r#"(/{0,2} ?(execute|EXECUTE|minecraft:execute)( +(as @a|as run|as "x run say"|at @e ?\[name="\] run say",c=1\]|positioned ~~1~|positioned as @p|rotated 0 0|facing entity @s eyes|in nether|align xz|if entity @s|unless block 0 0 0 stone ?\["a"="run"\]|if score run run matches 1\.\.)){0,4} +(run|RUN) +){0,4}/?(minecraft:)?"#;
 
 proptest! {
-    #![proptest_config(crate::model::seeded())]
+    #![proptest_config(crate::model::fuzz::seeded())]
 
     #[test]
     fn no_wrapping_of_a_denied_command_gets_through(

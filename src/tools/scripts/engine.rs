@@ -145,11 +145,8 @@ fn with_tool(
             }
             other => (String::new(), text!("verbatim", words = clip(&other.to_string(), 300))),
         };
-        let line = stack
-            .split(&format!("{file}:"))
-            .nth(1)
-            .and_then(|it| it.split(|c: char| !c.is_ascii_digit()).next());
-        let place = line.map_or(file.to_owned(), |line| format!("{file}:{line}"));
+        let place = crate::build::line_in(&stack, file)
+            .map_or(file.to_owned(), |line| format!("{file}:{line}"));
         let reason = if Instant::now() > deadline.get() {
             text!("build-too-slow", seconds = time.as_secs_f64())
         } else {

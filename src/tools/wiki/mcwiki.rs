@@ -3,7 +3,8 @@
 use reqwest::Url;
 use serde_json::Value;
 
-use super::{Entry, Found, Lookup, client::Source, without_markup};
+use super::{Entry, Found, Lookup, client::Source};
+use crate::tools::html::visible_text;
 
 pub(super) const SOURCE: Source = Source { url, read };
 
@@ -43,7 +44,7 @@ fn read(_: &Url, lookup: &Lookup, answer: &Value) -> Option<Found> {
         _ if answer["success"] != true => return None,
         Lookup::Search { limit, .. } => {
             let hit = |hit: &Value| {
-                entry(hit, without_markup(hit["snippet"].as_str().unwrap_or_default()))
+                entry(hit, visible_text(hit["snippet"].as_str().unwrap_or_default(), ""))
             };
             Found::Hits(data["results"].as_array()?.iter().take(*limit).map(hit).collect())
         }

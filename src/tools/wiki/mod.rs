@@ -159,13 +159,3 @@ fn plan(lookup: Lookup, use_cache: Option<bool>, most: usize, context: &Context)
         }
     })
 }
-
-/// Both sources mark the matches in a snippet with HTML.
-fn without_markup(snippet: &str) -> String {
-    let mut pieces = snippet.split('<');
-    let start = pieces.next().unwrap_or_default().to_owned();
-    let words = pieces.fold(start, |words, piece| {
-        words + piece.split_once('>').map_or(piece, |(_, after)| after)
-    });
-    words.replace("&quot;", "\"").replace("&#039;", "'").replace("&amp;", "&").replace('\n', " ")
-}

@@ -182,7 +182,11 @@ impl Tool for Info {
             let about = workspace.at(&self.path, |dir, path| dir.metadata(path))?;
             let [created, modified, accessed] =
                 [about.created(), about.modified(), about.accessed()].map(|it| {
-                    it.ok().map(|it| chrono::DateTime::<chrono::Utc>::from(it.into_std()))
+                    let age = it.ok()?.into_std().duration_since(std::time::UNIX_EPOCH).ok()?;
+                    chrono::DateTime::from_timestamp(
+                        age.as_secs().try_into().ok()?,
+                        age.subsec_nanos(),
+                    )
                 });
             #[cfg(unix)]
             let permissions = format!("{:o}", cap_std::fs::MetadataExt::mode(&about) & 0o777);

@@ -107,39 +107,10 @@ async fn fetch(mut url: Url) -> Result<String, Text> {
         let body = net::body_up_to(MAX_BYTES, response).await.map_err(failed)?;
         let page = String::from_utf8_lossy(&body);
         return Ok(clip(
-            &if is_html { visible_text(&page) } else { page.into_owned() },
+            &if is_html { crate::tools::html::visible_text(&page, " ") } else { page.into_owned() },
             PAGE_CHARACTERS,
         )
         .into_owned());
     }
     Err(text!("fetch-redirects", most = MAX_REDIRECTS))
-}
-
-fn visible_text(html: &str) -> String {
-    let (mut words, mut hidden_until) = (Vec::new(), None);
-    for (tag, after) in html.split('<').filter_map(|piece| piece.split_once('>')) {
-        let name = tag.split_whitespace().next().unwrap_or_default().to_lowercase();
-        hidden_until = match hidden_until {
-            None => ["script", "style", "svg"].contains(&name.as_str()).then(|| format!("/{name}")),
-            Some(end) => Some(end).filter(|end| *end != name),
-        };
-        words.extend(after.split_whitespace().filter(|_| hidden_until.is_none()));
-    }
-    words
-        .join(" ")
-        .replace("&lt;", "<")
-        .replace("&gt;", ">")
-        .replace("&quot;", "\"")
-        .replace("&nbsp;", " ")
-        .replace("&amp;", "&")
-}
-
-#[cfg(test)]
-mod tests {
-    #[test]
-    fn a_page_is_read_without_its_markup_and_scripts() {
-        let page =
-            "<html><SCRIPT src=x>if (a<b && c>d) go()</SCRIPT><p>Bees\n &amp; <b>honey</b></p>";
-        assert_eq!(super::visible_text(page), "Bees & honey");
-    }
 }

@@ -85,7 +85,6 @@ impl Reply {
         Self { status: Some(status), ..Self::raw(body) }.header("retry-after-ms", "1")
     }
 
-    #[allow(dead_code, reason = "only some features have tests that use it")]
     pub fn after(self, delay: Duration) -> Self {
         Self { delay, ..self }
     }
@@ -127,7 +126,6 @@ impl Request {
     }
 
     /// The last word of the newest question.
-    #[allow(dead_code, reason = "only some features have tests that use it")]
     pub fn last_word(&self) -> &str {
         let question = self.messages().iter().rfind(|message| message["role"] == "user").unwrap();
         question["content"].as_str().unwrap().split_whitespace().last().unwrap()
@@ -181,13 +179,17 @@ impl Model {
     }
 
     /// The reply to every request that the script has none for.
-    #[allow(dead_code, reason = "only some features have tests that use it")]
     pub fn reply_by(&self, rule: fn(&Request) -> Reply) {
         self.log.lock().unwrap().rule = Some(rule);
     }
 
     pub fn requests(&self) -> Vec<Request> {
         self.log.lock().unwrap().requests.clone()
+    }
+
+    /// For long runs, which could not keep them all.
+    pub fn forget_requests(&self) {
+        self.log.lock().unwrap().requests.clear();
     }
 
     pub async fn has_requests(&self, count: usize) {

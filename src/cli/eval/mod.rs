@@ -1,0 +1,172 @@
+//! `eval`: scores a model on everyday requests, each in a simulated world of its own.
+
+mod cases;
+mod outcome;
+
+use std::{path::Path, time::Duration};
+
+use serde::Serialize;
+use serde_json::{Map, Value, json};
+use tokio::time::Instant;
+
+use super::{check, help, load_quietly, rehearsal::Rehearsal, say, show_warnings, warn};
+use crate::{
+    config::Secret,
+    game::{ANSWER, FAILURE},
+    model::{PlayerName, Seat, Text, WorldId, text},
+    policy::Tally,
+    sim::Game,
+};
+use cases::{CASES, Case};
+use outcome::Outcome;
+
+const HOST: &str = "Steve";
+const GUEST: &str = "Alex";
+
+#[derive(clap::Args)]
+pub struct Flags {
+    #[arg(long, value_name = "NAME", help = help("cli-provider-name"))]
+    provider: Option<String>,
+    #[arg(long, value_name = "WORD", default_value = "", hide_default_value = true, help = help("cli-eval-only"))]
+    only: String,
+    #[arg(long, help = help("cli-json"))]
+    json: bool,
+}
+
+#[derive(Serialize)]
+struct Score {
+    case: &'static str,
+    passed: bool,
+    spent: Tally,
+    seconds: f64,
+    /// All that the asker saw.
+    chat: Vec<String>,
+}
+
+pub async fn eval(dir: &Path, flags: Flags) -> Result<(), Text> {
+    let cases: Vec<_> = CASES
+        .iter()
+        .filter(|it| it.name.contains(&flags.only))
+        .map(|it| (it, Secret::new_key()))
+        .collect();
+    if cases.is_empty() {
+        let names: Vec<_> = CASES.iter().map(|it| it.name).collect();
+        return Err(text!("eval-no-case", word = flags.only, names = names.join(", ")));
+    }
+    let scratch = tempfile::tempdir().map_err(|error| text!("verbatim", words = error))?;
+    let config = load_quietly(dir, &sealed_off(scratch.path(), &cases, flags.provider.as_deref()))
+        .inspect(show_warnings)?;
+    let rehearsal = Rehearsal::start(config).await?;
+    let agent = &rehearsal.games.agent;
+    let provider = agent.providers.chosen(None).clone();
+    provider.warm_up().await.map_err(|error| check::diagnose(&agent.config, &provider, &error))?;
+    warn(text!(
+        "eval-begins",
+        count = cases.len(),
+        provider = provider.endpoint.name,
+        model = provider.model()
+    ));
+
+    let show = |line: String| (!flags.json).then(|| say(line));
+    show(text!("eval-columns").to_string());
+    let mut scores = Vec::new();
+    for (case, key) in &cases {
+        let Some(score) = rehearsal.shutdown.run_until_cancelled(run(&rehearsal, case, key)).await
+        else {
+            break;
+        };
+        let score = score?;
+        show(row(if score.passed { "✓" } else { "✗" }, score.case, score.spent, score.seconds));
+        scores.push(score);
+    }
+    let (passed, mut spent) = (scores.iter().filter(|it| it.passed).count(), Tally::default());
+    scores.iter().for_each(|it| spent += it.spent);
+    let seconds = scores.iter().map(|it| it.seconds).sum();
+    show(row("=", &format!("{passed}/{}", scores.len()), spent, seconds));
+    if flags.json {
+        say(json!({
+            "provider": provider.endpoint.name, "model": provider.model(),
+            "passed": passed, "spent": spent, "seconds": seconds, "cases": scores,
+        }));
+    }
+    rehearsal.end().await
+}
+
+/// The user's model, prompt and limits, with none of their data, files or outside tools.
+fn sealed_off(scratch: &Path, cases: &[(&Case, Secret)], provider: Option<&str>) -> Value {
+    let world =
+        |(case, key): &(&Case, Secret)| (case.name.to_owned(), json!({"key": key.expose()}));
+    let mut settings = json!({
+        "dev_mode": false,
+        "auth": {"default_password": Secret::new_key().expose()},
+        "worlds": cases.iter().map(world).collect::<Map<_, _>>(),
+        "storage": {"url": format!("sqlite:{}", scratch.join("eval.db").display())},
+        "broker": {"url": ""},
+        "mcp": {"enabled": false},
+        "tools": {"dir": scratch.join("tools").to_string_lossy()},
+        "minecraft": {"ai_broadcast_default": false},
+        "agent": {"agent_trace_enabled": false, "runtime_harness": {"audit_enabled": false}},
+    });
+    if let Some(name) = provider {
+        settings["providers"]["default"] = name.into();
+    }
+    settings
+}
+
+async fn run(rehearsal: &Rehearsal, case: &Case, key: &Secret) -> Result<Score, Text> {
+    let game = rehearsal.join(key, &[HOST, GUEST]).await?;
+    case.setup.iter().for_each(|command| _ = game.run(HOST, command));
+    rehearsal.settle(&game).await;
+    let (first_line, mut last_line, mut time) = (game.line_count(), 0, Duration::ZERO);
+    for line in case.lines {
+        last_line = game.line_count();
+        time += converse(rehearsal, &game, case.asker, line).await;
+    }
+    let shown = |skip| game.lines(skip).into_iter().filter(|it| it.player == case.asker);
+    let answer: String = shown(last_line)
+        .filter(|it| it.styled.starts_with(ANSWER))
+        .map(|it| it.text() + "\n")
+        .collect();
+    let passed =
+        game.inspect(|world| (case.passes)(&Outcome { world, answer: answer.to_lowercase() }));
+
+    let seat =
+        PlayerName::new(case.asker).map(|player| Seat { world: WorldId::named(case.name), player });
+    let [spent, ..] = seat.map(|it| rehearsal.games.agent.ledger.tallies(&it)).unwrap_or_default();
+    // A refused key or a spent budget says nothing about the model.
+    if spent.requests == 0
+        && let Some(failure) = shown(first_line).find(|it| it.styled.starts_with(FAILURE))
+    {
+        return Err(text!("verbatim", words = failure.text()));
+    }
+    let chat = shown(first_line).map(|it| it.text()).collect();
+    Ok(Score { case: case.name, passed, spent, seconds: time.as_secs_f64(), chat })
+}
+
+/// The host approves their own requests, and none of the guest's. Returns how long the agent took.
+async fn converse<'a>(
+    rehearsal: &Rehearsal,
+    game: &Game,
+    asker: &'a str,
+    line: &'a str,
+) -> Duration {
+    let (mut speaker, mut line, mut time) = (asker, line, Duration::ZERO);
+    loop {
+        let typed = Instant::now();
+        game.chat(speaker, line);
+        time += rehearsal.settle(game).await - typed;
+        if !rehearsal.games.agent.services.approvals.any_waits() {
+            return time;
+        }
+        (speaker, line) = (HOST, if asker == HOST { "AGENT approve" } else { "AGENT deny" });
+    }
+}
+
+fn row(mark: &str, name: &str, spent: Tally, seconds: f64) -> String {
+    let cost = if spent.unpriced_tokens > 0 { "?".into() } else { format!("{:.4}", spent.cost) };
+    format!(
+        "{mark} {name:<22}{:>9}{:>9}{cost:>9}{seconds:>9.1}",
+        spent.requests,
+        spent.usage.total()
+    )
+}

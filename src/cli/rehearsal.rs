@@ -1,0 +1,77 @@
+//! The real daemon on loopback, for the simulated games of `play` and `eval`.
+
+use std::{io, net::SocketAddr, sync::Arc, time::Duration};
+
+use tokio::{
+    net::TcpListener,
+    task::JoinHandle,
+    time::{Instant, sleep},
+};
+use tokio_util::sync::CancellationToken;
+
+use super::startup;
+use crate::{
+    api,
+    config::{Config, Secret},
+    game::Games,
+    model::{Text, text},
+    sim::{Game, Options},
+};
+
+/// Longer than any pause between two lines of one reply.
+const QUIET: Duration = Duration::from_millis(300);
+const POLL: Duration = Duration::from_millis(20);
+
+pub struct Rehearsal {
+    pub games: Arc<Games>,
+    /// Cancelled by Ctrl-C.
+    pub shutdown: CancellationToken,
+    address: SocketAddr,
+    server: JoinHandle<()>,
+}
+
+fn failed(error: io::Error) -> Text {
+    text!("verbatim", words = error)
+}
+
+impl Rehearsal {
+    pub async fn start(config: Config) -> Result<Self, Text> {
+        let listener = TcpListener::bind("127.0.0.1:0").await.map_err(failed)?;
+        let address = listener.local_addr().map_err(failed)?;
+        let (games, shutdown) = (startup::start(config).await?, startup::shutdown_signal());
+        let invitation = api::Invitation::new(Vec::new());
+        let server = tokio::spawn(api::serve(
+            Some(listener),
+            None,
+            invitation,
+            games.clone(),
+            shutdown.clone(),
+        ));
+        Ok(Self { games, shutdown, address, server })
+    }
+
+    pub async fn join(&self, key: &Secret, players: &[impl AsRef<str>]) -> Result<Game, Text> {
+        Game::connect(&format!("{}/{}", self.address, key.expose()), Options::with_players(players))
+            .await
+            .map_err(failed)
+    }
+
+    /// Waits until the agent has nothing more to do or say, or needs an answer. Returns since when.
+    pub async fn settle(&self, game: &Game) -> Instant {
+        let (mut since, mut seen) = (Instant::now(), game.commands().len());
+        while since.elapsed() < QUIET {
+            sleep(POLL).await;
+            let is_waiting =
+                self.games.broker.is_idle() || self.games.agent.services.approvals.any_waits();
+            if std::mem::replace(&mut seen, game.commands().len()) != seen || !is_waiting {
+                since = Instant::now();
+            }
+        }
+        since
+    }
+
+    pub async fn end(self) -> Result<(), Text> {
+        self.shutdown.cancel();
+        self.server.await.map_err(|error| failed(error.into()))
+    }
+}

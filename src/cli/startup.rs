@@ -1,0 +1,127 @@
+//! What every verb that runs an agent does to start and to stop it.
+
+use std::{
+    io,
+    net::{IpAddr, SocketAddr},
+    path::Path,
+    sync::Arc,
+};
+
+use serde_json::Value;
+use tokio::net::TcpListener;
+use tokio_util::sync::CancellationToken;
+
+use super::{ask, load_quietly, say, warn};
+use crate::{
+    agent::Agent,
+    api::Invitation,
+    bedrock,
+    broker::Broker,
+    config::{Config, Env, Vendor},
+    game::Games,
+    llm::{self, Providers},
+    model::{Text, text},
+};
+
+pub const RAW_LOGS: [&str; 2] = [bedrock::RAW_LOG, llm::RAW_LOG];
+
+/// An agent that runs its own turns, whatever `broker.url` says.
+pub async fn start(config: Config) -> Result<Arc<Games>, Text> {
+    let agent = start_agent(config).await?;
+    Games::new(agent.clone(), Broker::new(agent))
+}
+
+pub async fn start_agent(config: Config) -> Result<Arc<Agent>, Text> {
+    let agent = Agent::start(Arc::new(config)).await?;
+    agent.warnings().iter().for_each(|warning| tracing::warn!("{warning}"));
+    Ok(agent)
+}
+
+/// With no key and no Ollama, someone at a terminal is asked for a key.
+pub async fn load_offering_a_key(dir: &Path, flags: &Value) -> Result<Config, Text> {
+    let config = load_quietly(dir, flags)?;
+    if io::IsTerminal::is_terminal(&io::stdin())
+        && is_last_resort(&config)
+        && Providers::new(&config).chosen(None).warm_up().await.is_err()
+        && let Some((_, Some((variable, key)))) = ask::provider()
+    {
+        Env::save(dir, variable, key.expose())?;
+        return load_quietly(dir, flags);
+    }
+    Ok(config)
+}
+
+/// The default is Ollama only because nothing else is set up.
+fn is_last_resort(config: &Config) -> bool {
+    let default = config.endpoints.iter().find(|it| it.name == config.default_provider);
+    default.is_some_and(|it| it.vendor == Vendor::Ollama && it.model.is_none())
+}
+
+pub async fn warm_up(agent: Arc<Agent>) {
+    let provider = agent.providers.chosen(None);
+    let needs_looking_at = !provider.endpoint.is_available() || is_last_resort(&agent.config);
+    if (agent.config.settings.agent.llm_warmup_enabled || needs_looking_at)
+        && let Err(error) = provider.warm_up().await
+    {
+        tracing::debug!(%error, "warm-up failed");
+        warn(text!("cli-warning").with("reason", provider.explain(&error)));
+    }
+    tokio::spawn(async move {
+        if let Err(reason) = agent.providers.look_up_windows(&agent.config).await {
+            tracing::info!("{reason}");
+        }
+    });
+}
+
+pub async fn bind(config: &Config) -> io::Result<TcpListener> {
+    TcpListener::bind((config.settings.server.host.as_str(), config.settings.server.port)).await
+}
+
+pub fn cannot_listen(config: &Config, error: &io::Error) -> Text {
+    text!(
+        "cannot-listen",
+        host = config.settings.server.host,
+        port = config.settings.server.port,
+        reason = error
+    )
+}
+
+/// How a program on this machine reaches a server that listens on `host`.
+pub fn local_name(host: &str) -> String {
+    match host.parse::<IpAddr>() {
+        Ok(address) if address.is_unspecified() => "localhost".into(),
+        Ok(IpAddr::V6(address)) => format!("[{address}]"),
+        _ => host.to_owned(),
+    }
+}
+
+pub fn show_dashboard(config: &Config, address: SocketAddr, invitation: &Invitation) {
+    let host = local_name(&config.settings.server.host);
+    say(text!(
+        "banner-dashboard",
+        url = format!("http://{host}:{}{}", address.port(), invitation.path())
+    ));
+}
+
+/// Cancelled by Ctrl-C, or by a service manager's request to end.
+pub fn shutdown_signal() -> CancellationToken {
+    let shutdown = CancellationToken::new();
+    #[cfg(unix)]
+    let signals = {
+        use tokio::signal::unix::{SignalKind, signal};
+        (signal(SignalKind::interrupt()), signal(SignalKind::terminate()))
+    };
+    #[cfg(windows)]
+    let signals = (tokio::signal::windows::ctrl_c(), tokio::signal::windows::ctrl_close());
+    if let (Ok(mut interrupt), Ok(mut terminate)) = signals {
+        let shutdown = shutdown.clone();
+        tokio::spawn(async move {
+            tokio::select! {
+                _ = interrupt.recv() => {}
+                _ = terminate.recv() => {}
+            }
+            shutdown.cancel();
+        });
+    }
+    shutdown
+}

@@ -1,0 +1,23 @@
+//! `AGENT stop`.
+
+use super::{Answered, Caller};
+use crate::{
+    game::{connection::Connection, voice::Response},
+    model::{PlayerName, Seat, text},
+};
+
+pub async fn stop(connection: &Connection, caller: &Caller, argument: &str) -> Answered {
+    let own = &caller.asker.seat;
+    let player = PlayerName::typed(argument).filter(|name| !own.player.matches(name.as_str()));
+    if player.is_some() {
+        caller.require_admin()?;
+    }
+    let seat =
+        Seat { world: own.world.clone(), player: player.unwrap_or_else(|| own.player.clone()) };
+    let stopped = connection.games.silence(&seat).await;
+    Ok(if stopped {
+        Response::Success(text!("stopped"))
+    } else {
+        Response::info(text!("nothing-to-stop", player = seat.player))
+    })
+}

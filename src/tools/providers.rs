@@ -1,0 +1,21 @@
+//! What the model can learn of the server.
+
+use schemars::JsonSchema;
+use serde::Deserialize;
+
+use super::{Context, Plan, Tool};
+use crate::model::Text;
+
+/// The model providers that are set up.
+#[derive(Deserialize, JsonSchema)]
+pub struct ListProviders {}
+
+impl Tool for ListProviders {
+    const NAME: &'static str = "list_available_providers";
+
+    async fn plan(self, context: &Context) -> Result<Plan<'_>, Text> {
+        let available = context.config.endpoints.iter().filter(|it| it.is_available());
+        let names = available.map(|it| it.name.as_str()).collect::<Vec<_>>().join(", ");
+        Ok(Plan::new(Self::NAME.into(), Vec::new(), async { Ok(names) }))
+    }
+}

@@ -1,0 +1,8 @@
+//! The quick chaos run. `cargo bench --bench load -- chaos` is the long one.
+
+mod run;
+
+#[tokio::test]
+async fn every_question_ends_and_nothing_repeats_or_leaks_whatever_goes_wrong() {
+    run::chaos(600, 20, 7, |_| {}).await;
+}

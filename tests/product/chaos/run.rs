@@ -1,0 +1,276 @@
+//! Many worlds, in which the games, the model, the players and the server all misbehave.
+//!
+//! The seed fixes what each player does. How that falls together is up to the clock.
+
+use std::{
+    cell::{Cell, RefCell},
+    collections::{BTreeMap, HashSet},
+    time::Duration,
+};
+
+use futures_util::future::join_all;
+use mcbe_agent::sim::{Game, Options};
+use rand::{RngExt, SeedableRng, rngs::StdRng, seq::IndexedRandom};
+use tokio::time::{sleep, timeout};
+
+use crate::support::*;
+
+const KILLS: usize = 4;
+/// What the model does with a question. The sound ways are listed more often.
+const WAYS: [&str; 18] = [
+    "answer",
+    "answer",
+    "answer",
+    "answer",
+    "command",
+    "command",
+    "command",
+    "command",
+    "build",
+    "stall",
+    "hang",
+    "cut",
+    "noise",
+    "malformed",
+    "endless",
+    "overloaded",
+    "refused",
+    "empty",
+];
+const WHY_NOT: [&str; 8] = [
+    "ran out of time",
+    "cut off",
+    "overloaded",
+    "rejected the request",
+    "reached its limit",
+    "empty answer",
+    "calling tools wrongly",
+    "keeps failing",
+];
+const STOPPED: [&str; 2] = ["Stopped.", "Nothing is running"];
+
+/// A question's last word is `way:number:player`. Each answer names whose it is.
+fn misbehave(request: &Request) -> Reply {
+    if request.tools().is_empty() {
+        return Reply::text("A summary.");
+    }
+    let [way, number, player] = request.last_word().split(':').collect::<Vec<_>>()[..] else {
+        panic!()
+    };
+    let (round, own) = (request.results().len(), format!("private-{player}-"));
+    let transcript = request.transcript();
+    let words = match transcript.matches("private-").count() == transcript.matches(&own).count() {
+        true => format!("{own}words. "),
+        false => "private-leaked-to-the-model. ".into(),
+    };
+    let start = || Reply::deltas([json!({"content": words.clone() + "And"})]);
+    match (way, round) {
+        ("command", 0) | ("endless", _) => Reply::run(&format!("say ran-{number}-{round}")),
+        ("build", 0) => Reply::call(
+            "build",
+            json!({"name": "it", "program": format!("box(0, 0, 0, 2, {number} % 5, 2, 'stone')")}),
+        ),
+        ("stall", _) => Reply::text("Late.").after(Duration::from_secs(60)),
+        ("hang", _) => Reply::hanging(&words),
+        ("cut", _) => start(),
+        ("noise", _) => Reply::raw("data: {\"choices\": [{\"delta\": 7\n\n\0<html>\ndata: ]\n\n"),
+        ("malformed", _) => Reply::call("run_minecraft_command", json!("{\"command\": ")),
+        ("overloaded", _) => Reply::status(503, "{}"),
+        ("refused", _) => Reply::status(400, "{}"),
+        ("empty", _) => Reply::text(""),
+        _ => Reply::deltas([json!({"content": format!("{words}Done {number}.")})]).finish("stop"),
+    }
+}
+
+#[derive(Default)]
+struct Book {
+    address: RefCell<String>,
+    asked: Cell<usize>,
+    endings: RefCell<BTreeMap<&'static str, usize>>,
+    approved: RefCell<HashSet<usize>>,
+    by_guests: RefCell<HashSet<usize>>,
+    ran: RefCell<HashSet<String>>,
+}
+
+/// Asks one question, makes trouble, and returns how it ended.
+async fn turn(
+    game: &Game,
+    [host, player]: [&str; 2],
+    dice: &mut StdRng,
+    book: &Book,
+) -> &'static str {
+    let (number, skip) = (book.asked.replace(book.asked.get() + 1), game.line_count());
+    let screen = || {
+        game.lines(skip)
+            .iter()
+            .filter(|it| it.player == player)
+            .map(|it| it.text() + "\n")
+            .collect::<String>()
+    };
+    if player != host {
+        book.by_guests.borrow_mut().insert(number);
+    }
+    game.chat(player, &format!("@ai {}:{number}:{player}", WAYS.choose(dice).unwrap()));
+    let (trouble, verdict) = (dice.random_range(0..100), dice.random_range(0..4));
+    // Most trouble comes while the turn is young.
+    let [wait, length] = [(); 2].map(|()| Duration::from_millis(1 << dice.random_range(0..10)));
+    match trouble {
+        0..15 => {
+            sleep(wait).await;
+            game.chat(player, "AGENT stop");
+        }
+        15..25 => {
+            let set = if trouble < 20 { Game::set_paused } else { Game::set_frozen };
+            sleep(wait).await;
+            set(game, true);
+            sleep(length).await;
+            set(game, false);
+        }
+        25..27 => {
+            sleep(wait).await;
+            return "vanished";
+        }
+        _ => {}
+    }
+    let mut decided = HashSet::new();
+    loop {
+        let ending = || match screen() {
+            seen if trouble < 15 => STOPPED.iter().any(|it| seen.contains(it)).then_some("stopped"),
+            seen if seen.contains(&format!("Done {number}.")) => Some("answered"),
+            seen => WHY_NOT.iter().any(|it| seen.contains(it)).then_some("told why not"),
+        };
+        let request = || {
+            screen()
+                .split("approval (")
+                .skip(1)
+                .map(|it| it[..4].to_owned())
+                .find(|id| !decided.contains(id))
+        };
+        let news = game.until(|| ending().is_some() || request().is_some() || game.is_closed());
+        timeout(Duration::from_secs(60), news)
+            .await
+            .unwrap_or_else(|_| panic!("no end to {number} ({trouble}): {}", screen()));
+        let Some(id) = request().filter(|_| ending().is_none()) else {
+            return ending().unwrap_or("server killed");
+        };
+        match verdict {
+            0 => {}
+            1 => game.chat(host, &format!("AGENT deny {id}")),
+            _ => {
+                book.approved.borrow_mut().insert(number);
+                game.chat(host, &format!("AGENT approve {id}"));
+            }
+        }
+        decided.insert(id);
+    }
+}
+
+fn inspect(game: &Game, book: &Book) {
+    assert_eq!(game.faults(), Vec::<String>::new());
+    for line in game.lines(0) {
+        let (text, own) = (line.text(), format!("private-{}-", line.player));
+        assert_eq!(text.matches("private-").count(), text.matches(&own).count(), "{line:?}");
+        assert!(!text.contains("went wrong inside"), "{line:?}");
+    }
+    for command in game
+        .commands()
+        .iter()
+        .filter(|it| !it.contains("tellraw"))
+        .filter_map(|it| it.split("say ran-").nth(1))
+    {
+        let number = command.split('-').next().unwrap().parse().unwrap();
+        assert!(book.ran.borrow_mut().insert(command.to_owned()), "{command} ran twice");
+        assert!(
+            !book.by_guests.borrow().contains(&number) || book.approved.borrow().contains(&number),
+            "{command} was not approved"
+        );
+    }
+}
+
+async fn play(world: usize, seed: u64, turns: usize, book: &Book) {
+    let names = ["Host", "Guest"].map(|it| format!("{it}{world}"));
+    let mut dice =
+        [0, 1].map(|player| StdRng::seed_from_u64((seed << 32) + 2 * world as u64 + player));
+    while book.asked.get() < turns {
+        let (address, mut options) = (book.address.borrow().clone(), Options::with_players(&names));
+        options.tick = Duration::from_millis(2);
+        let Ok(game) = Game::connect(&address, options).await else {
+            sleep(Duration::from_millis(20)).await;
+            continue;
+        };
+        game.until(|| game.line_count() > 0 || game.is_closed()).await;
+        let is_gone = tokio_util::sync::CancellationToken::new();
+        let playing = names.iter().zip(&mut dice).map(async |(player, dice)| {
+            while book.asked.get() < turns && !game.is_closed() && !is_gone.is_cancelled() {
+                let ending = is_gone
+                    .run_until_cancelled(turn(&game, [&names[0], player], dice, book))
+                    .await
+                    .unwrap_or("vanished");
+                *book.endings.borrow_mut().entry(ending).or_default() += 1;
+                if ending == "vanished" {
+                    is_gone.cancel();
+                }
+            }
+        });
+        join_all(playing).await;
+        inspect(&game, book);
+    }
+}
+
+async fn tasks(stage: &Stage) -> usize {
+    let request =
+        stage.request("GET /metrics").bearer_auth(API_TOKEN).header("connection", "close");
+    let page = request.send().await.unwrap().text().await.unwrap();
+    page.split("\nmcbe_agent_tasks ").nth(1).unwrap().lines().next().unwrap().parse().unwrap()
+}
+
+/// The server is killed in the first half, and `watch` sees it at each tenth of the rest.
+pub async fn chaos(turns: usize, worlds: usize, seed: u64, watch: impl Fn(&Stage)) {
+    let agent = json!({"run_timeout": 1, "run_command_timeout": 0.25, "request_limit": 4, "runtime_harness": {"approval_ttl": 0.3}});
+    let limits =
+        json!({"cost_per_day": null, "player_tokens_per_day": null, "world_tokens_per_day": null});
+    let queue = json!({"llm_worker_count": worlds * 3 / 2, "max_size": 10 * worlds});
+    let mut stage =
+        Stage::new(json!({"language": "en", "agent": agent, "limits": limits, "queue": queue}))
+            .await;
+    // A connection that is kept for the next request would count as a task.
+    stage.model.reply_by(|request| misbehave(request).header("connection", "close"));
+    let (base, book) =
+        (tasks(&stage).await, Book { address: stage.address.clone().into(), ..Book::default() });
+    let killing = async {
+        for tenth in 1..=10 {
+            while book.asked.get() < turns * tenth / 10 {
+                stage.model.forget_requests();
+                sleep(Duration::from_millis(20)).await;
+            }
+            if tenth <= KILLS {
+                assert!(!stage.folder.read("stderr.txt").contains("panicked"));
+                stage.restart().await;
+                book.address.replace(stage.address.clone());
+            } else {
+                watch(&stage);
+            }
+        }
+    };
+    tokio::join!(killing, join_all((0..worlds).map(|world| play(world, seed, turns, &book))));
+
+    let settling = async {
+        while tasks(&stage).await > base {
+            sleep(Duration::from_millis(100)).await;
+        }
+    };
+    assert!(
+        timeout(Duration::from_secs(30), settling).await.is_ok(),
+        "{} tasks, from {base}",
+        tasks(&stage).await
+    );
+    watch(&stage);
+    assert!(!stage.folder.read("stderr.txt").contains("panicked"));
+    let endings = book.endings.into_inner();
+    println!(
+        "{} turns: {endings:?}; {} commands; {base} tasks before and after",
+        book.asked.get(),
+        book.ran.borrow().len()
+    );
+    assert!(endings.values().sum::<usize>() == book.asked.get() && endings["answered"] > 0);
+}
