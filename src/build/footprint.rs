@@ -158,7 +158,7 @@ mod tests {
 
         #[test]
         fn the_tiles_of_any_command_are_few_and_within_the_world(
-            line in r"(execute (as @s|at @s|in nether|positioned ~ 9 ^) run )?(fill|clone|setblock)( (~|\^1|~-7.5|0|319|320|-65|30000000|-30000000|1e99|NaN)){3,9} stone",
+            line in r"(execute (as @s|at @s|in nether|positioned ~ 9 ~) run )?(fill|clone|setblock)( (~|\^1|~-7.5|0|319|320|-65|30000000|-30000000|1e99|NaN)){3,9} stone",
         ) {
             let standpoint = Standpoint { dimension: Dimension::Overworld, cell: [0, 64, 0], facing: Facing::South };
             if let Some((place, tiles)) = tiles(&[line], &PlayerName::operator(), standpoint) {

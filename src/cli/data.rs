@@ -124,7 +124,10 @@ pub async fn backup(config: &Config, file: Option<PathBuf>) -> Result<(), Text> 
     let database = Database::open_existing(config).await?;
     database.back_up(&copy).await?;
     database.close().await;
-    say(text!("backup-done", path = copy.display()));
+    say(match database.is_file() {
+        true => text!("backup-done", path = copy.display()),
+        false => text!("backup-done-postgres", path = copy.display()),
+    });
     Ok(())
 }
 

@@ -50,6 +50,13 @@ enum Role {
     All,
 }
 
+impl Role {
+    fn check(self, config: &Config) -> Result<(), Text> {
+        let is_possible = self == Self::All || config.settings.broker.url.is_some();
+        is_possible.then_some(()).ok_or_else(|| text!("role-needs-broker"))
+    }
+}
+
 fn log_level(name: &str) -> Result<String, &'static str> {
     LogLevel::try_from(name.to_owned()).map(|_| name.to_owned())
 }
@@ -79,6 +86,7 @@ pub async fn serve(dir: &Path, flags: Flags) -> Result<(), Text> {
     }
     let (role, flags) = (flags.role, flags.as_settings());
     let mut config = load_offering_a_key(dir, &flags).await?;
+    role.check(&config)?;
     if setup::add_missing_secrets(&config)? {
         config = load_quietly(dir, &flags)?;
     }
@@ -112,6 +120,7 @@ pub async fn serve(dir: &Path, flags: Flags) -> Result<(), Text> {
 
 async fn work(dir: &Path, flags: Flags) -> Result<(), Text> {
     let config = load_quietly(dir, &flags.as_settings()).inspect(show_warnings)?;
+    flags.role.check(&config)?;
     let _logging = observe::start_logging(&config, true, RAW_LOGS);
     let (signal, agent) = (shutdown_signal(), start_agent(config).await?);
     let Member { broker, drain } = take_part(&agent, Role::Worker).await?;
@@ -135,18 +144,13 @@ async fn work(dir: &Path, flags: Flags) -> Result<(), Text> {
 }
 
 async fn take_part(agent: &Arc<Agent>, role: Role) -> Result<Member, Text> {
-    match (&agent.config.settings.broker.url, role) {
-        (None, Role::All) => {
-            Ok(Member { broker: Broker::new(agent.clone()), drain: Box::pin(async {}) })
-        }
-        (None, _) => Err(text!("role-needs-broker")),
-        (Some(url), _) => {
-            if agent.store.database.is_file() {
-                tracing::warn!("{}", text!("cluster-on-sqlite"));
-            }
-            Box::pin(broker::join(agent.clone(), url, role != Role::Gateway)).await
-        }
+    let Some(url) = &agent.config.settings.broker.url else {
+        return Ok(Member { broker: Broker::new(agent.clone()), drain: Box::pin(async {}) });
+    };
+    if agent.store.database.is_file() {
+        tracing::warn!("{}", text!("cluster-on-sqlite"));
     }
+    Box::pin(broker::join(agent.clone(), url, role != Role::Gateway)).await
 }
 
 async fn bind_for_apps(config: &Config) -> Result<Option<TcpListener>, Text> {

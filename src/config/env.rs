@@ -14,6 +14,8 @@ use crate::model::{Text, text};
 pub struct Env {
     file: HashMap<String, String>,
     process: HashMap<String, String>,
+    /// They name a line by its number alone, since it may hold a secret.
+    pub warnings: Vec<Text>,
 }
 
 impl Env {
@@ -28,10 +30,20 @@ impl Env {
     }
 
     pub fn parse(source: &str) -> Self {
-        Self {
-            file: source.split(['\r', '\n']).filter_map(assignment).collect(),
-            ..Self::default()
+        let mut env = Self::default();
+        for (number, line) in (1..).zip(lines(source).map(str::trim)) {
+            match assignment(line) {
+                Some((name, value)) if is_name(&name) => {
+                    if value.contains(" #") && line.ends_with(&value) {
+                        env.warnings.push(text!("env-comment-in-value", line = number));
+                    }
+                    env.file.insert(name, value);
+                }
+                _ if line.is_empty() || line.starts_with('#') => {}
+                _ => env.warnings.push(text!("env-bad-line", line = number)),
+            }
         }
+        env
     }
 
     /// Sets one variable in the `.env` of `dir`, and keeps every other line.
@@ -40,9 +52,8 @@ impl Env {
         let source = read_text(&path)?.unwrap_or_default();
         let setting = format!("{name}={value}");
         let sets_it = |line: &str| assignment(line).is_some_and(|(other, _)| other == name);
-        let old_lines = source.lines().flat_map(|line| line.split('\r'));
         let mut lines: Vec<&str> =
-            old_lines.map(|line| if sets_it(line) { &setting } else { line }).collect();
+            lines(&source).map(|line| if sets_it(line) { &setting } else { line }).collect();
         if !lines.contains(&setting.as_str()) {
             lines.push(&setting);
         }
@@ -109,6 +120,10 @@ pub fn names_a_secret(name: &str) -> bool {
         .any(|mark| name.to_uppercase().ends_with(mark))
 }
 
+fn lines(source: &str) -> impl Iterator<Item = &str> {
+    source.lines().flat_map(|line| line.split('\r'))
+}
+
 fn is_name(name: &str) -> bool {
     name.starts_with(|c: char| !c.is_ascii_digit())
         && name.chars().all(|c| c.is_ascii_alphanumeric() || c == '_')
@@ -123,8 +138,11 @@ fn assignment(line: &str) -> Option<(String, String)> {
     }
     let (name, value) = line.split_once('=').filter(|_| !line.starts_with('#'))?;
     let value = value.trim();
-    let unquoted =
-        ['"', '\''].iter().find_map(|&quote| value.strip_prefix(quote)?.strip_suffix(quote));
+    let unquoted = ['"', '\''].iter().find_map(|&quote| {
+        let inside = value.strip_prefix(quote)?;
+        let before_comment = inside.split_once(quote).filter(|it| it.1.trim().starts_with('#'));
+        inside.strip_suffix(quote).or(before_comment.map(|it| it.0))
+    });
     Some((name.trim().to_owned(), unquoted.unwrap_or(value).to_owned()))
 }
 

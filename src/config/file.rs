@@ -1,11 +1,13 @@
 //! Reading and writing the files that users edit.
 
 use std::{
+    collections::HashSet,
     fs,
     io::{self, Read, Write},
     path::Path,
 };
 
+use jsonc_parser::ast;
 use serde::de::DeserializeOwned;
 
 use crate::model::{Text, text};
@@ -30,11 +32,29 @@ pub fn read_text(path: &Path) -> Result<Option<String>, Text> {
 
 /// A JSON file, which may hold comments and trailing commas.
 pub fn read_json<T: DeserializeOwned>(path: &Path) -> Result<Option<T>, Text> {
-    let parse = |source: String| {
-        jsonc_parser::parse_to_serde_value(&source, &Default::default())
-            .map_err(|error| text!("file-not-json", path = path.display(), reason = error))
-    };
-    read_text(path)?.map(parse).transpose()
+    read_text(path)?.map(|source| parse_json(path, &source)).transpose()
+}
+
+pub fn parse_json<T: DeserializeOwned>(path: &Path, source: &str) -> Result<T, Text> {
+    jsonc_parser::parse_to_serde_value(source, &Default::default())
+        .map_err(|error| text!("file-not-json", path = path.display(), reason = error))
+}
+
+/// The paths of the keys that an object in a JSON text holds twice, of which only the last counts.
+pub fn repeated_keys(source: &str) -> Vec<String> {
+    fn within(value: &ast::Value<'_>, path: &str) -> Vec<String> {
+        let (mut seen, mut repeated) = (HashSet::new(), Vec::new());
+        for entry in value.as_object().into_iter().flat_map(|it| &it.properties) {
+            let path = format!("{path}{}", entry.name.as_str());
+            repeated.extend(within(&entry.value, &format!("{path}.")));
+            if !seen.insert(entry.name.as_str()) {
+                repeated.push(path);
+            }
+        }
+        repeated
+    }
+    let tree = jsonc_parser::parse_to_ast(source, &Default::default(), &Default::default());
+    tree.ok().and_then(|it| it.value).map_or_else(Vec::new, |it| within(&it, ""))
 }
 
 /// Replaces a file in one step, so that a crash cannot leave half of it. Only its owner can read it.

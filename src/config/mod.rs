@@ -64,8 +64,16 @@ pub struct Config {
 impl Config {
     /// Reads the files in `dir`, none of which has to exist. `flags` win over them.
     pub fn load(dir: &Path, flags: &Value) -> Result<Self, Text> {
-        let document = read_json(&dir.join(CONFIG_FILE))?.unwrap_or(Value::Null);
-        Self::resolve(dir, document, &Env::load(dir)?, flags)
+        let path = dir.join(CONFIG_FILE);
+        let source = read_text(&path)?.unwrap_or_else(|| "{}".into());
+        let document: Value = file::parse_json(&path, &source)?;
+        let emptied = document.is_null().then(|| text!("config-empty"));
+        let mut config = Self::resolve(dir, document, &Env::load(dir)?, flags)?;
+        let repeated = file::repeated_keys(&source).into_iter();
+        config
+            .warnings
+            .extend(repeated.map(|it| text!("config-repeated-key", path = it)).chain(emptied));
+        Ok(config)
     }
 
     pub fn resolve(
@@ -90,8 +98,10 @@ impl Config {
             .iter()
             .filter(|path| !WITHOUT_EFFECT.contains(&path.as_str()) && *path != "$schema")
             .map(|path| text!("config-unknown-key", path = path))
+            .chain(env.warnings.iter().cloned())
             .collect();
 
+        check_paths(&settings)?;
         settings.broker.url.take_if(|url| url.trim().is_empty());
         let auth = &mut settings.auth;
         auth.default_password = auth.default_password.take().or(env.secret(PASSWORD_VARIABLE));
@@ -135,6 +145,25 @@ impl Config {
     pub fn path(&self, setting: &Path) -> PathBuf {
         self.dir.join(setting)
     }
+}
+
+/// JSON reads `"D:\tools\new"` as a path with a tab and a line break in it.
+fn check_paths(settings: &Settings) -> Result<(), Text> {
+    let paths = [
+        ("tools.dir", &*settings.tools.dir),
+        ("storage.url", Path::new(&settings.storage.url)),
+        ("storage.conversations_dir", &settings.storage.conversations_dir),
+        ("model_metadata.cache_path", &settings.model_metadata.cache_path),
+        ("agent.agent_trace_path", &settings.agent.agent_trace_path),
+        ("agent.runtime_harness.audit_path", &settings.agent.runtime_harness.audit_path),
+        ("logging.log_dir", &settings.logging.log_dir),
+        ("workspace.dir", settings.workspace.dir.as_deref().unwrap_or(Path::new(""))),
+    ];
+    let files =
+        settings.adapters.instance_files.iter().map(|it| ("adapters.instance_files", &**it));
+    let mut paths = paths.into_iter().chain(files);
+    let garbled = paths.find(|(_, path)| path.to_string_lossy().contains(char::is_control));
+    garbled.map_or(Ok(()), |(key, _)| Err(text!("config-garbled-path", path = key)))
 }
 
 /// The default password and the key of each world. Two that are the same would mix worlds up.

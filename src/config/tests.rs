@@ -33,6 +33,35 @@ fn env_values_are_literal() {
 }
 
 #[test]
+fn a_line_of_env_that_may_be_a_slip_is_named_by_its_number() {
+    let source =
+        "A=\"x\" # note\r\n\r\nB=hunter2 # note\r\n# C\r\nD: hunter2\r\nset E=1\r\nF='a #b'";
+    let env = Env::parse(source);
+    assert_eq!(["A", "B", "F"].map(|name| env.get(name).unwrap()), ["x", "hunter2 # note", "a #b"]);
+    let warnings = resolve(json!({}), source).unwrap().warnings;
+    assert_eq!(warnings.len(), 3);
+    for (warning, line) in warnings.iter().map(|it| it.render(Language::En)).zip([3, 5, 6]) {
+        assert!(
+            warning.contains(&format!("line {line}")) && !warning.contains("hunter2"),
+            "{warning}"
+        );
+    }
+}
+
+#[test]
+fn settings_that_a_file_loses_draw_a_warning() {
+    let folder = tempfile::tempdir().unwrap();
+    for (source, words) in [
+        (r#"{"server": {"port": 1, "host": "a", "port": 2}}"#, "server.port twice"),
+        ("\r\n", "is empty"),
+    ] {
+        std::fs::write(folder.path().join(CONFIG_FILE), source).unwrap();
+        let warnings = Config::load(folder.path(), &json!({})).unwrap().warnings;
+        assert!(warnings.iter().any(|it| it.render(Language::En).contains(words)), "{warnings:?}");
+    }
+}
+
+#[test]
 fn variables_expand_inside_text_and_into_numbers_and_switches() {
     let document = json!({
         "server": {"port": "${PORT}"},
@@ -51,6 +80,7 @@ fn a_wrong_value_is_named_by_its_path() {
         (json!({"server": {"port": 70000}}), "server.port"),
         (json!({"queue": {"llm_worker_count": 0}}), "queue.llm_worker_count"),
         (json!({"agent": {"run_timeout": -1}}), "agent.run_timeout"),
+        (json!({"tools": {"dir": "D:\tools\new"}}), "tools.dir"),
         (json!({"logging": {"level": "LOUD"}}), "logging.level"),
         (json!({"auth": {"default_password": ""}}), "auth.default_password"),
         (json!({"providers": {"default": "nobody"}}), "providers.default"),

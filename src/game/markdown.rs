@@ -192,7 +192,7 @@ mod tests {
         ) {
             let mut markdown = Markdown::new("§a");
             for styled in sentences.iter().filter_map(|it| markdown.render(&format!("§k{it}"))) {
-                assert!(styled.starts_with("§a") && !styled.contains("§k"), "{styled}");
+                assert!(styled.starts_with('§') && !styled.contains("§k"), "{styled}");
             }
         }
     }

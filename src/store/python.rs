@@ -66,7 +66,9 @@ pub fn read_folder(
 ) -> (Vec<SaveFile>, Vec<(PathBuf, Text)>) {
     let (mut saves, mut bad) = (Vec::new(), Vec::new());
     let paths = fs::read_dir(folder).into_iter().flatten().flatten().map(|entry| entry.path());
-    for path in paths.filter(|path| path.extension().is_some_and(|it| it == "json")) {
+    for path in
+        paths.filter(|path| path.extension().is_some_and(|it| it.eq_ignore_ascii_case("json")))
+    {
         match read_json::<Contents>(&path) {
             Ok(Some(contents)) if contents.player_name.as_deref().is_some_and(&wanted) => {
                 saves.push(convert(path, contents));
@@ -86,6 +88,7 @@ fn convert(path: PathBuf, contents: Contents) -> SaveFile {
     };
     let time = contents.updated_at.and_then(|it| it.parse::<chrono::NaiveDateTime>().ok());
     let time = time.and_then(|it| it.and_local_timezone(chrono::Local).earliest());
+    let time = time.or_else(|| Some(path.metadata().and_then(|it| it.modified()).ok()?.into()));
     let about = Save {
         number: 0,
         at: time.map_or(0, |it| it.timestamp_micros()),

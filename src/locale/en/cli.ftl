@@ -140,3 +140,4 @@ cli-eval-only = Only the cases whose name holds this word, such as build or zh
 eval-no-case = No case has "{ $word }" in its name. The cases are: { $names }
 eval-begins = Asking { $provider }/{ $model } { $count } cases. Ctrl-C ends early.
 eval-columns = {"  case                   requests   tokens      USD  seconds"}
+backup-done-postgres = Wrote { $path }, a SQLite file. To go back to it, copy it into an empty database with mcbe-agent migrate.

@@ -140,3 +140,4 @@ cli-eval-only = 只运行名称中含有该词的用例，例如 build 或 zh
 eval-no-case = 没有名称中含“{ $word }”的用例。现有用例：{ $names }
 eval-begins = 正在用 { $count } 个用例测试 { $provider }/{ $model }。按 Ctrl-C 可提前结束。
 eval-columns = {"  用例                     请求数    token     美元       秒"}
+backup-done-postgres = 已写入 SQLite 文件 { $path }。如需恢复，请用 mcbe-agent migrate 把它复制到一个空数据库。

@@ -93,3 +93,8 @@ metadata-failed = 无法从 model_metadata.source_url 查询上下文窗口（{ 
 file-missing = 找不到文件 { $path }。
 file-written = 已写入 { $path }。
 expected-command-type = 聊天命令的类型，例如 chat 或 run_command
+config-empty = config.json 是空的，因此所有设置都使用默认值。
+config-repeated-key = config.json 中的 { $path } 出现了两次，只有最后一个生效。
+config-garbled-path = config.json：{ $path } 含有制表符、换行符之类的字符。在 JSON 中写路径时，请用 / 或 \\ 代替 \。
+env-bad-line = .env 第 { $line } 行不是 名称=值 的形式，已忽略。
+env-comment-in-value = .env 第 { $line } 行：# 及其后的内容会被当作值的一部分。请给值加上引号，或把注释单独写一行。
