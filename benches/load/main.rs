@@ -1,6 +1,6 @@
 //! A load generator: simulated games on one side of the binary, a scripted model on the other.
 //!
-//! `cargo bench --bench load -- idle crowd cluster chaos` runs the parts that it names. It needs Linux
+//! `cargo bench --bench load -- idle crowd keys cluster chaos` runs the parts that it names. It needs Linux
 //! and `ulimit -n 20000`, and for `cluster` the programs of Redis and Postgres on `PATH`.
 
 #[path = "../../tests/product/chaos/run.rs"]
@@ -169,6 +169,20 @@ async fn throughput(scene: &Scene) -> f64 {
     (games.len() * 6) as f64 / began.elapsed().as_secs_f64()
 }
 
+/// What it costs that each of many worlds has a key of its own.
+async fn keys() {
+    let world =
+        |number| (format!("w{number}"), json!({"key": format!("{:016x}", rand::random::<u64>())}));
+    let config = json!({"worlds": Value::Object((0..100_000).map(world).collect())});
+    let began = Instant::now();
+    let scene = Scene::new(INSTANT, config).await;
+    let (start, memory) = (began.elapsed(), memory_kib(scene.server()) >> 10);
+    println!(
+        "100000 keys: start {start:.1?}, {memory} MiB, first sentence {:.2?}",
+        alone(&scene).await
+    );
+}
+
 async fn cluster() {
     let (redis, postgres) = tokio::join!(Server::redis(), Server::postgres());
     let store = async || json!({"url": support::servers::new_database(&postgres.url).await});
@@ -217,6 +231,9 @@ async fn main() {
     for players in [200, 2000].into_iter().filter(|_| is_wanted("crowd")) {
         let scene = Scene::new(SLOW, json!({})).await;
         crowd(&scene, players, &[("server", scene.server())]).await;
+    }
+    if is_wanted("keys") {
+        keys().await;
     }
     if is_wanted("cluster") {
         cluster().await;

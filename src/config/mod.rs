@@ -12,7 +12,10 @@ mod providers;
 mod secret;
 mod settings;
 
-use std::path::{Path, PathBuf};
+use std::{
+    collections::HashMap,
+    path::{Path, PathBuf},
+};
 
 use figment::{Figment, providers::Serialized};
 use serde::{Deserialize, Deserializer};
@@ -30,7 +33,7 @@ pub use providers::{Api, Endpoint, PRESETS, Vendor};
 pub use secret::{Redactor, Secret};
 pub use settings::*;
 
-use crate::model::{Text, text};
+use crate::model::{Text, WorldId, text};
 
 pub const CONFIG_FILE: &str = "config.json";
 pub const PASSWORD_VARIABLE: &str = "WEBSOCKET_PASSWORD";
@@ -59,7 +62,11 @@ pub struct Config {
     pub redactor: Redactor,
     pub dialects: [Dialect; 3],
     pub warnings: Vec<Text>,
+    pub passwords: Passwords,
 }
+
+/// By its digest, the world that each password opens. The default password opens none in particular.
+type Passwords = HashMap<[u8; 32], Option<WorldId>>;
 
 impl Config {
     /// Reads the files in `dir`, none of which has to exist. `flags` win over them.
@@ -119,12 +126,14 @@ impl Config {
                 &settings.workspace.tavily_api_key,
             ])
             .flatten()
-            .chain(passwords);
+            .chain(&settings.auth.default_password)
+            .chain(settings.worlds.values().map(|world| &world.key));
         let secrets =
             secrets.chain(settings.mcp.secrets()).chain(settings.adapters.tokens()).cloned();
         let urls = settings.broker.url.iter().chain([&settings.storage.url]);
         let secrets = secrets.chain(urls.filter_map(|url| Secret::in_url(url)));
-        let redactor = Redactor::new(secrets.chain(env.secrets_in_file()));
+        let redactor = Redactor::new(secrets.chain(env.secrets_in_file()))
+            .map_err(|error| text!("verbatim", words = error))?;
         Ok(Self {
             dir: dir.to_owned(),
             dialects: settings.addon.dialects(),
@@ -133,7 +142,12 @@ impl Config {
             default_provider,
             redactor,
             warnings,
+            passwords,
         })
+    }
+
+    pub fn world_with_key(&self, attempt: &str) -> Option<WorldId> {
+        self.passwords.get(&Secret::digest(attempt))?.clone()
     }
 
     /// Whether it is the name of a fake player through whom an add-on answers.
@@ -167,26 +181,26 @@ fn check_paths(settings: &Settings) -> Result<(), Text> {
 }
 
 /// The default password and the key of each world. Two that are the same would mix worlds up.
-fn checked_passwords<'a>(
-    settings: &'a Settings,
-    warnings: &mut Vec<Text>,
-) -> Result<Vec<&'a Secret>, Text> {
-    let default =
-        settings.auth.default_password.iter().map(|it| ("auth.default_password".to_owned(), it));
-    let keys =
-        settings.worlds.iter().map(|(name, world)| (format!("worlds.{name}.key"), &world.key));
-    let mut passwords: Vec<&Secret> = Vec::new();
-    for (path, password) in default.chain(keys) {
+fn checked_passwords(settings: &Settings, warnings: &mut Vec<Text>) -> Result<Passwords, Text> {
+    let default = settings
+        .auth
+        .default_password
+        .iter()
+        .map(|it| ("auth.default_password".to_owned(), it, None));
+    let keys = settings.worlds.iter().map(|(name, world)| {
+        (format!("worlds.{name}.key"), &world.key, Some(WorldId::named(name)))
+    });
+    let mut passwords = Passwords::new();
+    for (path, password, world) in default.chain(keys) {
         if password.is_blank() {
             return Err(text!("config-blank", path = path));
         }
-        if passwords.iter().any(|other| other.matches(password.expose())) {
+        if passwords.insert(Secret::digest(password.expose()), world).is_some() {
             return Err(text!("config-same-password", path = path));
         }
         if password.is_well_known() {
             warnings.push(text!("password-well-known", path = path));
         }
-        passwords.push(password);
     }
     Ok(passwords)
 }

@@ -1,6 +1,8 @@
 //! Passwords and keys, and keeping them out of text.
 
-use std::{borrow::Cow, cmp::Reverse};
+use std::{borrow::Cow, fmt};
+
+use aho_corasick::{AhoCorasick, AhoCorasickKind, BuildError, MatchKind};
 
 use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, percent_decode_str, utf8_percent_encode};
 use secrecy::{ExposeSecret, SecretString};
@@ -76,7 +78,11 @@ impl Secret {
 
     /// Compares digests, so that the time taken tells nothing of content or length.
     pub fn matches(&self, attempt: &str) -> bool {
-        Sha256::digest(self.expose()).as_slice().ct_eq(&Sha256::digest(attempt)).into()
+        Self::digest(self.expose()).ct_eq(&Self::digest(attempt)).into()
+    }
+
+    pub fn digest(words: &str) -> [u8; 32] {
+        Sha256::digest(words).into()
     }
 }
 
@@ -91,33 +97,41 @@ impl<'de> Deserialize<'de> for Secret {
 }
 
 /// Hides the configured secrets, and any JWT, in text on its way to a log, a chat or a model.
-#[derive(Clone, Debug)]
-pub struct Redactor(Vec<Secret>);
+#[derive(Clone)]
+pub struct Redactor(AhoCorasick);
+
+impl fmt::Debug for Redactor {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        out.write_str(Self::MASK)
+    }
+}
 
 impl Redactor {
     const MASK: &str = "[REDACTED]";
 
-    pub fn new(secrets: impl Iterator<Item = Secret>) -> Self {
+    /// One pass finds them all, since a host may have a key for each of many worlds.
+    pub fn new(secrets: impl Iterator<Item = Secret>) -> Result<Self, BuildError> {
         // Masking an everyday word would garble text and give the word away.
-        let mut spellings: Vec<Secret> = secrets
-            .filter(|secret| !secret.is_well_known())
-            .flat_map(|secret| {
-                let in_json = secret.expose().replace('\\', "\\\\").replace('"', "\\\"");
-                [Secret::new(&secret.expose_in_path()), Secret::new(&in_json), secret]
-            })
-            .collect();
-        spellings
-            .sort_by_key(|secret| (Reverse(secret.expose().len()), secret.expose().to_owned()));
-        spellings.dedup_by(|a, b| a.expose() == b.expose());
-        Self(spellings)
+        let spellings = secrets.filter(|secret| !secret.is_well_known()).flat_map(|secret| {
+            let in_json = secret.expose().replace('\\', "\\\\").replace('"', "\\\"");
+            [secret.expose_in_path(), in_json, secret.expose().to_owned()]
+        });
+        AhoCorasick::builder()
+            .kind(Some(AhoCorasickKind::ContiguousNFA))
+            .match_kind(MatchKind::LeftmostLongest)
+            .build(spellings)
+            .map(Self)
     }
 
-    pub fn redact<'a>(&self, words: &'a str) -> Cow<'a, str> {
-        let mut words = Cow::Borrowed(words);
-        for secret in &self.0 {
-            if words.contains(secret.expose()) {
-                words = words.replace(secret.expose(), Self::MASK).into();
-            }
+    pub fn redact<'a>(&self, original: &'a str) -> Cow<'a, str> {
+        let mut words = Cow::Borrowed(original);
+        if self.0.is_match(original) {
+            let mut masked = String::new();
+            self.0.replace_all_with(original, &mut masked, |_, _, masked| {
+                masked.push_str(Self::MASK);
+                true
+            });
+            words = masked.into();
         }
         if words.contains("eyJ") {
             let runs = words.split(|c: char| !c.is_ascii_alphanumeric() && !"-_.".contains(c));

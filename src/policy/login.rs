@@ -54,16 +54,11 @@ impl Doorman {
 
     /// With no login needed, a key still says which world this is.
     pub fn wave_through(&self, attempt: &str) -> Pass {
-        Pass { world: self.world_with_key(attempt), expires: None }
-    }
-
-    fn world_with_key(&self, attempt: &str) -> Option<WorldId> {
-        let mut worlds = self.config.settings.worlds.iter();
-        worlds.find(|(_, world)| world.key.matches(attempt)).map(|(name, _)| WorldId::named(name))
+        Pass { world: self.config.world_with_key(attempt), expires: None }
     }
 
     fn recognise(&self, attempt: &str, now: Instant) -> Option<Pass> {
-        if let world @ Some(_) = self.world_with_key(attempt) {
+        if let world @ Some(_) = self.config.world_with_key(attempt) {
             return Some(Pass { world, expires: None });
         }
         let auth = &self.config.settings.auth;

@@ -126,11 +126,11 @@ async fn a_wrong_address_or_password_stops_the_start_and_shows_no_password() {
         (json!({"broker": {"url": "http://:hidden@localhost"}}), "broker.url must be"),
         (json!({"broker": {"url": redis.url.replace("secret", "hidden")}}), "refused"),
         (
-            json!({"storage": {"url": postgres.url.replace("secret", "hidden")}}),
+            json!({"broker": {"url": redis.url}, "storage": {"url": postgres.url.replace("secret", "hidden")}}),
             "Cannot reach the database",
         ),
         (
-            json!({"storage": {"url": "postgres://agent:hidden/word@127.0.0.1/db"}}),
+            json!({"broker": {"url": redis.url}, "storage": {"url": "postgres://agent:hidden/word@127.0.0.1/db"}}),
             "storage.url must be",
         ),
     ];
