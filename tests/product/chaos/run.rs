@@ -182,7 +182,7 @@ fn inspect(game: &Game, book: &Book) {
         assert!(book.ran.borrow_mut().insert(command.to_owned()), "{command} ran twice");
         assert!(
             !book.by_guests.borrow().contains(&number) || book.approved.borrow().contains(&number),
-            "{command} was not approved"
+            "{command} was not approved: {:#?}", game.commands().iter().rev().take(3000).rev().collect::<Vec<_>>()
         );
     }
 }
