@@ -42,6 +42,8 @@ struct Turn<'a> {
     system: String,
     tools: Vec<ToolSpec>,
     history: Vec<Arc<[Message]>>,
+    /// Of the system prompt and the tools.
+    fixed_tokens: u64,
     messages: Vec<Message>,
     /// The text so far of the reply that is streaming.
     heard: String,
@@ -80,6 +82,7 @@ pub async fn answer(
     let history = session.history(&conversation).await?;
     let question = agent.config.redactor.redact(question).into_owned();
     let noted = prompt.question(&question, history_tokens(&history));
+    let (system, tools) = (prompt.system(), agent.tools.offered(context));
     let mut turn = Turn {
         at: session.next_turn_at(&conversation),
         messages: vec![Message::User { text: Prompt::memories(session, &question) + &noted }],
@@ -89,8 +92,9 @@ pub async fn answer(
         context,
         settings,
         provider,
-        system: prompt.system(),
-        tools: agent.tools.offered(context),
+        fixed_tokens: Request { system: &system, messages: &[], tools: &tools }.estimated_tokens(),
+        system,
+        tools,
         history: Vec::new(),
         heard: String::new(),
         unbooked: false,
@@ -200,9 +204,7 @@ impl Turn<'_> {
     /// A request that was cut is paid for all the same, and `stop` must be no way round the budget.
     fn book_cut_request(&self) {
         if self.unbooked {
-            let fixed = Request { system: &self.system, messages: &[], tools: &self.tools }
-                .estimated_tokens();
-            let input = fixed
+            let input = self.fixed_tokens
                 + tokens(&self.messages)
                 + self.history.iter().map(|it| tokens(it)).sum::<u64>();
             let usage = Usage { input, output: estimate_tokens(&self.heard), ..Usage::default() };
@@ -229,13 +231,11 @@ impl Turn<'_> {
 
     /// The tokens that the window has for messages.
     fn room(&self) -> u64 {
-        let fixed =
-            Request { system: &self.system, messages: &[], tools: &self.tools }.estimated_tokens();
         let window = self
             .provider
             .context_window()
             .saturating_sub(self.settings.context_output_reserve_tokens);
-        u64::from(window).saturating_sub(fixed)
+        u64::from(window).saturating_sub(self.fixed_tokens)
     }
 
     /// Shows the model the summary, and as many of the newest turns as fit.

@@ -38,7 +38,7 @@ pub fn as_player(player: &PlayerName, command: &str) -> String {
 }
 
 pub fn rawtext(words: &str) -> String {
-    json!({"rawtext": [{"text": words}]}).to_string()
+    format!(r#"{{"rawtext":[{{"text":{}}}]}}"#, json!(words))
 }
 
 /// The `§` code of a colour's name.

@@ -1,5 +1,7 @@
 //! The JSON messages of `/wsserver`.
 
+use std::fmt::Display;
+
 use serde_json::{Value, json};
 use uuid::Uuid;
 
@@ -14,7 +16,7 @@ pub const FAILED: i64 = -2_147_352_576;
 /// Selects the command grammar of 1.21.20. Lower numbers bring the old `execute` and block states.
 const GRAMMAR: u32 = 42;
 
-fn request(id: Uuid, purpose: &str, body: &Value) -> String {
+fn request(id: Uuid, purpose: &str, body: &dyn Display) -> String {
     format!(
         r#"{{"header":{{"version":1,"requestId":"{id}","messagePurpose":"{purpose}"}},"body":{body}}}"#
     )
@@ -24,7 +26,10 @@ pub fn command(id: Uuid, line: &str) -> String {
     request(
         id,
         "commandRequest",
-        &json!({"version": GRAMMAR, "commandLine": line, "origin": {"type": "player"}}),
+        &format_args!(
+            r#"{{"version":{GRAMMAR},"commandLine":{},"origin":{{"type":"player"}}}}"#,
+            json!(line)
+        ),
     )
 }
 

@@ -2,6 +2,7 @@
 
 use std::collections::HashMap;
 
+use serde::Serialize;
 use serde_json::{Map, Value, json};
 
 use super::{
@@ -11,7 +12,7 @@ use super::{
 };
 use crate::{
     config::Vendor,
-    model::{Message, Reply, ToolCall, Usage},
+    model::{Message, Reply, ToolCall, ToolSpec, Usage},
 };
 
 /// Reasoning goes back under the name that it came in.
@@ -35,12 +36,6 @@ pub fn body(call: &Call<'_>) -> Value {
     if !call.quirks.no_stream_options {
         body["stream_options"] = json!({"include_usage": true});
     }
-    if !request.tools.is_empty() {
-        let tools = request.tools.iter().map(|it| {
-            json!({"type": "function", "function": {"name": it.name, "description": it.description, "parameters": it.parameters}})
-        });
-        body["tools"] = tools.collect();
-    }
     match (endpoint.vendor, endpoint.reasoning_effort.as_deref()) {
         (Vendor::DeepSeek, None | Some("none")) => body["thinking"] = json!({"type": "disabled"}),
         (_, Some(effort)) => body["reasoning_effort"] = effort.into(),
@@ -52,6 +47,15 @@ pub fn body(call: &Call<'_>) -> Value {
         (_, None) => {}
     }
     body
+}
+
+pub fn tool(function: &ToolSpec) -> impl Serialize {
+    #[derive(Serialize)]
+    #[serde(tag = "type", rename = "function")]
+    struct Tool<'a> {
+        function: &'a ToolSpec,
+    }
+    Tool { function }
 }
 
 fn assistant(call: &Call<'_>, reply: &Reply) -> Value {

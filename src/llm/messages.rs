@@ -2,13 +2,24 @@
 
 use std::collections::BTreeMap;
 
+use serde::Serialize;
 use serde_json::{Value, json};
 
 use super::{
     Finish, LlmError,
     wire::{Assembly, Call, Reader, arguments, count, items, safe_name, string},
 };
-use crate::model::{Message, Reply, ToolCall, Usage};
+use crate::model::{Message, Reply, ToolCall, ToolSpec, Usage};
+
+pub fn tool(spec: &ToolSpec) -> impl Serialize {
+    #[derive(Serialize)]
+    struct Tool<'a> {
+        name: &'a str,
+        description: &'a str,
+        input_schema: &'a Value,
+    }
+    Tool { name: &spec.name, description: &spec.description, input_schema: &spec.parameters }
+}
 
 pub fn body(call: &Call<'_>) -> Value {
     let request = call.request;
@@ -52,10 +63,6 @@ pub fn body(call: &Call<'_>) -> Value {
         .into_iter()
         .map(|(role, content)| json!({"role": role, "content": content}))
         .collect();
-    if !request.tools.is_empty() {
-        let tools = request.tools.iter().map(|it| json!({"name": it.name, "description": it.description, "input_schema": it.parameters}));
-        body["tools"] = tools.collect();
-    }
     // Thinking cannot be switched off, only turned down; these older models refuse even that.
     let without_effort = ["claude-3", "claude-haiku-4", "claude-sonnet-4-5"]
         .iter()

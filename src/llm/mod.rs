@@ -16,7 +16,7 @@ use std::{
 };
 
 use futures_util::StreamExt;
-use serde_json::Value;
+
 use tokio::{
     sync::{OnceCell, mpsc},
     time::{Instant, sleep, timeout_at},
@@ -166,18 +166,20 @@ impl Provider {
             quirks,
             request: Request { tools, ..request },
         };
-        let (mut body, mut reader): (Value, Box<dyn Reader>) = match endpoint.api {
-            Api::Chat => {
-                (chat::body(&call), Box::new(chat::ChatReader::new(endpoint.starts_in_thought)))
-            }
-            Api::Responses => {
-                (responses::body(&call), Box::<responses::ResponsesReader>::default())
-            }
-            Api::Messages => (messages::body(&call), Box::<messages::MessagesReader>::default()),
+        let (body, mut reader): (_, Box<dyn Reader>) = match endpoint.api {
+            Api::Chat => (
+                call.encode(chat::body(&call), chat::tool)?,
+                Box::new(chat::ChatReader::new(endpoint.starts_in_thought)),
+            ),
+            Api::Responses => (
+                call.encode(responses::body(&call), responses::tool)?,
+                Box::<responses::ResponsesReader>::default(),
+            ),
+            Api::Messages => (
+                call.encode(messages::body(&call), messages::tool)?,
+                Box::<messages::MessagesReader>::default(),
+            ),
         };
-        for (key, value) in &endpoint.extra_body {
-            body[key] = value.clone();
-        }
         tracing::trace!(target: RAW_LOG, "to {}: {body}", endpoint.name);
 
         let stalled = || LlmError::new(ErrorKind::Stalled, "no token came in time");

@@ -1,5 +1,6 @@
 //! OpenAI's Responses API.
 
+use serde::Serialize;
 use serde_json::{Value, json};
 use sha2::{Digest, Sha256};
 
@@ -7,7 +8,18 @@ use super::{
     Finish, LlmError,
     wire::{Assembly, Call, Reader, arguments, count, items, safe_name, string},
 };
-use crate::model::{Message, Reply, ToolCall, Usage};
+use crate::model::{Message, Reply, ToolCall, ToolSpec, Usage};
+
+pub fn tool(spec: &ToolSpec) -> impl Serialize {
+    #[derive(Serialize)]
+    #[serde(tag = "type", rename = "function")]
+    struct Tool<'a> {
+        #[serde(flatten)]
+        spec: &'a ToolSpec,
+        strict: bool,
+    }
+    Tool { spec, strict: false }
+}
 
 pub fn body(call: &Call<'_>) -> Value {
     let request = call.request;
@@ -28,12 +40,6 @@ pub fn body(call: &Call<'_>) -> Value {
         "prompt_cache_key": cache_key,
     });
     body["input"] = input.collect();
-    if !request.tools.is_empty() {
-        let tools = request.tools.iter().map(|it| {
-            json!({"type": "function", "name": it.name, "description": it.description, "parameters": it.parameters, "strict": false})
-        });
-        body["tools"] = tools.collect();
-    }
     if let Some(reasoning) = reasoning(call) {
         body["reasoning"] = reasoning;
         body["include"] = json!(["reasoning.encrypted_content"]);

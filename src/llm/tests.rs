@@ -1,9 +1,9 @@
 use reqwest::header::HeaderMap;
-use serde_json::json;
+use serde_json::{Value, json};
 
 use super::*;
 use crate::model::fuzz;
-use crate::model::{Message, Reply, ToolResult, Usage};
+use crate::model::{Message, Reply, ToolResult, ToolSpec, Usage};
 
 const EMPTY: Request<'static> = Request { system: "Be brief.", messages: &[], tools: &[] };
 
@@ -46,6 +46,36 @@ fn body(
         quirks: Quirks::default(),
         request: Request { messages: &messages, ..EMPTY },
     })
+}
+
+#[test]
+fn each_api_spells_a_tool_its_own_way() {
+    let tools =
+        [ToolSpec { name: "f".into(), description: "d".into(), parameters: json!({}).into() }];
+    let (plain, own) =
+        (endpoint("openai", json!({})), endpoint("openai", json!({"extra_body": {"tools": []}})));
+    let call = |endpoint| Call {
+        endpoint,
+        model: "m",
+        origin: "",
+        quirks: Quirks::default(),
+        request: Request { tools: &tools, ..EMPTY },
+    };
+    let bodies = [
+        call(&plain).encode(json!({"a": 1}), chat::tool),
+        call(&plain).encode(json!({}), responses::tool),
+        call(&plain).encode(json!({}), messages::tool),
+        call(&own).encode(json!({}), chat::tool),
+    ];
+    assert_eq!(
+        bodies.map(|it| it.unwrap().to_string()),
+        [
+            r#"{"a":1,"tools":[{"type":"function","function":{"name":"f","description":"d","parameters":{}}}]}"#,
+            r#"{"tools":[{"type":"function","name":"f","description":"d","parameters":{},"strict":false}]}"#,
+            r#"{"tools":[{"name":"f","description":"d","input_schema":{}}]}"#,
+            r#"{"tools":[]}"#,
+        ]
+    );
 }
 
 fn user(text: &str) -> Message {

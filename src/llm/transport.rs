@@ -14,7 +14,7 @@ use reqwest::{
     header::{AUTHORIZATION, CONTENT_TYPE, HeaderMap, HeaderValue},
 };
 use secrecy::SecretString;
-use serde_json::Value;
+use serde_json::{Value, value::RawValue};
 
 use super::{ErrorKind, LlmError};
 use crate::{
@@ -88,7 +88,7 @@ impl Transport {
 
     pub async fn open(
         &self,
-        body: Value,
+        body: Box<RawValue>,
     ) -> Result<BoxStream<'static, Result<Value, LlmError>>, LlmError> {
         let opened = match self.api {
             Api::Chat => self.openai.chat().create_stream_byot(body).await,

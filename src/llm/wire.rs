@@ -1,6 +1,10 @@
 //! What the three wire APIs share: the request, and the reply as it is put together.
 
-use serde_json::Value;
+use serde::Serialize;
+use serde_json::{
+    Value,
+    value::{RawValue, to_raw_value},
+};
 
 use super::{ErrorKind, LlmError};
 use crate::{
@@ -109,9 +113,29 @@ pub struct Call<'a> {
     pub request: Request<'a>,
 }
 
-impl Call<'_> {
+impl<'a> Call<'a> {
+    /// The body as it is sent. The tools are most of it, so they are written out with no copy.
+    pub fn encode<T: Serialize>(
+        &self,
+        mut fields: Value,
+        tool: fn(&'a ToolSpec) -> T,
+    ) -> Result<Box<RawValue>, LlmError> {
+        #[derive(Serialize)]
+        struct Body<T> {
+            #[serde(flatten)]
+            fields: Value,
+            #[serde(skip_serializing_if = "Vec::is_empty")]
+            tools: Vec<T>,
+        }
+        for (key, value) in &self.endpoint.extra_body {
+            fields[key] = value.clone();
+        }
+        let ours = if fields.get("tools").is_some() { &[] } else { self.request.tools };
+        to_raw_value(&Body { fields, tools: ours.iter().map(tool).collect() })
+            .map_err(|error| LlmError::new(ErrorKind::Rejected, error))
+    }
     /// The opaque data of a reply, if this very model wrote it.
-    pub fn replay<'a>(&self, reply: &'a Reply) -> Option<&'a Value> {
+    pub fn replay<'r>(&self, reply: &'r Reply) -> Option<&'r Value> {
         reply
             .replay
             .as_ref()

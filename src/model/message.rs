@@ -2,6 +2,8 @@
 
 use std::ops::AddAssign;
 
+use std::sync::Arc;
+
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
@@ -77,7 +79,7 @@ pub struct ToolResult {
 pub struct ToolSpec {
     pub name: String,
     pub description: String,
-    pub parameters: Value,
+    pub parameters: Arc<Value>,
 }
 
 impl ToolSpec {

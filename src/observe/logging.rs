@@ -56,8 +56,11 @@ pub fn start_logging(config: &Config, to_console: bool, raw_targets: [&str; 2]) 
     let [game, model] =
         raw_targets.map(|target| Targets::new().with_target(target, LevelFilter::TRACE));
     // Without a filter over all layers, a library that only asks whether to log costs the next line.
-    let any =
-        application.clone().with_targets(raw_targets.map(|target| (target, LevelFilter::TRACE)));
+    let wanted =
+        raw_targets.into_iter().zip([settings.enable_ws_raw_log, settings.enable_llm_raw_log]);
+    let any = application.clone().with_targets(
+        wanted.filter_map(|(target, is_on)| is_on.then_some((target, LevelFilter::TRACE))),
+    );
     let files = [
         (settings.enable_file_logging, &settings.files.app, application),
         (settings.enable_ws_raw_log, &settings.files.websocket_raw, game),

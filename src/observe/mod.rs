@@ -88,8 +88,8 @@ impl Observer {
         }
     }
 
-    fn line(&self, record: &Value) -> String {
-        self.config.redactor.redact(&record.to_string()).into_owned()
+    fn line(&self, record: &impl Serialize) -> String {
+        self.config.redactor.redact(&serde_json::to_string(record).unwrap_or_default()).into_owned()
     }
 
     fn write_audit(&self, record: impl FnOnce() -> Value) {
@@ -98,7 +98,7 @@ impl Observer {
         }
     }
 
-    fn write_trace(&self, event: &Value) {
+    fn write_trace(&self, event: &impl Serialize) {
         let line = self.line(event);
         match &self.trace {
             Some(journal) => journal.push(line),

@@ -4,6 +4,7 @@ use std::{sync::Arc, time::Instant};
 
 use chrono::{DateTime, SecondsFormat, Utc};
 use indexmap::IndexMap;
+use serde::Serialize;
 use serde_json::{Value, json};
 use uuid::Uuid;
 
@@ -406,18 +407,47 @@ impl Recorder {
         attributes["player_name"] = json!(self.asker.owner().player);
         attributes["conversation_id"] = json!(self.conversation);
         let time: DateTime<Utc> = Utc::now() - at.elapsed();
-        let mut event = json!({
-            "schema_version": 1, "event_id": Uuid::new_v4().simple().to_string(), "event_name": name, "timestamp": time.to_rfc3339_opts(SecondsFormat::Micros, true),
-            "sequence": self.sequence, "trace_id": self.trace, "run_id": self.trace, "attempt_id": self.attempt, "span_id": null, "parent_span_id": null,
-            "tool_call_id": call, "status": status, "duration_ms": since.map(|since| at.duration_since(since).as_millis()),
-        });
-        event["attributes"] = attributes;
-        if !payload.is_null() {
-            event["payload"] = payload;
-        }
+        let event = TraceEvent {
+            schema_version: 1,
+            event_id: Uuid::new_v4().simple().to_string(),
+            event_name: name,
+            timestamp: time.to_rfc3339_opts(SecondsFormat::Micros, true),
+            sequence: self.sequence,
+            trace_id: self.trace,
+            run_id: self.trace,
+            attempt_id: self.attempt,
+            span_id: (),
+            parent_span_id: (),
+            tool_call_id: call,
+            status,
+            duration_ms: since.map(|since| at.duration_since(since).as_millis()),
+            attributes,
+            payload,
+        };
         self.sequence += 1;
         self.observer.write_trace(&event);
     }
+}
+
+/// A line of the journal, as the Python server writes it.
+#[derive(Serialize)]
+struct TraceEvent<'a> {
+    schema_version: u8,
+    event_id: String,
+    event_name: &'a str,
+    timestamp: String,
+    sequence: u32,
+    trace_id: Uuid,
+    run_id: Uuid,
+    attempt_id: Uuid,
+    span_id: (),
+    parent_span_id: (),
+    tool_call_id: Option<&'a str>,
+    status: &'a str,
+    duration_ms: Option<u128>,
+    attributes: Value,
+    #[serde(skip_serializing_if = "Value::is_null")]
+    payload: Value,
 }
 
 impl Drop for Recorder {

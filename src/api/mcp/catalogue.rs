@@ -81,7 +81,7 @@ pub fn tools(config: &Config) -> Vec<Value> {
         all.push(tool(
             &spec.name,
             &spec.description,
-            spec.parameters.clone(),
+            Value::clone(&spec.parameters),
             READING.contains(&spec.name.as_str()),
         ));
     }

@@ -64,7 +64,7 @@ impl RemoteTool {
             spec: ToolSpec {
                 name,
                 description,
-                parameters: schema::parameters(&Value::Object((*tool.input_schema).clone())),
+                parameters: schema::parameters(&Value::Object((*tool.input_schema).clone())).into(),
             },
             own_name: tool.name.to_string(),
             server: server.clone(),

@@ -182,7 +182,8 @@ fn inspect(game: &Game, book: &Book) {
         assert!(book.ran.borrow_mut().insert(command.to_owned()), "{command} ran twice");
         assert!(
             !book.by_guests.borrow().contains(&number) || book.approved.borrow().contains(&number),
-            "{command} was not approved: {:#?}", game.commands().iter().rev().take(3000).rev().collect::<Vec<_>>()
+            "{command} was not approved: {:#?}",
+            game.commands().iter().rev().take(3000).rev().collect::<Vec<_>>()
         );
     }
 }

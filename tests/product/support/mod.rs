@@ -79,7 +79,8 @@ impl Folder {
 
     pub fn command(&self, arguments: &[&str]) -> Command {
         let other = std::env::var("MCBE_AGENT_BINARY");
-        let mut command = Command::new(other.as_deref().unwrap_or(env!("CARGO_BIN_EXE_mcbe-agent")));
+        let mut command =
+            Command::new(other.as_deref().unwrap_or(env!("CARGO_BIN_EXE_mcbe-agent")));
         let needed = std::env::vars()
             .filter(|(name, _)| ["PATH", "SYSTEMROOT"].contains(&name.to_uppercase().as_str()));
         command
