@@ -132,7 +132,8 @@ pub async fn answer(
     // With context off no history is sent, so no summary of it is paid for.
     let room = (!profile.context_off && ending == Ending::Done).then(|| turn.room());
     tokio::spawn(tidy_up(agent.clone(), session.clone(), provider.clone(), conversation, room));
-    Ok(ending)
+    // Whoever has stopped a turn as it failed has read "Stopped", and needs no error after that.
+    Ok(if ending != Ending::Done && cancel.is_cancelled() { Ending::Stopped } else { ending })
 }
 
 /// Runs after the turn has ended, so that no question waits for it.

@@ -80,6 +80,9 @@ fn give(words: &mut Words<'_>) -> Mended {
         return Err(text!("mend-nbt", form = "give @s diamond_sword 1; enchant @s sharpness 5"));
     }
     let amount = words.next().unwrap_or_default();
+    // `3 apples`, as people say it.
+    let is_swapped = item.parse::<u16>().is_ok() && amount.starts_with(char::is_alphabetic);
+    let (item, amount) = if is_swapped { (amount, item) } else { (item, amount) };
     // `wool 1 14`
     let dyed = words
         .peek()
@@ -195,6 +198,7 @@ mod tests {
             ("effect clear @s", "effect @s clear"),
             ("experience add @s 5 levels", "xp 5L @s"),
             ("give @s diamonds 3", "give @s diamond 3"),
+            ("give Alex 3 apples", "give Alex apple 3"),
             ("give @s red_bed", "give @s bed 1 14"),
             ("give @s wool 2 14", "give @s red_wool 2"),
             ("enchant @s minecraft:binding_curse", "enchant @s binding"),

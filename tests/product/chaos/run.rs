@@ -87,7 +87,8 @@ struct Book {
     address: RefCell<String>,
     asked: Cell<usize>,
     endings: RefCell<BTreeMap<&'static str, usize>>,
-    approved: RefCell<HashSet<usize>>,
+    /// Each approval's id, with its host.
+    approved: RefCell<HashSet<(String, String)>>,
     by_guests: RefCell<HashSet<usize>>,
     ran: RefCell<HashSet<String>>,
 }
@@ -157,7 +158,7 @@ async fn turn(
             0 => {}
             1 => game.chat(host, &format!("AGENT deny {id}")),
             _ => {
-                book.approved.borrow_mut().insert(number);
+                book.approved.borrow_mut().insert((id.clone(), host.into()));
                 game.chat(host, &format!("AGENT approve {id}"));
             }
         }
@@ -167,10 +168,20 @@ async fn turn(
 
 fn inspect(game: &Game, book: &Book) {
     assert_eq!(game.faults(), Vec::<String>::new());
+    let (mut approved, mut is_approved) = (HashSet::new(), false);
     for line in game.lines(0) {
         let (text, own) = (line.text(), format!("private-{}-", line.player));
         assert_eq!(text.matches("private-").count(), text.matches(&own).count(), "{line:?}");
         assert!(!text.contains("went wrong inside"), "{line:?}");
+        for words in text.lines() {
+            if let Some((_, rest)) = words.split_once("Approval ") {
+                is_approved =
+                    book.approved.borrow().contains(&(rest[..4].into(), line.player.clone()));
+            }
+            approved.extend(
+                words.strip_prefix("• /say ran-").filter(|_| is_approved).map(str::to_owned),
+            );
+        }
     }
     for command in game
         .commands()
@@ -181,9 +192,8 @@ fn inspect(game: &Game, book: &Book) {
         let number = command.split('-').next().unwrap().parse().unwrap();
         assert!(book.ran.borrow_mut().insert(command.to_owned()), "{command} ran twice");
         assert!(
-            !book.by_guests.borrow().contains(&number) || book.approved.borrow().contains(&number),
-            "{command} was not approved: {:#?}",
-            game.commands().iter().rev().take(3000).rev().collect::<Vec<_>>()
+            !book.by_guests.borrow().contains(&number) || approved.contains(command),
+            "{command} was not approved"
         );
     }
 }
