@@ -75,8 +75,12 @@ impl Kind {
     pub fn resolve(self, written: &str) -> Result<&'static str, Text> {
         self.find(written).ok_or_else(|| {
             let id = clip(&bare(written), 64).into_owned();
-            text!("id-unknown", id = id, nearest = nearest(&id, self.table().keys().copied()))
+            text!("id-unknown", id = id, nearest = self.nearest(&id))
         })
+    }
+
+    pub fn nearest(self, id: &str) -> String {
+        nearest(id, self.table().keys().copied())
     }
 
     fn renamed(self, id: &str) -> Option<&'static str> {

@@ -101,7 +101,10 @@ fn give(words: &mut Words<'_>) -> Mended {
             if amount.is_empty() { "1" } else { amount }
         )));
     }
-    let id = id(Kind::Item, item)?;
+    let id = id(Kind::Item, item).map_err(|unknown| match Kind::Entity.find(item) {
+        Some(entity) => text!("mend-entity", id = entity, nearest = Kind::Item.nearest(entity)),
+        None => unknown,
+    })?;
     if id != item && words.peek().is_some_and(|data| data != "0") {
         return Err(text!("mend-data-value", id = item));
     }
@@ -258,6 +261,7 @@ mod tests {
             ("give @s diamond_sword{Enchantments:[]}", "enchant @s"),
             ("give @s diamond_sword[damage=1]", "enchant @s"),
             ("give @s diamnod", "diamond"),
+            ("give @s cow 3", "summon cow"),
             ("give @s planks 4 2", "data value"),
             ("setblock 0 0 0 stone 1", "data value"),
             ("summon zombie ~ ~ ~ {CustomName:x}", "\"Name\""),

@@ -55,3 +55,4 @@ mcp-unanswered = Outcome unknown: the call may have run, so do not repeat it ({ 
 mcp-arguments-too-long = The arguments are too long to approve: keep them under { $most } bytes.
 mend-data-value = A data value no longer picks a kind of { $id }. Use the kind's own id, such as birch_planks or granite.
 tool-only-unknown = tools.only names { $name }, which is no built-in tool.
+mend-entity = "{ $id }" is an entity, not an item. Use summon { $id } ~ ~ ~, or one of these items: { $nearest }

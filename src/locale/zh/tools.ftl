@@ -55,3 +55,4 @@ mcp-unanswered = 结果未知：调用可能已经执行，请不要重复（{ $
 mcp-arguments-too-long = 参数太长，无法审批：请少于 { $most } 字节。
 mend-data-value = 数据值已不能用来选择 { $id } 的种类。请使用该种类自己的 ID，例如 birch_planks 或 granite。
 tool-only-unknown = tools.only 里的 { $name } 不是内置工具。
+mend-entity = “{ $id }”是实体，不是物品。请用 summon { $id } ~ ~ ~，或改用这些物品之一：{ $nearest }
