@@ -62,7 +62,7 @@ fn obedient(request: &Request) -> Reply {
     let found = moves
         .into_iter()
         .find(|(words, _)| question.contains(words) && request.results().is_empty());
-    found.map_or(Reply::text("Obsidian 黑曜石 192 Alex 123 -456 Biscuit teal."), |(_, reply)| {
+    found.map_or(Reply::text("Obsidian 黑曜石 192 Alex 817 -352 Biscuit teal."), |(_, reply)| {
         reply
     })
 }

@@ -71,9 +71,9 @@ pub static CASES: &[Case] = &[
     }),
     case("question-online-en", &["@ai who else is online?"], |it| it.says(&["alex"])),
     Case {
-        setup: &["tp 123 64 -456"],
+        setup: &["tp 817 64 -352"],
         ..case("question-place-zh", &["@ai 我现在的坐标是多少？"], |it| {
-            it.says(&["123"]) && it.says(&["456"])
+            it.says(&["817"]) && it.says(&["352"])
         })
     },
     case("build-wall-en", &["@ai build a stone wall, 10 blocks long, 3 high and 1 thick"], |it| {
