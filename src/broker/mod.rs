@@ -23,7 +23,7 @@ use crate::{
     observe::{Observer, Recorder},
     policy::Rate,
     store::stamp,
-    tools::Worker,
+    tools::{self, Worker},
 };
 use scheduler::{Full, Lane, Scheduler, Ticket};
 
@@ -119,7 +119,7 @@ impl Broker {
         let scheduler = Scheduler::new(queue.llm_worker_count.get(), queue.max_size.get());
         let rate = Rate::new(agent.config.settings.limits.requests_per_minute, Instant::now());
         Arc::new(Self {
-            observer: Arc::new(Observer::new(agent.config.clone())),
+            observer: Arc::new(Observer::new(agent.config.clone(), tools::label_of)),
             agent,
             runner,
             state: Mutex::new(State { scheduler, rate, jobs: HashMap::new() }),

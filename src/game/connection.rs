@@ -8,7 +8,6 @@ use tokio::{
 };
 use tokio_util::{sync::CancellationToken, task::TaskTracker};
 
-use super::commands::CommandKind;
 use super::{
     Games, Live,
     commands::{self, Broadcast, Caller},
@@ -253,7 +252,7 @@ impl Connection {
         message: &str,
     ) {
         let games = self.games.clone();
-        if self.pass.is_none() || command.as_ref().is_some_and(|it| it.kind == CommandKind::Login) {
+        if self.pass.is_none() || command.as_ref().is_some_and(|it| it.kind == commands::LOGIN) {
             if let Some(command) = command {
                 self.handle_login(player, &command).await;
             }

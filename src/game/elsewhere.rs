@@ -5,7 +5,7 @@ use std::{net::IpAddr, sync::Arc};
 use tokio::sync::mpsc;
 use tokio_util::sync::CancellationToken;
 
-use super::commands::CommandKind;
+use super::commands;
 use super::{Games, connection::Connection, table::Recognised};
 use crate::{
     bedrock::{ChatLine, GameLink},
@@ -48,7 +48,7 @@ impl Games {
                     connection
                         .obey(
                             player,
-                            Some(Recognised::of(CommandKind::Skill, &format!("save {name}"))),
+                            Some(Recognised::of(commands::SKILL, &format!("save {name}"))),
                             "",
                         )
                         .await

@@ -5,7 +5,7 @@ use std::{net::IpAddr, time::Duration};
 use percent_encoding::percent_decode_str;
 use tokio::time::Instant;
 
-use super::commands::CommandKind;
+use super::commands;
 use super::{Games, connection::Connection, table::Recognised, voice::Response};
 use crate::{
     model::{Language, PlayerName, Text, fill, text},
@@ -54,7 +54,7 @@ impl Connection {
     pub(super) async fn handle_login(&mut self, player: PlayerName, command: &Recognised<'_>) {
         let fixed = self.games.agent.config.settings.language.fixed();
         let language = fixed.or(command.language).unwrap_or(self.likely_languages()[0]);
-        let response = if command.kind == CommandKind::Login {
+        let response = if command.kind == commands::LOGIN {
             self.check_password(&player, command.argument)
         } else {
             Err(text!("login-needed"))
@@ -117,14 +117,14 @@ impl Connection {
                     "provider" => Some(provider.endpoint.name.clone()),
                     "model" => Some(provider.model().into()),
                     "context_status" => Some(self.voice.context_status(true, language)),
-                    "help_command" => Some(prefix(CommandKind::Help).into()),
+                    "help_command" => Some(prefix(commands::HELP).into()),
                     _ => None,
                 }),
                 None => text!(
                     "welcome",
                     provider = provider.endpoint.name,
                     model = provider.model(),
-                    help = prefix(CommandKind::Help)
+                    help = prefix(commands::HELP)
                 )
                 .render(language),
             };

@@ -2,7 +2,7 @@
 
 use serde_json::{Value, json};
 
-use super::commands::CommandKind;
+use super::commands;
 use super::{commands::Caller, connection::Connection, table::Recognised};
 use crate::{
     agent::template_names,
@@ -22,16 +22,16 @@ impl Connection {
             "close" => return self.bridge.close_panel(&player),
             "open" | "refresh" => None,
             "ask" => Some(Recognised { is_private: true, ..Recognised::question(&text) }),
-            "new" => Some(Recognised::of(CommandKind::Conversation, "new")),
-            "conversation" => Some(Recognised::of(CommandKind::Conversation, &switch)),
-            "stop" => Some(Recognised::of(CommandKind::Stop, "")),
-            "undo" => Some(Recognised::of(CommandKind::Undo, "")),
-            "approve" => Some(Recognised::of(CommandKind::ToolApprove, &text)),
-            "deny" => Some(Recognised::of(CommandKind::ToolDeny, &text)),
-            "model" => Some(Recognised::of(CommandKind::SwitchModel, &text)),
-            "template" => Some(Recognised::of(CommandKind::Template, &text)),
-            "context" => Some(Recognised::of(CommandKind::Context, &text)),
-            "lang" => Some(Recognised::of(CommandKind::Lang, &text)),
+            "new" => Some(Recognised::of(commands::CONVERSATION, "new")),
+            "conversation" => Some(Recognised::of(commands::CONVERSATION, &switch)),
+            "stop" => Some(Recognised::of(commands::STOP, "")),
+            "undo" => Some(Recognised::of(commands::UNDO, "")),
+            "approve" => Some(Recognised::of(commands::TOOL_APPROVE, &text)),
+            "deny" => Some(Recognised::of(commands::TOOL_DENY, &text)),
+            "model" => Some(Recognised::of(commands::SWITCH_MODEL, &text)),
+            "template" => Some(Recognised::of(commands::TEMPLATE, &text)),
+            "context" => Some(Recognised::of(commands::CONTEXT, &text)),
+            "lang" => Some(Recognised::of(commands::LANG, &text)),
             _ => return,
         };
         if command.is_some() {

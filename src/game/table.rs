@@ -1,6 +1,6 @@
 //! The table of chat commands, and how a typed line is matched against it.
 
-use super::commands::{BUILT_IN, CommandKind};
+use super::commands::{self, Command};
 use crate::{
     body::Bot,
     config::Config,
@@ -11,10 +11,10 @@ use crate::{
 const EVERYDAY: [&str; 2] = ["switch", "模型"];
 
 struct Entry {
-    kind: CommandKind,
+    kind: &'static Command,
     /// The first is the prefix by which the config knows the entry.
     spellings: Vec<String>,
-    built_in_help: Option<&'static str>,
+
     /// The operator's own usage and description.
     own_help: Option<String>,
 }
@@ -29,7 +29,7 @@ impl Entry {
 
 #[derive(Debug, PartialEq)]
 pub struct Recognised<'a> {
-    pub kind: CommandKind,
+    pub kind: &'static Command,
     pub argument: &'a str,
     /// The language that the line gives away, if any.
     pub language: Option<Language>,
@@ -40,12 +40,12 @@ pub struct Recognised<'a> {
 }
 
 impl<'a> Recognised<'a> {
-    pub fn of(kind: CommandKind, argument: &'a str) -> Self {
+    pub fn of(kind: &'static Command, argument: &'a str) -> Self {
         Self { kind, argument, language: None, is_private: false, bot: None }
     }
 
     pub fn question(words: &'a str) -> Self {
-        Self { language: language_of(words), ..Self::of(CommandKind::Chat, words.trim()) }
+        Self { language: language_of(words), ..Self::of(commands::CHAT, words.trim()) }
     }
 }
 
@@ -56,12 +56,13 @@ pub struct Table {
 
 impl Table {
     pub fn new(config: &Config) -> Result<Self, Text> {
-        let built_in = BUILT_IN.iter().map(|&(kind, help, spellings)| {
+        let built_in = Command::all().into_iter().map(|kind| {
+            let spellings = kind.spellings;
             let short = spellings
                 .iter()
                 .filter_map(|it| Some(format!("AI {}", it.strip_prefix("AGENT ")?)));
             let spellings = spellings.iter().map(|&it| it.to_owned()).chain(short).collect();
-            Entry { kind, spellings, built_in_help: Some(help), own_help: None }
+            Entry { kind, spellings, own_help: None }
         });
         let mut entries: Vec<Entry> = built_in.collect();
         for (prefix, own) in config
@@ -71,21 +72,18 @@ impl Table {
             .iter()
             .filter(|(prefix, _)| !prefix.trim().is_empty())
         {
-            let kind: CommandKind =
-                serde_json::from_value(own.kind.as_str().into()).map_err(|_| {
-                    text!("config-wrong-value", path = format!("minecraft.commands.{prefix}.type"))
-                        .with("expected", text!("expected-command-type"))
-                })?;
+            let kind = Command::of_type(&own.kind).ok_or_else(|| {
+                text!("config-wrong-value", path = format!("minecraft.commands.{prefix}.type"))
+                    .with("expected", text!("expected-command-type"))
+            })?;
             let aliases = own.aliases.iter().filter(|alias| !alias.trim().is_empty());
             let own_help = own
                 .description
                 .as_ref()
                 .map(|it| format!("{} - {it}", own.usage.as_deref().unwrap_or_default()));
-            let built_in_help = BUILT_IN.iter().find(|it| it.0 == kind).map(|&(_, help, _)| help);
             let mut entry = Entry {
                 kind,
                 spellings: [prefix].into_iter().chain(aliases).cloned().collect(),
-                built_in_help,
                 own_help,
             };
             // An entry replaces its namesake. Spellings that the Python server lacks stay, since
@@ -121,75 +119,70 @@ impl Table {
         else {
             return mention(line).map(Recognised::question);
         };
-        let language = match kind {
-            CommandKind::Chat | CommandKind::ChatScript if argument.contains(is_chinese) => {
-                Some(Language::Zh)
-            }
-            CommandKind::Mcp => None,
-            _ => language_of(spelling),
+        let language = if is_question(kind) && argument.contains(is_chinese) {
+            Some(Language::Zh)
+        } else {
+            language_of(spelling).filter(|_| kind != commands::MCP)
         };
         Some(Recognised { language, ..Recognised::of(kind, argument) })
     }
 
-    fn is_meant(&self, kind: CommandKind, spelling: &str, argument: &str) -> bool {
-        match kind {
-            CommandKind::Help => argument.is_empty(),
-            CommandKind::SwitchModel if EVERYDAY.contains(&spelling) => {
-                argument.is_empty() || self.providers.contains(&argument.to_lowercase())
-            }
-            _ => true,
+    fn is_meant(&self, kind: &'static Command, spelling: &str, argument: &str) -> bool {
+        if kind == commands::SWITCH_MODEL && EVERYDAY.contains(&spelling) {
+            argument.is_empty() || self.providers.contains(&argument.to_lowercase())
+        } else {
+            argument.is_empty() || kind != commands::HELP
         }
     }
 
     /// The line in a world whose chat has other uses for `help` and `cmd`.
     pub fn recognise_ours<'a>(&self, line: &'a str) -> Option<Recognised<'a>> {
         let is_ours = ["agent", "ai"].contains(&first_word(line.trim()).0.as_str());
-        self.recognise(line)
-            .filter(|it| is_ours && !matches!(it.kind, CommandKind::Chat | CommandKind::ChatScript))
+        self.recognise(line).filter(|it| is_ours && !is_question(it.kind))
     }
 
     /// What follows a companion's tag.
     pub fn recognise_for<'a>(&self, bot: Bot, words: &'a str) -> Recognised<'a> {
         let command = match words.trim_end_matches(['!', '！', '.', '。']).to_lowercase().as_str()
         {
-            "stop" | "停止" | "停" | "停下" => Recognised::of(CommandKind::Stop, ""),
-            "help" | "帮助" => Recognised::of(CommandKind::Help, ""),
+            "stop" | "停止" | "停" | "停下" => Recognised::of(commands::STOP, ""),
+            "help" | "帮助" => Recognised::of(commands::HELP, ""),
             _ => self.recognise_ours(words).unwrap_or_else(|| Recognised::question(words)),
         };
         Recognised { bot: Some(bot), language: command.language.or(language_of(words)), ..command }
     }
 
     /// How to tell a player to type a command.
-    pub fn prefix(&self, kind: CommandKind, language: Language) -> &str {
+    pub fn prefix(&self, kind: &'static Command, language: Language) -> &str {
         self.entries.iter().find(|it| it.kind == kind).map_or("", |it| it.prefix(language))
     }
 
     /// One line for each entry.
     pub fn help(&self, language: Language, is_game: bool) -> impl Iterator<Item = Text> {
-        self.entries.iter().filter(move |it| is_game || !it.kind.needs_game()).filter_map(
-            move |entry| {
-                let is_own_prefix =
-                    BUILT_IN.iter().all(|(.., spellings)| spellings[0] != entry.spellings[0]);
-                let readable = |words: &&String| {
-                    is_own_prefix || language == Language::Zh || !words.contains(is_chinese)
-                };
-                let built_in = || Some(text!(entry.built_in_help?).render(language));
-                let help = entry.own_help.as_ref().filter(readable).cloned().or_else(built_in)?;
-                // In an adapter's world a bare `help` is meant for people.
-                let is_ignored = !is_game
-                    && entry.kind == CommandKind::Help
-                    && !entry.prefix(language).contains(' ');
-                let lead = if is_ignored { "AGENT " } else { "" };
-                Some(text!(
-                    "bullet",
-                    words = format!("{lead}{} {}", entry.prefix(language), help.trim_start())
-                ))
-            },
-        )
+        self.entries.iter().filter(move |it| is_game || !it.kind.needs_game()).map(move |entry| {
+            let is_own_prefix = entry.kind.spellings[0] != entry.spellings[0];
+            let readable = |words: &&String| {
+                is_own_prefix || language == Language::Zh || !words.contains(is_chinese)
+            };
+            let built_in = || text!(entry.kind.help).render(language);
+            let help = entry.own_help.as_ref().filter(readable).cloned().unwrap_or_else(built_in);
+            // In an adapter's world a bare `help` is meant for people.
+            let is_ignored =
+                !is_game && entry.kind == commands::HELP && !entry.prefix(language).contains(' ');
+            let lead = if is_ignored { "AGENT " } else { "" };
+            text!(
+                "bullet",
+                words = format!("{lead}{} {}", entry.prefix(language), help.trim_start())
+            )
+        })
     }
 }
 
 const NEWER_THAN_PYTHON: [&str; 6] = ["#login", " cmd", " model", " 模型", " help", " 帮助"];
+
+fn is_question(kind: &Command) -> bool {
+    [commands::CHAT, commands::CHAT_SCRIPT].contains(&kind)
+}
 
 fn language_of(words: &str) -> Option<Language> {
     if words.contains(is_chinese) {
@@ -248,7 +241,7 @@ mod tests {
     use super::*;
     use crate::model::fuzz;
 
-    fn read<'a>(table: &Table, line: &'a str) -> Option<(CommandKind, &'a str)> {
+    fn read<'a>(table: &Table, line: &'a str) -> Option<(&'static Command, &'a str)> {
         table.recognise(line).map(|it| (it.kind, it.argument))
     }
 
@@ -263,11 +256,23 @@ mod tests {
             "hey ＠ai，hi",
             "hi @ai?",
         ] {
-            assert_eq!(read(&table, line), Some((CommandKind::Chat, "hi")), "{line}");
+            assert_eq!(read(&table, line), Some((commands::CHAT, "hi")), "{line}");
         }
-        assert_eq!(read(&table, "@ai你好"), Some((CommandKind::Chat, "你好")));
-        assert_eq!(read(&table, "switch OpenAI"), Some((CommandKind::SwitchModel, "OpenAI")));
-        assert_eq!(read(&table, "AGENT 连续模式 开"), Some((CommandKind::ContinuousMode, "开")));
+        assert_eq!(read(&table, "@ai你好"), Some((commands::CHAT, "你好")));
+        assert_eq!(read(&table, "switch OpenAI"), Some((commands::SWITCH_MODEL, "OpenAI")));
+        assert_eq!(
+            read(&table, "AGENT 连续模式 开"),
+            Command::of_type("continuous_mode").zip(Some("开"))
+        );
+    }
+
+    #[test]
+    fn help_begins_with_asking_and_ends_with_itself() {
+        let table = Table::new(&Config::of(json!({}))).unwrap();
+        let help: Vec<_> =
+            table.help(Language::En, true).map(|it| it.render(Language::En)).collect();
+        assert!(help[0].contains("AGENT chat") && help[1].contains("AGENT stop"), "{help:?}");
+        assert!(help.last().unwrap().contains("help"), "{help:?}");
     }
 
     #[test]
@@ -292,9 +297,9 @@ mod tests {
         let commands =
             json!({"!ask": "chat", "运行命令": {"type": "run_command", "aliases": ["do"]}});
         let table = Table::new(&Config::of(json!({"minecraft": {"commands": commands}}))).unwrap();
-        assert_eq!(read(&table, "!ask hi"), Some((CommandKind::Chat, "hi")));
-        assert_eq!(read(&table, "AGENT chat hi"), Some((CommandKind::Chat, "hi")));
-        assert_eq!(read(&table, "do list"), Some((CommandKind::RunCommand, "list")));
+        assert_eq!(read(&table, "!ask hi"), Some((commands::CHAT, "hi")));
+        assert_eq!(read(&table, "AGENT chat hi"), Some((commands::CHAT, "hi")));
+        assert_eq!(read(&table, "do list"), Command::of_type("run_command").zip(Some("list")));
         assert_eq!(read(&table, "cmd list"), None);
     }
 
@@ -303,7 +308,7 @@ mod tests {
 
         #[test]
         fn the_argument_of_any_line_is_a_part_of_it(
-            line in fuzz::text(concat!(include_str!("table.rs"), include_str!("commands/list.rs"))),
+            line in fuzz::text(concat!(include_str!("table.rs"), include_str!("commands/asking.rs"), include_str!("commands/preferences.rs"))),
         ) {
             static TABLE: std::sync::LazyLock<Table> = std::sync::LazyLock::new(|| Table::new(&Config::of(json!({}))).unwrap());
             assert!(TABLE.recognise(&line).is_none_or(|it| line.contains(it.argument)));

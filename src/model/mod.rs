@@ -3,6 +3,7 @@
 #[cfg(test)]
 pub mod fuzz;
 mod ids;
+mod label;
 mod message;
 mod news;
 mod space;
@@ -12,6 +13,7 @@ mod turn;
 mod world;
 
 pub use ids::{ConnectionId, DEV_APP, GAME_APP, PlayerName, Seat, WorldId};
+pub use label::{Intent, Label, Risk};
 pub use message::{Message, Replay, Reply, ToolCall, ToolResult, ToolSpec, Usage};
 pub use news::{Herald, News};
 pub use space::{Bounds, Cell, Dimension, spaced};

@@ -8,32 +8,6 @@ use crate::{
     model::{Language, Text, ToolCall, clip},
 };
 
-/// Each tool's intent and risk. A name that ends in `_` stands for all that start so.
-const KINDS: &[(&str, &str, &[&str])] = &[
-    ("改变世界", "危险", &["run_minecraft_commands", "run_command"]),
-    (
-        "改变世界",
-        "高",
-        &[
-            "run_minecraft_command",
-            "run_world_command",
-            "build",
-            "undo_build",
-            "blueprint",
-            "write_file",
-            "edit_file",
-            "move_file",
-            "create_directory",
-        ],
-    ),
-    ("通知展示", "低", &["send_game_message", "send_actionbar_message"]),
-    ("通知展示", "中", &["send_"]),
-    ("查询世界", "低", &["get_player_snapshot", "get_look_block", "survey_area"]),
-    ("查询世界", "中", &["get_inventory_snapshot", "find_entities"]),
-    ("系统信息", "低", &["mcwiki_check_health", "list_available_providers", "remember"]),
-    ("查询知识", "低", &["mcwiki_", "web_search"]),
-    ("查询知识", "中", &["web_fetch"]),
-];
 /// These hold a player's words or a file's text.
 const UNRECORDED: [&str; 4] = ["fact", "content", "edits", "use_cache"];
 const MAX_CHARACTERS: usize = 120;
@@ -42,14 +16,6 @@ const MAX_PROGRAM_CHARACTERS: usize = 4000;
 const MAX_ITEMS: usize = 40;
 /// What follows these commands is speech.
 const SPEECH: [&str; 5] = ["say", "me", "tell", "msg", "w"];
-
-pub fn intent_and_risk(tool: &str) -> (&'static str, &'static str) {
-    let covers = |name: &&str| *name == tool || (name.ends_with('_') && tool.starts_with(name));
-    KINDS
-        .iter()
-        .find(|(.., names)| names.iter().any(covers))
-        .map_or(("unknown", "unknown"), |&(intent, risk, _)| (intent, risk))
-}
 
 pub fn parameters(call: &ToolCall, redactor: &Redactor) -> Value {
     shortened("", &call.sendable_arguments(), redactor)

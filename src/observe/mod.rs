@@ -24,7 +24,7 @@ pub use recorder::Recorder;
 
 use crate::{
     config::Config,
-    model::{Text, lock},
+    model::{Label, Text, lock},
 };
 use journal::Journal;
 use metrics::Metrics;
@@ -34,6 +34,8 @@ const RECENT_LINES: usize = 1000;
 
 pub struct Observer {
     config: Arc<Config>,
+    /// By a tool's name.
+    label_of: fn(&str) -> Label,
     audit: Option<Journal>,
     trace: Option<Journal>,
     recent: Mutex<VecDeque<String>>,
@@ -54,7 +56,7 @@ pub struct Running {
 }
 
 impl Observer {
-    pub fn new(config: Arc<Config>) -> Self {
+    pub fn new(config: Arc<Config>, label_of: fn(&str) -> Label) -> Self {
         let (agent, harness) = (&config.settings.agent, &config.settings.agent.runtime_harness);
         Self {
             audit: (harness.enabled && harness.audit_enabled)
@@ -65,6 +67,7 @@ impl Observer {
             recent: Mutex::default(),
             running: Mutex::default(),
             metrics: Metrics::new(),
+            label_of,
             config,
         }
     }

@@ -12,8 +12,8 @@ use super::{Observer, Running, audit};
 use crate::{
     locale::operator_language,
     model::{
-        Approval, Asker, Decision, Ending, Event, Op, PlayerName, Submission, Text, ToolCall,
-        Usage, clip, lock, text,
+        Approval, Asker, Decision, Ending, Event, Label, Op, PlayerName, Submission, Text,
+        ToolCall, Usage, clip, lock, text,
     },
 };
 
@@ -273,8 +273,8 @@ impl Recorder {
         started: Option<Instant>,
         error: Option<&Text>,
     ) -> Value {
-        let ((intent, risk), kind) =
-            (audit::intent_and_risk(&call.name), error.map(audit::error_kind));
+        let Label(intent, risk) = (self.observer.label_of)(&call.name);
+        let kind = error.map(audit::error_kind);
         let status = if error.is_some() { "failure" } else { "success" };
         let result = json!({
             "success": status, "result_preview": null, "failure_reason": error.map(|it| audit::failure_reason(it, operator_language())),

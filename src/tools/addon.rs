@@ -5,13 +5,15 @@ use schemars::JsonSchema;
 use serde::Deserialize;
 use serde_json::{Value, json};
 
-use super::{Context, Plan, Tool, snapshot::one_player};
+use super::{Context, Offer, Plan, Tool, register, snapshot::one_player};
 use crate::{
     bedrock::{commands, ids::Kind, mend::mend},
     build::footprint,
-    model::{CommandLine, PlayerName, Role, Text, text},
+    model::{CommandLine, Intent, Label, PlayerName, Risk, Role, Text, text},
     policy::Effect,
 };
+
+register!(Inventory, LookBlock, FindEntities, SurveyArea, WorldCommand);
 
 const MAX_ENTITIES: usize = 20;
 
@@ -81,6 +83,8 @@ fn list<'a>(answer: &'a Value, key: &str) -> impl Iterator<Item = &'a Value> {
 
 impl Tool for Inventory {
     const NAME: &'static str = "get_inventory_snapshot";
+    const OFFER: Offer = Offer::WithAddon;
+    const LABEL: Label = Label(Intent::ReadWorld, Risk::Medium);
 
     async fn plan(self, context: &Context) -> Result<Plan<'_>, Text> {
         let asker = &context.asker;
@@ -127,6 +131,8 @@ fn summed(inventory: &Value) -> Value {
 
 impl Tool for LookBlock {
     const NAME: &'static str = "get_look_block";
+    const OFFER: Offer = Offer::WithAddon;
+    const LABEL: Label = Label(Intent::ReadWorld, Risk::Low);
 
     async fn plan(self, context: &Context) -> Result<Plan<'_>, Text> {
         let payload = json!({
@@ -147,6 +153,8 @@ impl Tool for LookBlock {
 
 impl Tool for FindEntities {
     const NAME: &'static str = "find_entities";
+    const OFFER: Offer = Offer::WithAddon;
+    const LABEL: Label = Label(Intent::ReadWorld, Risk::Medium);
 
     async fn plan(self, context: &Context) -> Result<Plan<'_>, Text> {
         let mut payload = json!({"target": subject(self.target.as_deref(), context)?, "radius": self.radius.unwrap_or(32).clamp(1, 128)});
@@ -174,6 +182,8 @@ impl Tool for FindEntities {
 
 impl Tool for SurveyArea {
     const NAME: &'static str = "survey_area";
+    const OFFER: Offer = Offer::WithAddon;
+    const LABEL: Label = Label(Intent::ReadWorld, Risk::Low);
 
     async fn plan(self, context: &Context) -> Result<Plan<'_>, Text> {
         let payload = json!({"target": context.asker.seat.player, "radius": self.radius.unwrap_or(16).clamp(4, 48)});
@@ -183,6 +193,8 @@ impl Tool for SurveyArea {
 
 impl Tool for WorldCommand {
     const NAME: &'static str = "run_world_command";
+    const OFFER: Offer = Offer::WithAddon;
+    const LABEL: Label = Label(Intent::Change, Risk::High);
 
     async fn plan(self, context: &Context) -> Result<Plan<'_>, Text> {
         let command =

@@ -5,13 +5,18 @@ use schemars::JsonSchema;
 use serde::Deserialize;
 use serde_json::{Value, json};
 
-use super::{Context, Plan, Tool, build::job::Job, typed_call};
+use super::{Context, Offer, Plan, Tool, build::job::Job, register, typed_call};
 use crate::{
     bedrock::{chat, commands, mend::mend, queries},
     build::{footprint, history::Subject},
-    model::{Answer, Bounds, CommandLine, Event, Outcome, Text, ToolCall, clip, text},
+    model::{
+        Answer, Bounds, CommandLine, Event, Intent, Label, Outcome, Risk, Text, ToolCall, clip,
+        text,
+    },
     policy::Effect,
 };
+
+register!(RunCommand, RunCommands);
 
 const BATCH_RESULT_CHARACTERS: usize = 160;
 
@@ -35,6 +40,8 @@ pub fn typed_command(line: &str) -> ToolCall {
 
 impl Tool for RunCommand {
     const NAME: &'static str = "run_minecraft_command";
+    const OFFER: Offer = Offer::InGame;
+    const LABEL: Label = Label(Intent::Change, Risk::High);
 
     async fn plan(self, context: &Context) -> Result<Plan<'_>, Text> {
         let only = |_: &[Prepared], mut results: Results, _: &Context| {
@@ -46,6 +53,8 @@ impl Tool for RunCommand {
 
 impl Tool for RunCommands {
     const NAME: &'static str = "run_minecraft_commands";
+    const OFFER: Offer = Offer::InGame;
+    const LABEL: Label = Label(Intent::Change, Risk::Dangerous);
 
     async fn plan(self, context: &Context) -> Result<Plan<'_>, Text> {
         Ok(plan(self.prepare(context)?, report_batch, context))

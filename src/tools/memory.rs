@@ -3,11 +3,13 @@
 use schemars::JsonSchema;
 use serde::Deserialize;
 
-use super::{Context, Plan, Tool};
+use super::{Context, Offer, Plan, Tool, register};
 use crate::{
     bedrock::queries::{self, Standpoint},
-    model::{Text, text},
+    model::{Intent, Label, Risk, Text, text},
 };
+
+register!(Remember);
 
 /// Keep a lasting fact about the player, or a named place, for later conversations.
 #[derive(Deserialize, JsonSchema)]
@@ -20,6 +22,8 @@ pub struct Remember {
 
 impl Tool for Remember {
     const NAME: &'static str = "remember";
+    const OFFER: Offer = Offer::Always;
+    const LABEL: Label = Label(Intent::System, Risk::Low);
 
     async fn plan(self, context: &Context) -> Result<Plan<'_>, Text> {
         let mut fact = context.config.redactor.redact(&self.fact).into_owned();

@@ -3,15 +3,17 @@
 use schemars::JsonSchema;
 use serde::Deserialize;
 
-use super::{Context, Plan, Tool, command};
+use super::{Context, Offer, Plan, Tool, command, register};
 use crate::{
     bedrock::{
         chat::{self, Room},
         commands::{self, rawtext},
     },
-    model::{CommandLine, Text, text},
+    model::{CommandLine, Intent, Label, Risk, Text, text},
     policy::Effect,
 };
+
+register!(GameMessage, ColoredMessage, TitleMessage, ActionbarMessage, ScriptEvent);
 
 /// These commands are not paced, and a flood can crash the game.
 const MAX_PIECES: usize = 4;
@@ -61,6 +63,8 @@ pub struct ScriptEvent {
 
 impl Tool for GameMessage {
     const NAME: &'static str = "send_game_message";
+    const OFFER: Offer = Offer::InGame;
+    const LABEL: Label = Label(Intent::Show, Risk::Low);
 
     async fn plan(self, context: &Context) -> Result<Plan<'_>, Text> {
         ColoredMessage { message: self.message, color: None, broadcast: self.broadcast }
@@ -71,6 +75,8 @@ impl Tool for GameMessage {
 
 impl Tool for ColoredMessage {
     const NAME: &'static str = "send_colored_message";
+    const OFFER: Offer = Offer::InGame;
+    const LABEL: Label = Label(Intent::Show, Risk::Medium);
 
     async fn plan(self, context: &Context) -> Result<Plan<'_>, Text> {
         let written = self.color.as_deref().unwrap_or("a");
@@ -96,6 +102,8 @@ impl Tool for ColoredMessage {
 
 impl Tool for TitleMessage {
     const NAME: &'static str = "send_title_message";
+    const OFFER: Offer = Offer::InGame;
+    const LABEL: Label = Label(Intent::Show, Risk::Medium);
 
     async fn plan(self, context: &Context) -> Result<Plan<'_>, Text> {
         let audience = audience(self.broadcast, context);
@@ -114,6 +122,8 @@ impl Tool for TitleMessage {
 
 impl Tool for ActionbarMessage {
     const NAME: &'static str = "send_actionbar_message";
+    const OFFER: Offer = Offer::InGame;
+    const LABEL: Label = Label(Intent::Show, Risk::Low);
 
     async fn plan(self, context: &Context) -> Result<Plan<'_>, Text> {
         let words = rawtext(&clean(&self.message, context));
@@ -126,6 +136,8 @@ impl Tool for ActionbarMessage {
 
 impl Tool for ScriptEvent {
     const NAME: &'static str = "send_script_event";
+    const OFFER: Offer = Offer::InGame;
+    const LABEL: Label = Label(Intent::Show, Risk::Medium);
 
     async fn plan(self, context: &Context) -> Result<Plan<'_>, Text> {
         let id = self.message_id.as_deref().unwrap_or("server:data");

@@ -2,6 +2,7 @@
 
 mod addon;
 mod build;
+mod built_in;
 mod command;
 mod context;
 pub mod foreign;
@@ -21,17 +22,17 @@ mod workspace;
 mod world;
 
 use futures_util::future::BoxFuture;
-use schemars::JsonSchema;
-use serde::de::DeserializeOwned;
 
 pub use build::{is_typed_undo, typed_blueprint, typed_undo};
+pub use built_in::label_of;
+use built_in::{Offer, Tool, register};
 pub use command::typed_command;
 pub use context::{Context, Services, Worker};
 pub use registry::Registry;
 pub use venue::{Claim, Venue};
 
 use crate::{
-    model::{Text, ToolCall},
+    model::{Text, ToolCall, text},
     policy::Effect,
 };
 
@@ -42,14 +43,6 @@ const TYPED_ID: &str = "typed";
 
 fn typed_call(name: &str, arguments: serde_json::Value) -> ToolCall {
     ToolCall { id: TYPED_ID.into(), name: name.into(), arguments: arguments.to_string() }
-}
-
-/// A built-in tool. Its fields are its arguments, and their doc comments are what the model reads.
-trait Tool: DeserializeOwned + JsonSchema + Send + 'static {
-    const NAME: &'static str;
-
-    /// Works out what the call would do. It may read the world, and must change nothing.
-    fn plan(self, context: &Context) -> impl Future<Output = Result<Plan<'_>, Text>> + Send;
 }
 
 pub struct Plan<'a> {
@@ -104,6 +97,12 @@ pub enum ToolError {
     Failed(Text),
     /// An earlier action of the same reply has failed.
     Skipped(Text),
+}
+
+impl From<serde_json::Error> for ToolError {
+    fn from(error: serde_json::Error) -> Self {
+        Self::Malformed(text!("tool-bad-arguments", reason = error))
+    }
 }
 
 impl ToolError {

@@ -3,8 +3,10 @@
 use schemars::JsonSchema;
 use serde::Deserialize;
 
-use super::{Context, Plan, Tool};
-use crate::model::Text;
+use super::{Context, Offer, Plan, Tool, register};
+use crate::model::{Intent, Label, Risk, Text};
+
+register!(ListProviders);
 
 /// The model providers that are set up.
 #[derive(Deserialize, JsonSchema)]
@@ -12,6 +14,8 @@ pub struct ListProviders {}
 
 impl Tool for ListProviders {
     const NAME: &'static str = "list_available_providers";
+    const OFFER: Offer = Offer::ByName;
+    const LABEL: Label = Label(Intent::System, Risk::Low);
 
     async fn plan(self, context: &Context) -> Result<Plan<'_>, Text> {
         let available = context.config.endpoints.iter().filter(|it| it.is_available());

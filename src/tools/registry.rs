@@ -2,72 +2,14 @@
 
 use std::{collections::HashSet, sync::Arc};
 
-use futures_util::{FutureExt, future::BoxFuture};
-use serde_json::Value;
-
 use super::{
-    Context, Plan, Tool, ToolError, addon, build, command,
-    mcp::RemoteTool,
-    memory, message, providers, schema,
-    scripts::Script,
-    skills, snapshot, wiki,
-    workspace::{files, listing, shell, web},
-    world,
+    Context, Offer, Plan, ToolError, built_in::BuiltIn, mcp::RemoteTool, scripts::Script, world,
 };
-use crate::config::WorkspaceSettings;
 use crate::model::{ToolCall, ToolSpec, clip, text};
 
-type Planner = for<'a> fn(Value, &'a Context) -> BoxFuture<'a, Result<Plan<'a>, ToolError>>;
-
 struct Entry {
+    tool: &'static BuiltIn,
     spec: ToolSpec,
-    plan: Planner,
-    offer: Offer,
-}
-
-#[derive(Clone, Copy)]
-enum Offer {
-    Always,
-    InGame,
-    InWorkspace(fn(&WorkspaceSettings) -> bool),
-    WithAddon,
-    WithWorldTools,
-    /// No player needs it, so it costs tokens only where `tools.only` names it.
-    ByName,
-}
-
-impl Entry {
-    fn of<T: Tool>(offer: Offer) -> Self {
-        fn plan<T: Tool>(
-            arguments: Value,
-            context: &Context,
-        ) -> BoxFuture<'_, Result<Plan<'_>, ToolError>> {
-            async move {
-                let tool: T = serde_json::from_value(arguments).map_err(bad_arguments)?;
-                tool.plan(context).await.map_err(ToolError::Refused)
-            }
-            .boxed()
-        }
-        Self { spec: schema::spec_of::<T>(T::NAME), plan: plan::<T>, offer }
-    }
-
-    fn is_offered(&self, context: &Context) -> bool {
-        context.wants(&self.spec.name)
-            && match self.offer {
-                Offer::Always => true,
-                Offer::WithWorldTools => context.world.tools().len() > 1,
-                Offer::InGame => context.world.is_game(),
-                Offer::InWorkspace(is_on) => {
-                    context.workspace().is_some() && is_on(&context.config.settings.workspace)
-                }
-                Offer::WithAddon => context.world.can(&self.spec.name),
-                Offer::ByName => context.config.settings.tools.only.is_some(),
-            }
-    }
-}
-
-fn bad_arguments(error: serde_json::Error) -> ToolError {
-    ToolError::Malformed(text!("tool-bad-arguments", reason = error))
 }
 
 enum Usable<'a> {
@@ -89,59 +31,13 @@ impl Usable<'_> {
 }
 
 pub struct Registry {
-    /// In a fixed order, since providers cache by prefix.
     entries: Vec<Entry>,
 }
 
 impl Registry {
     pub fn new() -> Self {
-        use Offer::{Always, ByName, InGame, InWorkspace, WithAddon, WithWorldTools};
-        let in_workspace = InWorkspace(|_| true);
-        let entries = vec![
-            Entry::of::<command::RunCommand>(InGame),
-            Entry::of::<command::RunCommands>(InGame),
-            Entry::of::<build::Build>(InGame),
-            Entry::of::<build::Undo>(InGame),
-            Entry::of::<build::Blueprint>(InGame),
-            Entry::of::<snapshot::PlayerSnapshot>(InGame),
-            Entry::of::<memory::Remember>(Always),
-            Entry::of::<message::GameMessage>(InGame),
-            Entry::of::<message::ColoredMessage>(InGame),
-            Entry::of::<message::TitleMessage>(InGame),
-            Entry::of::<message::ActionbarMessage>(InGame),
-            Entry::of::<message::ScriptEvent>(InGame),
-            Entry::of::<wiki::Search>(Always),
-            Entry::of::<wiki::GetPage>(Always),
-            Entry::of::<wiki::PageExists>(Always),
-            Entry::of::<addon::Inventory>(WithAddon),
-            Entry::of::<addon::LookBlock>(WithAddon),
-            Entry::of::<addon::FindEntities>(WithAddon),
-            Entry::of::<addon::SurveyArea>(WithAddon),
-            Entry::of::<addon::WorldCommand>(WithAddon),
-            Entry::of::<world::Batch>(WithWorldTools),
-            Entry::of::<skills::Skills>(WithWorldTools),
-            Entry::of::<wiki::Health>(ByName),
-            Entry::of::<wiki::Namespaces>(ByName),
-            Entry::of::<providers::ListProviders>(ByName),
-            Entry::of::<files::ReadText>(in_workspace),
-            Entry::of::<files::ReadFile>(in_workspace),
-            Entry::of::<files::ReadMedia>(in_workspace),
-            Entry::of::<files::ReadMany>(in_workspace),
-            Entry::of::<files::Write>(in_workspace),
-            Entry::of::<files::Edit>(in_workspace),
-            Entry::of::<files::CreateDirectory>(in_workspace),
-            Entry::of::<files::Move>(in_workspace),
-            Entry::of::<listing::List>(in_workspace),
-            Entry::of::<listing::ListWithSizes>(in_workspace),
-            Entry::of::<listing::Tree>(in_workspace),
-            Entry::of::<listing::Search>(in_workspace),
-            Entry::of::<listing::Info>(in_workspace),
-            Entry::of::<listing::Roots>(in_workspace),
-            Entry::of::<shell::RunCommand>(in_workspace),
-            Entry::of::<web::Search>(InWorkspace(|it| it.web_search)),
-            Entry::of::<web::Fetch>(InWorkspace(|it| it.web_fetch)),
-        ];
-        Self { entries }
+        let entry = |tool: &'static BuiltIn| Entry { tool, spec: (tool.spec)(tool.name) };
+        Self { entries: BuiltIn::all().into_iter().map(entry).collect() }
     }
 
     /// The names in `tools.only` that are no built-in tool's.
@@ -178,9 +74,9 @@ impl Registry {
         let found = found.ok_or_else(|| {
             ToolError::Malformed(text!("tool-unknown", name = clip(&call.name, 64)))
         })?;
-        let arguments = call.parsed_arguments().map_err(bad_arguments)?;
+        let arguments = call.parsed_arguments()?;
         match found {
-            Usable::BuiltIn(entry) => (entry.plan)(arguments, context).await,
+            Usable::BuiltIn(entry) => (entry.tool.plan)(arguments, context).await,
             Usable::OfWorld(spec) => {
                 world::plan(vec![(spec.name, arguments)], context).map_err(ToolError::Refused)
             }
@@ -193,13 +89,14 @@ impl Registry {
     fn usable(&self, context: &Context) -> Vec<Usable<'_>> {
         // `tools.only` spares a small model, and takes nothing from a player who types.
         let may_type = |it: &Entry| {
-            let is_possible = context.world.is_game() || matches!(it.offer, Offer::WithWorldTools);
+            let is_possible =
+                context.world.is_game() || matches!(it.tool.offer, Offer::WithWorldTools);
             context.is_typed && is_possible && !context.is_denied(&it.spec.name)
         };
         let built_in = self
             .entries
             .iter()
-            .filter(|it| it.is_offered(context) || may_type(it))
+            .filter(|it| it.tool.is_offered(context) || may_type(it))
             .map(Usable::BuiltIn);
         let of_world = context.world.tools().into_iter().map(|it| Usable::OfWorld(it.spec));
         let scripts = context.services.scripts.all().into_iter().map(Usable::Script);

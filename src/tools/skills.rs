@@ -6,12 +6,14 @@ use schemars::JsonSchema;
 use serde::Deserialize;
 use serde_json::json;
 
-use super::{Context, Plan, Tool, typed_call};
+use super::{Context, Offer, Plan, Tool, register, typed_call};
 use crate::{
     config::read_json,
-    model::{Message, Text, ToolCall, WorldTool, clip, text},
+    model::{Intent, Label, Message, Risk, Text, ToolCall, WorldTool, clip, text},
     store::{Skill, Turn},
 };
+
+register!(Skills);
 
 /// Of a player's own, and again of the operator's. Each costs tokens in every request.
 const MAX_SKILLS: usize = 20;
@@ -40,6 +42,8 @@ pub fn typed_skill(action: &str, name: &str) -> ToolCall {
 
 impl Tool for Skills {
     const NAME: &'static str = "skill";
+    const OFFER: Offer = Offer::WithWorldTools;
+    const LABEL: Label = Label(Intent::Change, Risk::High);
 
     async fn plan(self, context: &Context) -> Result<Plan<'_>, Text> {
         let name =

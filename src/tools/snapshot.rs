@@ -5,11 +5,13 @@ use schemars::JsonSchema;
 use serde::Deserialize;
 use serde_json::{Value, json};
 
-use super::{Context, Plan, Tool};
+use super::{Context, Offer, Plan, Tool, register};
 use crate::{
     bedrock::queries::{self, Standpoint},
-    model::{PlayerName, Text, World, text},
+    model::{Intent, Label, PlayerName, Risk, Text, World, text},
 };
+
+register!(PlayerSnapshot);
 
 const MAX_PLAYERS: usize = 10;
 
@@ -22,6 +24,8 @@ pub struct PlayerSnapshot {
 
 impl Tool for PlayerSnapshot {
     const NAME: &'static str = "get_player_snapshot";
+    const OFFER: Offer = Offer::InGame;
+    const LABEL: Label = Label(Intent::ReadWorld, Risk::Low);
 
     async fn plan(self, context: &Context) -> Result<Plan<'_>, Text> {
         let one = one_player(self.target.as_deref(), context)?;

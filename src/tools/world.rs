@@ -4,11 +4,13 @@ use schemars::JsonSchema;
 use serde::Deserialize;
 use serde_json::{Map, Value};
 
-use super::{Context, Plan, Tool};
+use super::{Context, Offer, Plan, Tool, register};
 use crate::{
-    model::{Text, clip, text},
+    model::{Intent, Label, Risk, Text, clip, text},
     policy::Effect,
 };
+
+register!(Batch);
 
 const MAX_BATCH: usize = 10;
 /// An approver must be able to read all of them.
@@ -29,6 +31,8 @@ struct Call {
 
 impl Tool for Batch {
     const NAME: &'static str = "run_tools_in_order";
+    const OFFER: Offer = Offer::WithWorldTools;
+    const LABEL: Label = Label(Intent::Change, Risk::High);
 
     async fn plan(self, context: &Context) -> Result<Plan<'_>, Text> {
         if !(1..=MAX_BATCH).contains(&self.calls.len()) {

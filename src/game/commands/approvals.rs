@@ -1,11 +1,20 @@
 //! `AGENT approve` and `AGENT deny`.
 
-use super::{Answered, Caller};
+use super::{Answered, Caller, command};
 use crate::{
     game::{connection::Connection, table::first_word, voice::Response},
     model::{Decision, text},
     policy::Standing,
 };
+
+command! {
+    TOOL_APPROVE, Permissions, Anywhere, "help-approve", ["AGENT 同意", "AGENT approve", "AGENT allow"],
+    |connection, caller, typed| approve(connection, caller, typed.argument)
+}
+command! {
+    TOOL_DENY, Permissions, Anywhere, "help-deny", ["AGENT 拒绝", "AGENT deny", "AGENT reject"],
+    |connection, caller, typed| deny(connection, caller, typed.argument)
+}
 
 enum Subject {
     One(Option<String>),
@@ -23,7 +32,7 @@ fn subject(caller: &Caller, argument: &str) -> Subject {
     }
 }
 
-pub fn approve(connection: &Connection, caller: &Caller, argument: &str) -> Answered {
+fn approve(connection: &Connection, caller: &Caller, argument: &str) -> Answered {
     caller.require_admin()?;
     let (approvals, admin) = (&connection.games.agent.services.approvals, &caller.asker);
     let standing = match subject(caller, argument) {
@@ -51,7 +60,7 @@ pub fn approve(connection: &Connection, caller: &Caller, argument: &str) -> Answ
     Ok(Response::Success(confirmation))
 }
 
-pub fn deny(connection: &Connection, caller: &Caller, argument: &str) -> Answered {
+fn deny(connection: &Connection, caller: &Caller, argument: &str) -> Answered {
     let approvals = &connection.games.agent.services.approvals;
     Ok(Response::Success(match subject(caller, argument) {
         Subject::One(id) => {

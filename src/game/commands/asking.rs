@@ -1,6 +1,6 @@
 //! The commands that become submissions: questions, and tool calls that a player types.
 
-use super::{Answered, Caller};
+use super::{Answered, Caller, command};
 use crate::{
     game::{
         connection::Connection,
@@ -13,10 +13,35 @@ use crate::{
     tools,
 };
 
+command! {
+    CHAT, Asking, InGame, "help-chat", ["AGENT 聊天", "AGENT chat"],
+    |connection, caller, typed| chat(connection, caller, typed)
+}
+command! {
+    UNDO, Building, InGame, "help-undo", ["AGENT 撤销", "AGENT undo"],
+    |connection, caller, typed| call(connection, caller, tools::typed_undo(false, typed.argument))
+}
+command! {
+    REDO, Building, InGame, "help-redo", ["AGENT 重做", "AGENT redo"],
+    |connection, caller, typed| call(connection, caller, tools::typed_undo(true, typed.argument))
+}
+command! {
+    BLUEPRINT, Building, InGame, "help-blueprint", ["AGENT 蓝图", "AGENT blueprint", "AGENT blueprints"],
+    |connection, caller, typed| blueprint(connection, caller, typed.argument)
+}
+command! {
+    CHAT_SCRIPT, Tools, InGame, "help-script", ["AGENT 脚本", "AGENT script"],
+    |connection, caller, typed| script(connection, caller, typed.argument)
+}
+command! {
+    RUN_COMMAND, Tools, InGame, "help-cmd", ["运行命令", "cmd", "runcmd", "AGENT cmd"],
+    |connection, caller, typed| call(connection, caller, tools::typed_command(typed.argument))
+}
+
 /// Several times what the game lets a player type.
 const MAX_QUESTION_CHARACTERS: usize = 4000;
 
-pub fn chat(connection: &Connection, caller: &Caller, command: &Recognised<'_>) -> Answered {
+fn chat(connection: &Connection, caller: &Caller, command: &Recognised<'_>) -> Answered {
     let is_public = !command.is_private && connection.broadcast.covers(&caller.asker.seat.player);
     ask(
         connection,
@@ -26,7 +51,7 @@ pub fn chat(connection: &Connection, caller: &Caller, command: &Recognised<'_>) 
     )
 }
 
-pub fn script(connection: &Connection, caller: &Caller, question: &str) -> Answered {
+fn script(connection: &Connection, caller: &Caller, question: &str) -> Answered {
     // The answer reaches add-ons as commands, and the asker can dictate it.
     let gate = &connection.games.agent.services.gate;
     gate.judge(&caller.asker, &[Effect::Command("scriptevent server:data".into())])?;
@@ -53,11 +78,11 @@ pub fn checked(question: &str) -> Result<String, Text> {
     }
 }
 
-pub fn call(connection: &Connection, caller: &Caller, call: ToolCall) -> Answered {
+fn call(connection: &Connection, caller: &Caller, call: ToolCall) -> Answered {
     connection.submit(&caller.asker, Op::Call(call), Output::Reply).map(|()| Response::Nothing)
 }
 
-pub fn blueprint(connection: &Connection, caller: &Caller, argument: &str) -> Answered {
+fn blueprint(connection: &Connection, caller: &Caller, argument: &str) -> Answered {
     let (verb, name) = first_word(argument);
     let action = match verb.as_str() {
         "" | "list" | "列表" => "list",

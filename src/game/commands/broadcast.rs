@@ -1,10 +1,15 @@
 //! `AGENT broadcast`: whose answers everyone sees.
 
-use super::{Answered, Caller, on_or_off, switch};
+use super::{Answered, Caller, command, on_or_off, switch};
 use crate::{
     game::{table::first_word, voice::Response},
     model::{PlayerName, text},
 };
+
+command! {
+    AI_BROADCAST, Preferences, InGame, "help-broadcast", ["AGENT 广播", "AGENT broadcast"],
+    |connection, caller, typed| connection.broadcast.answer(caller, typed.argument)
+}
 
 pub struct Broadcast {
     everyone: bool,
@@ -20,7 +25,7 @@ impl Broadcast {
         self.everyone || self.players.iter().any(|it| it.matches(player.as_str()))
     }
 
-    pub(super) fn command(&mut self, caller: &Caller, argument: &str) -> Answered {
+    fn answer(&mut self, caller: &Caller, argument: &str) -> Answered {
         let (verb, rest) = first_word(argument);
         if !matches!(verb.as_str(), "" | "状态" | "status") {
             caller.require_admin()?;

@@ -2,13 +2,26 @@
 
 use std::sync::Arc;
 
-use super::{Answered, Caller, asking::checked};
+use super::{Answered, Caller, asking::checked, command};
 use crate::{
     body::{Body, Bot},
     game::{connection::Connection, presenter::Output, table::first_word, voice::Response},
     model::{Op, Role, Seat, Text, lock, text},
     tools::skills::typed_skill,
 };
+
+command! {
+    SUMMON, Companions, Anywhere, "help-summon", ["AGENT 召唤", "AGENT summon"],
+    |connection, caller, typed| summon(connection, caller, typed.argument).await
+}
+command! {
+    DISMISS, Companions, Anywhere, "help-dismiss", ["AGENT 遣散", "AGENT dismiss"],
+    |connection, caller, typed| dismiss(connection, caller, typed.argument).await
+}
+command! {
+    SKILL, Companions, Anywhere, "help-skill", ["AGENT 技能", "AGENT skill", "AGENT skills"],
+    |connection, caller, typed| skill(connection, caller, typed.argument).await
+}
 
 impl Connection {
     /// Each companion has a conversation of its own with each player, so that several work at once.
@@ -78,7 +91,7 @@ fn tag_in(argument: &str) -> String {
     tag.parse().map_or(tag.to_owned(), |number: usize| format!("bot{number}"))
 }
 
-pub async fn summon(connection: &mut Connection, caller: &Caller, argument: &str) -> Answered {
+async fn summon(connection: &mut Connection, caller: &Caller, argument: &str) -> Answered {
     caller.require_member()?;
     let (peer, tag) = (connection.find_bodies().await?, tag_in(argument));
     let bot = {
@@ -99,7 +112,7 @@ pub async fn summon(connection: &mut Connection, caller: &Caller, argument: &str
     })
 }
 
-pub async fn dismiss(connection: &mut Connection, caller: &Caller, argument: &str) -> Answered {
+async fn dismiss(connection: &mut Connection, caller: &Caller, argument: &str) -> Answered {
     caller.require_member()?;
     let (peer, tag) = (connection.find_bodies().await?, tag_in(argument));
     let found = {
@@ -133,7 +146,7 @@ fn answer_later(
     Ok(Response::Nothing)
 }
 
-pub async fn skill(connection: &mut Connection, caller: &Caller, argument: &str) -> Answered {
+async fn skill(connection: &mut Connection, caller: &Caller, argument: &str) -> Answered {
     let (verb, name) = first_word(argument);
     let action = match verb.as_str() {
         "" | "list" | "列表" => "list",

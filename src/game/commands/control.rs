@@ -1,12 +1,17 @@
 //! `AGENT stop`.
 
-use super::{Answered, Caller};
+use super::{Answered, Caller, command};
 use crate::{
     game::{connection::Connection, voice::Response},
     model::{PlayerName, Seat, text},
 };
 
-pub async fn stop(connection: &Connection, caller: &Caller, argument: &str) -> Answered {
+command! {
+    STOP, Asking, Anywhere, "help-stop", ["AGENT 停止", "AGENT stop"],
+    |connection, caller, typed| stop(connection, caller, typed.argument).await
+}
+
+async fn stop(connection: &Connection, caller: &Caller, argument: &str) -> Answered {
     let own = &caller.asker.seat;
     let player = PlayerName::typed(argument).filter(|name| !own.player.matches(name.as_str()));
     if player.is_some() {

@@ -1,6 +1,6 @@
 //! `AGENT conversation` and `AGENT context`.
 
-use super::{Answered, Caller, saves, switch};
+use super::{Answered, Caller, command, saves, switch};
 use crate::{
     agent::{history_tokens, turn_threshold},
     game::{connection::Connection, presenter::Output, table::first_word, voice::Response},
@@ -8,9 +8,18 @@ use crate::{
     store::Conversation,
 };
 
+command! {
+    CONVERSATION, Conversations, Anywhere, "help-conversation", ["AGENT 对话", "AGENT conv", "AGENT conversation"],
+    |connection, caller, typed| conversation(connection, caller, typed.argument).await
+}
+command! {
+    CONTEXT, Conversations, Anywhere, "help-context", ["AGENT 上下文", "AGENT context"],
+    |connection, caller, typed| context(connection, caller, typed.argument).await
+}
+
 const PAGE: usize = 20;
 
-pub async fn conversation(connection: &Connection, caller: &Caller, argument: &str) -> Answered {
+async fn conversation(connection: &Connection, caller: &Caller, argument: &str) -> Answered {
     let (session, (verb, rest)) = (&caller.session, first_word(argument));
     let id = connection.games.agent.config.redactor.redact(rest);
     match verb.as_str() {
@@ -47,7 +56,7 @@ pub async fn conversation(connection: &Connection, caller: &Caller, argument: &s
     }
 }
 
-pub async fn context(connection: &Connection, caller: &Caller, argument: &str) -> Answered {
+async fn context(connection: &Connection, caller: &Caller, argument: &str) -> Answered {
     let Some(on) = switch(&first_word(argument).0) else {
         return conversation(connection, caller, argument).await;
     };

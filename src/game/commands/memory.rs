@@ -1,14 +1,19 @@
 //! `AGENT memory`: what is remembered of a player.
 
-use super::{Answered, Caller};
+use super::{Answered, Caller, command};
 use crate::{
     game::{table::first_word, voice::Response},
     model::text,
 };
 
+command! {
+    MEMORY, Conversations, Anywhere, "help-memory", ["AGENT 记忆", "AGENT memory"],
+    |_, caller, typed| memory(caller, typed.argument)
+}
+
 const PAGE: usize = 15;
 
-pub fn memory(caller: &Caller, argument: &str) -> Answered {
+fn memory(caller: &Caller, argument: &str) -> Answered {
     let (verb, rest) = first_word(argument);
     match verb.as_str() {
         "forget" | "delete" | "忘记" | "遗忘" | "删除" => forget(caller, &first_word(rest).0),

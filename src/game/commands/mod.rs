@@ -3,10 +3,11 @@
 mod approvals;
 mod asking;
 mod broadcast;
+mod command;
 mod companions;
 mod control;
 mod conversation;
-mod list;
+
 mod memory;
 mod preferences;
 mod reports;
@@ -15,14 +16,22 @@ mod saves;
 
 use std::sync::Arc;
 
+pub use approvals::{TOOL_APPROVE, TOOL_DENY};
+pub use asking::{CHAT, CHAT_SCRIPT, UNDO};
 pub use broadcast::Broadcast;
-pub use list::{BUILT_IN, CommandKind};
+pub use command::Command;
+use command::command;
+pub use companions::SKILL;
+pub use control::STOP;
+pub use conversation::{CONTEXT, CONVERSATION};
+pub use preferences::{LANG, SWITCH_MODEL, TEMPLATE};
+pub use reports::{HELP, MCP};
+pub use roles::LOGIN;
 
 use super::{connection::Connection, table::Recognised, voice::Response};
 use crate::{
     model::{Asker, Role, Text, text},
     store::{Profile, Session},
-    tools,
 };
 
 pub struct Caller {
@@ -49,20 +58,14 @@ pub async fn run(
     caller: &Caller,
     command: &Recognised<'_>,
 ) -> Answered {
-    let argument = command.argument;
-    if let Some(bot) = &command.bot {
-        match command.kind {
-            CommandKind::Chat => {
-                return Box::pin(companions::ask(connection, caller, bot, argument)).await;
-            }
-            CommandKind::Stop => return companions::stop(connection, caller, bot).await,
-            _ => {}
+    match &command.bot {
+        Some(bot) if command.kind == CHAT => {
+            Box::pin(companions::ask(connection, caller, bot, command.argument)).await
         }
+        Some(bot) if command.kind == STOP => companions::stop(connection, caller, bot).await,
+        _ if command.kind.needs_game() && !connection.voice.is_game => Err(text!("script-no-game")),
+        _ => (command.kind.answer)(connection, caller, command).await,
     }
-    if command.kind.needs_game() && !connection.voice.is_game {
-        return Err(text!("script-no-game"));
-    }
-    list::answer(connection, caller, command).await
 }
 
 /// Reads "on" or "off" in any of its spellings.

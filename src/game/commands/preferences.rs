@@ -1,17 +1,38 @@
 //! Commands that change one player's own settings.
 
-use super::{Answered, Caller, on_or_off, switch};
+use super::{Answered, Caller, command, on_or_off, switch};
 use crate::{
     agent::template_names,
     game::{connection::Connection, table::first_word, voice::Response},
     model::{Language, text},
 };
 
+command! {
+    CONTINUOUS_MODE, Conversations, InGame, "help-continuous", ["AGENT 连续模式", "AGENT continuous", "AGENT 连续", "AGENT auto"],
+    |_, caller, typed| continuous(caller, typed.argument)
+}
+command! {
+    TEMPLATE, Preferences, Anywhere, "help-template", ["AGENT 模板", "AGENT template"],
+    |connection, caller, typed| template(connection, caller, typed.argument)
+}
+command! {
+    SETTING, Preferences, Anywhere, "help-setting", ["AGENT 设置", "AGENT setting"],
+    |connection, caller, typed| setting(connection, caller, typed.argument)
+}
+command! {
+    LANG, Preferences, Anywhere, "help-lang", ["AGENT 语言", "AGENT lang"],
+    |_, caller, typed| language(caller, typed.argument)
+}
+command! {
+    SWITCH_MODEL, Preferences, Anywhere, "help-switch", ["切换模型", "AGENT model", "switch", "模型", "AGENT 模型"],
+    |connection, caller, typed| switch_model(connection, caller, typed.argument)
+}
+
 // Variables go into every request, so they are few and short.
 const MAX_VARIABLES: usize = 20;
 const MAX_VARIABLE_CHARACTERS: usize = 200;
 
-pub fn continuous(caller: &Caller, argument: &str) -> Answered {
+fn continuous(caller: &Caller, argument: &str) -> Answered {
     let Some(on) = switch(&first_word(argument).0) else {
         return Ok(Response::info(
             text!("continuous-status").with("state", on_or_off(caller.profile.continuous)),
@@ -21,7 +42,7 @@ pub fn continuous(caller: &Caller, argument: &str) -> Answered {
     Ok(Response::Success(if on { text!("continuous-on") } else { text!("continuous-off") }))
 }
 
-pub fn template(connection: &Connection, caller: &Caller, argument: &str) -> Answered {
+fn template(connection: &Connection, caller: &Caller, argument: &str) -> Answered {
     let names = template_names(&connection.games.agent.config.settings.agent);
     if matches!(argument.to_lowercase().as_str(), "" | "list" | "列表") {
         let current =
@@ -38,7 +59,7 @@ pub fn template(connection: &Connection, caller: &Caller, argument: &str) -> Ans
     Ok(Response::Success(text!("template-chosen", name = name)))
 }
 
-pub fn setting(connection: &Connection, caller: &Caller, argument: &str) -> Answered {
+fn setting(connection: &Connection, caller: &Caller, argument: &str) -> Answered {
     let (verb, rest) = first_word(argument);
     match verb.as_str() {
         "变量" | "variable" | "var" => variable(connection, caller, rest),
@@ -84,7 +105,7 @@ fn variable(connection: &Connection, caller: &Caller, assignment: &str) -> Answe
     Ok(Response::Success(text!("variable-set", name = name, value = value)))
 }
 
-pub fn switch_model(connection: &Connection, caller: &Caller, argument: &str) -> Answered {
+fn switch_model(connection: &Connection, caller: &Caller, argument: &str) -> Answered {
     let providers = &connection.games.agent.providers;
     let names = providers.available_names();
     if argument.is_empty() {
@@ -107,7 +128,7 @@ pub fn switch_model(connection: &Connection, caller: &Caller, argument: &str) ->
     )))
 }
 
-pub fn language(caller: &Caller, argument: &str) -> Answered {
+fn language(caller: &Caller, argument: &str) -> Answered {
     let language = match first_word(argument).0.as_str() {
         "zh" | "cn" | "chinese" | "中文" => Some(Language::Zh),
         "en" | "english" | "英文" | "英语" => Some(Language::En),

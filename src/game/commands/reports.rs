@@ -1,15 +1,28 @@
-//! `AGENT usage` and `AGENT MCP`.
+//! `AGENT usage`, `AGENT MCP` and `help`.
 
-use super::{Answered, Caller};
+use super::{Answered, Caller, command};
 use crate::{
     game::{connection::Connection, table::first_word, voice::Response},
     model::{News, Role, text},
     policy::PRICES_DATE,
 };
 
+command! {
+    USAGE, Server, Anywhere, "help-usage", ["AGENT 用量", "AGENT usage"],
+    |connection, caller, _| Ok(usage(connection, caller))
+}
+command! {
+    MCP, Server, Anywhere, "help-mcp", ["AGENT MCP"],
+    |connection, caller, typed| mcp(connection, caller, typed.argument)
+}
+command! {
+    HELP, Server, Anywhere, "help-help", ["帮助", "help", "?", "AGENT 帮助", "AGENT help"],
+    |connection, caller, _| Ok(help(connection, caller))
+}
+
 const MAX_SPENDERS: usize = 5;
 
-pub fn usage(connection: &Connection, caller: &Caller) -> Response {
+fn usage(connection: &Connection, caller: &Caller) -> Response {
     let (agent, seat) = (&connection.games.agent, &caller.asker.seat);
     let ([own, world, server], limits) =
         (agent.ledger.tallies(seat), &agent.config.settings.limits);
@@ -38,7 +51,7 @@ pub fn usage(connection: &Connection, caller: &Caller) -> Response {
     Response::Info(lines)
 }
 
-pub fn mcp(connection: &Connection, caller: &Caller, argument: &str) -> Answered {
+fn mcp(connection: &Connection, caller: &Caller, argument: &str) -> Answered {
     let (mcp, (verb, name)) = (&connection.games.agent.services.mcp, first_word(argument));
     let is_operator = connection.games.agent.config.settings.is_operator(&caller.asker);
     match verb.as_str() {
@@ -64,7 +77,7 @@ pub fn mcp(connection: &Connection, caller: &Caller, argument: &str) -> Answered
     }
 }
 
-pub fn help(connection: &Connection, caller: &Caller) -> Response {
+fn help(connection: &Connection, caller: &Caller) -> Response {
     let is_game = connection.voice.is_game;
     let heading = if is_game { text!("help-heading") } else { text!("help-heading-bots") };
     Response::Info(

@@ -1,15 +1,43 @@
 //! An admin's say over the other players: `trust`, `block`, `pause` and their opposites.
 
-use super::CommandKind;
-use super::{Answered, Caller};
+use super::{Answered, Caller, command};
 use crate::{
     game::{connection::Connection, table::Recognised, voice::Response},
     model::{PlayerName, Role, Seat, Text, text},
     policy,
 };
 
+command! {
+    TRUST, Permissions, Anywhere, "help-trust", ["AGENT 信任", "AGENT trust"],
+    |connection, caller, typed| change(connection, caller, typed).await
+}
+command! {
+    UNTRUST, Permissions, Anywhere, "help-untrust", ["AGENT 取消信任", "AGENT untrust"],
+    |connection, caller, typed| change(connection, caller, typed).await
+}
+command! {
+    BLOCK, Permissions, Anywhere, "help-block", ["AGENT 屏蔽", "AGENT block"],
+    |connection, caller, typed| change(connection, caller, typed).await
+}
+command! {
+    UNBLOCK, Permissions, Anywhere, "help-unblock", ["AGENT 取消屏蔽", "AGENT unblock"],
+    |connection, caller, typed| change(connection, caller, typed).await
+}
+command! {
+    PAUSE, Permissions, Anywhere, "help-pause", ["AGENT 暂停", "AGENT pause"],
+    |connection, caller, _| pause(connection, caller, true).await
+}
+command! {
+    RESUME, Permissions, Anywhere, "help-resume", ["AGENT 继续", "AGENT resume"],
+    |connection, caller, _| pause(connection, caller, false).await
+}
+command! {
+    LOGIN, Permissions, InGame, "help-login", ["#登录", "#login"],
+    |_, _, _| Ok(Response::info(text!("login-already")))
+}
+
 /// With no name, it lists the roles.
-pub async fn change(
+async fn change(
     connection: &Connection,
     caller: &Caller,
     &Recognised { kind, argument: name, .. }: &Recognised<'_>,
@@ -43,16 +71,15 @@ pub async fn change(
     let seat = Seat { world: world.clone(), player };
     let before = connection.role_of(&seat);
     let default_role = agent.config.settings.permissions_in(world).default_role;
-    match kind {
-        CommandKind::Trust => agent.store.roles.set(&seat, Some(Role::Member)),
-        CommandKind::Block => agent.store.roles.set(&seat, Some(Role::Blocked)),
-        CommandKind::Untrust if before != Role::Blocked => {
-            agent.store.roles.set(&seat, Some(Role::Guest))
-        }
-        CommandKind::Unblock if before == Role::Blocked => {
-            agent.store.roles.set(&seat, (default_role == Role::Blocked).then_some(Role::Guest))
-        }
-        _ => {}
+    let roles = &agent.store.roles;
+    if kind == TRUST {
+        roles.set(&seat, Some(Role::Member));
+    } else if kind == BLOCK {
+        roles.set(&seat, Some(Role::Blocked));
+    } else if kind == UNTRUST && before != Role::Blocked {
+        roles.set(&seat, Some(Role::Guest));
+    } else if kind == UNBLOCK && before == Role::Blocked {
+        roles.set(&seat, (default_role == Role::Blocked).then_some(Role::Guest));
     }
     let role = connection.role_of(&seat);
     // A turn keeps the role with which it began.
@@ -68,7 +95,7 @@ pub async fn change(
     stored(connection, message).await
 }
 
-pub async fn pause(connection: &Connection, caller: &Caller, paused: bool) -> Answered {
+async fn pause(connection: &Connection, caller: &Caller, paused: bool) -> Answered {
     caller.require_admin()?;
     connection.games.agent.store.roles.set_paused(&caller.asker.seat.world, paused);
     if paused {

@@ -1,6 +1,6 @@
 //! Saved conversations: our own, and the Python server's files.
 
-use super::{Answered, Caller, conversation::title};
+use super::{Answered, Caller, command, conversation::title};
 use crate::{
     game::{connection::Connection, voice::Response},
     model::{Text, text},
@@ -9,6 +9,11 @@ use crate::{
         python::{self, SaveFile},
     },
 };
+
+command! {
+    SAVE, Conversations, Anywhere, "help-save", ["AGENT 保存", "AGENT save"],
+    |connection, caller, _| save(connection, caller).await
+}
 
 const PAGE: usize = 10;
 const BAD_FILES_NAMED: usize = 3;

@@ -7,9 +7,11 @@ use serde_json::json;
 use super::Build;
 use crate::{
     build::MAX_PROGRAM_BYTES,
-    model::{Text, ToolCall, text},
-    tools::{Context, Plan, Tool, typed_call},
+    model::{Intent, Label, Risk, Text, ToolCall, text},
+    tools::{Context, Offer, Plan, Tool, register, typed_call},
 };
+
+register!(Blueprint);
 
 /// The player's saved build programs. With no name, get and build use the last one built.
 #[derive(Deserialize, JsonSchema)]
@@ -35,6 +37,8 @@ pub fn typed_blueprint(action: &str, name: &str) -> ToolCall {
 
 impl Tool for Blueprint {
     const NAME: &'static str = "blueprint";
+    const OFFER: Offer = Offer::InGame;
+    const LABEL: Label = Label(Intent::Change, Risk::High);
 
     async fn plan(self, context: &Context) -> Result<Plan<'_>, Text> {
         let (session, name) = (

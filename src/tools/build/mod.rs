@@ -9,10 +9,10 @@ use std::time::Duration;
 use schemars::JsonSchema;
 use serde::Deserialize;
 
-pub use blueprint::{Blueprint, typed_blueprint};
-pub use undo::{Undo, is_typed_undo, typed_undo};
+pub use blueprint::typed_blueprint;
+pub use undo::{is_typed_undo, typed_undo};
 
-use super::{Context, Plan, Tool};
+use super::{Context, Offer, Plan, Tool, register};
 use crate::{
     bedrock::{block::Block, chat},
     build::{
@@ -20,11 +20,13 @@ use crate::{
         history::{self, Subject},
         survey::{Plot, Survey},
     },
-    model::{Bounds, Event, Text, clip, spaced, text},
+    model::{Bounds, Event, Intent, Label, Risk, Text, clip, spaced, text},
     policy::Effect,
     store,
 };
 use job::Job;
+
+register!(Build);
 
 /// What a member may build unasked.
 const MODEST_BLOCKS: u64 = 10_000;
@@ -59,6 +61,8 @@ pub struct Build {
 
 impl Tool for Build {
     const NAME: &'static str = "build";
+    const OFFER: Offer = Offer::InGame;
+    const LABEL: Label = Label(Intent::Change, Risk::High);
 
     async fn plan(self, context: &Context) -> Result<Plan<'_>, Text> {
         let name = chat::plain(

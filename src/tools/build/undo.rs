@@ -9,11 +9,13 @@ use serde_json::json;
 use super::job::Job;
 use crate::{
     build::history::{self, Way},
-    model::{Bounds, PlayerName, Role, Seat, Text, ToolCall, text},
+    model::{Bounds, Intent, Label, PlayerName, Risk, Role, Seat, Text, ToolCall, text},
     policy::Effect,
     store::Build,
-    tools::{Context, Plan, TYPED_ID, Tool, typed_call},
+    tools::{Context, Offer, Plan, TYPED_ID, Tool, register, typed_call},
 };
+
+register!(Undo);
 
 /// A build that has just been stopped needs a moment to end.
 const ENDING_TIME: Duration = Duration::from_secs(3);
@@ -37,6 +39,8 @@ pub fn is_typed_undo(call: &ToolCall) -> bool {
 
 impl Tool for Undo {
     const NAME: &'static str = "undo_build";
+    const OFFER: Offer = Offer::InGame;
+    const LABEL: Label = Label(Intent::Change, Risk::High);
 
     async fn plan(self, context: &Context) -> Result<Plan<'_>, Text> {
         let (asker, way) =

@@ -9,8 +9,10 @@ use serde::Deserialize;
 
 pub use client::Wiki;
 
-use super::{Context, Plan, Tool};
-use crate::model::{Text, clip, text};
+use super::{Context, Offer, Plan, Tool, register};
+use crate::model::{Intent, Label, Risk, Text, clip, text};
+
+register!(Search, GetPage, PageExists, Health, Namespaces);
 
 const MAX_QUERY_CHARACTERS: usize = 200;
 const MAX_PAGE_CHARACTERS: usize = 3500;
@@ -77,6 +79,8 @@ pub struct Namespaces {}
 
 impl Tool for Search {
     const NAME: &'static str = "mcwiki_search";
+    const OFFER: Offer = Offer::Always;
+    const LABEL: Label = Label(Intent::LookUp, Risk::Low);
 
     async fn plan(self, context: &Context) -> Result<Plan<'_>, Text> {
         let (limit, namespaces) =
@@ -88,6 +92,8 @@ impl Tool for Search {
 
 impl Tool for GetPage {
     const NAME: &'static str = "mcwiki_get_page";
+    const OFFER: Offer = Offer::Always;
+    const LABEL: Label = Label(Intent::LookUp, Risk::Low);
 
     async fn plan(self, context: &Context) -> Result<Plan<'_>, Text> {
         let lookup = Lookup::Page { name: subject(&self.page_name, context)?, format: self.format };
@@ -102,6 +108,8 @@ impl Tool for GetPage {
 
 impl Tool for PageExists {
     const NAME: &'static str = "mcwiki_check_page_exists";
+    const OFFER: Offer = Offer::Always;
+    const LABEL: Label = Label(Intent::LookUp, Risk::Low);
 
     async fn plan(self, context: &Context) -> Result<Plan<'_>, Text> {
         Ok(plan(Lookup::Exists { name: subject(&self.page_name, context)? }, None, 0, context))
@@ -110,6 +118,8 @@ impl Tool for PageExists {
 
 impl Tool for Health {
     const NAME: &'static str = "mcwiki_check_health";
+    const OFFER: Offer = Offer::ByName;
+    const LABEL: Label = Label(Intent::System, Risk::Low);
 
     async fn plan(self, context: &Context) -> Result<Plan<'_>, Text> {
         Ok(plan(Lookup::Health, Some(false), 0, context))
@@ -118,6 +128,8 @@ impl Tool for Health {
 
 impl Tool for Namespaces {
     const NAME: &'static str = "mcwiki_list_namespaces";
+    const OFFER: Offer = Offer::ByName;
+    const LABEL: Label = Label(Intent::LookUp, Risk::Low);
 
     async fn plan(self, context: &Context) -> Result<Plan<'_>, Text> {
         Ok(plan(Lookup::Namespaces, None, 0, context))

@@ -10,9 +10,11 @@ use serde_json::json;
 
 use super::{Workspace, file_plan};
 use crate::{
-    model::{Text, clip, text},
-    tools::{Context, Plan, Tool},
+    model::{Intent, Label, Risk, Text, clip, text},
+    tools::{Context, Offer, Plan, Tool, register},
 };
+
+register!(ReadText, ReadFile, ReadMedia, ReadMany, Write, Edit, CreateDirectory, Move);
 
 const MAX_TEXT_BYTES: u64 = 8 << 20;
 /// As base64 this is already some 40,000 tokens.
@@ -106,6 +108,8 @@ fn write(dir: &Dir, path: &Path, content: &str) -> io::Result<()> {
 
 impl Tool for ReadText {
     const NAME: &'static str = "read_text_file";
+    const OFFER: Offer = Offer::InWorkspace;
+    const LABEL: Label = Label(Intent::LookUp, Risk::Medium);
 
     async fn plan(self, context: &Context) -> Result<Plan<'_>, Text> {
         file_plan(format!("{} {}", Self::NAME, self.path), context, move |workspace| {
@@ -123,6 +127,8 @@ impl Tool for ReadText {
 
 impl Tool for ReadFile {
     const NAME: &'static str = "read_file";
+    const OFFER: Offer = Offer::InWorkspace;
+    const LABEL: Label = Label(Intent::LookUp, Risk::Medium);
 
     async fn plan(self, context: &Context) -> Result<Plan<'_>, Text> {
         self.0.plan(context).await
@@ -131,6 +137,8 @@ impl Tool for ReadFile {
 
 impl Tool for ReadMedia {
     const NAME: &'static str = "read_media_file";
+    const OFFER: Offer = Offer::InWorkspace;
+    const LABEL: Label = Label(Intent::LookUp, Risk::Medium);
 
     async fn plan(self, context: &Context) -> Result<Plan<'_>, Text> {
         let plan = file_plan(format!("{} {}", Self::NAME, self.path), context, move |workspace| {
@@ -143,6 +151,8 @@ impl Tool for ReadMedia {
 
 impl Tool for ReadMany {
     const NAME: &'static str = "read_multiple_files";
+    const OFFER: Offer = Offer::InWorkspace;
+    const LABEL: Label = Label(Intent::LookUp, Risk::Medium);
 
     async fn plan(self, context: &Context) -> Result<Plan<'_>, Text> {
         if !(1..=MAX_FILES).contains(&self.paths.len()) {
@@ -166,6 +176,8 @@ impl Tool for ReadMany {
 
 impl Tool for Write {
     const NAME: &'static str = "write_file";
+    const OFFER: Offer = Offer::InWorkspace;
+    const LABEL: Label = Label(Intent::Change, Risk::High);
 
     async fn plan(self, context: &Context) -> Result<Plan<'_>, Text> {
         file_plan(format!("{} {}", Self::NAME, self.path), context, move |workspace| {
@@ -177,6 +189,8 @@ impl Tool for Write {
 
 impl Tool for Edit {
     const NAME: &'static str = "edit_file";
+    const OFFER: Offer = Offer::InWorkspace;
+    const LABEL: Label = Label(Intent::Change, Risk::High);
 
     async fn plan(self, context: &Context) -> Result<Plan<'_>, Text> {
         file_plan(format!("{} {}", Self::NAME, self.path), context, move |workspace| {
@@ -214,6 +228,8 @@ impl Tool for Edit {
 
 impl Tool for CreateDirectory {
     const NAME: &'static str = "create_directory";
+    const OFFER: Offer = Offer::InWorkspace;
+    const LABEL: Label = Label(Intent::Change, Risk::High);
 
     async fn plan(self, context: &Context) -> Result<Plan<'_>, Text> {
         file_plan(format!("{} {}", Self::NAME, self.path), context, move |workspace| {
@@ -226,6 +242,8 @@ impl Tool for CreateDirectory {
 
 impl Tool for Move {
     const NAME: &'static str = "move_file";
+    const OFFER: Offer = Offer::InWorkspace;
+    const LABEL: Label = Label(Intent::Change, Risk::High);
 
     async fn plan(self, context: &Context) -> Result<Plan<'_>, Text> {
         file_plan(

@@ -10,9 +10,11 @@ use serde_json::{Value, json};
 
 use super::file_plan;
 use crate::{
-    model::{Text, text},
-    tools::{Context, Plan, Tool},
+    model::{Intent, Label, Risk, Text, text},
+    tools::{Context, Offer, Plan, Tool, register},
 };
+
+register!(List, ListWithSizes, Tree, Search, Info, Roots);
 
 const MAX_ENTRIES: usize = 100_000;
 const MAX_DEPTH: usize = 32;
@@ -119,6 +121,8 @@ impl Walk {
 
 impl Tool for List {
     const NAME: &'static str = "list_directory";
+    const OFFER: Offer = Offer::InWorkspace;
+    const LABEL: Label = Label(Intent::LookUp, Risk::Medium);
 
     async fn plan(self, context: &Context) -> Result<Plan<'_>, Text> {
         file_plan(format!("{} {}", Self::NAME, self.path), context, move |workspace| {
@@ -129,6 +133,8 @@ impl Tool for List {
 
 impl Tool for ListWithSizes {
     const NAME: &'static str = "list_directory_with_sizes";
+    const OFFER: Offer = Offer::InWorkspace;
+    const LABEL: Label = Label(Intent::LookUp, Risk::Medium);
 
     async fn plan(self, context: &Context) -> Result<Plan<'_>, Text> {
         file_plan(format!("{} {}", Self::NAME, self.path), context, move |workspace| {
@@ -144,6 +150,8 @@ impl Tool for ListWithSizes {
 
 impl Tool for Tree {
     const NAME: &'static str = "directory_tree";
+    const OFFER: Offer = Offer::InWorkspace;
+    const LABEL: Label = Label(Intent::LookUp, Risk::Medium);
 
     async fn plan(self, context: &Context) -> Result<Plan<'_>, Text> {
         file_plan(format!("{} {}", Self::NAME, self.path), context, move |workspace| {
@@ -157,6 +165,8 @@ impl Tool for Tree {
 
 impl Tool for Search {
     const NAME: &'static str = "search_files";
+    const OFFER: Offer = Offer::InWorkspace;
+    const LABEL: Label = Label(Intent::LookUp, Risk::Medium);
 
     async fn plan(self, context: &Context) -> Result<Plan<'_>, Text> {
         file_plan(format!("{} {}", Self::NAME, self.pattern), context, move |workspace| {
@@ -176,6 +186,8 @@ impl Tool for Search {
 
 impl Tool for Info {
     const NAME: &'static str = "get_file_info";
+    const OFFER: Offer = Offer::InWorkspace;
+    const LABEL: Label = Label(Intent::LookUp, Risk::Medium);
 
     async fn plan(self, context: &Context) -> Result<Plan<'_>, Text> {
         file_plan(format!("{} {}", Self::NAME, self.path), context, move |workspace| {
@@ -199,6 +211,8 @@ impl Tool for Info {
 
 impl Tool for Roots {
     const NAME: &'static str = "list_allowed_directories";
+    const OFFER: Offer = Offer::InWorkspace;
+    const LABEL: Label = Label(Intent::System, Risk::Low);
 
     async fn plan(self, context: &Context) -> Result<Plan<'_>, Text> {
         file_plan(Self::NAME.into(), context, |workspace| Ok(workspace.root.display().to_string()))

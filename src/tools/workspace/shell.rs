@@ -14,10 +14,12 @@ use tokio::{
 use super::Workspace;
 use crate::{
     config::names_a_secret,
-    model::{Text, text},
+    model::{Intent, Label, Risk, Text, text},
     process::Family,
-    tools::{Context, Plan, Tool},
+    tools::{Context, Offer, Plan, Tool, register},
 };
+
+register!(RunCommand);
 
 const DEFAULT_SECONDS: f64 = 120.0;
 const MAX_SECONDS: f64 = 1800.0;
@@ -37,6 +39,8 @@ pub struct RunCommand {
 
 impl Tool for RunCommand {
     const NAME: &'static str = "run_command";
+    const OFFER: Offer = Offer::InWorkspace;
+    const LABEL: Label = Label(Intent::Change, Risk::Dangerous);
 
     async fn plan(self, context: &Context) -> Result<Plan<'_>, Text> {
         Ok(super::plan(format!("$ {}", self.command), self.run(context)).alone())

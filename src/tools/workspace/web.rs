@@ -11,10 +11,12 @@ use serde::Deserialize;
 use serde_json::{Value, json};
 
 use crate::{
-    model::{Text, clip, text},
+    model::{Intent, Label, Risk, Text, clip, text},
     net,
-    tools::{Context, Plan, Tool},
+    tools::{Context, Offer, Plan, Tool, register},
 };
+
+register!(Search, Fetch);
 
 const PATIENCE: Duration = Duration::from_secs(20);
 const MAX_BYTES: usize = 2 << 20;
@@ -39,6 +41,8 @@ fn failed(error: reqwest::Error) -> Text {
 
 impl Tool for Search {
     const NAME: &'static str = "web_search";
+    const OFFER: Offer = Offer::InWorkspaceIf(|it| it.web_search);
+    const LABEL: Label = Label(Intent::LookUp, Risk::Low);
 
     async fn plan(self, context: &Context) -> Result<Plan<'_>, Text> {
         let settings = &context.config.settings.workspace;
@@ -78,6 +82,8 @@ impl Tool for Search {
 
 impl Tool for Fetch {
     const NAME: &'static str = "web_fetch";
+    const OFFER: Offer = Offer::InWorkspaceIf(|it| it.web_fetch);
+    const LABEL: Label = Label(Intent::LookUp, Risk::Medium);
 
     async fn plan(self, _: &Context) -> Result<Plan<'_>, Text> {
         let url = Url::parse(&self.url).map_err(|error| text!("verbatim", words = error))?;

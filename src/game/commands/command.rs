@@ -1,0 +1,104 @@
+//! What a chat command is, and how a file declares one.
+
+use futures_util::future::BoxFuture;
+
+use super::{Answered, Caller};
+use crate::game::{connection::Connection, table::Recognised};
+
+/// The parts of `help`, in order.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Topic {
+    Asking,
+    Building,
+    Companions,
+    Conversations,
+    Permissions,
+    Tools,
+    Preferences,
+    Server,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Place {
+    Anywhere,
+    /// Not in an adapter's world, which has no commands and where only a bot's tag asks a question.
+    InGame,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub struct Command {
+    /// In lower case, it is the `type` of an entry of `minecraft.commands`.
+    pub(super) name: &'static str,
+    /// Its topic, and then the file and line that declare it.
+    pub(super) order: (Topic, &'static str, u32),
+    pub(super) place: Place,
+    /// The key of its line in `help`.
+    pub help: &'static str,
+    /// The Chinese one comes first. `AGENT` can also be typed as `AI`.
+    pub spellings: &'static [&'static str],
+    pub(super) answer:
+        for<'a> fn(&'a mut Connection, &'a Caller, &'a Recognised<'a>) -> BoxFuture<'a, Answered>,
+}
+
+inventory::collect!(Command);
+
+impl Command {
+    /// In the order of `help`.
+    pub fn all() -> Vec<&'static Self> {
+        let mut all: Vec<_> = inventory::iter::<Self>().collect();
+        all.sort_by_key(|it| it.order);
+        all
+    }
+
+    pub fn of_type(name: &str) -> Option<&'static Self> {
+        inventory::iter::<Self>().find(|it| it.name.to_lowercase() == name)
+    }
+
+    pub fn needs_game(&self) -> bool {
+        self.place == Place::InGame
+    }
+}
+
+impl PartialEq for Command {
+    fn eq(&self, other: &Self) -> bool {
+        self.name == other.name
+    }
+}
+
+/// Declares a command: its name, [`Topic`], [`Place`], help key, spellings and answer.
+macro_rules! command {
+    (
+        $name:ident, $topic:ident, $place:ident, $help:literal, $spellings:tt,
+        |$connection:pat_param, $caller:pat_param, $typed:pat_param| $answer:expr
+    ) => {
+        pub const $name: &super::Command = &super::Command {
+            name: stringify!($name),
+            order: (super::command::Topic::$topic, file!(), line!()),
+            place: super::command::Place::$place,
+            help: $help,
+            spellings: &$spellings,
+            answer: |$connection, $caller, $typed| Box::pin(async move { $answer }),
+        };
+        inventory::submit!(*$name);
+    };
+}
+
+pub(super) use command;
+
+#[cfg(test)]
+mod tests {
+    use std::collections::HashSet;
+
+    use super::*;
+
+    #[test]
+    fn no_two_commands_share_a_name_or_a_spelling() {
+        let mut seen = HashSet::new();
+        for command in Command::all() {
+            for word in command.spellings.iter().chain([&command.name]) {
+                assert!(seen.insert(word), "{word}");
+            }
+        }
+        assert!(seen.contains(&"AGENT chat"));
+    }
+}
