@@ -163,12 +163,7 @@ impl Apps {
         op: Op,
     ) -> Result<(Translator, Run), Text> {
         let seat = user.seat.clone();
-        // A pause is when the dashboard's Undo is wanted most.
-        let is_undo = matches!(&op, Op::Call(call) if crate::tools::is_typed_undo(call));
         let (asker, world): (Asker, Arc<dyn World>) = match &live {
-            Some(live) if self.games.agent.store.roles.is_paused(&live.id) && !is_undo => {
-                return Err(text!("paused"));
-            }
             Some(live) => (live.asker(seat), live.world()),
             None => {
                 let (connection, language, remote) =

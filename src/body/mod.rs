@@ -92,7 +92,7 @@ impl Peer {
     pub async fn control(&self, bot: &str, near: Option<&PlayerName>) -> Result<(), Text> {
         let action = if near.is_some() { "online" } else { "offline" };
         let params = json!({"action": action, "bot_name": bot, "near": near});
-        crate::tools::foreign::outcome(
+        crate::model::foreign::outcome(
             &self.request("bot_control", params, CONTROL_TIME, None).await?,
         )
         .map(drop)
@@ -282,7 +282,7 @@ mod tests {
         ) {
             let (peer, _unsent) = Peer::new();
             for message in messages.as_array().into_iter().flatten() {
-                let _ = crate::tools::foreign::outcome(&message["result"]);
+                let _ = crate::model::foreign::outcome(&message["result"]);
                 if let Some(Some(Heard::Chat(_, line))) = futures_util::FutureExt::now_or_never(peer.receive(message.clone())) {
                     assert!(message["method"] == "event" && tag_of(&line).is_none_or(|(tag, _)| line.contains(tag)));
                 }

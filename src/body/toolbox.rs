@@ -5,7 +5,7 @@ use std::time::Duration;
 use indexmap::IndexMap;
 use serde_json::Value;
 
-use crate::{model::WorldTool, tools::foreign};
+use crate::model::{WorldTool, foreign};
 
 /// Each tool costs tokens in every request.
 pub const MAX_TOOLS: usize = 64;

@@ -7,9 +7,8 @@ use serde_json::{Value, json};
 use tokio::sync::mpsc;
 
 use super::Peer;
-use crate::{
-    model::{CommandLine, Event, Outcome, PlayerName, Silence, Text, World, WorldTool, lock, text},
-    tools::foreign,
+use crate::model::{
+    CommandLine, Event, Outcome, PlayerName, Silence, Text, World, WorldTool, foreign, lock, text,
 };
 
 /// The peer's own timeout has the better message, so it gets to speak first.

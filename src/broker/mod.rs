@@ -146,6 +146,11 @@ impl Broker {
         world: Arc<dyn World>,
         caller: &CancellationToken,
     ) -> Result<mpsc::Receiver<Event>, Text> {
+        if self.agent.store.roles.is_paused(&submission.asker.seat.world)
+            && !passes_a_pause(&submission)
+        {
+            return Err(text!("paused"));
+        }
         let lane = if matches!(submission.op, Op::Call(_)) { Lane::Priority } else { Lane::Model };
         let (seat, go, cancel) =
             (submission.asker.seat.clone(), Arc::new(Notify::new()), caller.child_token());
@@ -241,6 +246,12 @@ impl Broker {
         self.tasks.close();
         self.tasks.wait().await;
     }
+}
+
+/// What an admin types in the game does, and so does the dashboard's Undo, which is wanted most then.
+fn passes_a_pause(Submission { asker, op }: &Submission) -> bool {
+    let Op::Call(call) = op else { return false };
+    asker.role == Role::Admin && (asker.remote.is_none() || tools::is_typed_undo(call))
 }
 
 /// An app's sessions need not wait for each other, and nor need a player's companions.

@@ -9,7 +9,6 @@ use futures_util::StreamExt;
 use reqwest::Method;
 use rustyline::{DefaultEditor, error::ReadlineError};
 use serde_json::{Value, json};
-use tokio::net::TcpListener;
 use tokio_util::sync::CancellationToken;
 
 use super::{daemon::Daemon, help, load, load_quietly, say, startup, warn};
@@ -116,12 +115,9 @@ async fn act_alone(dir: &Path, place: &Place, flags: &Flags) -> Result<(), Text>
         &json!({"dev_mode": false, "apps": {"auto_create_session": true}, "auth": {"api_token": token.expose()}}),
     )?;
     let _logging = observe::start_logging(&config, false, startup::RAW_LOGS);
-    let failed = |error: io::Error| text!("verbatim", words = error);
-    let listener = TcpListener::bind("127.0.0.1:0").await.map_err(failed)?;
-    let (daemon, shutdown) = (
-        Daemon::at(&format!("http://{}", listener.local_addr().map_err(failed)?), Some(token))?,
-        CancellationToken::new(),
-    );
+    let (listener, address) = startup::bind_loopback().await?;
+    let (daemon, shutdown) =
+        (Daemon::at(&format!("http://{address}"), Some(token))?, CancellationToken::new());
     let server = tokio::spawn(api::serve(
         None,
         Some(listener),

@@ -3,7 +3,6 @@
 use std::{io, net::SocketAddr, sync::Arc, time::Duration};
 
 use tokio::{
-    net::TcpListener,
     task::JoinHandle,
     time::{Instant, sleep},
 };
@@ -36,8 +35,7 @@ fn failed(error: io::Error) -> Text {
 
 impl Rehearsal {
     pub async fn start(config: Config) -> Result<Self, Text> {
-        let listener = TcpListener::bind("127.0.0.1:0").await.map_err(failed)?;
-        let address = listener.local_addr().map_err(failed)?;
+        let (listener, address) = startup::bind_loopback().await?;
         let (games, shutdown) = (startup::start(config).await?, startup::shutdown_signal());
         let invitation = api::Invitation::new(Vec::new());
         let server = tokio::spawn(api::serve(
@@ -58,12 +56,12 @@ impl Rehearsal {
 
     /// Waits until the agent has nothing more to do or say, or needs an answer. Returns since when.
     pub async fn settle(&self, game: &Game) -> Instant {
-        let (mut since, mut seen) = (Instant::now(), game.commands().len());
+        let (mut since, mut seen) = (Instant::now(), game.command_count());
         while since.elapsed() < QUIET {
             sleep(POLL).await;
             let is_waiting =
                 self.games.broker.is_idle() || self.games.agent.services.approvals.any_waits();
-            if std::mem::replace(&mut seen, game.commands().len()) != seen || !is_waiting {
+            if std::mem::replace(&mut seen, game.command_count()) != seen || !is_waiting {
                 since = Instant::now();
             }
         }

@@ -77,6 +77,14 @@ pub async fn bind(config: &Config) -> io::Result<TcpListener> {
     TcpListener::bind((config.settings.server.host.as_str(), config.settings.server.port)).await
 }
 
+/// For a daemon that only this process talks to.
+pub async fn bind_loopback() -> Result<(TcpListener, SocketAddr), Text> {
+    let bound = TcpListener::bind("127.0.0.1:0").await;
+    bound
+        .and_then(|listener| listener.local_addr().map(|address| (listener, address)))
+        .map_err(|error| text!("cannot-listen", host = "127.0.0.1", port = 0, reason = error))
+}
+
 pub fn cannot_listen(config: &Config, error: &io::Error) -> Text {
     text!(
         "cannot-listen",

@@ -330,9 +330,6 @@ impl Connection {
         op: Op,
         output: Output,
     ) -> Result<(), Text> {
-        if asker.role != Role::Admin && self.games.agent.store.roles.is_paused(&asker.seat.world) {
-            return Err(text!("paused"));
-        }
         let submission = Submission { asker: asker.clone(), op };
         let events = self.games.broker.submit(submission, world, &self.alive)?;
         self.presenters.spawn(Presenter::new(voice, asker, output).show(events));

@@ -1,11 +1,13 @@
 //! The words that every other module shares. Nothing here does I/O.
 
+pub mod foreign;
 #[cfg(test)]
 pub mod fuzz;
 mod ids;
 mod label;
 mod message;
 mod news;
+pub mod schema;
 mod space;
 mod text;
 mod transcript;

@@ -150,6 +150,10 @@ impl Game {
         lock(&self.client).lines.len()
     }
 
+    pub(crate) fn command_count(&self) -> usize {
+        lock(&self.client).commands.len()
+    }
+
     /// Every command line received.
     pub fn commands(&self) -> Vec<String> {
         lock(&self.client).commands.clone()

@@ -5,10 +5,10 @@ use schemars::JsonSchema;
 use serde::de::DeserializeOwned;
 use serde_json::Value;
 
-use super::{Context, Plan, ToolError, schema};
+use super::{Context, Plan, ToolError};
 use crate::{
     config::WorkspaceSettings,
-    model::{Label, Text, ToolSpec},
+    model::{Label, Text, ToolSpec, schema},
 };
 
 /// Its fields are its arguments, and their doc comments are what the model reads.

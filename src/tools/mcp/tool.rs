@@ -12,9 +12,9 @@ use tokio::time::timeout;
 use super::{Server, connect};
 use crate::{
     config::{Config, Redactor},
-    model::{Text, ToolSpec, clip, text},
+    model::{Text, ToolSpec, clip, schema, text},
     policy::Effect,
-    tools::{Plan, schema},
+    tools::Plan,
 };
 
 const MAX_DESCRIPTION_CHARACTERS: usize = 1000;

@@ -15,10 +15,10 @@ use tokio::sync::mpsc;
 pub use engine::Request;
 pub use library::Library;
 
-use super::{Context, Plan, ToolError, command, foreign};
+use super::{Context, Plan, ToolError, command};
 use crate::{
     config::read_text,
-    model::{Event, Text, ToolSpec, clip, lock, text},
+    model::{Event, Text, ToolSpec, clip, foreign, lock, text},
 };
 
 const SCAN_INTERVAL: Duration = Duration::from_millis(400);

@@ -2,8 +2,7 @@
 
 use serde_json::Value;
 
-use super::schema;
-use crate::model::{Text, ToolSpec, clip, text};
+use super::{Text, ToolSpec, clip, schema, text};
 
 const MAX_DESCRIPTION_CHARACTERS: usize = 1000;
 const MAX_SCHEMA_BYTES: usize = 16 << 10;

@@ -5,7 +5,7 @@ use std::cell::Cell;
 use schemars::{JsonSchema, generate::SchemaSettings};
 use serde_json::{Map, Value, json};
 
-use crate::model::ToolSpec;
+use super::ToolSpec;
 
 /// Providers refuse, or silently drop, most other keywords.
 const KEPT: &[&str] = &["type", "description", "enum", "required", "minItems", "maxItems"];
