@@ -199,6 +199,7 @@ fn load_quietly(dir: &Path, flags: &Value) -> Result<Config, Text> {
     }
     // Only the table knows which types of chat command there are.
     crate::game::Table::new(&config)?;
+    crate::llm::check_apis(&config)?;
     Ok(config)
 }
 

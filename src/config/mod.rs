@@ -29,7 +29,7 @@ pub use env::{Env, names_a_secret};
 pub use file::{create_private, read_json, read_text, write_private};
 pub use mcp::{McpServer, McpSettings, McpTransport};
 pub use permissions::{LimitSettings, PLAY_WORLD, Permissions, Price};
-pub use providers::{Api, Endpoint, PRESETS, Vendor};
+pub use providers::{Endpoint, PRESETS, Vendor};
 pub use secret::{Redactor, Secret};
 pub use settings::*;
 

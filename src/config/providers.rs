@@ -12,14 +12,6 @@ use serde_json::{Map, Value};
 use super::{Env, Seconds, Secret};
 use crate::model::{Text, text};
 
-#[derive(Clone, Copy, Debug, PartialEq, Deserialize)]
-#[serde(rename_all = "lowercase")]
-pub enum Api {
-    Chat,
-    Responses,
-    Messages,
-}
-
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Vendor {
     DeepSeek,
@@ -82,7 +74,7 @@ struct ProviderSettings {
     api_key: Option<Option<Secret>>,
     base_url: Option<String>,
     model: Option<String>,
-    api: Option<Api>,
+    api: Option<String>,
     reasoning_effort: Option<String>,
     max_tokens: Option<NonZeroU32>,
     context_window: Option<NonZeroU32>,
@@ -103,7 +95,8 @@ pub struct Endpoint {
     pub vendor: Vendor,
     /// The vendor's own service, and not a gateway in front of it.
     pub official: bool,
-    pub api: Api,
+    /// The name of its wire API, which `llm` checks.
+    pub api: String,
     /// With no slash at the end.
     pub base_url: String,
     pub key: Option<Secret>,
@@ -143,16 +136,16 @@ impl Endpoint {
             })
             .ok_or_else(|| wrong("base_url", text!("expected-url")))?;
         let official = Url::parse(preset.base_url).is_ok_and(|own| own.origin() == url.origin());
-        let api = written.api.unwrap_or(match vendor {
-            Vendor::Anthropic => Api::Messages,
+        let usual_api = match vendor {
+            Vendor::Anthropic => "messages",
             // Behind another address, the Python server's `openai` means Chat Completions.
-            Vendor::OpenAi if official => Api::Responses,
-            _ => Api::Chat,
-        });
+            Vendor::OpenAi if official => "responses",
+            _ => "chat",
+        };
+        let api = written.api.unwrap_or_else(|| usual_api.into());
         let mut base_url = url.as_str().trim_end_matches('/').to_owned();
-        let versioned = vendor == Vendor::Ollama
-            || api == Api::Messages
-            || (vendor == Vendor::OpenAi && official);
+        let versioned =
+            vendor == Vendor::Ollama || api == "messages" || (vendor == Vendor::OpenAi && official);
         if versioned && !base_url.ends_with("/v1") {
             base_url += "/v1";
         }

@@ -111,10 +111,10 @@ fn a_vendors_key_is_not_sent_to_another_address_unasked() {
     let gateway = json!({"providers": {"openai": {"base_url": "https://gateway.example/v1/"}}});
     let openai = endpoint(&resolve(gateway, "OPENAI_API_KEY=o").unwrap(), "openai");
     assert!(openai.key.is_none());
-    assert_eq!((openai.api, openai.base_url.as_str()), (Api::Chat, "https://gateway.example/v1"));
+    assert_eq!((&*openai.api, &*openai.base_url), ("chat", "https://gateway.example/v1"));
     assert_eq!(
         endpoint(&resolve(json!({}), "OPENAI_API_KEY=o").unwrap(), "openai").api,
-        Api::Responses
+        "responses"
     );
 }
 

@@ -2,21 +2,47 @@
 
 use std::collections::HashMap;
 
+use async_trait::async_trait;
 use serde::Serialize;
-use serde_json::{Map, Value, json};
+use serde_json::{Map, Value, json, value::RawValue};
 
 use super::{
     ErrorKind, Finish, LlmError,
+    api::Api,
     think::ThinkTags,
+    transport::{Events, Transport, library_events},
     wire::{Assembly, Call, Reader, arguments, count, items, safe_name, string},
 };
 use crate::{
-    config::Vendor,
+    config::{Endpoint, Vendor},
     model::{Message, Reply, ToolCall, ToolSpec, Usage},
 };
 
 /// Reasoning goes back under the name that it came in.
 const REASONING_FIELDS: [&str; 2] = ["reasoning_content", "reasoning"];
+
+struct Chat;
+
+inventory::submit!(&Chat as &dyn Api);
+
+#[async_trait]
+impl Api for Chat {
+    fn name(&self) -> &'static str {
+        "Chat"
+    }
+
+    fn encode(&self, call: &Call<'_>) -> Result<Box<RawValue>, LlmError> {
+        call.encode(body(call), tool)
+    }
+
+    async fn open(&self, transport: &Transport, body: Box<RawValue>) -> Result<Events, LlmError> {
+        library_events(transport.openai.chat().create_stream_byot(body).await)
+    }
+
+    fn reader(&self, endpoint: &Endpoint) -> Box<dyn Reader> {
+        Box::new(ChatReader::new(endpoint.starts_in_thought))
+    }
+}
 
 pub fn body(call: &Call<'_>) -> Value {
     let (endpoint, request) = (call.endpoint, call.request);

@@ -2,14 +2,56 @@
 
 use std::collections::BTreeMap;
 
+use async_trait::async_trait;
 use serde::Serialize;
-use serde_json::{Value, json};
+use serde_json::{Value, json, value::RawValue};
 
 use super::{
     Finish, LlmError,
+    api::{Api, Headers, bearer},
+    transport::{Events, Transport},
     wire::{Assembly, Call, Reader, arguments, count, items, safe_name, string},
 };
-use crate::model::{Message, Reply, ToolCall, ToolSpec, Usage};
+use crate::{
+    config::Endpoint,
+    model::{Message, Reply, ToolCall, ToolSpec, Usage},
+};
+
+struct Messages;
+
+inventory::submit!(&Messages as &dyn Api);
+
+#[async_trait]
+impl Api for Messages {
+    fn name(&self) -> &'static str {
+        "Messages"
+    }
+
+    fn headers(&self, endpoint: &Endpoint) -> Headers {
+        let (version, mut headers) = if endpoint.official {
+            ("2026-10-21", bearer(endpoint))
+        } else {
+            // Gateways know only the older version, with its own header for the key.
+            let key = endpoint.key.iter().map(|key| ("x-api-key", key.expose().to_owned()));
+            ("2023-06-01", key.collect())
+        };
+        let version = endpoint.anthropic_version.as_deref().unwrap_or(version);
+        headers.push(("anthropic-version", version.to_owned()));
+        headers
+    }
+
+    fn encode(&self, call: &Call<'_>) -> Result<Box<RawValue>, LlmError> {
+        call.encode(body(call), tool)
+    }
+
+    async fn open(&self, transport: &Transport, body: Box<RawValue>) -> Result<Events, LlmError> {
+        transport.post("/messages", body).await
+    }
+
+    fn reader(&self, _: &Endpoint) -> Box<dyn Reader> {
+        Box::<MessagesReader>::default()
+    }
+}
 
 pub fn tool(spec: &ToolSpec) -> impl Serialize {
     #[derive(Serialize)]

@@ -1,5 +1,6 @@
 //! Model providers behind one call, [`Provider::complete`]. Each wire API has a file.
 
+mod api;
 mod chat;
 mod discovery;
 mod error;
@@ -26,11 +27,11 @@ pub use error::{ErrorKind, LlmError};
 pub use wire::{Completion, Finish, Request, estimate_tokens};
 
 use crate::{
-    config::{Api, Config, Endpoint},
+    config::{Config, Endpoint},
     model::{Event, Text, lock, text},
 };
 use transport::Transport;
-use wire::{Assembly, Call, Quirks, Reader};
+use wire::{Assembly, Call, Quirks};
 
 /// The tracing target of raw model traffic.
 pub const RAW_LOG: &str = "llm_raw";
@@ -38,6 +39,11 @@ const RETRIES: u32 = 2;
 const FIRST_BACKOFF: Duration = Duration::from_millis(500);
 /// How long the usage figures may trail the end of a reply.
 const USAGE_WAIT: Duration = Duration::from_secs(1);
+
+/// Only this module knows which values a provider's `api` can have.
+pub fn check_apis(config: &Config) -> Result<(), Text> {
+    config.endpoints.iter().try_for_each(|it| api::of(it).map(drop))
+}
 
 pub struct Providers {
     all: Vec<Arc<Provider>>,
@@ -157,7 +163,8 @@ impl Provider {
         let endpoint = &self.endpoint;
         let transport = self.transport()?;
         let model = self.resolve_model().await?;
-        let origin = format!("{}/{:?}/{model}", endpoint.name, endpoint.api);
+        let api = transport.api;
+        let origin = format!("{}/{}/{model}", endpoint.name, api.name());
         let tools = if quirks.no_tools { &[] } else { request.tools };
         let call = Call {
             endpoint,
@@ -166,26 +173,13 @@ impl Provider {
             quirks,
             request: Request { tools, ..request },
         };
-        let (body, mut reader): (_, Box<dyn Reader>) = match endpoint.api {
-            Api::Chat => (
-                call.encode(chat::body(&call), chat::tool)?,
-                Box::new(chat::ChatReader::new(endpoint.starts_in_thought)),
-            ),
-            Api::Responses => (
-                call.encode(responses::body(&call), responses::tool)?,
-                Box::<responses::ResponsesReader>::default(),
-            ),
-            Api::Messages => (
-                call.encode(messages::body(&call), messages::tool)?,
-                Box::<messages::MessagesReader>::default(),
-            ),
-        };
+        let (body, mut reader) = (api.encode(&call)?, api.reader(endpoint));
         tracing::trace!(target: RAW_LOG, "to {}: {body}", endpoint.name);
 
         let stalled = || LlmError::new(ErrorKind::Stalled, "no token came in time");
         let mut deadline = Instant::now() + endpoint.first_token_timeout;
         let mut stream =
-            timeout_at(deadline, transport.open(body)).await.map_err(|_| stalled())??;
+            timeout_at(deadline, api.open(transport, body)).await.map_err(|_| stalled())??;
         loop {
             let event = match timeout_at(deadline, stream.next()).await {
                 Ok(Some(Ok(event))) => event,

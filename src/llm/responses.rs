@@ -1,14 +1,43 @@
 //! OpenAI's Responses API.
 
+use async_trait::async_trait;
 use serde::Serialize;
-use serde_json::{Value, json};
+use serde_json::{Value, json, value::RawValue};
 use sha2::{Digest, Sha256};
 
 use super::{
     Finish, LlmError,
+    api::Api,
+    transport::{Events, Transport, library_events},
     wire::{Assembly, Call, Reader, arguments, count, items, safe_name, string},
 };
-use crate::model::{Message, Reply, ToolCall, ToolSpec, Usage};
+use crate::{
+    config::Endpoint,
+    model::{Message, Reply, ToolCall, ToolSpec, Usage},
+};
+
+struct Responses;
+
+inventory::submit!(&Responses as &dyn Api);
+
+#[async_trait]
+impl Api for Responses {
+    fn name(&self) -> &'static str {
+        "Responses"
+    }
+
+    fn encode(&self, call: &Call<'_>) -> Result<Box<RawValue>, LlmError> {
+        call.encode(body(call), tool)
+    }
+
+    async fn open(&self, transport: &Transport, body: Box<RawValue>) -> Result<Events, LlmError> {
+        library_events(transport.openai.responses().create_stream_byot(body).await)
+    }
+
+    fn reader(&self, _: &Endpoint) -> Box<dyn Reader> {
+        Box::<ResponsesReader>::default()
+    }
+}
 
 pub fn tool(spec: &ToolSpec) -> impl Serialize {
     #[derive(Serialize)]

@@ -1,7 +1,7 @@
 use reqwest::header::HeaderMap;
 use serde_json::{Value, json};
 
-use super::*;
+use super::{wire::Reader, *};
 use crate::model::fuzz;
 use crate::model::{Message, Reply, ToolResult, ToolSpec, Usage};
 
@@ -206,13 +206,27 @@ fn messages_keeps_thinking_within_a_turn_and_drops_it_after() {
 
 #[test]
 fn anthropic_and_its_gateways_get_different_headers() {
-    let own = transport::headers(&endpoint("anthropic", json!({"api_key": "k"})));
-    assert!(own["anthropic-version"] == "2026-10-21" && own["authorization"] == "Bearer k");
-    let gateway = transport::headers(&endpoint(
-        "anthropic",
-        json!({"api_key": "k", "base_url": "https://gateway.example"}),
-    ));
-    assert!(gateway["anthropic-version"] == "2023-06-01" && gateway["x-api-key"] == "k");
+    let headers = |settings| {
+        let endpoint = endpoint("anthropic", settings);
+        let pairs = api::of(&endpoint).unwrap().headers(&endpoint).into_iter();
+        pairs.map(|(name, value)| format!("{name}: {value}")).collect::<Vec<_>>()
+    };
+    assert_eq!(
+        headers(json!({"api_key": "k"})),
+        ["authorization: Bearer k", "anthropic-version: 2026-10-21"]
+    );
+    assert_eq!(
+        headers(json!({"api_key": "k", "base_url": "https://gateway.example"})),
+        ["x-api-key: k", "anthropic-version: 2023-06-01"]
+    );
+}
+
+#[test]
+fn an_unknown_api_is_refused_with_those_that_there_are() {
+    let config = Config::of(json!({"providers": {"openai": {"api": "grpc"}}}));
+    let refusal = check_apis(&config).unwrap_err().to_string();
+    assert!(refusal.contains("providers.openai.api"), "{refusal}");
+    assert!(refusal.contains("chat | messages | responses"), "{refusal}");
 }
 
 #[test]
@@ -270,12 +284,8 @@ proptest::proptest! {
             concat!(include_str!("chat.rs"), include_str!("messages.rs"), include_str!("responses.rs")),
         ),
     ) {
-        let readers: [Box<dyn Reader>; 3] = [
-            Box::new(chat::ChatReader::new(false)),
-            Box::<messages::MessagesReader>::default(),
-            Box::<responses::ResponsesReader>::default(),
-        ];
-        for mut reader in readers {
+        static ENDPOINT: std::sync::LazyLock<Endpoint> = std::sync::LazyLock::new(|| endpoint("openai", json!({})));
+        for mut reader in api::all().map(|it| it.reader(&ENDPOINT)) {
             let mut assembly = Assembly::default();
             if wire::items(&events).iter().all(|event| reader.read(event, &mut assembly).is_ok()) {
                 let calls = assembly.complete("here".into(), &EMPTY).reply.calls;

@@ -2,7 +2,9 @@
 
 use std::{io, time::Duration};
 
-use async_openai::{error::OpenAIError, middleware::HttpRequestFactory};
+use async_openai::{
+    error::OpenAIError, middleware::HttpRequestFactory, types::stream::StreamResponse,
+};
 use eventsource_stream::Eventsource;
 use futures_util::{
     StreamExt, future,
@@ -11,32 +13,33 @@ use futures_util::{
 use hyper::body::Bytes;
 use reqwest::{
     Client, Method, RequestBuilder, Response,
-    header::{AUTHORIZATION, CONTENT_TYPE, HeaderMap, HeaderValue},
+    header::{CONTENT_TYPE, HeaderMap, HeaderName, HeaderValue},
 };
 use secrecy::SecretString;
 use serde_json::{Value, value::RawValue};
 
-use super::{ErrorKind, LlmError};
-use crate::{
-    config::{Api, Endpoint},
-    model::Text,
-    net,
+use super::{
+    ErrorKind, LlmError,
+    api::{self, Api},
 };
+use crate::{config::Endpoint, model::Text, net};
 
 /// The event parser has no limits of its own.
 const MAX_EVENT_BYTES: usize = 2 << 20;
 const MAX_ERROR_BYTES: usize = 16 << 10;
 
+pub type Events = BoxStream<'static, Result<Value, LlmError>>;
+
 pub struct Transport {
-    api: Api,
+    pub api: &'static dyn Api,
     http: Client,
     address: Address,
-    openai: async_openai::Client<Address>,
+    pub openai: async_openai::Client<Address>,
 }
 
 /// In place of `OpenAIConfig`, which would send `OPENAI_API_KEY` to any address.
 #[derive(Clone)]
-struct Address {
+pub struct Address {
     base_url: String,
     headers: HeaderMap,
     unused_key: SecretString,
@@ -66,10 +69,10 @@ impl async_openai::config::Config for Address {
 
 impl Transport {
     pub fn new(endpoint: &Endpoint) -> Result<Self, Text> {
-        let http = net::client_for(&endpoint.base_url)?;
+        let (api, http) = (api::of(endpoint)?, net::client_for(&endpoint.base_url)?);
         let address = Address {
             base_url: endpoint.base_url.clone(),
-            headers: headers(endpoint),
+            headers: api.headers(endpoint).into_iter().filter_map(secret_header).collect(),
             unused_key: "".into(),
         };
         // The library's own service retries by itself and drops the headers of an error.
@@ -83,35 +86,18 @@ impl Transport {
         });
         let openai =
             async_openai::Client::build(http.clone(), address.clone()).with_http_service(send_once);
-        Ok(Self { api: endpoint.api, http, address, openai })
+        Ok(Self { api, http, address, openai })
     }
 
-    pub async fn open(
-        &self,
-        body: Box<RawValue>,
-    ) -> Result<BoxStream<'static, Result<Value, LlmError>>, LlmError> {
-        let opened = match self.api {
-            Api::Chat => self.openai.chat().create_stream_byot(body).await,
-            Api::Responses => self.openai.responses().create_stream_byot(body).await,
-            Api::Messages => {
-                let url = format!("{}/messages", self.address.base_url);
-                let response =
-                    event_response(self.request(Method::POST, &url).json(&body).send().await)
-                        .await?;
-                let events = response.bytes_stream().eventsource().filter_map(|event| {
-                    future::ready(match event {
-                        Ok(event) => serde_json::from_str(&event.data)
-                            .map_or_else(|_| not_json(&event.data), |it| Some(Ok(it))),
-                        Err(error) => Some(Err(LlmError::new(ErrorKind::Cut, error))),
-                    })
-                });
-                return Ok(events.boxed());
-            }
-        };
-        let events = opened.map_err(from_library)?.filter_map(|event| {
+    /// `path` follows the provider's address.
+    pub async fn post(&self, path: &str, body: Box<RawValue>) -> Result<Events, LlmError> {
+        let url = format!("{}{path}", self.address.base_url);
+        let sent = self.request(Method::POST, &url).json(&body).send().await;
+        let events = event_response(sent).await?.bytes_stream().eventsource().filter_map(|event| {
             future::ready(match event {
-                Err(OpenAIError::JSONDeserialize(_, data)) => not_json(&data),
-                other => Some(other.map_err(from_library)),
+                Ok(event) => serde_json::from_str(&event.data)
+                    .map_or_else(|_| not_json(&event.data), |it| Some(Ok(it))),
+                Err(error) => Some(Err(LlmError::new(ErrorKind::Cut, error))),
             })
         });
         Ok(events.boxed())
@@ -131,28 +117,23 @@ impl Transport {
     }
 }
 
-pub(super) fn headers(endpoint: &Endpoint) -> HeaderMap {
-    let mut pairs = Vec::new();
-    // Gateways know only the older version, with its own header for the key.
-    let gateway = endpoint.api == Api::Messages && !endpoint.official;
-    if endpoint.api == Api::Messages {
-        let version = endpoint.anthropic_version.as_deref().unwrap_or(if gateway {
-            "2023-06-01"
-        } else {
-            "2026-10-21"
-        });
-        pairs.push(("anthropic-version", version.to_owned()));
-    }
-    pairs.extend(endpoint.key.as_ref().map(|key| match gateway {
-        true => ("x-api-key", key.expose().to_owned()),
-        false => (AUTHORIZATION.as_str(), format!("Bearer {}", key.expose())),
-    }));
-    let header = |(name, value): (&str, String)| {
-        let mut value = HeaderValue::try_from(value).ok()?;
-        value.set_sensitive(true);
-        Some((name.parse().ok()?, value))
-    };
-    pairs.into_iter().filter_map(header).collect()
+fn secret_header((name, value): (&str, String)) -> Option<(HeaderName, HeaderValue)> {
+    let mut value = HeaderValue::try_from(value).ok()?;
+    value.set_sensitive(true);
+    Some((name.parse().ok()?, value))
+}
+
+/// The events of a stream that [`Transport::openai`] has opened.
+pub fn library_events(
+    opened: Result<StreamResponse<Value>, OpenAIError>,
+) -> Result<Events, LlmError> {
+    let events = opened.map_err(from_library)?.filter_map(|event| {
+        future::ready(match event {
+            Err(OpenAIError::JSONDeserialize(_, data)) => not_json(&data),
+            other => Some(other.map_err(from_library)),
+        })
+    });
+    Ok(events.boxed())
 }
 
 /// A damaged event may have held part of the reply; anything else is some server's keep-alive.

@@ -1,4 +1,4 @@
-//! What the three wire APIs share: the request, and the reply as it is put together.
+//! What the wire APIs share: the request, and the reply as it is put together.
 
 use serde::Serialize;
 use serde_json::{
@@ -134,6 +134,7 @@ impl<'a> Call<'a> {
         to_raw_value(&Body { fields, tools: ours.iter().map(tool).collect() })
             .map_err(|error| LlmError::new(ErrorKind::Rejected, error))
     }
+
     /// The opaque data of a reply, if this very model wrote it.
     pub fn replay<'r>(&self, reply: &'r Reply) -> Option<&'r Value> {
         reply
