@@ -187,7 +187,9 @@ async fn change(
 }
 
 async fn delete(Shared(apps): Door, caller: Caller, Path((app, user, id)): SessionPath) -> Answer {
-    apps.thread(&caller, &app, &user, &id).await?.user.delete_app_session(&id);
+    let user = apps.thread(&caller, &app, &user, &id).await?.user;
+    user.delete_app_session(&id);
+    apps.games.broker.stop_in(&user.seat, Some(&id));
     apps.games.agent.store.flush().await?;
     Ok(Json(Value::Null))
 }

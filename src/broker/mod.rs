@@ -94,6 +94,8 @@ struct Handle {
     /// An admin in the game asked for it.
     is_admins: bool,
     seat: Seat,
+    /// It differs from `seat` for a caller who acts from the host's place.
+    owner: Seat,
     session: String,
     go: Arc<Notify>,
     cancel: CancellationToken,
@@ -165,17 +167,19 @@ impl Broker {
             self.agent.store.herald.tell(|| News::Asked(owner.clone()));
         }
         let mut state = lock(&self.state);
-        let ticket =
-            state.scheduler.admit((owner, lane, session.clone())).map_err(|full| match full {
+        let ticket = state.scheduler.admit((owner.clone(), lane, session.clone())).map_err(
+            |full| match full {
                 Full::Queue => text!("queue-full"),
                 Full::Player => text!("queue-full-for-player"),
-            })?;
+            },
+        )?;
         state.jobs.insert(
             ticket,
             Handle {
                 is_admins: submission.asker.role == Role::Admin
                     && submission.asker.remote.is_none(),
                 seat,
+                owner,
                 session,
                 go: go.clone(),
                 cancel: cancel.clone(),
@@ -197,7 +201,8 @@ impl Broker {
         self.stop_in(seat, None)
     }
 
-    /// With a companion's conversation only those in it, and with an empty one only those in no such.
+    /// With an app's session or a companion's conversation only those in it, and with an empty one
+    /// only those in no such.
     pub fn stop_in(&self, seat: &Seat, session: Option<&str>) -> bool {
         let news = || News::Stop { seat: seat.clone(), session: session.map(str::to_owned) };
         self.agent.store.herald.tell(news);
@@ -206,10 +211,11 @@ impl Broker {
 
     fn stop_here(&self, seat: &Seat, session: Option<&str>) -> bool {
         let state = lock(&self.state);
+        let is_theirs =
+            |it: &Seat| it.world == seat.world && it.player.matches(seat.player.as_str());
         let theirs = state.jobs.values().filter(|job| {
             session.is_none_or(|it| it == job.session)
-                && job.seat.world == seat.world
-                && job.seat.player.matches(seat.player.as_str())
+                && (is_theirs(&job.seat) || job.owner == *seat)
         });
         theirs.map(|job| job.cancel.cancel()).count() > 0
     }

@@ -4,7 +4,7 @@ use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value};
 
 use super::{Database, Session, sql, stamp};
-use crate::model::{Text, ToolCall, ToolResult, Usage, text};
+use crate::model::{Seat, Text, ToolCall, ToolResult, Usage, text};
 
 pub type State = Map<String, Value>;
 
@@ -77,7 +77,38 @@ pub struct AppSession {
     pub updated: i64,
 }
 
+/// An app's session as it is exported.
+#[derive(Serialize)]
+pub struct WholeAppSession {
+    id: String,
+    state: State,
+    events: Vec<Entry>,
+}
+
 impl Database {
+    pub(super) async fn whole_app_sessions(
+        &self,
+        seat: &Seat,
+    ) -> Result<Vec<WholeAppSession>, Text> {
+        let mut whole = Vec::new();
+        for AppSession { id, .. } in self.rows(sql::app_sessions(seat)).await? {
+            let (state, events) =
+                (self.app_state(seat, &id).await?, self.entries(seat, &id).await?);
+            whole.push(WholeAppSession { id, state, events });
+        }
+        Ok(whole)
+    }
+
+    async fn entries(&self, seat: &Seat, id: &str) -> Result<Vec<Entry>, Text> {
+        let rows: Vec<(String,)> = self.rows(sql::app_entries(seat, id)).await?;
+        rows.iter().map(|(json,)| self.parse(json)).collect()
+    }
+
+    async fn app_state(&self, seat: &Seat, id: &str) -> Result<State, Text> {
+        let rows: Vec<(String, String)> = self.rows(sql::app_state(seat, id)).await?;
+        rows.into_iter().map(|(name, json)| Ok((name, self.parse(&json)?))).collect()
+    }
+
     /// Of all apps and users, oldest first.
     pub async fn app_sessions(&self) -> Result<Vec<AppSession>, Text> {
         self.rows(sql::all_app_sessions()).await
@@ -98,19 +129,12 @@ impl Session {
     }
 
     pub async fn entries(&self, id: &str) -> Result<Vec<Entry>, Text> {
-        self.database
-            .rows::<(String,)>(sql::app_entries(&self.seat, id))
-            .await?
-            .iter()
-            .map(|(json,)| self.database.parse(json))
-            .collect()
+        self.database.entries(&self.seat, id).await
     }
 
     /// The session's own, with what the user's sessions and the whole app share.
     pub async fn app_state(&self, id: &str) -> Result<State, Text> {
-        let rows: Vec<(String, String)> =
-            self.database.rows(sql::app_state(&self.seat, id)).await?;
-        rows.into_iter().map(|(name, json)| Ok((name, self.database.parse(&json)?))).collect()
+        self.database.app_state(&self.seat, id).await
     }
 
     /// Creates the session if need be.

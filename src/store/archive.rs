@@ -7,6 +7,7 @@ use serde::Serialize;
 
 use super::{
     Database, SWEEP_INTERVAL,
+    apps::WholeAppSession,
     database::Pool,
     records::{Conversation, History, Memory, Profile, Save, Spending, SpendingSum, Turn, stamp},
     sql, sqlite,
@@ -24,6 +25,8 @@ pub struct SeatArchive {
     /// Programs by name. The one with an empty name was built last.
     pub blueprints: BTreeMap<String, String>,
     pub spending: Vec<Spending>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub sessions: Vec<WholeAppSession>,
 }
 
 #[derive(Serialize)]
@@ -76,6 +79,7 @@ impl Database {
             memories: self.rows(sql::memories(&seat)).await?,
             blueprints: self.rows(sql::blueprints(&seat)).await?.into_iter().collect(),
             spending: self.rows(sql::spending(&seat)).await?,
+            sessions: self.whole_app_sessions(&seat).await?,
             conversations,
             saves,
             seat,

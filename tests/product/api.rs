@@ -104,6 +104,29 @@ async fn state_memory_and_compaction_have_their_scopes() {
 }
 
 #[tokio::test]
+async fn deleting_a_session_stops_its_turn_and_an_export_holds_the_others() {
+    let stage = Stage::new(json!({})).await;
+    let _world = stage.join(&["Alex"]).await;
+    stage.call(&format!("POST {SESSIONS}/kept"), json!({"colour": "teal"})).await;
+    stage.call("POST /run", ask("kept", "hello")).await;
+    stage.call(&format!("POST {SESSIONS}/gone"), json!({"world": true})).await;
+    stage.model.script([Reply::hanging("Well")]);
+    let delete = async {
+        stage.model.has_requests(2).await;
+        stage.call(&format!("DELETE {SESSIONS}/gone"), Value::Null).await
+    };
+    let (run, _) = tokio::join!(stage.call("POST /run", ask("gone", "farewell")), delete);
+    assert_eq!(run.0, 500, "{run:?}");
+    stage.model.all_streams_close().await;
+
+    let export = stage.folder.run(&["export", "--player", "u"]).await.1;
+    let sessions = serde_json::from_str::<Value>(&export).unwrap()["players"][0]["sessions"].take();
+    assert_eq!(sessions[0]["state"], json!({"colour": "teal"}), "{export}");
+    assert_eq!(sessions[0]["events"][0]["asked"]["text"], "hello");
+    assert!(!export.contains("farewell"), "{export}");
+}
+
+#[tokio::test]
 async fn a_caller_who_leaves_cancels_the_run_and_holds_up_no_other_session() {
     let stage = Stage::new(json!({})).await;
     for (count, route) in [(1, "POST /run"), (3, "POST /run_sse")] {
