@@ -127,6 +127,15 @@ pub async fn body_up_to(most: usize, mut response: reqwest::Response) -> reqwest
     Ok(body)
 }
 
+/// The body of a response that is of no use in part.
+pub async fn whole_body(most: usize, response: reqwest::Response) -> Result<Vec<u8>, Text> {
+    match body_up_to(most + 1, response).await {
+        Ok(body) if body.len() > most => Err(text!("body-too-large", most = most >> 20)),
+        Ok(body) => Ok(body),
+        Err(error) => Err(text!("verbatim", words = root_cause(&error.without_url()))),
+    }
+}
+
 #[cfg(test)]
 mod tests {
     #[test]

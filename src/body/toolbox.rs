@@ -66,9 +66,10 @@ impl Toolbox {
         if mode != "merge" {
             self.0.clear();
         }
-        self.0
-            .extend(tools().filter_map(Registered::read).map(|it| (it.tool.spec.name.clone(), it)));
-        self.0.truncate(MAX_TOOLS);
+        for registered in tools().filter_map(Registered::read) {
+            self.0.insert(registered.tool.spec.name.clone(), registered);
+            self.0.truncate(MAX_TOOLS);
+        }
     }
 
     /// The chat tool that needs nothing but the words, and its parameter for them.

@@ -23,6 +23,9 @@ const TIME: Duration = Duration::from_secs(5);
 const MEMORY_BYTES: usize = 64 << 20;
 const STACK_BYTES: usize = 512 << 10;
 const MAX_PROBLEMS: usize = 20;
+/// More than any shape takes.
+const MAX_ARGUMENTS: usize = 16;
+const MAX_LISTED_IDS: usize = 64;
 /// What the engine calls the program in a stack trace.
 const FILE: &str = "program";
 
@@ -112,14 +115,15 @@ fn define_globals<'js>(ctx: &Ctx<'js>, run: &Rc<RefCell<Run>>) -> rquickjs::Resu
     for &(name, parameters, shape) in SHAPES {
         let run = run.clone();
         let call = move |ctx: Ctx<'js>, Rest(values): Rest<Value<'js>>| -> rquickjs::Result<()> {
-            let arguments =
-                Arguments { name, parameters, values: values.iter().map(argument).collect() };
+            let values = values.iter().take(MAX_ARGUMENTS).map(argument).collect();
+            let arguments = Arguments { name, parameters, values };
             let problems = run.borrow_mut().painter.draw(shape, &arguments);
             if !problems.is_empty() {
                 // Making an error can run the program's own code, so nothing is borrowed meanwhile.
                 let stack = Exception::from_message(ctx.clone(), "")?.stack().unwrap_or_default();
                 let mut run = run.borrow_mut();
-                problems.into_iter().for_each(|problem| run.note(&stack, problem));
+                let room = MAX_PROBLEMS.saturating_sub(run.problems.len());
+                problems.into_iter().take(room).for_each(|problem| run.note(&stack, problem));
                 run.painter.has_failed |= run.problems.len() >= MAX_PROBLEMS;
             }
             let has_failed = run.borrow().painter.has_failed;
@@ -137,16 +141,20 @@ fn define_globals<'js>(ctx: &Ctx<'js>, run: &Rc<RefCell<Run>>) -> rquickjs::Resu
 }
 
 fn argument(value: &Value<'_>) -> Argument {
-    let words = || value.as_string()?.to_string().ok().map(Argument::Words);
+    // Our copies are outside the engine's memory limit. What is left of a clipped one is still refused.
+    let short = |words: String| Argument::Words(clip(&words, MAX_PROGRAM_BYTES).into_owned());
+    let words = || value.as_string()?.to_string().ok().map(short);
     // A list of ids is an even mix.
     let list = || {
-        let ids = value
-            .as_array()?
-            .as_object()
-            .values::<String>()
-            .take(64)
-            .collect::<Result<Vec<_>, _>>();
-        ids.ok().map(|ids| Argument::Words(ids.join("|")))
+        let (mut ids, mut bytes) = (Vec::new(), 0);
+        for id in value.as_array()?.as_object().values::<String>().take(MAX_LISTED_IDS) {
+            ids.push(id.ok()?);
+            bytes += ids.last()?.len();
+            if bytes > MAX_PROGRAM_BYTES {
+                break;
+            }
+        }
+        Some(short(ids.join("|")))
     };
     let other = Argument::Switch(value.as_bool().unwrap_or(value.is_object()));
     value.as_number().map(Argument::Number).or_else(words).or_else(list).unwrap_or(other)

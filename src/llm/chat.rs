@@ -166,6 +166,7 @@ impl ChatReader {
         let call = &mut assembly.calls[place];
         if call.name.is_empty() {
             name.clone_into(&mut call.name);
+            assembly.progress += name.len();
         }
         call.arguments += &more;
         assembly.progress += more.len();

@@ -73,11 +73,14 @@ impl Providers {
             text!("metadata-failed", reason = net::root_cause(error))
         };
         let request = net::client_for(&settings.source_url)?.get(&settings.source_url);
-        let download = async {
-            let response = request.timeout(settings.timeout.0).send().await?.error_for_status()?;
-            net::body_up_to(MAX_SOURCE_BYTES, response).await
-        };
-        let body = download.await.map_err(|error| failed(&error.without_url()))?;
+        let sent = request.timeout(settings.timeout.0).send().await;
+        let response = sent.and_then(|it| it.error_for_status());
+        let body = net::whole_body(
+            MAX_SOURCE_BYTES,
+            response.map_err(|error| failed(&error.without_url()))?,
+        )
+        .await
+        .map_err(|reason| text!("metadata-failed").with("reason", reason))?;
         let source: BTreeMap<String, Vendor> =
             serde_json::from_slice(&body).map_err(|error| failed(&error))?;
         let mut cache = Cache::default();

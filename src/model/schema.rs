@@ -12,7 +12,9 @@ const KEPT: &[&str] = &["type", "description", "enum", "required", "minItems", "
 /// Also ends a reference that leads back to itself.
 const MAX_DEPTH: usize = 8;
 /// A few references to references can stand for billions of parts.
-const MAX_PARTS: usize = 2000;
+const MAX_BYTES: usize = 32 << 10;
+/// About what a part's punctuation and keywords take.
+const PART_BYTES: usize = 16;
 
 pub fn spec_of<T: JsonSchema>(name: &str) -> ToolSpec {
     let mut schema = SchemaSettings::draft07().into_generator().into_root_schema_for::<T>();
@@ -26,7 +28,7 @@ pub fn spec_of<T: JsonSchema>(name: &str) -> ToolSpec {
 }
 
 pub fn parameters(schema: &Value) -> Value {
-    let mut parameters = plain(schema, schema, 0, &Cell::new(MAX_PARTS));
+    let mut parameters = plain(schema, schema, 0, &Cell::new(MAX_BYTES));
     parameters.insert("type".into(), "object".into());
     parameters.entry("properties").or_insert(json!({}));
     parameters.into()
@@ -34,10 +36,13 @@ pub fn parameters(schema: &Value) -> Value {
 
 fn plain(schema: &Value, root: &Value, depth: usize, left: &Cell<usize>) -> Map<String, Value> {
     let mut result = Map::new();
-    let Some(keywords) = schema.as_object().filter(|_| depth < MAX_DEPTH && left.get() > 0) else {
+    let fits = |bytes: usize| left.replace(left.get().saturating_sub(bytes)) > bytes;
+    let Some(keywords) = schema.as_object().filter(|_| fits(PART_BYTES) && depth < MAX_DEPTH)
+    else {
         return result;
     };
-    left.update(|it| it - 1);
+    let copy =
+        |value: &Value| (left.get() > 0 && fits(value.to_string().len())).then(|| value.clone());
     let inner = |schema: &Value| plain(schema, root, depth + 1, left);
     for (keyword, value) in keywords {
         let members = || {
@@ -45,6 +50,7 @@ fn plain(schema: &Value, root: &Value, depth: usize, left: &Cell<usize>) -> Map<
                 .as_array()
                 .into_iter()
                 .flatten()
+                .take_while(|_| left.get() > 0)
                 .filter(|it| it["type"] != "null" && *it != "null")
         };
         let simplified = match keyword.as_str() {
@@ -63,20 +69,26 @@ fn plain(schema: &Value, root: &Value, depth: usize, left: &Cell<usize>) -> Map<
                 result.extend(members().flat_map(inner));
                 continue;
             }
-            "anyOf" | "oneOf" => ("anyOf", members().map(inner).collect()),
-            "type" if value.is_array() => {
-                ("type", members().next().cloned().unwrap_or("string".into()))
+            "anyOf" | "oneOf" => {
+                ("anyOf", Some(members().take_while(|_| fits(1)).map(inner).collect()))
             }
-            "const" => ("enum", json!([value])),
-            "items" => ("items", inner(value).into()),
+            "type" if value.is_array() => {
+                ("type", members().next().map_or(Some("string".into()), copy))
+            }
+            "const" => ("enum", copy(value).map(|it| json!([it]))),
+            "items" => ("items", Some(inner(value).into())),
             "properties" => {
                 let properties = value.as_object().into_iter().flatten();
-                ("properties", properties.map(|(name, it)| (name.clone(), inner(it))).collect())
+                let properties = properties.take_while(|(name, _)| fits(name.len() + 1));
+                (
+                    "properties",
+                    Some(properties.map(|(name, it)| (name.clone(), inner(it))).collect()),
+                )
             }
-            kept if KEPT.contains(&kept) => (kept, value.clone()),
+            kept if KEPT.contains(&kept) => (kept, copy(value)),
             _ => continue,
         };
-        result.insert(simplified.0.into(), simplified.1);
+        result.extend(simplified.1.map(|it| (simplified.0.into(), it)));
     }
     result
 }

@@ -73,8 +73,9 @@ async fn save(name: String, context: &Context) -> Result<Text, Text> {
     let has_room = |skills: &std::collections::BTreeMap<String, Skill>| {
         skills.len() < MAX_SKILLS || skills.contains_key(&name)
     };
-    if !is_name(&name) || !has_room(&session.profile().skills) {
-        return Err(text!("skill-limit", most = MAX_SKILLS, length = MAX_NAME_CHARACTERS));
+    let refused = || text!("skill-limit", most = MAX_SKILLS, length = MAX_NAME_CHARACTERS);
+    if !is_name(&name) {
+        return Err(refused());
     }
     for conversation in session
         .conversations()
@@ -89,6 +90,10 @@ async fn save(name: String, context: &Context) -> Result<Text, Text> {
         .rev()
         .find_map(|it| distilled(it, &tools))
         .ok_or_else(|| text!("skill-no-task"))?;
+    // Only now, since another save may have run while the histories were read.
+    if !has_room(&session.profile().skills) {
+        return Err(refused());
+    }
     let saved = text!("skill-saved", name = name, steps = skill.steps());
     session.update(|profile| _ = profile.skills.insert(name, skill));
     Ok(saved)

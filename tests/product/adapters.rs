@@ -7,10 +7,10 @@ use tokio::{
 
 use crate::support::*;
 
-pub struct Adapter(BufReader<TcpStream>);
+pub struct Adapter(pub BufReader<TcpStream>);
 
 impl Adapter {
-    async fn connect(stage: &Stage) -> Self {
+    pub async fn connect(stage: &Stage) -> Self {
         Self(BufReader::new(
             TcpStream::connect(stage.logs("listening for adapters address=").await).await.unwrap(),
         ))
@@ -45,7 +45,7 @@ impl Adapter {
         self.send(json!({"id": request["id"], "result": result})).await;
     }
 
-    async fn handshake(&mut self, changes: Value) -> Value {
+    pub async fn handshake(&mut self, changes: Value) -> Value {
         let mut params = json!({"instance_id": "one", "auth_token": "shared-token", "version": {"protocol": "1.0.0", "edition": "java"}});
         merge(&mut params, changes);
         self.send(json!({"id": "h", "method": "handshake", "params": params})).await;

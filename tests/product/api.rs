@@ -8,7 +8,7 @@ fn ask(session: &str, words: &str) -> Value {
     question("mcbe_agent", session, words)
 }
 
-async fn call_tool(stage: &Stage, name: &str, arguments: Value) -> (bool, String) {
+pub async fn call_tool(stage: &Stage, name: &str, arguments: Value) -> (bool, String) {
     let request = json!({"jsonrpc": "2.0", "id": 1, "method": "tools/call", "params": {"name": name, "arguments": arguments}});
     let result = &stage.call("POST /mcp", request).await.1["result"];
     (result["isError"] == false, result["content"][0]["text"].as_str().unwrap().to_owned())

@@ -12,6 +12,7 @@ mod cli;
 mod cluster;
 mod companions;
 mod eval;
+mod limits;
 mod link;
 mod memory;
 mod observe;

@@ -4,10 +4,10 @@ use tokio::io::{AsyncBufReadExt, BufReader};
 
 use crate::support::*;
 
-const AUDIT: &str = "logs/runtime_harness_tools.jsonl";
+pub const AUDIT: &str = "logs/runtime_harness_tools.jsonl";
 const TRACES: &str = "logs/agent_traces.jsonl";
 
-async fn lines(stage: &Stage, file: &str, last: &str) -> Vec<Value> {
+pub async fn lines(stage: &Stage, file: &str, last: &str) -> Vec<Value> {
     eventually(
         || format!("{last} in {}", stage.folder.read(file)),
         || stage.folder.read(file).contains(last) && stage.folder.read(file).ends_with('\n'),

@@ -10,13 +10,14 @@ async fn stage_with(workspace: Value) -> Stage {
 }
 
 /// Makes the calls in one reply, and checks each result for its words.
-async fn expect(stage: &Stage, cases: &[(&str, Value, &str)]) -> Vec<String> {
+pub async fn expect(stage: &Stage, cases: &[(&str, Value, &str)]) -> Vec<String> {
     stage.model.script([Reply::calls(
         &cases.iter().map(|(name, arguments, _)| (*name, arguments.clone())).collect::<Vec<_>>(),
     )]);
     assert_eq!(stage.call("POST /run", question("dev_agent", "s", "go")).await.0, 200);
-    let results: Vec<String> =
-        stage.model.requests().pop().unwrap().results().into_iter().map(String::from).collect();
+    // A summary may follow at once.
+    let request = stage.model.requests().into_iter().rfind(|it| !it.tools().is_empty()).unwrap();
+    let results: Vec<String> = request.results().into_iter().map(String::from).collect();
     assert_eq!(results.len(), cases.len());
     for (result, (name, _, words)) in results.iter().zip(cases) {
         assert!(result.contains(words), "{name}: {result}");

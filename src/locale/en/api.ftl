@@ -45,6 +45,7 @@ workspace-head-and-tail = Give head or tail, not both.
 workspace-file-count = Name 1 to { $most } files.
 workspace-no-match = Nothing was changed. oldText must occur once, and this occurs { $count } times: { $words }
 workspace-too-many = more than { $most } entries: use excludePatterns
+workspace-no-diff = Every edit matched. No diff is shown for a file of more than { $most } lines.
 workspace-timeout =
     The command timed out after { $seconds } s, and was ended.
     { $output }

@@ -12,6 +12,7 @@ none = none
 file-unreadable = Cannot read { $path }: { $reason }
 file-unwritable = Cannot write { $path }: { $reason }
 file-too-large = { $path } is larger than { $most } MiB.
+body-too-large = its answer is larger than { $most } MiB
 file-not-utf8 = { $path } is not UTF-8. Save it again with the UTF-8 encoding.
 file-not-json = { $path } is not valid: { $reason }
 config-not-object = config.json must hold one JSON object.

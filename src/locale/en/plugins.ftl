@@ -7,6 +7,7 @@ script-name-taken = { $file } is left out, since there is already a tool named {
 script-too-many = Only the first { $most } script files are loaded.
 script-bad-arguments = The arguments do not fit the tool's schema: { $faults }
 script-too-busy = One call may make { $most } commands, log lines and events.
+script-too-large = A result, or a batch of commands, may be at most { $most } MiB as JSON.
 script-never-ends = It waits for a promise that can never settle.
 script-no-game = There is no game here that takes commands.
 script-written = Wrote { $path }. A running server has it within a second. Try it with `mcbe-agent tools test { $name }`.

@@ -45,6 +45,7 @@ workspace-head-and-tail = head 和 tail 只能给一个。
 workspace-file-count = 请指定 1 到 { $most } 个文件。
 workspace-no-match = 没有做任何更改。oldText 必须恰好出现一次，而这段文本出现了 { $count } 次：{ $words }
 workspace-too-many = 条目超过 { $most } 个：请使用 excludePatterns
+workspace-no-diff = 每处修改都已匹配。文件超过 { $most } 行，不显示差异。
 workspace-timeout =
     命令在 { $seconds } 秒后超时，已被终止。
     { $output }

@@ -12,6 +12,7 @@ none = 无
 file-unreadable = 无法读取 { $path }：{ $reason }
 file-unwritable = 无法写入 { $path }：{ $reason }
 file-too-large = { $path } 超过了 { $most } MiB。
+body-too-large = 返回的内容超过了 { $most } MiB
 file-not-utf8 = { $path } 不是 UTF-8 编码，请用 UTF-8 重新保存。
 file-not-json = { $path } 格式有误：{ $reason }
 config-not-object = config.json 的内容必须是一个 JSON 对象。

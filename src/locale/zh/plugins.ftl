@@ -7,6 +7,7 @@ script-name-taken = 已跳过 { $file }，因为已经有名为 { $name } 的工
 script-too-many = 只会加载前 { $most } 个脚本文件。
 script-bad-arguments = 参数不符合工具的 schema：{ $faults }
 script-too-busy = 一次调用最多可产生 { $most } 条命令、日志和事件。
+script-too-large = 一个结果或一批命令转为 JSON 后最多 { $most } MiB。
 script-never-ends = 它在等待一个永远不会完成的 Promise。
 script-no-game = 这里没有可以执行命令的游戏。
 script-written = 已写入 { $path }。运行中的服务器会在一秒内加载它。可用 `mcbe-agent tools test { $name }` 试运行。

@@ -71,6 +71,8 @@ impl Tool for Blueprint {
                 result_characters: MAX_PROGRAM_BYTES,
                 ..reading(manage(self.action, name, context))
             },
+            // Saves side by side would each find room for one more.
+            Action::Save => reading(manage(self.action, name, context)).alone(),
             action => reading(manage(action, name, context)),
         })
     }

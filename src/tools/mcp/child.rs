@@ -76,6 +76,7 @@ impl Child {
         // On Windows the SDK puts the child in a job object, which ends it with us.
         let (transport, stderr) = TokioChildProcess::builder(command)
             .stderr(Stdio::piped())
+            .max_line_length(super::MAX_MESSAGE_BYTES)
             .process_tree_cleanup(cfg!(windows))
             .spawn()?;
         let (sender, last_words) = watch::channel(String::new());

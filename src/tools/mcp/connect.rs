@@ -16,7 +16,7 @@ use rmcp::{
 use tokio::{sync::Notify, time::timeout};
 use tokio_util::sync::{CancellationToken, DropGuard};
 
-use super::{child::Child, sse};
+use super::{MAX_MESSAGE_BYTES, child::Child, sse};
 use crate::{
     config::{Config, McpServer, McpTransport, Redactor},
     model::{Text, clip, text},
@@ -60,8 +60,10 @@ impl Session {
                         .iter()
                         .map(|(name, value)| (name.clone(), value.clone()))
                         .collect();
-                    let address =
-                        StreamableHttpClientTransportConfig::with_uri(url).custom_headers(headers);
+                    let address = StreamableHttpClientTransportConfig::with_uri(url)
+                        .custom_headers(headers)
+                        .max_json_response_size(MAX_MESSAGE_BYTES)
+                        .max_sse_event_size(MAX_MESSAGE_BYTES);
                     Self::greet(
                         StreamableHttpClientTransport::with_client(net::client_for(url)?, address),
                         settings,

@@ -29,6 +29,8 @@ const FIRST_RETRY: Duration = Duration::from_secs(2);
 const LONGEST_RETRY: Duration = Duration::from_secs(300);
 /// How often a server is asked for its tools, which also shows whether it lives.
 const CHECK_INTERVAL: Duration = Duration::from_secs(30);
+/// Parsed, a message can take many times its size.
+const MAX_MESSAGE_BYTES: usize = 2 << 20;
 
 pub struct Mcp {
     config: Arc<Config>,

@@ -1,47 +1,42 @@
 //! The transport of MCP 2024-11-05, which the SDK has dropped: events down, and a POST for each message up.
 
-use std::{future::ready, pin::Pin};
+use std::{
+    future::ready,
+    pin::Pin,
+    sync::{
+        Arc,
+        atomic::{AtomicUsize, Ordering},
+    },
+};
 
-use eventsource_stream::Eventsource;
-use futures_util::{Sink, StreamExt, sink, stream::BoxStream};
-use reqwest::header::{ACCEPT, HeaderMap};
+use eventsource_stream::{Event, EventStreamError, Eventsource};
+use futures_util::{Sink, StreamExt, TryStreamExt, sink, stream::BoxStream};
+use reqwest::{
+    Response,
+    header::{ACCEPT, HeaderMap},
+};
 use rmcp::{
     model::{ClientJsonRpcMessage, ServerJsonRpcMessage},
     transport::sink_stream::SinkStreamTransport,
 };
 
+use super::MAX_MESSAGE_BYTES;
 use crate::{
-    model::{Text, text},
+    model::{Text, clip, text},
     net,
 };
-
-const MAX_EVENT_BYTES: usize = 8 << 20;
 
 type Up = Pin<Box<dyn Sink<ClientJsonRpcMessage, Error = reqwest::Error> + Send>>;
 type Down = BoxStream<'static, ServerJsonRpcMessage>;
 
 pub async fn connect(url: &str, headers: HeaderMap) -> Result<SinkStreamTransport<Up, Down>, Text> {
-    let failed =
-        |error: reqwest::Error| text!("verbatim", words = net::root_cause(&error.without_url()));
     let client = net::client_for(url)?;
     let request = client.get(url).headers(headers.clone()).header(ACCEPT, "text/event-stream");
-    let response =
-        request.send().await.and_then(reqwest::Response::error_for_status).map_err(failed)?;
+    let response = request.send().await.and_then(Response::error_for_status).map_err(failed)?;
     let home = response.url().clone();
 
-    // The parser has no limit of its own.
-    let mut line_bytes = 0;
-    let bytes = response.bytes_stream().take_while(move |chunk| {
-        let chunk = chunk.as_deref().unwrap_or_default();
-        line_bytes = if chunk.contains(&b'\n') { 0 } else { line_bytes + chunk.len() };
-        ready(line_bytes < MAX_EVENT_BYTES)
-    });
-    let mut events = bytes
-        .eventsource()
-        .take_while(|it| ready(it.is_ok()))
-        .filter_map(|it| ready(it.ok()))
-        .boxed();
-    let named = events.next().await.filter(|it| it.event == "endpoint");
+    let mut events = events(response);
+    let named = events.next().await.transpose()?.filter(|it| it.event == "endpoint");
     // Our headers must not be sent to another site.
     let endpoint = named
         .and_then(|it| home.join(it.data.trim()).ok())
@@ -52,6 +47,32 @@ pub async fn connect(url: &str, headers: HeaderMap) -> Result<SinkStreamTranspor
         let post = client.post(endpoint.clone()).headers(headers.clone()).json(&message);
         async { post.send().await?.error_for_status().map(drop) }
     });
-    let down = events.filter_map(|it| ready(serde_json::from_str(&it.data).ok()));
+    let down = events
+        .inspect_err(|reason| tracing::warn!(%reason, "an MCP server's stream is closed"))
+        .take_while(|it| ready(it.is_ok()))
+        .filter_map(|it| ready(it.ok().and_then(|it| serde_json::from_str(&it.data).ok())));
     Ok(SinkStreamTransport::new(Box::pin(up), down.boxed()))
+}
+
+/// The parser has no limit of its own, so the bytes since its last event are counted.
+fn events(response: Response) -> BoxStream<'static, Result<Event, Text>> {
+    let unparsed = Arc::new(AtomicUsize::new(0));
+    let counted = unparsed.clone();
+    let bytes = response.bytes_stream().map(move |chunk| {
+        let chunk = chunk.map_err(failed)?;
+        match counted.fetch_add(chunk.len(), Ordering::Relaxed) > MAX_MESSAGE_BYTES {
+            true => Err(text!("body-too-large", most = MAX_MESSAGE_BYTES >> 20)),
+            false => Ok(chunk),
+        }
+    });
+    let explain = |error| match error {
+        EventStreamError::Transport(reason) => reason,
+        other => text!("verbatim", words = clip(&other.to_string(), 200)),
+    };
+    let events = bytes.eventsource().inspect(move |_| unparsed.store(0, Ordering::Relaxed));
+    events.map_err(explain).boxed()
+}
+
+fn failed(error: reqwest::Error) -> Text {
+    text!("verbatim", words = net::root_cause(&error.without_url()))
 }

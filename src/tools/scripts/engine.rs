@@ -10,6 +10,7 @@ use rquickjs::{
     CatchResultExt, CaughtError, Context, Ctx, Exception, Function, Module, Object, Promise,
     Runtime,
 };
+use serde::de::DeserializeOwned;
 use serde_json::{Value, json};
 use tokio::sync::{mpsc, oneshot};
 
@@ -22,6 +23,8 @@ const MEMORY_BYTES: usize = 32 << 20;
 const STACK_BYTES: usize = 512 << 10;
 /// Commands, log lines and events together.
 const MAX_REQUESTS: u32 = 200;
+/// Parsed, it can take forty times as much, and that is outside the engine's memory limit.
+const MAX_JSON_MIB: usize = 1;
 const HOST: &str = include_str!("host.js");
 
 /// What a running script asks of us.
@@ -88,7 +91,7 @@ fn request(
     match kind {
         "commands" => {
             let (sender, answer) = oneshot::channel();
-            send(Request::Commands(serde_json::from_str(&words).unwrap_or_default(), sender))?;
+            send(Request::Commands(parsed(&words)?, sender))?;
             match answer.blocking_recv().map_err(|_| text!("stopped"))? {
                 Ok(message) => Ok(json!({"success": true, "message": message}).to_string()),
                 Err(reason) if reason.key == "command-failed" => {
@@ -130,8 +133,8 @@ fn with_tool(
         };
         let error = match run().catch(&ctx) {
             Ok(json) => {
-                return serde_json::from_str(&json)
-                    .map_err(|error| text!("verbatim", words = error));
+                let broken = |reason| text!("script-broken", place = file).with("reason", reason);
+                return parsed(&json).map_err(broken);
             }
             Err(error) => error,
         };
@@ -154,6 +157,13 @@ fn with_tool(
         };
         Err(text!("script-broken", place = place).with("reason", reason))
     })
+}
+
+fn parsed<T: DeserializeOwned>(json: &str) -> Result<T, Text> {
+    if json.len() > MAX_JSON_MIB << 20 {
+        return Err(text!("script-too-large", most = MAX_JSON_MIB));
+    }
+    serde_json::from_str(json).map_err(|error| text!("verbatim", words = error))
 }
 
 fn exports<'js>(ctx: &Ctx<'js>, name: &str, source: &str) -> rquickjs::Result<Object<'js>> {

@@ -97,7 +97,7 @@ impl Wiki {
         let response =
             self.client(base)?.get(url.clone()).timeout(patience).send().await.map_err(failed)?;
         let status = response.status().as_u16();
-        let body = net::body_up_to(MAX_ANSWER_BYTES, response).await.map_err(failed)?;
+        let body = net::whole_body(MAX_ANSWER_BYTES, response).await?;
         let found = read(&body).ok_or_else(|| text!("wiki-bad-answer", status = status))?;
         self.keep(url, body.into());
         Ok(found)

@@ -1,6 +1,6 @@
 //! Reading and changing files, with the names and arguments of the MCP filesystem server.
 
-use std::{io, path::Path};
+use std::{io, path::Path, time::Duration};
 
 use base64::{Engine, prelude::BASE64_STANDARD};
 use cap_std::fs::Dir;
@@ -20,6 +20,10 @@ const MAX_TEXT_BYTES: u64 = 8 << 20;
 /// As base64 this is already some 40,000 tokens.
 const MAX_MEDIA_BYTES: u64 = 96 << 10;
 const MAX_FILES: usize = 50;
+/// A diff takes memory for each line.
+const MAX_DIFF_LINES: usize = 200_000;
+/// After this, the diff is still right, but not the shortest.
+const DIFF_TIME: Duration = Duration::from_secs(1);
 
 /// Read a text file, or only its first or last lines.
 #[derive(Deserialize, JsonSchema)]
@@ -114,11 +118,15 @@ impl Tool for ReadText {
     async fn plan(self, context: &Context) -> Result<Plan<'_>, Text> {
         file_plan(format!("{} {}", Self::NAME, self.path), context, move |workspace| {
             let words = text_of(workspace, &self.path)?;
-            let lines: Vec<&str> = words.lines().collect();
+            let lines = |skipped: usize, count: usize| {
+                let lines = words.lines().skip(skipped).take(count);
+                // More would be clipped.
+                lines.take(super::RESULT_CHARACTERS + 2).collect::<Vec<_>>().join("\n")
+            };
             match (self.head, self.tail) {
                 (Some(_), Some(_)) => Err(text!("workspace-head-and-tail")),
-                (Some(count), _) => Ok(lines[..count.min(lines.len())].join("\n")),
-                (_, Some(count)) => Ok(lines[lines.len().saturating_sub(count)..].join("\n")),
+                (Some(count), _) => Ok(lines(0, count)),
+                (_, Some(count)) => Ok(lines(words.lines().count().saturating_sub(count), count)),
                 _ => Ok(words),
             }
         })
@@ -218,7 +226,13 @@ impl Tool for Edit {
             if self.dry_run != Some(true) {
                 workspace.at(&self.path, |dir, path| write(dir, path, &after))?;
             }
-            Ok(similar::TextDiff::from_lines(&before, &after)
+            let lines = |words: &str| words.matches('\n').count().max(words.matches('\r').count());
+            if lines(&before).max(lines(&after)) > MAX_DIFF_LINES {
+                return Ok(text!("workspace-no-diff", most = MAX_DIFF_LINES).to_string());
+            }
+            Ok(similar::TextDiff::configure()
+                .timeout(DIFF_TIME)
+                .diff_lines(&before, &after)
                 .unified_diff()
                 .header(&self.path, &self.path)
                 .to_string())

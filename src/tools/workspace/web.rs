@@ -61,7 +61,7 @@ impl Tool for Search {
                 .await
                 .and_then(|it| it.error_for_status());
             let answer: Value = serde_json::from_slice(
-                &net::body_up_to(MAX_BYTES, response.map_err(failed)?).await.map_err(failed)?,
+                &net::whole_body(MAX_BYTES, response.map_err(failed)?).await?,
             )
             .unwrap_or_default();
             let hit = |it: &Value| {

@@ -1,6 +1,6 @@
 use crate::support::*;
 
-fn whisper(world: &World, sender: &str, message: &str) {
+pub fn whisper(world: &World, sender: &str, message: &str) {
     let header = json!({"messagePurpose": "event", "eventName": "PlayerMessage"});
     let frame =
         json!({"header": header, "body": {"sender": sender, "message": message, "type": "tell"}})
@@ -9,7 +9,7 @@ fn whisper(world: &World, sender: &str, message: &str) {
 }
 
 /// The bodies of the script events with this id, once there are so many.
-async fn events(world: &World, id: &str, count: usize) -> Vec<Value> {
+pub async fn events(world: &World, id: &str, count: usize) -> Vec<Value> {
     let bodies = || -> Vec<Value> {
         world
             .commands()

@@ -1,6 +1,6 @@
 //! The shipped add-on against the real server, and the Python server's add-on. Alex is the host.
 
-mod legacy;
+pub mod legacy;
 pub mod pack;
 
 use std::sync::atomic::Ordering;

@@ -241,9 +241,8 @@ pub async fn chaos(turns: usize, worlds: usize, seed: u64, watch: impl Fn(&Stage
     let limits =
         json!({"cost_per_day": null, "player_tokens_per_day": null, "world_tokens_per_day": null});
     let queue = json!({"llm_worker_count": worlds * 3 / 2, "max_size": 10 * worlds});
-    let mut stage =
-        Stage::new(json!({"language": "en", "agent": agent, "limits": limits, "queue": queue}))
-            .await;
+    let config = json!({"language": "en", "agent": agent, "limits": limits, "queue": queue});
+    let mut stage = Stage::in_folder(Folder::uncapped(), config).await;
     // A connection that is kept for the next request would count as a task.
     stage.model.reply_by(|request| misbehave(request).header("connection", "close"));
     let (base, book) =

@@ -11,7 +11,7 @@ use std::{
 };
 
 use mcbe_agent::sim::{Game, Options};
-pub use model::{LAST_WORDS, Model, Reply, Request};
+pub use model::{LAST_WORDS, Model, Reply, Request, endless};
 pub use serde_json::{Value, json};
 use tokio::{
     io::{AsyncBufReadExt, BufReader},
@@ -22,6 +22,7 @@ pub const PASSWORD: &str = "open sesame";
 pub const DATABASE: &str = "data/mcbe-agent.db";
 pub const API_TOKEN: &str = "the-api-token";
 pub const API_KEY: &str = "the-provider-key";
+pub const MEMORY_CAP_KIB: usize = 256 << 10;
 
 /// Waits for something that must happen. The limit only turns a hang into a failure.
 pub async fn eventually(what: impl Fn() -> String, mut holds: impl FnMut() -> bool) {
@@ -44,15 +45,24 @@ pub fn merge(base: &mut Value, over: Value) {
 }
 
 /// A scratch folder in which the binary runs, with none of this machine's variables.
-pub struct Folder(tempfile::TempDir);
+pub struct Folder {
+    dir: tempfile::TempDir,
+    is_capped: bool,
+}
 
 impl Folder {
+    /// On Linux, the binary runs under `MEMORY_CAP_KIB`. Benchmarks measure it as it is.
     pub fn new() -> Self {
-        Self(tempfile::tempdir().unwrap())
+        let is_capped = cfg!(target_os = "linux") && env!("CARGO_CRATE_NAME") == "product";
+        Self { is_capped, ..Self::uncapped() }
+    }
+
+    pub fn uncapped() -> Self {
+        Self { dir: tempfile::tempdir().unwrap(), is_capped: false }
     }
 
     pub fn path(&self, name: &str) -> PathBuf {
-        self.0.path().join(name)
+        self.dir.path().join(name)
     }
 
     pub fn write(&self, name: &str, contents: impl AsRef<[u8]>) {
@@ -79,15 +89,20 @@ impl Folder {
 
     pub fn command(&self, arguments: &[&str]) -> Command {
         let other = std::env::var("MCBE_AGENT_BINARY");
-        let mut command =
-            Command::new(other.as_deref().unwrap_or(env!("CARGO_BIN_EXE_mcbe-agent")));
+        let binary = other.as_deref().unwrap_or(env!("CARGO_BIN_EXE_mcbe-agent"));
+        let mut command = Command::new(if self.is_capped { "sh" } else { binary });
+        if self.is_capped {
+            // Each thread's stack counts, so their number must not follow the machine's cores.
+            let capped = r#"export TOKIO_WORKER_THREADS=4; exec "$0" "$@""#;
+            command.args(["-c", &format!("ulimit -d {MEMORY_CAP_KIB}; {capped}"), binary]);
+        }
         let needed = std::env::vars()
             .filter(|(name, _)| ["PATH", "SYSTEMROOT"].contains(&name.to_uppercase().as_str()));
         command
             .env_clear()
             .envs(needed)
             .arg("--dir")
-            .arg(self.0.path())
+            .arg(self.dir.path())
             .args(arguments)
             .stdin(Stdio::null())
             .kill_on_drop(true);

@@ -15,7 +15,7 @@ use axum::{
     response::{IntoResponse, Response},
     routing::{get, post},
 };
-use futures_util::{StreamExt, stream};
+use futures_util::{Stream, StreamExt, stream};
 use serde_json::{Value, json};
 
 /// What the model says once its script has run out.
@@ -27,6 +27,8 @@ pub struct Reply {
     headers: Vec<(&'static str, &'static str)>,
     body: String,
     hangs: bool,
+    is_whole: bool,
+    for_ever: Option<String>,
     delay: Duration,
 }
 
@@ -85,6 +87,15 @@ impl Reply {
         Self { status: Some(status), ..Self::raw(body) }.header("retry-after-ms", "1")
     }
 
+    /// In one chunk, since a large reply would take long in small ones.
+    pub fn whole(self) -> Self {
+        Self { is_whole: true, ..self }
+    }
+
+    pub fn then_for_ever(self, words: &str) -> Self {
+        Self { for_ever: Some(words.into()), ..self }
+    }
+
     pub fn after(self, delay: Duration) -> Self {
         Self { delay, ..self }
     }
@@ -93,6 +104,11 @@ impl Reply {
         self.headers.insert(0, (name, value));
         self
     }
+}
+
+/// These words again and again, as fast as they are read.
+pub fn endless(words: &str) -> impl Stream<Item = Bytes> + use<> {
+    stream::repeat(Bytes::from(words.repeat((64_usize << 10).div_ceil(words.len()))))
 }
 
 #[derive(Clone)]
@@ -249,8 +265,13 @@ async fn complete(State(log): State<Arc<Mutex<Log>>>, Json(body): Json<Value>) -
     let open = request.open.clone();
     log.requests.push(request);
     // Seven bytes a chunk, so that reads end inside characters.
-    let chunks: Vec<Bytes> = reply.body.as_bytes().chunks(7).map(Bytes::copy_from_slice).collect();
-    let tail = if reply.hangs { stream::pending().boxed() } else { stream::empty().boxed() };
+    let size = if reply.is_whole { usize::MAX } else { 7 };
+    let chunks: Vec<_> = reply.body.as_bytes().chunks(size).map(Bytes::copy_from_slice).collect();
+    let tail = match reply.for_ever {
+        Some(words) => endless(&words).boxed(),
+        None if reply.hangs => stream::pending().boxed(),
+        None => stream::empty().boxed(),
+    };
     let wait = stream::iter(Some(reply.delay).filter(|it| !it.is_zero())).then(tokio::time::sleep);
     let body = wait
         .filter_map(async |()| None)

@@ -1,0 +1,81 @@
+//! Build programs.
+
+use super::*;
+
+async fn assert_refused(cases: &[(&str, &str)]) {
+    let scene = Scene::new(json!({})).await;
+    for (program, words) in cases {
+        assert_has(&scene.call("build", json!({"program": program})).await, words);
+    }
+    assert!(scene.world.changed_blocks().is_empty());
+    let longest = format!("{:<32768}", "block(0,0,0,'stone'); block(511,0,0,'stone')");
+    let built = scene.call("build", json!({"program": longest, "name": filler(99)})).await;
+    assert!(built.starts_with("Built") && kept(&built) == 40, "{built}");
+}
+
+#[tokio::test]
+async fn a_program_is_refused_for_what_it_takes() {
+    assert_refused(&[
+        (&" ".repeat(32_769), "longer than 32768 bytes"),
+        ("const all = []; for (;;) all.push(new Uint8Array(1e7))", "memory"),
+        ("(function f() { f() })()", "stack"),
+        ("for (i = 0; ; i++) block(0,0,0,mix({stone: 1, dirt: i}))", "2000 different ids"),
+        ("block(0,0,0,'x'.repeat(2001))", "longer than 2000 bytes"),
+        ("block(0,0,0,Array(64).fill('x'.repeat(3e7)))", "longer than 2000 bytes"),
+        ("block(0,0,0,...Array(999).fill('x'.repeat(3e7)))", "longer than 2000 bytes"),
+    ])
+    .await;
+}
+
+#[tokio::test]
+async fn a_program_is_refused_for_what_it_draws() {
+    assert_refused(&[
+        ("block(0,0,0,'stone'); block(512,0,0,'stone')", "512 on a side"),
+        ("box(0,0,0,499,299,499,'stone')", "20000000 cells"),
+        ("box(0,0,0,255,255,255,'stone')", "more than 4000000 blocks"),
+        ("box(0,0,0,79,79,79,mix(['stone','glass','clay']))", "minutes"),
+    ])
+    .await;
+}
+
+#[tokio::test]
+async fn the_20th_problem_ends_a_program() {
+    let scene = Scene::new(json!({})).await;
+    for id in ["`q${i}`", "Array.from({length: 60}, (_, k) => `q${k}`)"] {
+        let program = format!("for (i = 0; ; i++) block(0,0,0,{id})");
+        let said = scene.call("build", json!({"program": program})).await;
+        assert_eq!(said.matches("Line 1").count(), 20, "{said}");
+    }
+}
+
+#[tokio::test]
+async fn a_function_of_too_many_commands_is_not_written() {
+    let folder = Folder::new();
+    folder.write("noise.js", "box(0,0,0,39,39,39,mix(['stone','glass','clay']))");
+    let [program, function] = ["noise.js", "noise.mcfunction"].map(|it| folder.path(it));
+    let (is_ok, said) =
+        folder.run(&["build", program.to_str().unwrap(), "-o", function.to_str().unwrap()]).await;
+    assert!(!is_ok && !function.exists());
+    assert_has(&said, "a function holds 10000");
+}
+
+#[tokio::test]
+async fn a_build_that_the_game_keeps_refusing_ends() {
+    let scene = Scene::new(json!({})).await;
+    let mut options = mcbe_agent::sim::Options::with_players(&["Kim"]);
+    options.broken_commands = vec!["setblock".into(), "fill".into()];
+    let world = World::connect(&scene.stage.address, options).await;
+    let noise = json!({"program": "box(0,0,0,15,15,15,mix(['stone','glass','clay']))"});
+    scene.stage.ask(&world, "Kim", "go", [Reply::call("build", noise)]).await;
+    let is_placing = |it: &&String| it.contains("setblock ") || it.contains("fill ");
+    let sent = world.commands().iter().filter(is_placing).count();
+    assert!((200..=200 + 48).contains(&sent), "{sent}");
+}
+
+#[tokio::test]
+async fn a_command_over_too_large_a_box_has_no_undo() {
+    let scene = Scene::new(json!({})).await;
+    scene.types("AGENT approve always", "at once").await;
+    scene.types("cmd clone 0 0 0 1023 1 512 0 70 0", "cannot be undone").await;
+    assert!(scene.world.ran_by("structure").is_empty());
+}
