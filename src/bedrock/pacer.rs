@@ -234,6 +234,17 @@ pub mod tests {
     }
 
     #[test]
+    fn what_waits_is_bounded_for_a_speaker_and_in_speakers() {
+        let now = Instant::now();
+        let mut pacer = Pacer::new(PACING, now);
+        (0..2000).for_each(|_| pacer.push(line("Alex", &"x".repeat(300), Weight::Normal)));
+        (0..200).for_each(|it| pacer.push(line(&format!("Fan{it}"), "hello", Weight::Normal)));
+        let sent: Vec<_> = (0..3000).flat_map(|it| drain(&mut pacer, now + GAP * it)).collect();
+        let count = |words| sent.iter().filter(|it| it.contains(words)).count();
+        assert_eq!([count("xxx"), count("hello")], [MAX_BACKLOG, MAX_SPEAKERS - 1]);
+    }
+
+    #[test]
     fn long_reasoning_gives_way_to_the_answer() {
         let now = Instant::now();
         let mut pacer = Pacer::new(PACING, now);

@@ -67,4 +67,17 @@ mod tests {
         throttle.record_failure(guesser, now);
         assert_eq!(throttle.wait(guesser, now), Some(FIRST_WAIT * 2));
     }
+
+    #[test]
+    fn a_crowd_of_addresses_does_not_wash_out_a_guesser() {
+        let (mut throttle, now) = (Throttle::default(), Instant::now());
+        let address = |number: u32| IpAddr::from(number.to_be_bytes());
+        (0..99).for_each(|_| throttle.record_failure(address(0), now));
+        (1..MAX_ADDRESSES as u32 + 9).for_each(|it| throttle.record_failure(address(it), now));
+        assert_eq!(throttle.failures.len(), MAX_ADDRESSES);
+        assert_eq!(throttle.wait(address(0), now), Some(LONGEST_WAIT));
+
+        throttle.record_failure(address(1), now + FORGET_AFTER);
+        assert_eq!(throttle.failures.len(), 1);
+    }
 }

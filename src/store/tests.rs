@@ -76,6 +76,19 @@ async fn what_cannot_be_written_is_reported_and_waits_for_room() {
 }
 
 #[tokio::test]
+async fn changes_past_what_may_wait_are_turned_away_and_reported_once() {
+    let (_folder, store, _) = open().await;
+    let idle = || sql::Statement { sql: sqlx::SqlStr::from_static("SELECT 1"), values: vec![] };
+    let before = store.writer.push(Vec::new());
+    // The writer runs on this thread, so it gets no turn meanwhile.
+    let accepted = (0..30_000).map(|_| store.writer.push(vec![idle()])).max();
+    assert_eq!(accepted, Some(before + 20_000));
+    while store.writer.flush_to(before + 20_000).await.is_err() {}
+    assert_eq!(store.flush().await.unwrap_err().key, "store-overflowed");
+    store.flush().await.unwrap();
+}
+
+#[tokio::test]
 async fn a_copy_knows_every_table() {
     let (_folder, store, _) = open().await;
     let sql = "SELECT name FROM sqlite_schema WHERE type = 'table' AND name NOT IN ('erasures', '_sqlx_migrations') ORDER BY name";

@@ -27,6 +27,8 @@ use crate::{
 
 const NAME: &str = "mcbe_agent_dashboard";
 const LIFETIME: Duration = Duration::from_secs(7 * 86_400);
+/// No other body is read from a stranger, and there may be one on every connection.
+pub const MAX_BYTES: usize = 4 << 10;
 
 /// What the banner prints, and the first-run page repeats.
 pub struct Invitation {

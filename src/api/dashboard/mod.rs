@@ -9,7 +9,7 @@ use std::sync::Arc;
 
 use axum::{
     Router,
-    extract::Path,
+    extract::{DefaultBodyLimit, Path},
     http::{HeaderValue, StatusCode, header},
     middleware,
     response::{IntoResponse, Redirect, Response},
@@ -53,7 +53,12 @@ pub fn routes(apps: Arc<Apps>, invitation: Invitation) -> Router<Arc<Apps>> {
         .merge(traces::routes(config, Some(observer)))
         .route_layer(middleware::from_fn_with_state(dashboard.clone(), login::require));
     let all = private
-        .route("/login", get(login::by_link).post(login::by_token))
+        .route(
+            "/login",
+            get(login::by_link)
+                .post(login::by_token)
+                .layer(DefaultBodyLimit::max(login::MAX_BYTES)),
+        )
         .route("/logout", post(login::log_out))
         .route("/assets/{name}", get(asset));
     Router::new()

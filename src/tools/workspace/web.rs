@@ -3,7 +3,7 @@
 use std::time::Duration;
 
 use reqwest::{
-    Url,
+    Client, Url,
     header::{CONTENT_TYPE, LOCATION},
 };
 use schemars::JsonSchema;
@@ -87,13 +87,18 @@ impl Tool for Fetch {
 
     async fn plan(self, _: &Context) -> Result<Plan<'_>, Text> {
         let url = Url::parse(&self.url).map_err(|error| text!("verbatim", words = error))?;
-        Ok(super::plan(format!("{} {url}", Self::NAME), fetch(url)))
+        let client_for = |url: Url| async move { net::public_client(&url).await };
+        Ok(super::plan(format!("{} {url}", Self::NAME), fetch(url, client_for)))
     }
 }
 
-async fn fetch(mut url: Url) -> Result<String, Text> {
+/// Each redirect gets a client of its own, since it may lead into a private network.
+async fn fetch<F: Future<Output = Result<Client, Text>>>(
+    mut url: Url,
+    client_for: impl Fn(Url) -> F,
+) -> Result<String, Text> {
     for _ in 0..=MAX_REDIRECTS {
-        let response = net::public_client(&url)
+        let response = client_for(url.clone())
             .await?
             .get(url.clone())
             .timeout(PATIENCE)
@@ -119,4 +124,42 @@ async fn fetch(mut url: Url) -> Result<String, Text> {
         .into_owned());
     }
     Err(text!("fetch-redirects", most = MAX_REDIRECTS))
+}
+
+#[cfg(test)]
+mod tests {
+    use std::convert::Infallible;
+
+    use axum::{
+        Router,
+        body::Body,
+        extract::Path,
+        response::{Html, IntoResponse, Redirect},
+        routing::get,
+    };
+
+    use super::*;
+
+    #[tokio::test]
+    async fn a_page_is_reached_by_five_redirects_and_an_endless_one_is_clipped() {
+        let hop = async |Path(left): Path<usize>| match left {
+            0 => Html("<script>hidden()</script><p>Here</p>").into_response(),
+            _ => Redirect::to(&(left - 1).to_string()).into_response(),
+        };
+        let words = futures_util::stream::repeat(Ok::<_, Infallible>("é".repeat(9999)));
+        let site = Router::new()
+            .route("/{left}", get(hop))
+            .route("/endless", get(async || Body::from_stream(words)));
+        let listener = tokio::net::TcpListener::bind("127.0.0.1:0").await.unwrap();
+        let home = Url::parse(&format!("http://{}", listener.local_addr().unwrap())).unwrap();
+        tokio::spawn(axum::serve(listener, site).into_future());
+
+        net::prepare_tls();
+        let builder = Client::builder().no_proxy().tls_certs_only([]);
+        let client = builder.redirect(reqwest::redirect::Policy::none()).build().unwrap();
+        let read = |path| fetch(home.join(path).unwrap(), |_| async { Ok(client.clone()) });
+        assert_eq!(read("5").await.unwrap().trim(), "Here");
+        assert_eq!(read("6").await.unwrap_err().key, "fetch-redirects");
+        assert_eq!(read("endless").await.unwrap().matches('é').count(), PAGE_CHARACTERS);
+    }
 }

@@ -147,3 +147,17 @@ async fn skills_are_bounded_from_files_and_from_a_player() {
         assert_ne!(adapter.next(words).await, Value::Null);
     }
 }
+
+#[tokio::test]
+async fn after_a_flood_of_chat_a_question_is_answered() {
+    let scene = scene_in(Folder::new()).await;
+    let mut adapter = Adapter::join(&scene.stage).await;
+    let talk = "x".repeat(4000);
+    for _ in 0..2000 {
+        adapter.event("player_chat", "Sam", &talk).await;
+    }
+    // A question sent within the flood may be dropped with it.
+    add_tools(&mut adapter, json!([])).await;
+    scene.still_answers().await;
+    assert_eq!(ask(&scene, &mut adapter, []).await.last_word(), "go");
+}

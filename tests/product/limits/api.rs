@@ -39,9 +39,38 @@ async fn an_endless_head_or_body_ends_the_connection() {
 }
 
 #[tokio::test]
+#[ignore = "needs room for 1,100 open files"]
+async fn strangers_on_every_connection_take_little_memory_and_hold_up_no_game() {
+    let scene = Scene::new(json!({})).await;
+    let send = async |request: &str| {
+        let mut socket = TcpStream::connect(scene.stage.bare_address()).await.unwrap();
+        let _ = socket.write_all(request.as_bytes()).await;
+        socket
+    };
+    let login = |bytes: usize| {
+        let head = "POST /dashboard/login HTTP/1.1\r\ncontent-type: application/json";
+        format!("{head}\r\ncontent-length: {}\r\n\r\n{}", bytes + 1, " ".repeat(bytes))
+    };
+    let mut strangers = Vec::new();
+    for request in [login(1_000_000), login(4000)] {
+        strangers.clear();
+        for _ in 0..1024 {
+            strangers.push(send(&request).await);
+        }
+    }
+    let (mut late, mut answer) = (send("GET /health HTTP/1.1\r\n\r\n").await, [0; 12]);
+    scene.still_answers().await;
+    assert!(late.try_read(&mut answer).is_err());
+    strangers.pop();
+    late.read_exact(&mut answer).await.unwrap();
+    assert_eq!(&answer, b"HTTP/1.1 200");
+}
+
+#[tokio::test]
 async fn each_part_of_a_run_passes_at_its_limit_and_is_refused_past_it() {
     let scene = Scene::new(json!({})).await;
-    let cases: [(usize, fn(String) -> Value); 4] = [
+    type Part = fn(String) -> Value;
+    let cases: [(usize, Part); 4] = [
         (200_000, |it| json!({"newMessage": {"parts": [{"text": it}]}})),
         (64, |it| json!({"userId": it})),
         (128, |it| json!({"session_id": it})),

@@ -79,3 +79,14 @@ async fn a_command_over_too_large_a_box_has_no_undo() {
     scene.types("cmd clone 0 0 0 1023 1 512 0 70 0", "cannot be undone").await;
     assert!(scene.world.ran_by("structure").is_empty());
 }
+
+#[tokio::test]
+async fn a_build_in_a_crowd_looks_up_40_players() {
+    let scene = Scene::new(json!({})).await;
+    let world = Scene::join(&scene.stage, &names("Player", 300)).await;
+    let build = Reply::call("build", json!({"program": "block(0,0,0,'stone')"}));
+    scene.stage.ask(&world, "Player000", "go", [build]).await;
+    let mut asked = world.commands();
+    asked.retain(|it| it.starts_with("querytarget") && !it.contains("Player000"));
+    assert_eq!((asked.len(), world.changed_blocks().len()), (40, 1));
+}

@@ -9,6 +9,7 @@ mod chat;
 mod files;
 mod mcp;
 mod model;
+mod observe;
 mod scripts;
 mod store;
 mod tools;

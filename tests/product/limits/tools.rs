@@ -30,7 +30,7 @@ async fn a_call_is_clipped_in_chat_in_a_batchs_report_and_in_the_audit() {
     let commands = json!({"commands": ["x".repeat(300), "list"]});
     let report = scene.call("run_minecraft_commands", commands).await;
     let (shown, result) = report.lines().next().unwrap().split_once(": ").expect(&report);
-    
+
     assert_eq!([shown, result].map(|it| it.chars().count()), ["1. ".len() + 40 + 1, 160 + 1]);
 
     let fact = json!({"fact": filler(300)});
