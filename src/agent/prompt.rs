@@ -3,7 +3,7 @@
 use crate::{
     config::AgentSettings,
     llm::{Provider, estimate_tokens},
-    model::{Asker, DEV_APP, fill},
+    model::{Asker, DEV_APP, ToolSpec, fill},
     store::{Profile, Session, local_time},
 };
 
@@ -13,8 +13,16 @@ const BUILT_IN: [(&str, &str); 3] = [
     ("detailed", "{system_prompt}\nExplain fully, step by step, with examples.\n{tool_usage}"),
 ];
 
-const TOOL_USAGE: &str = "\
-You can run game commands: when a player asks for an item or a change, call run_minecraft_command. For a structure, call build. Claim only what its result shows.
+/// Each is said only with its tool on offer. Told of one that it lacks, a model sends the name as a command.
+const WHEN_TO_CALL: [(&str, &str); 2] = [
+    (
+        "run_minecraft_command",
+        "You can run game commands: when a player asks for an item or a change, call run_minecraft_command. ",
+    ),
+    ("build", "For a structure, call build. "),
+];
+
+const SYNTAX: &str = "\
 Commands use Bedrock syntax, not Java's. @s and ~ are the player who asked. There is no NBT: \
 give @s diamond 3; effect @s speed 30 1; xp 5L @s; summon pig ~ ~ ~; kill @e[type=zombie,r=10,c=1]; \
 setblock ~ ~ ~ oak_log [\"pillar_axis\"=\"x\"].";
@@ -55,6 +63,7 @@ pub struct Prompt<'a> {
     pub asker: &'a Asker,
     pub profile: &'a Profile,
     pub provider: &'a Provider,
+    pub tools: &'a [ToolSpec],
     pub is_in_game: bool,
     /// For a companion, the lines of its skills.
     pub skills: Option<String>,
@@ -83,25 +92,27 @@ impl Prompt<'_> {
         whole
     }
 
+    fn tool_usage(&self) -> String {
+        if !self.is_in_game {
+            return String::new();
+        }
+        let offered =
+            WHEN_TO_CALL.iter().filter(|(name, _)| self.tools.iter().any(|it| it.name == *name));
+        match offered.map(|&(_, words)| words).collect::<String>().as_str() {
+            "" => SYNTAX.into(),
+            calls => format!("{calls}Claim only what its result shows.\n{SYNTAX}"),
+        }
+    }
+
     pub fn system(&self) -> String {
         if self.asker.owner().world.app() == Some(DEV_APP) {
-            return [
-                DEVELOPER,
-                if self.is_in_game { TOOL_USAGE } else { "" },
-                &CLOSING.replace("player", "caller"),
-            ]
-            .join("\n");
+            return [DEVELOPER, &self.tool_usage(), &CLOSING.replace("player", "caller")]
+                .join("\n");
         }
         let (template, harness) = (self.template(), &self.settings.runtime_harness);
         let filled = fill(&template, |name| match name {
-            "tool_usage" => Some(
-                if self.is_in_game && harness.enabled && harness.prompt_enabled {
-                    TOOL_USAGE
-                } else {
-                    ""
-                }
-                .into(),
-            ),
+            "tool_usage" if harness.enabled && harness.prompt_enabled => Some(self.tool_usage()),
+            "tool_usage" => Some(String::new()),
             "player_name" => Some(self.asker.seat.player.to_string()),
             "provider" => Some(self.provider.endpoint.name.clone()),
             "model" => Some(self.provider.model().into()),

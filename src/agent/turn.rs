@@ -67,11 +67,13 @@ pub async fn answer(
         (&context.asker, &context.session, &agent.config.settings.agent);
     let profile = session.profile();
     let provider = agent.providers.chosen(profile.provider.as_deref());
+    let tools = agent.tools.offered(context);
     let prompt = Prompt {
         settings,
         asker,
         profile: &profile,
         provider,
+        tools: &tools,
         is_in_game: context.world.is_game(),
         skills: (!context.world.tools().is_empty()).then(|| skills::listing(context)),
     };
@@ -82,7 +84,7 @@ pub async fn answer(
     let history = session.history(&conversation).await?;
     let question = agent.config.redactor.redact(question).into_owned();
     let noted = prompt.question(&question, history_tokens(&history));
-    let (system, tools) = (prompt.system(), agent.tools.offered(context));
+    let system = prompt.system();
     let mut turn = Turn {
         at: session.next_turn_at(&conversation),
         messages: vec![Message::User { text: Prompt::memories(session, &question) + &noted }],

@@ -33,6 +33,17 @@ async fn the_first_request_is_small_and_diagnostics_come_only_by_name() {
 }
 
 #[tokio::test]
+async fn the_prompt_names_only_tools_that_are_offered() {
+    let both = ["run_minecraft_command", "build"];
+    for only in [&both[..], &both[..1], &both[1..], &["remember"]] {
+        let stage = Stage::new(json!({"tools": {"only": only}})).await;
+        let seen = stage.ask(&stage.join(&["Alex"]).await, "Alex", "hi", []).await.transcript();
+        let is_named = |tool| seen.contains(&format!("call {tool}."));
+        assert_eq!(both.map(is_named), both.map(|it| only.contains(&it)), "{seen}");
+    }
+}
+
+#[tokio::test]
 async fn a_batch_runs_in_order_past_a_failure_or_not_at_all() {
     let stage = Stage::new(json!({})).await;
     let world = stage.join(&["Alex"]).await;
