@@ -188,8 +188,9 @@ async fn change(
 
 async fn delete(Shared(apps): Door, caller: Caller, Path((app, user, id)): SessionPath) -> Answer {
     let user = apps.thread(&caller, &app, &user, &id).await?.user;
+    apps.games.broker.end_in(&user.seat, &id).await;
+    user.catch_up().await?;
     user.delete_app_session(&id);
-    apps.games.broker.stop_in(&user.seat, Some(&id));
     apps.games.agent.store.flush().await?;
     Ok(Json(Value::Null))
 }

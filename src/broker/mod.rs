@@ -7,6 +7,7 @@ mod scheduler;
 use std::{
     collections::HashMap,
     sync::{Arc, Mutex},
+    time::Duration,
 };
 
 use async_trait::async_trait;
@@ -28,6 +29,7 @@ use crate::{
 use scheduler::{Full, Lane, Scheduler, Ticket};
 
 const EVENTS_BUFFERED: usize = 64;
+const END_WAIT: Duration = Duration::from_secs(5);
 
 pub struct Broker {
     agent: Arc<Agent>,
@@ -207,6 +209,17 @@ impl Broker {
         let news = || News::Stop { seat: seat.clone(), session: session.map(str::to_owned) };
         self.agent.store.herald.tell(news);
         self.stop_here(seat, session)
+    }
+
+    /// Also waits a while for them to end, so that they store nothing afterwards.
+    pub async fn end_in(&self, seat: &Seat, session: &str) {
+        self.stop_in(seat, Some(session));
+        let ended = async {
+            while self.stop_here(seat, Some(session)) {
+                tokio::time::sleep(Duration::from_millis(10)).await;
+            }
+        };
+        let _ = tokio::time::timeout(END_WAIT, ended).await;
     }
 
     fn stop_here(&self, seat: &Seat, session: Option<&str>) -> bool {
