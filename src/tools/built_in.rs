@@ -5,9 +5,9 @@ use schemars::JsonSchema;
 use serde::de::DeserializeOwned;
 use serde_json::Value;
 
-use super::{Context, Plan, ToolError};
+use super::{Context, Plan, ToolError, command::RunCommand};
 use crate::{
-    config::WorkspaceSettings,
+    config::{Settings, WorkspaceSettings},
     model::{Label, Text, ToolSpec, schema},
 };
 
@@ -25,6 +25,7 @@ pub trait Tool: DeserializeOwned + JsonSchema + Send + 'static {
 #[derive(Clone, Copy)]
 pub enum Offer {
     Always,
+    If(fn(&Settings) -> bool),
     InGame,
     WithAddon,
     /// Where a companion's body brings tools of its own.
@@ -72,10 +73,11 @@ impl BuiltIn {
         }
     }
 
-    /// By name. The linker's order could differ between workers, and providers cache by prefix.
+    /// Sorted, as the linker's order could differ between workers, and providers cache by prefix.
+    /// A small model takes the first tool for most requests, so that is the most useful one.
     pub fn all() -> Vec<&'static Self> {
         let mut all: Vec<_> = inventory::iter::<Self>().collect();
-        all.sort_by_key(|it| it.name);
+        all.sort_by_key(|it| (it.name != RunCommand::NAME, it.name));
         all
     }
 
@@ -84,6 +86,7 @@ impl BuiltIn {
         context.wants(self.name)
             && match self.offer {
                 Offer::Always => true,
+                Offer::If(is_on) => is_on(settings),
                 Offer::InGame => context.world.is_game(),
                 Offer::WithAddon => context.world.can(self.name),
                 Offer::WithWorldTools => context.world.tools().len() > 1,
@@ -106,7 +109,8 @@ mod tests {
 
     #[test]
     fn no_two_tools_share_a_name() {
-        let names: Vec<_> = BuiltIn::all().iter().map(|it| it.name).collect();
+        let mut names: Vec<_> = BuiltIn::all().iter().map(|it| it.name).collect();
+        names.sort_unstable();
         assert!(names.contains(&"build") && names.is_sorted_by(|a, b| a < b), "{names:?}");
     }
 }

@@ -15,6 +15,7 @@ async fn the_first_request_is_small_and_diagnostics_come_only_by_name() {
     let stage = Stage::new(json!({})).await;
     let request = stage.ask(&stage.join(&["Alex"]).await, "Alex", "hi", []).await;
     assert!(request.body.to_string().len() <= 8000);
+    assert_eq!(request.tools()[0], "run_minecraft_command");
     assert!(
         request.tools().contains(&"mcwiki_search")
             && !request.tools().contains(&"list_available_providers")
@@ -147,5 +148,17 @@ async fn the_public_wiki_stands_in_for_the_service_in_the_players_language() {
         {
             assert!(result.contains(words), "{result}");
         }
+    }
+}
+
+#[tokio::test]
+async fn a_wiki_that_is_off_is_not_offered_or_says_so() {
+    for (zh, said) in [("", "no tool"), ("http://127.0.0.1:9", "No wiki source")] {
+        let config = json!({"agent": {"mcwiki_base_url": ""}, "wiki": {"en": "", "zh": zh}});
+        let stage = Stage::new(config).await;
+        let calls = Reply::calls(&[("mcwiki_search", json!({"query": "bee"}))]);
+        let request = stage.ask(&stage.join(&["Alex"]).await, "Alex", "bees", [calls]).await;
+        assert_eq!(request.tools().contains(&"mcwiki_search"), !zh.is_empty());
+        assert!(request.results()[0].contains(said), "{:?}", request.results());
     }
 }

@@ -66,6 +66,9 @@ impl Wiki {
                 Err(reason) => reasons.push(context.worded(&reason)),
             }
         }
+        if reasons.is_empty() {
+            return Err(text!("wiki-off"));
+        }
         let failure = text!("wiki-failed", reasons = reasons.join("; "));
         tracing::warn!("{failure}");
         Err(failure)

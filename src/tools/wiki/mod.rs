@@ -10,7 +10,10 @@ use serde::Deserialize;
 pub use client::Wiki;
 
 use super::{Context, Offer, Plan, Tool, register};
-use crate::model::{Intent, Label, Risk, Text, clip, text};
+use crate::{
+    config::Settings,
+    model::{Intent, Label, Risk, Text, clip, text},
+};
 
 register!(Search, GetPage, PageExists, Health, Namespaces);
 
@@ -79,7 +82,7 @@ pub struct Namespaces {}
 
 impl Tool for Search {
     const NAME: &'static str = "mcwiki_search";
-    const OFFER: Offer = Offer::Always;
+    const OFFER: Offer = Offer::If(has_source);
     const LABEL: Label = Label(Intent::LookUp, Risk::Low);
 
     async fn plan(self, context: &Context) -> Result<Plan<'_>, Text> {
@@ -92,7 +95,7 @@ impl Tool for Search {
 
 impl Tool for GetPage {
     const NAME: &'static str = "mcwiki_get_page";
-    const OFFER: Offer = Offer::Always;
+    const OFFER: Offer = Offer::If(has_source);
     const LABEL: Label = Label(Intent::LookUp, Risk::Low);
 
     async fn plan(self, context: &Context) -> Result<Plan<'_>, Text> {
@@ -108,7 +111,7 @@ impl Tool for GetPage {
 
 impl Tool for PageExists {
     const NAME: &'static str = "mcwiki_check_page_exists";
-    const OFFER: Offer = Offer::Always;
+    const OFFER: Offer = Offer::If(has_source);
     const LABEL: Label = Label(Intent::LookUp, Risk::Low);
 
     async fn plan(self, context: &Context) -> Result<Plan<'_>, Text> {
@@ -144,6 +147,11 @@ impl Lookup {
             Self::Namespaces | Self::Health => "…",
         }
     }
+}
+
+fn has_source(settings: &Settings) -> bool {
+    let service = settings.agent.mcwiki_base_url.as_deref().unwrap_or_default();
+    [service, &settings.wiki.en, &settings.wiki.zh].iter().any(|it| !it.is_empty())
 }
 
 fn subject(written: &str, context: &Context) -> Result<String, Text> {

@@ -9,7 +9,7 @@ use crate::observe::{AUDIT, lines};
 
 #[tokio::test]
 async fn oversized_arguments_are_refused() {
-    let scene = Scene::new(json!({})).await;
+    let scene = Scene::new(json!({"wiki": {"en": "http://127.0.0.1:9"}})).await;
     let huge = "word ".repeat(100_000);
     let cases = [
         ("run_minecraft_command", json!({"command": format!("say {huge}")}), "too long"),
