@@ -134,7 +134,7 @@ impl Link {
 
     pub fn handle_frame(&mut self, bytes: &[u8], now: Instant) -> Option<Typed> {
         let frame = self.decode(bytes)?;
-        tracing::trace!(target: RAW_LOG, "from game: {frame}");
+        tracing::debug!(target: RAW_LOG, "from game: {frame}");
         match Incoming::parse(frame)? {
             Incoming::Typed(typed) => return Some(typed),
             Incoming::Answer(id, answer) => match &self.stage {
@@ -188,7 +188,7 @@ impl Link {
             self.sent.push_back(Sent { id, at: now, request });
             Some(frame)
         })?;
-        tracing::trace!(target: RAW_LOG, "to game: {frame}");
+        tracing::debug!(target: RAW_LOG, "to game: {frame}");
         Some(match &mut self.cipher {
             Some(cipher) => Transmit::Encrypted(cipher.encrypt(frame.into_bytes())),
             None => Transmit::Clear(frame),

@@ -174,7 +174,7 @@ impl Provider {
             request: Request { tools, ..request },
         };
         let (body, mut reader) = (api.encode(&call)?, api.reader(endpoint));
-        tracing::trace!(target: RAW_LOG, "to {}: {body}", endpoint.name);
+        tracing::debug!(target: RAW_LOG, "to {}: {body}", endpoint.name);
 
         let stalled = || LlmError::new(ErrorKind::Stalled, "no token came in time");
         let mut deadline = Instant::now() + endpoint.first_token_timeout;
@@ -193,7 +193,7 @@ impl Provider {
                 }
                 Err(_) => return Err(stalled()),
             };
-            tracing::trace!(target: RAW_LOG, "from {}: {event}", endpoint.name);
+            tracing::debug!(target: RAW_LOG, "from {}: {event}", endpoint.name);
             let (was_finished, progress) = (assembly.finish.is_some(), assembly.progress);
             reader.read(&event, assembly)?;
             assembly.check_size()?;

@@ -54,12 +54,12 @@ pub fn start_logging(config: &Config, to_console: bool, raw_targets: [&str; 2]) 
         );
     }
     let [game, model] =
-        raw_targets.map(|target| Targets::new().with_target(target, LevelFilter::TRACE));
+        raw_targets.map(|target| Targets::new().with_target(target, LevelFilter::DEBUG));
     // Without a filter over all layers, a library that only asks whether to log costs the next line.
     let wanted =
         raw_targets.into_iter().zip([settings.enable_ws_raw_log, settings.enable_llm_raw_log]);
     let any = application.clone().with_targets(
-        wanted.filter_map(|(target, is_on)| is_on.then_some((target, LevelFilter::TRACE))),
+        wanted.filter_map(|(target, is_on)| is_on.then_some((target, LevelFilter::DEBUG))),
     );
     let files = [
         (settings.enable_file_logging, &settings.files.app, application),
