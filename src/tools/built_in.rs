@@ -74,7 +74,7 @@ impl BuiltIn {
     }
 
     /// Sorted, as the linker's order could differ between workers, and providers cache by prefix.
-    /// A small model takes the first tool for most requests, so that is the most useful one.
+    /// A small model leans towards the first tool, so the most useful one leads.
     pub fn all() -> Vec<&'static Self> {
         let mut all: Vec<_> = inventory::iter::<Self>().collect();
         all.sort_by_key(|it| (it.name != RunCommand::NAME, it.name));
