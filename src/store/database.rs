@@ -97,15 +97,23 @@ impl Database {
     }
 
     /// All of the statements, or none.
+    #[cfg_attr(not(feature = "postgres"), allow(clippy::never_loop))]
     pub(super) async fn write(&self, statements: &[Statement]) -> Result<(), Text> {
-        let write = async {
-            let mut transaction = self.begin_writing().await?;
-            for statement in statements {
-                transaction.execute(statement).await?;
+        loop {
+            match self.try_to_write(statements).await {
+                #[cfg(feature = "postgres")]
+                Err(error) if postgres::lost_a_deadlock(&error) => {}
+                outcome => return outcome.map_err(|error| self.explain(&error)),
             }
-            transaction.commit().await
-        };
-        write.await.map_err(|error| self.explain(&error))
+        }
+    }
+
+    async fn try_to_write(&self, statements: &[Statement]) -> sqlx::Result<()> {
+        let mut transaction = self.begin_writing().await?;
+        for statement in statements {
+            transaction.execute(statement).await?;
+        }
+        transaction.commit().await
     }
 
     pub(super) async fn begin_writing(&self) -> sqlx::Result<Transaction> {

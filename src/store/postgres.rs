@@ -61,6 +61,13 @@ pub async fn open(url: &str) -> Result<Database, Text> {
     Ok(database)
 }
 
+/// Two processes can lock the same players' rows in opposite orders. Postgres then undoes one
+/// transaction, which can run again once the other is through.
+pub fn lost_a_deadlock(error: &sqlx::Error) -> bool {
+    const DEADLOCK: &str = "40P01";
+    error.as_database_error().and_then(|it| it.code()).is_some_and(|code| code == DEADLOCK)
+}
+
 pub fn explain(path: &str, error: &sqlx::Error) -> Text {
     const DISK_FULL: &str = "53100";
     const DUPLICATE_TABLE: &str = "42P07";

@@ -81,3 +81,24 @@ async fn migrate_copies_a_store_whole_and_only_into_an_empty_one() {
     assert!(moved.folder.run(&["forget", "--player", "Élan"]).await.0);
     assert!(!moved.folder.run(&["export"]).await.1.contains("Basalt."));
 }
+
+#[tokio::test]
+#[ignore = "needs Postgres"]
+async fn a_write_that_loses_a_deadlock_runs_again_without_a_complaint() {
+    let postgres = Server::postgres().await;
+    let stage = Stage::new(json!({"storage": {"url": postgres.url}})).await;
+    let mut database = PgConnection::connect(&postgres.url).await.unwrap();
+    // A sequence goes on counting through a rollback.
+    let lose_twice = "CREATE SEQUENCE tries;
+        CREATE FUNCTION lose() RETURNS trigger LANGUAGE plpgsql AS $$ BEGIN
+            IF nextval('tries') <= 2 THEN RAISE deadlock_detected; END IF;
+            RETURN NEW;
+        END $$;
+        CREATE TRIGGER lose BEFORE INSERT ON turns FOR EACH ROW EXECUTE FUNCTION lose()";
+    database.execute(lose_twice).await.unwrap();
+    let world = stage.join(&["Alex"]).await;
+    stage.ask(&world, "Alex", "hi", [Reply::ending("Kept.")]).await;
+    stage.has_stored("Kept.").await;
+    let log = stage.folder.read("stderr.txt");
+    assert!(!log.contains("deadlock"), "{log}");
+}
