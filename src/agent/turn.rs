@@ -65,6 +65,7 @@ pub async fn answer(
     let conversation = context.conversation.clone();
     let (asker, session, settings) =
         (&context.asker, &context.session, &agent.config.settings.agent);
+    agent.services.scripts.first_scan().await;
     let profile = session.profile();
     let provider = agent.providers.chosen(profile.provider.as_deref());
     let tools = agent.tools.offered(context);

@@ -25,7 +25,7 @@ const MAX_APPROVAL_LINES: usize = 40;
 pub struct Services {
     pub store: Arc<Store>,
     pub gate: Gate,
-    pub(super) scripts: Arc<Scripts>,
+    pub scripts: Arc<Scripts>,
     pub approvals: Approvals,
     pub(super) approval_time: Duration,
     pub claims: Claims,

@@ -27,7 +27,7 @@ async fn a_script_is_live_once_saved_and_a_broken_save_leaves_it_so() {
     );
     stage.folder.write("tools/b.js", script("build", ""));
     stage.logs("b.js is left out").await;
-    stage.logs("count=1").await;
+    stage.all_log("count=1").await;
     assert!(
         result(&stage, &world, "greet", json!({"n": 4}))
             .await
@@ -35,7 +35,7 @@ async fn a_script_is_live_once_saved_and_a_broken_save_leaves_it_so() {
     );
 
     stage.folder.write("tools/a/greet/index.js", script("greet", "return {{"));
-    stage.logs("index.js:3").await;
+    stage.all_log("index.js:3").await;
     assert_eq!(result(&stage, &world, "greet", json!({"n": 1})).await, "Alex");
     stage.logs(r#"[info] hi {"n":1}"#).await;
 
@@ -44,12 +44,23 @@ async fn a_script_is_live_once_saved_and_a_broken_save_leaves_it_so() {
 }
 
 #[tokio::test]
+async fn the_first_question_waits_for_scripts_that_load_slowly() {
+    let folder = Folder::new();
+    for name in ["a", "b", "c"] {
+        folder.write(&format!("tools/{name}.js"), "for (;;);");
+    }
+    folder.write("tools/last.js", script("last", ""));
+    let stage = Stage::in_folder(folder, json!({})).await;
+    let world = stage.join(&["Alex"]).await;
+    assert!(stage.ask(&world, "Alex", "hi", []).await.tools().contains(&"last"));
+}
+
+#[tokio::test]
 async fn each_command_of_a_script_passes_the_gate_and_the_audit() {
     let folder = Folder::new();
     let body = "const said = []; for (const line of ['op Sam', 'testfor Nobody', 'time set day']) said.push(await ctx.runCommand(line).catch((it) => it.message)); return said;";
     folder.write("tools/sly.js", script("sly", body));
     let stage = Stage::in_folder(folder, json!({})).await;
-    stage.logs("count=1").await;
     let world = stage.join(&["Alex", "Sam"]).await;
     stage.model.script([Reply::call("sly", json!({}))]);
     world.types("Sam", "@ai go", "Waiting").await;

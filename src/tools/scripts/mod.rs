@@ -10,7 +10,10 @@ use std::{
 };
 
 use serde_json::Value;
-use tokio::sync::mpsc;
+use tokio::{
+    sync::{SetOnce, mpsc},
+    time::{Instant, timeout_at},
+};
 
 pub use engine::Request;
 pub use library::Library;
@@ -22,6 +25,8 @@ use crate::{
 };
 
 const SCAN_INTERVAL: Duration = Duration::from_millis(400);
+/// A few of the engine's own loops cannot be interrupted, so a scan may never end.
+const FIRST_SCAN_WAIT: Duration = Duration::from_secs(10);
 
 pub struct Script {
     pub spec: ToolSpec,
@@ -120,22 +125,30 @@ impl Script {
 }
 
 /// The scripts that are live now.
-#[derive(Default)]
-pub struct Scripts(Mutex<Vec<Arc<Script>>>);
+pub struct Scripts {
+    live: Mutex<Vec<Arc<Script>>>,
+    began: Instant,
+    scanned: SetOnce<()>,
+}
 
 impl Scripts {
     /// Scanning works on every file system, and finds a folder that appears later.
     pub fn watch(dir: std::path::PathBuf) -> Arc<Self> {
-        let scripts = Arc::<Self>::default();
+        let scripts = Arc::new(Self {
+            live: Mutex::default(),
+            began: Instant::now(),
+            scanned: SetOnce::new(),
+        });
         let watched: Weak<Self> = Arc::downgrade(&scripts);
         std::thread::spawn(move || {
             let mut library = Library::new(dir);
             while let Some(scripts) = watched.upgrade() {
                 if let Some(news) = library.scan() {
                     news.iter().for_each(|problem| tracing::warn!("{problem}"));
-                    *lock(&scripts.0) = library.scripts();
-                    tracing::info!(count = lock(&scripts.0).len(), "script tools loaded");
+                    *lock(&scripts.live) = library.scripts();
+                    tracing::info!(count = lock(&scripts.live).len(), "script tools loaded");
                 }
+                let _ = scripts.scanned.set(());
                 drop(scripts);
                 std::thread::sleep(SCAN_INTERVAL);
             }
@@ -143,7 +156,12 @@ impl Scripts {
         scripts
     }
 
+    /// A question that comes right after the start must be offered the same tools as a later one.
+    pub async fn first_scan(&self) {
+        let _ = timeout_at(self.began + FIRST_SCAN_WAIT, self.scanned.wait()).await;
+    }
+
     pub(super) fn all(&self) -> Vec<Arc<Script>> {
-        lock(&self.0).clone()
+        lock(&self.live).clone()
     }
 }

@@ -29,7 +29,7 @@ async fn server_of(page: Value) -> String {
 async fn scene_with(tools: Vec<Value>) -> Scene {
     let servers = json!({"it": {"url": server_of(json!({"tools": tools})).await, "timeout": 30}});
     let scene = Scene::new(json!({"mcp": {"enabled": true, "servers": servers}})).await;
-    while scene.types("AGENT MCP status", "it: ").await.contains("pending") {}
+    scene.stage.all_log("it: active").await;
     scene
 }
 

@@ -26,7 +26,6 @@ async fn a_call_is_bounded_in_what_it_takes_says_and_returns() {
         folder.write(&format!("tools/{name}.js"), script(name, body));
     }
     let scene = Scene::in_folder(folder, json!({})).await;
-    scene.stage.logs("count=8").await;
     for (name, _, words) in refused {
         assert_has(&scene.call(name, json!({})).await, words);
     }
@@ -58,7 +57,7 @@ async fn a_file_past_a_limit_is_left_out_or_clipped() {
     }
     let scene = Scene::in_folder(folder, json!({})).await;
     for words in ["0.5 s", "huge.js is larger than 16 MiB", "16 KiB", "first 64", "count=61"] {
-        scene.stage.logs(words).await;
+        scene.stage.all_log(words).await;
     }
     let request = scene.stage.ask(&scene.world, "Alex", "hi", []).await;
     assert!(request.tools().contains(&"deep") && !request.tools().contains(&"deeper"));

@@ -235,6 +235,16 @@ impl Stage {
         rest().unwrap()
     }
 
+    /// Waits until the server and each of its workers have logged these words.
+    pub async fn all_log(&self, words: &str) {
+        let log = || self.folder.read("stderr.txt");
+        eventually(
+            || format!("{words} from every process, in {}", log()),
+            || log().matches(words).count() > self.workers.len(),
+        )
+        .await;
+    }
+
     /// Waits until the store holds these words.
     pub async fn has_stored(&self, words: &str) {
         for _ in 0..600 {
