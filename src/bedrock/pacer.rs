@@ -32,6 +32,8 @@ pub enum Weight {
     Normal,
     /// Reasoning, which gives way if it would hold up the answer.
     Aside,
+    /// Another player's request for approval, which the reader's own `stop` must not drop.
+    Lasting,
 }
 
 #[derive(Debug)]
@@ -50,6 +52,7 @@ struct Piece {
     audience: Audience,
     styled: String,
     aside: bool,
+    lasting: bool,
 }
 
 struct Backlog {
@@ -73,7 +76,7 @@ impl Pacer {
 
     pub fn push(&mut self, line: ChatLine) {
         let room = self.room_for(&line.audience);
-        let aside = line.weight == Weight::Aside;
+        let (aside, lasting) = (line.weight == Weight::Aside, line.weight == Weight::Lasting);
         let texts = match line.audience {
             Audience::Scripts => {
                 let words = commands::without_selectors(&chat::plain(&line.styled));
@@ -85,6 +88,7 @@ impl Pacer {
             audience: line.audience.clone(),
             styled,
             aside,
+            lasting,
         });
 
         let index =
@@ -121,7 +125,12 @@ impl Pacer {
 
     /// Drops what still waits to be said for this player.
     pub fn hush(&mut self, speaker: &PlayerName) {
-        self.backlogs.retain(|it| it.speaker.as_ref() != Some(speaker));
+        self.backlogs.retain_mut(|it| {
+            if it.speaker.as_ref() == Some(speaker) {
+                it.pieces.retain(|piece| piece.lasting);
+            }
+            !it.pieces.is_empty()
+        });
     }
 
     pub fn is_empty(&self) -> bool {
@@ -180,7 +189,7 @@ impl Piece {
     /// Lines that wait anyway share a command, and still show as separate lines.
     fn joined(&self, next: &Self, room: Room) -> Option<String> {
         let alike = self.audience == next.audience
-            && self.aside == next.aside
+            && (self.aside, self.lasting) == (next.aside, next.lasting)
             && self.audience != Audience::Scripts;
         alike.then(|| format!("{}§r\n{}", self.styled, next.styled)).filter(|both| room.holds(both))
     }

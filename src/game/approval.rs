@@ -1,7 +1,10 @@
 //! An approval in chat: what the approvers read, and what the one who asked is told.
 
 use super::voice::{Response, Voice};
-use crate::model::{Approval, Decision, Language, Role, text};
+use crate::{
+    bedrock::Weight,
+    model::{Approval, Decision, Language, Role, text},
+};
 
 impl Voice {
     pub async fn present(&self, approval: &Approval, asker_language: Language) {
@@ -14,7 +17,9 @@ impl Voice {
             (approval.role == Role::Guest).then(|| text!("approval-trust-hint", player = player)),
         );
         for (approver, language) in &approval.approvers {
-            self.respond(Some(approver), *language, Ok(Response::Info(lines.clone()))).await;
+            let weight = if approver == player { Weight::Normal } else { Weight::Lasting };
+            self.respond_as(weight, Some(approver), *language, Ok(Response::Info(lines.clone())))
+                .await;
         }
         if approval.role != Role::Admin {
             let waiting = text!("approval-waiting", id = id, seconds = seconds);

@@ -76,6 +76,16 @@ impl Voice {
         language: Language,
         response: Result<Response, Text>,
     ) {
+        self.respond_as(Weight::Normal, player, language, response).await
+    }
+
+    pub async fn respond_as(
+        &self,
+        weight: Weight,
+        player: Option<&PlayerName>,
+        language: Language,
+        response: Result<Response, Text>,
+    ) {
         let style = &self.config.settings.minecraft;
         let (colour, prefix, lines) = match response {
             Ok(Response::Nothing) => return,
@@ -95,7 +105,7 @@ impl Voice {
             chat::plain(&self.config.redactor.redact(&words.join("\n")))
         );
         let audience = player.cloned().map_or(Audience::Everyone, Audience::Player);
-        self.say(player, audience, styled, Weight::Normal).await;
+        self.say(player, audience, styled, weight).await;
     }
 
     /// On the action bar, where it does not fill the chat. Nobody waits for the game's answer.
