@@ -5,7 +5,7 @@ mod cluster;
 mod scheduler;
 
 use std::{
-    collections::HashMap,
+    collections::{HashMap, HashSet},
     sync::{Arc, Mutex},
     time::Duration,
 };
@@ -222,29 +222,44 @@ impl Broker {
         let _ = tokio::time::timeout(END_WAIT, ended).await;
     }
 
+    /// The seat that a typed name means, as its submissions spell it.
+    pub fn spelling_of(&self, typed: &Seat) -> Seat {
+        let state = lock(&self.state);
+        state
+            .jobs
+            .values()
+            .map(|job| &job.seat)
+            .find(|it| is_meant(it, typed))
+            .unwrap_or(typed)
+            .clone()
+    }
+
     fn stop_here(&self, seat: &Seat, session: Option<&str>) -> bool {
         let state = lock(&self.state);
-        let is_theirs =
-            |it: &Seat| it.world == seat.world && it.player.matches(seat.player.as_str());
         let theirs = state.jobs.values().filter(|job| {
             session.is_none_or(|it| it == job.session)
-                && (is_theirs(&job.seat) || job.owner == *seat)
+                && (is_meant(&job.seat, seat) || job.owner == *seat)
         });
         theirs.map(|job| job.cancel.cancel()).count() > 0
     }
 
-    pub fn stop_all_but_admins(&self, world: &WorldId) {
+    /// Returns the players who had any.
+    pub fn stop_all_but_admins(&self, world: &WorldId) -> HashSet<Seat> {
         self.agent.store.herald.tell(|| News::StopAllButAdmins(world.clone()));
-        self.stop_all_but_admins_here(world);
+        self.stop_all_but_admins_here(world)
     }
 
-    fn stop_all_but_admins_here(&self, world: &WorldId) {
+    fn stop_all_but_admins_here(&self, world: &WorldId) -> HashSet<Seat> {
         let state = lock(&self.state);
         state
             .jobs
             .values()
             .filter(|job| job.seat.world == *world && !job.is_admins)
-            .for_each(|job| job.cancel.cancel());
+            .filter_map(|job| {
+                job.cancel.cancel();
+                (job.owner == job.seat).then(|| job.seat.clone())
+            })
+            .collect()
     }
 
     /// Questions that have not started.
@@ -265,6 +280,10 @@ impl Broker {
         self.tasks.close();
         self.tasks.wait().await;
     }
+}
+
+fn is_meant(seat: &Seat, typed: &Seat) -> bool {
+    seat.world == typed.world && seat.player.matches(typed.player.as_str())
 }
 
 /// What an admin types in the game does, and so does the dashboard's Undo, which is wanted most then.

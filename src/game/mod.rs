@@ -28,7 +28,7 @@ use crate::{
     bedrock::{GameLink, LinkSettings, Pacing, chat::Room},
     broker::Broker,
     config::Settings,
-    model::{Seat, Text},
+    model::{Seat, Text, text},
     policy::Doorman,
 };
 use connection::Connection;
@@ -38,6 +38,7 @@ use live::LiveWorlds;
 use lobby::Lobby;
 pub use presenter::{ANSWER, FAILURE};
 pub use table::Table;
+use voice::Response;
 
 /// The largest message from a game that has not proved itself in its address.
 const STRANGER_MESSAGE_BYTES: usize = 256 << 10;
@@ -65,7 +66,7 @@ impl Games {
     }
 
     /// Ends a player's turns, what companions do for them, and their waiting lines. Returns whether anything ran.
-    pub async fn silence(&self, seat: &Seat) -> bool {
+    async fn silence(&self, seat: &Seat) -> bool {
         let mut has_stopped = self.broker.stop(seat);
         for Live { bodies, voice, .. } in self.live.connections_of(&seat.world) {
             has_stopped |=
@@ -73,6 +74,25 @@ impl Games {
             voice.link.hush(seat.player.clone()).await;
         }
         has_stopped
+    }
+
+    /// Silences a player on an admin's word, and tells them if that ended anything.
+    pub async fn overrule(&self, seat: &Seat) -> bool {
+        let seat = &self.broker.spelling_of(seat);
+        let has_stopped = self.silence(seat).await;
+        if has_stopped {
+            self.tell(seat, text!("stopped-by-admin")).await;
+        }
+        has_stopped
+    }
+
+    async fn tell(&self, seat: &Seat, notice: Text) {
+        let Ok(session) = self.agent.store.last_known_session(seat).await else { return };
+        let language = session.profile().language_under(self.agent.config.settings.language);
+        let language = language.unwrap_or_else(crate::locale::operator_language);
+        for Live { voice, .. } in self.live.connections_of(&seat.world) {
+            voice.respond(Some(&seat.player), language, Ok(Response::info(notice.clone()))).await;
+        }
     }
 
     /// Serves one game, from the finished upgrade until it leaves or `shutdown` is cancelled.

@@ -113,6 +113,35 @@ async fn roles_and_a_pause_are_kept_for_their_world() {
 }
 
 #[tokio::test]
+async fn a_player_whose_question_an_admin_ends_is_told() {
+    let stage = Stage::new(json!({})).await;
+    let world = stage.join(&["Alex", "Sam", "Kim", "Robin"]).await;
+    stage.model.reply_by(|_| Reply::hanging("Well. "));
+    for (player, order, notice) in [
+        ("Sam", "AGENT stop sam", "An admin has stopped"),
+        ("Kim", "AGENT block Kim", "An admin has stopped"),
+        ("Robin", "AGENT pause", "is paused"),
+    ] {
+        world.types(player, "help", "this list").await;
+        world.types(player, "@ai talk", "Well.").await;
+        world.chat("Alex", order);
+        world.sees(player, notice).await;
+        stage.model.all_streams_close().await;
+    }
+}
+
+#[tokio::test]
+async fn an_admins_stop_keeps_a_guests_request_that_waits_behind_the_answer() {
+    let stage = Stage::new(json!({"flow_control": {"chunk_delays": {"tellraw": 0.2}}})).await;
+    let world = stage.join(&["Alex", "Sam"]).await;
+    stage.model.script([Reply::hanging(&"On and on it goes. ".repeat(2000)).whole()]);
+    world.types("Alex", "@ai talk", "On and on").await;
+    eventually(|| "a backlog".into(), || world.screen("Alex").len() > 3000).await;
+    world.types("Sam", "cmd time set night", "Waiting").await;
+    assert!(world.types("Alex", "AGENT stop", "Stopped.").await.contains("/time set night"));
+}
+
+#[tokio::test]
 async fn a_hosted_world_has_its_own_admins() {
     let worlds = json!({"w": {"key": "hosted-key", "permissions": {"admins": ["Kim"]}}});
     let stage = Stage::new(json!({"permissions": {"admins": ["Sam"]}, "worlds": worlds})).await;

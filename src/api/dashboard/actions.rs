@@ -45,7 +45,7 @@ pub async fn role(
     store.roles.set(&seat, Some(change.role));
     tracing::info!(world = %seat.world, player = %seat.player, role = ?change.role, "role set in the dashboard");
     if change.role < before {
-        games.silence(&seat).await;
+        games.overrule(&seat).await;
     }
     store.flush().await.map_err(refused)?;
     Ok(Json(Value::Null))

@@ -43,7 +43,7 @@ pub async fn follow(
             News::Role(seat, role) => agent.store.roles.note(&seat, role),
             News::Paused(world, is_paused) => agent.store.roles.note_paused(&world, is_paused),
             News::Stop { seat, session } => _ = broker.stop_here(&seat, session.as_deref()),
-            News::StopAllButAdmins(world) => broker.stop_all_but_admins_here(&world),
+            News::StopAllButAdmins(world) => _ = broker.stop_all_but_admins_here(&world),
             News::ReloadMcp(name) => _ = agent.services.mcp.reload(name.as_deref()),
         }
     }

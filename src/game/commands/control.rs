@@ -14,12 +14,13 @@ command! {
 async fn stop(connection: &Connection, caller: &Caller, argument: &str) -> Answered {
     let own = &caller.asker.seat;
     let player = PlayerName::typed(argument).filter(|name| !own.player.matches(name.as_str()));
-    if player.is_some() {
+    let seat = player.map_or_else(|| own.clone(), |player| Seat { player, ..own.clone() });
+    let stopped = if seat == *own {
+        connection.games.silence(&seat).await
+    } else {
         caller.require_admin()?;
-    }
-    let seat =
-        Seat { world: own.world.clone(), player: player.unwrap_or_else(|| own.player.clone()) };
-    let stopped = connection.games.silence(&seat).await;
+        connection.games.overrule(&seat).await
+    };
     Ok(if stopped {
         Response::Success(text!("stopped"))
     } else {

@@ -84,7 +84,7 @@ async fn change(
     let role = connection.role_of(&seat);
     // A turn keeps the role with which it began.
     if role < before {
-        connection.games.silence(&seat).await;
+        connection.games.overrule(&seat).await;
     }
     let message = match role {
         Role::Blocked => text!("role-blocked", player = seat.player),
@@ -99,7 +99,9 @@ async fn pause(connection: &Connection, caller: &Caller, paused: bool) -> Answer
     caller.require_admin()?;
     connection.games.agent.store.roles.set_paused(&caller.asker.seat.world, paused);
     if paused {
-        connection.games.broker.stop_all_but_admins(&caller.asker.seat.world);
+        for seat in connection.games.broker.stop_all_but_admins(&caller.asker.seat.world) {
+            connection.games.tell(&seat, text!("paused")).await;
+        }
         connection
             .bodies
             .iter()

@@ -22,6 +22,7 @@ broadcast-notice = AI answers { $player }:
 question-empty = Put a question after it, as in: @ai how do I find diamonds?
 question-too-long = A question can have at most { $most } characters.
 stopped = Stopped.
+stopped-by-admin = An admin has stopped what you asked for.
 nothing-to-stop = Nothing is running for { $player }.
 
 ## Settings

@@ -22,6 +22,7 @@ broadcast-notice = AI 回答 { $player }：
 question-empty = 请在后面写上问题，例如：@ai 怎么找钻石？
 question-too-long = 问题最多 { $most } 个字符。
 stopped = 已停止。
+stopped-by-admin = 管理员停止了你的请求。
 nothing-to-stop = { $player } 没有正在进行的任务。
 
 ## Settings
