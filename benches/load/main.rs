@@ -185,7 +185,7 @@ async fn keys() {
 
 async fn cluster() {
     let (redis, postgres) = tokio::join!(Server::redis(), Server::postgres());
-    let store = async || json!({"url": support::servers::new_database(&postgres.url).await});
+    let store = async || json!({"url": support::servers::new_store(&postgres.url).await});
     let both = async |database: u8| json!({"storage": store().await, "broker": {"url": format!("{}/{database}", redis.url)}});
     let setups = [
         ("SQLite", json!({})),

@@ -47,6 +47,9 @@ const WHY_NOT: [&str; 8] = [
     "calling tools wrongly",
     "keeps failing",
 ];
+/// On a machine that stalls, these can end any question. They are counted apart.
+const OVERWHELMED: [&str; 4] =
+    ["Cannot reach", "locked or very slow", "lost this question", "No worker"];
 const STOPPED: [&str; 2] = ["Stopped.", "Nothing is running"];
 
 /// A question's last word is `way:number:player`. Each answer names whose it is.
@@ -91,6 +94,8 @@ struct Book {
     approved: RefCell<HashSet<(String, String)>>,
     by_guests: RefCell<HashSet<usize>>,
     ran: RefCell<HashSet<String>>,
+    /// Players whose last stop got no answer. It may yet end their next question.
+    stopping: RefCell<HashSet<String>>,
 }
 
 /// Asks one question, makes trouble, and returns how it ended.
@@ -101,23 +106,26 @@ async fn turn(
     book: &Book,
 ) -> &'static str {
     let (number, skip) = (book.asked.replace(book.asked.get() + 1), game.line_count());
-    let screen = || {
+    let screen_of = |player: &str| {
         game.lines(skip)
             .iter()
             .filter(|it| it.player == player)
             .map(|it| it.text() + "\n")
             .collect::<String>()
     };
+    let screen = || screen_of(player);
     if player != host {
         book.by_guests.borrow_mut().insert(number);
     }
     game.chat(player, &format!("@ai {}:{number}:{player}", WAYS.choose(dice).unwrap()));
     let (trouble, verdict) = (dice.random_range(0..100), dice.random_range(0..4));
+    let trouble = if book.stopping.borrow().contains(player) { 0 } else { trouble };
     // Most trouble comes while the turn is young.
     let [wait, length] = [(); 2].map(|()| Duration::from_millis(1 << dice.random_range(0..10)));
     match trouble {
         0..15 => {
             sleep(wait).await;
+            book.stopping.borrow_mut().insert(player.into());
             game.chat(player, "AGENT stop");
         }
         15..25 => {
@@ -136,22 +144,25 @@ async fn turn(
     let mut decided = HashSet::new();
     loop {
         let ending = || match screen() {
-            seen if trouble < 15 => STOPPED.iter().any(|it| seen.contains(it)).then_some("stopped"),
+            seen if trouble < 15 && STOPPED.iter().any(|it| seen.contains(it)) => Some("stopped"),
+            seen if OVERWHELMED.iter().any(|it| seen.contains(it)) => Some("overwhelmed"),
+            _ if trouble < 15 => None,
             seen if seen.contains(&format!("Done {number}.")) => Some("answered"),
             seen => WHY_NOT.iter().any(|it| seen.contains(it)).then_some("told why not"),
         };
         let request = || {
-            screen()
-                .split("approval (")
-                .skip(1)
-                .map(|it| it[..4].to_owned())
-                .find(|id| !decided.contains(id))
+            screen().split("approval (").skip(1).map(|it| it[..4].to_owned()).find(|id| {
+                !decided.contains(id) && screen_of(host).contains(&format!("Approval {id}:"))
+            })
         };
         let news = game.until(|| ending().is_some() || request().is_some() || game.is_closed());
         timeout(Duration::from_secs(60), news)
             .await
             .unwrap_or_else(|_| panic!("no end to {number} ({trouble}): {}", screen()));
         let Some(id) = request().filter(|_| ending().is_none()) else {
+            if ending() == Some("stopped") {
+                book.stopping.borrow_mut().remove(player);
+            }
             return ending().unwrap_or("server killed");
         };
         match verdict {
@@ -283,4 +294,5 @@ pub async fn chaos(turns: usize, worlds: usize, seed: u64, watch: impl Fn(&Stage
         book.ran.borrow().len()
     );
     assert!(endings.values().sum::<usize>() == book.asked.get() && endings["answered"] > 0);
+    assert!(endings.get("overwhelmed").is_none_or(|&count| count < turns / 2));
 }

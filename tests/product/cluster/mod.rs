@@ -46,9 +46,11 @@ impl Cluster {
 async fn rerun(variables: &[(&str, &str)], skipped: &[&str]) {
     let mut tests = tokio::process::Command::new(std::env::current_exe().unwrap());
     tests.envs(variables.iter().copied()).args(skipped.iter().flat_map(|name| ["--skip", name]));
+    // Without a line for each test and backtraces, the cause of a failure is not buried.
+    tests.arg("--quiet").env("RUST_BACKTRACE", "0");
     let output = tests.output().await.unwrap();
     let printed = String::from_utf8_lossy(&output.stdout);
-    assert!(output.status.success() && printed.contains("memory::"), "{printed}");
+    assert!(output.status.success() && !printed.contains(" 0 passed"), "{printed}");
 }
 
 /// It locks the SQLite file.

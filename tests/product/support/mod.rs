@@ -168,7 +168,7 @@ async fn servers_in_use() -> Value {
     let mut config = json!({});
     #[cfg(all(feature = "postgres", feature = "redis"))]
     if let Ok(url) = std::env::var(POSTGRES_VARIABLE) {
-        config["storage"]["url"] = servers::new_database(&url).await.into();
+        config["storage"]["url"] = servers::new_store(&url).await.into();
     }
     if let Ok(url) = std::env::var(REDIS_VARIABLE) {
         config["broker"]["url"] =

@@ -59,7 +59,8 @@ impl Server {
             .output()
             .expect("initdb is on PATH");
         assert!(made.status.success(), "{made:?}");
-        command.args(["-h", "127.0.0.1", "-p", &port, "-k", ""]);
+        // With no fsync, a busy disk cannot stall it. Only its process ever crashes here.
+        command.args(["-F", "-h", "127.0.0.1", "-p", &port, "-k", ""]);
         Self::launch(
             format!("postgres://agent:postgres-secret@127.0.0.1:{port}/postgres"),
             command,
@@ -117,10 +118,11 @@ impl Drop for Server {
     }
 }
 
-/// The URL of an empty database on the same Postgres server.
-pub async fn new_database(url: &str) -> String {
-    let name = format!("d{}", uuid::Uuid::new_v4().simple());
+/// The URL of an empty store on the same Postgres server. It is a schema, since a database
+/// would write 15 MB for each test.
+pub async fn new_store(url: &str) -> String {
+    let name = format!("s{}", uuid::Uuid::new_v4().simple());
     let mut connection = PgConnection::connect(url).await.unwrap();
-    connection.execute(sqlx::AssertSqlSafe(format!("CREATE DATABASE {name}"))).await.unwrap();
-    format!("{}/{name}", url.rsplit_once('/').unwrap().0)
+    connection.execute(sqlx::AssertSqlSafe(format!("CREATE SCHEMA {name}"))).await.unwrap();
+    format!("{url}?options[search_path]={name}")
 }
