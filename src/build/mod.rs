@@ -42,6 +42,8 @@ pub async fn compute<T: Send + 'static>(
     const LONGEST: Duration = Duration::from_secs(20);
     let turn = TURNS.acquire().await;
     let task = tokio::task::spawn_blocking(move || (step(), turn).0);
-    let finished = tokio::time::timeout(LONGEST, task).await.map_err(|_| program::too_slow())?;
+    let finished = tokio::time::timeout(LONGEST, task)
+        .await
+        .map_err(|_| text!("build-too-slow", seconds = LONGEST.as_secs()))?;
     finished.map_err(|_| text!("turn-crashed"))
 }
