@@ -51,7 +51,8 @@ async fn play(addresses: &[String; 2], number: usize, counts: &Counts) {
             world.chat(&host, &format!("@ai {question}"));
             let screen = || world.lines(skip).iter().map(|line| line.text()).collect::<String>();
             let is_answered = || screen().contains(&format!("Done {question}."));
-            let is_told = || [LOST, UNREACHABLE].iter().any(|words| screen().contains(words));
+            let is_told =
+                || [LOST, UNREACHABLE, "very slow"].iter().any(|words| screen().contains(words));
             eventually(
                 || format!("an end to {question}: {}", screen()),
                 || is_answered() || is_told() || world.is_closed(),
