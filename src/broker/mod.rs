@@ -243,7 +243,7 @@ impl Broker {
         theirs.map(|job| job.cancel.cancel()).count() > 0
     }
 
-    /// Returns the players who had any.
+    /// Returns the players whose own submissions it ended. Callers from outside are not among them.
     pub fn stop_all_but_admins(&self, world: &WorldId) -> HashSet<Seat> {
         self.agent.store.herald.tell(|| News::StopAllButAdmins(world.clone()));
         self.stop_all_but_admins_here(world)

@@ -304,13 +304,12 @@ impl Connection {
         let session = self.games.agent.store.session(&Seat { world: self.world(), player }).await?;
         let (profile, is_host) =
             (session.profile(), self.host.as_ref() == Some(&session.seat.player));
-        let language = profile.language_under(self.games.agent.config.settings.language);
         let asker = Asker {
             seat: session.seat.clone(),
             connection: self.id,
             role: self.role_of(&session.seat),
             host: self.host.clone(),
-            language: language.unwrap_or_else(crate::locale::operator_language),
+            language: self.games.language_of(&profile),
             owns_socket: is_host && self.host_owns_socket,
             remote: None,
         };

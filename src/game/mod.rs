@@ -28,8 +28,9 @@ use crate::{
     bedrock::{GameLink, LinkSettings, Pacing, chat::Room},
     broker::Broker,
     config::Settings,
-    model::{Seat, Text, text},
+    model::{Language, Seat, Text, text},
     policy::Doorman,
+    store::Profile,
 };
 use connection::Connection;
 pub use elsewhere::Elsewhere;
@@ -88,11 +89,15 @@ impl Games {
 
     async fn tell(&self, seat: &Seat, notice: Text) {
         let Ok(session) = self.agent.store.last_known_session(seat).await else { return };
-        let language = session.profile().language_under(self.agent.config.settings.language);
-        let language = language.unwrap_or_else(crate::locale::operator_language);
+        let language = self.language_of(&session.profile());
         for Live { voice, .. } in self.live.connections_of(&seat.world) {
             voice.respond(Some(&seat.player), language, Ok(Response::info(notice.clone()))).await;
         }
+    }
+
+    fn language_of(&self, profile: &Profile) -> Language {
+        let chosen = profile.language_under(self.agent.config.settings.language);
+        chosen.unwrap_or_else(crate::locale::operator_language)
     }
 
     /// Serves one game, from the finished upgrade until it leaves or `shutdown` is cancelled.

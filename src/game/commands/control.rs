@@ -14,16 +14,16 @@ command! {
 async fn stop(connection: &Connection, caller: &Caller, argument: &str) -> Answered {
     let own = &caller.asker.seat;
     let player = PlayerName::typed(argument).filter(|name| !own.player.matches(name.as_str()));
-    let seat = player.map_or_else(|| own.clone(), |player| Seat { player, ..own.clone() });
-    let stopped = if seat == *own {
-        connection.games.silence(&seat).await
-    } else {
-        caller.require_admin()?;
-        connection.games.overrule(&seat).await
+    let stopped = match player.clone() {
+        None => connection.games.silence(own).await,
+        Some(player) => {
+            caller.require_admin()?;
+            connection.games.overrule(&Seat { world: own.world.clone(), player }).await
+        }
     };
     Ok(if stopped {
         Response::Success(text!("stopped"))
     } else {
-        Response::info(text!("nothing-to-stop", player = seat.player))
+        Response::info(text!("nothing-to-stop", player = player.as_ref().unwrap_or(&own.player)))
     })
 }
