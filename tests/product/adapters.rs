@@ -122,6 +122,7 @@ async fn a_tagged_line_is_answered_with_the_adapters_tools_in_its_world_alone() 
     let folder = Folder::new();
     folder.write("tools/look.js", crate::scripts::script("look", "return 'the script';"));
     let stage = stage_in(folder, json!({"dev_mode": true})).await;
+    stage.logs("count=1").await;
     let mut adapter = Adapter::join(&stage).await;
     adapter.event("bot_spawn", "Alice", "").await;
     adapter.send(json!({"method": "status_report", "params": {"bot_id": "Alice", "health": {"hunger": 7}}})).await;

@@ -160,10 +160,11 @@ async fn turn(
             .await
             .unwrap_or_else(|_| panic!("no end to {number} ({trouble}): {}", screen()));
         let Some(id) = request().filter(|_| ending().is_none()) else {
-            if ending() == Some("stopped") {
+            let ending = ending().unwrap_or("server killed");
+            if ending == "stopped" {
                 book.stopping.borrow_mut().remove(player);
             }
-            return ending().unwrap_or("server killed");
+            return ending;
         };
         match verdict {
             0 => {}

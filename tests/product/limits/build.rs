@@ -29,7 +29,7 @@ async fn a_program_is_refused_for_what_it_takes() {
 
 #[tokio::test]
 async fn a_program_is_refused_for_what_it_draws() {
-    // With many kinds of block, few cells make many commands, and drawing stays far from its time limit.
+    // With many kinds of block, few cells make many commands, and planning stays far from its time limit.
     let noise = "box(0,0,0,61,61,61,mix(['red','lime','blue','cyan','pink','gray','black','white','brown','green'].map((it) => it + '_wool')))";
     assert_refused(&[
         ("block(0,0,0,'stone'); block(512,0,0,'stone')", "512 on a side"),

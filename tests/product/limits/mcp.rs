@@ -30,6 +30,7 @@ async fn scene_with(tools: Vec<Value>) -> Scene {
     let servers = json!({"it": {"url": server_of(json!({"tools": tools})).await, "timeout": 30}});
     let scene = Scene::new(json!({"mcp": {"enabled": true, "servers": servers}})).await;
     scene.stage.all_log("it: active").await;
+    scene.types("AGENT MCP status", "it: active").await;
     scene
 }
 
