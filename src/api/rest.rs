@@ -148,6 +148,7 @@ async fn begin(apps: &Apps, thread: &Thread, state: &State, events: Vec<State>) 
         user.adopt(id).await?;
         user.replace(id, "", History { summary: String::new(), turns }).await?;
     }
+    apps.games.agent.store.flush().await?;
     whole(thread).await
 }
 
@@ -183,6 +184,7 @@ async fn change(
         &id,
         &Entry::new(&format!("p-{}", uuid::Uuid::new_v4()), Happened::Asked { text: None, state }),
     );
+    apps.games.agent.store.flush().await?;
     whole(&thread).await
 }
 
