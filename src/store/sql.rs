@@ -30,6 +30,13 @@ pub struct Statement {
     pub values: Vec<Value>,
 }
 
+impl Statement {
+    pub fn text_bytes(&self) -> usize {
+        let length = |value: &Value| if let Value::Text(text) = value { text.len() } else { 0 };
+        self.values.iter().map(length).sum()
+    }
+}
+
 macro_rules! statement {
     ($sql:expr $(, $value:expr)* $(,)?) => {
         Statement { sql: SqlStr::from_static($sql), values: vec![$(Value::from($value)),*] }

@@ -89,6 +89,17 @@ async fn changes_past_what_may_wait_are_turned_away_and_reported_once() {
 }
 
 #[tokio::test]
+async fn a_burst_of_large_changes_waits_whole_for_a_sound_database() {
+    let (_folder, store, _) = open().await;
+    let large = || sql::Statement {
+        sql: sqlx::SqlStr::from_static("SELECT $1"),
+        values: vec![sql::Value::Text("x".repeat(1 << 20))],
+    };
+    let before = store.writer.push(Vec::new());
+    assert_eq!((0..40).map(|_| store.writer.push(vec![large()])).max(), Some(before + 40));
+}
+
+#[tokio::test]
 async fn a_copy_knows_every_table() {
     let (_folder, store, _) = open().await;
     let sql = "SELECT name FROM sqlite_schema WHERE type = 'table' AND name NOT IN ('erasures', '_sqlx_migrations') ORDER BY name";

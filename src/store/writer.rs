@@ -15,6 +15,8 @@ use crate::model::{Text, lock, text};
 
 /// While the disk is full, this much waits for room. Later changes live only in their session.
 const MAX_WAITING: usize = 20_000;
+/// It holds only while writes fail, so that a burst of large changes loses none on a sound disk.
+const MAX_WAITING_BYTES: usize = 32 << 20;
 const RETRY_PAUSE: Duration = Duration::from_secs(1);
 /// A change often comes with a question, whose request should have the processor first.
 const GATHER_TIME: Duration = Duration::from_millis(20);
@@ -37,8 +39,21 @@ struct Shared {
 struct Queue {
     statements: Vec<Statement>,
     accepted: usize,
+    /// Also of the batch that is being written.
+    waiting_bytes: usize,
     /// Changes were turned away, and nobody has been told since writing works again.
     overflowed: bool,
+}
+
+impl Queue {
+    fn has_room(&self, progress: &Progress) -> bool {
+        self.accepted - progress.written < MAX_WAITING
+            && (progress.failure.is_none() || self.waiting_bytes < MAX_WAITING_BYTES)
+    }
+}
+
+fn text_bytes(statements: &[Statement]) -> usize {
+    statements.iter().map(Statement::text_bytes).sum()
 }
 
 #[derive(Default)]
@@ -57,8 +72,9 @@ impl Writer {
     /// The statements of one call are committed together. Returns a mark for `flush_to`.
     pub fn push(&self, statements: Vec<Statement>) -> usize {
         let mut queue = lock(&self.0.queue);
-        if queue.accepted - self.0.progress.borrow().written < MAX_WAITING {
+        if queue.has_room(&self.0.progress.borrow()) {
             queue.accepted += statements.len();
+            queue.waiting_bytes += text_bytes(&statements);
             queue.statements.extend(statements);
             self.0.wake.notify_one();
         } else if !std::mem::replace(&mut queue.overflowed, true) {
@@ -111,8 +127,9 @@ impl Writer {
                 None if was_failing => tracing::info!("{}", text!("store-recovered")),
                 _ => {}
             }
-            let done = if failed { 0 } else { std::mem::take(&mut batch).len() };
-            progress.send_modify(|it| *it = Progress { written: it.written + done, failure });
+            let done = if failed { Vec::new() } else { std::mem::take(&mut batch) };
+            lock(queue).waiting_bytes -= text_bytes(&done);
+            progress.send_modify(|it| *it = Progress { written: it.written + done.len(), failure });
             if failed {
                 sleep(RETRY_PAUSE).await;
             }

@@ -53,8 +53,8 @@ async fn rerun(variables: &[(&str, &str)], skipped: &[&str]) {
     assert!(output.status.success() && !printed.contains(" 0 passed"), "{printed}");
 }
 
-/// It locks the SQLite file.
-const ONLY_ON_SQLITE: &str = "store::a_lock_stops";
+/// These lock the SQLite file.
+const ONLY_ON_SQLITE: &str = "store::a_lock_";
 
 #[tokio::test]
 #[ignore = "needs Postgres"]

@@ -1,4 +1,6 @@
-//! What one player may keep.
+//! What one player may keep, and what may wait for the database.
+
+use sqlx::Executor;
 
 use super::*;
 
@@ -89,4 +91,31 @@ async fn a_summary_and_what_it_is_made_of_fit_the_window() {
     let message = &request[request.find("Player: ").unwrap()..request.rfind('é').unwrap()];
     assert_eq!(message.chars().count() + 1, 600);
     assert_eq!(kept(&scene.stage.ask(&scene.world, "Alex", "next", []).await.transcript()), 1000);
+}
+
+#[tokio::test]
+async fn a_lock_is_reported_to_callers_and_their_changes_cannot_fill_the_memory() {
+    let scene = Scene::new(json!({})).await;
+    let (stage, sessions) = (&scene.stage, "/apps/mcbe_agent/users/u/sessions");
+    stage.call(&format!("POST {sessions}/old"), json!({})).await;
+    let mut database = stage.folder.database().await;
+    database.execute("BEGIN IMMEDIATE").await.unwrap();
+    stage.call(&format!("POST {sessions}/new"), json!({})).await;
+    stage.logs("locked").await;
+
+    // Each is kept twice, as state and as an event.
+    let change = json!({"stateDelta": {"notes": "x".repeat(1_000_000)}}).to_string();
+    for _ in 0..150 {
+        let request = stage.request(&format!("PATCH {sessions}/old")).bearer_auth(API_TOKEN);
+        let answer = request.body(change.clone()).send().await.unwrap().text().await.unwrap();
+        assert_has(&answer, "locked");
+    }
+    let refusal = stage.call(&format!("POST {sessions}/newer"), json!({})).await.1;
+    assert_has(&refusal.to_string(), "locked");
+    stage.logs("some changes were not stored").await;
+    scene.still_answers().await;
+
+    database.execute("ROLLBACK").await.unwrap();
+    stage.logs("has caught up").await;
+    assert_eq!(stage.call(&format!("GET {sessions}/new"), json!({})).await.0, 200);
 }
