@@ -3,6 +3,7 @@
 use mcbe_agent::sim::Options;
 
 use super::*;
+use crate::observe::AUDIT;
 
 #[tokio::test]
 async fn the_129th_stranger_pushes_out_the_first() {
@@ -98,4 +99,44 @@ async fn a_crowd_is_cut_short_in_a_snapshot_and_in_the_usage() {
     world.chat("Player000", "AGENT usage");
     let usage = world.types("Player000", "help", "this list").await;
     assert_eq!(usage.lines().filter(|it| it.starts_with("• Player")).count(), 5, "{usage}");
+}
+
+#[tokio::test]
+async fn a_paused_game_is_kept_only_the_start_of_a_long_answer() {
+    let scene = Scene::new(json!({})).await;
+    // No two of these fit one command.
+    let sentence = |number: usize| format!("{number} {}.\n", "x".repeat(200));
+    let answer: String = (0..2000).map(sentence).collect();
+    let call =
+        json!({"index": 0, "function": {"name": "remember", "arguments": {"fact": "Counts"}}});
+    let reply = Reply::deltas([json!({"content": answer}), json!({"tool_calls": [call]})]);
+    scene.stage.model.script([reply.finish("tool_calls").whole()]);
+    scene.world.set_paused(true);
+    scene.world.chat("Alex", "@ai count");
+    // The call is audited once all before it has gone to the link.
+    eventually(|| "the call".into(), || scene.stage.folder.read(AUDIT).contains("remember")).await;
+
+    scene.world.set_paused(false);
+    scene.world.sees("Alex", "\n1000 x").await;
+    scene.types("help", "this list").await;
+    assert!(!scene.world.screen("Alex").contains("\n1500 x"));
+}
+
+#[tokio::test]
+async fn a_paused_game_is_kept_the_lines_of_128_players() {
+    let scene = Scene::new(json!({})).await;
+    let players = names("Player", 500);
+    let world = Scene::join(&scene.stage, &players).await;
+    world.set_paused(true);
+    players[1..].iter().for_each(|player| world.chat(player, "AGENT lang en"));
+    world.chat("Player000", "@ai last");
+    scene.stage.model.has_requests(1).await;
+
+    let before = world.line_count();
+    world.set_paused(false);
+    world.until(|| world.line_count() > before + 128).await;
+    world.types("Player001", "help", "this list").await;
+    let answered = players[1..].iter().filter(|it| world.screen(it).contains("English")).count();
+    // Beside those, 64 had been sent, and up to 256 were still on their way to the link.
+    assert!((128..=128 + 64 + 256).contains(&answered), "{answered}");
 }

@@ -63,3 +63,18 @@ async fn a_disk_that_hangs_costs_audit_records_and_no_answer() {
     scene.stage.logs("The disk is too slow").await;
     scene.still_answers().await;
 }
+
+#[tokio::test]
+async fn a_full_log_file_rotates_early() {
+    let folder = Folder::new();
+    write_sparse(&folder, "logs/app.log", 32 << 20);
+    let scene = Scene::in_folder(folder, json!({"logging": {"enable_file_logging": true}})).await;
+    let size = |file: std::fs::DirEntry| file.metadata().map(|it| it.len()).ok();
+    let has_rotated = || {
+        let files = std::fs::read_dir(scene.stage.folder.path("logs")).unwrap().flatten();
+        let mut backups =
+            files.filter(|it| it.file_name().to_string_lossy().starts_with("app.log."));
+        backups.any(|it| size(it) == Some(32 << 20))
+    };
+    eventually(|| "the rotation".into(), has_rotated).await;
+}
