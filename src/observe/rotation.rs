@@ -3,10 +3,11 @@
 use std::{
     fs::{self, File},
     io::{self, Write},
-    path::PathBuf,
+    path::{Path, PathBuf},
 };
 
 use chrono::{DateTime, Local};
+use same_file::Handle;
 
 use crate::config::LogSettings;
 
@@ -24,10 +25,14 @@ pub struct RotatingFile {
     backups: usize,
 }
 
+fn append_to(path: &Path) -> io::Result<File> {
+    File::options().create(true).append(true).open(path)
+}
+
 impl RotatingFile {
     pub fn open(path: PathBuf, settings: &LogSettings) -> io::Result<Self> {
         path.parent().map(fs::create_dir_all).transpose()?;
-        let file = File::options().create(true).append(true).open(&path)?;
+        let file = append_to(&path)?;
         let metadata = file.metadata()?;
         Ok(Self {
             path,
@@ -54,14 +59,26 @@ impl RotatingFile {
         self.file.write_all(line).and(rotated)
     }
 
+    /// Processes that share a folder take turns, and only the first moves the file.
     fn rotate(&mut self) -> io::Result<()> {
+        let ours = Handle::from_file(self.file.try_clone()?)?;
+        // Not every file system has locks, and a single process needs none.
+        let _ = ours.as_file().lock();
+        let is_current = Handle::from_path(&self.path).is_ok_and(|it| it == ours);
+        let moved = if is_current { self.move_to_backups() } else { Ok(()) };
+        let _ = ours.as_file().unlock();
+        self.file = append_to(&self.path)?;
+        self.size = self.file.metadata()?.len();
+        moved
+    }
+
+    fn move_to_backups(&self) -> io::Result<()> {
         let prefix = format!("{}.", self.path.file_name().unwrap_or_default().display());
         fs::rename(
             &self.path,
             self.path
                 .with_file_name(format!("{prefix}{}", self.last_write.format("%Y-%m-%d_%H-%M-%S"))),
         )?;
-        (self.file, self.size) = (File::create(&self.path)?, 0);
 
         let is_backup = |name: &str| {
             name.strip_prefix(&prefix)
@@ -95,6 +112,14 @@ impl Write for RotatingFile {
 mod tests {
     use super::*;
 
+    fn contents(folder: &Path) -> Vec<String> {
+        let files = fs::read_dir(folder).unwrap();
+        let mut contents: Vec<_> =
+            files.map(|it| fs::read_to_string(it.unwrap().path()).unwrap()).collect();
+        contents.sort();
+        contents
+    }
+
     #[test]
     fn each_day_has_a_file_and_only_the_newest_stay() {
         let folder = tempfile::tempdir().unwrap();
@@ -104,12 +129,20 @@ mod tests {
             log.write_at(Local::now() + chrono::Days::new(day), day.to_string().as_bytes())
                 .unwrap();
         }
-        let mut contents: Vec<String> = fs::read_dir(&folder)
-            .unwrap()
-            .map(|it| fs::read_to_string(it.unwrap().path()).unwrap())
-            .collect();
-        contents.sort();
-        assert_eq!(contents, ["2", "3", "4"]);
+        assert_eq!(contents(folder.path()), ["2", "3", "4"]);
         assert_eq!(fs::read_to_string(folder.path().join("app.log")).unwrap(), "4");
+    }
+
+    #[test]
+    fn two_processes_rotate_a_shared_file_once_and_lose_no_line() {
+        let folder = tempfile::tempdir().unwrap();
+        let open = || RotatingFile::open(folder.path().join("app.log"), &LogSettings::default());
+        let (mut logs, today) = ([open().unwrap(), open().unwrap()], Local::now());
+        for day in [0, 1, 1] {
+            for log in &mut logs {
+                log.write_at(today + chrono::Days::new(day), day.to_string().as_bytes()).unwrap();
+            }
+        }
+        assert_eq!(contents(folder.path()), ["00", "1111"]);
     }
 }
