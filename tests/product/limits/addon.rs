@@ -1,7 +1,5 @@
 //! What add-ons send up, and what their panels are sent.
 
-use std::collections::VecDeque;
-
 use mcbe_agent::sim::Options;
 
 use super::*;
