@@ -167,7 +167,8 @@ impl Engine {
                 let is_part = line.starts_with("scriptevent");
                 // The other pack is not in this world.
                 if !is_part && !line.starts_with(self.namespace) {
-                    self.answer(&id, json!({"statusCode": i32::MIN, "statusMessage": "Unknown"}));
+                    self.world
+                        .answer(&id, json!({"statusCode": i32::MIN, "statusMessage": "Unknown"}));
                     continue;
                 }
                 let times = if is_faulty && is_part { random.random_range(0..3) } else { 1 };
@@ -182,7 +183,7 @@ impl Engine {
                 {
                     continue;
                 }
-                self.answer(&id, json!({"statusCode": 0, "statusMessage": message}));
+                self.world.answer(&id, json!({"statusCode": 0, "statusMessage": message}));
             }
             if next_tick <= std::time::Instant::now() {
                 next_tick += self.tick;
@@ -190,11 +191,6 @@ impl Engine {
             }
             ctx.drain_jobs().unwrap();
         }
-    }
-
-    fn answer(&self, id: &str, body: Value) {
-        let header = json!({"messagePurpose": "commandResponse", "requestId": id});
-        self.world.send_raw(&json!({"header": header, "body": body}).to_string());
     }
 
     fn load<'js>(&self, ctx: &Ctx<'js>, world_id: &str) -> rquickjs::Result<()> {

@@ -61,9 +61,7 @@ impl DeafAddon {
                 let offset = line.rsplit(' ').next().unwrap().parse().unwrap_or(0);
                 let data = self.pages.iter().find(|it| it.0 == offset).map_or("", |it| &it.1);
                 let page = json!({"version": 1, "world": "w", "run": "r", "next": 0, "offset": offset, "data": data, "more": false});
-                let header = json!({"messagePurpose": "commandResponse", "requestId": id});
-                let body = json!({"statusCode": 0, "statusMessage": page.to_string()});
-                self.world.send_raw(&json!({"header": header, "body": body}).to_string());
+                self.world.answer(&id, json!({"statusCode": 0, "statusMessage": page.to_string()}));
             }
             holds()
         };

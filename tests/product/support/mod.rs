@@ -343,6 +343,12 @@ impl World {
         screen()
     }
 
+    /// Answers one of `take_addon_commands`.
+    pub fn answer(&self, id: &str, body: Value) {
+        let header = json!({"messagePurpose": "commandResponse", "requestId": id});
+        self.send_raw(&json!({"header": header, "body": body}).to_string());
+    }
+
     /// Who ran each command that starts so.
     pub fn ran_by(&self, start: &str) -> Vec<String> {
         self.ran()
