@@ -219,7 +219,7 @@ pub struct HarnessSettings {
     pub prompt_enabled: bool,
     pub hard_deny_command_roots: Vec<String>,
     pub hard_deny_tools: Vec<String>,
-    #[default(["clear", "clone", "damage", "fill", "kill", "replaceitem", "setblock", "structure", "summon"].map(String::from).into())]
+    /// Commands that wait for a yes, beside those that destroy something.
     pub approval_command_roots: Vec<String>,
     #[default(Seconds::of(120.0))]
     pub approval_ttl: Seconds,

@@ -68,7 +68,13 @@ impl Effect {
             Self::Build { shown, .. } | Self::Undo { shown, .. } => return shown.clone(),
         };
         // Chat drops a `§` and the letter after it.
-        text!("verbatim", words = words.replace('§', "&"))
+        let words = words.replace('§', "&");
+        match self {
+            Self::Command(line) if places_unseen(line) => {
+                text!("command-for-good", command = words)
+            }
+            _ => text!("verbatim", words = words),
+        }
     }
 
     /// A warning, which no standing approval skips.
@@ -158,12 +164,22 @@ impl Gate {
         if speaks_as_addon(&command, asker, &self.addon_events) {
             return Err(text!("denied-addon"));
         }
-        Ok((!listed(&self.approval_roots)).then(|| match reach(&command, asker) {
-            Reach::Reads => Role::Guest,
-            Reach::Everyday => Role::Member,
-            Reach::Further => Role::Admin,
-        }))
+        Ok(match reach(&command, asker) {
+            _ if listed(&self.approval_roots) => None,
+            Reach::Reads => Some(Role::Guest),
+            Reach::Everyday => Some(Role::Member),
+            Reach::Further => Some(Role::Admin),
+            Reach::Destroys => None,
+        })
     }
+}
+
+/// Whether a command can change blocks that nobody can name beforehand, so that there is no undo.
+fn places_unseen(line: &str) -> bool {
+    syntax::parse(line).is_some_and(|it| match it.bare_root() {
+        "structure" => syntax::Words::new(it.arguments).accept("load"),
+        root => ["place", "function", "schedule"].contains(&root),
+    })
 }
 
 fn speaks_as_addon(command: &Parsed<'_>, asker: &PlayerName, events: &[String]) -> bool {

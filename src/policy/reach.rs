@@ -14,8 +14,85 @@ pub enum Reach {
     Reads,
     /// It changes the one who asked, the time or the weather.
     Everyday,
+    /// It changes others or the world, and takes nothing away.
     Further,
+    /// It can destroy something, or we do not know what it does.
+    Destroys,
 }
+
+/// Effects that hurt nobody. Any other may be harmful, also one that is newer than this list.
+const HARMLESS_EFFECTS: &[&str] = &[
+    "absorption",
+    "breath_of_the_nautilus",
+    "clear",
+    "conduit_power",
+    "fire_resistance",
+    "haste",
+    "health_boost",
+    "instant_health",
+    "invisibility",
+    "jump_boost",
+    "night_vision",
+    "regeneration",
+    "resistance",
+    "saturation",
+    "slow_falling",
+    "speed",
+    "strength",
+    "village_hero",
+    "water_breathing",
+];
+/// Commands that take nothing away in any of their forms.
+const NEVER_DESTROY: &[&str] = &[
+    "ability",
+    "aimassist",
+    "camera",
+    "camerashake",
+    "clearspawnpoint",
+    "controlscheme",
+    "daylock",
+    "dialogue",
+    "difficulty",
+    "enchant",
+    "execute",
+    "fog",
+    "gamemode",
+    "gamerule",
+    "getlocalplayername",
+    "gettopsolidblock",
+    "give",
+    "help",
+    "hud",
+    "immutableworld",
+    "inputpermission",
+    "list",
+    "locate",
+    "me",
+    "mobevent",
+    "music",
+    "particle",
+    "playanimation",
+    "playsound",
+    "querytarget",
+    "say",
+    "scriptevent",
+    "setmaxplayers",
+    "setworldspawn",
+    "spawnpoint",
+    "stopsound",
+    "tag",
+    "tell",
+    "tellraw",
+    "testfor",
+    "testforblock",
+    "testforblocks",
+    "time",
+    "title",
+    "titleraw",
+    "toggledownfall",
+    "weather",
+    "worldbuilder",
+];
 
 /// One name for a command that has several.
 pub fn canonical(root: &str) -> &str {
@@ -47,6 +124,9 @@ pub fn reach(command: &Parsed<'_>, asker: &PlayerName) -> Reach {
     let everyday = match root {
         // Each further selector multiplies the game's work.
         _ if only_reads(root, &arguments) && others <= 1 => return Reach::Reads,
+        _ if destroys(root, &arguments, |place| others == 0 && on_self(place)) => {
+            return Reach::Destroys;
+        }
         _ if others > 0 => false,
         "tellraw" | "title" | "titleraw" if on_self(0) => return Reach::Reads,
         "time" | "weather" | "toggledownfall" => true,
@@ -59,10 +139,41 @@ pub fn reach(command: &Parsed<'_>, asker: &PlayerName) -> Reach {
     if everyday { Reach::Everyday } else { Reach::Further }
 }
 
-fn only_reads(root: &str, arguments: &[&str]) -> bool {
-    let is = |place: usize, keyword: &str| {
-        arguments.get(place).is_some_and(|it| it.eq_ignore_ascii_case(keyword))
+fn is_any(arguments: &[&str], place: usize, keywords: &[&str]) -> bool {
+    arguments.get(place).is_some_and(|it| keywords.iter().any(|word| it.eq_ignore_ascii_case(word)))
+}
+
+/// Only forms that are known to be harmless pass. `on_self` tells whether the target at a place is the asker alone.
+fn destroys(root: &str, arguments: &[&str], on_self: impl Fn(usize) -> bool) -> bool {
+    let is = |place: usize, keywords: &[&str]| is_any(arguments, place, keywords);
+    let is_harmless = match root {
+        "effect" => on_self(0) || is(1, HARMLESS_EFFECTS),
+        "xp" => on_self(1) || !arguments.first().is_some_and(|it| it.starts_with('-')),
+        // A bare `@e` is every animal, villager and boat that is loaded.
+        "spreadplayers" => !is(4, &["@e"]),
+        "tp" => on_self(0) || !(is(0, &["@e"]) || leads_to_void(arguments)),
+        "loot" => is(0, &["give", "insert", "spawn"]),
+        "recipe" => is(0, &["give"]),
+        "ride" => is(1, &["start_riding", "stop_riding", "evict_riders"]),
+        "scoreboard" => {
+            is(1, &["add", "list", "operation", "random", "set", "setdisplay", "test"])
+                || (is(0, &["players"]) && is(1, &["remove"]))
+        }
+        "tickingarea" => is(0, &["add", "list", "preload"]),
+        _ => NEVER_DESTROY.contains(&root),
     };
+    !is_harmless
+}
+
+/// Whether a teleport's target is followed by a height from which one can only fall out of the world.
+fn leads_to_void(arguments: &[&str]) -> bool {
+    let height =
+        arguments.get(2).and_then(|it| it.trim_start_matches(['~', '^']).parse::<f64>().ok());
+    height.is_some_and(|it| it < -64.0)
+}
+
+fn only_reads(root: &str, arguments: &[&str]) -> bool {
+    let is = |place: usize, keyword: &str| is_any(arguments, place, &[keyword]);
     match root {
         "execute" | "getlocalplayername" | "gettopsolidblock" | "help" | "list" | "locate"
         | "querytarget" | "testfor" | "testforblock" | "testforblocks" => true,

@@ -14,6 +14,7 @@ denied-addon = Refused: a command may not speak as an add-on.
 
 approval-heading = Approval { $id }: { $player } wants to run
 approval-how = Type AGENT approve or AGENT deny within { $seconds } s.
+command-for-good = { $command } (this cannot be undone)
 approval-trust-hint = To let their everyday commands run at once: AGENT trust { $player }
 approval-waiting = Waiting up to { $seconds } s for an admin's approval ({ $id }).
 approval-expired = Approval { $id } for { $player } has expired.

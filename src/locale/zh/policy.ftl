@@ -14,6 +14,7 @@ denied-addon = 已拒绝：命令不能冒充附加包。
 
 approval-heading = 审批 { $id }：{ $player } 想要执行
 approval-how = 请在 { $seconds } 秒内输入 AGENT 同意 或 AGENT 拒绝。
+command-for-good = { $command }（无法撤销）
 approval-trust-hint = 若要让其日常命令直接执行：AGENT 信任 { $player }
 approval-waiting = 正在等待管理员审批（{ $id }），最多 { $seconds } 秒。
 approval-expired = { $player } 的审批 { $id } 已过期。

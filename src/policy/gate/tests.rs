@@ -67,13 +67,14 @@ fn each_role_runs_its_own_commands_at_once_and_asks_for_the_rest() {
                 "gamemode creative @a",
                 "tp Alex @s",
                 "tp @a 1 2 3",
-                "xp -5L Alex",
-                "kick Alex",
-                "function f",
-                "schedule delay add f 1",
                 "scriptevent a:b c",
-                "pack:list",
                 "gamerule pvp false",
+                "effect @a night_vision 60",
+                "effect Alex clear",
+                "loot give @s loot x",
+                "ride @s stop_riding",
+                "tickingarea add 0 0 0 1 1 1",
+                "scoreboard players remove @a coins 1",
                 "tag @s add list",
                 "tellraw @a {}",
                 "execute as Alex run give @s bread",
@@ -89,6 +90,26 @@ fn each_role_runs_its_own_commands_at_once_and_asks_for_the_rest() {
                 "/FILL 0 0 0 1 1 1 air",
                 "execute as @a run minecraft:summon tnt",
                 "clear",
+                "xp -5L Alex",
+                "kick Alex",
+                "function f",
+                "schedule delay add f 1",
+                "pack:list",
+                "newer_command",
+                "place structure mansion ~ ~ ~",
+                "loot replace entity @s slot.hotbar 0 loot x",
+                "ride @a summon_ride creeper",
+                "ride @s summon_rider tnt",
+                "event entity @e minecraft:start_exploding",
+                "effect @a instant_damage 1 255",
+                "effect Alex 20",
+                "execute as @a run effect @s wither",
+                "reload",
+                "tickingarea remove_all",
+                "scoreboard objectives remove coins",
+                "scoreboard players reset *",
+                "tp @e @s",
+                "tp @a ~ -200 ~",
             ],
         ),
     ];
@@ -121,14 +142,21 @@ fn nobody_speaks_as_an_addon_or_hides_behind_an_old_execute() {
 }
 
 #[test]
-fn the_operators_lists_cover_aliases_and_replace_only_the_approval_roots() {
+fn the_operators_lists_cover_aliases_and_only_add_to_what_waits() {
     let harness =
         || json!({"hard_deny_command_roots": ["/Teleport"], "approval_command_roots": ["execute"]});
     assert!(judge_under(harness(), Role::Admin, "tp 0 0 0").is_err());
     assert!(judge_under(harness(), Role::Admin, "op Sam").is_err());
-    assert_eq!(judge_under(harness(), Role::Admin, "kill @e"), Ok(Verdict::Allow));
-    assert_eq!(judge_under(harness(), Role::Member, "kill @e"), Ok(Verdict::Ask));
+    assert_eq!(judge_under(harness(), Role::Admin, "kill @e"), Ok(Verdict::Ask));
     assert_eq!(judge_under(harness(), Role::Admin, "execute as @s run list"), Ok(Verdict::Ask));
+}
+
+#[test]
+fn an_approver_is_told_what_cannot_be_undone() {
+    let shown = |line: &str| Effect::Command(line.into()).shown().render(Language::En);
+    assert_eq!(shown("place feature oak_tree"), "/place feature oak_tree (this cannot be undone)");
+    assert!(shown("execute at @a run structure load a ~ ~ ~").ends_with("undone)"));
+    assert_eq!(shown("structure delete a"), "/structure delete a");
 }
 
 const WRAPPERS: &str = r#"(/{0,2} ?(execute|EXECUTE|minecraft:execute)( +(as @a|as run|as "x run say"|at @e ?\[name="\] run say",c=1\]|positioned ~~1~|positioned as @p|rotated 0 0|facing entity @s eyes|in nether|align xz|if entity @s|unless block 0 0 0 stone ?\["a"="run"\]|if score run run matches 1\.\.)){0,4} +(run|RUN) +){0,4}/?(minecraft:)?"#;
