@@ -13,8 +13,10 @@ pub const ENCRYPTION_REQUIRED: i64 = -2_147_418_107;
 /// The command ran and failed, or changed nothing.
 pub const FAILED: i64 = -2_147_352_576;
 
-/// Selects the command grammar of 1.21.20. Lower numbers bring the old `execute` and block states.
-const GRAMMAR: u32 = 42;
+pub const VERSION_MISMATCH: i64 = -2_147_483_645;
+
+/// The versions of the command grammar, in the order in which they are tried. From 43 on, ids are today's.
+pub const GRAMMARS: [u32; 5] = [55, 45, 44, 43, 42];
 
 fn request(id: Uuid, purpose: &str, body: &dyn Display) -> String {
     format!(
@@ -22,12 +24,12 @@ fn request(id: Uuid, purpose: &str, body: &dyn Display) -> String {
     )
 }
 
-pub fn command(id: Uuid, line: &str) -> String {
+pub fn command(id: Uuid, line: &str, grammar: u32) -> String {
     request(
         id,
         "commandRequest",
         &format_args!(
-            r#"{{"version":{GRAMMAR},"commandLine":{},"origin":{{"type":"player"}}}}"#,
+            r#"{{"version":{grammar},"commandLine":{},"origin":{{"type":"player"}}}}"#,
             json!(line)
         ),
     )

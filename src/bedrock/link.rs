@@ -72,6 +72,7 @@ impl Request {
 struct Sent {
     id: Uuid,
     at: Instant,
+    grammar: u32,
     request: Request,
 }
 
@@ -86,6 +87,7 @@ pub struct Link {
     /// Oldest first. Overdue commands stay, since the game still counts them.
     sent: VecDeque<Sent>,
     requests: u64,
+    grammar: u32,
     last_answer: Instant,
     held_until: Option<Instant>,
     timeout: Duration,
@@ -102,6 +104,7 @@ impl Link {
             waiting: VecDeque::new(),
             sent: VecDeque::new(),
             requests: 0,
+            grammar: frame::GRAMMARS[0],
             last_answer: now,
             held_until: None,
             timeout,
@@ -184,8 +187,8 @@ impl Link {
         let frame = self.control.pop_front().or_else(|| {
             let request = self.next_request(now)?;
             let id = Uuid::new_v4();
-            let frame = frame::command(id, request.line.as_str());
-            self.sent.push_back(Sent { id, at: now, request });
+            let frame = frame::command(id, request.line.as_str(), self.grammar);
+            self.sent.push_back(Sent { id, at: now, grammar: self.grammar, request });
             Some(frame)
         })?;
         tracing::debug!(target: RAW_LOG, "to game: {frame}");
@@ -252,8 +255,14 @@ impl Link {
 
     fn handle_answer(&mut self, id: Uuid, answer: Answer, now: Instant) {
         let Some(index) = self.sent.iter().position(|sent| sent.id == id) else { return };
-        let Some(Sent { at, mut request, .. }) = self.sent.remove(index) else { return };
+        let Some(Sent { at, grammar, mut request, .. }) = self.sent.remove(index) else { return };
         match answer.code {
+            frame::VERSION_MISMATCH
+                if let Some(older) = frame::GRAMMARS.into_iter().find(|&it| it < grammar) =>
+            {
+                self.grammar = self.grammar.min(older);
+                self.send_again(request);
+            }
             frame::TOO_MANY_PENDING => {
                 self.held_until = Some(now + REFUSAL_PAUSE);
                 self.send_again(request);

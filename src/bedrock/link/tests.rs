@@ -123,3 +123,17 @@ fn a_silent_key_exchange_falls_back_to_the_legacy_form() {
     bench.answer(&legacy, json!({"publicKey": KeyPair::generate().public_key()}));
     assert!(bench.link.is_open() && bench.frames().iter().all(|frame| frame == "ciphertext"));
 }
+
+#[test]
+fn the_grammar_steps_down_until_the_game_takes_it() {
+    let mut bench = Bench::open();
+    let mut outcome = bench.run("say hi");
+    for version in frame::GRAMMARS {
+        assert!(outcome.try_recv().is_err());
+        let sent = bench.frames().remove(0);
+        assert_eq!(sent["body"]["version"], version);
+        bench.answer(&sent, json!({"statusCode": frame::VERSION_MISMATCH}));
+    }
+    assert!(!outcome.try_recv().unwrap().answer().unwrap().succeeded());
+    assert!(bench.frames().is_empty());
+}
