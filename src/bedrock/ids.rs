@@ -79,6 +79,12 @@ impl Kind {
         })
     }
 
+    /// Whether an id that the tables lack is so like one of theirs that it is a slip, and nothing newer.
+    pub fn is_misspelt(self, written: &str) -> bool {
+        let id = bare(written);
+        id.len() > 64 || self.table().keys().any(|it| strsim::osa_distance(&id, it) <= 2)
+    }
+
     pub fn nearest(self, id: &str) -> String {
         nearest(id, self.table().keys().copied())
     }

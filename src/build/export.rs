@@ -59,8 +59,8 @@ pub fn mcstructure(canvas: &Canvas) -> Vec<u8> {
     root.named("")
 }
 
-fn entry(block: &Block) -> Tag {
-    let state = |(name, value): (&'static str, &str)| match (value.parse::<bool>(), value.parse()) {
+fn entry<'a>(block: &'a Block) -> Tag {
+    let state = |(name, value): (&'a str, &str)| match (value.parse::<bool>(), value.parse()) {
         (Ok(switch), _) => (name, Tag { kind: BYTE, bytes: vec![switch.into()] }),
         (_, Ok(number)) => (name, Tag::int(number)),
         _ => (name, Tag::string(value)),
@@ -111,7 +111,7 @@ impl Tag {
         }
     }
 
-    fn compound(fields: impl IntoIterator<Item = (&'static str, Self)>) -> Self {
+    fn compound<'a>(fields: impl IntoIterator<Item = (&'a str, Self)>) -> Self {
         Self {
             kind: COMPOUND,
             bytes: fields.into_iter().flat_map(|(name, it)| it.named(name)).chain([0]).collect(),

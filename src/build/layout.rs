@@ -129,7 +129,7 @@ impl Layout {
                     !(block.is_hazardous()
                         || block.is_privileged()
                         || block.nature() == Nature::Liquid),
-                    block.id,
+                    &block.id,
                 ))
                 .or_insert(0) += count;
         }
@@ -188,7 +188,7 @@ mod tests {
     }
 
     fn ids(layout: &Layout) -> Vec<&str> {
-        layout.fills().map(|it| layout.block_of(it).id).collect()
+        layout.fills().map(|it| &*layout.block_of(it).id).collect()
     }
 
     #[test]

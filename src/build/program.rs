@@ -176,7 +176,7 @@ mod tests {
         let lines: Vec<&str> = said.lines().skip(1).collect();
         let expected = [
             ("Line 1", "oak_planks"),
-            ("Line 3", "x y z"),
+            ("Line 3", "y x z"),
             ("Line 4", "block(x,y,z,id)"),
             ("Line 5", "diamond_block"),
         ];

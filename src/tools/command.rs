@@ -7,7 +7,11 @@ use serde_json::{Value, json};
 
 use super::{Context, Offer, Plan, Tool, build::job::Job, register, typed_call};
 use crate::{
-    bedrock::{chat, commands, mend::mend, queries},
+    bedrock::{
+        chat, commands,
+        mend::{Remarks, mend_with_remarks},
+        queries,
+    },
     build::{footprint, history::Subject},
     model::{
         Answer, Bounds, CommandLine, Event, Intent, Label, Outcome, Risk, Text, ToolCall, clip,
@@ -100,7 +104,9 @@ fn plan(
         } else {
             run(lines, context).await
         };
-        report(&commands, results, context)
+        let results =
+            commands.iter().zip(results).map(|(it, result)| it.remark_on(result, context));
+        report(&commands, results.collect(), context)
     });
     if changes_blocks { plan.alone() } else { plan }
 }
@@ -175,6 +181,7 @@ struct Prepared {
     /// What the gate and the approver see.
     bare: String,
     line: CommandLine,
+    remarks: Remarks,
 }
 
 impl Prepared {
@@ -182,10 +189,11 @@ impl Prepared {
         let written = written.trim().trim_start_matches('/');
         within_budget(written, context)?;
         // A player may know ids that our tables lack.
+        let mut remarks = Remarks::default();
         let bare = if context.is_typed && context.asker.remote.is_none() {
             written.to_owned()
         } else {
-            mend(written)?
+            mend_with_remarks(written, &mut remarks)?
         };
         let line = match context.asker.owns_socket {
             true => within_budget(&bare, context)?,
@@ -193,7 +201,25 @@ impl Prepared {
                 within_budget(&commands::as_player(&context.asker.seat.player, &bare), context)?
             }
         };
-        Ok(Self { bare, line })
+        Ok(Self { bare, line, remarks })
+    }
+
+    fn remark_on(&self, result: Result<String, Text>, context: &Context) -> Result<String, Text> {
+        let followed = |said: String, remarks: &[Text]| {
+            remarks.iter().fold(said, |said, it| said + " " + &context.worded(it))
+        };
+        match result {
+            Ok(said) => Ok(followed(said, &self.remarks.if_done)),
+            Err(reason)
+                if reason.key == "command-failed" && !self.remarks.if_refused.is_empty() =>
+            {
+                Err(text!(
+                    "command-failed",
+                    said = followed(String::new(), &self.remarks.if_refused).trim()
+                ))
+            }
+            Err(reason) => Err(reason),
+        }
     }
 
     fn effect(&self) -> Effect {

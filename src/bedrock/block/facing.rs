@@ -1,5 +1,7 @@
 //! Compass directions, and the several ways in which block states write them.
 
+use std::borrow::Cow;
+
 use super::Block;
 use crate::model::Cell;
 
@@ -19,7 +21,7 @@ const WORDS: Compass = ["north", "east", "south", "west"];
 const STAIRS: Compass = ["3", "0", "2", "1"];
 
 impl Facing {
-    const ALL: [Self; 4] = [Self::North, Self::East, Self::South, Self::West];
+    pub const ALL: [Self; 4] = [Self::North, Self::East, Self::South, Self::West];
 
     pub fn named(word: &str) -> Option<Self> {
         WORDS.iter().position(|&it| it == word).map(|index| Self::ALL[index])
@@ -53,6 +55,9 @@ impl Facing {
 const CYCLES: &[(&str, &[&str])] = &[
     ("pillar_axis", &["x", "z"]),
     ("portal_axis", &["x", "z"]),
+    ("orientation", &["down_north", "down_east", "down_south", "down_west"]),
+    ("orientation", &["up_north", "up_east", "up_south", "up_west"]),
+    ("orientation", &["north_up", "east_up", "south_up", "west_up"]),
     ("rail_direction", &["0", "1"]),
     ("rail_direction", &["4", "2", "5", "3"]),
     ("rail_direction", &["6", "7", "8", "9"]),
@@ -77,11 +82,11 @@ impl Block {
     fn turned_once(mut self) -> Self {
         for &(name, value) in DEFAULTS {
             if self.has(name) {
-                self.states.entry(name).or_insert(value.into());
+                self.states.entry(name.into()).or_insert(value.into());
             }
         }
         let compass = self.compass();
-        let turn = |(&name, value): (&&'static str, &String)| {
+        let turn = |(name, value): (&Cow<'static, str>, &String)| {
             let cycles = CYCLES
                 .iter()
                 .copied()
@@ -92,28 +97,32 @@ impl Block {
                         .to_owned(),
                 )
             };
-            let turned = match (name, value.parse::<u8>()) {
+            let turned = match (&**name, value.parse::<u8>()) {
                 ("ground_sign_direction" | "minecraft:sixteen_way_rotation", Ok(sixteenths)) => {
                     Some(((sixteenths + 4) % 16).to_string())
                 }
                 ("vine_direction_bits", Ok(sides)) => {
                     Some(((sides << 1 | sides >> 3) & 15).to_string())
                 }
-                _ => {
-                    cycles.filter(|(state, _)| *state == name).find_map(|(_, values)| next(values))
+                // Its two lowest bits are down and up.
+                ("multi_face_direction_bits", Ok(faces)) => {
+                    Some((faces & 3 | (faces & 28) << 1 | (faces & 32) >> 3).to_string())
                 }
+                _ => cycles.filter(|(state, _)| state == name).find_map(|(_, values)| next(values)),
             };
             (self.next_side(name), turned.unwrap_or_else(|| value.clone()))
         };
-        Self { states: self.states.iter().map(turn).collect(), id: self.id }
+        Self { states: self.states.iter().map(turn).collect(), id: self.id.clone() }
     }
 
     /// Fences and walls have a state for each side.
-    fn next_side(&self, name: &'static str) -> &'static str {
+    fn next_side(&self, name: &Cow<'static, str>) -> Cow<'static, str> {
         let next = name.rsplit_once('_').and_then(|(stem, side)| {
             Some(format!("{stem}_{}", Facing::named(side)?.turned(1).name()))
         });
-        self.state_names().find(|&it| Some(it) == next.as_deref()).unwrap_or(name)
+        self.state_names()
+            .find(|&it| Some(it) == next.as_deref())
+            .map_or_else(|| name.clone(), Cow::Borrowed)
     }
 
     /// What Java calls `facing`, if it is level.
@@ -124,6 +133,32 @@ impl Block {
             .position(|&it| it == self.state(name).unwrap_or("0"))
             .map(|index| Facing::ALL[index])
     }
+
+    /// Makes it face a side, `up` or `down`, where Java's rules have no word on it. `None` if it cannot.
+    pub fn face(&mut self, way: &str) -> Option<()> {
+        let side = Facing::named(way);
+        let is_upright = ["up", "down"].contains(&way);
+        match (self.compass(), side) {
+            (Some((name, compass)), Some(side)) => self.put(name, compass[side as usize]),
+            (Some((name, _)), None) if is_upright => {
+                let spellings =
+                    [way, if way == "up" { "top" } else { way }, &format!("{way}_north_south")];
+                let by_number =
+                    (name == "facing_direction").then_some(if way == "up" { "1" } else { "0" });
+                self.put(name, by_number.or(self.values(name).find(|it| spellings.contains(it)))?);
+            }
+            (None, Some(side)) if self.has("ground_sign_direction") => {
+                self.put("ground_sign_direction", &(side.quarters_from_south() * 4).to_string());
+            }
+            (None, _) if self.has("pillar_axis") && (is_upright || side.is_some()) => {
+                self.put("pillar_axis", side.map_or("y", |it| ["z", "x"][it as usize % 2]));
+            }
+            (None, _) if is_upright || side.is_some() => {}
+            _ => return None,
+        }
+        Some(())
+    }
+
     /// The state that holds what Java calls `facing`, and its value for each of Java's directions.
     pub(super) fn compass(&self) -> Option<(&'static str, Compass)> {
         self.state_names().find_map(|name| {
@@ -131,6 +166,7 @@ impl Block {
                 "weirdo_direction" => STAIRS,
                 "direction" if self.id.ends_with("trapdoor") => STAIRS,
                 "direction" => ["2", "3", "0", "1"],
+                "coral_direction" => ["2", "1", "3", "0"],
                 "facing_direction" => ["2", "5", "3", "4"],
                 // It names the side of the wall, where Java names the side that the torch leans to.
                 "torch_facing_direction" => ["south", "west", "north", "east"],

@@ -148,7 +148,7 @@ impl Block {
     }
 
     pub fn nature(&self) -> Nature {
-        match self.id {
+        match &*self.id {
             "sea_lantern" => Nature::Inert,
             _ if self.state("hanging") == Some("true") => Nature::Hanging,
             _ if self.is_one_of(ATTACHED) => Nature::Attached,

@@ -5,7 +5,7 @@ mod messages;
 mod selectors;
 
 use super::{
-    block::Block,
+    block::{Block, left_out},
     ids::{self, Kind},
     syntax::{self, Words, numbers},
 };
@@ -22,8 +22,21 @@ const OTHER_FORM: &[(&str, &str)] = &[
 ];
 const FILL_MODES: &[&str] = &["destroy", "hollow", "keep", "outline", "replace"];
 
+/// What a command's result should add.
+#[derive(Default)]
+pub struct Remarks {
+    /// What was asked for that no command can do.
+    pub if_done: Vec<Text>,
+    /// The nearest ids to those that were left for the game to judge.
+    pub if_refused: Vec<Text>,
+}
+
 /// A line that cannot be parsed stays as it is, for the gate to refuse.
 pub fn mend(line: &str) -> Result<String, Text> {
+    mend_with_remarks(line, &mut Remarks::default())
+}
+
+pub fn mend_with_remarks(line: &str, remarks: &mut Remarks) -> Result<String, Text> {
     let line = selectors::mend(line.trim())?;
     let line = match line.get(..7).is_some_and(|it| it.eq_ignore_ascii_case("execute")) {
         true => mend_dimensions(&line),
@@ -33,13 +46,13 @@ pub fn mend(line: &str) -> Result<String, Text> {
     let words = &mut Words::new(parsed.arguments);
     let root = parsed.root.as_str();
     let mended = match root {
-        "give" => give(words)?,
-        "summon" => summon(words)?,
-        "effect" => effect(words)?,
-        "enchant" => enchant(words)?,
+        "give" => give(words, remarks)?,
+        "summon" => summon(words, remarks)?,
+        "effect" => effect(words, remarks)?,
+        "enchant" => enchant(words, remarks)?,
         "xp" | "experience" => experience(words)?,
-        "setblock" => place::<3>(root, words)?,
-        "fill" => place::<6>(root, words)?,
+        "setblock" => place::<3>(root, words, remarks)?,
+        "fill" => place::<6>(root, words, remarks)?,
         "tellraw" => messages::tellraw(words),
         "title" => messages::title(words),
         "particle" if words.count() > 4 => {
@@ -69,12 +82,24 @@ fn mend_dimensions(line: &str) -> String {
 }
 
 /// The id as written if the game takes that, so that a right command stays the same bytes.
-fn id(kind: Kind, written: &str) -> Result<&str, Text> {
+fn id<'a>(kind: Kind, written: &'a str, remarks: &mut Remarks) -> Result<&'a str, Text> {
     let is_right = kind.exact(written.trim_start_matches("minecraft:")).is_some();
-    if is_right || ids::is_custom(written) { Ok(written) } else { kind.resolve(written) }
+    if is_right { Ok(written) } else { resolved(kind, written, remarks) }
 }
 
-fn give(words: &mut Words<'_>) -> Mended {
+/// An id that the tables lack may be newer than they are, or an add-on's, so the game decides.
+fn resolved<'a>(kind: Kind, written: &'a str, remarks: &mut Remarks) -> Result<&'a str, Text> {
+    match kind.resolve(written) {
+        Err(_) if ids::is_custom(written) => Ok(written),
+        Err(unknown) if !kind.is_misspelt(written) => {
+            remarks.if_refused.push(unknown);
+            Ok(written)
+        }
+        outcome => outcome,
+    }
+}
+
+fn give(words: &mut Words<'_>, remarks: &mut Remarks) -> Mended {
     let (Some(target), Some(item)) = (words.next(), words.next()) else { return Ok(None) };
     if words.rest().starts_with(['[', '{']) {
         return Err(text!("mend-nbt", form = "give @s diamond_sword 1; enchant @s sharpness 5"));
@@ -88,7 +113,7 @@ fn give(words: &mut Words<'_>) -> Mended {
         .peek()
         .filter(|_| Kind::Item.exact(item).is_none())
         .and_then(|data| Block::parse(&format!("{item} {data}")).ok());
-    if let Some(item) = dyed.and_then(|block| Kind::Item.exact(block.id)) {
+    if let Some(item) = dyed.and_then(|block| Kind::Item.exact(&block.id)) {
         return Ok(Some(format!("give {target} {item} {amount}")));
     }
     // A bed's colour is still its data value.
@@ -101,39 +126,44 @@ fn give(words: &mut Words<'_>) -> Mended {
             if amount.is_empty() { "1" } else { amount }
         )));
     }
-    let id = id(Kind::Item, item).map_err(|unknown| match Kind::Entity.find(item) {
-        Some(entity) => text!("mend-entity", id = entity, nearest = Kind::Item.nearest(entity)),
-        None => unknown,
-    })?;
+    if let (None, Some(entity)) = (Kind::Item.find(item), Kind::Entity.find(item)) {
+        return Err(text!("mend-entity", id = entity, nearest = Kind::Item.nearest(entity)));
+    }
+    let id = id(Kind::Item, item, remarks)?;
     if id != item && words.peek().is_some_and(|data| data != "0") {
         return Err(text!("mend-data-value", id = item));
     }
     Ok(Some(format!("give {target} {id} {amount} {}", words.rest())))
 }
 
-fn summon(words: &mut Words<'_>) -> Mended {
+fn summon(words: &mut Words<'_>, remarks: &mut Remarks) -> Mended {
     let Some(entity) = words.next() else { return Ok(None) };
     if words.clone().any(|word| word.starts_with('{')) {
         return Err(text!("mend-nbt", form = "summon zombie \"Name\" ~ ~ ~"));
     }
-    Ok(Some(format!("summon {} {}", id(Kind::Entity, entity)?, words.rest())))
+    Ok(Some(format!("summon {} {}", id(Kind::Entity, entity, remarks)?, words.rest())))
 }
 
-fn effect(words: &mut Words<'_>) -> Mended {
+fn effect(words: &mut Words<'_>, remarks: &mut Remarks) -> Mended {
     let clears = !words.accept("give") && words.accept("clear");
     let target = words.next().unwrap_or("@s");
     let verb = if clears || words.accept("clear") { " clear" } else { "" };
-    let name = words.next().map(|it| Kind::Effect.resolve(it)).transpose()?.unwrap_or_default();
+    let name =
+        words.next().map(|it| resolved(Kind::Effect, it, remarks)).transpose()?.unwrap_or_default();
     Ok(Some(format!("effect {target}{verb} {name} {}", words.rest())))
 }
 
-fn enchant(words: &mut Words<'_>) -> Mended {
+fn enchant(words: &mut Words<'_>, remarks: &mut Remarks) -> Mended {
     let (Some(target), Some(name)) =
         (words.next(), words.accept_if(|it| it.parse::<u8>().is_err()))
     else {
         return Ok(None);
     };
-    Ok(Some(format!("enchant {target} {} {}", Kind::Enchantment.resolve(name)?, words.rest())))
+    Ok(Some(format!(
+        "enchant {target} {} {}",
+        resolved(Kind::Enchantment, name, remarks)?,
+        words.rest()
+    )))
 }
 
 fn experience(words: &mut Words<'_>) -> Mended {
@@ -148,7 +178,7 @@ fn experience(words: &mut Words<'_>) -> Mended {
     Ok(Some(format!("xp {amount}{} {target}", if words.accept("levels") { "L" } else { "" })))
 }
 
-fn place<const N: usize>(root: &str, words: &mut Words<'_>) -> Mended {
+fn place<const N: usize>(root: &str, words: &mut Words<'_>, remarks: &mut Remarks) -> Mended {
     let Some(corners) = numbers::<N>(words) else { return Ok(None) };
     if let Some(volume) = volume(&corners).filter(|&it| it > MAX_FILL as f64) {
         return Err(text!("mend-fill-size", volume = volume, most = MAX_FILL));
@@ -156,21 +186,26 @@ fn place<const N: usize>(root: &str, words: &mut Words<'_>) -> Mended {
     let mut command = format!("{root} {}", corners.join(" "));
     while let Some(word) = words.next() {
         let is_mode = FILL_MODES.contains(&word.to_lowercase().as_str());
-        command += &format!(" {}", if is_mode { word.to_owned() } else { block(word, words)? });
+        command +=
+            &format!(" {}", if is_mode { word.to_owned() } else { block(word, words, remarks)? });
     }
     Ok(Some(command))
 }
 
-fn block(name: &str, words: &mut Words<'_>) -> Result<String, Text> {
+fn block(name: &str, words: &mut Words<'_>, remarks: &mut Remarks) -> Result<String, Text> {
     let is_detail = |word: &str| word.starts_with(['[', '{']) || word.parse::<u8>().is_ok();
     let details = std::iter::from_fn(|| words.accept_if(is_detail));
     let written = [name].into_iter().chain(details).collect::<Vec<_>>().join(" ");
     if name.starts_with('#') {
-        Err(text!("mend-missing", root = "#tags"))
-    } else if ids::is_custom(name) {
-        Ok(written)
-    } else {
-        Block::parse(&written).map(|block| block.to_string())
+        return Err(text!("mend-missing", root = "#tags"));
+    }
+    remarks.if_done.extend(left_out(name));
+    match Block::parse(&written) {
+        Ok(block) => Ok(block.to_string()),
+        Err(unknown) if unknown.key == "id-unknown" || ids::is_custom(name) => {
+            resolved(Kind::Block, name, remarks).map(|_| written)
+        }
+        Err(fault) => Err(fault),
     }
 }
 
@@ -242,6 +277,15 @@ mod tests {
             "give @s minecraft:diamond 3",
             r#"give "Big Sam" stone 1 0 {"keep_on_death":{}}"#,
             "give @s pack:ruby",
+            "give @s dye 1 4",
+            "give @s sign",
+            "give @s skull 1 2",
+            "give @s spawn_egg 1 10",
+            "give @s boat",
+            "give @s light_block 1 15",
+            "summon evocation_fang",
+            "give @s newer_than_our_tables",
+            "setblock 0 0 0 pack:ore [\"pack:rich\"=true]",
             "effect @s clear speed",
             "xp 5L @s",
             "kill @e[type=item,name=\"a,distance=1\"]",
@@ -274,6 +318,15 @@ mod tests {
         for (line, hint) in cases {
             assert!(mend(line).unwrap_err().to_string().contains(hint), "{line}");
         }
+    }
+
+    #[test]
+    fn the_result_is_to_say_what_was_left_out_and_which_id_was_unknown() {
+        let mut remarks = Remarks::default();
+        mend_with_remarks("fill 0 0 0 1 1 1 potted_poppy replace glowing_moon_rock", &mut remarks)
+            .unwrap();
+        assert!(remarks.if_done[0].to_string().contains("poppy"));
+        assert!(remarks.if_refused[0].to_string().contains("glowing_moon_rock"));
     }
 
     proptest! {

@@ -4,6 +4,8 @@ id-unknown = Bedrock has no id "{ $id }". Nearest: { $nearest }
 state-unknown = { $id } has no state "{ $state }". Its states: { $known }
 state-value = { $id }: { $state } cannot be "{ $value }". It takes: { $expected }
 state-form = Write a block state as name=value, not "{ $state }".
+left-out-plant = A pot was left without its { $plant }: commands cannot plant one.
+left-out-colour = The colour of { $id } was left out: commands cannot set it.
 mend-nbt = Bedrock has no NBT or item components. Write: { $form }
 mend-form = That is Java's form. Bedrock's is: { $form }
 mend-missing = Bedrock has no { $root }.

@@ -4,6 +4,8 @@ id-unknown = 基岩版没有“{ $id }”这个 ID。最接近的是：{ $neares
 state-unknown = { $id } 没有“{ $state }”这个状态。它的状态有：{ $known }
 state-value = { $id }：{ $state } 不能是“{ $value }”。可用的值：{ $expected }
 state-form = 方块状态应写成 名称=值，而不是“{ $state }”。
+left-out-plant = 花盆里没有放入 { $plant }：命令无法种植。
+left-out-colour = { $id } 的颜色被省略了：命令无法设置它。
 mend-nbt = 基岩版没有 NBT 和物品组件。应写成：{ $form }
 mend-form = 这是 Java 版的写法。基岩版应写成：{ $form }
 mend-missing = 基岩版没有 { $root }。
