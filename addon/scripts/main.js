@@ -14,6 +14,16 @@ let worldId = "";
 const link = new Link(() => system.currentTick);
 const panels = new Panels(link);
 
+/**
+ * @param {string} id
+ * @param {{ok: boolean, payload: object}} result
+ */
+function reply(id, result) {
+  if (link.send({ type: "answer", id, ...result })) return;
+  // Otherwise the server would wait for it in vain.
+  link.send({ type: "answer", id, ok: false, payload: { error: "the answer is too large to send" } });
+}
+
 system.beforeEvents.startup.subscribe(({ customCommandRegistry }) => {
   const { String: Word, Integer } = CustomCommandParamType;
   customCommandRegistry.registerCommand(
@@ -55,7 +65,7 @@ world.afterEvents.worldLoad.subscribe(() => {
 system.afterEvents.scriptEventReceive.subscribe(({ id, message }) => {
   if (id !== "mcbeagent:part") return;
   for (const received of link.receive(message)) {
-    if (received.type === "call") link.send({ type: "answer", id: received.id, ...answer(received.name, received.payload) });
+    if (received.type === "call") reply(received.id, answer(received.name, received.payload));
     else panels.handle(received);
   }
 });

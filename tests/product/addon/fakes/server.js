@@ -23,9 +23,34 @@ function blockAt({ x, y, z }) {
   return { typeId, y, location: { x, y, z }, permutation: { getAllStates: () => ({}) } };
 }
 
+/** How many slots are in use in each container, by its cell. */
+const stocked = new Map();
+const unloaded = new Set();
+const chunkOf = (x, z) => [x >> 4, z >> 4].join();
+let changes = {};
+
+/** A block as a command writes it. The world is fetched once a tick, as a box has thousands of cells. */
+function written(x, y, z) {
+  if (changes.tick !== system.currentTick) {
+    changes = { tick: system.currentTick, blocks: new Map(JSON.parse(game.changed()).map(([cell, block]) => [cell.join(), block])) };
+  }
+  return changes.blocks.get([x, y, z].join()) ?? ["dirt", "grass_block", "air"][Math.sign(y - 63) + 1];
+}
+
 const dimension = {
   id: "minecraft:overworld",
   heightRange: { min: -64, max: 320 },
+  getBlock({ x, y, z }) {
+    if (y < this.heightRange.min || y >= this.heightRange.max) throw new Error("the location is outside of the world boundaries");
+    if (unloaded.has(chunkOf(x, z))) return undefined;
+    const [, id, states = ""] = /^(\S+)(?: \[(.*)\])?$/.exec(written(x, y, z));
+    const container = { size: 27, emptySlotsCount: 27 - (stocked.get([x, y, z].join()) ?? 0) };
+    return {
+      typeId: `minecraft:${id}`,
+      permutation: { getAllStates: () => JSON.parse(`{${states.replace(/"=/g, '":')}}`) },
+      getComponent: (name) => (name === "minecraft:inventory" && /^(chest|trapped_chest|barrel)$/.test(id) ? { container } : undefined),
+    };
+  },
   getBlockBelow({ x, y, z }) {
     while (blockAt({ x, y, z }).typeId === "minecraft:air") y--;
     return blockAt({ x, y, z });
@@ -112,6 +137,8 @@ Object.assign(stage, {
     isReadOnly = false;
     return result.message?.replace(/[%§]/g, "");
   },
+  stock: (cell, slots) => stocked.set(cell.join(), slots),
+  unload: (x, z) => unloaded.add(chunkOf(x, z)),
   use: (player, typeId) => world.afterEvents.itemUse.fire({ itemStack: { typeId }, source: new Player(player) }),
   leave(playerName) {
     gone.add(playerName);
