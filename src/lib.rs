@@ -21,6 +21,7 @@ mod net;
 mod observe;
 mod policy;
 mod process;
+mod script;
 pub mod sim;
 mod store;
 mod tools;

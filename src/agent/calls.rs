@@ -7,12 +7,29 @@ use super::Agent;
 use crate::{
     model::{Ending, Event, Message, Text, ToolCall, ToolResult, clip, text},
     policy::{Effect, Verdict},
-    tools::{Context, Plan, ToolError},
+    tools::{Context, Impact, Order, Plan, ToolError},
 };
 
 const MAX_ERROR_CHARACTERS: usize = 4000;
 
 type Planned<'a> = Result<Plan<'a>, ToolError>;
+
+/// How a call ended.
+pub struct Ended {
+    pub error: Option<ToolError>,
+    /// It has changed the world, or may have.
+    pub has_changed: bool,
+}
+
+impl Ended {
+    pub fn is_repeat(&self) -> bool {
+        matches!(self.error, Some(ToolError::Repeated(_)))
+    }
+
+    fn is_failure(&self) -> bool {
+        self.error.is_some() && !self.is_repeat()
+    }
+}
 
 pub struct Round<'a> {
     pub agent: &'a Agent,
@@ -26,7 +43,7 @@ pub struct Round<'a> {
 /// Runs a call that a player typed.
 pub async fn run_typed(agent: &Agent, context: &Context, call: ToolCall) -> Result<Ending, Text> {
     let deadline = &mut (Instant::now() + run_timeout(context));
-    Round { agent, context, deadline, results: &mut Vec::new() }.run(&[call]).await?;
+    Round { agent, context, deadline, results: &mut Vec::new() }.run(&[call], &[]).await?;
     Ok(Ending::Done)
 }
 
@@ -44,37 +61,81 @@ pub fn out_of_time(context: &Context) -> Text {
 }
 
 impl<'a> Round<'a> {
-    /// Returns how each call ended, in their order.
-    pub async fn run(mut self, calls: &[ToolCall]) -> Result<Vec<Option<ToolError>>, Text> {
+    /// Returns how each call ended, in their order. `repeats` tells which would only do again what was done last.
+    pub async fn run(
+        mut self,
+        calls: &[ToolCall],
+        mut repeats: &[bool],
+    ) -> Result<Vec<Ended>, Text> {
         let context = self.context;
-        let mut plans = Vec::new();
-        for call in calls {
-            plans.push(
-                timeout_at(*self.deadline, self.agent.tools.plan(call, context))
-                    .await
-                    .map_err(|_| out_of_time(context))?,
-            );
+        let orders: Vec<Order> =
+            calls.iter().map(|it| self.agent.tools.order(it, context)).collect();
+        let mut ended = Vec::<Ended>::new();
+        while ended.len() < calls.len() {
+            let start = ended.len();
+            let is_place_in_doubt = ended
+                .iter()
+                .zip(&orders)
+                .any(|(it, order)| order.impact == Impact::Places && it.is_failure());
+            let mut plans = Vec::new();
+            for index in start..start + plannable_together(&orders[start..]) {
+                let planned = match orders[index].waits_for {
+                    _ if repeats.get(index) == Some(&true) => {
+                        Err(ToolError::Repeated(text!("call-repeated")))
+                    }
+                    Some(_) if is_place_in_doubt => {
+                        Err(ToolError::Skipped(text!("action-skipped")))
+                    }
+                    waits_for => self.plan(&calls[index], waits_for.is_some()).await?,
+                };
+                if planned.as_ref().is_ok_and(|it| it.changed.is_set()) {
+                    repeats = &[];
+                }
+                plans.push(planned);
+            }
+            self.pass_gate(&mut plans).await;
+            self.run_in_stages(calls, plans, &mut ended).await?;
         }
-        self.pass_gate(&mut plans).await;
+        Ok(ended)
+    }
 
+    async fn plan(&mut self, call: &ToolCall, looks: bool) -> Result<Planned<'a>, Text> {
+        let (context, planning) = (self.context, self.agent.tools.plan(call, self.context));
+        // A look at the world has limits of its own.
+        let planned = match looks {
+            true if context.is_typed => planning.await,
+            true => waiting(context, self.deadline, planning).await,
+            false => {
+                timeout_at(*self.deadline, planning).await.map_err(|_| out_of_time(context))?
+            }
+        };
+        Ok(planned.inspect(|it| it.changed.note(&it.effects, &context.asker)))
+    }
+
+    /// Runs the plans of the calls that follow those that have `ended`.
+    async fn run_in_stages(
+        &mut self,
+        calls: &[ToolCall],
+        mut plans: Vec<Planned<'a>>,
+        ended: &mut Vec<Ended>,
+    ) -> Result<(), Text> {
         let is_alone = |planned: &Planned<'_>| planned.as_ref().is_ok_and(|plan| plan.is_alone);
-        let (mut errors, actions) = (Vec::<Option<ToolError>>::new(), context.world.tools());
+        let actions = self.context.world.tools();
         let is_action = |call: &ToolCall| {
             actions.iter().any(|it| it.spec.name.eq_ignore_ascii_case(&call.name))
         };
         while let Some(first) = plans.first_mut() {
             // A body's later actions build on its earlier ones.
             let has_failed =
-                calls.iter().zip(&errors).any(|(call, error)| error.is_some() && is_action(call));
-            if has_failed && first.is_ok() && is_action(&calls[errors.len()]) {
+                calls.iter().zip(&*ended).any(|(call, it)| it.is_failure() && is_action(call));
+            if has_failed && first.is_ok() && is_action(&calls[ended.len()]) {
                 *first = Err(ToolError::Skipped(text!("action-skipped")));
             }
-            let first = &plans[0];
             let together = plans.iter().take_while(|it| !is_alone(it)).count();
-            let (alone, stage) = (is_alone(first), plans.drain(..together.max(1)).collect());
-            errors.extend(self.run_stage(&calls[errors.len()..], stage, alone).await?);
+            let (alone, stage) = (is_alone(&plans[0]), plans.drain(..together.max(1)).collect());
+            ended.extend(self.run_stage(&calls[ended.len()..], stage, alone).await?);
         }
-        Ok(errors)
+        Ok(())
     }
 
     /// Runs plans side by side. They start in order, so their commands reach the game in order.
@@ -83,7 +144,7 @@ impl<'a> Round<'a> {
         calls: &[ToolCall],
         mut plans: Vec<Planned<'a>>,
         is_alone: bool,
-    ) -> Result<Vec<Option<ToolError>>, Text> {
+    ) -> Result<Vec<Ended>, Text> {
         let context = self.context;
         for (call, planned) in calls.iter().zip(&mut plans) {
             if let Ok(Plan { summary, .. }) = planned {
@@ -92,24 +153,30 @@ impl<'a> Round<'a> {
                     .await;
             }
         }
+        let changes: Vec<_> = plans
+            .iter()
+            .map(|it| it.as_ref().map(|it| it.changed.clone()).unwrap_or_default())
+            .collect();
         let works: Vec<_> = plans.into_iter().map(|it| work(it, context)).collect();
         let mut outcomes =
             stream::iter(works).buffered(context.config.settings.agent.max_tool_concurrency.get());
-        let mut errors = Vec::new();
-        for call in calls {
+        let mut ended = Vec::new();
+        for (call, changed) in calls.iter().zip(changes) {
             let outcome = match is_alone {
                 // A typed call holds no worker, and keeps the next typed call behind it.
                 true if context.is_typed => outcomes.next().await,
-                true if errors.is_empty() => waiting(context, self.deadline, outcomes.next()).await,
-                _ => timeout_at(*self.deadline, outcomes.next())
+                true => waiting(context, self.deadline, outcomes.next()).await,
+                false => timeout_at(*self.deadline, outcomes.next())
                     .await
                     .map_err(|_| out_of_time(context))?,
             };
             let Some(outcome) = outcome else { break };
             self.report(call, &outcome).await;
-            errors.push(outcome.err());
+            let error = outcome.err();
+            let may_have_run = error.as_ref().is_none_or(|it| it.reason().key == "outcome-unknown");
+            ended.push(Ended { error, has_changed: may_have_run && changed.is_set() });
         }
-        Ok(errors)
+        Ok(ended)
     }
 
     /// Turns each plan that may not run into an error. All that need a yes share one request.
@@ -134,9 +201,14 @@ impl<'a> Round<'a> {
             return;
         }
         if let Err(reason) = waiting(context, self.deadline, context.ask_admin(lines)).await {
-            asking
-                .into_iter()
-                .for_each(|planned| *planned = Err(ToolError::Refused(reason.clone())));
+            for planned in asking {
+                // The asker and the model learn what was in the way, and can choose another place.
+                let warnings =
+                    planned.iter().flat_map(|it| &it.effects).filter(|it| it.must_be_seen());
+                *planned = Err(ToolError::Refused(
+                    warnings.map(Effect::shown).fold(reason.clone(), Text::and),
+                ));
+            }
         }
     }
 
@@ -146,7 +218,8 @@ impl<'a> Round<'a> {
             fitted(&context.worded(error.reason()), MAX_ERROR_CHARACTERS, context)
         };
         let text = outcome.as_ref().map_or_else(error_text, String::clone);
-        let result = ToolResult { call_id: call.id.clone(), text, failed: outcome.is_err() };
+        let error = outcome.as_ref().err().filter(|it| !matches!(it, ToolError::Repeated(_)));
+        let result = ToolResult { call_id: call.id.clone(), text, failed: error.is_some() };
         self.results.push(Message::Tool(result.clone()));
         if let Err(ToolError::Refused(reason)) = outcome {
             context.emit(Event::ToolRefused { call: call.clone(), reason: reason.clone() }).await;
@@ -155,10 +228,21 @@ impl<'a> Round<'a> {
             .emit(Event::ToolResult {
                 tool: call.name.clone(),
                 result,
-                error: outcome.as_ref().err().map(|it| it.reason().clone()),
+                error: error.map(|it| it.reason().clone()),
             })
             .await;
     }
+}
+
+/// How many calls, from the first, can be planned before any of them runs.
+fn plannable_together(orders: &[Order]) -> usize {
+    let mut impact = Impact::None;
+    let is_independent = |order: &&Order| {
+        let earlier = std::mem::replace(&mut impact, order.impact);
+        impact = impact.max(earlier);
+        order.waits_for.is_none_or(|it| earlier < it)
+    };
+    orders.iter().take_while(is_independent).count()
 }
 
 async fn work(planned: Planned<'_>, context: &Context) -> Result<String, ToolError> {

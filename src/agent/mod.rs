@@ -3,6 +3,7 @@
 mod calls;
 mod compaction;
 mod prompt;
+mod repeats;
 mod turn;
 
 use std::sync::Arc;

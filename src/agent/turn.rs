@@ -10,9 +10,10 @@ use tokio_util::sync::CancellationToken;
 
 use super::{
     Agent,
-    calls::{Round, out_of_time, run_timeout},
+    calls::{Ended, Round, out_of_time, run_timeout},
     compaction::{self, Compaction, history_tokens, summary_messages, tokens},
     prompt::Prompt,
+    repeats::Repeats,
 };
 use crate::{
     config::AgentSettings,
@@ -26,6 +27,8 @@ use crate::{
 
 /// A call that fails this often is not going to work.
 const MAX_SAME_FAILURES: u32 = 3;
+/// A model that has been told this often that a call is done is not going to listen.
+const MAX_REPEATING_ROUNDS: u32 = 5;
 
 struct Turn<'a> {
     agent: &'a Agent,
@@ -54,6 +57,8 @@ struct Turn<'a> {
     calls: usize,
     malformed_rounds: u32,
     failures: HashMap<(String, String), u32>,
+    repeats: Repeats,
+    repeating_rounds: u32,
 }
 
 pub async fn answer(
@@ -106,6 +111,8 @@ pub async fn answer(
         calls: 0,
         malformed_rounds: 0,
         failures: HashMap::new(),
+        repeats: Repeats::default(),
+        repeating_rounds: 0,
     };
     turn.show(if profile.context_off { History::default() } else { history });
     let ending = match cancel.run_until_cancelled(turn.run()).await {
@@ -367,9 +374,11 @@ impl Turn<'_> {
             deadline: &mut self.deadline,
             results: &mut self.messages,
         };
-        for (call, error) in calls.iter().zip(Box::pin(round.run(calls)).await?) {
+        let ended = Box::pin(round.run(calls, &self.repeats.among(calls))).await?;
+        self.count_repeats(calls, &ended)?;
+        for (call, Ended { error, .. }) in calls.iter().zip(ended) {
             match error {
-                None | Some(ToolError::Skipped(_)) => {}
+                None | Some(ToolError::Skipped(_) | ToolError::Repeated(_)) => {}
                 Some(ToolError::Malformed(_)) => malformed = true,
                 Some(error) => self.count_failure(call, error.reason())?,
             }
@@ -379,6 +388,20 @@ impl Turn<'_> {
             return Err(text!("turn-malformed"));
         }
         Ok(())
+    }
+
+    fn count_repeats(&mut self, calls: &[ToolCall], ended: &[Ended]) -> Result<(), Text> {
+        if ended.iter().any(|it| it.has_changed) {
+            let done = calls.iter().zip(ended).filter(|(_, it)| it.has_changed || it.is_repeat());
+            self.repeats.note(done.map(|(call, _)| call));
+        } else {
+            self.repeating_rounds += u32::from(ended.iter().any(Ended::is_repeat));
+        }
+        if self.repeating_rounds < MAX_REPEATING_ROUNDS {
+            Ok(())
+        } else {
+            Err(text!("turn-done-already"))
+        }
     }
 
     fn count_failure(&mut self, call: &ToolCall, reason: &Text) -> Result<(), Text> {

@@ -106,7 +106,7 @@ fn renames() -> impl Iterator<Item = (&'static str, &'static str)> {
     RENAMES.lines().filter(|line| !line.starts_with('#')).filter_map(|line| line.split_once(' '))
 }
 
-pub(super) fn bare(written: &str) -> String {
+pub fn bare(written: &str) -> String {
     written.trim().to_lowercase().trim_start_matches("minecraft:").replace(' ', "_")
 }
 

@@ -6,7 +6,7 @@ use super::{
     block::Facing,
     commands::{quoted, target},
 };
-use crate::model::{Cell, CommandLine, Dimension, PlayerName, Text, World, spaced, text};
+use crate::model::{Answer, Cell, CommandLine, Dimension, PlayerName, Text, World, text};
 
 const EYE_HEIGHT: f64 = 1.62;
 
@@ -15,12 +15,14 @@ pub struct Standpoint {
     pub dimension: Dimension,
     /// The cell of the feet.
     pub cell: Cell,
+    /// Where the feet are.
+    pub position: [f64; 3],
     pub facing: Facing,
 }
 
 #[derive(Deserialize)]
 struct Details {
-    dimension: i32,
+    dimension: serde_json::Value,
     position: Position,
     #[serde(default, rename = "yRot")]
     yaw: f64,
@@ -36,18 +38,33 @@ struct Position {
 pub async fn standpoint(world: &dyn World, player: &PlayerName) -> Result<Standpoint, Text> {
     let query = CommandLine::new(format!("querytarget {}", target(player)))?;
     let answer = world.run(query).await.answer()?;
-    let details = answer.body["details"].as_str().and_then(|it| serde_json::from_str(it).ok());
-    let Details { dimension, position: Position { x, y, z }, yaw } = details
-        .and_then(|all: Vec<Details>| all.into_iter().next())
-        .ok_or_else(|| text!("player-not-found", player = player))?;
-    let dimension = match dimension {
-        1 => Dimension::Nether,
-        2 => Dimension::TheEnd,
-        _ => Dimension::Overworld,
+    standpoints_in(&answer)
+        .into_iter()
+        .next()
+        .ok_or_else(|| text!("player-not-found", player = player))
+}
+
+/// The players in the answer to `querytarget`, which names none of them.
+pub fn standpoints_in(answer: &Answer) -> Vec<Standpoint> {
+    let details: Option<Vec<Details>> =
+        answer.body["details"].as_str().and_then(|it| serde_json::from_str(it).ok());
+    let standpoint = |Details { dimension, position: Position { x, y, z }, yaw }| {
+        let dimension = match dimension.as_i64() {
+            Some(0) => Dimension::Overworld,
+            Some(1) => Dimension::Nether,
+            Some(2) => Dimension::TheEnd,
+            _ => Dimension::Custom,
+        };
+        // The game's floats are inexact, so feet on a block may read as just inside it.
+        let position = [x, y - EYE_HEIGHT + 0.01, z].map(|axis| axis.clamp(-3e7, 3e7));
+        Standpoint {
+            dimension,
+            cell: position.map(|it| it.floor() as i32),
+            position,
+            facing: Facing::of_yaw(yaw),
+        }
     };
-    // The game's floats are inexact, so feet on a block may read as just inside it.
-    let cell = [x, y - EYE_HEIGHT + 0.01, z].map(|axis| axis.floor().clamp(-3e7, 3e7) as i32);
-    Ok(Standpoint { dimension, cell, facing: Facing::of_yaw(yaw) })
+    details.into_iter().flatten().map(standpoint).collect()
 }
 
 pub async fn game_mode(world: &dyn World, player: &PlayerName) -> Option<&'static str> {
@@ -64,14 +81,9 @@ pub async fn game_mode(world: &dyn World, player: &PlayerName) -> Option<&'stati
     futures_util::future::join_all(modes.map(is_in)).await.into_iter().flatten().next()
 }
 
-/// The height of the first block below a cell, in the dimension of the player who connected.
-pub async fn ground_below(world: &dyn World, cell: Cell) -> Option<i32> {
-    let answer = world
-        .run(CommandLine::new(format!("gettopsolidblock {}", spaced(cell))).ok()?)
-        .await
-        .answer()
-        .ok()?;
-    answer.body["position"]["y"].as_f64().map(|y| y.clamp(-1000.0, 1000.0) as i32)
+/// The height in the answer to `gettopsolidblock`.
+pub fn height_in(answer: &Answer) -> Option<i32> {
+    answer.body["position"]["y"].as_f64().map(|y| y.clamp(-1000.0, 1000.0).floor() as i32)
 }
 
 pub async fn players(world: &dyn World) -> Result<Vec<PlayerName>, Text> {
@@ -83,6 +95,6 @@ pub async fn players(world: &dyn World) -> Result<Vec<PlayerName>, Text> {
 }
 
 /// The names in the answer to `list`.
-pub fn listed(answer: &crate::model::Answer) -> impl Iterator<Item = &str> {
+pub fn listed(answer: &Answer) -> impl Iterator<Item = &str> {
     answer.body["players"].as_str().unwrap_or_default().split(", ")
 }

@@ -1,12 +1,13 @@
 //! The cells that a program has set.
 
-use std::collections::HashMap;
+use std::{array, cmp::Reverse, collections::BTreeMap};
 
 use indexmap::IndexSet;
+use serde::{Deserialize, Serialize};
 
 use crate::{
-    bedrock::block::Block,
-    model::{Bounds, Cell, Text, text},
+    bedrock::block::{Block, Nature},
+    model::{Bounds, Cell, Dimension, Grid, Text, spaced, text},
 };
 
 const MAX_BLOCKS: u64 = 4_000_000;
@@ -14,28 +15,34 @@ const MAX_SIDE: i32 = 512;
 /// Of the box around all cells. It holds a cube of 256.
 const MAX_VOLUME: u64 = 20_000_000;
 
-const CHUNK: i32 = 16;
-const CHUNK_CELLS: usize = 4096;
-
 /// A block's place in the palette.
 pub type Ink = u16;
 
-#[derive(Default)]
-pub struct Canvas {
-    pub palette: IndexSet<Block>,
-    /// Each cell holds its ink plus one, or 0 if it was never set.
-    chunks: Vec<(Cell, Box<[u16; CHUNK_CELLS]>)>,
-    places: HashMap<Cell, usize>,
-    /// The chunk that was written last, which is mostly the next one too.
-    recent: usize,
-    /// It covers every cell that was set, and may cover more.
-    claimed: Option<Bounds>,
-    blocks: u64,
+/// From a program's cells to the world's: clockwise quarter turns about its origin, then a shift.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Pose {
+    pub quarters: usize,
+    pub shift: Cell,
 }
 
-fn split(cell: Cell) -> (Cell, usize) {
-    let [x, y, z] = cell.map(|it| it.rem_euclid(CHUNK) as usize);
-    (cell.map(|it| it.div_euclid(CHUNK)), y << 8 | z << 4 | x)
+impl Pose {
+    fn cell(self, cell: Cell) -> Cell {
+        let turned = (0..self.quarters).fold(cell, |[x, y, z], _| [-z, y, x]);
+        array::from_fn(|i| turned[i] + self.shift[i])
+    }
+
+    pub fn bounds(self, bounds: Bounds) -> Bounds {
+        Bounds::between(self.cell(bounds.low), self.cell(bounds.high))
+    }
+}
+
+#[derive(Default, Serialize, Deserialize)]
+pub struct Canvas {
+    pub palette: IndexSet<Block>,
+    pub cells: Grid,
+    /// It covers every cell that was set, and may cover more.
+    #[serde(skip)]
+    claimed: Option<Bounds>,
 }
 
 impl Canvas {
@@ -57,49 +64,110 @@ impl Canvas {
 
     /// The cell must have been claimed.
     pub fn set(&mut self, cell: Cell, ink: Ink) -> Result<(), Text> {
-        let (key, index) = split(cell);
-        if self.chunks.get(self.recent).is_none_or(|(other, _)| *other != key) {
-            self.recent = *self.places.entry(key).or_insert_with(|| {
-                self.chunks.push((key, Box::new([0; CHUNK_CELLS])));
-                self.chunks.len() - 1
-            });
-        }
-        self.blocks +=
-            u64::from(std::mem::replace(&mut self.chunks[self.recent].1[index], ink + 1) == 0);
-        if self.blocks > MAX_BLOCKS {
+        self.cells.set(cell, ink);
+        if self.cells.len() > MAX_BLOCKS {
             Err(text!("build-too-many", most = MAX_BLOCKS))
         } else {
             Ok(())
         }
     }
 
-    pub fn get(&self, cell: Cell) -> Option<Ink> {
-        let (key, index) = split(cell);
-        self.chunks[*self.places.get(&key)?].1[index].checked_sub(1)
+    pub fn ink(&mut self, block: Block) -> Ink {
+        self.palette.insert_full(block).0 as Ink
     }
 
-    #[cfg(test)]
-    pub fn block(&self, ink: Ink) -> &Block {
-        &self.palette[usize::from(ink)]
+    pub fn put(&mut self, cell: Cell, block: Block) {
+        let ink = self.ink(block);
+        self.cells.set(cell, ink);
     }
 
-    pub fn is_empty(&self) -> bool {
-        self.blocks == 0
+    pub fn block(&self, cell: Cell) -> Option<&Block> {
+        self.palette.get_index(self.cells.get(cell)?.into())
     }
 
-    pub fn cells(&self) -> impl Iterator<Item = (Cell, Ink)> {
-        self.chunks.iter().flat_map(|(key, inks)| {
-            let corner = key.map(|it| it * CHUNK);
-            let cell = move |index: i32| {
-                [corner[0] + (index & 15), corner[1] + (index >> 8), corner[2] + (index >> 4 & 15)]
-            };
-            (0..)
-                .zip(inks.iter())
-                .filter_map(move |(index, ink)| Some((cell(index), ink.checked_sub(1)?)))
-        })
+    /// The cells whose block is of some kind.
+    pub fn cells_with(&self, is_meant: impl Fn(&Block) -> bool) -> Vec<Cell> {
+        let meant: Vec<bool> = self.palette.iter().map(is_meant).collect();
+        if !meant.contains(&true) {
+            return Vec::new();
+        }
+        self.cells
+            .cells()
+            .filter(|&(_, ink)| meant[usize::from(ink)])
+            .map(|(cell, _)| cell)
+            .collect()
     }
 
     pub fn bounds(&self) -> Bounds {
-        Bounds::around(self.cells().map(|(cell, _)| Bounds::at(cell))).unwrap_or(Bounds::at([0; 3]))
+        self.cells.bounds().unwrap_or(Bounds::at([0; 3]))
     }
+
+    /// The same blocks at their place in the world.
+    pub fn posed(&self, pose: Pose) -> Self {
+        let mut posed = Self::default();
+        let inks: Vec<Ink> =
+            self.palette.iter().map(|it| posed.ink(it.turned(pose.quarters))).collect();
+        posed.cells = self
+            .cells
+            .cells()
+            .map(|(cell, ink)| (pose.cell(cell), inks[usize::from(ink)]))
+            .collect();
+        posed
+    }
+
+    pub fn materials(&self) -> Materials {
+        let mut counts = vec![0; self.palette.len()];
+        self.cells.cells().for_each(|(_, ink)| counts[usize::from(ink)] += 1);
+        Materials(
+            self.palette.iter().cloned().zip(counts).filter(|(_, count)| *count > 0).collect(),
+        )
+    }
+}
+
+/// Blocks, each with its number of cells.
+pub struct Materials(pub Vec<(Block, u64)>);
+
+impl Materials {
+    pub fn total(&self) -> u64 {
+        self.0.iter().map(|(_, count)| count).sum()
+    }
+
+    pub fn has(&self, kind: impl Fn(&Block) -> bool) -> bool {
+        self.0.iter().any(|(block, _)| kind(block))
+    }
+
+    /// For an approver. Whatever could do harm is named, however little there is of it.
+    pub fn listed(&self) -> String {
+        const NAMED: usize = 8;
+        let mut counts = BTreeMap::new();
+        for (block, count) in &self.0 {
+            let is_notable =
+                block.is_hazardous() || block.is_privileged() || block.nature() == Nature::Liquid;
+            *counts.entry((!is_notable, &block.id)).or_insert(0) += count;
+        }
+        let mut counts: Vec<_> = counts.into_iter().collect();
+        counts.sort_by_key(|&((is_ordinary, _), count)| (is_ordinary, Reverse(count)));
+        let shown = counts.iter().filter(|((is_ordinary, _), _)| !is_ordinary).count() + NAMED;
+        let named = counts.iter().take(shown).map(|((_, id), count)| format!("{id} ×{count}"));
+        named.chain((counts.len() > shown).then(|| "…".into())).collect::<Vec<_>>().join(", ")
+    }
+}
+
+/// Whether a dimension has room for this box.
+pub fn check_place(bounds: Bounds, dimension: Dimension) -> Result<(), Text> {
+    let (Bounds { low, high }, heights) = (bounds, dimension.heights());
+    if !heights.contains(&low[1]) || !heights.contains(&high[1]) {
+        return Err(text!(
+            "build-heights",
+            low = low[1],
+            high = high[1],
+            dimension = dimension.id(),
+            lowest = heights.start(),
+            highest = heights.end()
+        ));
+    }
+    if bounds.reach_from([0; 3]) >= Bounds::FARTHEST {
+        return Err(text!("build-off-world", place = spaced(low)));
+    }
+    Ok(())
 }

@@ -1,17 +1,21 @@
-//! Keeps two jobs off the same ground, and one player's jobs in order, so that snapshots stay true.
+//! Keeps two jobs off the same ground, one player's jobs in order, and new builds off ground that is spoken for.
 
+use std::sync::Arc;
+
+use serde::{Deserialize, Serialize};
 use tokio::sync::watch;
 
 use crate::model::{Bounds, Dimension, Seat, WorldId};
 
-#[derive(Default)]
-pub struct Claims(watch::Sender<Vec<Ground>>);
+#[derive(Clone, Default)]
+pub struct Claims(Arc<watch::Sender<Vec<Entry>>>);
 
-#[derive(Clone, PartialEq)]
-struct Ground {
-    seat: Seat,
-    dimension: Dimension,
-    bounds: Bounds,
+/// A box in a world, and the player for whom it is wanted.
+#[derive(Clone, Serialize, Deserialize)]
+pub struct Ground {
+    pub seat: Seat,
+    pub dimension: Dimension,
+    pub bounds: Bounds,
 }
 
 impl Ground {
@@ -19,41 +23,79 @@ impl Ground {
         self.seat.world == seat.world && self.seat.player.matches(seat.player.as_str())
     }
 
-    fn hinders(&self, other: &Self) -> bool {
-        self.is_for(&other.seat)
-            || (self.seat.world == other.seat.world
-                && self.dimension == other.dimension
-                && self.bounds.overlaps(other.bounds))
+    fn overlaps(&self, other: &Self) -> bool {
+        self.seat.world == other.seat.world
+            && self.dimension == other.dimension
+            && self.bounds.overlaps(other.bounds)
     }
 }
 
-pub struct Claim<'a>(&'a Claims, Ground);
+struct Entry {
+    id: u64,
+    ground: Ground,
+    /// A job works there. Otherwise a build only means to.
+    is_at_work: bool,
+}
 
-impl Drop for Claim<'_> {
+/// The ground is free again when this is dropped.
+pub struct Claim(Claims, u64);
+
+impl Drop for Claim {
     fn drop(&mut self) {
-        self.0.0.send_modify(|all| all.retain(|it| *it != self.1));
+        self.0.0.send_modify(|all| all.retain(|it| it.id != self.1));
     }
 }
 
 impl Claims {
-    pub async fn claim(&self, seat: &Seat, dimension: Dimension, bounds: Bounds) -> Claim<'_> {
-        let (wanted, mut changes) =
-            (Ground { seat: seat.clone(), dimension, bounds }, self.0.subscribe());
-        let take = |all: &mut Vec<Ground>| {
-            let is_free = !all.iter().any(|it| it.hinders(&wanted));
-            all.extend(is_free.then(|| wanted.clone()));
-            is_free
+    /// Waits for any other job on this ground, or of this player's.
+    pub async fn claim(&self, ground: Ground) -> Claim {
+        let mut changes = self.0.subscribe();
+        let hinders = |it: &Entry| {
+            it.is_at_work && (it.ground.is_for(&ground.seat) || it.ground.overlaps(&ground))
         };
-        while !self.0.send_if_modified(take) && changes.changed().await.is_ok() {}
-        Claim(self, wanted)
+        loop {
+            match self.add(&ground, true, hinders) {
+                Ok(claim) => return claim,
+                // The sender is our own, so this cannot fail.
+                Err(_) => _ = changes.changed().await,
+            }
+        }
+    }
+
+    /// Speaks for ground at once. One that `yields` gets the boxes in its way instead, if there are any.
+    pub fn reserve(&self, ground: &Ground, yields: bool) -> Result<Claim, Vec<Bounds>> {
+        self.add(ground, false, |it| yields && it.ground.overlaps(ground))
+    }
+
+    fn add(
+        &self,
+        ground: &Ground,
+        is_at_work: bool,
+        hinders: impl Fn(&Entry) -> bool,
+    ) -> Result<Claim, Vec<Bounds>> {
+        let (id, mut in_the_way) = (rand::random(), Vec::new());
+        self.0.send_if_modified(|all| {
+            in_the_way.extend(all.iter().filter(|it| hinders(it)).map(|it| it.ground.bounds));
+            all.extend(in_the_way.is_empty().then(|| Entry {
+                id,
+                ground: ground.clone(),
+                is_at_work,
+            }));
+            false
+        });
+        if in_the_way.is_empty() { Ok(Claim(self.clone(), id)) } else { Err(in_the_way) }
     }
 
     /// Waits until no job of this player's runs.
     pub async fn idle(&self, seat: &Seat) {
-        let _ = self.0.subscribe().wait_for(|all| !all.iter().any(|it| it.is_for(seat))).await;
+        let _ = self
+            .0
+            .subscribe()
+            .wait_for(|all| !all.iter().any(|it| it.is_at_work && it.ground.is_for(seat)))
+            .await;
     }
 
     pub fn any_in(&self, world: &WorldId) -> bool {
-        self.0.borrow().iter().any(|it| it.seat.world == *world)
+        self.0.borrow().iter().any(|it| it.ground.seat.world == *world)
     }
 }

@@ -2,7 +2,7 @@
 
 pub use super::preview::png;
 
-use super::{Canvas, Layout};
+use super::{Canvas, Steps};
 use crate::{
     bedrock::block::Block,
     model::{Text, text},
@@ -14,8 +14,8 @@ const MAX_FUNCTION_COMMANDS: usize = 10_000;
 const BLOCK_VERSION: i32 = 0x0115_3c00;
 
 /// It builds with the program's origin where the function is run.
-pub fn mcfunction(layout: &Layout) -> Result<Vec<u8>, Text> {
-    let commands = layout.fills().count();
+pub fn mcfunction(steps: &Steps) -> Result<Vec<u8>, Text> {
+    let commands = steps.len();
     if commands > MAX_FUNCTION_COMMANDS {
         return Err(text!(
             "build-function-too-long",
@@ -23,12 +23,8 @@ pub fn mcfunction(layout: &Layout) -> Result<Vec<u8>, Text> {
             most = MAX_FUNCTION_COMMANDS
         ));
     }
-    Ok(layout
-        .fills()
-        .flat_map(|fill| {
-            (layout.command(fill, |[x, y, z]| format!("~{x} ~{y} ~{z}")) + "\n").into_bytes()
-        })
-        .collect())
+    let line = |step| steps.unguarded(step, |[x, y, z]| format!("~{x} ~{y} ~{z}")) + "\n";
+    Ok(steps.all().map(line).collect::<String>().into_bytes())
 }
 
 /// Unset cells become structure void.
@@ -36,7 +32,7 @@ pub fn mcstructure(canvas: &Canvas) -> Vec<u8> {
     let bounds = canvas.bounds();
     let [_, height, depth] = bounds.size();
     let mut inks = vec![-1; bounds.volume() as usize];
-    for (cell, ink) in canvas.cells() {
+    for (cell, ink) in canvas.cells.cells() {
         let [x, y, z] = std::array::from_fn(|i| cell[i] - bounds.low[i]);
         inks[((x * height + y) * depth + z) as usize] = ink.into();
     }

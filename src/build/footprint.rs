@@ -2,52 +2,104 @@
 
 use std::array;
 
-use super::snapshot::tiles_of;
 use crate::{
     bedrock::{
         commands::is_self,
+        ids::{self, Kind},
         queries::Standpoint,
         syntax::{self, Parsed, Shift, Words, numbers},
     },
-    model::{Bounds, Dimension, PlayerName},
+    model::{Bounds, Dimension, Grid, PlayerName},
 };
 
 /// The game refuses a larger `clone`, and a far smaller `fill`.
 const MAX_VOLUME: u64 = 1 << 20;
 
+/// All that some commands change.
+pub struct Footprint {
+    pub dimension: Dimension,
+    /// Each with the one id that its command replaces, if it names one.
+    pub areas: Vec<(Bounds, Option<String>)>,
+    /// The ids that they place, unless one copies blocks or names an id that the tables lack.
+    pub ids: Option<Vec<String>>,
+}
+
+impl Footprint {
+    /// `None` if it cannot be told beforehand. The asker may go `steps` in any direction before the commands run.
+    pub fn of(
+        lines: &[String],
+        asker: &PlayerName,
+        standpoint: Standpoint,
+        steps: i32,
+    ) -> Option<Self> {
+        let mut origin = Some(Bounds::at(standpoint.cell).widened([steps; 3]));
+        let (mut dimension, mut areas, mut ids) = (None, Vec::new(), Some(Vec::new()));
+        for line in lines {
+            let command = syntax::parse(line)?;
+            if moves_players(line) {
+                origin = None;
+            } else if changes_blocks(line) {
+                let (place, from) = shifted(&command, asker, standpoint.dimension, origin)?;
+                (*dimension.get_or_insert(place) == place).then_some(())?;
+                let words = &mut Words::new(command.arguments);
+                let (boxes, heights) = (boxes(&command.root, words, from)?, place.heights());
+                let (placed, replaced) =
+                    if command.root == "clone" { (None, None) } else { blocks(words) };
+                ids = ids.zip(placed).map(|(all, id)| [all, vec![id]].concat());
+                let within = |it: Bounds| {
+                    it.between_on(
+                        1,
+                        it.low[1].max(*heights.start()),
+                        it.high[1].min(*heights.end()),
+                    )
+                };
+                areas.extend(
+                    boxes
+                        .into_iter()
+                        .map(within)
+                        .filter(|it| it.low[1] <= it.high[1])
+                        .map(|it| (it, replaced.clone())),
+                );
+            }
+        }
+        let volume = areas.iter().fold(0, |sum: u64, (it, _)| sum.saturating_add(it.volume()));
+        (1..=MAX_VOLUME).contains(&volume).then_some(Self { dimension: dimension?, areas, ids })
+    }
+
+    pub fn cells(&self) -> Grid {
+        self.areas.iter().flat_map(|(it, _)| it.cells()).collect()
+    }
+
+    pub fn bounds(&self) -> Bounds {
+        Bounds::around(self.areas.iter().map(|(it, _)| *it)).unwrap_or(Bounds::at([0; 3]))
+    }
+}
+
 pub fn changes_blocks(line: &str) -> bool {
     syntax::parse(line).is_some_and(|it| ["fill", "setblock", "clone"].contains(&it.root.as_str()))
 }
 
-/// Tiles that cover all that these commands change, or `None` if that cannot be told beforehand.
-pub fn tiles(
-    lines: &[String],
-    asker: &PlayerName,
-    standpoint: Standpoint,
-) -> Option<(Dimension, Vec<Bounds>)> {
-    // The asker may take a step before the command runs.
-    let mut origin = Some(Bounds::at(standpoint.cell).widened([1; 3]));
-    let (mut dimension, mut tiles) = (None, Vec::new());
-    for line in lines {
-        let command = syntax::parse(line)?;
-        if ["tp", "teleport", "spreadplayers"].contains(&command.root.as_str()) {
-            origin = None;
-        } else if changes_blocks(line) {
-            let (place, from) = shifted(&command, asker, standpoint.dimension, origin)?;
-            (*dimension.get_or_insert(place) == place).then_some(())?;
-            for mut bounds in boxes(&command, from)? {
-                (bounds.low[1], bounds.high[1]) = (
-                    bounds.low[1].max(*place.heights().start()),
-                    bounds.high[1].min(*place.heights().end()),
-                );
-                if bounds.low[1] <= bounds.high[1] {
-                    (bounds.volume() <= MAX_VOLUME).then_some(())?;
-                    tiles.extend(tiles_of(bounds));
-                }
-            }
-        }
-    }
-    dimension.zip(Some(tiles).filter(|it| !it.is_empty()))
+pub fn moves_players(line: &str) -> bool {
+    syntax::parse(line).is_some_and(|it| {
+        ["tp", "teleport", "spreadplayers", "ride", "function"].contains(&it.root.as_str())
+    })
+}
+
+/// The id that `fill` or `setblock` places, and the one that it replaces, where the tables have them.
+fn blocks(words: &mut Words<'_>) -> (Option<String>, Option<String>) {
+    let listed =
+        |word: &str| Some(Kind::Block.exact(&ids::bare(word.split('[').next()?))?.to_owned());
+    let placed = words.next().and_then(listed);
+    let replaced = match words
+        .find(|it| it.starts_with(char::is_alphabetic))
+        .map(str::to_lowercase)
+        .as_deref()
+    {
+        Some("keep") => Some("air".to_owned()),
+        Some("replace") => words.next().and_then(listed),
+        _ => None,
+    };
+    (placed, replaced)
 }
 
 /// The dimension, and the cells where `~ ~ ~` may be, after the `execute` around a command.
@@ -73,15 +125,14 @@ fn shifted(
     Some((dimension, origin))
 }
 
-fn boxes(command: &Parsed<'_>, origin: Option<Bounds>) -> Option<Vec<Bounds>> {
-    let words = &mut Words::new(command.arguments);
+fn boxes(root: &str, words: &mut Words<'_>, origin: Option<Bounds>) -> Option<Vec<Bounds>> {
     let mut next = || point(numbers(words)?, origin);
     let first = next()?;
-    if command.root == "setblock" {
+    if root == "setblock" {
         return Some(vec![first]);
     }
     let source = first.joined(next()?);
-    if command.root == "fill" {
+    if root == "fill" {
         return Some(vec![source]);
     }
     let corner = next()?;
@@ -125,12 +176,15 @@ mod tests {
         let standpoint = Standpoint {
             dimension: Dimension::Overworld,
             cell: [10, 64, 10],
+            position: [10.5, 64.0, 10.5],
             facing: Facing::South,
         };
         let cases = [
             ("setblock 1 2 3 stone", Some("overworld 1 2 3 1 2 3")),
             ("fill ~ ~ ~ ~2 70 ~-2 stone", Some("overworld 9 63 7 13 70 11")),
-            ("fill 0 300 0 70 400 0 air", Some("overworld 0 300 0 63 319 0, 64 300 0 70 319 0")),
+            ("fill 0 300 0 70 400 0 air", Some("overworld 0 300 0 70 319 0")),
+            ("fill 0 0 0 1 1 1 glass [] replace water", Some("overworld 0 0 0 1 1 1 water")),
+            ("setblock 1 2 3 stone keep", Some("overworld 1 2 3 1 2 3 air")),
             ("clone 0 0 0 1 1 1 5 5 5 replace move", Some("overworld 5 5 5 6 6 6, 0 0 0 1 1 1")),
             (
                 "execute in nether positioned 1 2 3 run setblock ~ ~1 ~ stone",
@@ -141,12 +195,15 @@ mod tests {
         ];
         for (lines, expected) in cases {
             let lines: Vec<String> = lines.split("; ").map(String::from).collect();
-            let found = tiles(&lines, &PlayerName::new("Alex").unwrap(), standpoint);
-            let found = found.map(|(dimension, tiles)| {
+            let found = Footprint::of(&lines, &PlayerName::new("Alex").unwrap(), standpoint, 1);
+            let area = |(bounds, only): &(Bounds, Option<String>)| {
+                format!("{bounds} {}", only.as_deref().unwrap_or_default()).trim().to_owned()
+            };
+            let found = found.map(|it| {
                 format!(
                     "{} {}",
-                    dimension.id(),
-                    tiles.iter().map(Bounds::to_string).collect::<Vec<_>>().join(", ")
+                    it.dimension.id(),
+                    it.areas.iter().map(area).collect::<Vec<_>>().join(", ")
                 )
             });
             assert_eq!(found.as_deref(), expected, "{lines:?}");
@@ -157,12 +214,12 @@ mod tests {
         #![proptest_config(fuzz::seeded())]
 
         #[test]
-        fn the_tiles_of_any_command_are_few_and_within_the_world(
+        fn the_ground_of_any_command_is_small_and_within_the_world(
             line in r"(execute (as @s|at @s|in nether|positioned ~ 9 ~) run )?(fill|clone|setblock)( (~|\^1|~-7.5|0|319|320|-65|30000000|-30000000|1e99|NaN)){3,9} stone",
         ) {
-            let standpoint = Standpoint { dimension: Dimension::Overworld, cell: [0, 64, 0], facing: Facing::South };
-            if let Some((place, tiles)) = tiles(&[line], &PlayerName::operator(), standpoint) {
-                assert!(tiles.len() < 40_000 && tiles.iter().all(|it| place.heights().contains(&it.high[1])));
+            let standpoint = Standpoint { dimension: Dimension::Overworld, cell: [0, 64, 0], position: [0.5, 64.0, 0.5], facing: Facing::South };
+            if let Some(Footprint { dimension, areas, .. }) = Footprint::of(&[line], &PlayerName::operator(), standpoint, 1) {
+                assert!(areas.iter().all(|(it, _)| it.volume() <= MAX_VOLUME && dimension.heights().contains(&it.high[1])));
             }
         }
     }

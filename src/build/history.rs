@@ -1,161 +1,195 @@
-//! Each player's undo and redo.
-//!
-//! A build holds one snapshot: of the ground before it, or, once it is undone, of itself.
-//! Undo and redo both exchange that snapshot with what is there now.
+//! Each player's list of builds in a save, for undo and redo.
 
-use super::{Fault, Site, Snapshot};
+use super::{Change, Claims, Edit, Holds, Site, Way, compute, save, structures};
 use crate::{
-    model::{Cell, PlayerName, Text, text},
-    store::{Build, stamp},
+    model::{Bounds, PlayerName, Text, World, WorldId, text},
+    store::{Build, Store},
 };
 
 const DEPTH: usize = 25;
+/// Of one player in all of a host's saves, since we never learn that a save was deleted.
+const MAX_RECORDS: usize = 200;
 
-#[derive(Clone, Copy, PartialEq)]
-pub enum Way {
-    Undo,
-    Redo,
-}
-
-/// What a snapshot is taken for.
-#[derive(Clone, Copy, Default)]
-pub struct Subject<'a> {
-    pub name: &'a str,
-    pub pose: Option<(usize, Cell)>,
-    pub replaces: bool,
+/// A build that has not been undone.
+pub struct Standing {
+    pub build: Build,
+    pub edit: Edit,
 }
 
 impl Build {
-    pub fn snapshot(&self) -> Snapshot {
-        Snapshot { name: self.snapshot.clone(), tiles: self.tiles.clone() }
+    pub fn bounds(&self) -> Bounds {
+        Bounds::around(self.tiles.iter().copied()).unwrap_or(Bounds::at([0; 3]))
+    }
+
+    /// A snapshot names no save, and is found in none but its own.
+    pub fn is_in(&self, save: Option<&str>) -> bool {
+        self.has_snapshot() || (save.is_some() && self.save.as_deref() == save)
+    }
+
+    fn is_by(&self, player: &PlayerName) -> bool {
+        self.player.matches(player.as_str())
     }
 }
 
 /// Of a world's builds, oldest first, the one that this player's undo or redo acts on.
-pub fn next<'a>(builds: &'a [Build], player: &PlayerName, way: Way) -> Option<&'a Build> {
-    let mut own = builds.iter().filter(|it| it.player.matches(player.as_str()));
-    if way == Way::Undo { own.rfind(|it| !it.is_undone) } else { own.find(|it| it.is_undone) }
-}
-
-/// A player's last build and its earlier versions, newest first. Their snapshots lead back to the bare ground.
-pub fn versions(builds: &[Build], player: &PlayerName) -> Vec<Build> {
-    let standing: Vec<&Build> = builds
-        .iter()
-        .rev()
-        .filter(|it| it.player == *player && !it.is_undone)
-        .skip_while(|it| it.pose.is_none())
-        .collect();
-    let earlier =
-        standing.iter().filter(|it| it.pose.is_some()).take_while(|it| it.replaces).count();
-    standing.into_iter().filter(|it| it.pose.is_some()).take(earlier + 1).cloned().collect()
-}
-
-/// What other players have built since on the same ground.
-pub fn in_the_way<'a>(builds: &'a [Build], build: &Build) -> Vec<&'a Build> {
-    let overlaps = |other: &Build| {
-        other.dimension == build.dimension
-            && other.tiles.iter().any(|a| build.tiles.iter().any(|b| a.overlaps(*b)))
-    };
-    builds
-        .iter()
-        .filter(|it| {
-            it.player != build.player
-                && !it.is_undone
-                && it.changed_at > build.changed_at
-                && overlaps(it)
-        })
-        .collect()
-}
-
-/// Notes a build that is about to begin, so that even a crash leaves it undoable.
-pub async fn begin(
-    site: &Site,
-    Subject { name, pose, replaces }: Subject<'_>,
-    before: Snapshot,
-) -> Build {
-    let (at, player) = (stamp(), site.seat.player.clone());
-    let build = Build {
-        at,
-        changed_at: at,
-        player,
-        name: name.to_owned(),
-        dimension: site.dimension,
-        tiles: before.tiles,
-        snapshot: before.name,
-        is_undone: false,
-        pose,
-        replaces,
-        pending: None,
-    };
-    site.store.put_build(&site.seat.world, &build);
-    let _ = site.store.flush().await;
-    build
-}
-
-/// A build that changed something ends redo and pushes out the oldest. One that did not is dropped.
-pub async fn end(site: &Site, build: &Build, has_changed: bool) {
-    let builds = site.store.builds(&site.seat.world).await.unwrap_or_default();
-    let (undone, standing): (Vec<_>, Vec<_>) =
-        builds.iter().filter(|it| it.player == build.player).partition(|it| it.is_undone);
-    let dropped = if has_changed {
-        [undone, standing.into_iter().rev().skip(DEPTH).collect()].concat()
-    } else {
-        vec![build]
-    };
-    dropped.iter().for_each(|it| site.store.delete_build(&site.seat.world, it));
-    for build in dropped {
-        build.snapshot().delete(site).await;
+pub fn next<'a>(
+    builds: &'a [Build],
+    player: &PlayerName,
+    save: Option<&str>,
+    way: Way,
+) -> Option<&'a Build> {
+    let own = || builds.iter().filter(|it| it.is_by(player) && it.is_in(save));
+    let last = own().rfind(|it| !it.is_undone);
+    match way {
+        Way::Back => last,
+        Way::Forward => last.filter(|it| it.unfinished).or_else(|| own().find(|it| it.is_undone)),
     }
 }
 
-pub async fn exchange(site: &mut Site, build: &Build) -> Result<(), Text> {
-    let taken = match build.pending.clone() {
-        Some(name) => Ok(Snapshot { name, tiles: build.tiles.clone() }),
-        None => Snapshot::take(site, build.tiles.clone()).await,
-    };
-    let present = match taken {
-        Ok(snapshot) => Some(snapshot),
-        // Getting the ground back matters more than being able to redo.
-        Err(Fault::Refused(_)) if !build.is_undone => None,
-        Err(Fault::Refused(reason) | Fault::Cut(reason)) => return Err(reason),
-    };
-    let (world, restored) = (site.seat.world.clone(), build.snapshot().restore(site).await);
-    let (spent, outcome) = match (restored, present) {
-        (Ok(()), Some(present)) => {
-            site.store.put_build(
-                &world,
-                &Build {
-                    snapshot: present.name,
-                    is_undone: !build.is_undone,
-                    changed_at: stamp(),
-                    pending: None,
-                    ..build.clone()
-                },
-            );
-            (Some(build.snapshot()), Ok(()))
-        }
-        (Ok(()), None) => {
-            site.store.delete_build(&world, build);
-            (Some(build.snapshot()), Ok(()))
-        }
-        // The game can save structures but not load this one, so it no longer has it.
-        (Err(Fault::Refused(_)), Some(present)) => {
-            site.store.delete_build(&world, build);
-            (Some(present), Err(text!("undo-gone", name = build.name)))
-        }
-        (Err(Fault::Refused(reason) | Fault::Cut(reason)), present) => {
-            {
-                // Some tiles may be loaded already, so a new snapshot would not show what was there.
-                site.store.put_build(
-                    &world,
-                    &Build { pending: present.map(|it| it.name), ..build.clone() },
-                );
-                (None, Err(text!("undo-unfinished").with("reason", reason)))
+/// Whether its player's next undo, or redo if it is undone, acts on this build in its save.
+pub fn is_next(builds: &[Build], build: &Build) -> bool {
+    let way = if build.is_undone { Way::Forward } else { Way::Back };
+    next(builds, &build.player, build.save.as_deref(), way).is_some_and(|it| it.at == build.at)
+}
+
+/// The builds that stand in the site's save and dimension, oldest first.
+pub async fn present(site: &Site) -> Result<Vec<Build>, Text> {
+    let mut builds = site.store.builds(&site.seat.world).await?;
+    builds.retain(|it| {
+        !it.is_undone && it.dimension == site.dimension && it.is_in(site.save.as_deref())
+    });
+    Ok(builds)
+}
+
+/// As `present`, for those with an edit that reaches into a box.
+pub async fn present_in(site: &Site, bounds: Bounds) -> Result<Vec<Build>, Text> {
+    let mut builds = present(site).await?;
+    builds.retain(|it| !it.has_snapshot() && it.bounds().overlaps(bounds));
+    Ok(builds)
+}
+
+/// As `present_in`, with their edits.
+pub async fn standing_in(site: &Site, bounds: Bounds) -> Result<Vec<Standing>, Text> {
+    let mut standing = Vec::new();
+    for build in present_in(site, bounds).await? {
+        standing.push(Standing { edit: read(site, &build).await?, build });
+    }
+    Ok(standing)
+}
+
+/// A player's latest build of a name, or of any, and its earlier versions, newest first.
+pub fn versions(present: &[Build], player: &PlayerName, name: Option<&str>) -> Vec<Build> {
+    let (mut name, mut versions) = (name.map(str::to_lowercase), Vec::new());
+    for build in present.iter().rev().filter(|it| it.is_by(player) && it.pose.is_some()) {
+        if *name.get_or_insert_with(|| build.name.to_lowercase()) == build.name.to_lowercase() {
+            versions.push(build.clone());
+            if !build.replaces {
+                break;
             }
         }
-    };
-    if let Some(snapshot) = spent {
-        snapshot.delete(site).await;
     }
-    outcome
+    versions
+}
+
+pub async fn read(site: &Site, build: &Build) -> Result<Edit, Text> {
+    let json = site.store.edit(&site.seat.world, build.at).await?;
+    let edit = compute(move || serde_json::from_str(&json)).await?;
+    edit.map_err(|error| text!("undo-unreadable", name = build.name, reason = error))
+}
+
+/// After an error, this process still has the build, and a restart may lose it.
+pub async fn write(site: &Site, build: &Build, edit: &Edit) -> Result<(), Text> {
+    // With no mark, no undo could tell its save from another.
+    if build.save.is_none() {
+        return Ok(());
+    }
+    let json = serde_json::to_string(edit).map_err(|error| text!("verbatim", words = error))?;
+    site.store.put_edit(&site.seat.world, build, json).await
+}
+
+/// Stores a build that has just been made. It ends redo and pushes out the oldest, unless it has changed nothing.
+pub async fn add(site: &Site, build: &Build, edit: &mut Edit) {
+    if !edit.changes_anything() && edit.expected_ids.is_none() {
+        structures::delete(site, std::mem::take(&mut edit.kept)).await;
+        return site.store.delete_build(&site.seat.world, build);
+    }
+    let _ = write(site, build, edit).await;
+    let builds = site.store.builds(&site.seat.world).await.unwrap_or_default();
+    let mut depth = 0;
+    for (age, old) in builds.iter().rev().filter(|it| it.is_by(&build.player)).enumerate() {
+        let is_here = old.is_in(site.save.as_deref());
+        depth += usize::from(is_here && !old.is_undone);
+        if age >= MAX_RECORDS || (is_here && (old.is_undone || depth > DEPTH)) {
+            if is_here && let Ok(edit) = read(site, old).await {
+                structures::delete(site, edit.kept).await;
+            }
+            site.store.delete_build(&site.seat.world, old);
+        }
+    }
+}
+
+/// Takes out of an edit the cells that later builds have taken, and returns their number.
+/// After an undo, their own undo leads to what was there before both.
+pub async fn yield_to_later(
+    site: &Site,
+    build: &Build,
+    edit: &mut Edit,
+    way: Way,
+) -> Result<u64, Text> {
+    let mut taken = std::collections::HashSet::new();
+    for later in present_in(site, build.bounds()).await?.iter().filter(|it| it.at > build.at) {
+        let mut theirs = read(site, later).await?;
+        let is_taken = move |it: &Change| {
+            way == Way::Forward || it.before != it.after || it.after != it.ground
+        };
+        let (shared, theirs) = edit
+            .compute(move |edit| {
+                let due = edit.cells().filter(|(_, own)| own.is_due(way));
+                let shared: Vec<_> = due
+                    .filter_map(|(cell, own)| Some((cell, own, theirs.get(cell).filter(is_taken)?)))
+                    .collect();
+                for &(cell, own, mut change) in shared
+                    .iter()
+                    .filter(|(_, own, _)| way == Way::Back && own.holds == Holds::After)
+                {
+                    let (ours, beneath) =
+                        (edit.block(own.after).pattern(), theirs.ink(edit.block(own.before)));
+                    if theirs.block(change.ground).is_like(&ours) {
+                        change.ground = beneath;
+                    }
+                    if change.before != change.after && theirs.block(change.before).is_like(&ours) {
+                        change.before = beneath;
+                        let spent: Vec<_> = theirs.kept.extract_if(.., |it| it.0 == cell).collect();
+                        theirs.kept.extend(edit.kept.extract_if(.., |it| it.0 == cell));
+                        edit.kept.extend(spent);
+                    }
+                    theirs.set(cell, change);
+                }
+                (shared.into_iter().map(|(cell, ..)| cell).collect::<Vec<_>>(), theirs)
+            })
+            .await?;
+        if way == Way::Back && !shared.is_empty() {
+            let _ = write(site, later, &theirs).await;
+        }
+        taken.extend(shared);
+    }
+    taken.iter().for_each(|&cell| edit.remove(cell));
+    Ok(taken.len() as u64)
+}
+
+/// The builds of the open save that were cut short with nobody told. They count as told from now on.
+pub async fn take_untold(
+    world: &dyn World,
+    store: &Store,
+    id: &WorldId,
+    claims: &Claims,
+) -> Vec<Build> {
+    let mut builds = store.builds(id).await.unwrap_or_default();
+    builds.retain(|it| it.unfinished && !it.is_told && !claims.any_in(id));
+    if !builds.is_empty() {
+        let mark = save::open_in(world).await;
+        builds.retain(|it| it.is_in(mark.as_deref()));
+    }
+    builds.iter().for_each(|it| store.put_build(id, &Build { is_told: true, ..it.clone() }));
+    builds
 }

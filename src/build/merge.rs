@@ -1,86 +1,72 @@
-//! Covers cells with few boxes.
-//!
-//! Blocks are painted one kind after another. A box may run over cells of its own kind that are
-//! covered already, and over cells that a later kind will correct. It never touches an unset cell.
+//! Covers cells with few boxes, each of which holds cells of one kind and no others.
 
-use std::cmp::Reverse;
+use std::collections::BTreeMap;
 
-use super::canvas::Ink;
 use crate::{
-    bedrock::{
-        block::{Block, Nature},
-        mend::MAX_FILL,
-    },
-    model::{Bounds, Cell},
+    bedrock::mend::MAX_FILL,
+    model::{Bounds, Cell, Grid},
 };
 
-#[derive(Clone, Debug)]
-pub struct Fill {
+#[derive(Clone, Copy, PartialEq)]
+pub enum Overlap {
+    /// A box may run over cells that an earlier one has covered, which takes far fewer for a ball.
+    Allowed,
+    Never,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub struct MergedBox {
     pub bounds: Bounds,
-    pub ink: Ink,
-    /// The cells that get their final block from this fill, and from none before it.
+    /// The number that its cells have in the grid.
+    pub kind: u16,
+    /// How many of them no earlier box has covered.
     pub owned: u32,
-    /// The first, a middle and the last of those.
-    pub witnesses: [Cell; 3],
+}
+
+/// Boxes that lie within one ticking area.
+pub struct Region {
+    pub area: Bounds,
+    /// Those of one kind come from the bottom up.
+    pub boxes: Vec<MergedBox>,
 }
 
 const GROWTH_ORDERS: [[usize; 3]; 6] =
     [[0, 2, 1], [0, 1, 2], [2, 0, 1], [2, 1, 0], [1, 0, 2], [1, 2, 0]];
 
-/// `cells` holds those of each ink. `occupied` cells hold a player, and get no block but their own.
-pub fn merge(mut cells: Vec<Vec<Cell>>, palette: &[Block], occupied: &[Cell]) -> Vec<Fill> {
-    let extent = |cells: &Vec<Cell>| Bounds::around(cells.iter().map(|&it| Bounds::at(it)));
-    let mut kinds: Vec<(usize, Bounds)> =
-        cells.iter().enumerate().filter_map(|(ink, cells)| Some((ink, extent(cells)?))).collect();
-    let Some(whole) = Bounds::around(kinds.iter().map(|&(_, bounds)| bounds)) else {
-        return Vec::new();
-    };
-    // What spans most goes first, since it gains most from running over the rest.
-    kinds.sort_by_key(|&(ink, bounds)| {
-        (palette[ink].nature(), Reverse((bounds.volume(), cells[ink].len())))
-    });
-
-    let (mut open, mut todo) = (Bits::new(whole), Bits::new(whole));
-    let mut fills = Vec::new();
-    // From last to first, so that `open` grows by each kind that is painted later.
-    let (careful, inert): (Vec<_>, Vec<_>) =
-        kinds.iter().rev().partition(|&&(ink, _)| palette[ink].nature() != Nature::Inert);
-    for (is_inert, group) in [(false, &careful), (true, &inert)] {
-        if is_inert {
-            let correctable = careful.iter().filter(|&&(ink, _)| !palette[ink].is_half());
-            correctable.flat_map(|&(ink, _)| &cells[ink]).for_each(|&cell| open.set(cell));
-        }
-        for &(ink, extent) in group {
-            occupied
-                .iter()
-                .filter(|&&it| whole.contains(it))
-                .for_each(|&it| open.clear(Bounds::at(it)));
-            let own = &mut cells[ink];
-            own.sort_unstable_by_key(|&[x, y, z]| (y, z, x));
-            own.iter().for_each(|&cell| _ = (open.set(cell), todo.set(cell)));
-            fills.push(cover(own, ink as Ink, extent, &open, &mut todo));
-            if !is_inert {
-                own.iter().for_each(|&cell| open.clear(Bounds::at(cell)));
-            }
-        }
+/// `overlap` tells for each kind whether its boxes may.
+pub fn merge_by_region(cells: &Grid, overlap: impl Fn(u16) -> Overlap) -> Vec<Region> {
+    let Some(Bounds { low, .. }) = cells.bounds() else { return Vec::new() };
+    let mut regions = BTreeMap::<_, BTreeMap<u16, Vec<Cell>>>::new();
+    for (cell, kind) in cells.cells() {
+        regions
+            .entry([0, 2].map(|i| (cell[i] - low[i]) / REGION_SIDE))
+            .or_default()
+            .entry(kind)
+            .or_default()
+            .push(cell);
     }
-    let mut fills: Vec<Fill> = fills.into_iter().rev().flatten().collect();
-    let natures: Vec<Nature> = palette.iter().map(Block::nature).collect();
-    fills.sort_by_key(|fill| match natures[usize::from(fill.ink)] {
-        Nature::Inert => (Nature::Inert, 0),
-        Nature::Hanging => (Nature::Hanging, -fill.bounds.high[1]),
-        nature => (nature, fill.bounds.low[1]),
-    });
-    fills
+    let region = |kinds: BTreeMap<u16, Vec<Cell>>| {
+        let boxes: Vec<_> =
+            kinds.into_iter().flat_map(|(kind, cells)| cover(cells, kind, overlap(kind))).collect();
+        Some(Region { area: Bounds::around(boxes.iter().map(|it| it.bounds))?, boxes })
+    };
+    regions.into_values().filter_map(region).collect()
 }
 
 /// Grows a box from each cell that is still to do, in whichever order of axes takes most with it.
-fn cover(cells: &[Cell], ink: Ink, extent: Bounds, open: &Bits, todo: &mut Bits) -> Vec<Fill> {
-    let mut fills = Vec::new();
-    for &seed in cells {
+fn cover(mut cells: Vec<Cell>, kind: u16, overlap: Overlap) -> Vec<MergedBox> {
+    let Some(extent) = Bounds::around(cells.iter().map(|&it| Bounds::at(it))) else {
+        return Vec::new();
+    };
+    cells.sort_unstable_by_key(|&[x, y, z]| (y, z, x));
+    let mut todo = Bits::new(extent);
+    cells.iter().for_each(|&cell| todo.set(cell));
+    let (all, mut boxes) = (todo.clone(), Vec::new());
+    for seed in cells {
         if todo.count(Bounds::at(seed)) == 0 {
             continue;
         }
+        let open = if overlap == Overlap::Allowed { &all } else { &todo };
         let (mut best, mut owned, mut tried) = (Bounds::at(seed), 1, Bounds::at(seed));
         for order in GROWTH_ORDERS {
             let grown = order
@@ -95,13 +81,11 @@ fn cover(cells: &[Cell], ink: Ink, extent: Bounds, open: &Bits, todo: &mut Bits)
             }
             tried = grown;
         }
-        let (bounds, last) = todo.shrink(best).unwrap_or((best, seed));
-        let middle = Some(std::array::from_fn(|i| bounds.low[i].midpoint(bounds.high[i])))
-            .filter(|&it| todo.count(Bounds::at(it)) > 0);
+        let bounds = todo.shrink(best).unwrap_or(best);
         todo.clear(bounds);
-        fills.push(Fill { bounds, ink, owned, witnesses: [seed, middle.unwrap_or(seed), last] });
+        boxes.push(MergedBox { bounds, kind, owned });
     }
-    fills
+    boxes
 }
 
 fn grow(mut bounds: Bounds, axis: usize, extent: Bounds, open: &Bits) -> Bounds {
@@ -129,12 +113,14 @@ fn grow(mut bounds: Bounds, axis: usize, extent: Bounds, open: &Bits) -> Bounds 
 }
 
 /// One bit for each cell of a region, whose rows along x are at most 128 long.
+#[derive(Clone)]
 struct Bits {
     low: Cell,
     depth: usize,
     rows: Vec<u128>,
 }
 
+/// With its margin, such a square also fits the 100 chunks of a ticking area.
 pub const REGION_SIDE: i32 = u128::BITS as i32;
 
 impl Bits {
@@ -181,21 +167,19 @@ impl Bits {
         self.rows(bounds).filter(|&row| row & mask != 0).map(|row| (row & mask).count_ones()).sum()
     }
 
-    /// The box around the set bits within `bounds`, and the last of them.
-    fn shrink(&self, bounds: Bounds) -> Option<(Bounds, Cell)> {
-        let (mask, mut found): (u128, Option<(Bounds, Cell)>) = (self.mask(bounds), None);
-        for y in bounds.low[1]..=bounds.high[1] {
-            for (z, bits) in (bounds.low[2]..)
+    /// The box around the set bits within `bounds`.
+    fn shrink(&self, bounds: Bounds) -> Option<Bounds> {
+        let mask = self.mask(bounds);
+        let layer = |y: i32| {
+            let rows = (bounds.low[2]..)
                 .zip(&self.rows[self.span(bounds, y)])
-                .map(|(z, row)| (z, row & mask))
-                .filter(|&(_, bits)| bits != 0)
-            {
-                let [first, last] =
+                .map(move |(z, row)| (z, row & mask));
+            rows.filter(|&(_, bits)| bits != 0).map(move |(z, bits)| {
+                let [low, high] =
                     [bits.trailing_zeros(), bits.ilog2()].map(|x| [self.low[0] + x as i32, y, z]);
-                let row = Bounds { low: first, high: last };
-                found = Some((found.map_or(row, |(others, _)| others.joined(row)), last));
-            }
-        }
-        found
+                Bounds { low, high }
+            })
+        };
+        Bounds::around((bounds.low[1]..=bounds.high[1]).flat_map(layer))
     }
 }

@@ -1,35 +1,43 @@
 //! From a program to blocks, from blocks to commands, and back again with undo.
 //!
-//! `program`, `shapes`, `canvas`, `merge` and `layout` only compute. `survey`, `site`, `placing`
-//! and `history` talk to a world.
+//! A `program` paints a `canvas`. `sight` reads the world, and a `proposal` joins the two into an
+//! `edit`, which `history` stores. `steps` are its commands, and `placing` sends them.
 
 mod canvas;
 mod claims;
+mod edit;
 pub mod export;
 pub mod footprint;
 pub mod history;
-mod layout;
+mod joining;
 mod merge;
+pub mod ownership;
 mod placing;
 mod preview;
 mod program;
+mod proposal;
+pub mod rescue;
+pub mod save;
 mod shapes;
+pub mod sight;
 mod site;
-mod snapshot;
+pub mod snapshot;
+mod steps;
+pub mod structures;
 pub mod survey;
-
-pub use canvas::Canvas;
-pub use claims::Claims;
-pub use layout::{Layout, Pose};
-pub use placing::{Count, place};
-pub use program::line_in;
-pub use program::{MAX_PROGRAM_BYTES, run};
-pub use site::{Site, remove_stale_areas};
-pub use snapshot::{Fault, Snapshot};
-
-use std::time::Duration;
+pub mod verifying;
 
 use tokio::sync::Semaphore;
+
+pub use canvas::{Canvas, Materials, Pose, check_place};
+pub use claims::{Claims, Ground};
+pub use edit::{Change, Edit, Holds, Way};
+use merge::REGION_SIDE;
+pub use placing::{Count, place};
+pub use program::{Design, MAX_PROGRAM_BYTES, refuse};
+pub use proposal::Proposal;
+pub use site::{Site, remove_stale_areas};
+pub use steps::Steps;
 
 use crate::model::{Text, text};
 
@@ -38,12 +46,6 @@ pub async fn compute<T: Send + 'static>(
     step: impl FnOnce() -> T + Send + 'static,
 ) -> Result<T, Text> {
     static TURNS: Semaphore = Semaphore::const_new(2);
-    /// A few of the engine's own loops cannot be interrupted.
-    const LONGEST: Duration = Duration::from_secs(20);
     let turn = TURNS.acquire().await;
-    let task = tokio::task::spawn_blocking(move || (step(), turn).0);
-    let finished = tokio::time::timeout(LONGEST, task)
-        .await
-        .map_err(|_| text!("build-too-slow", seconds = LONGEST.as_secs()))?;
-    finished.map_err(|_| text!("turn-crashed"))
+    tokio::task::spawn_blocking(move || (step(), turn).0).await.map_err(|_| text!("turn-crashed"))
 }

@@ -1,31 +1,24 @@
-//! Runs a build program in QuickJS. The engine has no files, network or modules, only our shapes.
+//! Runs a build program, which has nothing to call but our shapes.
 
-use std::{
-    cell::RefCell,
-    rc::Rc,
-    time::{Duration, Instant},
-};
+use std::{cell::RefCell, rc::Rc, time::Duration};
 
 use rand::{RngExt, SeedableRng, rngs::Xoshiro256PlusPlus};
-use rquickjs::{
-    CatchResultExt, CaughtError, Context, Ctx, Exception, Function, Object, Runtime, Value,
-    context::EvalOptions, function::Rest,
-};
+use rquickjs::{Ctx, Exception, Function, Object, Value, context::EvalOptions, function::Rest};
+use serde::{Deserialize, Serialize};
+use tokio::sync::Semaphore;
 
 use super::{
     Canvas,
-    shapes::{Argument, Arguments, Painter, SHAPES},
+    shapes::{Arguments, Painter, Problem, SHAPES},
 };
-use crate::model::{Text, clip, text};
+use crate::{
+    model::{Text, text},
+    script::{Engine, Failure, Limits, Process},
+};
 
 pub const MAX_PROGRAM_BYTES: usize = 32 << 10;
-const TIME: Duration = Duration::from_secs(5);
-const MEMORY_BYTES: usize = 64 << 20;
-const STACK_BYTES: usize = 512 << 10;
+pub(super) const LIMITS: Limits = Limits { time: Duration::from_secs(5), memory_bytes: 64 << 20 };
 const MAX_PROBLEMS: usize = 20;
-/// More than any shape takes.
-const MAX_ARGUMENTS: usize = 16;
-const MAX_LISTED_IDS: usize = 64;
 /// What the engine calls the program in a stack trace.
 const FILE: &str = "program";
 
@@ -33,97 +26,124 @@ const FILE: &str = "program";
 const MIX: &str = "globalThis.mix = (parts) => Object.entries(Array.isArray(parts) ? Object.fromEntries(parts.map((id) => [id, 1])) : parts)
     .map(([id, weight]) => `${weight}*${id}`).join('|')";
 
+/// What a program has made.
+#[derive(Serialize, Deserialize)]
+pub struct Design {
+    pub canvas: Canvas,
+    /// Blocks that the tables lack, each with the problem that it is if the game lacks it too.
+    pub unlisted: Vec<Problem>,
+    /// What the program asked for that no command can do.
+    pub left_out: Vec<Text>,
+}
+
+impl Design {
+    pub const KIND: &str = "build";
+
+    /// Runs a program in a process of its own.
+    pub async fn of(source: &str) -> Result<Self, Text> {
+        /// Two at a time bound the memory that programs take.
+        static TURNS: Semaphore = Semaphore::const_new(2);
+        if source.len() > MAX_PROGRAM_BYTES {
+            return Err(text!("build-too-long", most = MAX_PROGRAM_BYTES));
+        }
+        let _turn = TURNS.acquire().await;
+        Process::run(Self::KIND, &source, LIMITS.time).await
+    }
+
+    /// Runs it in this process. The error lists every problem that was found, so that one repair is enough.
+    pub fn evaluate(source: &str) -> Result<Self, Text> {
+        let run = Rc::new(RefCell::new(Run::default()));
+        let ending = Engine::run(LIMITS, |ctx, engine| {
+            run.borrow_mut().painter.deadline = Some(engine.deadline.get());
+            define_globals(ctx, &run)?;
+            let mut options = EvalOptions::default();
+            (options.strict, options.promise, options.filename) = (false, true, Some(FILE.into()));
+            ctx.eval_with_options::<Value<'_>, _>(unfenced(source), options)?;
+            engine.finish(ctx)
+        });
+        let Run { painter: Painter { mut canvas, left_out, has_failed, .. }, mut problems } =
+            run.take();
+        // A shape that ends the program has noted why.
+        problems.extend(ending.err().filter(|_| !has_failed).map(|it| at_line(it).into()));
+        if !has_failed {
+            problems.extend(canvas.complete_halves().err().map(Problem::from));
+        }
+        if has_failed || problems.iter().any(|it| it.unlisted.is_none()) {
+            refuse(problems.iter())?;
+        }
+        if canvas.cells.is_empty() {
+            return Err(text!("build-empty"));
+        }
+        Ok(Self { canvas, unlisted: problems, left_out })
+    }
+
+    /// The blocks, where there is no game to ask. An add-on's id passes, and any other unlisted one does not.
+    pub fn without_game(mut self) -> Result<Canvas, Text> {
+        refuse(
+            self.unlisted
+                .iter()
+                .filter(|it| it.unlisted.as_ref().is_some_and(|block| !block.id.contains(':'))),
+        )?;
+        self.canvas.attach(|_| None);
+        Ok(self.canvas)
+    }
+}
+
+/// Fails if there is a problem.
+pub fn refuse<'a>(problems: impl Iterator<Item = &'a Problem>) -> Result<(), Text> {
+    let all = problems.map(|it| it.words.clone()).reduce(Text::above);
+    all.map_or(Ok(()), |all| Err(text!("build-problems").with("problems", all)))
+}
+
 #[derive(Default)]
 struct Run {
     painter: Painter,
-    problems: Vec<Text>,
+    problems: Vec<Problem>,
 }
 
-/// The first line of this file that a QuickJS stack trace names.
-pub fn line_in<'a>(stack: &'a str, file: &str) -> Option<&'a str> {
-    stack.split_once(&format!("{file}:"))?.1.split(|c: char| !c.is_ascii_digit()).next()
-}
-
-impl Run {
-    fn note(&mut self, stack: &str, problem: Text) {
-        self.problems.push(match line_in(stack, FILE) {
-            Some(line) => text!("build-at-line", line = line).with("problem", problem),
-            None => problem,
-        });
+fn at_line(failure: Failure) -> Text {
+    match failure.line_in(FILE) {
+        Some(line) => text!("build-at-line", line = line).with("problem", failure.reason),
+        None => failure.reason,
     }
 }
 
-pub(super) fn too_slow() -> Text {
-    text!("build-too-slow", seconds = TIME.as_secs())
-}
-
-/// The error lists every problem that was found, so that one repair is enough.
-pub fn run(source: &str) -> Result<Canvas, Text> {
-    if source.len() > MAX_PROGRAM_BYTES {
-        return Err(text!("build-too-long", most = MAX_PROGRAM_BYTES));
+/// The code within Markdown's fences, if it starts with one. The lines keep their numbers.
+fn unfenced(source: &str) -> String {
+    let source = source.trim_start_matches('\u{feff}');
+    if !source.trim_start().starts_with("```") {
+        return source.to_owned();
     }
-    let run = Rc::new(RefCell::new(Run::default()));
-    evaluate(source, &run).map_err(|error| text!("verbatim", words = error))?;
-    let Run { painter, problems } = run.take();
-    match problems
-        .into_iter()
-        .reduce(|first, next| text!("two-lines").with("first", first).with("second", next))
-    {
-        Some(problems) => Err(text!("build-problems").with("problems", problems)),
-        None if painter.canvas.is_empty() => Err(text!("build-empty")),
-        None => Ok(painter.canvas),
-    }
-}
-
-fn evaluate(source: &str, run: &Rc<RefCell<Run>>) -> rquickjs::Result<()> {
-    let (runtime, deadline) = (Runtime::new()?, Instant::now() + TIME);
-    runtime.set_memory_limit(MEMORY_BYTES);
-    runtime.set_max_stack_size(STACK_BYTES);
-    runtime.set_interrupt_handler(Some(Box::new(move || Instant::now() > deadline)));
-    run.borrow_mut().painter.deadline = Some(deadline);
-    Context::full(&runtime)?.with(|ctx| {
-        define_globals(&ctx, run)?;
-        let mut options = EvalOptions::default();
-        (options.strict, options.filename) = (false, Some(FILE.into()));
-        let Err(error) = ctx.eval_with_options::<Value<'_>, _>(source, options).catch(&ctx) else {
-            return Ok(());
-        };
-        let (stack, message) = match &error {
-            CaughtError::Exception(it) => {
-                (it.stack().unwrap_or_default(), it.message().unwrap_or_default())
+    let piece = |(place, piece): (usize, &str)| match place % 2 {
+        0 => "\n".repeat(piece.matches('\n').count()),
+        _ => {
+            let (label, code) = piece.split_at(piece.find(char::is_whitespace).unwrap_or(0));
+            if label.chars().all(|c| c.is_ascii_alphabetic())
+                && !["const", "let", "var", "for", "function"].contains(&label)
+            {
+                code
+            } else {
+                piece
             }
-            CaughtError::Value(it) if it.is_null() => (String::new(), "out of memory".into()),
-            other => (String::new(), other.to_string()),
-        };
-        let mut run = run.borrow_mut();
-        // A shape that ends the program has noted why.
-        if !run.painter.has_failed {
-            run.note(
-                &stack,
-                if Instant::now() > deadline {
-                    too_slow()
-                } else {
-                    text!("verbatim", words = clip(&message, 200))
-                },
-            );
+            .to_owned()
         }
-        Ok(())
-    })
+    };
+    source.split("```").enumerate().map(piece).collect()
 }
 
 fn define_globals<'js>(ctx: &Ctx<'js>, run: &Rc<RefCell<Run>>) -> rquickjs::Result<()> {
     for &(name, parameters, shape) in SHAPES {
         let run = run.clone();
         let call = move |ctx: Ctx<'js>, Rest(values): Rest<Value<'js>>| -> rquickjs::Result<()> {
-            let values = values.iter().take(MAX_ARGUMENTS).map(argument).collect();
-            let arguments = Arguments { name, parameters, values };
+            // Reading a value or a stack trace can run the program's own code, so nothing is borrowed meanwhile.
+            let arguments = Arguments::read(name, parameters, &values);
             let problems = run.borrow_mut().painter.draw(shape, &arguments);
-            if !problems.is_empty() {
-                // Making an error can run the program's own code, so nothing is borrowed meanwhile.
-                let stack = Exception::from_message(ctx.clone(), "")?.stack().unwrap_or_default();
+            for problem in problems {
+                let words = at_line(Failure::here(&ctx, problem.words));
                 let mut run = run.borrow_mut();
-                let room = MAX_PROBLEMS.saturating_sub(run.problems.len());
-                problems.into_iter().take(room).for_each(|problem| run.note(&stack, problem));
+                if run.problems.len() < MAX_PROBLEMS {
+                    run.problems.push(Problem { words, ..problem });
+                }
                 run.painter.has_failed |= run.problems.len() >= MAX_PROBLEMS;
             }
             let has_failed = run.borrow().painter.has_failed;
@@ -140,32 +160,23 @@ fn define_globals<'js>(ctx: &Ctx<'js>, run: &Rc<RefCell<Run>>) -> rquickjs::Resu
     ctx.eval(MIX)
 }
 
-fn argument(value: &Value<'_>) -> Argument {
-    // Our copies are outside the engine's memory limit. What is left of a clipped one is still refused.
-    let short = |words: String| Argument::Words(clip(&words, MAX_PROGRAM_BYTES).into_owned());
-    let words = || value.as_string()?.to_string().ok().map(short);
-    // A list of ids is an even mix.
-    let list = || {
-        let (mut ids, mut bytes) = (Vec::new(), 0);
-        for id in value.as_array()?.as_object().values::<String>().take(MAX_LISTED_IDS) {
-            ids.push(id.ok()?);
-            bytes += ids.last()?.len();
-            if bytes > MAX_PROGRAM_BYTES {
-                break;
-            }
-        }
-        Some(short(ids.join("|")))
-    };
-    let other = Argument::Switch(value.as_bool().unwrap_or(value.is_object()));
-    value.as_number().map(Argument::Number).or_else(words).or_else(list).unwrap_or(other)
-}
-
 #[cfg(test)]
-mod tests {
+pub mod tests {
     use super::*;
+    use crate::model::Cell;
 
-    fn complaint(source: &str) -> String {
-        run(source).err().unwrap().to_string()
+    pub fn run(source: &str) -> Canvas {
+        Design::evaluate(source).and_then(Design::without_game).unwrap()
+    }
+
+    pub fn complaint(source: &str) -> String {
+        Design::evaluate(source).and_then(Design::without_game).err().unwrap().to_string()
+    }
+
+    /// The blocks at these cells, with `-` for one that is unset.
+    pub fn blocks<const N: usize>(source: &str, cells: [Cell; N]) -> [String; N] {
+        let canvas = run(source);
+        cells.map(|cell| canvas.block(cell).map_or("-".into(), ToString::to_string))
     }
 
     #[test]
@@ -205,9 +216,50 @@ mod tests {
     }
 
     #[test]
+    fn a_program_as_models_write_it_is_built_whole() {
+        let row = "for (const x of [0, 1, 2]) { block(x,0,0,'glass'); await 0 }";
+        for source in [
+            format!("async function f() {{ {row} }} f()"),
+            row.to_owned(),
+            format!("(async () => {{ try {{ await Promise.reject(1) }} catch {{}} {row} }})()"),
+            "Promise.resolve().then(() => box(0,0,0,2,0,0,'glass'))".into(),
+            format!("\u{feff} ```JavaScript\r\n{row}\r\n```\r\nThis builds a row."),
+            format!("```\n{row}"),
+            format!("```js {row}```"),
+            "```box(0,0,0,2,0,0,'glass')```".into(),
+        ] {
+            assert_eq!(run(&source).cells.len(), 3, "{source}");
+        }
+    }
+
+    #[test]
+    fn a_program_that_cannot_do_all_that_it_says_builds_nothing() {
+        let cases = [
+            ("async function f() { await 0;\n null.x } f()", "Line 2"),
+            ("(async () => { await new Promise(() => {}); block(1,0,0,'glass') })()", "never"),
+            ("queueMicrotask(() => { throw new Error('late') })", "late"),
+            ("Promise.resolve().then(() => { throw 'thrown' })", "thrown"),
+            ("box(0,0,0,1,1,1,'stone',true)", "too many"),
+            ("block(0,0,0,'oak_stairs','east')", "too many"),
+            ("block(0,0,0,'oak_stairs',{facng: 'east'})", "facng"),
+            ("block(0,0,0,'oak_stairs',{facing: ['east']})", "states"),
+            ("door(0,0,0,'oak_door',2)", "facing"),
+            ("door(0,0,0,'stone')", "id is"),
+            ("bed(0,0,0,'left')", "facing"),
+            ("block(0,0,0,Array(65).fill('stone'))", "id is"),
+            ("block(0,0,0,mix({stone: 0}))", "weights"),
+        ];
+        for (source, hint) in cases {
+            let said = complaint(&format!("block(9,9,9,'stone'); {source}"));
+            assert!(said.contains(hint), "{source}: {said}");
+        }
+        assert!(complaint("```js\n\nnull.x\n```").contains("Line 3"));
+    }
+
+    #[test]
     fn a_program_may_use_the_helpers_names_and_is_repeatable() {
         let source = "const roof = 9, line = mix({stone: 3, 'oak_log[axis=x]': 1}); for (x = 0; x < 400; x++) block(x, random() * roof, 0, line)";
-        let [first, second] = [0, 1].map(|_| run(source).unwrap().cells().collect::<Vec<_>>());
+        let [first, second] = [0, 1].map(|_| run(source).cells.cells().collect::<Vec<_>>());
         assert_eq!(first, second);
         assert!((270..330).contains(&first.iter().filter(|(_, ink)| *ink == 0).count()));
     }

@@ -2,18 +2,27 @@
 
 use std::{sync::Arc, time::Duration};
 
-use tokio::time::{Instant, sleep};
+use tokio::{
+    sync::mpsc,
+    time::{Instant, sleep},
+};
 use tokio_util::sync::CancellationToken;
 
+use super::{save, sight::conditions::packed};
 use crate::{
-    bedrock::frame::PARSE_ERROR,
+    bedrock::{commands::Audience, frame::PARSE_ERROR, queries},
+    config::Config,
     model::{
-        Answer, Bounds, CommandLine, Dimension, Outcome, Seat, Text, World, WorldId, spaced, text,
+        Answer, Bounds, Cell, CommandLine, Dimension, Event, Language, Outcome, PlayerName, Seat,
+        Text, World, WorldId, spaced, text,
     },
     store::Store,
 };
 
 const CHUNK: i32 = 16;
+/// Loaded around an area, for the crown of a tree and for ground to move a player to.
+const MARGIN: Cell = [3, 0, 3];
+const PROGRESS_INTERVAL: Duration = Duration::from_secs(1);
 const LOAD_TIME: Duration = Duration::from_secs(30);
 const LOAD_POLL: Duration = Duration::from_millis(200);
 /// How long a job that is stopped waits for the answers that are due.
@@ -24,9 +33,17 @@ pub struct Site {
     pub seat: Seat,
     pub dimension: Dimension,
     pub stop: CancellationToken,
-    world: Arc<dyn World>,
+    pub world: Arc<dyn World>,
+    /// The mark of the save that is open, if it has one.
+    pub save: Option<String>,
+    config: Arc<Config>,
+    /// The asker's.
+    language: Language,
+    events: mpsc::Sender<Event>,
+    next_report: Instant,
+    is_hosts_dimension: bool,
     /// The job will end before a player who keeps the ground loaded can walk far.
-    pub is_brief: bool,
+    is_brief: bool,
     loaded: Option<Bounds>,
     ticking_area: Option<String>,
 }
@@ -36,28 +53,105 @@ impl Site {
         world: Arc<dyn World>,
         store: Arc<Store>,
         seat: Seat,
-        dimension: Dimension,
+        config: Arc<Config>,
+        language: Language,
+        events: mpsc::Sender<Event>,
         stop: CancellationToken,
     ) -> Self {
         Self {
             store,
             seat,
-            dimension,
+            dimension: Dimension::Overworld,
             stop,
             world,
-            is_brief: false,
+            save: None,
+            config,
+            language,
+            events,
+            next_report: Instant::now(),
+            is_hosts_dimension: false,
+            is_brief: true,
             loaded: None,
             ticking_area: None,
         }
     }
 
-    /// One outcome for each command. The player who connected may be in another dimension.
+    /// Finds out which save is open, and returns the dimension of the player who connected.
+    pub async fn open(&mut self) -> Result<Option<Dimension>, Text> {
+        let answers = self.ask(vec![save::LIST.into(), "querytarget @s".into()]).await?;
+        self.save = answers.first().and_then(save::mark_in);
+        Ok(answers.last().and_then(|it| queries::standpoints_in(it).pop()).map(|it| it.dimension))
+    }
+
+    /// `hosts` is what `open` has returned.
+    pub fn enter(&mut self, dimension: Dimension, hosts: Option<Dimension>) -> Result<(), Text> {
+        (self.dimension, self.is_hosts_dimension) = (dimension, hosts == Some(dimension));
+        if dimension == Dimension::Custom { Err(text!("build-custom-dimension")) } else { Ok(()) }
+    }
+
+    /// One socket can outlive a change of world.
+    pub async fn confirm_save(&self) -> Result<(), Text> {
+        self.ask(vec![save::LIST.into()]).await?.iter().try_for_each(|it| self.check_save(it))
+    }
+
+    /// As `confirm_save`, given the answer to `save::LIST`.
+    pub fn check_save(&self, list: &Answer) -> Result<(), Text> {
+        if self.save.is_none() || save::mark_in(list) == self.save {
+            Ok(())
+        } else {
+            Err(text!("build-other-world"))
+        }
+    }
+
+    /// Shows how far the job has come, unless that was just done.
+    pub fn report(&mut self, progress: Text) {
+        if Instant::now() >= self.next_report {
+            self.next_report = Instant::now() + PROGRESS_INTERVAL;
+            // A reader that is behind misses nothing by missing this.
+            let _ = self.events.try_send(Event::Progress(progress));
+        }
+    }
+
+    /// Tells the asker, whatever the model makes of it.
+    pub async fn notify(&self, words: Text) {
+        let _ = self.events.send(Event::Notice(words)).await;
+    }
+
+    /// Tells a player who has not asked, in their own language.
+    pub async fn tell(&self, player: &PlayerName, words: &Text) {
+        let session = self
+            .store
+            .session(&Seat { world: self.seat.world.clone(), player: player.clone() })
+            .await;
+        let language =
+            session.ok().and_then(|it| it.profile().language_under(self.config.settings.language));
+        if let Ok(line) = Audience::Player(player.clone())
+            .command(&words.render(language.unwrap_or(self.language)))
+        {
+            self.stop.run_until_cancelled(self.world.run(line)).await;
+        }
+    }
+
+    /// The player who connected may be in another dimension. Queries go bare where they can, since
+    /// nothing confirms that their fields survive an `execute`.
+    fn line(&self, command: String) -> Result<CommandLine, Text> {
+        match command.split(' ').next() {
+            Some("querytarget" | "scoreboard" | "list") => Ok(CommandLine::new(command)?),
+            Some("gettopsolidblock") if self.is_hosts_dimension => Ok(CommandLine::new(command)?),
+            _ => within(self.dimension, &command),
+        }
+    }
+
+    /// One outcome for each command.
     pub async fn send(
         &self,
         commands: impl IntoIterator<Item = String>,
     ) -> Result<Vec<Outcome>, Text> {
-        let lines =
-            commands.into_iter().map(|it| within(self.dimension, &it)).collect::<Result<_, _>>()?;
+        let lines: Vec<_> =
+            commands.into_iter().map(|it| self.line(it)).collect::<Result<_, _>>()?;
+        if lines.is_empty() {
+            return Ok(Vec::new());
+        }
         let stopped = async {
             self.stop.cancelled().await;
             sleep(GRACE).await;
@@ -70,7 +164,18 @@ impl Site {
 
     /// As `send`, where a command with no answer is an error.
     pub async fn ask(&self, commands: Vec<String>) -> Result<Vec<Answer>, Text> {
+        if self.stop.is_cancelled() {
+            return Err(text!("stopped"));
+        }
         self.send(commands).await?.into_iter().map(Outcome::answer).collect()
+    }
+
+    /// As `load`, for a job that a player may walk away from.
+    pub async fn hold(&mut self, area: Bounds) -> Result<(), Text> {
+        if std::mem::take(&mut self.is_brief) && self.ticking_area.is_none() {
+            self.loaded = None;
+        }
+        self.load(area).await
     }
 
     /// Makes sure that an area of at most 128 by 128 is loaded.
@@ -81,17 +186,23 @@ impl Site {
             return Ok(());
         }
         self.leave().await;
-        if !(self.is_brief && self.is_loaded(area).await?) {
+        let wider = area.widened(MARGIN);
+        if !(self.is_brief && self.is_loaded(wider).await?) {
+            let (mut is_coming, deadline) =
+                (self.add_ticking_area(wider).await?, Instant::now() + LOAD_TIME);
             // With no ticking area to be had, a player may still be near enough.
-            let (is_coming, deadline) =
-                (self.add_ticking_area(area).await?, Instant::now() + LOAD_TIME);
-            while !self.is_loaded(area).await? {
-                if self.stop.is_cancelled() {
-                    return Err(text!("stopped"));
-                } else if !is_coming || Instant::now() > deadline {
+            while !self.is_loaded(if is_coming { wider } else { area }).await? {
+                // The areas of our other jobs will soon be free.
+                let may_come =
+                    is_coming || self.store.ticking_areas(&self.seat.world).await?.len() > 1;
+                if !may_come || Instant::now() > deadline {
                     return Err(text!("build-not-loaded", place = spaced(area.low)));
                 }
                 sleep(LOAD_POLL).await;
+                if !is_coming {
+                    self.leave().await;
+                    is_coming = self.add_ticking_area(wider).await?;
+                }
             }
         }
         self.loaded = Some(area);
@@ -134,10 +245,13 @@ impl Site {
         };
         let cells =
             steps(0).flat_map(|x| steps(2).map(move |z| [x, low[1], z])).chain([high]).map(spaced);
-        let probes =
-            cells.map(|cell| format!("execute if blocks {cell} {cell} {cell} all")).collect();
+        let probes = packed(cells.map(|cell| ((), format!("if blocks {cell} {cell} {cell} all"))));
         // A game that cannot read the probe tells nothing, and the count will show what fails.
-        Ok(self.ask(probes).await?.iter().all(|it| it.succeeded() || it.code == PARSE_ERROR))
+        Ok(self
+            .ask(probes.into_iter().map(|(_, command)| command).collect())
+            .await?
+            .iter()
+            .all(|it| it.succeeded() || it.code == PARSE_ERROR))
     }
 }
 

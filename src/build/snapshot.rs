@@ -1,105 +1,110 @@
-//! Copies of the ground, kept by the game as structures in its memory.
+//! Undo and redo for a build that was stored under schema 6. It has no edit, but a copy of its
+//! whole box in the game's memory: of the ground, or of itself once it is undone.
 
-use super::{Site, merge::REGION_SIDE};
-use crate::model::{Answer, Bounds, Text, clip, spaced, text};
+use super::{
+    Design, Edit, Pose, Site, Way, compute,
+    ownership::{Obstacles, Owner},
+    rescue::{self, Care, Danger},
+    sight::{self, Detail, Origin},
+};
+use crate::{
+    model::{Answer, Bounds, Grid, Text, spaced, text},
+    store::{Build, stamp},
+};
 
-/// The game's limit for a structure. Its height may be the whole world's.
-pub const TILE_SIDE: i32 = 64;
-/// Tiles are large, and `stop` is heard only between batches.
-const BATCH: usize = 4;
-
-pub struct Snapshot {
-    /// Random, so that no other save of the game can hold a structure of this name.
-    pub name: String,
-    pub tiles: Vec<Bounds>,
-}
-
-pub enum Fault {
-    /// The game said no.
-    Refused(Text),
-    /// The game is silent, the ground is not loaded, or the job was stopped.
-    Cut(Text),
-}
-
-impl From<Text> for Fault {
-    fn from(reason: Text) -> Self {
-        Self::Cut(reason)
+impl Build {
+    pub fn has_snapshot(&self) -> bool {
+        !self.snapshot.is_empty()
     }
 }
 
-/// Cuts a box into tiles.
-pub fn tiles_of(Bounds { low, high }: Bounds) -> impl Iterator<Item = Bounds> {
-    let spans = move |i: usize| {
-        (low[i]..=high[i])
-            .step_by(TILE_SIDE as usize)
-            .map(move |start| (start, high[i].min(start + TILE_SIDE - 1)))
-    };
-    spans(0).flat_map(move |xs| {
-        spans(2).map(move |zs| Bounds { low: [xs.0, low[1], zs.0], high: [xs.1, high[1], zs.1] })
-    })
-}
-
-impl Snapshot {
-    pub async fn take(site: &mut Site, tiles: Vec<Bounds>) -> Result<Self, Fault> {
-        let snapshot = Self { name: uuid::Uuid::new_v4().simple().to_string(), tiles };
-        // Entities are left out, or an undo would double every mob.
-        let saved = snapshot
-            .each_tile(site, |name, tile| format!("structure save {name} {tile} false memory"))
-            .await;
-        if saved.is_err() {
-            snapshot.delete(site).await;
-        }
-        saved.map(|()| snapshot)
-    }
-
-    pub async fn restore(&self, site: &mut Site) -> Result<(), Fault> {
-        self.each_tile(site, |name, tile| format!("structure load {name} {}", spaced(tile.low)))
-            .await
-    }
-
-    /// If this fails, the game frees them when the world closes.
-    pub async fn delete(&self, site: &Site) {
-        let commands: Vec<String> = (0..self.tiles.len())
-            .map(|index| format!("structure delete {}", self.tile_name(index)))
-            .collect();
-        let _ = tokio::time::timeout(std::time::Duration::from_secs(2), site.send(commands)).await;
-    }
-
-    fn tile_name(&self, index: usize) -> String {
-        format!("mcbeagent:undo_{}_{index}", self.name)
-    }
-
-    async fn each_tile(
-        &self,
-        site: &mut Site,
-        command: fn(&str, Bounds) -> String,
-    ) -> Result<(), Fault> {
-        let mut first = 0;
-        while let Some(&tile) = self.tiles.get(first) {
-            let (mut area, mut end) = (tile, first + 1);
-            while let Some(wider) =
-                self.tiles.get(end).map(|it| it.joined(area)).filter(|it| {
-                    end - first < BATCH && it.size()[0].max(it.size()[2]) <= REGION_SIDE
-                })
+/// What somebody made in its box that is not of its program. Loading the copy erases that.
+pub async fn obstacles(site: &mut Site, build: &Build) -> Result<Obstacles, Text> {
+    let wanted: Grid = build.tiles.iter().flat_map(|it| it.cells()).collect();
+    let view = sight::look(site, &wanted, Detail::Ids).await?;
+    let program = site.store.program(&site.seat.world, build.at).await?;
+    let pose =
+        build.pose.filter(|_| !build.is_undone).map(|(quarters, shift)| Pose { quarters, shift });
+    let design = Design::of(&program).await.ok().zip(pose);
+    compute(move || {
+        let (own, mut obstacles) = (
+            design.map(|(it, pose)| it.canvas.posed(pose)).unwrap_or_default(),
+            Obstacles::default(),
+        );
+        for (cell, _) in wanted.cells().filter(|&(cell, _)| view.origin(cell) == Origin::Somebody) {
+            let seen = view.block(cell);
+            if !seen
+                .zip(own.block(cell))
+                .is_some_and(|(seen, own)| seen.id == own.id && !seen.is_container())
             {
-                (area, end) = (wider, end + 1);
+                obstacles.add(cell, seen, Owner::Somebody);
             }
-            if site.stop.is_cancelled() {
-                return Err(text!("stopped").into());
-            }
-            site.load(area).await?;
-            let answers = site
-                .ask(
-                    (first..end)
-                        .map(|index| command(&self.tile_name(index), self.tiles[index]))
-                        .collect(),
-                )
-                .await?;
-            if let Some(Answer { message, .. }) = answers.iter().find(|it| !it.succeeded()) {
-                return Err(Fault::Refused(text!("command-failed", said = clip(message, 100))));
-            }
-            first = end;
         }
-        Ok(())
+        obstacles
+    })
+    .await
+}
+
+/// Exchanges the copy with what is there now.
+pub async fn exchange(site: &mut Site, build: &Build) -> Result<(), Text> {
+    let (store, world) = (site.store.clone(), site.seat.world.clone());
+    // After a try that was cut short some tiles are loaded, so a new copy would not show what was there.
+    let present =
+        build.pending.clone().unwrap_or_else(|| uuid::Uuid::new_v4().simple().to_string());
+    if build.pending.is_none() {
+        let is_saved = on_tiles(site, build, &present, |name, tile| {
+            format!("structure save {name} {tile} false memory")
+        })
+        .await?;
+        is_saved.then_some(()).ok_or_else(|| text!("undo-no-copy"))?;
+        store.put_build(&world, &Build { pending: Some(present.clone()), ..build.clone() });
+        store.flush().await?;
     }
+    let danger = Danger {
+        edit: &Edit::default(),
+        way: Way::Back,
+        bounds: build.bounds(),
+        care: Care::Inside,
+    };
+    for everyone in site.ask(vec![rescue::QUERY.into()]).await? {
+        rescue::move_clear(site, danger, &everyone).await?;
+    }
+    let is_loaded = on_tiles(site, build, &build.snapshot, |name, tile| {
+        format!("structure load {name} {}", spaced(tile.low))
+    })
+    .await?;
+    if is_loaded {
+        let (snapshot, is_undone) = (present.clone(), !build.is_undone);
+        store.put_build(
+            &world,
+            &Build { snapshot, is_undone, changed_at: stamp(), pending: None, ..build.clone() },
+        );
+    } else {
+        store.delete_build(&world, build);
+    }
+    // If this fails, the game frees them when the world closes.
+    let spent = if is_loaded { &build.snapshot } else { &present };
+    let _ = on_tiles(site, build, spent, |name, _| format!("structure delete {name}")).await;
+    is_loaded.then_some(()).ok_or_else(|| text!("undo-gone", name = build.name))
+}
+
+/// Whether the game took the command for every tile.
+async fn on_tiles(
+    site: &mut Site,
+    build: &Build,
+    copy: &str,
+    command: fn(&str, Bounds) -> String,
+) -> Result<bool, Text> {
+    for (index, &tile) in build.tiles.iter().enumerate() {
+        site.load(tile).await?;
+        if !site
+            .ask(vec![command(&format!("mcbeagent:undo_{copy}_{index}"), tile)])
+            .await?
+            .iter()
+            .all(Answer::succeeded)
+        {
+            return Ok(false);
+        }
+    }
+    Ok(true)
 }

@@ -1,17 +1,14 @@
-//! Finds the place for a build: on the ground, in front of the asker, and clear of every player.
-
-use futures_util::future::join_all;
+//! Where the players are, and where a build can stand: on the ground, near the asker and facing them.
 
 use serde_json::json;
 
-use super::Pose;
+use super::{Pose, Site, rescue};
 use crate::{
     bedrock::queries::{self, Standpoint},
-    model::{Asker, Bounds, Cell, PlayerName, Text, World, text},
+    model::{Answer, Bounds, Cell, CommandLine, PlayerName, Text, World, text},
 };
 
 const GAP: i32 = 4;
-const MAX_PLAYERS: usize = 40;
 /// How high a hill ahead is looked over.
 const HILL: i32 = 48;
 
@@ -23,10 +20,13 @@ pub struct Sighted {
 }
 
 /// Where a build goes.
+#[derive(Clone, Copy, Default)]
 pub struct Plot {
     pub pose: Pose,
     /// The lowest and the highest ground under it, where they differ by more than a step.
     pub uneven: Option<[i32; 2]>,
+    /// How far it has moved to find free ground.
+    pub detour: i32,
 }
 
 pub struct Survey {
@@ -34,42 +34,27 @@ pub struct Survey {
     pub asker: Standpoint,
     /// The feet of the other players in that dimension.
     pub others: Vec<Cell>,
-    /// Only there can the game be asked for the ground.
-    is_hosts_dimension: bool,
 }
 
 impl Survey {
-    pub async fn take(world: &dyn World, asker: &Asker) -> Result<Self, Text> {
-        let (own, players) =
-            tokio::join!(queries::standpoint(world, &asker.seat.player), queries::players(world));
-        let (own, mut players) = (own?, players?);
-        players.retain(|it| *it != asker.seat.player);
-        players.truncate(MAX_PLAYERS);
-        let found = join_all(players.iter().map(|it| queries::standpoint(world, it))).await;
-        let here: Vec<_> = players
+    pub async fn take(world: &dyn World, player: &PlayerName) -> Result<Self, Text> {
+        let (asker, everyone) = tokio::join!(
+            queries::standpoint(world, player),
+            world.run(CommandLine::fixed(rescue::QUERY))
+        );
+        let (asker, everyone) = (asker?, queries::standpoints_in(&everyone.answer()?));
+        let mut others: Vec<Cell> = everyone
             .iter()
-            .zip(found)
-            .filter_map(|(name, it)| {
-                Some((name, it.ok().filter(|it| it.dimension == own.dimension)?.cell))
-            })
+            .filter(|it| it.dimension == asker.dimension)
+            .map(|it| it.cell)
             .collect();
-        let is_hosts_dimension =
-            asker.owns_socket || here.iter().any(|(name, _)| asker.host.as_ref() == Some(name));
-        Ok(Self {
-            player: asker.seat.player.clone(),
-            asker: own,
-            others: here.into_iter().map(|(_, cell)| cell).collect(),
-            is_hosts_dimension,
-        })
-    }
-
-    /// The cells that players' bodies are in.
-    pub fn occupied(&self) -> Vec<Cell> {
-        self.others
-            .iter()
-            .chain([&self.asker.cell])
-            .flat_map(|&[x, y, z]| [[x, y, z], [x, y + 1, z]])
-            .collect()
+        // The answer names nobody, so the asker is whoever is nearest to their place.
+        let distance =
+            |cell: Cell| (0..3).map(|i| i64::from(cell[i] - asker.cell[i]).abs()).sum::<i64>();
+        if let Some(own) = (0..others.len()).min_by_key(|&it| distance(others[it])) {
+            others.swap_remove(own);
+        }
+        Ok(Self { player: player.clone(), asker, others })
     }
 
     /// The block that the asker looks at, which only an add-on can tell.
@@ -91,81 +76,99 @@ impl Survey {
             .ok_or_else(|| text!("build-nothing-sighted"))
     }
 
-    /// For a program whose cells span `bounds`. It is centred on `sighted`, or else stands ahead.
-    pub async fn plot(
-        &self,
-        world: &dyn World,
-        bounds: Bounds,
-        sighted: Option<Sighted>,
-        mut built: Vec<Bounds>,
-    ) -> Plot {
-        let mut taken: Vec<Bounds> =
-            self.others.iter().chain([&self.asker.cell]).map(|&it| Bounds::at(it)).collect();
-        let (mut pose, heights) = loop {
-            let pose = self.level_pose(bounds, sighted.map(|it| it.cell), &taken);
-            let (column, heights) = (
-                pose.bounds(bounds).widened([0, Bounds::FARTHEST, 0]),
-                self.heights(world, pose.bounds(bounds)).await,
-            );
-            // An earlier build's roof is no ground. One that cannot be seen is of another save, or gone.
-            let is_underfoot = |it: &mut Bounds| {
-                sighted.is_none()
-                    && it.overlaps(column)
-                    && heights.last().is_some_and(|&top| top > it.low[1])
-            };
-            let before = taken.len();
-            taken.extend(built.extract_if(.., is_underfoot));
-            if taken.len() == before {
-                break (pose, heights);
-            }
-        };
-        // The middle one, so that one tree or hole does not move the build.
-        let ground = sighted
-            .filter(|it| it.is_floor)
-            .map(|it| it.cell[1])
-            .or(heights.get(heights.len() / 2).copied())
-            .unwrap_or(self.asker.cell[1] - 1);
-        // A foundation, a cellar or a pool is sunk in. All else stands on its lowest layer, a ball about the origin too.
-        let is_dug_in =
-            bounds.low[1] < 0 && (bounds.high[1] <= 1 || bounds.high[1] > -bounds.low[1]);
-        pose.shift[1] = ground + 1 - if is_dug_in { 0 } else { bounds.low[1] };
+    /// For a program whose cells span `bounds`: centred on what is sighted. Its height is still to be found.
+    pub fn plot_at(&self, bounds: Bounds, sighted: Sighted) -> Plot {
         Plot {
-            pose,
-            uneven: heights
-                .first()
-                .zip(heights.last())
-                .map(|(&low, &high)| [low, high])
-                .filter(|[low, high]| high - low > 1),
+            pose: self.pose(bounds, sighted.cell, -(bounds.size()[2] - 1) / 2, 0),
+            ..Plot::default()
         }
     }
 
-    fn level_pose(&self, bounds: Bounds, sighted: Option<Cell>, taken: &[Bounds]) -> Pose {
-        let (start, gap) =
-            sighted.map_or((self.asker.cell, GAP), |cell| (cell, -(bounds.size()[2] - 1) / 2));
+    /// As `plot_at`, for the nearest place ahead whose columns touch no player and none of `taken`.
+    pub fn plot_clear_of(&self, bounds: Bounds, taken: &[Bounds]) -> Plot {
+        let players: Vec<Bounds> = self.others.iter().map(|&it| Bounds::at(it)).collect();
+        let step = self.asker.facing.step();
+        let axis = if step[0] == 0 { 2 } else { 0 };
+        let first_clear = |aside: i32| {
+            let mut ahead = 0;
+            loop {
+                let columns = columns_of(
+                    self.pose(bounds, self.asker.cell, GAP + ahead, aside).bounds(bounds),
+                );
+                let Some(hit) = taken.iter().chain(&players).find(|it| it.overlaps(columns)) else {
+                    return ahead;
+                };
+                ahead += 1 + if step[axis] > 0 {
+                    hit.high[axis] - columns.low[axis]
+                } else {
+                    columns.high[axis] - hit.low[axis]
+                };
+            }
+        };
+        // Beside what is in the way a build is seen, and behind it it is not.
+        let cost =
+            |(ahead, aside): (i32, i32)| 2 * i64::from(ahead).pow(2) + i64::from(aside).pow(2);
+        let mut best = (first_clear(0), 0);
+        for aside in (1..).flat_map(|it| [it, -it]) {
+            if cost((0, aside)) >= cost(best) {
+                break;
+            }
+            best = std::cmp::min_by_key(best, (first_clear(aside), aside), |&it| cost(it));
+        }
+        let (ahead, aside) = best;
+        Plot {
+            pose: self.pose(bounds, self.asker.cell, GAP + ahead, aside),
+            uneven: None,
+            detour: ahead.max(aside.abs()),
+        }
+    }
+
+    /// It faces the asker, with the middle of its front so far from `start`.
+    fn pose(&self, bounds: Bounds, start: Cell, ahead: i32, aside: i32) -> Pose {
         let facing = self.asker.facing;
         let turn = Pose { quarters: facing.quarters_from_south(), shift: [0; 3] };
         let front = turn
             .bounds(Bounds::at([bounds.low[0] + (bounds.size()[0] - 1) / 2, 0, bounds.low[2]]))
             .low;
-        let at_distance = |distance: i32| Pose {
-            shift: std::array::from_fn(|i| start[i] + facing.step()[i] * distance - front[i]),
+        let (forward, right) = (facing.step(), facing.turned(1).step());
+        Pose {
+            shift: std::array::from_fn(|i| {
+                start[i] + forward[i] * ahead + right[i] * aside - front[i]
+            }),
             ..turn
-        };
-        let is_clear = |pose: &Pose| {
-            let footprint = pose.bounds(bounds).widened([1, Bounds::FARTHEST, 1]);
-            !taken.iter().any(|it| it.overlaps(footprint))
-        };
-        (gap..).map(at_distance).find(is_clear).unwrap_or(turn)
+        }
     }
 
-    /// Of the ground under a box, lowest first.
-    async fn heights(&self, world: &dyn World, bounds: Bounds) -> Vec<i32> {
-        let mut heights = match self.heights_by_addon(world, bounds).await {
+    /// Gives a plot the height of its ground.
+    pub async fn on_ground(
+        &self,
+        site: &Site,
+        bounds: Bounds,
+        mut plot: Plot,
+        sighted: Option<Sighted>,
+    ) -> Result<Plot, Text> {
+        let area = plot.pose.bounds(bounds);
+        let mut heights = match self.heights_by_addon(&*site.world, area).await {
             Some(heights) => heights,
-            None => self.heights_by_commands(world, bounds).await,
+            None => self.heights_by_commands(site, area).await?,
         };
         heights.sort_unstable();
-        heights
+        // The middle one, so that one tree or hole does not move the build.
+        let ground = sighted
+            .filter(|it| it.is_floor)
+            .map(|it| it.cell[1])
+            .or(heights.get(heights.len() / 2).copied());
+        // A foundation, a cellar or a pool is sunk in. All else stands on its lowest layer, a ball about the origin too.
+        let is_dug_in =
+            bounds.low[1] < 0 && (bounds.high[1] <= 1 || bounds.high[1] > -bounds.low[1]);
+        plot.pose.shift[1] = ground.unwrap_or(self.asker.cell[1] - 1) + 1
+            - if is_dug_in { 0 } else { bounds.low[1] };
+        plot.uneven = heights
+            .first()
+            .zip(heights.last())
+            .map(|(&low, &high)| [low, high])
+            .filter(|[low, high]| high - low > 1);
+        Ok(plot)
     }
 
     /// An add-on looks at more columns, in any dimension, and sees past trees.
@@ -189,31 +192,31 @@ impl Survey {
 
     async fn heights_by_commands(
         &self,
-        world: &dyn World,
+        site: &Site,
         Bounds { low, high }: Bounds,
-    ) -> Vec<i32> {
-        let (feet, top) = (self.asker.cell[1], *self.asker.dimension.heights().end());
-        let height = |(x, z): (i32, i32)| async move {
-            // From just overhead first, so that a cave's floor is found and not the hill above it.
-            let start = (feet + 2).min(top);
-            match queries::ground_below(world, [x, start, z]).await? {
-                y if y < start - 1 => Some(y),
-                y => Some(
-                    queries::ground_below(world, [x, (feet + HILL).min(top), z])
-                        .await
-                        .filter(|&it| it < (feet + HILL).min(top) - 1)
-                        .unwrap_or(y.min(feet - 1)),
-                ),
-            }
+    ) -> Result<Vec<i32>, Text> {
+        let (feet, top) = (self.asker.cell[1], *site.dimension.heights().end());
+        let middle = [0, 2].map(|i| low[i].midpoint(high[i]));
+        let spots =
+            [[low[0], low[2]], [low[0], high[2]], [high[0], low[2]], [high[0], high[2]], middle];
+        // From just overhead first, so that a cave's floor is found and not the hill above it.
+        let [near, far] = [2, HILL].map(|up| (feet + up).min(top));
+        let queries = spots
+            .into_iter()
+            .flat_map(|[x, z]| [near, far].map(|y| format!("gettopsolidblock {x} {y} {z}")));
+        let height = |answers: &[Answer]| match queries::height_in(&answers[0])? {
+            y if y < near - 1 => Some(y),
+            y => Some(
+                queries::height_in(&answers[1])
+                    .filter(|&it| it < far - 1)
+                    .unwrap_or(y.min(feet - 1)),
+            ),
         };
-        let spots = [
-            (low[0], low[2]),
-            (low[0], high[2]),
-            (high[0], low[2]),
-            (high[0], high[2]),
-            (low[0].midpoint(high[0]), low[2].midpoint(high[2])),
-        ];
-        let asked = spots.into_iter().filter(|_| self.is_hosts_dimension).map(height);
-        join_all(asked).await.into_iter().flatten().collect()
+        Ok(site.ask(queries.collect()).await?.chunks_exact(2).filter_map(height).collect())
     }
+}
+
+/// The columns of a box and those that touch it, at every height.
+pub fn columns_of(bounds: Bounds) -> Bounds {
+    bounds.widened([1, Bounds::FARTHEST, 1])
 }

@@ -6,9 +6,9 @@ use std::{
     time::Instant,
 };
 
-use super::{help, say};
+use super::{help, say, warn};
 use crate::{
-    build::{self, Layout, Pose, export},
+    build::{Design, Steps, export},
     config::read_text,
     model::{Text, text},
 };
@@ -23,20 +23,22 @@ pub struct Flags {
     output: Vec<PathBuf>,
 }
 
-pub fn build(mut flags: Flags) -> Result<(), Text> {
+pub async fn build(mut flags: Flags) -> Result<(), Text> {
     let missing = || text!("file-missing", path = flags.program.display());
     let source = read_text(&flags.program)?.ok_or_else(missing)?;
     let began = Instant::now();
-    let canvas = build::run(&source)?;
-    let layout = Layout::new(&canvas, Pose::default(), &[]);
-    let [x, y, z] = layout.bounds.size();
+    let design = Design::of(&source).await?;
+    design.left_out.iter().for_each(|it| warn(it.clone()));
+    let canvas = design.without_game()?;
+    let steps = Steps::in_thin_air(&canvas);
+    let [x, y, z] = canvas.bounds().size();
     say(text!(
         "build-planned",
-        blocks = layout.blocks(),
+        blocks = canvas.cells.len(),
         size = format!("{x}×{y}×{z}"),
-        commands = layout.fills().count(),
+        commands = steps.len(),
         milliseconds = began.elapsed().as_millis(),
-        seconds = layout.estimate().as_secs() + 1,
+        seconds = steps.estimate().as_secs() + 1,
     ));
     if flags.output.is_empty() {
         flags.output.push(flags.program.with_extension("png"));
@@ -44,7 +46,7 @@ pub fn build(mut flags: Flags) -> Result<(), Text> {
     for path in &flags.output {
         let bytes = match extension(path).as_str() {
             "png" => export::png(&canvas, PICTURE_WIDTH)?,
-            "mcfunction" => export::mcfunction(&layout)?,
+            "mcfunction" => export::mcfunction(&steps)?,
             "mcstructure" => export::mcstructure(&canvas),
             _ => return Err(text!("build-unknown-format", path = path.display())),
         };

@@ -33,9 +33,12 @@ use clap::{CommandFactory, Parser, Subcommand};
 use serde_json::{Value, json};
 
 use crate::{
+    build::Design,
     config::Config,
     locale,
     model::{Text, text},
+    script::{self, Parent},
+    tools::scripts::Task,
 };
 
 fn help(key: &'static str) -> String {
@@ -129,6 +132,9 @@ enum Verb {
 
 /// Runs `mcbe-agent` with the arguments of this process.
 pub fn run() -> ExitCode {
+    if let Some(ending) = run_javascript() {
+        return ending;
+    }
     let is_double_clicked = cfg!(windows) && std::env::args_os().len() == 1;
     let arguments =
         Arguments::parse_from(std::env::args_os().chain(is_double_clicked.then(|| "serve".into())));
@@ -154,6 +160,17 @@ pub fn run() -> ExitCode {
     }
 }
 
+/// `None` unless the script host has started this process.
+fn run_javascript() -> Option<ExitCode> {
+    let mut words = std::env::args_os().skip(1);
+    words.next().filter(|it| it == script::VERB)?;
+    match words.next()?.to_str()? {
+        Design::KIND => Some(Parent::serve(|source: String, _| Design::evaluate(&source))),
+        Task::KIND => Some(Parent::serve(Task::perform)),
+        _ => None,
+    }
+}
+
 async fn dispatch(dir: &Path, verb: Verb) -> Result<(), Text> {
     match verb {
         Verb::Serve(flags) => serve::serve(dir, flags).await,
@@ -169,7 +186,10 @@ async fn dispatch(dir: &Path, verb: Verb) -> Result<(), Text> {
         Verb::TestProvider { name } => check::test_provider(&load(dir)?, name.as_deref()).await,
         Verb::Eval(flags) => eval::eval(dir, flags).await,
         Verb::Doctor => check::doctor(&load(dir)?).await,
-        Verb::Build(flags) => load(dir).and_then(|_| build::build(flags)),
+        Verb::Build(flags) => {
+            load(dir)?;
+            build::build(flags).await
+        }
         Verb::Addon(flags) => load(dir).and_then(|_| addon::addon(flags)),
         Verb::RuntimeHarness(verb) => audit::analyze(&load(dir)?, verb).await,
         Verb::Trace(verb) => trace::trace(load(dir)?, verb).await,

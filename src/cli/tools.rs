@@ -38,7 +38,7 @@ pub enum Verb {
 pub async fn tools(config: &Config, verb: Verb) -> Result<(), Text> {
     let dir = config.path(&config.settings.tools.dir);
     let mut library = Library::new(dir.clone());
-    let problems = library.scan().unwrap_or_default();
+    let problems = library.scan().await.unwrap_or_default();
     problems.iter().for_each(|it| warn(it.clone()));
     let named = |name: &str| {
         library.scripts().into_iter().find(|it| it.spec.name.eq_ignore_ascii_case(name))
@@ -113,13 +113,15 @@ async fn test(config: &Config, script: Arc<Script>, arguments: &str) -> Result<(
         Ok(text!("command-done").to_string())
     };
     let serve = |request| {
-        match request {
-            Request::Commands(lines, answer) => {
-                _ = answer.send(lines.iter().try_fold(String::new(), |_, line| pretend(line)))
+        std::future::ready(match request {
+            Request::Commands(lines) => {
+                lines.iter().try_fold(String::new(), |_, line| pretend(line))
             }
-            Request::Log(line) | Request::Event(line) => say(line),
-        }
-        std::future::ready(())
+            Request::Log(line) | Request::Event(line) => {
+                say(line);
+                Ok(String::new())
+            }
+        })
     };
     script.run(arguments, player.to_string(), serve).await.map(say)
 }

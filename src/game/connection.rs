@@ -182,10 +182,26 @@ impl Connection {
         }
         let (services, link, world) =
             (self.games.agent.services.clone(), self.bridge.clone(), self.world());
+        let (games, voice, host) = (self.games.clone(), self.voice.clone(), self.host.clone());
         tokio::spawn(async move {
             let store = &services.store;
             build::remove_stale_areas(&*link, store, &world, &services.claims).await;
-            for player in queries::players(&*link).await.unwrap_or_default() {
+            let players = queries::players(&*link).await.unwrap_or_default();
+            for build in build::history::take_untold(&*link, store, &world, &services.claims).await
+            {
+                let Some(player) =
+                    players.iter().find(|it| it.matches(build.player.as_str())).or(host.as_ref())
+                else {
+                    continue;
+                };
+                let session =
+                    store.session(&Seat { world: world.clone(), player: player.clone() }).await;
+                let language =
+                    games.language_of(&session.map(|it| it.profile()).unwrap_or_default());
+                let words = text!("build-was-cut-short", name = build.name, player = build.player);
+                voice.respond(Some(player), language, Ok(Response::info(words))).await;
+            }
+            for player in players {
                 // A failure is reported when the player asks.
                 if let Ok(session) = store.session(&Seat { world: world.clone(), player }).await {
                     let _ = session.history(&session.active().name).await;

@@ -3,6 +3,7 @@
 pub mod foreign;
 #[cfg(test)]
 pub mod fuzz;
+mod grid;
 mod ids;
 mod label;
 mod message;
@@ -14,11 +15,12 @@ mod transcript;
 mod turn;
 mod world;
 
+pub use grid::Grid;
 pub use ids::{ConnectionId, DEV_APP, GAME_APP, PlayerName, Seat, WorldId};
 pub use label::{Intent, Label, Risk};
 pub use message::{Message, Replay, Reply, ToolCall, ToolResult, ToolSpec, Usage};
 pub use news::{Herald, News};
-pub use space::{Bounds, Cell, Dimension, spaced};
+pub use space::{Bounds, Cell, Dimension, moved, spaced};
 pub(crate) use text::text;
 pub use text::{Argument, Language, Text, clip, fill, is_chinese};
 pub use transcript::sealed;

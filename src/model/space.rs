@@ -13,6 +13,8 @@ pub enum Dimension {
     Overworld,
     Nether,
     TheEnd,
+    /// One that a pack has added. No command can name it, and its heights are not known.
+    Custom,
 }
 
 impl Dimension {
@@ -22,6 +24,7 @@ impl Dimension {
             Self::Overworld => "overworld",
             Self::Nether => "nether",
             Self::TheEnd => "the_end",
+            Self::Custom => "custom",
         }
     }
 
@@ -31,7 +34,7 @@ impl Dimension {
 
     pub fn heights(self) -> RangeInclusive<i32> {
         match self {
-            Self::Overworld => -64..=319,
+            Self::Overworld | Self::Custom => -64..=319,
             Self::Nether => 0..=127,
             Self::TheEnd => 0..=255,
         }
@@ -69,10 +72,24 @@ impl Bounds {
     }
 
     pub fn moved(self, by: Cell) -> Self {
-        Self {
-            low: array::from_fn(|i| self.low[i] + by[i]),
-            high: array::from_fn(|i| self.high[i] + by[i]),
-        }
+        Self { low: moved(self.low, by), high: moved(self.high, by) }
+    }
+
+    /// The part from `low` to `high` along one axis.
+    pub fn between_on(mut self, axis: usize, low: i32, high: i32) -> Self {
+        (self.low[axis], self.high[axis]) = (low, high);
+        self
+    }
+
+    /// Cut into parts of at most this size.
+    pub fn parts(self, most: Cell) -> impl Iterator<Item = Self> {
+        let cut = move |whole: Self, axis: usize| {
+            let starts = (whole.low[axis]..=whole.high[axis]).step_by(most[axis] as usize);
+            starts.map(move |start| {
+                whole.between_on(axis, start, whole.high[axis].min(start + most[axis] - 1))
+            })
+        };
+        cut(self, 0).flat_map(move |it| cut(it, 2)).flat_map(move |it| cut(it, 1))
     }
 
     pub fn widened(self, by: Cell) -> Self {
@@ -118,6 +135,10 @@ impl fmt::Display for Bounds {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         write!(f, "{} {}", spaced(self.low), spaced(self.high))
     }
+}
+
+pub fn moved([x, y, z]: Cell, by: Cell) -> Cell {
+    [x + by[0], y + by[1], z + by[2]]
 }
 
 /// As a command takes it.

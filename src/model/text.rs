@@ -24,14 +24,6 @@ pub enum Argument {
     Nested(Text),
 }
 
-impl Text {
-    /// Adds an argument that is itself translated.
-    pub fn with(mut self, name: &'static str, nested: Text) -> Self {
-        self.arguments.push((name.into(), Argument::Nested(nested)));
-        self
-    }
-}
-
 /// `text!("model-switched", provider = name)`. A test checks each key against both languages.
 macro_rules! text {
     ($key:expr $(, $name:ident = $value:expr)* $(,)?) => {
@@ -45,6 +37,24 @@ macro_rules! text {
     };
 }
 pub(crate) use text;
+
+impl Text {
+    /// Adds an argument that is itself translated.
+    pub fn with(mut self, name: &'static str, nested: Text) -> Self {
+        self.arguments.push((name.into(), Argument::Nested(nested)));
+        self
+    }
+
+    /// This, and then another on a line of its own.
+    pub fn above(self, second: Text) -> Self {
+        text!("two-lines").with("first", self).with("second", second)
+    }
+
+    /// This, and then another as the next sentence.
+    pub fn and(self, second: Text) -> Self {
+        text!("two-sentences").with("first", self).with("second", second)
+    }
+}
 
 pub fn is_chinese(c: char) -> bool {
     matches!(c, '\u{3400}'..='\u{9fff}' | '\u{f900}'..='\u{faff}' | '\u{20000}'..='\u{323af}')

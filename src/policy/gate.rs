@@ -54,8 +54,11 @@ pub enum Effect {
     Undo {
         shown: Text,
         is_own: bool,
-        erases_later_builds: bool,
     },
+    /// Replacing blocks that somebody made. The text says which.
+    Overwrite(Text),
+    /// What an approver should know of the other effects. It needs no yes by itself.
+    Remark(Text),
 }
 
 impl Effect {
@@ -65,7 +68,10 @@ impl Effect {
             Self::Command(line) => format!("/{line}"),
             Self::Outside { call, .. } | Self::WorldTool { call, .. } => call.clone(),
             Self::Workspace => String::new(),
-            Self::Build { shown, .. } | Self::Undo { shown, .. } => return shown.clone(),
+            Self::Build { shown, .. }
+            | Self::Undo { shown, .. }
+            | Self::Overwrite(shown)
+            | Self::Remark(shown) => return shown.clone(),
         };
         // Chat drops a `§` and the letter after it.
         let words = words.replace('§', "&");
@@ -79,7 +85,18 @@ impl Effect {
 
     /// A warning, which no standing approval skips.
     pub fn must_be_seen(&self) -> bool {
-        matches!(self, Self::Undo { erases_later_builds: true, .. })
+        matches!(self, Self::Overwrite(_))
+    }
+
+    pub fn changes_world(&self, asker: &PlayerName) -> bool {
+        match self {
+            Self::Command(line) => {
+                syntax::parse(line).is_none_or(|it| !matches!(reach(&it, asker), Reach::Reads))
+            }
+            Self::WorldTool { is_harmless, .. } => !is_harmless,
+            Self::Build { .. } | Self::Undo { .. } | Self::Overwrite(_) => true,
+            Self::Outside { .. } | Self::Workspace | Self::Remark(_) => false,
+        }
     }
 }
 
@@ -140,9 +157,9 @@ impl Gate {
                     }
                     !hazardous && asker.role >= if *modest { Role::Member } else { Role::Admin }
                 }
-                Effect::Undo { is_own, erases_later_builds, .. } => {
-                    !erases_later_builds && (*is_own || asker.role == Role::Admin)
-                }
+                Effect::Undo { is_own, .. } => *is_own || asker.role == Role::Admin,
+                Effect::Overwrite(_) => false,
+                Effect::Remark(_) => true,
             };
         }
         Ok(if runs_at_once { Verdict::Allow } else { Verdict::Ask })

@@ -26,7 +26,7 @@ const NEW_GRAMMAR_SINCE: u64 = 35;
 const EXTERNAL: &str = "Extern";
 
 pub struct Client {
-    options: Options,
+    pub options: Options,
     cipher: Option<Cipher>,
     pending: Vec<(Value, String)>,
     pub for_addon: Vec<(String, String)>,
@@ -76,7 +76,8 @@ pub async fn drive(
 impl Client {
     pub fn new(options: Options) -> Self {
         Self {
-            world: World::new(&options.players, &options.broken_commands),
+            world: World::new(&options.players, &options.broken_commands)
+                .with_landscape(super::Landscape(options.hills)),
             options,
             cipher: None,
             pending: Vec::new(),
@@ -126,7 +127,8 @@ impl Client {
 
     fn tick(&mut self) {
         let host = self.options.players.first().cloned().unwrap_or_default();
-        for (id, line) in std::mem::take(&mut self.pending) {
+        let later = self.pending.split_off(self.pending.len().min(self.options.commands_per_tick));
+        for (id, line) in std::mem::replace(&mut self.pending, later) {
             if self.options.has_addon
                 && ["mcbeagent:", "mcbebots:"]
                     .iter()

@@ -1,9 +1,10 @@
-//! A simulated Bedrock game: a `/wsserver` client with a flat world and the real game's limits.
+//! A simulated Bedrock game: a `/wsserver` client with a flat or hilly world and the real game's limits.
 //!
 //! It knows only what the public descriptions of the protocol say, so it is no proof of what a
 //! real game does. Whatever would break or endanger a real one is listed by [`Game::faults`].
 
 mod client;
+mod landscape;
 mod terrain;
 mod world;
 
@@ -22,6 +23,7 @@ use crate::{
     model::lock,
 };
 use client::Client;
+use landscape::Landscape;
 pub(crate) use world::World;
 
 /// How a simulated game behaves.
@@ -40,6 +42,10 @@ pub struct Options {
     pub has_addon: bool,
     /// Commands wait for the next tick.
     pub tick: Duration,
+    /// Any more wait for a later one.
+    pub commands_per_tick: usize,
+    /// The seed of hills with ponds, trees and plants. With none the world is flat.
+    pub hills: Option<u64>,
 }
 
 impl Options {
@@ -52,6 +58,8 @@ impl Options {
             broken_commands: Vec::new(),
             has_addon: false,
             tick: Duration::from_millis(50),
+            commands_per_tick: usize::MAX,
+            hills: None,
         }
     }
 }
@@ -82,6 +90,24 @@ pub struct Game {
 impl Game {
     /// Does what `/wsserver <address>` does.
     pub async fn connect(address: &str, options: Options) -> io::Result<Self> {
+        Self::connect_as(address, Client::new(options)).await
+    }
+
+    /// Closes the world, opens it again and connects. Structures that were only in memory are gone.
+    pub async fn reopen(&mut self, address: &str) -> io::Result<()> {
+        self.task.abort();
+        let client = {
+            let old = lock(&self.client);
+            let mut client = Client::new(old.options.clone());
+            (client.world, client.faults) = (old.world.clone(), old.faults.clone());
+            client.world.terrain.reopen();
+            client
+        };
+        *self = Self::connect_as(address, client).await?;
+        Ok(())
+    }
+
+    async fn connect_as(address: &str, client: Client) -> io::Result<Self> {
         let target = if address.contains('/') {
             format!("ws://{address}")
         } else {
@@ -99,8 +125,7 @@ impl Game {
                 "the game needs `Connection: Upgrade`, with its capital U",
             ));
         }
-        let (client, changed) =
-            (Arc::new(Mutex::new(Client::new(options))), watch::Sender::new(()));
+        let (client, changed) = (Arc::new(Mutex::new(client)), watch::Sender::new(()));
         let task =
             tokio::spawn(client::drive(socket, client.clone(), changed.clone())).abort_handle();
         let game = Self { client, changed, task };
@@ -164,9 +189,19 @@ impl Game {
         lock(&self.client).world.ran.clone()
     }
 
-    /// The blocks that differ from the flat ground, whose top is at y = 63, by x, y and z.
+    /// The blocks that differ from the landscape, by x, y and z. A flat one's top is at y = 63.
     pub fn changed_blocks(&self) -> BTreeMap<[i32; 3], String> {
         lock(&self.client).world.terrain.changed.clone()
+    }
+
+    /// As a command writes it.
+    pub fn block(&self, cell: [i32; 3]) -> String {
+        lock(&self.client).world.terrain.get(cell).to_owned()
+    }
+
+    /// Where a player's feet are.
+    pub fn position(&self, player: &str) -> Option<[f64; 3]> {
+        lock(&self.client).world.players.iter().find(|it| it.name == player).map(|it| it.position)
     }
 
     pub(crate) fn inspect<T>(&self, look: impl FnOnce(&World) -> T) -> T {

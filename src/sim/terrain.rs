@@ -1,4 +1,4 @@
-//! The blocks of a simulated world: flat ground, loaded near players and in ticking areas.
+//! The blocks of a simulated world: its landscape and what was changed, loaded near players and in ticking areas.
 
 use std::{
     collections::{BTreeMap, HashMap},
@@ -7,31 +7,56 @@ use std::{
 
 use serde_json::json;
 
-use super::world::{Origin, Ran, Refused, done, failed, unexpected};
+use super::{
+    landscape::Landscape,
+    world::{Origin, Ran, Refused, done, failed, unexpected},
+};
 use crate::{
-    bedrock::{block::Block, ids::Kind, mend::MAX_FILL, syntax::Words},
-    model::{Bounds, Cell, Dimension},
+    bedrock::{
+        block::{Block, Nature},
+        ids::Kind,
+        mend::MAX_FILL,
+        syntax::Words,
+    },
+    model::{Bounds, Cell, Dimension, moved},
 };
 
-const GROUND: i32 = 63;
 const LOADED_RADIUS: i32 = 64;
 const MAX_AREAS: usize = 10;
 const MAX_AREA_CHUNKS: i32 = 100;
 const AREA_LOAD_TIME: Duration = Duration::from_millis(50);
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct Terrain {
-    /// The blocks that differ from the flat ground, as a command writes them.
+    pub landscape: Landscape,
+    /// The blocks that differ from the landscape, as a command writes them.
     pub changed: BTreeMap<Cell, String>,
     pub players: Vec<Cell>,
-    /// Each one's box, and what in it is not the flat ground.
-    structures: HashMap<String, (Bounds, Vec<(Cell, String)>)>,
+    structures: HashMap<String, Structure>,
     /// In chunks, with the time from which they are loaded.
     areas: BTreeMap<String, (Bounds, Instant)>,
 }
 
-fn natural(cell: Cell) -> &'static str {
-    ["dirt", "grass_block", "air"][(cell[1].cmp(&GROUND) as i8 + 1) as usize]
+#[derive(Clone)]
+struct Structure {
+    /// With its lowest corner at the origin.
+    bounds: Bounds,
+    blocks: Vec<String>,
+    is_on_disk: bool,
+}
+
+fn id_of(block: &str) -> &str {
+    block.split(' ').next().unwrap_or_default()
+}
+
+fn states_of(block: &str) -> impl Iterator<Item = &str> {
+    block.split(['[', ',', ']']).skip(1).filter(|it| !it.is_empty())
+}
+
+/// States that the pattern leaves out may be anything.
+fn is_like(block: &str, pattern: &str) -> bool {
+    id_of(block) == id_of(pattern)
+        && states_of(pattern).all(|state| states_of(block).any(|it| it == state))
 }
 
 fn chunk_of([x, _, z]: Cell) -> Cell {
@@ -59,7 +84,8 @@ impl Terrain {
     /// `None` for a command that is not about blocks.
     pub fn run(&mut self, name: &str, words: &mut Words<'_>, origin: Origin) -> Option<Ran> {
         Some(match name {
-            "setblock" => origin.cell(words).and_then(|cell| self.fill(Bounds::at(cell), words)),
+            "setblock" => origin.cell(words).and_then(|cell| self.set_block(cell, words)),
+            "clone" => self.clone_blocks(words, origin),
             "fill" => corners(words, origin).and_then(|bounds| self.fill(bounds, words)),
             "structure" => self.structure(words, origin),
             "tickingarea" => self.ticking_area(words, origin),
@@ -69,10 +95,9 @@ impl Terrain {
     }
 
     pub fn is_block(&self, words: &mut Words<'_>, origin: Origin) -> Result<bool, Refused> {
-        let cell = origin.cell(words)?;
+        let (cell, wanted) = (origin.cell(words)?, block(words)?);
         self.require_loaded(Bounds::at(cell))?;
-        let wanted = block(words)?;
-        Ok(self.get(cell) == wanted || self.get(cell).split(' ').next() == Some(&wanted))
+        Ok(is_like(self.get(cell), &wanted))
     }
 
     pub fn are_alike(&self, words: &mut Words<'_>, origin: Origin) -> Result<bool, Refused> {
@@ -83,13 +108,18 @@ impl Terrain {
         Ok(bounds.cells().zip(other.cells()).all(|(a, b)| self.get(a) == self.get(b)))
     }
 
-    fn get(&self, cell: Cell) -> &str {
-        self.changed.get(&cell).map_or(natural(cell), String::as_str)
+    /// The world is closed and opened again.
+    pub fn reopen(&mut self) {
+        self.structures.retain(|_, it| it.is_on_disk);
+    }
+
+    pub fn get(&self, cell: Cell) -> &str {
+        self.changed.get(&cell).map_or_else(|| self.landscape.block(cell), String::as_str)
     }
 
     fn put(&mut self, cell: Cell, block: &str) -> bool {
         let differs = self.get(cell) != block;
-        if differs && block == natural(cell) {
+        if differs && block == self.landscape.block(cell) {
             self.changed.remove(&cell);
         } else if differs {
             self.changed.insert(cell, block.to_owned());
@@ -113,15 +143,68 @@ impl Terrain {
         if all { Ok(()) } else { Err(failed("Cannot reach blocks outside of the world")) }
     }
 
+    /// A bed comes whole, with its head in this cell.
+    fn set_block(&mut self, cell: Cell, words: &mut Words<'_>) -> Ran {
+        let bed = Block::parse(&block(&mut words.clone())?).ok().filter(Block::is_bed);
+        let done = self.fill(Bounds::at(cell), words)?;
+        if let Some(bed) = bed {
+            let foot = moved(cell, bed.facing().map_or([0, 0, -1], |it| it.turned(2).step()));
+            for (cell, is_head) in [(cell, "true"), (foot, "false")] {
+                self.put(cell, &bed.clone().with("head_piece_bit", is_head).to_string());
+            }
+        }
+        Ok(json!({"statusMessage": done["statusMessage"]}))
+    }
+
     fn fill(&mut self, bounds: Bounds, words: &mut Words<'_>) -> Ran {
-        let block = block(words)?;
+        let (new, mode) = (block(words)?, words.next().unwrap_or("replace"));
+        let only = match mode {
+            "keep" => Some("air".to_owned()),
+            "replace" if words.peek().is_some() => Some(block(words)?),
+            "replace" | "destroy" | "hollow" | "outline" => None,
+            _ => return Err(unexpected(Some(mode))),
+        };
         if bounds.volume() > MAX_FILL {
             return Err(failed("Too many blocks in the specified area"));
         }
         self.require_loaded(bounds)?;
-        match bounds.cells().filter(|&cell| self.put(cell, &block)).count() {
+        let is_changed = |&cell: &Cell| match (0..3)
+            .all(|i| bounds.low[i] < cell[i] && cell[i] < bounds.high[i])
+        {
+            true if mode == "outline" => false,
+            true if mode == "hollow" => self.put(cell, "air"),
+            _ => only.as_ref().is_none_or(|it| is_like(self.get(cell), it)) && self.put(cell, &new),
+        };
+        match bounds.cells().filter(is_changed).count() {
             0 => Err(failed("0 blocks filled")),
-            count => done(format!("{count} blocks filled")),
+            count => {
+                Ok(json!({"fillCount": count, "statusMessage": format!("{count} blocks filled")}))
+            }
+        }
+    }
+
+    fn copy(&self, bounds: Bounds) -> Result<Structure, Refused> {
+        if bounds.size()[0].max(bounds.size()[2]) > 64 {
+            return Err(failed("The area is too large"));
+        }
+        self.require_loaded(bounds)?;
+        let blocks = bounds.cells().map(|cell| self.get(cell).to_owned()).collect();
+        Ok(Structure { bounds: bounds.moved(bounds.low.map(|it| -it)), blocks, is_on_disk: false })
+    }
+
+    fn paste(&mut self, structure: &Structure, corner: Cell) -> Ran {
+        let bounds = structure.bounds.moved(corner);
+        self.require_loaded(bounds)?;
+        bounds.cells().zip(&structure.blocks).for_each(|(cell, block)| _ = self.put(cell, block));
+        done("Done")
+    }
+
+    /// Only in its plain form.
+    fn clone_blocks(&mut self, words: &mut Words<'_>, origin: Origin) -> Ran {
+        let (source, corner) = (corners(words, origin)?, origin.cell(words)?);
+        match words.next() {
+            None => self.paste(&self.copy(source)?, corner),
+            other => Err(unexpected(other)),
         }
     }
 
@@ -130,28 +213,17 @@ impl Terrain {
         let missing = || failed("The structure cannot be found");
         match verb {
             Some("save") => {
-                let bounds = corners(words, origin)?;
-                if bounds.size()[0].max(bounds.size()[2]) > 64 {
-                    return Err(failed("The structure is too large"));
-                }
-                self.require_loaded(bounds)?;
-                let within = self
-                    .changed
-                    .range(bounds.low..=bounds.high)
-                    .filter(|(cell, _)| bounds.contains(**cell));
+                let copy = self.copy(corners(words, origin)?)?;
                 self.structures.insert(
                     name.to_owned(),
-                    (bounds, within.map(|(&cell, block)| (cell, block.clone())).collect()),
+                    Structure { is_on_disk: words.any(|it| it == "disk"), ..copy },
                 );
             }
             Some("load") => {
-                let (bounds, blocks) = self.structures.get(name).cloned().ok_or_else(missing)?;
-                if origin.cell(words)? != bounds.low {
-                    return Err(failed("The simulation loads a structure only where it was saved"));
-                }
-                self.require_loaded(bounds)?;
-                self.changed.retain(|&cell, _| !bounds.contains(cell));
-                self.changed.extend(blocks);
+                _ = self.paste(
+                    &self.structures.get(name).cloned().ok_or_else(missing)?,
+                    origin.cell(words)?,
+                )?
             }
             Some("delete") => _ = self.structures.remove(name).ok_or_else(missing)?,
             other => return Err(unexpected(other)),
@@ -181,10 +253,17 @@ impl Terrain {
 
     fn top_block(&self, words: &mut Words<'_>, origin: Origin) -> Ran {
         let [x, start, z] = origin.cell(words)?;
-        self.require_loaded(Bounds::at([x, start, z]))?;
+        self.require_loaded(Bounds::at([x, 0, z]))?;
+        // The real game may pass over plants, torches and water, so this one does.
+        let is_solid = |id: &str| {
+            id != "air"
+                && Kind::Block
+                    .exact(id)
+                    .is_some_and(|it| Block::plain(it).nature() <= Nature::Loose)
+        };
         let y = (-64..start)
-            .rfind(|&y| self.get([x, y, z]) != "air")
+            .rfind(|&y| is_solid(id_of(self.get([x, y, z]))))
             .ok_or_else(|| failed("No solid block"))?;
-        Ok(json!({"blockName": self.get([x, y, z]), "position": {"x": x, "y": y, "z": z}}))
+        Ok(json!({"blockName": id_of(self.get([x, y, z])), "position": {"x": x, "y": y, "z": z}}))
     }
 }

@@ -1,10 +1,10 @@
 //! The players of a simulated world, and the commands that read and change it.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use serde_json::{Value, json};
 
-use super::terrain::Terrain;
+use super::{landscape::Landscape, terrain::Terrain};
 use crate::{
     bedrock::{
         frame::{FAILED, PARSE_ERROR},
@@ -26,6 +26,7 @@ const RECORDED: &[&str] = &[
     "difficulty",
     "effect",
     "enchant",
+    "event",
     "function",
     "gamemode",
     "gamerule",
@@ -33,14 +34,17 @@ const RECORDED: &[&str] = &[
     "kick",
     "kill",
     "locate",
+    "loot",
     "me",
     "msg",
     "op",
     "particle",
+    "place",
     "playsound",
+    "reload",
     "replaceitem",
+    "ride",
     "schedule",
-    "scoreboard",
     "scriptevent",
     "summon",
     "tag",
@@ -70,7 +74,7 @@ pub fn done(message: impl Into<String>) -> Ran {
 
 #[derive(Clone)]
 pub struct Player {
-    name: String,
+    pub name: String,
     pub position: [f64; 3],
     yaw: f64,
     pub items: BTreeMap<String, u64>,
@@ -101,9 +105,11 @@ impl Origin {
     }
 }
 
+#[derive(Clone)]
 pub struct World {
     pub players: Vec<Player>,
     pub terrain: Terrain,
+    objectives: BTreeSet<String>,
     broken: Vec<String>,
     pub daytime: u64,
     /// 0 is clear, 1 rain and 2 thunder.
@@ -125,6 +131,7 @@ impl World {
         Self {
             players: (0..).zip(names).map(player).collect(),
             terrain: Terrain::default(),
+            objectives: BTreeSet::new(),
             broken: broken.to_vec(),
             daytime: 0,
             weather: 0,
@@ -164,6 +171,7 @@ impl World {
                 0..self.players.len(),
                 &format!("[{}] {}", self.players[origin.player].name, words.rest()),
             ),
+            "scoreboard" => self.scoreboard(words),
             "give" => self.give(words, origin),
             "tp" | "teleport" => self.teleport(words, origin),
             "time" => self.time(words),
@@ -261,6 +269,34 @@ impl World {
             players,
             &parts.iter().filter_map(|part| part["text"].as_str()).collect::<String>(),
         )
+    }
+
+    /// Only objectives are modelled.
+    fn scoreboard(&mut self, words: &mut Words<'_>) -> Ran {
+        match [words.next(), words.next(), words.next()] {
+            [Some("objectives"), Some("add"), Some(name)] => {
+                _ = self.objectives.insert(name.to_owned())
+            }
+            [Some("objectives"), Some("remove"), Some(name)] => _ = self.objectives.remove(name),
+            [Some("objectives"), Some("list"), _] => {
+                return done(
+                    self.objectives
+                        .iter()
+                        .fold("Objectives:".to_owned(), |all, it| all + "\n- " + it),
+                );
+            }
+            _ => {}
+        }
+        done("Done")
+    }
+
+    /// Gives the world its landscape, and puts the players on it.
+    pub fn with_landscape(mut self, landscape: Landscape) -> Self {
+        self.terrain.landscape = landscape;
+        for Player { position: [x, y, z], .. } in &mut self.players {
+            *y = f64::from(landscape.height(*x as i32, *z as i32) + 1);
+        }
+        self
     }
 
     fn give(&mut self, words: &mut Words<'_>, origin: Origin) -> Ran {

@@ -1,5 +1,7 @@
 //! Each world's undoable builds, and the ticking areas that builds have added.
 
+use std::collections::HashMap;
+
 use serde::{Deserialize, Serialize};
 use tokio::time::Instant;
 
@@ -14,14 +16,27 @@ pub struct Build {
     pub player: PlayerName,
     pub name: String,
     pub dimension: Dimension,
+    /// They cover all its cells.
     pub tiles: Vec<Bounds>,
+    /// The mark of the save that it stands in.
+    #[serde(default)]
+    pub save: Option<String>,
+    /// It is neither whole nor gone: its building, undo or redo was cut short.
+    #[serde(default)]
+    pub unfinished: bool,
+    /// A player has read that it is unfinished.
+    #[serde(default)]
+    pub is_told: bool,
+    /// Only a build of schema 6 has one, in place of an edit.
+    #[serde(default, skip_serializing_if = "String::is_empty")]
     pub snapshot: String,
     pub is_undone: bool,
     /// The program's quarter turns and origin, unless it was made by commands.
     pub pose: Option<(usize, Cell)>,
-    /// It is a new version of its player's build before it.
+    /// It is a new version of its player's build of the same name.
     pub replaces: bool,
     /// A snapshot taken for an undo or redo that was cut short, which the next try must use.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
     pub pending: Option<String>,
 }
 
@@ -29,7 +44,18 @@ pub struct Build {
 /// In a cluster they do not, since any process may change them.
 pub(super) struct Journal {
     pub builds: Vec<Build>,
+    /// The edits that the database has not taken, by their build's `at`.
+    unwritten: HashMap<i64, String>,
     pub used: Instant,
+}
+
+impl Journal {
+    fn put(&mut self, build: &Build) {
+        match self.builds.binary_search_by_key(&build.at, |it| it.at) {
+            Ok(place) => self.builds[place] = build.clone(),
+            Err(place) => self.builds.insert(place, build.clone()),
+        }
+    }
 }
 
 impl Store {
@@ -48,18 +74,33 @@ impl Store {
         }
         Ok(lock(&self.journals)
             .entry(world.clone())
-            .or_insert(Journal { builds, used: Instant::now() })
+            .or_insert(Journal { builds, unwritten: HashMap::new(), used: Instant::now() })
             .builds
             .clone())
     }
 
     pub fn put_build(&self, world: &WorldId, build: &Build) {
-        self.change_journal(world, sql::put_build(world, build), |builds| {
-            match builds.binary_search_by_key(&build.at, |it| it.at) {
-                Ok(place) => builds[place] = build.clone(),
-                Err(place) => builds.insert(place, build.clone()),
-            }
+        self.change_journal(world, sql::put_build(world, build), |it| it.put(build));
+    }
+
+    /// Stores a build together with its edit, and waits until both are written.
+    pub async fn put_edit(&self, world: &WorldId, build: &Build, edit: String) -> Result<(), Text> {
+        self.change_journal(world, sql::put_build_and_edit(world, build, &edit), |journal| {
+            journal.put(build);
+            journal.unwritten.insert(build.at, edit);
         });
+        self.flush().await?;
+        lock(&self.journals).get_mut(world).map(|it| it.unwritten.remove(&build.at));
+        Ok(())
+    }
+
+    pub async fn edit(&self, world: &WorldId, at: i64) -> Result<String, Text> {
+        if let Some(edit) = lock(&self.journals).get(world).and_then(|it| it.unwritten.get(&at)) {
+            return Ok(edit.clone());
+        }
+        let _ = self.flush().await;
+        let mut rows: Vec<(String,)> = self.database.rows(sql::build_edit(world, at)).await?;
+        Ok(rows.pop().unwrap_or_default().0)
     }
 
     /// Of all worlds, newest first.
@@ -87,8 +128,9 @@ impl Store {
     }
 
     pub fn delete_build(&self, world: &WorldId, build: &Build) {
-        self.change_journal(world, sql::delete_build(world, build.at), |builds| {
-            builds.retain(|it| it.at != build.at)
+        self.change_journal(world, sql::delete_build(world, build.at), |journal| {
+            journal.builds.retain(|it| it.at != build.at);
+            journal.unwritten.remove(&build.at);
         });
     }
 
@@ -96,11 +138,11 @@ impl Store {
         &self,
         world: &WorldId,
         statement: sql::Statement,
-        change: impl FnOnce(&mut Vec<Build>),
+        change: impl FnOnce(&mut Journal),
     ) {
         let mut journals = lock(&self.journals);
         if let Some(journal) = journals.get_mut(world) {
-            change(&mut journal.builds);
+            change(journal);
         }
         self.writer.push(vec![statement]);
     }

@@ -301,6 +301,22 @@ pub fn put_build(world: &WorldId, build: &Build) -> Statement {
     )
 }
 
+pub fn put_build_and_edit(world: &WorldId, build: &Build, edit: &str) -> Statement {
+    statement!(
+        "INSERT INTO builds (world, player, at, record, edit) VALUES ($1, $2, $3, $4, $5)
+         ON CONFLICT (world, at) DO UPDATE SET record = $4, edit = $5",
+        world.as_str(),
+        build.player.as_str(),
+        build.at,
+        json(build),
+        edit,
+    )
+}
+
+pub fn build_edit(world: &WorldId, at: i64) -> Statement {
+    statement!("SELECT edit FROM builds WHERE world = $1 AND at = $2", world.as_str(), at)
+}
+
 pub fn newest_builds(most: i64) -> Statement {
     statement!("SELECT world, record FROM builds ORDER BY at DESC LIMIT $1", most)
 }

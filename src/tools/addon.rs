@@ -5,7 +5,7 @@ use schemars::JsonSchema;
 use serde::Deserialize;
 use serde_json::{Value, json};
 
-use super::{Context, Offer, Plan, Tool, register, snapshot::one_player};
+use super::{Context, Offer, Order, Plan, Tool, register, snapshot::one_player};
 use crate::{
     bedrock::{commands, ids::Kind, mend::mend},
     build::footprint,
@@ -196,6 +196,10 @@ impl Tool for WorldCommand {
     const OFFER: Offer = Offer::WithAddon;
     const LABEL: Label = Label(Intent::Change, Risk::High);
 
+    fn order(&self) -> Order {
+        Order::of_commands(std::slice::from_ref(&self.command))
+    }
+
     async fn plan(self, context: &Context) -> Result<Plan<'_>, Text> {
         let command =
             mend(CommandLine::new(self.command.trim().trim_start_matches('/'))?.as_str())?;
@@ -211,6 +215,7 @@ impl Tool for WorldCommand {
             context,
             |answer| answer,
         );
-        Ok(Plan { effects: vec![Effect::Command(command)], ..plan })
+        // It takes another way to the game than plain commands, and could overtake them.
+        Ok(Plan { effects: vec![Effect::Command(command)], ..plan.alone() })
     }
 }

@@ -5,7 +5,7 @@ use schemars::JsonSchema;
 use serde::de::DeserializeOwned;
 use serde_json::Value;
 
-use super::{Context, Plan, ToolError, command::RunCommand};
+use super::{Context, Order, Plan, ToolError, command::RunCommand};
 use crate::{
     config::{Settings, WorkspaceSettings},
     model::{Label, Text, ToolSpec, schema},
@@ -16,6 +16,11 @@ pub trait Tool: DeserializeOwned + JsonSchema + Send + 'static {
     const NAME: &'static str;
     const OFFER: Offer;
     const LABEL: Label;
+
+    /// How it stands to the other calls of its reply.
+    fn order(&self) -> Order {
+        Order::default()
+    }
 
     /// Works out what the call would do. It may read the world, and must change nothing.
     fn plan(self, context: &Context) -> impl Future<Output = Result<Plan<'_>, Text>> + Send;
@@ -42,6 +47,7 @@ pub struct BuiltIn {
     pub offer: Offer,
     label: Label,
     pub spec: fn(&str) -> ToolSpec,
+    pub order: fn(Value) -> Order,
     pub plan: for<'a> fn(Value, &'a Context) -> BoxFuture<'a, Result<Plan<'a>, ToolError>>,
 }
 
@@ -63,6 +69,9 @@ impl BuiltIn {
             offer: T::OFFER,
             label: T::LABEL,
             spec: schema::spec_of::<T>,
+            order: |arguments| {
+                serde_json::from_value::<T>(arguments).map(|it| it.order()).unwrap_or_default()
+            },
             plan: |arguments, context| {
                 async move {
                     let tool: T = serde_json::from_value(arguments)?;

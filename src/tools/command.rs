@@ -5,18 +5,17 @@ use schemars::JsonSchema;
 use serde::Deserialize;
 use serde_json::{Value, json};
 
-use super::{Context, Offer, Plan, Tool, build::job::Job, register, typed_call};
+use super::{
+    Changed, Context, Offer, Order, Plan, Tool, build::commands::BlockCommands, register,
+    typed_call,
+};
 use crate::{
     bedrock::{
         chat, commands,
         mend::{Remarks, mend_with_remarks},
-        queries,
     },
-    build::{footprint, history::Subject},
-    model::{
-        Answer, Bounds, CommandLine, Event, Intent, Label, Outcome, Risk, Text, ToolCall, clip,
-        text,
-    },
+    build::footprint,
+    model::{Answer, CommandLine, Event, Intent, Label, Outcome, Risk, Text, ToolCall, clip, text},
     policy::Effect,
 };
 
@@ -47,11 +46,15 @@ impl Tool for RunCommand {
     const OFFER: Offer = Offer::InGame;
     const LABEL: Label = Label(Intent::Change, Risk::High);
 
+    fn order(&self) -> Order {
+        Order::of_commands(std::slice::from_ref(&self.command))
+    }
+
     async fn plan(self, context: &Context) -> Result<Plan<'_>, Text> {
         let only = |_: &[Prepared], mut results: Results, _: &Context| {
             results.pop().unwrap_or(Err(text!("command-empty")))
         };
-        Ok(plan(vec![Prepared::new(&self.command, context)?], only, context))
+        plan(vec![Prepared::new(&self.command, context)?], only, context).await
     }
 }
 
@@ -60,8 +63,12 @@ impl Tool for RunCommands {
     const OFFER: Offer = Offer::InGame;
     const LABEL: Label = Label(Intent::Change, Risk::Dangerous);
 
+    fn order(&self) -> Order {
+        Order::of_commands(&self.commands)
+    }
+
     async fn plan(self, context: &Context) -> Result<Plan<'_>, Text> {
-        Ok(plan(self.prepare(context)?, report_batch, context))
+        plan(self.prepare(context)?, report_batch, context).await
     }
 }
 
@@ -87,70 +94,41 @@ impl RunCommands {
 
 type Results = Vec<Result<String, Text>>;
 
-fn plan(
+async fn plan(
     commands: Vec<Prepared>,
     report: fn(&[Prepared], Results, &Context) -> Result<String, Text>,
     context: &Context,
-) -> Plan<'_> {
+) -> Result<Plan<'_>, Text> {
     let summary = commands.iter().map(|it| format!("/{}", it.bare)).collect::<Vec<_>>().join("; ");
-    let (effects, changes_blocks) = (
-        commands.iter().map(Prepared::effect).collect(),
-        commands.iter().any(|it| footprint::changes_blocks(&it.bare)),
-    );
+    let (mut effects, mut on_blocks): (Vec<_>, _) =
+        (commands.iter().map(Prepared::effect).collect(), None);
+    if commands.iter().any(|it| footprint::changes_blocks(&it.bare)) {
+        // What is refused anyway needs no look.
+        context.services.gate.judge(&context.asker, &effects)?;
+        let (planned, warning) =
+            BlockCommands::plan(commands.iter().map(|it| it.bare.clone()).collect(), context)
+                .await?;
+        effects.extend(warning);
+        on_blocks = Some(planned);
+    }
+    let is_alone = on_blocks.is_some();
     let plan = Plan::new(summary, effects, async move {
         let lines = commands.iter().map(|it| it.line.clone()).collect();
-        let results = if changes_blocks {
-            run_undoably(&commands, lines, context).await?
-        } else {
-            run(lines, context).await
+        let results = match on_blocks {
+            Some(planned) => read_all(planned.run(lines, context).await?, context).await,
+            None => run(lines, context).await,
         };
         let results =
             commands.iter().zip(results).map(|(it, result)| it.remark_on(result, context));
         report(&commands, results.collect(), context)
     });
-    if changes_blocks { plan.alone() } else { plan }
-}
-
-/// Takes a snapshot first, so that `AGENT undo` takes these commands back like a build.
-async fn run_undoably(
-    commands: &[Prepared],
-    lines: Vec<CommandLine>,
-    context: &Context,
-) -> Result<Results, Text> {
-    let (player, bare) =
-        (&context.asker.seat.player, commands.iter().map(|it| it.bare.clone()).collect::<Vec<_>>());
-    let standpoint = queries::standpoint(&*context.world, player).await;
-    let Some((dimension, tiles)) =
-        standpoint.ok().and_then(|it| footprint::tiles(&bare, player, it))
-    else {
-        context.emit(Event::Notice(text!("command-no-undo"))).await;
-        return Ok(run(lines, context).await);
-    };
-    let name = clip(&bare[0], 40).into_owned();
-    let work = async move |job: &mut Job| {
-        let venue = job.context.venue.clone();
-        let _claim = job
-            .claim(&*venue, Bounds::around(tiles.iter().copied()).unwrap_or(Bounds::at([0; 3])))
-            .await?;
-        job.site.is_brief = true;
-        let record = job.snapshot(Subject { name: &name, ..Subject::default() }, tiles).await?;
-        let outcomes = job.site.stop.run_until_cancelled(send(lines, &job.context)).await;
-        let is_refused =
-            |outcome: &Outcome| matches!(outcome, Outcome::Answered(answer) if !answer.succeeded());
-        job.finish(record.as_ref(), !outcomes.as_ref().is_some_and(|it| it.iter().all(is_refused)))
-            .await;
-        Ok(read_all(outcomes.ok_or_else(|| text!("stopped"))?, &job.context).await)
-    };
-    Job::run(context, dimension, |mut job| async {
-        let outcome = work(&mut job).await;
-        (job, outcome)
-    })
-    .await
+    Ok(Plan { is_alone, ..plan })
 }
 
 /// Runs commands for a script tool, through the gate. It fails if any of them does.
 pub(super) async fn run_for_script(
     commands: Vec<String>,
+    changed: &Changed,
     context: &Context,
 ) -> Result<String, Text> {
     let outcome = async {
@@ -164,8 +142,9 @@ pub(super) async fn run_for_script(
             [only] => vec![Prepared::new(only, context)?],
             _ => RunCommands { commands: commands.clone() }.prepare(context)?,
         };
-        let Plan { effects, work, .. } = plan(prepared, all, context);
+        let Plan { effects, work, .. } = plan(prepared, all, context).await?;
         context.permit(&effects).await?;
+        changed.note(&effects, &context.asker);
         work.await
     };
     let (outcome, id) = (outcome.await, format!("script-{:08x}", rand::random::<u32>()));
@@ -248,13 +227,9 @@ fn report_batch(
     }
 }
 
-pub(super) async fn run(lines: Vec<CommandLine>, context: &Context) -> Results {
-    read_all(send(lines, context).await, context).await
-}
-
 /// Sends the commands in order, without waiting for one before the next.
-async fn send(lines: Vec<CommandLine>, context: &Context) -> Vec<Outcome> {
-    join_all(lines.into_iter().map(|line| context.world.run(line))).await
+pub(super) async fn run(lines: Vec<CommandLine>, context: &Context) -> Results {
+    read_all(join_all(lines.into_iter().map(|line| context.world.run(line))).await, context).await
 }
 
 async fn read_all(outcomes: Vec<Outcome>, context: &Context) -> Results {

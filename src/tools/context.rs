@@ -114,8 +114,11 @@ impl Context {
 
     /// The gate, for what a call finds that it must do only once it runs.
     pub(super) async fn permit(&self, effects: &[Effect]) -> Result<(), Text> {
+        let may_stand = !effects.iter().any(Effect::must_be_seen);
         match self.services.gate.judge(&self.asker, effects)? {
-            Verdict::Ask if !self.venue.stands(&self.asker, &self.conversation).await => {
+            Verdict::Ask
+                if !(may_stand && self.venue.stands(&self.asker, &self.conversation).await) =>
+            {
                 self.ask_admin(effects.iter().map(Effect::shown).collect()).await
             }
             _ => Ok(()),

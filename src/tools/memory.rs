@@ -3,7 +3,7 @@
 use schemars::JsonSchema;
 use serde::Deserialize;
 
-use super::{Context, Offer, Plan, Tool, register};
+use super::{Context, Impact, Offer, Order, Plan, Tool, register};
 use crate::{
     bedrock::queries::{self, Standpoint},
     model::{Intent, Label, Risk, Text, text},
@@ -24,6 +24,10 @@ impl Tool for Remember {
     const NAME: &'static str = "remember";
     const OFFER: Offer = Offer::Always;
     const LABEL: Label = Label(Intent::System, Risk::Low);
+
+    fn order(&self) -> Order {
+        Order { waits_for: (self.here == Some(true)).then_some(Impact::Places), ..Order::default() }
+    }
 
     async fn plan(self, context: &Context) -> Result<Plan<'_>, Text> {
         let mut fact = context.config.redactor.redact(&self.fact).into_owned();

@@ -9,6 +9,7 @@ mod html;
 pub mod mcp;
 mod memory;
 mod message;
+mod order;
 mod providers;
 mod registry;
 pub mod scripts;
@@ -26,6 +27,7 @@ pub use built_in::label_of;
 use built_in::{Offer, Tool, register};
 pub use command::typed_command;
 pub use context::{Context, Services, Worker};
+pub use order::{Changed, Impact, Order};
 pub use registry::Registry;
 pub use venue::{Claim, Venue};
 
@@ -50,6 +52,8 @@ pub struct Plan<'a> {
     pub effects: Vec<Effect>,
     /// It runs between the calls before and after it, with no worker and outside the turn's deadline.
     pub is_alone: bool,
+    /// For effects beyond those.
+    pub changed: Changed,
     /// A longer result is cut.
     pub result_characters: usize,
     /// Does nothing until it is awaited.
@@ -66,6 +70,7 @@ impl<'a> Plan<'a> {
             summary,
             effects,
             is_alone: false,
+            changed: Changed::default(),
             result_characters: RESULT_CHARACTERS,
             work: Box::pin(work),
         }
@@ -95,6 +100,8 @@ pub enum ToolError {
     Failed(Text),
     /// An earlier action of the same reply has failed.
     Skipped(Text),
+    /// The same call has just changed the world.
+    Repeated(Text),
 }
 
 impl From<serde_json::Error> for ToolError {
@@ -108,7 +115,8 @@ impl ToolError {
         let (Self::Malformed(reason)
         | Self::Refused(reason)
         | Self::Failed(reason)
-        | Self::Skipped(reason)) = self;
+        | Self::Skipped(reason)
+        | Self::Repeated(reason)) = self;
         reason
     }
 }

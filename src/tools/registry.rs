@@ -3,7 +3,8 @@
 use std::{collections::HashSet, sync::Arc};
 
 use super::{
-    Context, Offer, Plan, ToolError, built_in::BuiltIn, mcp::RemoteTool, scripts::Script, world,
+    Context, Impact, Offer, Order, Plan, ToolError, built_in::BuiltIn, mcp::RemoteTool,
+    scripts::Script, world,
 };
 use crate::model::{ToolCall, ToolSpec, clip, text};
 
@@ -55,6 +56,17 @@ impl Registry {
 
     pub fn offered(&self, context: &Context) -> Vec<ToolSpec> {
         self.usable(context).iter().map(|it| it.spec().clone()).collect()
+    }
+
+    pub fn order(&self, call: &ToolCall, context: &Context) -> Order {
+        match self.entries.iter().find(|it| it.spec.name == call.name) {
+            Some(entry) => (entry.tool.order)(call.sendable_arguments()),
+            // A script may run any command.
+            None if context.services.scripts.all().iter().any(|it| it.spec.name == call.name) => {
+                Order { impact: Impact::Places, waits_for: None }
+            }
+            None => Order::default(),
+        }
     }
 
     pub async fn plan<'a>(

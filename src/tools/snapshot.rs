@@ -82,7 +82,7 @@ pub(super) fn one_player(
 async fn describe(world: &dyn World, player: &PlayerName) -> Result<Value, Text> {
     let (standpoint, mode) =
         tokio::join!(queries::standpoint(world, player), queries::game_mode(world, player));
-    let Standpoint { dimension, cell: [x, y, z], facing } = standpoint?;
+    let Standpoint { dimension, cell: [x, y, z], facing, .. } = standpoint?;
     Ok(
         json!({"name": player, "location": {"x": x, "y": y, "z": z}, "dimension": dimension, "facing": facing.name(), "gameMode": mode}),
     )

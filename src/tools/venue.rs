@@ -4,12 +4,13 @@ use async_trait::async_trait;
 use tokio::sync::mpsc;
 
 use super::Services;
-use crate::model::{
-    Approval, Asker, Bounds, Decision, Dimension, Event, PlayerName, Seat, Text, text,
+use crate::{
+    build::Ground,
+    model::{Approval, Asker, Bounds, Decision, Event, PlayerName, Seat, Text, text},
 };
 
 /// The ground is free again when it is dropped.
-pub type Claim<'a> = Box<dyn Send + Sync + 'a>;
+pub type Claim = Box<dyn Send + Sync>;
 
 #[async_trait]
 pub trait Venue: Send + Sync {
@@ -29,12 +30,14 @@ pub trait Venue: Send + Sync {
     ) -> Result<Decision, Text>;
 
     /// Waits for any other job on this ground, or of this player's.
-    async fn claim<'a>(
-        &'a self,
-        seat: &Seat,
-        dimension: Dimension,
-        bounds: Bounds,
-    ) -> Result<Claim<'a>, Text>;
+    async fn claim(&self, ground: Ground) -> Result<Claim, Text>;
+
+    /// Speaks for ground at once. One that `yields` gets the boxes in its way instead, if there are any.
+    async fn reserve(
+        &self,
+        ground: Ground,
+        yields: bool,
+    ) -> Result<Result<Claim, Vec<Bounds>>, Text>;
 
     /// Waits until no job of this player's runs.
     async fn idle(&self, seat: &Seat);
@@ -73,13 +76,16 @@ impl Venue for Services {
         Ok(decision)
     }
 
-    async fn claim<'a>(
-        &'a self,
-        seat: &Seat,
-        dimension: Dimension,
-        bounds: Bounds,
-    ) -> Result<Claim<'a>, Text> {
-        Ok(Box::new(self.claims.claim(seat, dimension, bounds).await))
+    async fn claim(&self, ground: Ground) -> Result<Claim, Text> {
+        Ok(Box::new(self.claims.claim(ground).await))
+    }
+
+    async fn reserve(
+        &self,
+        ground: Ground,
+        yields: bool,
+    ) -> Result<Result<Claim, Vec<Bounds>>, Text> {
+        Ok(self.claims.reserve(&ground, yields).map(|it| Box::new(it) as Claim))
     }
 
     async fn idle(&self, seat: &Seat) {

@@ -11,7 +11,7 @@ use serde_json::Value;
 use super::views::{Answer, BuildId, Page, Reader};
 use crate::{
     api::{approvals::Verdict, auth::Problem, run::conclusion},
-    build::history::{self, Way},
+    build::{history, save},
     model::{GAME_APP, Language, PlayerName, Role, Seat, Text, WorldId, text},
     policy, tools,
 };
@@ -70,10 +70,9 @@ pub async fn undo(
     let (store, live) =
         (&apps.games.agent.store, apps.games.live.find(Some(id.world.as_str())).map_err(&refused)?);
     let builds = store.builds(&id.world).await?;
-    let is_next = |it: &&crate::store::Build| {
-        history::next(&builds, &it.player, if it.is_undone { Way::Redo } else { Way::Undo })
-            == Some(it)
-    };
+    let open = save::open_in(&*live.world()).await;
+    let is_next =
+        |it: &&crate::store::Build| it.is_in(open.as_deref()) && history::is_next(&builds, it);
     let build = builds
         .iter()
         .filter(|it| it.at == id.at)

@@ -16,10 +16,7 @@ use serde_json::{Value, json};
 use super::Dashboard;
 use crate::{
     api::{approvals, auth::Problem},
-    build::{
-        self, export,
-        history::{self, Way},
-    },
+    build::{self, export, history},
     game::Live,
     llm::Provider,
     model::{Bounds, Language, PlayerName, Role, Seat, Text, WorldId, text},
@@ -110,9 +107,7 @@ pub async fn builds(State(dashboard): Page) -> Answer {
     let games = &dashboard.apps.games;
     let (store, mut shown) = (&games.agent.store, Vec::new());
     for (world, build) in store.newest_builds(MAX_BUILDS).await? {
-        let way = if build.is_undone { Way::Redo } else { Way::Undo };
-        let is_next = history::next(&store.builds(&world).await?, &build.player, way)
-            .is_some_and(|it| it.at == build.at);
+        let is_next = history::is_next(&store.builds(&world).await?, &build);
         shown.push(json!({
             "world": world, "at": build.at, "name": build.name, "player": build.player, "undone": build.is_undone, "hasPicture": build.pose.is_some(),
             "place": Bounds::around(build.tiles).map(|it| format!("{it} ({})", build.dimension.id())),
@@ -134,7 +129,8 @@ pub async fn picture(
     Query(id): Query<BuildId>,
 ) -> Result<impl IntoResponse, Problem> {
     let program = dashboard.apps.games.agent.store.program(&id.world, id.at).await?;
-    let png = build::compute(move || export::png(&build::run(&program)?, 480)).await??;
+    let design = build::Design::of(&program).await?;
+    let png = build::compute(move || export::png(&design.without_game()?, 480)).await??;
     Ok(([(CONTENT_TYPE, "image/png"), (CACHE_CONTROL, "private, max-age=86400")], png))
 }
 

@@ -134,6 +134,12 @@ impl Block {
             .map(|index| Facing::ALL[index])
     }
 
+    /// Whether it was told which way to face.
+    pub fn has_direction(&self) -> bool {
+        let name = self.compass().map_or("ground_sign_direction", |(name, _)| name);
+        self.state(name).is_some_and(|it| it != "unknown")
+    }
+
     /// Makes it face a side, `up` or `down`, where Java's rules have no word on it. `None` if it cannot.
     pub fn face(&mut self, way: &str) -> Option<()> {
         let side = Facing::named(way);

@@ -3,18 +3,20 @@
 mod facing;
 mod java;
 mod nature;
+mod origin;
 mod spelling;
 
 use std::{borrow::Cow, collections::BTreeMap, fmt, sync::LazyLock};
 
 use serde::{Deserialize, Serialize};
+use serde_json::{Map, Value};
 
 pub use facing::Facing;
 pub use nature::Nature;
 use spelling::Pair;
 pub use spelling::left_out;
 
-use super::ids::{self, BLOCKS, Table};
+use super::ids::{self, BLOCKS, Kind, Table};
 
 /// Each state's values. `id/state` has those of a block that takes fewer.
 static STATES: Table = LazyLock::new(|| ids::rows(include_str!("../data/states.txt")));
@@ -33,6 +35,24 @@ impl Block {
 
     pub const fn plain(id: &'static str) -> Self {
         Self { id: Cow::Borrowed(id), states: BTreeMap::new() }
+    }
+
+    /// Every id in the tables.
+    pub fn ids() -> impl Iterator<Item = &'static str> {
+        BLOCKS.keys().copied()
+    }
+
+    /// As a script names it. Of its states, only those that commands know are kept.
+    pub fn reported(id: &str, states: &Map<String, Value>) -> Option<Self> {
+        let Some(id) = Kind::Block.exact(&ids::bare(id)) else { return Self::unlisted(id) };
+        let mut block = Self::plain(id);
+        for name in block.state_names() {
+            let written =
+                states.get(name).map(|it| it.as_str().map_or(it.to_string(), str::to_owned));
+            let value = block.values(name).find(|&it| Some(it) == written.as_deref());
+            value.into_iter().for_each(|value| block.put(name, value));
+        }
+        Some(block)
     }
 
     pub fn is_air(&self) -> bool {
@@ -60,6 +80,10 @@ impl Block {
     pub fn with(mut self, name: &'static str, value: &str) -> Self {
         self.put(name, value);
         self
+    }
+
+    pub fn with_states_of(self, other: &Self) -> Self {
+        Self { states: other.states.clone(), ..self }
     }
 
     /// Leaves that are placed by command decay, unless they are told not to.

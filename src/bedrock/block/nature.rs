@@ -5,7 +5,7 @@ use super::Block;
 /// In the order in which they can be placed.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Nature {
-    /// It stays put and does nothing, so it may stand in a cell until the right block comes.
+    /// It stays put and does nothing.
     Inert,
     /// It falls, or acts on its neighbours.
     Loose,
@@ -159,9 +159,9 @@ impl Block {
         }
     }
 
-    /// Half of a door, a bed or a tall plant, which breaks if another block is where its other half belongs.
-    pub fn is_half(&self) -> bool {
-        self.has("upper_block_bit") || self.has("head_piece_bit")
+    /// The game places both its halves at once.
+    pub fn is_bed(&self) -> bool {
+        self.id == "bed"
     }
 
     pub fn is_hazardous(&self) -> bool {

@@ -24,7 +24,7 @@ use crate::{
     agent::{Agent, Job},
     broker::{InProcess, Place, Runner},
     build,
-    model::{Ending, Event, Op, Text, lock, text},
+    model::{Bounds, Ending, Event, Op, Text, lock, text},
     tools::{Claim, Worker},
 };
 
@@ -203,7 +203,7 @@ impl Gateway {
                 ToGateway::Ask(id, request) => {
                     *progress = match request {
                         Request::Situation => Progress::Started,
-                        Request::Claim(..) => Progress::Building,
+                        Request::Claim(..) | Request::Reserve(..) => Progress::Building,
                         _ => Progress::Visible,
                     }
                     .max(*progress);
@@ -221,7 +221,7 @@ impl Gateway {
         }
     }
 
-    async fn perform<'a>(&self, job: &'a Job, request: Request) -> (Value, Option<Claim<'a>>) {
+    async fn perform(&self, job: &Job, request: Request) -> (Value, Option<Claim>) {
         let Job { world, venue, events, submission, .. } = job;
         let answer = match request {
             Request::Run(command) => json!(world.run(command).await),
@@ -243,13 +243,22 @@ impl Gateway {
                 venue.idle(&seat).await;
                 json!(self.agent.store.flush().await)
             }
-            Request::Claim(seat, dimension, bounds) => {
-                match venue.claim(&seat, dimension, bounds).await {
-                    Ok(claim) => return (json!(self.agent.store.flush().await), Some(claim)),
-                    Err(reason) => json!(Err::<(), _>(reason)),
-                }
+            Request::Claim(ground) => return self.grant(venue.claim(ground).await.map(Ok)).await,
+            Request::Reserve(ground, yields) => {
+                return self.grant(venue.reserve(ground, yields).await).await;
             }
         };
         (answer, None)
+    }
+
+    /// The worker is told the boxes in the way, if any. It will read the records of the jobs before it.
+    async fn grant(
+        &self,
+        outcome: Result<Result<Claim, Vec<Bounds>>, Text>,
+    ) -> (Value, Option<Claim>) {
+        match outcome {
+            Ok(Ok(claim)) => (json!(self.agent.store.flush().await.map(|()| [(); 0])), Some(claim)),
+            other => (json!(other.map(Result::err)), None),
+        }
     }
 }

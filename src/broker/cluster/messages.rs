@@ -3,9 +3,11 @@
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
-use crate::model::{
-    Approval, Bounds, Capabilities, CommandLine, Dimension, Event, PlayerName, Seat, Submission,
-    World, WorldTool,
+use crate::{
+    build::Ground,
+    model::{
+        Approval, Capabilities, CommandLine, Event, PlayerName, Seat, Submission, World, WorldTool,
+    },
 };
 
 #[derive(Serialize, Deserialize)]
@@ -38,7 +40,8 @@ pub enum Request {
     BeginActing,
     Stands(String),
     Approve(Approval),
-    Claim(Seat, Dimension, Bounds),
+    Claim(Ground),
+    Reserve(Ground, bool),
     Idle(Seat),
 }
 

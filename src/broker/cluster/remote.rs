@@ -15,10 +15,11 @@ use tokio::sync::{mpsc, oneshot};
 
 use super::messages::{Facts, Request, ToGateway};
 use crate::{
+    build::Ground,
     config::Config,
     model::{
-        Approval, Asker, Bounds, Capabilities, CommandLine, Decision, Dimension, Event, Outcome,
-        PlayerName, Seat, Silence, Text, World, WorldTool, lock, text,
+        Approval, Asker, Bounds, Capabilities, CommandLine, Decision, Event, Outcome, PlayerName,
+        Seat, Silence, Text, World, WorldTool, lock, text,
     },
     tools::{Claim, Venue},
 };
@@ -33,12 +34,12 @@ pub struct Remote {
 }
 
 /// Sends its message when it is dropped.
-struct Farewell<'a>(&'a Remote, Option<ToGateway>);
+struct Farewell(mpsc::UnboundedSender<ToGateway>, Option<ToGateway>);
 
-impl Drop for Farewell<'_> {
+impl Drop for Farewell {
     fn drop(&mut self) {
         if let Some(message) = self.1.take() {
-            let _ = self.0.outgoing.send(message);
+            let _ = self.0.send(message);
         }
     }
 }
@@ -74,10 +75,18 @@ impl Remote {
     /// `None` if the gateway is lost.
     async fn ask<T: DeserializeOwned>(&self, request: Request) -> Option<T> {
         let id = self.new_id();
-        let mut withdrawal = Farewell(self, Some(ToGateway::Withdraw(id)));
+        let mut withdrawal = Farewell(self.outgoing.clone(), Some(ToGateway::Withdraw(id)));
         let answer = self.ask_as(id, request).await;
         withdrawal.1 = None;
         answer
+    }
+
+    /// The gateway answers with the boxes that are in the way.
+    async fn ask_for_ground(&self, request: Request) -> Result<Result<Claim, Vec<Bounds>>, Text> {
+        let id = self.new_id();
+        let release = Farewell(self.outgoing.clone(), Some(ToGateway::Release(id)));
+        let in_the_way: Vec<Bounds> = self.ask_as(id, request).await.unwrap_or_else(lost)?;
+        Ok(if in_the_way.is_empty() { Ok(Box::new(release)) } else { Err(in_the_way) })
     }
 
     async fn ask_as<T: DeserializeOwned>(&self, id: u64, request: Request) -> Option<T> {
@@ -164,18 +173,16 @@ impl Venue for Remote {
         self.ask(Request::Approve(approval)).await.unwrap_or_else(lost)
     }
 
-    async fn claim<'a>(
-        &'a self,
-        seat: &Seat,
-        dimension: Dimension,
-        bounds: Bounds,
-    ) -> Result<Claim<'a>, Text> {
-        let id = self.new_id();
-        let release = Farewell(self, Some(ToGateway::Release(id)));
-        self.ask_as::<Result<(), Text>>(id, Request::Claim(seat.clone(), dimension, bounds))
-            .await
-            .unwrap_or_else(lost)?;
-        Ok(Box::new(release))
+    async fn claim(&self, ground: Ground) -> Result<Claim, Text> {
+        self.ask_for_ground(Request::Claim(ground)).await?.or_else(|_| lost())
+    }
+
+    async fn reserve(
+        &self,
+        ground: Ground,
+        yields: bool,
+    ) -> Result<Result<Claim, Vec<Bounds>>, Text> {
+        self.ask_for_ground(Request::Reserve(ground, yields)).await
     }
 
     async fn idle(&self, seat: &Seat) {

@@ -19,13 +19,13 @@ pub fn png(canvas: &Canvas, width: i32) -> Result<Vec<u8>, Text> {
     let sprites: Vec<_> = looks.iter().map(|look| sprite(&look.parts, unit)).collect();
 
     let hides = |ink: u16, cell: Cell| {
-        canvas.get(cell).is_some_and(|other| looks[usize::from(other)].hides(other == ink))
+        canvas.cells.get(cell).is_some_and(|other| looks[usize::from(other)].hides(other == ink))
     };
     let is_seen = |&([x, y, z], ink): &(Cell, u16)| {
         !sprites[usize::from(ink)].is_empty()
             && ![[x + 1, y, z], [x, y + 1, z], [x, y, z - 1]].iter().all(|&it| hides(ink, it))
     };
-    let mut cells: Vec<(Cell, u16)> = canvas.cells().filter(is_seen).collect();
+    let mut cells: Vec<(Cell, u16)> = canvas.cells.cells().filter(is_seen).collect();
     cells.sort_unstable_by_key(|&([x, y, z], _)| x + y - z);
 
     let on_screen = |cell: Cell| {

@@ -5,8 +5,9 @@ mod painter;
 
 use std::array;
 
-pub use arguments::{Argument, Arguments};
-pub use painter::Painter;
+pub use arguments::Arguments;
+use arguments::with_states;
+pub use painter::{Painter, Problem};
 
 use crate::{
     bedrock::{block::Facing, ids::Kind},
@@ -32,15 +33,15 @@ pub const SHAPES: &[(&str, &str, Shape)] = &[
 ];
 
 fn block(painter: &mut Painter, given: &Arguments) -> Drawn {
-    painter.fill(Bounds::at(given.cell(0)?), given.words(3)?)
+    painter.fill(Bounds::at(given.cell(0)?), &given.id(3)?)
 }
 
 fn solid_box(painter: &mut Painter, given: &Arguments) -> Drawn {
-    painter.fill(given.bounds()?, given.words(6)?)
+    painter.fill(given.bounds()?, &given.id(6)?)
 }
 
 fn hollow(painter: &mut Painter, given: &Arguments) -> Drawn {
-    let (bounds, id) = (given.bounds()?, given.words(6)?);
+    let (bounds, id) = (given.bounds()?, &given.id(6)?);
     let inside = bounds.widened([-1; 3]);
     painter.paint(bounds, id, |cell| !is_within(inside, cell))?;
     painter.paint(bounds, "air", |cell| is_within(inside, cell))
@@ -48,7 +49,7 @@ fn hollow(painter: &mut Painter, given: &Arguments) -> Drawn {
 
 fn walls(painter: &mut Painter, given: &Arguments) -> Drawn {
     let bounds = given.bounds()?;
-    painter.paint(bounds, given.words(6)?, |cell| !is_within(bounds.widened([-1, 0, -1]), cell))
+    painter.paint(bounds, &given.id(6)?, |cell| !is_within(bounds.widened([-1, 0, -1]), cell))
 }
 
 /// Unlike `Bounds::contains`, this also holds for a box that has shrunk to nothing.
@@ -57,7 +58,7 @@ fn is_within(bounds: Bounds, cell: Cell) -> bool {
 }
 
 fn line(painter: &mut Painter, given: &Arguments) -> Drawn {
-    let (from, to, id) = (given.cell(0)?, given.cell(3)?, given.words(6)?);
+    let (from, to, id) = (given.cell(0)?, given.cell(3)?, &given.id(6)?);
     painter.canvas.claim(given.bounds()?)?;
     let steps = (0..3).map(|i| (to[i] - from[i]).abs()).fold(1, i32::max);
     (0..=steps).try_for_each(|step| {
@@ -100,8 +101,8 @@ fn sphere(painter: &mut Painter, given: &Arguments) -> Drawn {
     body(
         painter,
         Bounds::at(centre).widened([(radius + 0.5) as i32; 3]),
-        given.words(4)?,
-        given.switch(5),
+        &given.id(4)?,
+        given.is_hollow(5),
         holds,
     )
 }
@@ -119,7 +120,7 @@ fn upright(painter: &mut Painter, given: &Arguments, share: fn(f64) -> f64) -> D
             radius * share(f64::from(cell[1] - y) / (height - 1.0).max(1.0)),
         )
     };
-    body(painter, bounds, given.words(5)?, given.switch(6), holds)
+    body(painter, bounds, &given.id(5)?, given.is_hollow(6), holds)
 }
 
 fn cylinder(painter: &mut Painter, given: &Arguments) -> Drawn {
@@ -132,7 +133,7 @@ fn cone(painter: &mut Painter, given: &Arguments) -> Drawn {
 
 /// The ridge runs along the longer side.
 fn roof(painter: &mut Painter, given: &Arguments) -> Drawn {
-    let (corner, stairs, gable) = (given.cell(0)?, given.words(5)?, given.words(6).ok());
+    let (corner, stairs, gable) = (given.cell(0)?, &given.id(5)?, given.optional_words(6)?);
     let mut layer =
         Bounds::between(corner, [given.coordinate(3)?, corner[1], given.coordinate(4)?]);
     painter.canvas.claim(layer)?;
@@ -151,9 +152,10 @@ fn roof(painter: &mut Painter, given: &Arguments) -> Drawn {
             painter.fill(slice(layer, along, layer.high[along]), gable)?;
         }
         for (at, facing) in [(layer.low[across], uphill), (layer.high[across], uphill.turned(2))] {
+            let turned = with_states(stairs, &format!("facing={}", facing.name()));
             painter.fill(
                 slice(layer, across, at),
-                &with_states(stairs, &format!("facing={}", facing.name())),
+                if stairs.contains("stair") { &turned } else { stairs },
             )?;
         }
         layer = layer.moved([0, 1, 0]).widened(array::from_fn(|i| -i32::from(i == across)));
@@ -166,38 +168,49 @@ fn roof(painter: &mut Painter, given: &Arguments) -> Drawn {
 }
 
 fn door(painter: &mut Painter, given: &Arguments) -> Drawn {
-    let (lower, id, facing) = (
-        Bounds::at(given.cell(0)?),
-        given.words(3).ok().filter(|it| Facing::named(it).is_none()).unwrap_or("oak_door"),
-        given.facing().name(),
-    );
-    painter.fill(lower, &with_states(id, &format!("facing={facing},half=lower")))?;
-    painter.fill(lower.moved([0, 1, 0]), &with_states(id, &format!("facing={facing},half=upper")))
+    let (lower, (id, facing)) = (Bounds::at(given.cell(0)?), given.id_and_facing()?);
+    let id = given.with_own_states(id.unwrap_or("oak_door"));
+    let half = |half: &str| with_states(&id, &format!("facing={},half={half}", facing.name()));
+    painter.fill(lower, &half("lower"))?;
+    painter.fill(lower.moved([0, 1, 0]), &half("upper"))
 }
 
 fn bed(painter: &mut Painter, given: &Arguments) -> Drawn {
-    let (foot, facing) = (Bounds::at(given.cell(0)?), given.facing());
-    painter.fill(foot, &format!("bed[facing={},part=foot]", facing.name()))?;
-    painter.fill(foot.moved(facing.step()), &format!("bed[facing={},part=head]", facing.name()))
-}
-
-/// Adds states to an id, or to each id of a mix. Those that it has already come later, and so win.
-fn with_states(id: &str, states: &str) -> String {
-    let one = |id: &str| {
-        id.split_once('[')
-            .map_or(format!("{id}[{states}]"), |(name, own)| format!("{name}[{states},{own}"))
-    };
-    id.split('|').map(one).collect::<Vec<_>>().join("|")
+    let (foot, (id, facing)) = (Bounds::at(given.cell(0)?), given.id_and_facing()?);
+    let id = given.with_own_states(id.unwrap_or("bed"));
+    let part = |part: &str| with_states(&id, &format!("facing={},part={part}", facing.name()));
+    painter.fill(foot, &part("foot"))?;
+    painter.fill(foot.moved(facing.step()), &part("head"))
 }
 
 #[cfg(test)]
 mod tests {
-    use crate::build::run;
+    use crate::build::program::tests::blocks;
 
-    /// The blocks at these cells, with `-` for one that is unset.
-    fn blocks<const N: usize>(source: &str, cells: [[i32; 3]; N]) -> [String; N] {
-        let canvas = run(source).unwrap();
-        cells.map(|cell| canvas.get(cell).map_or("-".into(), |ink| canvas.block(ink).to_string()))
+    #[test]
+    fn an_object_after_the_id_gives_its_states() {
+        let east = r#"oak_stairs ["upside_down_bit"=true,"weirdo_direction"=0]"#;
+        for shape in [
+            "block(0,0,0",
+            "box(0,0,0,1,1,1",
+            "line(0,0,0,1,1,1",
+            "sphere(0,0,0,2",
+            "cone(0,0,0,2,2",
+        ] {
+            assert_eq!(
+                blocks(&format!("{shape},'oak_stairs',{{facing:'east',half:'top'}})"), [[0; 3]]),
+                [east]
+            );
+        }
+        assert_eq!(blocks("sphere(0,0,0,3,'glass',{hollow:true})", [[0; 3]]), ["air"]);
+        assert_eq!(
+            blocks("bed(0,0,0,{facing:'east'})", [[1, 0, 0]]),
+            blocks("bed(0,0,0,'east')", [[1, 0, 0]])
+        );
+        assert_eq!(
+            blocks("door(0,0,0,'birch_door',{facing:'east'})", [[0; 3]]),
+            blocks("door(0,0,0,'birch_door','east')", [[0; 3]])
+        );
     }
 
     #[test]

@@ -2,20 +2,40 @@
 
 use std::{collections::HashMap, time::Instant};
 
+use serde::{Deserialize, Serialize};
+
 use super::{Arguments, Drawn, Shape};
 use crate::{
-    bedrock::block::Block,
-    build::{Canvas, canvas::Ink, program::too_slow},
+    bedrock::block::{Block, left_out},
+    build::{Canvas, canvas::Ink, program::LIMITS},
     model::{Bounds, Cell, Text, text},
+    script::too_slow,
 };
 
 const MAX_IDS: usize = 2000;
 const MAX_ID_BYTES: usize = 2000;
+/// Two of them must fit in one command.
+const MAX_UNLISTED_BYTES: usize = 150;
+const MAX_LEFT_OUT: usize = 4;
 /// The clock is read only after this much work.
 const CELLS_PER_LOOK: u64 = 50_000;
 
 /// Inks, each with the sum of the weights up to it. It is empty for an id that is wrong.
 type Mix = Vec<(Ink, f64)>;
+
+/// Something that is wrong with a program.
+#[derive(PartialEq, Serialize, Deserialize)]
+pub struct Problem {
+    pub words: Text,
+    /// It is a problem only if the game does not have this block.
+    pub unlisted: Option<Block>,
+}
+
+impl From<Text> for Problem {
+    fn from(words: Text) -> Self {
+        Self { words, unlisted: None }
+    }
+}
 
 #[derive(Default)]
 pub struct Painter {
@@ -23,8 +43,9 @@ pub struct Painter {
     pub deadline: Option<Instant>,
     /// The program must end, even if it catches the error.
     pub has_failed: bool,
+    pub left_out: Vec<Text>,
     mixes: HashMap<String, Mix>,
-    problems: Vec<Text>,
+    problems: Vec<Problem>,
     /// A wrong call in a loop is one problem.
     told: Vec<Text>,
     unwatched_cells: u64,
@@ -32,14 +53,14 @@ pub struct Painter {
 
 impl Painter {
     /// Returns the new problems. A wrong id or argument does not end the program, so that the next one is found too.
-    pub fn draw(&mut self, shape: Shape, arguments: &Arguments) -> Vec<Text> {
+    pub fn draw(&mut self, shape: Shape, arguments: &Arguments) -> Vec<Problem> {
         if !self.has_failed
-            && let Err(problem) = shape(self, arguments)
+            && let Err(problem) = arguments.check().and_then(|()| shape(self, arguments))
         {
-            self.has_failed = problem.key != "build-bad-argument";
+            self.has_failed = !problem.key.ends_with("-argument");
             if !self.told.contains(&problem) {
                 self.told.push(problem.clone());
-                self.problems.push(problem);
+                self.problems.push(problem.into());
             }
         }
         self.problems.dedup();
@@ -81,7 +102,7 @@ impl Painter {
         let is_due = self.unwatched_cells >= CELLS_PER_LOOK;
         self.unwatched_cells %= CELLS_PER_LOOK;
         if is_due && self.deadline.is_some_and(|it| Instant::now() > it) {
-            Err(too_slow())
+            Err(too_slow(LIMITS.time))
         } else {
             Ok(())
         }
@@ -94,7 +115,7 @@ impl Painter {
         {
             return Err(text!("build-too-many-ids", most = MAX_IDS));
         }
-        let (mut mix, mut sum) = (Vec::new(), 0.0);
+        let (mut mix, mut sum, mut total) = (Vec::new(), 0.0, 0.0);
         for part in written.split('|') {
             let (weight, id) = part.split_once('*').unwrap_or(("1", part));
             let weight = weight
@@ -102,16 +123,30 @@ impl Painter {
                 .ok()
                 .filter(|it: &f64| it.is_finite() && *it >= 0.0)
                 .ok_or_else(|| text!("build-bad-mix"))?;
-            match Block::parse(id) {
-                Ok(block) if weight > 0.0 => {
-                    sum += weight;
-                    mix.push((self.canvas.palette.insert_full(block.lasting()).0 as Ink, sum));
-                }
-                Ok(_) => {}
-                Err(problem) => self.problems.push(problem),
+            total += weight;
+            if let Some(block) = self.block(id).filter(|_| weight > 0.0) {
+                sum += weight;
+                mix.push((self.canvas.ink(block.lasting()), sum));
             }
         }
-        Ok(mix)
+        if total > 0.0 { Ok(mix) } else { Err(text!("build-bad-mix")) }
+    }
+
+    fn block(&mut self, written: &str) -> Option<Block> {
+        let words = match Block::parse(written) {
+            Ok(block) => {
+                let is_new =
+                    |it: &Text| self.left_out.len() < MAX_LEFT_OUT && !self.left_out.contains(it);
+                self.left_out.extend(left_out(written).filter(is_new));
+                return Some(block);
+            }
+            Err(words) => words,
+        };
+        let unlisted = Block::unlisted(written)
+            .filter(|it| words.key == "id-unknown" && it.to_string().len() <= MAX_UNLISTED_BYTES);
+        let is_known = unlisted.as_ref().is_some_and(|it| self.canvas.palette.contains(it));
+        self.problems.extend((!is_known).then(|| Problem { words, unlisted: unlisted.clone() }));
+        unlisted
     }
 }
 

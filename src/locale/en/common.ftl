@@ -69,6 +69,8 @@ turn-cap = This question reached its limit, { $setting }: ask for a smaller step
 turn-timeout = This question ran out of time after { $seconds } s (agent.run_timeout): try again, or ask for a smaller step.
 turn-malformed = The model keeps calling tools wrongly: try other words, or another model.
 turn-repeating = Stopped, since the same call keeps failing: { $reason }
+turn-done-already = Stopped, since the model keeps asking for what has been done already.
+call-repeated = This is done already, so it was not run again. Go on, or tell the player that it is done.
 turn-crashed = Something went wrong inside the agent: ask again. The server's log has the detail.
 
 ## Tools and commands

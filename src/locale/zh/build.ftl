@@ -3,12 +3,15 @@
 two-lines =
     { $first }
     { $second }
+two-sentences = { $first }{ $second }
 build-at-line = 第 { $line } 行：{ $problem }
 build-problems =
     没有建造任何东西。程序有这些问题：
     { $problems }
 build-empty = 程序没有设置任何方块。请在最外层调用 block() 或 box()。
 build-bad-argument = { $call } 的 { $parameter } 缺失或有误
+build-extra-argument = { $call } 多了一个参数
+build-half-bed = { $place } 处的床需要 { $other } 来放另一半。
 build-bad-mix = mix 需要方块 ID 和不小于 0 的权重，带状态的 ID 要加引号。
 build-too-long = 程序超过了 { $most } 字节。请使用循环。
 build-too-slow = 程序运行超过了 { $seconds } 秒。
@@ -17,15 +20,34 @@ build-too-many = 建筑超过了 { $most } 个方块。
 build-too-many-ids = 程序使用了超过 { $most } 种 ID，或某个 ID 超过 { $most } 字节。
 build-heights = 建筑将从 y={ $low } 延伸到 y={ $high }，但 { $dimension } 只有 y={ $lowest } 到 y={ $highest }。
 build-off-world = { $place } 在世界边界之外。
+build-custom-dimension = 无法在附加包添加的维度中建造，因为命令无法指定这种维度。
 build-takes-too-long = 这大约需要 { $minutes } 分钟（{ $commands } 条命令），上限是 { $most } 分钟。请缩小规模或少用 mix。
 
 ## Building
 
 build-summary = 建造 { $name }：{ $blocks } 个方块
+sight-progress = 正在查看地形…
+sight-too-much = 查看这片地形需要超过 { $most } 条命令。请选小一些的区域。
+build-no-free-ground = 附近没有找到这么大的空地。请到开阔的地方，或指定位置。
+obstacles = { $blocks } 个人工放置的方块，从 { $from } 到 { $to }：{ $materials }。
+obstacles-built = 那里已有：{ $builds }。
+obstacles-nearest = 手工放置的方块可能是 { $player } 的，这位玩家离得最近。
+build-overwrites = 警告：“{ $name }”会覆盖 { $obstacles }
+build-containers-stay = 容器会保持原样。
+command-overwrites = 警告：这会覆盖 { $obstacles }
 build-request = 建造“{ $name }”：{ $blocks } 个方块，从 { $from } 到 { $to }（{ $dimension }）：{ $materials }
 build-progress = 正在建造 { $name }：{ $percent }%
 build-done = { $name } 已建成：放置 { $blocks } 个方块，失败 0 个，从 { $from } 到 { $to }。{ $undo }
 build-partly = { $name } 未完成：{ $blocks } 个方块中已放置 { $placed } 个，失败 { $failed } 个，结果未知 { $unknown } 个，未发送 { $unsent } 个。{ $trouble } { $undo }
+build-left = 有 { $cells } 格是别人放置或改动过的，已保持原样。
+build-broken-open = 打开并拆除了 { $containers } 个容器，里面的物品掉落在原地。
+build-none-replaced = 这里没有名为 { $name } 的建筑，所以这是新建的，没有替换任何东西。
+build-did-not-hold = 有些方块没有留在游戏中。
+build-other-world = 期间打开了另一个世界。
+build-was-cut-short = { $player } 的 { $name } 被中断，只有一部分留在世界中。可用 AGENT 重做 建完，或用 AGENT 撤销 拆除。
+rescue-moved = { $player } 站在施工处，已被移到 { $place } 的安全地点。
+rescue-you = 你站在 { $player } 的施工处，已被移到 { $place } 的安全地点。
+rescue-impossible = { $player } 站在施工处，附近没有可以移过去的安全地点。
 build-undo-hint = 可用 AGENT 撤销 还原。
 build-no-undo = 无法撤销。
 build-origin = 程序的原点在 { $origin }。
@@ -33,15 +55,16 @@ build-turned = 为了面向玩家，它顺时针旋转了 { $degrees }°。
 build-refused-block = 游戏拒绝在 { $place } 放置 { $id }（{ $said }）。
 build-not-loaded = { $place } 所在的区块没有加载：请靠近一些，或移除世界的十个常加载区域之一。
 build-not-begun = 没有放置任何方块。{ $reason }
-build-no-snapshot = 游戏无法保存用于撤销的快照，所以没有放置任何方块。{ $reason }
-build-without-undo = 在【无法撤销】的情况下放置“{ $name }”，因为游戏无法保存快照。{ $reason }
+build-undo-impossible = 这样做将无法撤销。{ $reason }
+build-without-undo = 在【无法撤销】的情况下放置“{ $name }”。{ $reason }
+command-contents-unsaved = 游戏没能保存那里 { $blocks } 个容器或告示牌的内容。
 command-no-undo = 事先无法确定它的位置，所以无法撤销。
 
 ## Undo
 
 undo-summary = 撤销 { $player } 的 { $name }
 redo-summary = 重做 { $player } 的 { $name }
-undo-erases = { $action }。警告：这也会抹掉之后在那里建造的：{ $builds }
+undo-erases = 警告：这座建筑由旧版本保存，只能整块还原。这会抹掉 { $obstacles }
 undo-done = 已撤销：{ $name }。可用 AGENT 重做 恢复。
 redo-done = 已重做：{ $name }。
 undo-nothing = { $player } 没有可以撤销的建造。
@@ -49,7 +72,9 @@ redo-nothing = { $player } 没有可以重做的建造。
 undo-busy = { $player } 的建造还在进行。请先用 AGENT 停止 结束它。
 undo-changed = 期间有了新的建造，所以没有做任何更改。请再试一次。
 undo-gone = 无法还原 { $name }：它的快照已丢失。世界关闭后游戏不会保留快照。
-undo-unfinished = 没有完成，可以再试一次。{ $reason }
+undo-unfinished = 没有完成：还有 { $cells } 格未处理，可以再试一次。{ $reason }
+undo-no-copy = 游戏无法保存当前状态的副本，所以没有做任何更改。
+undo-unreadable = 无法读取 { $name } 的存档记录：{ $reason }
 
 ## Blueprints
 

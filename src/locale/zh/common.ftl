@@ -69,6 +69,8 @@ turn-cap = 这个问题达到了上限 { $setting }：请把任务拆小一些�
 turn-timeout = 这个问题在 { $seconds } 秒后超时（agent.run_timeout）：请重试，或把任务拆小一些。
 turn-malformed = 模型反复错误地调用工具：请换个说法或换个模型。
 turn-repeating = 同一个调用反复失败，已停止：{ $reason }
+turn-done-already = 模型反复请求已经完成的操作，已停止。
+call-repeated = 这一步已经完成，没有再次执行。请继续，或告诉玩家已经完成。
 turn-crashed = AI 内部出错：请再问一次，详情见服务器日志。
 
 ## Tools and commands

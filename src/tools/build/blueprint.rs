@@ -8,7 +8,7 @@ use super::Build;
 use crate::{
     build::MAX_PROGRAM_BYTES,
     model::{Intent, Label, Risk, Text, ToolCall, text},
-    tools::{Context, Offer, Plan, Tool, register, typed_call},
+    tools::{Context, Offer, Order, Plan, Tool, register, typed_call},
 };
 
 register!(Blueprint);
@@ -39,6 +39,13 @@ impl Tool for Blueprint {
     const NAME: &'static str = "blueprint";
     const OFFER: Offer = Offer::InGame;
     const LABEL: Label = Label(Intent::Change, Risk::High);
+
+    fn order(&self) -> Order {
+        match self.action {
+            Action::Build => Order::ON_FREE_GROUND,
+            _ => Order::default(),
+        }
+    }
 
     async fn plan(self, context: &Context) -> Result<Plan<'_>, Text> {
         let (session, name) = (

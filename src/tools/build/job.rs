@@ -3,13 +3,10 @@
 use tokio_util::sync::CancellationToken;
 
 use crate::{
-    build::{
-        Fault, Site, Snapshot,
-        history::{self, Subject},
-    },
+    build::{Ground, Site, save},
     model::{Bounds, Dimension, Text, text},
-    store::Build,
-    tools::{Claim, Context, Venue},
+    store::{Build, stamp},
+    tools::{Claim, Context},
 };
 
 pub struct Job {
@@ -19,21 +16,20 @@ pub struct Job {
 
 impl Job {
     /// Dropping the future tells the job to stop. `work` hands the job back, to be tidied up.
-    pub async fn run<T, F>(
-        context: &Context,
-        dimension: Dimension,
-        work: impl FnOnce(Self) -> F,
-    ) -> Result<T, Text>
+    pub async fn run<T, F>(context: &Context, work: impl FnOnce(Self) -> F) -> Result<T, Text>
     where
         T: Send + 'static,
         F: Future<Output = (Self, Result<T, Text>)> + Send + 'static,
     {
-        let stop = CancellationToken::new();
+        let (stop, Context { world, services, asker, config, events, .. }) =
+            (CancellationToken::new(), context.clone());
         let site = Site::new(
-            context.world.clone(),
-            context.services.store.clone(),
-            context.asker.seat.clone(),
-            dimension,
+            world,
+            services.store.clone(),
+            asker.seat,
+            config,
+            asker.language,
+            events,
             stop.clone(),
         );
         let work = work(Self { context: context.clone(), site });
@@ -46,40 +42,73 @@ impl Job {
         task.await.map_err(|_| text!("turn-crashed"))?
     }
 
-    /// Waits for any other job on this ground.
-    pub async fn claim<'a>(&self, venue: &'a dyn Venue, bounds: Bounds) -> Result<Claim<'a>, Text> {
-        let claim = venue.claim(&self.site.seat, self.site.dimension, bounds);
-        self.site.stop.run_until_cancelled(claim).await.ok_or_else(|| text!("stopped"))?
+    /// Finds out which save is open, and sets the dimension of all later commands.
+    pub async fn enter(&mut self, dimension: Dimension) -> Result<(), Text> {
+        let hosts = self.site.open().await?;
+        self.site.enter(dimension, hosts)
     }
 
-    /// `None` means that the game took no snapshot, and an admin has agreed to go on without.
-    pub async fn snapshot(
-        &mut self,
-        subject: Subject<'_>,
-        tiles: Vec<Bounds>,
-    ) -> Result<Option<Build>, Text> {
-        let not_begun = |reason| text!("build-not-begun").with("reason", reason);
-        self.site.store.builds(&self.site.seat.world).await?;
-        match Snapshot::take(&mut self.site, tiles).await {
-            Ok(before) => Ok(Some(history::begin(&self.site, subject, before).await)),
-            Err(Fault::Cut(reason)) => Err(not_begun(reason)),
-            Err(Fault::Refused(reason)) => {
-                let asking = self.context.ask_admin(vec![
-                    text!("build-without-undo", name = subject.name).with("reason", reason),
-                ]);
-                let decision = self.site.stop.run_until_cancelled(asking).await;
-                decision
-                    .unwrap_or(Err(text!("stopped")))
-                    .map(|()| None)
-                    .map_err(|reason| text!("build-no-snapshot").with("reason", reason))
-            }
+    pub fn ground(&self, bounds: Bounds) -> Ground {
+        Ground { seat: self.site.seat.clone(), dimension: self.site.dimension, bounds }
+    }
+
+    /// Waits for any other job on this ground.
+    pub async fn claim(&self, ground: Ground) -> Result<Claim, Text> {
+        self.until_stopped(self.context.venue.claim(ground)).await
+    }
+
+    pub async fn until_stopped<T>(
+        &self,
+        wait: impl Future<Output = Result<T, Text>>,
+    ) -> Result<T, Text> {
+        self.site.stop.run_until_cancelled(wait).await.ok_or_else(|| text!("stopped"))?
+    }
+
+    /// Gives the save its mark, without which there is no undo.
+    pub async fn mark_save(&mut self, name: &str) -> Result<(), Text> {
+        if self.site.save.is_some() {
+            return Ok(());
+        }
+        // No build is in this dimension, so the claim only keeps two jobs from giving a mark each.
+        let claim = self
+            .claim(Ground { dimension: Dimension::Custom, ..self.ground(Bounds::at([0; 3])) })
+            .await?;
+        let marked = save::mark(&mut self.site).await?;
+        drop(claim);
+        match marked {
+            Ok(()) => Ok(()),
+            Err(reason) => self.ask_without_undo(name, reason).await,
         }
     }
 
-    pub async fn finish(&mut self, record: Option<&Build>, has_changed: bool) {
-        self.site.leave().await;
-        if let Some(record) = record {
-            history::end(&self.site, record, has_changed).await;
+    /// It succeeds once an admin has agreed to go on. No standing approval does that.
+    pub async fn ask_without_undo(&self, name: &str, reason: Text) -> Result<(), Text> {
+        let asking = self.context.ask_admin(vec![
+            text!("build-without-undo", name = name).with("reason", reason.clone()),
+        ]);
+        self.until_stopped(asking)
+            .await
+            .map_err(|refusal| text!("build-undo-impossible").with("reason", reason.and(refusal)))
+    }
+
+    /// The record of a build that is about to begin.
+    pub fn record(&self, name: &str, bounds: Bounds) -> Build {
+        let at = stamp();
+        Build {
+            at,
+            changed_at: at,
+            player: self.site.seat.player.clone(),
+            name: name.to_owned(),
+            dimension: self.site.dimension,
+            tiles: vec![bounds],
+            save: self.site.save.clone(),
+            unfinished: false,
+            is_told: false,
+            snapshot: String::new(),
+            is_undone: false,
+            pose: None,
+            replaces: false,
+            pending: None,
         }
     }
 }

@@ -1,7 +1,10 @@
 //! The `build` tool.
 
+mod applying;
 mod blueprint;
-pub(super) mod job;
+pub(super) mod commands;
+mod job;
+mod planning;
 mod undo;
 
 use std::time::Duration;
@@ -12,29 +15,27 @@ use serde::Deserialize;
 pub use blueprint::typed_blueprint;
 pub use undo::{is_typed_undo, typed_undo};
 
-use super::{Context, Offer, Plan, Tool, register};
+use super::{Context, Offer, Order, Plan, Tool, register};
 use crate::{
     bedrock::{block::Block, chat},
-    build::{
-        self, Count, Layout, Pose,
-        history::{self, Subject},
-        survey::{Plot, Survey},
-    },
-    model::{Bounds, Event, Intent, Label, Risk, Text, clip, spaced, text},
+    build::{Count, Design, Way, history, survey::Plot, verifying},
+    model::{Bounds, Intent, Label, Risk, Text, clip, spaced, text},
     policy::Effect,
     store,
 };
+use applying::{Application, with_remarks};
 use job::Job;
+use planning::{Planned, Wish};
 
 register!(Build);
 
 /// What a member may build unasked.
 const MODEST_BLOCKS: u64 = 10_000;
-/// Of the box around it, all of which an undo puts back.
+/// Of the box around it.
 const MODEST_VOLUME: u64 = 50_000;
 const MODEST_REACH: i32 = 64;
-/// In a longer build, the asker may walk out of range.
-const BRIEF: Duration = Duration::from_secs(3);
+/// An older look is checked again before the build begins.
+const FRESH: Duration = Duration::from_secs(3);
 
 /// Build any structure with a JavaScript program. Use this, not fill or setblock. Players can undo it.
 /// Axes: x east, y up, z south. Start at 0,0,0. y=0 is the first layer above ground. The front is the lowest z.
@@ -51,11 +52,11 @@ const BRIEF: Duration = Duration::from_secs(3);
 pub struct Build {
     name: Option<String>,
     program: String,
-    /// World x,y,z of the origin. Omit it to build in front of the player
+    /// World x,y,z of the origin. Omit it to build on free ground near the player
     at: Option<[f64; 3]>,
     /// Build where the player is looking
     there: Option<bool>,
-    /// A changed version of the last build, in its place
+    /// A changed version of the build of this name, in its place
     replace: Option<bool>,
 }
 
@@ -64,80 +65,61 @@ impl Tool for Build {
     const OFFER: Offer = Offer::InGame;
     const LABEL: Label = Label(Intent::Change, Risk::High);
 
-    async fn plan(self, context: &Context) -> Result<Plan<'_>, Text> {
-        let name = chat::plain(
-            &context.config.redactor.redact(self.name.as_deref().unwrap_or(Self::NAME)),
-        );
-        let name = clip(&name.split_whitespace().collect::<Vec<_>>().join(" "), 40).into_owned();
-        let source = self.program.clone();
-        let (bounds, canvas) =
-            build::compute(move || build::run(&source).map(|canvas| (canvas.bounds(), canvas)))
-                .await??;
-        let survey = Survey::take(&*context.world, &context.asker).await?;
-        let far = f64::from(Bounds::FARTHEST);
-        let world = &*context.world;
-        let mut standing = context.services.store.builds(&context.asker.seat.world).await?;
-        standing.retain(|it| it.dimension == survey.asker.dimension && !it.is_undone);
-        let replaced = if self.replace == Some(true) {
-            history::versions(&standing, &context.asker.seat.player)
-        } else {
-            Vec::new()
-        };
-        let fixed = self
-            .at
-            .map(|origin| (0, origin.map(|it| it.floor().clamp(-far, far) as i32)))
-            .or(replaced.first().and_then(|it| it.pose));
-        let plot = match fixed {
-            Some((quarters, shift)) => Plot { pose: Pose { quarters, shift }, uneven: None },
-            None => {
-                let sighted = if self.there == Some(true) && world.can("get_look_block") {
-                    Some(survey.sighted(world).await?)
-                } else if self.there == Some(true) {
-                    context.emit(Event::Notice(text!("build-no-sight"))).await;
-                    None
-                } else {
-                    None
-                };
-                let built = standing
-                    .iter()
-                    .filter(|it| it.pose.is_some())
-                    .filter_map(|it| Bounds::around(it.tiles.iter().copied()));
-                survey.plot(world, bounds, sighted, built.collect()).await
-            }
-        };
-        let pose = plot.pose;
-        let occupied = survey.occupied();
-        let layout = build::compute(move || Layout::new(&canvas, pose, &occupied)).await?;
-        layout.check(survey.asker.dimension)?;
-
-        let summary = text!("build-summary", name = name, blocks = layout.blocks())
-            .render(context.asker.language);
-        let mut effects = vec![effect(&name, &layout, &survey)];
-        let erased: Vec<String> = replaced
-            .iter()
-            .flat_map(|it| history::in_the_way(&standing, it))
-            .map(|it| format!("{} ({})", it.name, it.player))
-            .collect();
-        if let Some(old) = replaced.first().filter(|_| !erased.is_empty()) {
-            let shown = text!("undo-erases", builds = erased.join(", "))
-                .with("action", text!("undo-summary", name = old.name, player = old.player));
-            effects.push(Effect::Undo { shown, is_own: true, erases_later_builds: true });
+    fn order(&self) -> Order {
+        match self.at.is_some() || self.there == Some(true) || self.replace == Some(true) {
+            true => Order::AT_GIVEN_PLACE,
+            false => Order::ON_FREE_GROUND,
         }
-        let work = Job::run(context, survey.asker.dimension, move |mut job: Job| async move {
-            job.site.is_brief = layout.estimate() < BRIEF;
-            let outcome = carry_out(&mut job, &name, &self.program, &layout, plot, &replaced).await;
+    }
+
+    async fn plan(self, context: &Context) -> Result<Plan<'_>, Text> {
+        let tidied = |name: String| {
+            let name = chat::plain(&context.config.redactor.redact(&name));
+            Some(clip(&name.split_whitespace().collect::<Vec<_>>().join(" "), 40).into_owned())
+                .filter(|it| !it.is_empty())
+        };
+        let (name, far) = (self.name.and_then(tidied), f64::from(Bounds::FARTHEST));
+        let wish = Wish {
+            name: name.clone(),
+            at: self.at.map(|origin| origin.map(|it| it.floor().clamp(-far, far) as i32)),
+            there: self.there == Some(true),
+            replace: self.replace == Some(true),
+        };
+        let mut design = Design::of(&self.program).await?;
+        let mut remarks = std::mem::take(&mut design.left_out);
+        let planned = Job::run(context, |mut job| async {
+            let planned = planning::plan(&mut job, design, wish).await;
+            (job, planned)
+        })
+        .await?;
+        let name = name
+            .or_else(|| Some(planned.replaced.as_ref()?.name.clone()))
+            .unwrap_or(Self::NAME.into());
+        if self.replace == Some(true) && planned.replaced.is_none() {
+            remarks.push(text!("build-none-replaced", name = name));
+        }
+
+        let summary = text!("build-summary", name = name, blocks = planned.materials.total());
+        let mut effects = vec![effect(&name, &planned)];
+        effects.extend(planned.warning.clone().map(|warning| {
+            let shown = text!("build-overwrites", name = name).with("obstacles", warning);
+            let stays =
+                planned.proposal.obstacles.has_container().then(|| text!("build-containers-stay"));
+            Effect::Overwrite(stays.into_iter().fold(shown, Text::and))
+        }));
+        let work = Job::run(context, |mut job| async move {
+            let outcome = carry_out(&mut job, &name, &self.program, planned, remarks).await;
             (job, outcome)
         });
-        Ok(Plan::new(summary, effects, work).alone())
+        Ok(Plan::new(summary.render(context.asker.language), effects, work).alone())
     }
 }
 
-fn effect(name: &str, layout: &Layout, survey: &Survey) -> Effect {
-    let (bounds, dimension) = (layout.bounds, survey.asker.dimension.id());
-    let modest = layout.blocks() <= MODEST_BLOCKS
+fn effect(name: &str, Planned { survey, plot, bounds, materials, .. }: &Planned) -> Effect {
+    let modest = materials.total() <= MODEST_BLOCKS
         && bounds.volume() <= MODEST_VOLUME
-        && bounds.reach_from(survey.asker.cell) <= MODEST_REACH
-        && !layout.uses(Block::is_privileged)
+        && bounds.reach_from(survey.asker.cell) - plot.detour <= MODEST_REACH
+        && !materials.has(Block::is_privileged)
         && !survey
             .others
             .iter()
@@ -145,107 +127,129 @@ fn effect(name: &str, layout: &Layout, survey: &Survey) -> Effect {
     let shown = text!(
         "build-request",
         name = name,
-        blocks = layout.blocks(),
+        blocks = materials.total(),
         from = spaced(bounds.low),
         to = spaced(bounds.high),
-        dimension = dimension,
-        materials = layout.materials()
+        dimension = survey.asker.dimension.id(),
+        materials = materials.listed()
     );
-    Effect::Build { shown, hazardous: layout.uses(Block::is_hazardous), modest }
+    Effect::Build { shown, hazardous: materials.has(Block::is_hazardous), modest }
 }
 
 async fn carry_out(
     job: &mut Job,
     name: &str,
     program: &str,
-    layout: &Layout,
-    Plot { pose, uneven }: Plot,
-    replaced: &[store::Build],
+    planned: Planned,
+    remarks: Vec<Text>,
 ) -> Result<String, Text> {
-    let (services, venue) = (job.context.services.clone(), job.context.venue.clone());
-    let mut tiles = layout.tiles.clone();
-    tiles.extend(
-        replaced
-            .iter()
-            .take(1)
-            .flat_map(|it| &it.tiles)
-            .filter(|&&old| !layout.tiles.iter().any(|it| it.joined(old) == *it)),
-    );
-    let _claim =
-        job.claim(&*venue, Bounds::around(tiles.iter().copied()).unwrap_or(layout.bounds)).await?;
-    let record = job
-        .snapshot(
-            Subject {
-                name,
-                pose: Some((pose.quarters, pose.shift)),
-                replaces: !replaced.is_empty(),
+    let Planned {
+        survey,
+        plot,
+        bounds,
+        materials,
+        proposal,
+        steps,
+        replaced,
+        reach,
+        neighbours,
+        save,
+        seen_at,
+        reservation: _reservation,
+        ..
+    } = planned;
+    let mut edit = proposal.edit;
+    let prepared = async {
+        job.enter(survey.asker.dimension).await?;
+        if save.is_some() && save != job.site.save {
+            return Err(text!("build-other-world"));
+        }
+        job.mark_save(name).await?;
+        let claim = job.claim(job.ground(reach)).await?;
+        // The gate has not seen what another job has done there meanwhile.
+        let versions =
+            |builds: &[store::Build]| builds.iter().map(|it| it.changed_at).collect::<Vec<_>>();
+        if versions(&history::present_in(&job.site, reach).await?) != versions(&neighbours) {
+            return Err(text!("undo-changed"));
+        }
+        let is_fresh = seen_at.elapsed() < FRESH;
+        Ok((
+            claim,
+            if is_fresh {
+                0
+            } else {
+                verifying::drop_changed(&mut job.site, &mut edit, Way::Forward).await?
             },
-            tiles,
-        )
-        .await?;
+        ))
+    };
+    let (_claim, changed) =
+        prepared.await.map_err(|reason| text!("build-not-begun").with("reason", reason))?;
+
+    let Plot { pose, uneven, .. } = plot;
+    let build = store::Build {
+        pose: Some((pose.quarters, pose.shift)),
+        replaces: replaced.is_some(),
+        ..job.record(name, edit.bounds().map_or(bounds, |it| it.joined(bounds)))
+    };
+    let is_undoable = build.save.is_some();
+    let (store, seat) = (job.site.store.clone(), job.site.seat.clone());
     job.context.session.keep_last_program(program);
     if job.context.asker.remote.is_some() {
         // The build counts as the host's, who may want it as a blueprint.
-        services.store.session(&job.site.seat).await?.keep_last_program(program);
+        store.session(&seat).await?.keep_last_program(program);
     }
-    record
-        .iter()
-        .for_each(|build| services.store.keep_program(&job.site.seat.world, build, program));
-    for version in replaced {
-        // If its snapshot is gone, the new version is built over the old.
-        let _ = version.snapshot().restore(&mut job.site).await;
-    }
-    let count = build::place(&mut job.site, layout, name, &job.context.events).await;
-    job.finish(record.as_ref(), count.placed + count.unknown > 0 || !replaced.is_empty()).await;
+    let steps = Some(steps).filter(|_| changed == 0);
+    let mut count =
+        Application { build: build.clone(), edit, way: Way::Forward, steps, is_new: true }
+            .run(job)
+            .await?;
+    store.keep_program(&seat.world, &build, program);
+    count.left += proposal.left + changed;
 
-    let report = report(name, layout, &count, record.is_some());
+    let undo = match store
+        .builds(&seat.world)
+        .await
+        .is_ok_and(|all| all.iter().all(|it| it.at != build.at))
+    {
+        _ if !is_undoable => text!("build-no-undo"),
+        true => text!("verbatim", words = ""),
+        false => text!("build-undo-hint"),
+    };
+    let report =
+        with_remarks(report(name, materials.total(), bounds, &count).with("undo", undo), &count);
     // The player gets our count, whatever the model makes of it.
     let context = &job.context;
     if !context.is_typed || job.site.stop.is_cancelled() {
-        context.emit(Event::Notice(report.clone())).await;
+        job.site.notify(report.clone()).await;
     }
-    let placing = if pose.quarters == 0 {
-        text!("build-origin", origin = spaced(pose.shift))
-    } else {
-        text!("build-turned", degrees = pose.quarters * 90)
+    let placing = match pose.quarters {
+        0 => text!("build-origin", origin = spaced(pose.shift)),
+        quarters => text!("build-turned", degrees = quarters * 90),
     };
     let ground = uneven.map(|[low, high]| text!("build-uneven", low = low, high = high));
+    let for_model = [placing].into_iter().chain(ground).filter(|_| !context.is_typed);
     match count.trouble {
         Some(_) => Err(report),
-        None if context.is_typed => Ok(context.worded(&report)),
-        None => Ok([report, placing]
-            .iter()
-            .chain(&ground)
-            .map(|it| context.worded(it))
-            .collect::<Vec<_>>()
-            .join(" ")),
+        None => Ok(context.worded(&for_model.chain(remarks).fold(report, Text::and))),
     }
 }
 
-fn report(name: &str, layout: &Layout, count: &Count, is_undoable: bool) -> Text {
-    let (blocks, Bounds { low, high }) = (layout.blocks(), layout.bounds);
-    let undo = match count.placed + count.unknown {
-        0 => text!("verbatim", words = ""),
-        _ if is_undoable => text!("build-undo-hint"),
-        _ => text!("build-no-undo"),
-    };
-    let report = match &count.trouble {
+fn report(name: &str, blocks: u64, Bounds { low, high }: Bounds, count: &Count) -> Text {
+    let (placed, Count { failed, unknown, unsent, .. }) =
+        (blocks.saturating_sub(count.missed()), count);
+    match count.trouble.clone() {
         None => {
-            text!("build-done", name = name, blocks = blocks, from = spaced(low), to = spaced(high))
+            text!("build-done", name = name, blocks = placed, from = spaced(low), to = spaced(high))
         }
-        Some(trouble) => {
-            let unsent = blocks - count.placed - count.failed - count.unknown;
-            text!(
-                "build-partly",
-                name = name,
-                blocks = blocks,
-                placed = count.placed,
-                failed = count.failed,
-                unknown = count.unknown,
-                unsent = unsent
-            )
-            .with("trouble", trouble.clone())
-        }
-    };
-    report.with("undo", undo)
+        Some(trouble) => text!(
+            "build-partly",
+            name = name,
+            blocks = blocks,
+            placed = placed,
+            failed = failed,
+            unknown = unknown,
+            unsent = unsent
+        )
+        .with("trouble", trouble),
+    }
 }

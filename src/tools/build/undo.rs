@@ -6,13 +6,16 @@ use schemars::JsonSchema;
 use serde::Deserialize;
 use serde_json::json;
 
-use super::job::Job;
+use super::{
+    applying::{Application, with_remarks},
+    job::Job,
+};
 use crate::{
-    build::history::{self, Way},
-    model::{Bounds, Intent, Label, PlayerName, Risk, Role, Seat, Text, ToolCall, text},
+    build::{Ground, Way, history, snapshot, verifying},
+    model::{Intent, Label, PlayerName, Risk, Role, Seat, Text, ToolCall, text},
     policy::Effect,
     store::Build,
-    tools::{Context, Offer, Plan, TYPED_ID, Tool, register, typed_call},
+    tools::{Context, Offer, Order, Plan, TYPED_ID, Tool, register, typed_call},
 };
 
 register!(Undo);
@@ -42,9 +45,13 @@ impl Tool for Undo {
     const OFFER: Offer = Offer::InGame;
     const LABEL: Label = Label(Intent::Change, Risk::High);
 
+    fn order(&self) -> Order {
+        Order::AT_GIVEN_PLACE
+    }
+
     async fn plan(self, context: &Context) -> Result<Plan<'_>, Text> {
         let (asker, way) =
-            (&context.asker, if self.redo == Some(true) { Way::Redo } else { Way::Undo });
+            (&context.asker, if self.redo == Some(true) { Way::Forward } else { Way::Back });
         let other = self
             .player
             .as_deref()
@@ -62,65 +69,89 @@ impl Tool for Undo {
         tokio::time::timeout(ENDING_TIME, context.venue.idle(&seat))
             .await
             .map_err(|_| text!("undo-busy", player = seat.player))?;
-        let (build, erased) = look(context, &seat, way).await?;
+        let (build, warning) = Job::run(context, |mut job| {
+            job.site.seat = seat.clone();
+            async move {
+                let found = find(&mut job, way).await;
+                (job, found)
+            }
+        })
+        .await?;
 
-        let action = if way == Way::Undo {
-            text!("undo-summary", name = build.name, player = build.player)
-        } else {
-            text!("redo-summary", name = build.name, player = build.player)
+        let shown = match way {
+            Way::Back => text!("undo-summary", name = build.name, player = build.player),
+            Way::Forward => text!("redo-summary", name = build.name, player = build.player),
         };
-        let summary = action.render(asker.language);
-        let shown = if erased.is_empty() {
-            action
-        } else {
-            text!("undo-erases", builds = erased.join(", ")).with("action", action)
-        };
+        let summary = shown.render(asker.language);
         // A guest may take back what was approved, and needs a new yes to put it there again.
-        let is_own = is_own && (way == Way::Undo || asker.role >= Role::Member);
-        let effect = Effect::Undo { shown, is_own, erases_later_builds: !erased.is_empty() };
-        let work = Job::run(context, build.dimension, move |mut job: Job| async move {
+        let is_own = is_own && (way == Way::Back || asker.role >= Role::Member);
+        let erasing =
+            warning.map(|it| Effect::Overwrite(text!("undo-erases").with("obstacles", it)));
+        let effects = [Effect::Undo { shown, is_own }].into_iter().chain(erasing).collect();
+        let work = Job::run(context, move |mut job| async move {
             job.site.seat = seat;
-            let outcome = exchange(&mut job, &(build, erased), way).await;
+            let outcome = carry_out(&mut job, build, way).await;
             (job, outcome)
         });
-        Ok(Plan::new(summary, vec![effect], work).alone())
+        Ok(Plan::new(summary, effects, work).alone())
     }
 }
 
-/// The build that is next, and the other players' builds that would go with it.
-async fn look(context: &Context, seat: &Seat, way: Way) -> Result<(Build, Vec<String>), Text> {
-    let builds = context.services.store.builds(&seat.world).await?;
-    let nothing = || {
-        if way == Way::Undo {
-            text!("undo-nothing", player = seat.player)
-        } else {
-            text!("redo-nothing", player = seat.player)
-        }
-    };
-    let build = history::next(&builds, &seat.player, way).ok_or_else(nothing)?;
-    Ok((
-        build.clone(),
-        history::in_the_way(&builds, build)
-            .iter()
-            .map(|it| format!("{} ({})", it.name, it.player))
-            .collect(),
-    ))
+async fn next(job: &Job, way: Way) -> Result<Build, Text> {
+    let (site, player) = (&job.site, &job.site.seat.player);
+    let builds = site.store.builds(&site.seat.world).await?;
+    history::next(&builds, player, site.save.as_deref(), way).cloned().ok_or_else(|| match way {
+        Way::Back => text!("undo-nothing", player = player),
+        Way::Forward => text!("redo-nothing", player = player),
+    })
 }
 
-async fn exchange(job: &mut Job, planned: &(Build, Vec<String>), way: Way) -> Result<String, Text> {
-    let (venue, build) = (job.context.venue.clone(), &planned.0);
-    let _claim = job
-        .claim(&*venue, Bounds::around(build.tiles.iter().copied()).unwrap_or(Bounds::at([0; 3])))
-        .await?;
-    // Someone may have built there while this waited, and the gate has not seen that.
-    if look(&job.context, &job.site.seat, way).await? != *planned {
+/// The build that is next, and what its snapshot would erase, if it has one.
+async fn find(job: &mut Job, way: Way) -> Result<(Build, Option<Text>), Text> {
+    let hosts = job.site.open().await?;
+    let build = next(job, way).await?;
+    if !build.has_snapshot() {
+        return Ok((build, None));
+    }
+    job.site.enter(build.dimension, hosts)?;
+    let warning = snapshot::obstacles(&mut job.site, &build).await?.shown(&job.site).await?;
+    Ok((build, warning))
+}
+
+async fn carry_out(job: &mut Job, planned: Build, way: Way) -> Result<String, Text> {
+    let ground = Ground { dimension: planned.dimension, ..job.ground(planned.bounds()) };
+    let _claim = job.claim(ground).await?;
+    job.enter(planned.dimension).await?;
+    let build = next(job, way).await?;
+    if build.changed_at != planned.changed_at {
         return Err(text!("undo-changed"));
     }
-    job.site.is_brief = true;
-    history::exchange(&mut job.site, build).await?;
-    Ok(job.context.worded(&if way == Way::Undo {
-        text!("undo-done", name = build.name)
-    } else {
-        text!("redo-done", name = build.name)
-    }))
+    let done = match way {
+        Way::Back => text!("undo-done", name = build.name),
+        Way::Forward => text!("redo-done", name = build.name),
+    };
+    let site = &mut job.site;
+    if build.has_snapshot() {
+        return snapshot::exchange(site, &build).await.map(|()| job.context.worded(&done));
+    }
+    let mut edit = history::read(site, &build).await?;
+    verifying::find_changes(site, &mut edit, false).await?;
+    let left = verifying::settle(site, &mut edit).await?
+        + history::yield_to_later(site, &build, &mut edit, way).await?
+        + verifying::drop_changed(site, &mut edit, way).await?;
+    let mut count = Application { build, edit, way, steps: None, is_new: false }.run(job).await?;
+    count.left += left;
+
+    let unfinished = |reason| {
+        text!("undo-unfinished", cells = count.failed + count.unknown + count.unsent)
+            .with("reason", reason)
+    };
+    let report = with_remarks(count.trouble.clone().map_or(done, unfinished), &count);
+    // The player learns what is not as they may expect, whatever the model makes of it.
+    if count.missed() + count.broken_open > 0
+        && (!job.context.is_typed || job.site.stop.is_cancelled())
+    {
+        job.site.notify(report.clone()).await;
+    }
+    if count.trouble.is_some() { Err(report) } else { Ok(job.context.worded(&report)) }
 }

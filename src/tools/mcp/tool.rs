@@ -79,7 +79,9 @@ impl RemoteTool {
         if !harmless && call.len() > MAX_ARGUMENT_BYTES {
             return Err(text!("mcp-arguments-too-long", most = MAX_ARGUMENT_BYTES));
         }
-        Ok(Plan::new(call.clone(), vec![Effect::Outside { call, harmless }], self.call(arguments)))
+        let plan =
+            Plan::new(call.clone(), vec![Effect::Outside { call, harmless }], self.call(arguments));
+        Ok(Plan { is_alone: !harmless, ..plan })
     }
 
     async fn call(self, arguments: Value) -> Result<String, Text> {

@@ -32,9 +32,10 @@ impl Library {
     }
 
     /// `None` if nothing has changed, and otherwise the new problems.
-    pub fn scan(&mut self) -> Option<Vec<Text>> {
-        let mut found = BTreeMap::new();
-        find(&self.dir, 0, &mut found);
+    pub async fn scan(&mut self) -> Option<Vec<Text>> {
+        let (dir, mut found) = (self.dir.clone(), BTreeMap::new());
+        let finding = move || (find(&dir, 0, &mut found), found).1;
+        let found = tokio::task::spawn_blocking(finding).await.ok()?;
         if found.iter().eq(self.files.iter().map(|(path, (stamp, _))| (path, stamp))) {
             return None;
         }
@@ -45,7 +46,9 @@ impl Library {
                 match Script::load(
                     &path,
                     &path.strip_prefix(&self.dir).unwrap_or(&path).to_string_lossy(),
-                ) {
+                )
+                .await
+                {
                     Ok(fresh) => script = Some(Some(Arc::new(fresh))),
                     Err(problem) => problems.push(problem),
                 }

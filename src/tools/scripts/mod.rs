@@ -11,21 +11,22 @@ use std::{
 
 use serde_json::Value;
 use tokio::{
-    sync::{SetOnce, mpsc},
+    sync::SetOnce,
     time::{Instant, timeout_at},
 };
 
-pub use engine::Request;
+pub use engine::{Request, Task};
 pub use library::Library;
 
-use super::{Context, Plan, ToolError, command};
+use super::{Changed, Context, Plan, ToolError, command};
 use crate::{
     config::read_text,
     model::{Event, Text, ToolSpec, clip, foreign, lock, text},
+    script::Process,
 };
 
 const SCAN_INTERVAL: Duration = Duration::from_millis(400);
-/// A few of the engine's own loops cannot be interrupted, so a scan may never end.
+/// Many scripts that are slow to load would hold up the first question.
 const FIRST_SCAN_WAIT: Duration = Duration::from_secs(10);
 
 pub struct Script {
@@ -37,11 +38,14 @@ pub struct Script {
 }
 
 impl Script {
-    /// It runs the file's own code, so it blocks.
-    fn load(path: &Path, file: &str) -> Result<Self, Text> {
+    async fn load(path: &Path, file: &str) -> Result<Self, Text> {
         let source = read_text(path)?.ok_or_else(|| text!("file-missing", path = file))?;
-        let about = engine::metadata(file, &source)?;
-        let broken = |reason: Text| text!("script-broken", place = file).with("reason", reason);
+        let (task, broken) = (Task { file: file.to_owned(), source, call: None }, |reason| {
+            engine::broken(file, reason)
+        });
+        let named =
+            |reason: Text| if reason.key == "script-broken" { reason } else { broken(reason) };
+        let about: Value = Process::run(Task::KIND, &task, task.time()).await.map_err(named)?;
         let spec = foreign::spec(&about)
             .filter(|it| Some(it.name.as_str()) == foreign::own_name(&about))
             .ok_or_else(|| broken(text!("script-bad-name")))?;
@@ -49,8 +53,8 @@ impl Script {
             jsonschema::validator_for(foreign::input_schema(&about).unwrap_or(&Value::Bool(true)));
         Ok(Self {
             spec,
-            file: file.to_owned(),
-            source,
+            file: task.file,
+            source: task.source,
             validator: validator.map_err(|error| {
                 broken(text!("verbatim", words = format!("input_schema: {error}")))
             })?,
@@ -71,25 +75,23 @@ impl Script {
         }
     }
 
-    /// Runs it on a thread of its own. `serve` is given all that it asks for on its way.
-    pub async fn run<F: Future<Output = ()>>(
+    /// `serve` answers all that it asks for on its way. Dropping the future kills it.
+    pub async fn run<F: Future<Output = Result<String, Text>>>(
         self: Arc<Self>,
         arguments: Value,
         player: String,
         serve: impl Fn(Request) -> F,
     ) -> Result<String, Text> {
-        let (sender, mut requests) = mpsc::channel(8);
-        let running = tokio::task::spawn_blocking(move || {
-            engine::execute(&self.file, &self.source, &arguments, &player, sender)
-        });
-        // A few of the engine's own loops cannot be interrupted.
-        while let Some(request) = tokio::time::timeout(engine::TIME * 4, requests.recv())
-            .await
-            .map_err(|_| engine::too_slow())?
-        {
-            serve(request).await;
+        let task = Task {
+            file: self.file.clone(),
+            source: self.source.clone(),
+            call: Some((arguments, player)),
+        };
+        let mut process = Process::start(Task::KIND, &task, task.time()).await?;
+        while let Some(request) = process.question().await? {
+            process.answer(&serve(request).await).await?;
         }
-        foreign::outcome(&running.await.map_err(|_| text!("turn-crashed"))??)
+        foreign::outcome(&process.outcome().await?)
     }
 
     /// It can do nothing but run commands, and each of those passes the gate by itself.
@@ -99,28 +101,27 @@ impl Script {
         context: &Context,
     ) -> Result<Plan<'_>, ToolError> {
         self.check(&arguments).map_err(ToolError::Malformed)?;
-        let serve = move |request| async move {
-            match request {
-                Request::Commands(lines, answer) => {
-                    _ = answer.send(command::run_for_script(lines, context).await)
+        let changed = Changed::default();
+        let noted = changed.clone();
+        let serve = move |request| {
+            let changed = noted.clone();
+            async move {
+                match request {
+                    Request::Commands(lines) => {
+                        return command::run_for_script(lines, &changed, context).await;
+                    }
+                    Request::Event(words) => {
+                        let words = context.config.redactor.redact(&words);
+                        context.emit(Event::Progress(text!("verbatim", words = words))).await;
+                    }
+                    Request::Log(line) => tracing::info!("{line}"),
                 }
-                Request::Event(words) => {
-                    context
-                        .emit(Event::Progress(text!(
-                            "verbatim",
-                            words = context.config.redactor.redact(&words)
-                        )))
-                        .await
-                }
-                Request::Log(line) => tracing::info!("{line}"),
+                Ok(String::new())
             }
         };
-        Ok(Plan::new(
-            self.spec.name.clone(),
-            Vec::new(),
-            self.run(arguments, context.asker.seat.player.to_string(), serve),
-        )
-        .alone())
+        let (name, player) = (self.spec.name.clone(), context.asker.seat.player.to_string());
+        let plan = Plan::new(name, Vec::new(), self.run(arguments, player, serve));
+        Ok(Plan { changed, ..plan.alone() })
     }
 }
 
@@ -140,17 +141,17 @@ impl Scripts {
             scanned: SetOnce::new(),
         });
         let watched: Weak<Self> = Arc::downgrade(&scripts);
-        std::thread::spawn(move || {
+        tokio::spawn(async move {
             let mut library = Library::new(dir);
             while let Some(scripts) = watched.upgrade() {
-                if let Some(news) = library.scan() {
+                if let Some(news) = library.scan().await {
                     news.iter().for_each(|problem| tracing::warn!("{problem}"));
                     *lock(&scripts.live) = library.scripts();
                     tracing::info!(count = lock(&scripts.live).len(), "script tools loaded");
                 }
                 let _ = scripts.scanned.set(());
                 drop(scripts);
-                std::thread::sleep(SCAN_INTERVAL);
+                tokio::time::sleep(SCAN_INTERVAL).await;
             }
         });
         scripts

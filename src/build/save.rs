@@ -1,0 +1,42 @@
+//! Tells one save of the game from another. Worlds have no id, and all of a host's share a name.
+//!
+//! A save gets one scoreboard objective with a random name, which is kept with it.
+
+use rand::{RngExt, distr::Alphanumeric};
+
+use super::Site;
+use crate::model::{Answer, CommandLine, Text, World, clip, text};
+
+pub const LIST: &str = "scoreboard objectives list";
+const PREFIX: &str = "mcbeagent";
+/// Older games take names of 16 characters.
+const RANDOM_CHARACTERS: usize = 7;
+
+/// The mark in the answer to `LIST`. The words around it are translated, but the name is our own.
+pub fn mark_in(list: &Answer) -> Option<String> {
+    let words = list.message.split(|c: char| !c.is_ascii_alphanumeric());
+    let marks = words.filter_map(|it| {
+        it.get(it.find(PREFIX)?..).filter(|it| it.len() == PREFIX.len() + RANDOM_CHARACTERS)
+    });
+    marks.min().map(str::to_owned)
+}
+
+/// The mark of the save that is open, if it has one and the game tells.
+pub async fn open_in(world: &dyn World) -> Option<String> {
+    mark_in(&world.run(CommandLine::fixed(LIST)).await.answer().ok()?)
+}
+
+/// Gives the open save a mark, unless it has one. The inner error is the game's refusal.
+pub async fn mark(site: &mut Site) -> Result<Result<(), Text>, Text> {
+    site.open().await?;
+    if site.save.is_some() {
+        return Ok(Ok(()));
+    }
+    let random: String =
+        rand::rng().sample_iter(Alphanumeric).take(RANDOM_CHARACTERS).map(char::from).collect();
+    let add = format!("scoreboard objectives add {PREFIX}{} dummy", random.to_lowercase());
+    let answers = site.ask(vec![add, LIST.into()]).await?;
+    site.save = answers.last().and_then(mark_in);
+    let said = answers.first().map(|it| clip(&it.message, 100)).unwrap_or_default();
+    Ok(site.save.as_ref().map(drop).ok_or_else(|| text!("command-failed", said = said)))
+}

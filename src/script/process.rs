@@ -1,0 +1,91 @@
+//! The server's end: it starts a process for one task, and kills it when it is dropped.
+
+use std::{io, path::PathBuf, process::Stdio, time::Duration};
+
+use serde::{Serialize, de::DeserializeOwned};
+use tokio::{
+    io::{AsyncBufReadExt, AsyncWriteExt, BufReader, Lines},
+    process::{Child, ChildStdin, ChildStdout, Command},
+    time::timeout,
+};
+
+use super::{Report, VERB, too_slow};
+use crate::model::{Text, text};
+
+/// For a process to start, and to hand over its outcome.
+const HANDOVER_TIME: Duration = Duration::from_secs(20);
+/// The engine mostly ends a slow script by itself, and can then name the line.
+const OVERTIME: Duration = Duration::from_secs(1);
+
+pub struct Process {
+    _child: Child,
+    input: ChildStdin,
+    output: Lines<BufReader<ChildStdout>>,
+    /// How long the JavaScript may be silent.
+    time: Duration,
+}
+
+fn failed(reason: impl std::fmt::Display) -> Text {
+    text!("script-host-failed", reason = reason)
+}
+
+fn own_program() -> io::Result<PathBuf> {
+    // This one still works after an update has replaced the file.
+    if cfg!(target_os = "linux") { Ok("/proc/self/exe".into()) } else { std::env::current_exe() }
+}
+
+impl Process {
+    pub async fn start(kind: &str, task: &impl Serialize, time: Duration) -> Result<Self, Text> {
+        let mut command = Command::new(own_program().map_err(failed)?);
+        command.args([VERB, kind]).stdin(Stdio::piped()).stdout(Stdio::piped());
+        let mut child = command.stderr(Stdio::null()).kill_on_drop(true).spawn().map_err(failed)?;
+        let (input, output) =
+            child.stdin.take().zip(child.stdout.take()).ok_or_else(|| failed("no pipe"))?;
+        let mut process =
+            Self { _child: child, input, output: BufReader::new(output).lines(), time };
+        process.answer(task).await?;
+        process.line(HANDOVER_TIME).await?;
+        Ok(process)
+    }
+
+    /// What the JavaScript asks for next, or `None` once it has ended.
+    pub async fn question<Q: DeserializeOwned>(&mut self) -> Result<Option<Q>, Text> {
+        let line = self.line(self.time + OVERTIME).await?;
+        Ok(match serde_json::from_str(&line).map_err(failed)? {
+            Report::Asks(question) => Some(question),
+            Report::Started | Report::Finished => None,
+        })
+    }
+
+    pub async fn answer(&mut self, answer: &impl Serialize) -> Result<(), Text> {
+        let line = serde_json::to_string(answer).map_err(failed)? + "\n";
+        self.input.write_all(line.as_bytes()).await.map_err(failed)?;
+        self.input.flush().await.map_err(failed)
+    }
+
+    /// After the last question.
+    pub async fn outcome<T: DeserializeOwned + Send + 'static>(mut self) -> Result<T, Text> {
+        let line = self.line(HANDOVER_TIME).await?;
+        // A large build takes a while to read.
+        let reading =
+            tokio::task::spawn_blocking(move || serde_json::from_str::<Result<T, Text>>(&line));
+        reading.await.map_err(failed)?.map_err(failed)?
+    }
+
+    /// Runs a task that asks nothing.
+    pub async fn run<T: DeserializeOwned + Send + 'static>(
+        kind: &str,
+        task: &impl Serialize,
+        time: Duration,
+    ) -> Result<T, Text> {
+        let mut process = Self::start(kind, task, time).await?;
+        process.question::<()>().await?;
+        process.outcome().await
+    }
+
+    async fn line(&mut self, within: Duration) -> Result<String, Text> {
+        let line =
+            timeout(within, self.output.next_line()).await.map_err(|_| too_slow(self.time))?;
+        line.map_err(failed)?.ok_or_else(|| text!("script-host-ended"))
+    }
+}

@@ -1,0 +1,121 @@
+//! Takes an edit forward or back, and stores it before and after, so that a crash at any point loses nothing.
+
+use super::job::Job;
+use crate::{
+    bedrock::block::Block,
+    build::{self, Count, Edit, Steps, Way, history, rescue::Care, save, sight, structures},
+    model::{Text, text},
+    store::{Build, stamp},
+};
+
+pub struct Application {
+    pub build: Build,
+    pub edit: Edit,
+    pub way: Way,
+    /// Those of the edit as it is, if they have been worked out.
+    pub steps: Option<Steps>,
+    /// It is being built for the first time.
+    pub is_new: bool,
+}
+
+impl Application {
+    pub async fn run(mut self, job: &mut Job) -> Result<Count, Text> {
+        let (way, is_second_try) = (self.way, self.build.unfinished);
+        self.build = Build {
+            changed_at: stamp(),
+            is_undone: false,
+            unfinished: true,
+            is_told: false,
+            ..self.build
+        };
+        let count = match self.place(job).await {
+            Ok(count) => count,
+            Err(reason) if reason.key == "turn-crashed" => return Err(reason),
+            Err(reason) => Count {
+                unsent: self.edit.count(|it| it.is_due(way)),
+                trouble: Some(reason),
+                ..Count::default()
+            },
+        };
+        let Self { mut build, mut edit, is_new, .. } = self;
+        edit.under_way = None;
+        job.site.leave().await;
+        // A player who has left reads no report, and is told when they are back.
+        build.is_told = count.trouble.is_none() || is_still_there(job).await;
+        // A block that the game refuses every time must not stand between a player and their earlier builds.
+        let is_over =
+            count.trouble.is_none() || (is_second_try && count.unknown + count.unsent == 0);
+        if is_over
+            || (is_new
+                && (build.is_told
+                    || count.unknown == 0
+                        && edit.count(|it| it.before != it.after && !it.is_due(way)) == 0))
+        {
+            (build.unfinished, build.is_undone) = (false, way == Way::Back);
+            if is_new {
+                edit.compute(Edit::drop_unplaced).await?;
+            }
+        }
+        if build.is_undone {
+            structures::delete(&job.site, std::mem::take(&mut edit.kept)).await;
+        }
+        if is_new {
+            history::add(&job.site, &build, &mut edit).await;
+        } else {
+            let _ = history::write(&job.site, &build, &edit).await;
+        }
+        Ok(count)
+    }
+
+    async fn place(&mut self, job: &mut Job) -> Result<Count, Text> {
+        let Self { build, edit, way, steps, is_new } = self;
+        let (way, site) = (*way, &mut job.site);
+        let containers = edit.due_from(way, Block::is_container);
+        let mut spared = sight::filled(site, &containers).await;
+        if way == Way::Forward && build.save.is_some() {
+            // What these hold is about to drop, so an older copy of it must not come back.
+            structures::delete(
+                site,
+                edit.kept.extract_if(.., |(cell, _)| containers.contains(cell)).collect(),
+            )
+            .await;
+            let with_data = edit.due_from(way, |it| it.has_data() && !it.is_container());
+            spared.extend(structures::keep(site, build, edit, with_data).await?);
+        }
+        spared.iter().for_each(|&cell| edit.remove(cell));
+        let steps = match steps.take().filter(|_| spared.is_empty()) {
+            Some(steps) => steps,
+            None => edit.compute(move |edit| Steps::new(edit, way)).await?,
+        };
+
+        edit.under_way = Some(way);
+        // Getting the ground back matters more than a full disk.
+        if let Err(reason) = history::write(site, build, edit).await
+            && *is_new
+        {
+            job.ask_without_undo(&build.name, text!("not-stored").with("reason", reason)).await?;
+        }
+        let care = if *is_new && !build.replaces { Care::Enclosed } else { Care::Falling };
+        let mut count = build::place(&mut job.site, &build.name, edit, way, &steps, care).await?;
+        count.left += spared.len() as u64;
+        Ok(count)
+    }
+}
+
+async fn is_still_there(job: &Job) -> bool {
+    let list = job
+        .site
+        .send([save::LIST.to_owned()])
+        .await
+        .ok()
+        .and_then(|mut it| it.pop()?.answer().ok());
+    list.is_some_and(|it| job.site.check_save(&it).is_ok())
+}
+
+/// A report, followed by what was left or broken open.
+pub fn with_remarks(report: Text, count: &Count) -> Text {
+    let left = (count.left > 0).then(|| text!("build-left", cells = count.left));
+    let opened =
+        (count.broken_open > 0).then(|| text!("build-broken-open", containers = count.broken_open));
+    left.into_iter().chain(opened).fold(report, Text::and)
+}

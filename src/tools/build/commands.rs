@@ -1,0 +1,227 @@
+//! `fill`, `setblock` and `clone`: what they would overwrite, and their undo.
+
+use futures_util::future::join_all;
+
+use super::job::Job;
+use crate::{
+    bedrock::queries,
+    build::{
+        Change, Edit, Holds, Way, compute,
+        footprint::Footprint,
+        history,
+        ownership::{Obstacles, Owner, Scene},
+        rescue::{self, Care, Danger},
+        sight::{self, Detail},
+        structures, verifying,
+    },
+    model::{CommandLine, Grid, Outcome, Text, clip, text},
+    policy::Effect,
+    store::Build,
+    tools::Context,
+};
+
+/// How far the asker may walk between the look and the commands.
+const STEPS: i32 = 1;
+
+/// Commands of which some change blocks.
+pub struct BlockCommands {
+    bare: Vec<String>,
+    /// What the approver was told that they overwrite.
+    known: Grid,
+}
+
+impl BlockCommands {
+    /// With what an approver must know of them.
+    pub async fn plan(
+        bare: Vec<String>,
+        context: &Context,
+    ) -> Result<(Self, Option<Effect>), Text> {
+        Job::run(context, |mut job| async {
+            let looking = async {
+                let Some([exact, _]) = footprints(&mut job, &bare).await? else { return Ok(None) };
+                let scene = look(&mut job, &exact, Detail::Ids).await?;
+                let obstacles = obstacles(&job, &exact, &scene, &Grid::default());
+                Ok(Some((overwriting(&job, &obstacles).await?, obstacles.cells)))
+            };
+            // A look that fails is tried again when they run, and then an admin decides.
+            let found: Result<_, Text> = looking.await;
+            let (effect, known) = found
+                .map(|it| {
+                    it.unwrap_or((Some(Effect::Remark(text!("command-no-undo"))), Grid::default()))
+                })
+                .unwrap_or_default();
+            (job, Ok((Self { bare, known }, effect)))
+        })
+        .await
+    }
+
+    /// Runs them so that `AGENT undo` takes them back like a build.
+    pub async fn run(
+        self,
+        lines: Vec<CommandLine>,
+        context: &Context,
+    ) -> Result<Vec<Outcome>, Text> {
+        Job::run(context, |mut job| async move {
+            let outcomes = self.carry_out(&mut job, lines).await;
+            (job, outcomes)
+        })
+        .await
+    }
+
+    async fn carry_out(
+        &self,
+        job: &mut Job,
+        lines: Vec<CommandLine>,
+    ) -> Result<Vec<Outcome>, Text> {
+        let Some([exact, wide]) = footprints(job, &self.bare).await? else {
+            job.site.notify(text!("command-no-undo")).await;
+            return send(job, lines).await;
+        };
+        let name = clip(&self.bare[0], 40);
+        job.mark_save(&name).await?;
+        let _claim = job.claim(job.ground(wide.bounds())).await?;
+        let scene = match look(job, &wide, Detail::States).await {
+            Ok(scene) => scene,
+            Err(reason) => {
+                job.ask_without_undo(&name, reason).await?;
+                return send(job, lines).await;
+            }
+        };
+        if let Some(effect @ Effect::Overwrite(_)) =
+            overwriting(job, &obstacles(job, &exact, &scene, &self.known)).await?
+        {
+            job.until_stopped(job.context.permit(&[effect])).await?;
+        }
+
+        let (build, takes_any) = (job.record(&name, wide.bounds()), wide.ids.is_none());
+        let mut edit = compute(move || as_it_is(&wide, &scene)).await?;
+        let outcomes = match prepare_undo(job, &build, &mut edit).await {
+            Ok(()) => send(job, lines).await,
+            Err(reason) => {
+                structures::delete(&job.site, edit.kept).await;
+                job.site.store.delete_build(&job.site.seat.world, &build);
+                return Err(reason);
+            }
+        };
+        // If this fails, an undo finds the changes.
+        if verifying::find_changes(&mut job.site, &mut edit, takes_any).await.is_ok() {
+            let (kept, spare) = std::mem::take(&mut edit.kept)
+                .into_iter()
+                .partition(|&(cell, _)| edit.get(cell).is_some());
+            edit.kept = kept;
+            structures::delete(&job.site, spare).await;
+            let danger = Danger {
+                edit: &edit,
+                way: Way::Forward,
+                bounds: build.bounds(),
+                care: Care::Harmed,
+            };
+            for everyone in job.site.ask(vec![rescue::QUERY.into()]).await.unwrap_or_default() {
+                if let Err(reason) = rescue::move_clear(&job.site, danger, &everyone).await {
+                    job.site.notify(reason).await;
+                }
+            }
+            history::add(&job.site, &build, &mut edit).await;
+        }
+        outcomes
+    }
+}
+
+/// Where they act, and where they may if the asker takes a step. It enters their dimension.
+async fn footprints(job: &mut Job, bare: &[String]) -> Result<Option<[Footprint; 2]>, Text> {
+    let (world, player, stop) =
+        (job.site.world.clone(), job.site.seat.player.clone(), job.site.stop.clone());
+    let (standpoint, hosts) = tokio::join!(
+        stop.run_until_cancelled(queries::standpoint(&*world, &player)),
+        job.site.open()
+    );
+    let (hosts, standpoint) = (hosts?, standpoint.and_then(Result::ok));
+    let [exact, wide] = [0, STEPS].map(|steps| Footprint::of(bare, &player, standpoint?, steps));
+    Ok(exact
+        .zip(wide)
+        .filter(|(it, _)| job.site.enter(it.dimension, hosts).is_ok())
+        .map(Into::into))
+}
+
+async fn look(job: &mut Job, footprint: &Footprint, detail: Detail) -> Result<Scene, Text> {
+    let standing = history::standing_in(&job.site, footprint.bounds()).await?;
+    // Our own blocks are known by their states.
+    let detail = if standing.is_empty() { detail } else { Detail::States };
+    Ok(Scene::new(sight::look(&mut job.site, &footprint.cells(), detail).await?, standing))
+}
+
+/// What was made by hand or by another player's builds, less the cells that are `known`.
+fn obstacles(job: &Job, footprint: &Footprint, scene: &Scene, known: &Grid) -> Obstacles {
+    let mut obstacles = Obstacles::default();
+    for (area, only) in &footprint.areas {
+        for cell in area.cells().filter(|&it| !known.contains(it)) {
+            let (seen, owner) = (scene.view.block(cell), scene.owner(cell));
+            let is_spared =
+                seen.is_some_and(|it| it.is_air() || only.as_ref().is_some_and(|id| it.id != *id));
+            let is_free = match owner {
+                Owner::Nobody => true,
+                Owner::Build { build, .. } => {
+                    build.player.matches(job.site.seat.player.as_str())
+                        && !seen.is_some_and(|it| it.is_container())
+                }
+                Owner::Somebody => false,
+            };
+            if !is_spared && !is_free {
+                obstacles.add(cell, seen, owner);
+            }
+        }
+    }
+    obstacles
+}
+
+/// A player who types a command knows what it is for. Whoever approves it for them may not.
+async fn overwriting(job: &Job, obstacles: &Obstacles) -> Result<Option<Effect>, Text> {
+    let is_by_player = job.context.is_typed && job.context.asker.remote.is_none();
+    let shown = obstacles
+        .shown(&job.site)
+        .await?
+        .map(|it| text!("command-overwrites").with("obstacles", it));
+    Ok(shown.map(if is_by_player { Effect::Remark } else { Effect::Overwrite }))
+}
+
+fn as_it_is(footprint: &Footprint, scene: &Scene) -> Edit {
+    let mut edit = Edit::default();
+    for (cell, seen) in
+        footprint.cells().cells().filter_map(|(cell, _)| Some((cell, scene.view.block(cell)?)))
+    {
+        let before = edit.ink(seen);
+        edit.set(cell, Change { before, after: before, ground: before, holds: Holds::After });
+    }
+    edit.expected_ids = Some(footprint.ids.clone().unwrap_or_default());
+    edit
+}
+
+async fn prepare_undo(job: &mut Job, build: &Build, edit: &mut Edit) -> Result<(), Text> {
+    if build.save.is_none() {
+        return Ok(());
+    }
+    let with_data = edit
+        .cells()
+        .filter(|(_, it)| edit.block(it.before).has_data())
+        .map(|(cell, _)| cell)
+        .collect();
+    let lost = structures::keep(&mut job.site, build, edit, with_data).await?;
+    edit.kept.retain(|(cell, _)| !lost.contains(cell));
+    let stored = history::write(&job.site, build, edit)
+        .await
+        .map_err(|reason| text!("not-stored").with("reason", reason));
+    match stored
+        .err()
+        .or((!lost.is_empty()).then(|| text!("command-contents-unsaved", blocks = lost.len())))
+    {
+        Some(reason) => job.ask_without_undo(&build.name, reason).await,
+        None => Ok(()),
+    }
+}
+
+async fn send(job: &Job, lines: Vec<CommandLine>) -> Result<Vec<Outcome>, Text> {
+    job.until_stopped(async {
+        Ok(join_all(lines.into_iter().map(|line| job.context.world.run(line))).await)
+    })
+    .await
+}
