@@ -1,8 +1,21 @@
 //! Blocks per command and planning time, for the examples and for programs of growing size.
 //!
+//! With `-- pace`, the time that a build takes in a simulated game at a real game's pace.
+//!
 //! Planning is running the program and merging its cells. Each time is the median of five runs.
 
-use std::{fs, process::Command};
+#[allow(dead_code, unused_imports, reason = "the tests use the rest")]
+#[path = "../tests/product/support/mod.rs"]
+mod support;
+
+use std::{
+    fs,
+    process::Command,
+    time::{Duration, Instant},
+};
+
+use mcbe_agent::sim::{Game, Options};
+use support::{LAST_WORDS, Reply, Stage, json};
 
 fn ball(radius: u32) -> String {
     format!(
@@ -40,9 +53,54 @@ fn measure(name: &str, program: &str) {
     );
 }
 
-fn main() {
+/// A lone command takes 110 ms, and 270 pass in a second.
+async fn measure_pace(name: &str, program: &str, hills: Option<u64>) {
+    let stage = Stage::new(json!({"language": "en"})).await;
+    let mut options = Options::with_players(&["Alex"]);
+    (options.tick, options.commands_per_tick, options.hills) =
+        (Duration::from_millis(110), 30, hills);
+    let game = Game::connect(&stage.address, options).await.unwrap();
+    tokio::time::sleep(Duration::from_secs(2)).await;
+    stage.model.script([Reply::call("build", json!({"program": program})).whole()]);
+    game.chat("Alex", "@ai go");
+    stage.model.has_requests(1).await;
+    let began = Instant::now();
+    let until = async |holds: &dyn Fn(&str) -> bool| {
+        while !game.lines(0).iter().any(|it| holds(&it.text())) {
+            tokio::time::sleep(Duration::from_millis(10)).await;
+        }
+        began.elapsed().as_secs_f64()
+    };
+    // This line follows the look, and takes a round of its own to be shown.
+    let (looked, commands) = (until(&|it| it.contains("Building")).await, game.command_count());
+    let built = until(&|it| it.contains(LAST_WORDS)).await;
+    assert!(game.lines(0).iter().any(|it| it.text().contains("0 failed")), "{:?}", game.lines(0));
+    let fills = game
+        .ran()
+        .iter()
+        .filter(|(_, it)| it.starts_with("fill") || it.starts_with("setblock"))
+        .count();
+    let land = hills.map_or("flat".into(), |seed| format!("hills {seed}"));
+    println!(
+        "{name:8} {land:10} looked in {looked:>4.1} s and {commands:>5} commands, built in {built:>4.1} s and {fills:>4} fills"
+    );
+}
+
+#[tokio::main(flavor = "current_thread")]
+async fn main() {
+    let example = |name| fs::read_to_string(format!("examples/builds/{name}.js")).unwrap();
+    if std::env::args().any(|it| it == "pace") {
+        for (name, program) in
+            [("cottage", example("cottage")), ("castle", example("castle")), ("ball 20", ball(20))]
+        {
+            for hills in [None, Some(1), Some(1000), Some(2500)] {
+                measure_pace(name, &program, hills).await;
+            }
+        }
+        return;
+    }
     for name in ["cottage", "lighthouse", "castle"] {
-        measure(name, &fs::read_to_string(format!("examples/builds/{name}.js")).unwrap());
+        measure(name, &example(name));
     }
     for radius in [20, 29, 62, 79] {
         measure(&format!("ball {radius}"), &ball(radius));

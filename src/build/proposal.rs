@@ -43,13 +43,11 @@ impl Proposal {
                     seen.filter(|it| !it.is_container())
                 }
             };
-            match seen.zip(ground) {
-                Some((seen, ground)) => {
-                    recent =
-                        free.zip(Some(proposal.change(cell, seen, inks[usize::from(ink)], ground)))
-                }
-                None => proposal.left += 1,
-            }
+            let change = seen.zip(ground).and_then(|(seen, ground)| {
+                proposal.change(cell, seen, inks[usize::from(ink)], ground)
+            });
+            recent = free.zip(change);
+            proposal.left += u64::from(change.is_none());
         }
         for (cell, _) in old
             .iter()
@@ -68,7 +66,8 @@ impl Proposal {
         proposal
     }
 
-    fn change(&mut self, cell: Cell, seen: &Block, after: u16, ground: &Block) -> Change {
+    /// `None` if the edit has no room for it.
+    fn change(&mut self, cell: Cell, seen: &Block, after: u16, ground: &Block) -> Option<Change> {
         let edit = &mut self.edit;
         // A door that has been opened is still the one that is wanted.
         let wanted = edit.block(after);
@@ -85,6 +84,6 @@ impl Proposal {
             holds: if is_so { Holds::After } else { Holds::Before },
         };
         edit.set(cell, change);
-        change
+        edit.get(cell)
     }
 }

@@ -23,7 +23,7 @@ use crate::{
     model::lock,
 };
 use client::Client;
-use landscape::Landscape;
+pub(crate) use landscape::Landscape;
 pub(crate) use world::World;
 
 /// How a simulated game behaves.
@@ -175,7 +175,7 @@ impl Game {
         lock(&self.client).lines.len()
     }
 
-    pub(crate) fn command_count(&self) -> usize {
+    pub fn command_count(&self) -> usize {
         lock(&self.client).commands.len()
     }
 

@@ -142,7 +142,7 @@ async fn each_cap_ends_the_turn_with_its_reason_and_a_valid_history() {
         (json!({"request_limit": 2}), steps(), "agent.request_limit"),
         (json!({"tool_calls_limit": 2}), steps(), "agent.tool_calls_limit"),
         (json!({"total_tokens_limit": 2000}), steps(), "agent.total_tokens_limit"),
-        (json!({}), vec![Reply::run("dance"); 9], "Unknown command: dance"),
+        (json!({}), vec![Reply::run("testfor Nobody"); 9], "keeps failing"),
         (
             json!({}),
             vec![Reply::call("run_minecraft_command", json!("{\"comm")); 9],

@@ -113,3 +113,18 @@ async fn the_verbs_write_list_and_try_scripts_within_their_limits() {
         assert!(!is_ok && said.contains(words), "{body}: {said}");
     }
 }
+
+#[tokio::test]
+async fn a_script_that_has_changed_the_world_is_not_repeated_and_a_stuck_one_is_killed() {
+    let folder = Folder::new();
+    folder.write("tools/gift.js", script("gift", "return ctx.runCommand('give @s apple');"));
+    folder.write(
+        "tools/stuck.js",
+        script("stuck", "Array.prototype.reverse.call({length: 2 ** 40});"),
+    );
+    let stage = Stage::in_folder(folder, json!({})).await;
+    let world = stage.join(&["Alex"]).await;
+    assert!(result(&stage, &world, "stuck", json!({})).await.contains("more than"));
+    stage.ask(&world, "Alex", "go", vec![Reply::call("gift", json!({})); 3]).await;
+    assert_eq!(world.ran_by("give").len(), 1);
+}

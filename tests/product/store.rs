@@ -30,7 +30,7 @@ async fn a_newer_damaged_or_foreign_database_is_refused_and_untouched() {
 }
 
 #[tokio::test]
-async fn a_lock_stops_a_start_but_not_the_chat_of_a_running_server() {
+async fn in_sqlite_a_lock_stops_a_start_but_not_the_chat_of_a_running_server() {
     let stage = Stage::new(json!({})).await;
     let world = stage.join(&["Alex"]).await;
     let mut database = stage.folder.database().await;
@@ -88,4 +88,35 @@ async fn export_backup_and_forget_work_while_serving() {
     }
     assert!(!stage.ask(&world, "Sam", "quartz?", []).await.transcript().contains("Quartz"));
     assert!(stage.ask(&world, "Alex", "again", []).await.transcript().contains("Basalt."));
+}
+
+/// Takes a database back to schema 6, with a build as that release stored it.
+pub const SCHEMA_6: &str = r#"ALTER TABLE builds DROP COLUMN edit;
+    DELETE FROM _sqlx_migrations WHERE version > 6;
+    INSERT INTO builds (world, player, at, program, record) VALUES ('host:alex', 'Alex', 1, 'box(0,0,0,2,2,2,"glass")',
+    '{"at":1,"changed_at":1,"player":"Alex","name":"hut","dimension":"overworld","tiles":[{"low":[5,64,5],"high":[7,67,7]}],
+    "snapshot":"0a","is_undone":false,"pose":[0,[5,64,5]],"replaces":false,"pending":null}')"#;
+
+/// For a server whose database was of `SCHEMA_6`.
+pub async fn undo_the_build_of_schema_6(stage: &Stage) {
+    let mut world = stage.join(&["Alex"]).await;
+    world.run("Alex", "structure save mcbeagent:undo_0a_0 5 64 5 7 67 7 false memory");
+    world.run("Alex", "fill 5 64 5 7 66 7 glass");
+    world.types("Alex", "AGENT undo", "Undone: hut").await;
+    assert!(world.changed_blocks().is_empty());
+    world.types("Alex", "AGENT redo", "Redone").await;
+    world.run("Alex", "setblock 6 67 6 chest");
+    world.types("Alex", "AGENT undo", "chest ×1").await;
+    world.0.reopen(&stage.address).await.unwrap();
+    world.types("Alex", "AGENT undo", "AGENT approve or").await;
+    world.types("Alex", "AGENT approve", "snapshot is gone").await;
+    assert_eq!(world.changed_blocks().len(), 28);
+}
+
+#[tokio::test]
+async fn in_sqlite_an_undo_list_of_schema_6_opens_and_warns_of_what_its_snapshot_erases() {
+    let folder = Folder::new();
+    folder.make_database().await;
+    folder.database().await.execute(SCHEMA_6).await.unwrap();
+    undo_the_build_of_schema_6(&Stage::in_folder(folder, json!({})).await).await;
 }

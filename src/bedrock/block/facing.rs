@@ -110,19 +110,20 @@ impl Block {
                 }
                 _ => cycles.filter(|(state, _)| state == name).find_map(|(_, values)| next(values)),
             };
-            (self.next_side(name), turned.unwrap_or_else(|| value.clone()))
+            (
+                self.next_side(name).map_or_else(|| name.clone(), Cow::Borrowed),
+                turned.unwrap_or_else(|| value.clone()),
+            )
         };
         Self { states: self.states.iter().map(turn).collect(), id: self.id.clone() }
     }
 
     /// Fences and walls have a state for each side.
-    fn next_side(&self, name: &Cow<'static, str>) -> Cow<'static, str> {
+    fn next_side(&self, name: &str) -> Option<&'static str> {
         let next = name.rsplit_once('_').and_then(|(stem, side)| {
             Some(format!("{stem}_{}", Facing::named(side)?.turned(1).name()))
         });
-        self.state_names()
-            .find(|&it| Some(it) == next.as_deref())
-            .map_or_else(|| name.clone(), Cow::Borrowed)
+        self.state_names().find(|&it| Some(it) == next.as_deref())
     }
 
     /// What Java calls `facing`, if it is level.

@@ -230,7 +230,7 @@ mod tests {
             ("red_bed[facing=east,part=head]", r#"bed ["direction"=3,"head_piece_bit"=true]"#),
             ("oak_trapdoor[facing=east,open=true]", r#"trapdoor ["direction"=0,"open_bit"=true]"#),
             ("stone_button[face=floor,facing=east]", r#"stone_button ["facing_direction"=1]"#),
-            ("snow[layers=3]", r#"snow_layer ["height"=2]"#),
+            ("snow[layers=3]", r#"snow_layer ["covered_bit"=false,"height"=2]"#),
             (
                 "oak_leaves[persistent=true]",
                 r#"oak_leaves ["persistent_bit"=true,"update_bit"=false]"#,

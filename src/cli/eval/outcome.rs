@@ -96,6 +96,7 @@ impl Outcome<'_> {
         ];
         let only_looks = |line: &str| {
             line.contains(" query")
+                || line == crate::build::save::LIST
                 || LOOKING.iter().any(|name| line.split(' ').next() == Some(name))
         };
         self.world.ran.iter().all(|(_, line)| only_looks(line))

@@ -58,7 +58,7 @@ build-not-begun = Nothing was placed. { $reason }
 build-undo-impossible = It could not have been undone. { $reason }
 build-without-undo = Place "{ $name }" WITHOUT undo. { $reason }
 command-contents-unsaved = The game did not save what { $blocks } containers or signs there hold.
-command-no-undo = This cannot be undone, since its place is not known beforehand.
+command-no-undo = This may overwrite anything and cannot be undone, since its place cannot be looked at beforehand.
 
 ## Undo
 

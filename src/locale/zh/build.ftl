@@ -58,7 +58,7 @@ build-not-begun = 没有放置任何方块。{ $reason }
 build-undo-impossible = 这样做将无法撤销。{ $reason }
 build-without-undo = 在【无法撤销】的情况下放置“{ $name }”。{ $reason }
 command-contents-unsaved = 游戏没能保存那里 { $blocks } 个容器或告示牌的内容。
-command-no-undo = 事先无法确定它的位置，所以无法撤销。
+command-no-undo = 事先无法查看它作用的位置，所以它可能覆盖任何东西，而且无法撤销。
 
 ## Undo
 

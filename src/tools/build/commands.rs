@@ -28,6 +28,8 @@ pub struct BlockCommands {
     bare: Vec<String>,
     /// What the approver was told that they overwrite.
     known: Grid,
+    /// Otherwise they were told that there is no undo.
+    is_place_known: bool,
 }
 
 impl BlockCommands {
@@ -37,20 +39,19 @@ impl BlockCommands {
         context: &Context,
     ) -> Result<(Self, Option<Effect>), Text> {
         Job::run(context, |mut job| async {
+            let mut is_place_known = true;
             let looking = async {
-                let Some([exact, _]) = footprints(&mut job, &bare).await? else { return Ok(None) };
+                let Some([exact, _]) = footprints(&mut job, &bare).await? else {
+                    is_place_known = false;
+                    return Ok((Some(warning(&job, text!("command-no-undo"))), Grid::default()));
+                };
                 let scene = look(&mut job, &exact, Detail::Ids).await?;
                 let obstacles = obstacles(&job, &exact, &scene, &Grid::default());
-                Ok(Some((overwriting(&job, &obstacles).await?, obstacles.cells)))
+                Ok::<_, Text>((overwriting(&job, &obstacles).await?, obstacles.cells))
             };
             // A look that fails is tried again when they run, and then an admin decides.
-            let found: Result<_, Text> = looking.await;
-            let (effect, known) = found
-                .map(|it| {
-                    it.unwrap_or((Some(Effect::Remark(text!("command-no-undo"))), Grid::default()))
-                })
-                .unwrap_or_default();
-            (job, Ok((Self { bare, known }, effect)))
+            let (effect, known) = looking.await.unwrap_or_default();
+            (job, Ok((Self { bare, known, is_place_known }, effect)))
         })
         .await
     }
@@ -74,7 +75,11 @@ impl BlockCommands {
         lines: Vec<CommandLine>,
     ) -> Result<Vec<Outcome>, Text> {
         let Some([exact, wide]) = footprints(job, &self.bare).await? else {
-            job.site.notify(text!("command-no-undo")).await;
+            if self.is_place_known {
+                job.ask_without_undo(&clip(&self.bare[0], 40), text!("command-no-undo")).await?;
+            } else {
+                job.site.notify(text!("command-no-undo")).await;
+            }
             return send(job, lines).await;
         };
         let name = clip(&self.bare[0], 40);
@@ -174,14 +179,18 @@ fn obstacles(job: &Job, footprint: &Footprint, scene: &Scene, known: &Grid) -> O
     obstacles
 }
 
-/// A player who types a command knows what it is for. Whoever approves it for them may not.
 async fn overwriting(job: &Job, obstacles: &Obstacles) -> Result<Option<Effect>, Text> {
-    let is_by_player = job.context.is_typed && job.context.asker.remote.is_none();
-    let shown = obstacles
-        .shown(&job.site)
-        .await?
-        .map(|it| text!("command-overwrites").with("obstacles", it));
-    Ok(shown.map(if is_by_player { Effect::Remark } else { Effect::Overwrite }))
+    let shown = obstacles.shown(&job.site).await?;
+    Ok(shown.map(|it| warning(job, text!("command-overwrites").with("obstacles", it))))
+}
+
+/// A player who types a command knows what it is for. A model does not, so its command needs a yes.
+fn warning(job: &Job, shown: Text) -> Effect {
+    if job.context.is_typed && job.context.asker.remote.is_none() {
+        Effect::Remark(shown)
+    } else {
+        Effect::Overwrite(shown)
+    }
 }
 
 fn as_it_is(footprint: &Footprint, scene: &Scene) -> Edit {

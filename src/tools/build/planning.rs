@@ -14,7 +14,7 @@ use crate::{
         sight::{self, Detail, Origin, View},
         survey::{Plot, Survey, columns_of},
     },
-    model::{Bounds, Cell, Grid, Text, moved, spaced, text},
+    model::{Bounds, Cell, Dimension, Grid, Text, moved, spaced, text},
     store::Build,
     tools::Claim,
 };
@@ -23,6 +23,9 @@ use crate::{
 const MAX_LOOKS: i32 = 12;
 /// Up to this size a build's whole box must be free. A larger one needs only its own cells.
 const MAX_WHOLE_BOX: u64 = 200_000;
+/// In a box of more columns, only every third each way is looked at for what the build would not touch.
+/// That finds a house or a field, and each column of rough ground costs commands.
+const MAX_ALL_COLUMNS: i32 = 400;
 
 /// Where a build is wanted.
 pub struct Wish {
@@ -203,21 +206,12 @@ async fn on_free_ground(
         let plot = survey.on_ground(&job.site, bounds, plot, None).await?;
         let ((canvas, mut wanted), area) =
             (posed(job, canvas.clone(), bounds, plot.pose).await?, plot.pose.bounds(bounds));
-        // A roof, a road or a field is no ground either.
-        let beneath = (area.low[1] - 1).max(*job.site.dimension.heights().start());
-        let whole = Some(area.between_on(1, beneath, area.high[1]))
-            .filter(|it| it.volume() <= MAX_WHOLE_BOX);
-        whole.into_iter().for_each(|it| wanted.fill(it, 0));
+        let around = surroundings(area, job.site.dimension);
+        around.cells().for_each(|(cell, _)| wanted.set(cell, 0));
         let view = sight::look(&mut job.site, &wanted, Detail::Ids).await?;
-        let is_needed = |cell: &Cell| {
-            whole.is_some_and(|it| it.contains(*cell)) || canvas.cells.contains(*cell)
-        };
-        let mut made: Vec<Cell> = wanted
-            .cells()
-            .map(|(cell, _)| cell)
-            .filter(|&it| view.origin(it) == Origin::Somebody)
-            .filter(is_needed)
-            .collect();
+        let needed = around.cells().chain(canvas.cells.cells()).map(|(cell, _)| cell);
+        let mut made: Vec<Cell> =
+            needed.filter(|&it| view.origin(it) == Origin::Somebody).collect();
         if !made.is_empty() && made.iter().all(|it| it[1] < area.low[1]) {
             drop_pavement(job, &mut made, &view, survey.asker.cell).await?;
         }
@@ -235,6 +229,16 @@ async fn on_free_ground(
         }
     }
     Err(text!("build-no-free-ground"))
+}
+
+/// The cells of a build's box, and beneath it, since a roof, a road or a field is no ground.
+fn surroundings(area: Bounds, dimension: Dimension) -> Grid {
+    let whole =
+        area.between_on(1, (area.low[1] - 1).max(*dimension.heights().start()), area.high[1]);
+    let spacing = if area.size()[0] * area.size()[2] <= MAX_ALL_COLUMNS { 1 } else { 3 };
+    let cells =
+        Some(whole).filter(|it| it.volume() <= MAX_WHOLE_BOX).into_iter().flat_map(Bounds::cells);
+    cells.filter(|cell| [0, 2].iter().all(|&i| (cell[i] - area.low[i]) % spacing == 0)).collect()
 }
 
 /// The nearest plot that is clear of `taken`, and of every build that stands, runs or waits.

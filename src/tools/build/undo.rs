@@ -23,7 +23,7 @@ register!(Undo);
 /// A build that has just been stopped needs a moment to end.
 const ENDING_TIME: Duration = Duration::from_secs(3);
 
-/// Take back the player's last build.
+/// Take back the player's last build. For several, call it that often in one reply.
 #[derive(Deserialize, JsonSchema)]
 pub struct Undo {
     /// Put it back instead

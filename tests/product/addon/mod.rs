@@ -67,6 +67,28 @@ async fn a_build_goes_where_the_player_looks_and_hears_of_uneven_ground() {
 }
 
 #[tokio::test]
+async fn the_addon_reads_rough_ground_and_saves_a_filled_chest_from_an_undo() {
+    let stage = Stage::new(json!({})).await;
+    let pack = Pack::join(&stage, &["Alex"], &[]).await;
+    (0..10).for_each(|it| {
+        _ = pack.world.run("Alex", &format!("setblock {} 64 {} poppy", 5 + it, 5 + it * 7 % 10))
+    });
+    let flowers = pack.world.changed_blocks();
+    let program = "box(0,0,0,9,1,9,'stone'); box(0,2,0,1,2,0,'chest')";
+    results(&stage, &pack, "Alex", &[("build", json!({"program": program, "at": [5, 64, 5]}))])
+        .await;
+    assert!(
+        pack.world.changed_blocks().len() == 202
+            && pack.world.ran_by("gettopsolidblock").is_empty()
+    );
+
+    pack.call("stock", json!([[5, 66, 5], 1]));
+    pack.world.types("Alex", "AGENT undo", "1 cells were left").await;
+    let mut left = pack.world.changed_blocks();
+    assert_eq!((left.remove(&[5, 66, 5]).as_deref(), left), (Some("chest"), flowers));
+}
+
+#[tokio::test]
 async fn lost_repeated_and_reordered_parts_change_nothing() {
     let stage = Stage::new(json!({})).await;
     let pack = Pack::join(&stage, &["Alex"], &[]).await;

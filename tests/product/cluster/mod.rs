@@ -53,8 +53,8 @@ async fn rerun(variables: &[(&str, &str)], skipped: &[&str]) {
     assert!(output.status.success() && !printed.contains(" 0 passed"), "{printed}");
 }
 
-/// These lock the SQLite file.
-const ONLY_ON_SQLITE: &str = "store::a_lock_";
+/// These open the SQLite file.
+const ONLY_ON_SQLITE: &str = "store::in_sqlite_";
 
 #[tokio::test]
 #[ignore = "needs Postgres"]

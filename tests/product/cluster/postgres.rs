@@ -102,3 +102,18 @@ async fn a_write_that_loses_a_deadlock_runs_again_without_a_complaint() {
     let log = stage.folder.read("stderr.txt");
     assert!(!log.contains("deadlock"), "{log}");
 }
+
+#[tokio::test]
+#[ignore = "needs Postgres"]
+async fn an_undo_list_of_schema_6_opens() {
+    let postgres = Server::postgres().await;
+    assert!(folder_on(&postgres.url).run(&["export"]).await.0);
+    PgConnection::connect(&postgres.url)
+        .await
+        .unwrap()
+        .execute(crate::store::SCHEMA_6)
+        .await
+        .unwrap();
+    let stage = Stage::new(json!({"storage": {"url": postgres.url}})).await;
+    crate::store::undo_the_build_of_schema_6(&stage).await;
+}

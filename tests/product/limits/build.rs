@@ -22,7 +22,7 @@ async fn a_program_is_refused_for_what_it_takes() {
         ("for (i = 0; ; i++) block(0,0,0,mix({stone: 1, dirt: i}))", "2000 different ids"),
         ("block(0,0,0,'x'.repeat(2001))", "longer than 2000 bytes"),
         ("block(0,0,0,Array(64).fill('x'.repeat(3e7)))", "longer than 2000 bytes"),
-        ("block(0,0,0,...Array(999).fill('x'.repeat(3e7)))", "longer than 2000 bytes"),
+        ("block(0,0,0,...Array(999).fill('x'.repeat(3e7)))", "too many"),
     ])
     .await;
 }
@@ -83,12 +83,44 @@ async fn a_command_over_too_large_a_box_has_no_undo() {
 }
 
 #[tokio::test]
-async fn a_build_in_a_crowd_looks_up_40_players() {
+async fn a_build_in_a_crowd_looks_up_no_player_by_name() {
     let scene = Scene::new(json!({})).await;
     let world = Scene::join(&scene.stage, &names("Player", 300)).await;
     let build = Reply::call("build", json!({"program": "block(0,0,0,'stone')"}));
     scene.stage.ask(&world, "Player000", "go", [build]).await;
     let mut asked = world.commands();
-    asked.retain(|it| it.starts_with("querytarget") && !it.contains("Player000"));
-    assert_eq!((asked.len(), world.changed_blocks().len()), (40, 1));
+    asked.retain(|it| it.starts_with("querytarget Player") && !it.contains("Player000"));
+    assert_eq!((asked.len(), world.changed_blocks().len()), (0, 1));
+}
+
+#[tokio::test]
+async fn programs_that_cannot_be_interrupted_stop_no_later_build() {
+    let stuck = ("Array.prototype.reverse.call({length: 2 ** 40})", "more than 5 s");
+    assert_refused(&[stuck, stuck]).await;
+}
+
+#[tokio::test]
+async fn undo_keeps_at_most_1024_structures_of_a_build() {
+    let scene = Scene::new(json!({})).await;
+    scene.world.run("Alex", "fill 5 64 5 37 64 36 standing_sign");
+    let program = json!({"program": "box(0,0,0,32,0,31,'stone')", "at": [5, 64, 5]});
+    scene.stage.model.script([Reply::call("build", program)]);
+    scene.types("@ai go", "AGENT approve or").await;
+    assert_has(&scene.types("AGENT approve", LAST_WORDS).await, "32 cells were left");
+    assert_eq!(scene.world.ran_by("structure save").len(), 1024);
+}
+
+#[tokio::test]
+async fn a_build_looks_at_12_places_for_free_ground() {
+    let scene = Scene::new(json!({})).await;
+    for [x, z] in
+        [-300, -200, -100, 0, 100, 200].into_iter().flat_map(|x| [0, 100, 200].map(|z| [x, z]))
+    {
+        scene.world.run("Sam", &format!("tp {} 70 {}", x + 50, z + 50));
+        scene.world.run("Sam", &format!("fill {x} 63 {z} {} 63 {} farmland", x + 99, z + 99));
+    }
+    assert_has(
+        &scene.call("build", json!({"program": "block(0,0,0,'stone')"})).await,
+        "No free ground",
+    );
 }

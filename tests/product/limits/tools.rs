@@ -27,6 +27,7 @@ async fn oversized_arguments_are_refused() {
 #[tokio::test]
 async fn a_call_is_clipped_in_chat_in_a_batchs_report_and_in_the_audit() {
     let scene = Scene::new(json!({"agent": {"tool_response_verbose": true}})).await;
+    scene.types("AGENT approve always", "at once").await;
     let commands = json!({"commands": ["x".repeat(300), "list"]});
     let report = scene.call("run_minecraft_commands", commands).await;
     let (shown, result) = report.lines().next().unwrap().split_once(": ").expect(&report);

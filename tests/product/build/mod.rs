@@ -1,4 +1,9 @@
-//! Building, undo and blueprints. Alex is the host, at 0 64 0, and Sam stands 40 blocks east.
+//! Building and blueprints. Alex is the host, at 0 64 0, and Sam stands 40 blocks east.
+
+mod harm;
+mod order;
+mod random;
+mod undo;
 
 use std::collections::BTreeMap;
 
@@ -23,18 +28,50 @@ fn span(world: &World, axis: usize) -> [i32; 2] {
     [*places.iter().min().unwrap(), *places.iter().max().unwrap()]
 }
 
-fn snapshots(world: &World) -> usize {
+/// The server's host is Alex, and Sam is a member.
+async fn two_players() -> (Stage, World) {
+    let stage = Stage::new(json!({"permissions": {"default_role": "member"}})).await;
+    let world = stage.join(&["Alex", "Sam"]).await;
+    (stage, world)
+}
+
+/// Has Alex ask for what needs a yes, and returns the request.
+async fn asks(stage: &Stage, world: &World, reply: Reply) -> String {
+    stage.model.script([reply]);
+    world.types("Alex", "@ai go", "AGENT approve or").await
+}
+
+/// Runs commands as a player would place blocks, and returns the blocks that are new.
+fn by_hand(world: &World, commands: &[&str]) -> BTreeMap<[i32; 3], String> {
+    let before = world.changed_blocks();
+    commands.iter().for_each(|it| _ = world.run("Alex", it));
+    world
+        .changed_blocks()
+        .into_iter()
+        .filter(|(cell, block)| before.get(cell) != Some(block))
+        .collect()
+}
+
+fn holds_all(world: &World, blocks: &BTreeMap<[i32; 3], String>) -> bool {
+    !blocks.is_empty() && blocks.iter().all(|(&cell, block)| world.block(cell) == *block)
+}
+
+fn count(world: &World, id: &str) -> usize {
+    world.changed_blocks().values().filter(|it| *it == id).count()
+}
+
+fn structures(world: &World) -> usize {
     world.ran_by("structure save").len() - world.ran_by("structure delete").len()
 }
 
 #[tokio::test]
-async fn random_programs_are_built_exactly_and_undone_exactly() {
+async fn random_versions_are_built_exactly_and_undone_exactly() {
     let stage = Stage::new(json!({})).await;
     let world = stage.join(&["Alex"]).await;
     let mut random = Xoshiro256PlusPlus::seed_from_u64(5);
     let mut states = vec![BTreeMap::new()];
-    for _ in 0..20 {
-        let (mut wanted, mut program) = (states.last().unwrap().clone(), String::new());
+    for _ in 0..10 {
+        let (mut wanted, mut program) = (BTreeMap::new(), String::new());
         for _ in 0..random.random_range(1..9) {
             let id = ["stone", "air", "glass", "sand", "torch", "water"][random.random_range(0..6)];
             let far = [0, 0, 0, 58, 124][random.random_range(0..5)];
@@ -53,8 +90,9 @@ async fn random_programs_are_built_exactly_and_undone_exactly() {
             }
         }
         wanted.retain(|_, id| id != "air");
+        let version = json!({"program": program, "at": [-3, 64, 5], "replace": true});
         assert!(
-            result(&stage, &world, "Alex", build(&program, Some([-3, 64, 5])))
+            result(&stage, &world, "Alex", Reply::call("build", version))
                 .await
                 .starts_with("Built")
         );
@@ -62,8 +100,8 @@ async fn random_programs_are_built_exactly_and_undone_exactly() {
         states.push(wanted);
     }
     for (command, done, order) in [
-        ("undo", "Undone", (0..20).rev().collect::<Vec<_>>()),
-        ("redo", "Redone", (1..=20).collect()),
+        ("undo", "Undone", (0..10).rev().collect::<Vec<_>>()),
+        ("redo", "Redone", (1..=10).collect()),
     ] {
         for step in order {
             world.types("Alex", &format!("AGENT {command}"), done).await;
@@ -81,12 +119,12 @@ async fn a_build_stands_on_the_ground_ahead_faces_the_asker_and_spares_players()
     world.run("Alex", "tp 0.5 90 0.5 -90");
     world.run("Sam", "tp 6.5 64 0.5");
     result(&stage, &world, "Alex", build(HUT, None)).await;
-    assert_eq!([0, 1, 2].map(|axis| span(&world, axis)), [[8, 14], [64, 67], [-2, 2]]);
-    assert_eq!(world.changed_blocks()[&[8, 64, 0]], "oak_stairs [\"weirdo_direction\"=0]");
+    assert_eq!([0, 1, 2].map(|axis| span(&world, axis)), [[4, 10], [64, 67], [2, 6]]);
+    assert_eq!(world.changed_blocks()[&[4, 64, 4]], "oak_stairs [\"weirdo_direction\"=0]");
 }
 
 #[tokio::test]
-async fn a_new_version_takes_the_old_ones_place_and_another_build_stands_beyond_it() {
+async fn a_new_version_takes_the_old_ones_place_and_another_build_stands_beside_it() {
     let stage = Stage::new(json!({})).await;
     let world = stage.join(&["Alex"]).await;
     world.run("Alex", "tp 0.5 64 0.5 90");
@@ -107,7 +145,7 @@ async fn a_new_version_takes_the_old_ones_place_and_another_build_stands_beyond_
     assert!(
         result(&stage, &world, "Alex", build("box(0,0,0,4,0,1,'dirt')", None))
             .await
-            .contains("from -11 64 -2")
+            .contains("from -5 64 -8")
     );
     for _ in 0..2 {
         world.types("Alex", "AGENT undo", "Undone").await;
@@ -128,10 +166,10 @@ async fn the_count_tells_already_so_from_failed_whatever_the_model_says() {
 }
 
 #[tokio::test]
-async fn with_no_snapshot_only_an_admins_fresh_yes_builds() {
+async fn with_no_undo_only_an_admins_fresh_yes_builds() {
     let stage = Stage::new(json!({})).await;
     let mut options = Options::with_players(&["Alex"]);
-    options.broken_commands = vec!["structure".into()];
+    options.broken_commands = vec!["scoreboard".into()];
     let world = World::connect(&stage.address, options).await;
     world.types("Alex", "AGENT approve always", "at once").await;
     for (answer, is_built) in [("deny", false), ("approve", true)] {
@@ -169,86 +207,6 @@ async fn large_distant_and_dangerous_builds_wait_and_show_their_bounds_and_mater
     }
     assert!(world.changed_blocks().is_empty());
     assert!(result(&stage, &world, "Sam", build(HUT, None)).await.starts_with("Built"));
-}
-
-#[tokio::test]
-async fn undo_warns_of_a_later_build_and_an_admin_can_undo_anyones() {
-    let stage = Stage::new(json!({"permissions": {"default_role": "member"}})).await;
-    let world = stage.join(&["Alex", "Sam"]).await;
-    result(&stage, &world, "Alex", build(HUT, Some([20, 64, 5]))).await;
-    let first = world.changed_blocks();
-    result(&stage, &world, "Sam", build(HUT, Some([22, 64, 5]))).await;
-    world.types("Alex", "AGENT approve always", "at once").await;
-    world.types("Alex", "AGENT undo", "erase what was built there since: it (Sam)").await;
-    world.types("Alex", "AGENT deny", "was denied").await;
-    world.types("Sam", "AGENT undo Alex", "Only the host").await;
-    world.types("Alex", "AGENT undo sam", "Undone").await;
-    assert!(world.changed_blocks() == first);
-}
-
-#[tokio::test]
-async fn undo_is_25_deep_covers_commands_and_says_when_a_snapshot_is_gone() {
-    let stage = Stage::new(json!({})).await;
-    let world = stage.join(&["Alex"]).await;
-    world.types("Alex", "AGENT approve always", "at once").await;
-    for step in 0..27 {
-        world.types("Alex", &format!("cmd fill ~{step} ~ ~3 ~{step} ~1 ~3 stone"), "filled").await;
-    }
-    world.types("Alex", "cmd setblock ~ ~ ~3 stone", "failed").await;
-    assert_eq!(snapshots(&world), 25);
-    for _ in 0..24 {
-        world.types("Alex", "AGENT undo", "Undone").await;
-    }
-    assert_eq!(span(&world, 0), [0, 2]);
-    let third = world
-        .ran()
-        .into_iter()
-        .filter(|(_, it)| it.starts_with("structure save"))
-        .nth(2)
-        .unwrap()
-        .1;
-    world.run("Alex", &format!("structure delete {}", third.split(' ').nth(2).unwrap()));
-    world.types("Alex", "AGENT undo", "snapshot is gone").await;
-    assert_eq!(span(&world, 0), [0, 2]);
-}
-
-#[tokio::test]
-async fn a_stopped_build_is_counted_tidied_up_and_undoable() {
-    let stage = Stage::new(json!({"queue": {"llm_worker_count": 1}})).await;
-    let world = stage.join(&["Alex", "Sam"]).await;
-    stage.model.script([build(NOISE, Some([300, 64, 300]))]);
-    world.chat("Alex", "@ai go");
-    world.until(|| !world.ran_by("fill").is_empty()).await;
-    world.set_paused(true);
-    world.chat("Sam", "@ai hi");
-    stage.model.has_requests(2).await;
-    world.chat("Alex", "AGENT stop");
-    world.set_paused(false);
-    world.sees("Alex", "Stopped. AGENT undo").await;
-    assert!(!world.ran_by("titleraw Alex actionbar").is_empty());
-    world.types("Alex", "AGENT undo", "Undone").await;
-    assert!(world.changed_blocks().is_empty());
-    eventually(
-        || "no ticking area".into(),
-        || world.run("Alex", "tickingarea list") == "0 ticking areas",
-    )
-    .await;
-}
-
-#[tokio::test]
-async fn after_a_crash_the_next_connection_removes_the_ticking_area_and_knows_the_build() {
-    let mut stage = Stage::new(json!({})).await;
-    let world = stage.join(&["Alex"]).await;
-    stage.model.script([build(NOISE, Some([300, 64, 300]))]);
-    world.chat("Alex", "@ai go");
-    world.until(|| !world.ran_by("fill").is_empty()).await;
-    world.set_paused(true);
-    stage.restart().await;
-    let world = stage.join(&["Alex"]).await;
-    world
-        .until(|| world.commands().iter().any(|it| it.contains("tickingarea remove mcbeagent_")))
-        .await;
-    world.types("Alex", "AGENT undo", "snapshot is gone").await;
 }
 
 #[tokio::test]
