@@ -188,6 +188,14 @@ impl Edit {
         }
     }
 
+    /// Makes unsure each cell that commands were under way to.
+    pub fn with_doubts(mut self) -> Self {
+        if let Some(way) = self.under_way.take() {
+            self.rewrite(|_, it| Some(if it.is_due(way) { it.holding(Holds::Unsure) } else { it }));
+        }
+        self
+    }
+
     /// Once a build has ended, what it did not get to is no part of it.
     pub fn drop_unplaced(&mut self) {
         if self.count(|it| matches!(it.holds, Holds::Before | Holds::Air)) == 0 {

@@ -1,6 +1,6 @@
 //! Each player's list of builds in a save, for undo and redo.
 
-use super::{Change, Claims, Edit, Holds, Site, Way, compute, save, structures};
+use super::{Claims, Edit, Site, Way, compute, save, structures};
 use crate::{
     model::{Bounds, PlayerName, Text, World, WorldId, text},
     store::{Build, Store},
@@ -93,7 +93,7 @@ pub fn versions(present: &[Build], player: &PlayerName, name: Option<&str>) -> V
 
 pub async fn read(site: &Site, build: &Build) -> Result<Edit, Text> {
     let json = site.store.edit(&site.seat.world, build.at).await?;
-    let edit = compute(move || serde_json::from_str(&json)).await?;
+    let edit = compute(move || serde_json::from_str(&json).map(Edit::with_doubts)).await?;
     edit.map_err(|error| text!("undo-unreadable", name = build.name, reason = error))
 }
 
@@ -126,55 +126,6 @@ pub async fn add(site: &Site, build: &Build, edit: &mut Edit) {
             site.store.delete_build(&site.seat.world, old);
         }
     }
-}
-
-/// Takes out of an edit the cells that later builds have taken, and returns their number.
-/// After an undo, their own undo leads to what was there before both.
-pub async fn yield_to_later(
-    site: &Site,
-    build: &Build,
-    edit: &mut Edit,
-    way: Way,
-) -> Result<u64, Text> {
-    let mut taken = std::collections::HashSet::new();
-    for later in present_in(site, build.bounds()).await?.iter().filter(|it| it.at > build.at) {
-        let mut theirs = read(site, later).await?;
-        let is_taken = move |it: &Change| {
-            way == Way::Forward || it.before != it.after || it.after != it.ground
-        };
-        let (shared, theirs) = edit
-            .compute(move |edit| {
-                let due = edit.cells().filter(|(_, own)| own.is_due(way));
-                let shared: Vec<_> = due
-                    .filter_map(|(cell, own)| Some((cell, own, theirs.get(cell).filter(is_taken)?)))
-                    .collect();
-                for &(cell, own, mut change) in shared
-                    .iter()
-                    .filter(|(_, own, _)| way == Way::Back && own.holds == Holds::After)
-                {
-                    let (ours, beneath) =
-                        (edit.block(own.after).pattern(), theirs.ink(edit.block(own.before)));
-                    if theirs.block(change.ground).is_like(&ours) {
-                        change.ground = beneath;
-                    }
-                    if change.before != change.after && theirs.block(change.before).is_like(&ours) {
-                        change.before = beneath;
-                        let spent: Vec<_> = theirs.kept.extract_if(.., |it| it.0 == cell).collect();
-                        theirs.kept.extend(edit.kept.extract_if(.., |it| it.0 == cell));
-                        edit.kept.extend(spent);
-                    }
-                    theirs.set(cell, change);
-                }
-                (shared.into_iter().map(|(cell, ..)| cell).collect::<Vec<_>>(), theirs)
-            })
-            .await?;
-        if way == Way::Back && !shared.is_empty() {
-            let _ = write(site, later, &theirs).await;
-        }
-        taken.extend(shared);
-    }
-    taken.iter().for_each(|&cell| edit.remove(cell));
-    Ok(taken.len() as u64)
 }
 
 /// The builds of the open save that were cut short with nobody told. They count as told from now on.

@@ -11,6 +11,7 @@ pub mod footprint;
 pub mod history;
 mod joining;
 mod merge;
+pub mod overlap;
 pub mod ownership;
 mod placing;
 mod preview;

@@ -23,12 +23,6 @@ pub async fn drop_changed(site: &mut Site, edit: &mut Edit, way: Way) -> Result<
 
 /// Finds out what each unsure cell holds. Those with a block of somebody else's are left out, and counted.
 pub async fn settle(site: &mut Site, edit: &mut Edit) -> Result<u64, Text> {
-    if let Some(way) = edit.under_way.take() {
-        edit.compute(move |edit| {
-            edit.rewrite(|_, it| Some(if it.is_due(way) { it.holding(Holds::Unsure) } else { it }))
-        })
-        .await?;
-    }
     if edit.count(|it| it.holds == Holds::Unsure) == 0 {
         return Ok(0);
     }

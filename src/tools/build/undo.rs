@@ -11,7 +11,7 @@ use super::{
     job::Job,
 };
 use crate::{
-    build::{Ground, Way, history, snapshot, verifying},
+    build::{Ground, Way, history, overlap, snapshot, verifying},
     model::{Intent, Label, PlayerName, Risk, Role, Seat, Text, ToolCall, text},
     policy::Effect,
     store::Build,
@@ -136,8 +136,8 @@ async fn carry_out(job: &mut Job, planned: Build, way: Way) -> Result<String, Te
     }
     let mut edit = history::read(site, &build).await?;
     verifying::find_changes(site, &mut edit, false).await?;
-    let left = verifying::settle(site, &mut edit).await?
-        + history::yield_to_later(site, &build, &mut edit, way).await?
+    let left = overlap::yield_to_later(site, &build, &mut edit, way).await?
+        + verifying::settle(site, &mut edit).await?
         + verifying::drop_changed(site, &mut edit, way).await?;
     let mut count = Application { build, edit, way, steps: None, is_new: false }.run(job).await?;
     count.left += left;

@@ -61,6 +61,8 @@ struct Play {
     world: World,
     random: Random,
     hand_placed: BTreeMap<[i32; 3], String>,
+    /// What has happened, for whoever reads a failure.
+    story: String,
 }
 
 impl Play {
@@ -80,12 +82,13 @@ impl Play {
         let (blocks, mut read, mut changed_at) =
             (self.world.changed_blocks(), self.world.line_count(), None);
         let mut has_happened = false;
+        self.story += &format!("\n{step}. {player}: {tool} {arguments}");
         self.world.chat(player, &format!("@ai {}", json!([step, tool, arguments])));
         for _ in 0..60_000 {
             let lines = self.world.lines(read);
             let said: String = lines.iter().map(|it| it.text()).collect();
             if said.contains(&format!("End {step}.")) {
-                return;
+                return self.story += &format!("\n   {said}");
             } else if said.contains("AGENT approve or") {
                 read += lines.len();
                 let id = &said.split_once("Approval ").unwrap().1[..4];
@@ -104,6 +107,7 @@ impl Play {
                 && changed_at.is_some_and(|it| self.world.command_count() >= it + delay / 8)
             {
                 has_happened = true;
+                self.story += [" (crash)", " (stop)"].get(event).unwrap_or(&"");
                 match event {
                     0 => return self.crash().await,
                     1 => return self.world.chat(player, "AGENT stop"),
@@ -135,15 +139,20 @@ async fn play(seed: u64) {
     (options.hills, options.commands_per_tick) = (Some(seed), 16);
     let world = World::connect(&stage.address, options).await;
     world.sees("Alex", "The agent is here").await;
-    let mut play =
-        Play { stage, world, random: Random::seed_from_u64(seed), hand_placed: BTreeMap::new() };
+    let mut play = Play {
+        stage,
+        world,
+        random: Random::seed_from_u64(seed),
+        hand_placed: BTreeMap::new(),
+        story: String::new(),
+    };
     for step in 0..20 {
         play.place_by_hand();
         play.step(step).await;
         assert!(
             holds_all(&play.world, &play.hand_placed),
             "seed {seed}, step {step}: {}",
-            play.world.screen("Alex")
+            play.story
         );
     }
     // A question waits for a turn that was stopped, and so for its job.
@@ -161,6 +170,7 @@ async fn play(seed: u64) {
                 .await;
             let request =
                 play.stage.model.requests().into_iter().rfind(|it| !it.tools().is_empty()).unwrap();
+            play.story += &format!("\n{player}: {}", request.results()[0]);
             if request.results()[0].contains("nothing to undo") {
                 break;
             }
@@ -172,14 +182,15 @@ async fn play(seed: u64) {
     assert!(
         others.is_empty() && holds_all(&play.world, &play.hand_placed),
         "seed {seed}: {others:?}\n{}",
-        play.world.screen("Alex")
+        play.story
     );
 }
 
-/// `MCBE_TEST_SEEDS=200` tries more.
+/// In these plays, builds overlap and are cut short. `MCBE_TEST_SEEDS=$(seq -s, 200)` tries others.
 #[tokio::test]
 async fn no_hand_placed_block_is_lost_and_undoing_all_leaves_only_those() {
-    for seed in 0..std::env::var("MCBE_TEST_SEEDS").map_or(3, |it| it.parse().unwrap()) {
+    let seeds = std::env::var("MCBE_TEST_SEEDS").unwrap_or("3,11,109".into());
+    for seed in seeds.split(',').map(|it| it.parse().unwrap()) {
         play(seed).await;
     }
 }

@@ -1,0 +1,70 @@
+//! Lets builds that share cells be undone in any order.
+
+use std::collections::HashSet;
+
+use super::{Edit, Holds, Site, Way, history};
+use crate::{
+    model::{Cell, Text},
+    store::Build,
+};
+
+/// Takes out of an edit the cells that later builds have taken, and returns their number.
+/// After an undo, their own undo leads to what was there before both.
+pub async fn yield_to_later(
+    site: &Site,
+    build: &Build,
+    edit: &mut Edit,
+    way: Way,
+) -> Result<u64, Text> {
+    let mut taken = HashSet::new();
+    for later in
+        history::present_in(site, build.bounds()).await?.iter().filter(|it| it.at > build.at)
+    {
+        let mut theirs = history::read(site, later).await?;
+        let (shared, theirs) =
+            edit.compute(move |edit| (hand_over(edit, &mut theirs, way), theirs)).await?;
+        if way == Way::Back {
+            let _ = history::write(site, later, &theirs).await;
+        }
+        taken.extend(shared);
+    }
+    taken.iter().for_each(|&cell| edit.remove(cell));
+    Ok(taken.len() as u64)
+}
+
+/// Returns the cells that going this way must leave to the later edit.
+fn hand_over(edit: &mut Edit, later: &mut Edit, way: Way) -> Vec<Cell> {
+    let due = edit.cells().filter(|(_, own)| own.is_due(way));
+    let shared: Vec<_> =
+        due.filter_map(|(cell, own)| Some((cell, own, later.get(cell)?))).collect();
+    let mut taken = Vec::new();
+    for (cell, own, mut theirs) in shared {
+        let ours = edit.block(own.after).pattern();
+        let [covers_ours, stands_on_ours] = [theirs.before, theirs.ground]
+            .map(|it| own.holds != Holds::Air && later.block(it).is_like(&ours));
+        if way == Way::Forward && own.holds == Holds::Unsure && covers_ours {
+            // The later build found our block, so it had been placed.
+            edit.set(cell, own.holding(Holds::After));
+            continue;
+        } else if way == Way::Back {
+            let beneath = later.ink(edit.block(own.before));
+            if stands_on_ours {
+                theirs.ground = beneath;
+            }
+            if covers_ours {
+                theirs.before = beneath;
+            }
+            later.set(cell, theirs);
+            // Where the later build was cut short, our block may still be there to take back.
+            if theirs.holds != Holds::After {
+                continue;
+            } else if covers_ours {
+                let spent: Vec<_> = later.kept.extract_if(.., |it| it.0 == cell).collect();
+                later.kept.extend(edit.kept.extract_if(.., |it| it.0 == cell));
+                edit.kept.extend(spent);
+            }
+        }
+        taken.push(cell);
+    }
+    taken
+}
