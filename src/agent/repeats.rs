@@ -2,14 +2,20 @@
 
 use serde_json::Value;
 
-use crate::model::ToolCall;
+use crate::{model::ToolCall, tools::commands_in};
 
 /// The calls that changed the world in the latest round of a turn that had any, in their order.
 #[derive(Default)]
 pub struct Repeats(Vec<(String, Value)>);
 
+/// Game commands are the same call with or without their slash, and through either tool.
 fn key(call: &ToolCall) -> (String, Value) {
-    (call.name.clone(), call.sendable_arguments())
+    match commands_in(call) {
+        Some(lines) => {
+            (String::new(), lines.iter().map(|it| it.trim().trim_start_matches('/')).collect())
+        }
+        None => (call.name.clone(), call.sendable_arguments()),
+    }
 }
 
 impl Repeats {

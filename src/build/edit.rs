@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 use super::canvas::Ink;
 use crate::{
     bedrock::block::Block,
-    model::{Bounds, Cell, Grid, Text},
+    model::{Bounds, Cell, Grid},
 };
 
 #[derive(Clone, Copy, PartialEq, Serialize, Deserialize)]
@@ -70,6 +70,8 @@ pub struct Edit {
     pub expected_ids: Option<Vec<String>>,
     /// It was stored as commands began to go this way, so any cell that is due may be done.
     pub under_way: Option<Way>,
+    /// Some `ground` may be a block that somebody made.
+    pub covers_made: bool,
 }
 
 impl Default for Edit {
@@ -81,6 +83,7 @@ impl Default for Edit {
             kept: Vec::new(),
             expected_ids: None,
             under_way: None,
+            covers_made: false,
         }
     }
 }
@@ -88,15 +91,18 @@ impl Default for Edit {
 impl Edit {
     pub const AIR: Ink = 0;
 
-    /// Runs a step that visits every cell off the async threads. After an error the edit is empty.
+    /// Runs a step that visits every cell off the async threads.
     pub async fn compute<T: Send + 'static>(
         &mut self,
         step: impl FnOnce(&mut Self) -> T + Send + 'static,
-    ) -> Result<T, Text> {
+    ) -> T {
         let mut edit = std::mem::take(self);
-        let (outcome, edit) = super::compute(move || (step(&mut edit), edit)).await?;
+        let computed = super::compute(move || (step(&mut edit), edit)).await;
+        // A step that has panicked has taken the edit with it, so the job must end before it stores an empty one.
+        let (outcome, edit) =
+            computed.unwrap_or_else(|reason| std::panic::resume_unwind(Box::new(reason)));
         *self = edit;
-        Ok(outcome)
+        outcome
     }
 
     pub fn ink(&mut self, block: &Block) -> Ink {

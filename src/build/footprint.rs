@@ -4,12 +4,13 @@ use std::array;
 
 use crate::{
     bedrock::{
+        block::{Block, Facing},
         commands::is_self,
         ids::{self, Kind},
         queries::Standpoint,
         syntax::{self, Parsed, Shift, Words, numbers},
     },
-    model::{Bounds, Dimension, Grid, PlayerName},
+    model::{Bounds, Cell, Dimension, Grid, PlayerName},
 };
 
 /// The game refuses a larger `clone`, and a far smaller `fill`.
@@ -20,8 +21,10 @@ pub struct Footprint {
     pub dimension: Dimension,
     /// Each with the one id that its command replaces, if it names one.
     pub areas: Vec<(Bounds, Option<String>)>,
-    /// The ids that they place, unless one copies blocks or names an id that the tables lack.
+    /// The ids that they name, unless the tables lack one.
     pub ids: Option<Vec<String>>,
+    /// What they copy.
+    pub sources: Vec<Bounds>,
 }
 
 impl Footprint {
@@ -34,6 +37,7 @@ impl Footprint {
     ) -> Option<Self> {
         let mut origin = Some(Bounds::at(standpoint.cell).widened([steps; 3]));
         let (mut dimension, mut areas, mut ids) = (None, Vec::new(), Some(Vec::new()));
+        let mut sources = Vec::new();
         for line in lines {
             let command = syntax::parse(line)?;
             if moves_players(line) {
@@ -42,28 +46,39 @@ impl Footprint {
                 let (place, from) = shifted(&command, asker, standpoint.dimension, origin)?;
                 (*dimension.get_or_insert(place) == place).then_some(())?;
                 let words = &mut Words::new(command.arguments);
-                let (boxes, heights) = (boxes(&command.root, words, from)?, place.heights());
-                let (placed, replaced) =
-                    if command.root == "clone" { (None, None) } else { blocks(words) };
-                ids = ids.zip(placed).map(|(all, id)| [all, vec![id]].concat());
+                let (source, mut boxes) = boxes(&command.root, words, from)?;
+                let mut replaced = None;
+                if source.is_none() {
+                    let foot = to_foot(words.clone());
+                    boxes.extend(boxes.first().zip(foot).map(|(head, step)| head.moved(step)));
+                    let placed;
+                    (placed, replaced) = blocks(words);
+                    // A bed's foot goes where it goes, whatever its head replaces.
+                    replaced = replaced.filter(|_| foot.is_none());
+                    ids = ids.zip(placed).map(|(all, id)| [all, vec![id]].concat());
+                }
                 let within = |it: Bounds| {
-                    it.between_on(
-                        1,
-                        it.low[1].max(*heights.start()),
-                        it.high[1].min(*heights.end()),
-                    )
+                    let (low, high) = (
+                        it.low[1].max(*place.heights().start()),
+                        it.high[1].min(*place.heights().end()),
+                    );
+                    (low <= high).then(|| it.between_on(1, low, high))
                 };
-                areas.extend(
-                    boxes
-                        .into_iter()
-                        .map(within)
-                        .filter(|it| it.low[1] <= it.high[1])
-                        .map(|it| (it, replaced.clone())),
-                );
+                sources.extend(source.and_then(within));
+                areas.extend(boxes.into_iter().filter_map(within).map(|it| (it, replaced.clone())));
             }
         }
-        let volume = areas.iter().fold(0, |sum: u64, (it, _)| sum.saturating_add(it.volume()));
-        (1..=MAX_VOLUME).contains(&volume).then_some(Self { dimension: dimension?, areas, ids })
+        let volume = areas
+            .iter()
+            .map(|(it, _)| it)
+            .chain(&sources)
+            .fold(0, |sum: u64, it| sum.saturating_add(it.volume()));
+        (!areas.is_empty() && volume <= MAX_VOLUME).then_some(Self {
+            dimension: dimension?,
+            areas,
+            ids,
+            sources,
+        })
     }
 
     pub fn cells(&self) -> Grid {
@@ -83,6 +98,14 @@ pub fn moves_players(line: &str) -> bool {
     syntax::parse(line).is_some_and(|it| {
         ["tp", "teleport", "spreadplayers", "ride", "function"].contains(&it.root.as_str())
     })
+}
+
+/// If these words name a bed, the step from its head to its foot.
+fn to_foot(mut words: Words<'_>) -> Option<Cell> {
+    let id = words.next()?;
+    let states = words.accept_if(|it| it.starts_with('[')).unwrap_or_default();
+    let bed = Block::parse(&format!("{id}{states}")).ok().filter(Block::is_bed)?;
+    Some(bed.facing().unwrap_or(Facing::South).turned(2).step())
 }
 
 /// The id that `fill` or `setblock` places, and the one that it replaces, where the tables have them.
@@ -125,23 +148,22 @@ fn shifted(
     Some((dimension, origin))
 }
 
-fn boxes(root: &str, words: &mut Words<'_>, origin: Option<Bounds>) -> Option<Vec<Bounds>> {
+/// The box that a command copies, if any, and those that it changes.
+fn boxes(
+    root: &str,
+    words: &mut Words<'_>,
+    origin: Option<Bounds>,
+) -> Option<(Option<Bounds>, Vec<Bounds>)> {
     let mut next = || point(numbers(words)?, origin);
     let first = next()?;
-    if root == "setblock" {
-        return Some(vec![first]);
-    }
-    let source = first.joined(next()?);
-    if root == "fill" {
-        return Some(vec![source]);
+    let named = if root == "setblock" { first } else { first.joined(next()?) };
+    if root != "clone" {
+        return Some((None, vec![named]));
     }
     let corner = next()?;
-    let copy = corner.joined(corner.moved(source.size().map(|it| it - 1)));
-    Some(if words.any(|it| it.eq_ignore_ascii_case("move")) {
-        vec![copy, source]
-    } else {
-        vec![copy]
-    })
+    let copy = corner.joined(corner.moved(named.size().map(|it| it - 1)));
+    let is_move = words.any(|it| it.eq_ignore_ascii_case("move"));
+    Some((Some(named), if is_move { vec![copy, named] } else { vec![copy] }))
 }
 
 /// The cells that three coordinates may mean.
@@ -168,7 +190,6 @@ fn point(axes: [&str; 3], origin: Option<Bounds>) -> Option<Bounds> {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::bedrock::block::Facing;
     use crate::model::fuzz;
 
     #[test]
@@ -184,6 +205,11 @@ mod tests {
             ("fill ~ ~ ~ ~2 70 ~-2 stone", Some("overworld 9 63 7 13 70 11")),
             ("fill 0 300 0 70 400 0 air", Some("overworld 0 300 0 70 319 0")),
             ("fill 0 0 0 1 1 1 glass [] replace water", Some("overworld 0 0 0 1 1 1 water")),
+            ("setblock 1 2 3 bed", Some("overworld 1 2 3 1 2 3, 1 2 2 1 2 2")),
+            (
+                r#"setblock 1 2 3 bed ["direction"=1] keep"#,
+                Some("overworld 1 2 3 1 2 3, 2 2 3 2 2 3"),
+            ),
             ("setblock 1 2 3 stone keep", Some("overworld 1 2 3 1 2 3 air")),
             ("clone 0 0 0 1 1 1 5 5 5 replace move", Some("overworld 5 5 5 6 6 6, 0 0 0 1 1 1")),
             (

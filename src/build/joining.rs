@@ -13,14 +13,16 @@ const UP: Cell = [0, 1, 0];
 const DOWN: Cell = [0, -1, 0];
 
 impl Canvas {
-    /// Gives a bed its other half, and also a door or a tall plant of which no half was named.
+    /// Gives a bed its other half, and also a door or a tall plant.
     pub fn complete_halves(&mut self) -> Result<(), Text> {
-        let is_open =
+        let has_no_half =
             |it: &Block| it.has("upper_block_bit") && it.state("upper_block_bit").is_none();
-        let mut lower_first = self.cells_with(is_open);
+        let mut lower_first = self.cells_with(has_no_half);
         lower_first.sort_by_key(|cell| cell[1]);
         for cell in lower_first {
-            let Some(block) = self.block(cell).filter(|it| is_open(it)).cloned() else { continue };
+            let Some(block) = self.block(cell).filter(|it| has_no_half(it)).cloned() else {
+                continue;
+            };
             let is_same = |it: &&Block| it.id == block.id;
             if self
                 .block(moved(cell, DOWN))
@@ -32,6 +34,13 @@ impl Canvas {
                 self.put(moved(cell, UP), block.clone().with("upper_block_bit", "true"));
                 self.put(cell, block.with("upper_block_bit", "false"));
             }
+        }
+        for cell in self.cells_with(|it| it.state("upper_block_bit") == Some("false")) {
+            let lone =
+                self.block(cell).filter(|_| self.block(moved(cell, UP)).is_none_or(Block::is_air));
+            lone.cloned()
+                .into_iter()
+                .for_each(|it| self.put(moved(cell, UP), it.with("upper_block_bit", "true")));
         }
         self.complete_beds()
     }
@@ -107,7 +116,7 @@ fn is_unattached(block: &Block) -> bool {
 
 fn can_hold(block: &Block) -> bool {
     const THIN: &[&str] =
-        &["air", "bars", "chain", "fence", "gate", "pane", "slab", "trapdoor", "wall"];
+        &["air", "bars", "chain", "chest", "fence", "gate", "pane", "slab", "trapdoor", "wall"];
     block.nature() <= Nature::Loose && (!block.is_one_of(THIN) || block.id.contains("double"))
 }
 

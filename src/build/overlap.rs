@@ -8,7 +8,7 @@ use crate::{
     store::Build,
 };
 
-/// Takes out of an edit the cells that later builds have taken, and returns their number.
+/// Leaves to later builds the cells that they have taken, and returns their number.
 /// After an undo, their own undo leads to what was there before both.
 pub async fn yield_to_later(
     site: &Site,
@@ -22,13 +22,19 @@ pub async fn yield_to_later(
     {
         let mut theirs = history::read(site, later).await?;
         let (shared, theirs) =
-            edit.compute(move |edit| (hand_over(edit, &mut theirs, way), theirs)).await?;
+            edit.compute(move |edit| (hand_over(edit, &mut theirs, way), theirs)).await;
         if way == Way::Back {
             let _ = history::write(site, later, &theirs).await;
         }
         taken.extend(shared);
     }
-    taken.iter().for_each(|&cell| edit.remove(cell));
+    for &cell in &taken {
+        match edit.get(cell).filter(|_| way == Way::Back) {
+            // A redo can place it, once the later build is gone.
+            Some(change) => edit.set(cell, change.holding(Holds::Before)),
+            None => edit.remove(cell),
+        }
+    }
     Ok(taken.len() as u64)
 }
 
@@ -49,7 +55,8 @@ fn hand_over(edit: &mut Edit, later: &mut Edit, way: Way) -> Vec<Cell> {
         } else if way == Way::Back {
             let beneath = later.ink(edit.block(own.before));
             if stands_on_ours {
-                theirs.ground = beneath;
+                (theirs.ground, later.covers_made) =
+                    (beneath, later.covers_made || edit.covers_made);
             }
             if covers_ours {
                 theirs.before = beneath;

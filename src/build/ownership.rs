@@ -3,7 +3,7 @@
 use std::collections::{BTreeSet, HashMap};
 
 use super::{
-    Materials, Site,
+    Edit, Materials, Site,
     history::Standing,
     rescue,
     sight::{Origin, View},
@@ -53,7 +53,28 @@ impl Scene {
                 return Owner::Somebody;
             }
         }
-        if self.view.origin(cell) == Origin::Somebody { Owner::Somebody } else { Owner::Nobody }
+        if self.view.origin(cell) == Origin::Somebody && !self.is_stump(cell, seen) {
+            Owner::Somebody
+        } else {
+            Owner::Nobody
+        }
+    }
+
+    /// Whether it is what one of our builds has left of a tree.
+    fn is_stump(&self, mut cell: Cell, seen: &Block) -> bool {
+        if seen.natural_under().is_none() {
+            return false;
+        }
+        while self.view.block(cell) == Some(seen) {
+            cell[1] += 1;
+        }
+        let has_cut = |edit: &Edit| {
+            !edit.covers_made
+                && edit
+                    .get(cell)
+                    .is_some_and(|it| edit.block(it.ground) == seen && it.after != it.ground)
+        };
+        self.standing.iter().any(|it| has_cut(&it.edit))
     }
 }
 

@@ -49,7 +49,6 @@ struct Log {
     failures_in_a_row: usize,
 }
 
-/// An error means that the edit is lost, and must not be stored.
 pub async fn place(
     site: &mut Site,
     name: &str,
@@ -57,7 +56,7 @@ pub async fn place(
     way: Way,
     steps: &Steps,
     care: Care,
-) -> Result<Count, Text> {
+) -> Count {
     let mut log = Log::default();
     let mut trouble = None;
     if let Some(bounds) = edit.bounds() {
@@ -65,14 +64,19 @@ pub async fn place(
             send_all(site, name, steps, Danger { edit, way, bounds, care }, &mut log).await.err();
     }
     let Log { sent, broken_open, refusal, .. } = log;
-    edit.compute(move |edit| note(edit, way, &sent)).await?;
+    edit.compute(move |edit| note(edit, way, &sent)).await;
     let undone = |edit: &Edit| edit.count(|it| it.is_due(way) && it.holds != Holds::Unsure);
     let mut count = Count { broken_open, ..Count::default() };
     let unsent = undone(edit);
     // The game gives one code for "failed" and for "something is there", so only a look tells which.
-    match verifying::settle(site, edit).await {
+    let settling = async {
+        if trouble.is_some() {
+            site.confirm_save().await?;
+        }
+        verifying::settle(site, edit).await
+    };
+    match settling.await {
         Ok(left) => count.left = left,
-        Err(reason) if reason.key == "turn-crashed" => return Err(reason),
         Err(reason) => _ = trouble.get_or_insert(reason),
     }
     (count.unknown, count.failed) =
@@ -83,7 +87,7 @@ pub async fn place(
     if count.failed > 0 {
         count.trouble.get_or_insert(text!("build-did-not-hold"));
     }
-    Ok(count)
+    count
 }
 
 async fn send_all(
@@ -120,7 +124,12 @@ async fn send_all(
             ));
             let batch;
             (batch, rest) = rest.split_at(batch_length(rest));
-            watch(site, later, &send(site, steps, batch, log).await?).await?;
+            let (first, answers) = (log.sent.len(), send(site, steps, batch, log).await?);
+            if answers.last().is_some_and(|list| site.check_save(list).is_err()) {
+                // They may have run in the other world.
+                log.sent[first..].iter_mut().for_each(|(_, is_done)| *is_done = false);
+            }
+            watch(site, later, &answers).await?;
         }
     }
     Ok(())

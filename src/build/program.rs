@@ -108,10 +108,10 @@ fn at_line(failure: Failure) -> Text {
     }
 }
 
-/// The code within Markdown's fences, if it starts with one. The lines keep their numbers.
+/// The code within Markdown's fences, if a line starts with one. The lines keep their numbers.
 fn unfenced(source: &str) -> String {
     let source = source.trim_start_matches('\u{feff}');
-    if !source.trim_start().starts_with("```") {
+    if !source.lines().any(|it| it.trim_start().starts_with("```")) {
         return source.to_owned();
     }
     let piece = |(place, piece): (usize, &str)| match place % 2 {

@@ -35,6 +35,8 @@ impl Proposal {
             let ground = match owner {
                 Owner::Build { build, ground } if is_version(build) => Some(ground),
                 _ if free.is_some() || seen.is_some_and(Block::is_air) => seen,
+                // Two builds share it, and it stays until both are undone.
+                Owner::Build { .. } if seen.is_some_and(|it| it.is_like(wanted)) => seen,
                 _ if seen.is_some_and(|it| it.is_like(wanted)) => continue,
                 // What was put into the old version stays in the new one.
                 _ if old.is_some_and(|it| it.build.bounds().contains(cell)) => None,
@@ -63,6 +65,8 @@ impl Proposal {
                 proposal.change(cell, seen, after, ground);
             }
         }
+        proposal.edit.covers_made =
+            !proposal.obstacles.cells.is_empty() || old.is_some_and(|it| it.edit.covers_made);
         proposal
     }
 

@@ -1,13 +1,16 @@
 //! Moves players out of the way of an edit, to ground that is safe.
 
-use super::{Edit, Site, Way, sight::conditions::test};
+use super::{
+    Edit, Site, Way,
+    sight::{self, Detail, conditions::test},
+};
 use crate::{
     bedrock::{
         block::{Block, Nature},
         commands::target,
         queries::{self, Standpoint},
     },
-    model::{Answer, Bounds, Cell, PlayerName, Text, moved, spaced, text},
+    model::{Answer, Bounds, Cell, Grid, PlayerName, Text, moved, spaced, text},
 };
 
 pub const QUERY: &str = "querytarget @a";
@@ -66,10 +69,7 @@ impl Danger<'_> {
         } else if self.care == Care::Enclosed && body.overlaps(self.bounds) {
             body.high[1] = body.high[1].max(self.bounds.high[1]);
         }
-        let harms = |it: &Block| {
-            !it.is_air()
-                && (self.care > Care::Harmed || it.nature() <= Nature::Loose || it.is_hazardous())
-        };
+        let harms = |it: &Block| is_harmful(it) || (self.care > Care::Harmed && !it.is_air());
         body.cells().any(|cell| self.new_block(cell).is_some_and(harms))
     }
 
@@ -126,13 +126,42 @@ pub async fn move_clear(site: &Site, danger: Danger<'_>, everyone: &Answer) -> R
     }
     for (name, player) in players(site).await? {
         if danger.threatens(site, &player).await? {
-            let place = spaced(move_out(site, &name, &player, danger.bounds).await?);
-            site.notify(text!("rescue-moved", player = name, place = place)).await;
-            if !name.matches(site.seat.player.as_str()) {
-                site.tell(&name, &text!("rescue-you", player = site.seat.player, place = place))
-                    .await;
-            }
+            move_and_tell(site, &name, &player, danger.bounds).await?;
         }
+    }
+    Ok(())
+}
+
+/// Moves the asker if their head is in a solid block.
+pub async fn free_asker(site: &mut Site) -> Result<(), Text> {
+    let name = site.seat.player.clone();
+    let answers = site.ask(vec![format!("querytarget {}", target(&name))]).await?;
+    let Some(player) = answers.iter().flat_map(queries::standpoints_in).next() else {
+        return Ok(());
+    };
+    site.enter(player.dimension, None)?;
+    let head = moved(player.cell, [0, 1, 0]);
+    let view = sight::look(site, &Grid::from_iter([head]), Detail::Ids).await?;
+    if view.block(head).is_some_and(is_harmful) {
+        move_and_tell(site, &name, &player, body(&player)).await?;
+    }
+    Ok(())
+}
+
+fn is_harmful(block: &Block) -> bool {
+    !block.is_air() && (block.nature() <= Nature::Loose || block.is_hazardous())
+}
+
+async fn move_and_tell(
+    site: &Site,
+    name: &PlayerName,
+    player: &Standpoint,
+    bounds: Bounds,
+) -> Result<(), Text> {
+    let place = spaced(move_out(site, name, player, bounds).await?);
+    site.notify(text!("rescue-moved", player = name, place = place)).await;
+    if !name.matches(site.seat.player.as_str()) {
+        site.tell(name, &text!("rescue-you", player = site.seat.player, place = place)).await;
     }
     Ok(())
 }
@@ -151,10 +180,10 @@ async fn move_out(
         })
     };
     let columns: Vec<Cell> = DISTANCES.into_iter().flat_map(sides).flatten().collect();
-    // From just overhead too, so that a cave's floor is found as well as the hill above it.
+    // From just overhead too, so that a cave's floor is found as well as the hill above it and the surface.
     let starts: Vec<Cell> = columns
         .iter()
-        .flat_map(|&[x, y, z]| [2, HILL].map(|up| [x, (y + up).min(top), z]))
+        .flat_map(|&[x, y, z]| [y + 2, y + HILL, top].map(|y| [x, y.min(top), z]))
         .collect();
     let tops = site
         .ask(starts.iter().map(|&it| format!("gettopsolidblock {}", spaced(it))).collect())

@@ -22,6 +22,8 @@ use crate::{
 const CHUNK: i32 = 16;
 /// Loaded around an area, for the crown of a tree and for ground to move a player to.
 const MARGIN: Cell = [3, 0, 3];
+/// The ticking areas that are remembered for a host's other saves, which may never be opened again.
+const MAX_AREAS_ELSEWHERE: usize = 20;
 const PROGRESS_INTERVAL: Duration = Duration::from_secs(1);
 const LOAD_TIME: Duration = Duration::from_secs(30);
 const LOAD_POLL: Duration = Duration::from_millis(200);
@@ -193,14 +195,14 @@ impl Site {
             // With no ticking area to be had, a player may still be near enough.
             while !self.is_loaded(if is_coming { wider } else { area }).await? {
                 // The areas of our other jobs will soon be free.
+                let _ = self.store.flush().await;
                 let may_come =
-                    is_coming || self.store.ticking_areas(&self.seat.world).await?.len() > 1;
+                    is_coming || !self.store.ticking_areas(&self.seat.world).await?.is_empty();
                 if !may_come || Instant::now() > deadline {
                     return Err(text!("build-not-loaded", place = spaced(area.low)));
                 }
                 sleep(LOAD_POLL).await;
                 if !is_coming {
-                    self.leave().await;
                     is_coming = self.add_ticking_area(wider).await?;
                 }
             }
@@ -230,11 +232,16 @@ impl Site {
         self.store.note_ticking_area(&self.seat.world, &name, self.dimension);
         let _ = self.store.flush().await;
         self.ticking_area = Some(name.clone());
-        Ok(self
+        let is_added = self
             .ask(vec![format!("tickingarea add {area} {name}")])
             .await?
             .iter()
-            .all(Answer::succeeded))
+            .all(Answer::succeeded);
+        if !is_added {
+            self.ticking_area = None;
+            self.store.forget_ticking_area(&self.seat.world, &name);
+        }
+        Ok(is_added)
     }
 
     /// A cell equals itself, unless its chunk is not loaded.
@@ -261,18 +268,20 @@ fn within(dimension: Dimension, command: &str) -> Result<CommandLine, Text> {
     Ok(CommandLine::new(format!("execute in {} {rest}", dimension.id()))?)
 }
 
+/// Whether the game has removed it. It has not if another save is open.
 async fn remove_area(
     world: &dyn World,
     store: &Store,
     id: &WorldId,
     name: &str,
     dimension: Dimension,
-) {
-    if let Ok(line) = within(dimension, &format!("tickingarea remove {name}"))
-        && world.run(line).await.answer().is_ok()
-    {
+) -> bool {
+    let Ok(line) = within(dimension, &format!("tickingarea remove {name}")) else { return false };
+    let is_removed = world.run(line).await.answer().is_ok_and(|it| it.succeeded());
+    if is_removed {
         store.forget_ticking_area(id, name);
     }
+    is_removed
 }
 
 /// Removes the ticking areas of jobs that a crash or a disconnect cut short.
@@ -282,10 +291,14 @@ pub async fn remove_stale_areas(
     id: &WorldId,
     claims: &super::Claims,
 ) {
-    let areas = store.ticking_areas(id).await.unwrap_or_default();
-    if !claims.any_in(id) {
-        for (name, dimension) in areas {
-            remove_area(world, store, id, &name, dimension).await;
+    let (areas, mut elsewhere) = (store.ticking_areas(id).await.unwrap_or_default(), 0);
+    if claims.any_in(id) {
+        return;
+    }
+    for (name, dimension) in areas {
+        elsewhere += usize::from(!remove_area(world, store, id, &name, dimension).await);
+        if elsewhere > MAX_AREAS_ELSEWHERE {
+            store.forget_ticking_area(id, &name);
         }
     }
 }

@@ -15,7 +15,7 @@ pub async fn drop_changed(site: &mut Site, edit: &mut Edit, way: Way) -> Result<
                 .map(|(cell, it)| (cell, edit.ends(it, way).0))
                 .collect()
         })
-        .await?;
+        .await;
     let changed = mismatches(site, expected, &edit.patterns()).await?;
     changed.cells().for_each(|(cell, _)| edit.remove(cell));
     Ok(changed.len())
@@ -48,13 +48,14 @@ pub async fn settle(site: &mut Site, edit: &mut Edit) -> Result<u64, Text> {
 
 /// For an edit that was taken before game commands ran, finds the cells that they changed, and
 /// leaves out the rest. A block that they cannot have placed is somebody's, unless `takes_any`.
-pub async fn find_changes(site: &mut Site, edit: &mut Edit, takes_any: bool) -> Result<(), Text> {
-    let Some(ids) = edit.expected_ids.clone() else { return Ok(()) };
+/// Returns the number of those.
+pub async fn find_changes(site: &mut Site, edit: &mut Edit, takes_any: bool) -> Result<u64, Text> {
+    let Some(ids) = edit.expected_ids.clone() else { return Ok(0) };
     let before =
-        edit.compute(|edit| edit.cells().map(|(cell, it)| (cell, it.before)).collect()).await?;
+        edit.compute(|edit| edit.cells().map(|(cell, it)| (cell, it.before)).collect()).await;
     let changed = mismatches(site, before, &edit.patterns()).await?;
     let view = sight::look(site, &changed, Detail::States).await?;
-    edit.compute(move |edit| {
+    let noting = move |edit: &mut Edit| {
         edit.rewrite(|cell, it| changed.contains(cell).then_some(it));
         for (cell, _) in changed.cells() {
             let placed = view
@@ -66,6 +67,7 @@ pub async fn find_changes(site: &mut Site, edit: &mut Edit, takes_any: bool) -> 
             }
         }
         edit.expected_ids = None;
-    })
-    .await
+        changed.len() - edit.count(|_| true)
+    };
+    Ok(edit.compute(noting).await)
 }

@@ -1,6 +1,6 @@
 //! The one place that decides whether something may happen to a world or to the host.
 
-use super::reach::{Reach, canonical, reach};
+use super::reach::{Reach, canonical, only_speaks, reach};
 use crate::{
     bedrock::{
         commands::is_self,
@@ -90,9 +90,8 @@ impl Effect {
 
     pub fn changes_world(&self, asker: &PlayerName) -> bool {
         match self {
-            Self::Command(line) => {
-                syntax::parse(line).is_none_or(|it| !matches!(reach(&it, asker), Reach::Reads))
-            }
+            Self::Command(line) => syntax::parse(line)
+                .is_none_or(|it| !only_speaks(&it) && !matches!(reach(&it, asker), Reach::Reads)),
             Self::WorldTool { is_harmless, .. } => !is_harmless,
             Self::Build { .. } | Self::Undo { .. } | Self::Overwrite(_) => true,
             Self::Outside { .. } | Self::Workspace | Self::Remark(_) => false,

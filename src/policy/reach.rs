@@ -29,7 +29,6 @@ const HARMLESS_EFFECTS: &[&str] = &[
     "fire_resistance",
     "haste",
     "health_boost",
-    "instant_health",
     "invisibility",
     "jump_boost",
     "night_vision",
@@ -127,6 +126,7 @@ pub fn reach(command: &Parsed<'_>, asker: &PlayerName) -> Reach {
         _ if destroys(root, &arguments, |place| others == 0 && on_self(place)) => {
             return Reach::Destroys;
         }
+        "tp" if teleport_harms(command, &arguments, asker) => return Reach::Destroys,
         _ if others > 0 => false,
         "tellraw" | "title" | "titleraw" if on_self(0) => return Reach::Reads,
         "time" | "weather" | "toggledownfall" => true,
@@ -146,12 +146,15 @@ fn is_any(arguments: &[&str], place: usize, keywords: &[&str]) -> bool {
 /// Only forms that are known to be harmless pass. `on_self` tells whether the target at a place is the asker alone.
 fn destroys(root: &str, arguments: &[&str], on_self: impl Fn(usize) -> bool) -> bool {
     let is = |place: usize, keywords: &[&str]| is_any(arguments, place, keywords);
+    let is_crowd = |place: usize| arguments.get(place).is_some_and(|it| is_every_entity(it));
     let is_harmless = match root {
-        "effect" => on_self(0) || is(1, HARMLESS_EFFECTS),
+        // Healing hurts the undead.
+        "effect" => {
+            on_self(0) || is(1, HARMLESS_EFFECTS) || (is(1, &["instant_health"]) && !is_crowd(0))
+        }
         "xp" => on_self(1) || !arguments.first().is_some_and(|it| it.starts_with('-')),
-        // A bare `@e` is every animal, villager and boat that is loaded.
-        "spreadplayers" => !is(4, &["@e"]),
-        "tp" => on_self(0) || !(is(0, &["@e"]) || leads_to_void(arguments)),
+        "spreadplayers" => !is_crowd(4),
+        "tp" => true,
         "loot" => is(0, &["give", "insert", "spawn"]),
         "recipe" => is(0, &["give"]),
         "ride" => is(1, &["start_riding", "stop_riding", "evict_riders"]),
@@ -165,11 +168,47 @@ fn destroys(root: &str, arguments: &[&str], on_self: impl Fn(usize) -> bool) -> 
     !is_harmless
 }
 
-/// Whether a teleport's target is followed by a height from which one can only fall out of the world.
-fn leads_to_void(arguments: &[&str]) -> bool {
-    let height =
-        arguments.get(2).and_then(|it| it.trim_start_matches(['~', '^']).parse::<f64>().ok());
-    height.is_some_and(|it| it < -64.0)
+/// Whether a selector takes in every animal, villager and boat that is loaded, or all but some.
+fn is_every_entity(target: &str) -> bool {
+    let filters = target.to_lowercase().replace(' ', "");
+    let narrows =
+        |filter: &str| filter.split_once('=').is_some_and(|(_, value)| !value.starts_with('!'));
+    filters.strip_prefix("@e").is_some_and(|it| !it.split(',').any(narrows))
+}
+
+/// Whether it moves every entity, or sends others out of the world or to a deadly fall.
+fn teleport_harms(command: &Parsed<'_>, arguments: &[&str], asker: &PlayerName) -> bool {
+    const LOWEST: f64 = -64.0;
+    const HIGHEST: f64 = 320.0;
+    /// A fall of this many blocks kills.
+    const DEADLY_RISE: f64 = 23.0;
+    let is_place = numbers::<3>(&mut Words::new(command.arguments)).is_some();
+    let target = arguments.first().copied().filter(|_| !is_place && arguments.len() > 1);
+    let executors = command
+        .shifts
+        .iter()
+        .filter_map(|it| if let Shift::Executor(target) = it { Some(*target) } else { None });
+    let mut moved = executors
+        .filter(|_| target.is_none_or(|it| it.starts_with("@s")))
+        .chain(target)
+        .filter(|it| !is_self(it, asker))
+        .peekable();
+    let positions = command
+        .shifts
+        .iter()
+        .filter_map(|it| if let Shift::Position(axes) = it { Some(axes[1]) } else { None });
+    let mut heights = positions.chain(arguments.get(if is_place { 1 } else { 2 }).copied());
+    let is_deadly = |height: &str| {
+        let most = if height.starts_with(['~', '^']) { DEADLY_RISE } else { HIGHEST };
+        height.trim_start_matches(['~', '^']).parse().is_ok_and(|it: f64| it < LOWEST || it >= most)
+    };
+    moved.peek().is_some() && (heights.any(is_deadly) || moved.any(is_every_entity))
+}
+
+/// Whether it only shows or sounds something.
+pub fn only_speaks(command: &Parsed<'_>) -> bool {
+    ["me", "particle", "playsound", "say", "tell", "tellraw", "title", "titleraw"]
+        .contains(&canonical(&command.root))
 }
 
 fn only_reads(root: &str, arguments: &[&str]) -> bool {

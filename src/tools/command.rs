@@ -41,6 +41,19 @@ pub fn typed_command(line: &str) -> ToolCall {
     typed_call(RunCommand::NAME, json!({"command": line}))
 }
 
+/// What a call to one of these two tools runs.
+pub fn commands_in(call: &ToolCall) -> Option<Vec<String>> {
+    match &*call.name {
+        RunCommand::NAME => {
+            Some(vec![RunCommand::deserialize(call.sendable_arguments()).ok()?.command])
+        }
+        RunCommands::NAME => {
+            Some(RunCommands::deserialize(call.sendable_arguments()).ok()?.commands)
+        }
+        _ => None,
+    }
+}
+
 impl Tool for RunCommand {
     const NAME: &'static str = "run_minecraft_command";
     const OFFER: Offer = Offer::InGame;

@@ -25,7 +25,7 @@ use futures_util::future::BoxFuture;
 pub use build::{is_typed_undo, typed_blueprint, typed_undo};
 pub use built_in::label_of;
 use built_in::{Offer, Tool, register};
-pub use command::typed_command;
+pub use command::{commands_in, typed_command};
 pub use context::{Context, Services, Worker};
 pub use order::{Changed, Impact, Order};
 pub use registry::Registry;

@@ -82,6 +82,15 @@ pub fn with_states(id: &str, states: &str) -> String {
     id.split('|').map(one).collect::<Vec<_>>().join("|")
 }
 
+/// As `with_states`, for those that a shape must decide, whatever the id says.
+pub fn with_fixed_states(id: &str, states: &str) -> String {
+    let one = |id: &str| match id.trim_end().strip_suffix(']') {
+        Some(start) => format!("{start},{states}]"),
+        None => format!("{id}[{states}]"),
+    };
+    id.split('|').map(one).collect::<Vec<_>>().join("|")
+}
+
 impl Arguments {
     pub fn read(name: &'static str, parameters: &'static str, mut given: &[Value<'_>]) -> Self {
         while let [rest @ .., last] = given

@@ -6,11 +6,14 @@ mod painter;
 use std::array;
 
 pub use arguments::Arguments;
-use arguments::with_states;
+use arguments::{with_fixed_states, with_states};
 pub use painter::{Painter, Problem};
 
 use crate::{
-    bedrock::{block::Facing, ids::Kind},
+    bedrock::{
+        block::{Block, Facing},
+        ids::Kind,
+    },
     model::{Bounds, Cell, Text},
 };
 
@@ -152,7 +155,7 @@ fn roof(painter: &mut Painter, given: &Arguments) -> Drawn {
             painter.fill(slice(layer, along, layer.high[along]), gable)?;
         }
         for (at, facing) in [(layer.low[across], uphill), (layer.high[across], uphill.turned(2))] {
-            let turned = with_states(stairs, &format!("facing={}", facing.name()));
+            let turned = with_fixed_states(stairs, &format!("facing={}", facing.name()));
             painter.fill(
                 slice(layer, across, at),
                 if stairs.contains("stair") { &turned } else { stairs },
@@ -169,16 +172,23 @@ fn roof(painter: &mut Painter, given: &Arguments) -> Drawn {
 
 fn door(painter: &mut Painter, given: &Arguments) -> Drawn {
     let (lower, (id, facing)) = (Bounds::at(given.cell(0)?), given.id_and_facing()?);
-    let id = given.with_own_states(id.unwrap_or("oak_door"));
-    let half = |half: &str| with_states(&id, &format!("facing={},half={half}", facing.name()));
+    let id = with_states(
+        &given.with_own_states(id.unwrap_or("oak_door")),
+        &format!("facing={}", facing.name()),
+    );
+    let half = |half: &str| with_fixed_states(&id, &format!("half={half}"));
     painter.fill(lower, &half("lower"))?;
     painter.fill(lower.moved([0, 1, 0]), &half("upper"))
 }
 
 fn bed(painter: &mut Painter, given: &Arguments) -> Drawn {
     let (foot, (id, facing)) = (Bounds::at(given.cell(0)?), given.id_and_facing()?);
-    let id = given.with_own_states(id.unwrap_or("bed"));
-    let part = |part: &str| with_states(&id, &format!("facing={},part={part}", facing.name()));
+    let id = with_states(
+        &given.with_own_states(id.unwrap_or("bed")),
+        &format!("facing={}", facing.name()),
+    );
+    let facing = Block::parse(&id).ok().and_then(|it| it.facing()).unwrap_or(facing);
+    let part = |part: &str| with_fixed_states(&id, &format!("part={part}"));
     painter.fill(foot, &part("foot"))?;
     painter.fill(foot.moved(facing.step()), &part("head"))
 }
@@ -186,6 +196,34 @@ fn bed(painter: &mut Painter, given: &Arguments) -> Drawn {
 #[cfg(test)]
 mod tests {
     use crate::build::program::tests::blocks;
+
+    #[test]
+    fn a_shape_decides_its_halves_and_slopes_whatever_the_id_says() {
+        for id in ["'bed[facing=east]'", "'red_bed[part=head,facing=east]'", "{facing:'East'}"] {
+            let source = format!("bed(0,0,0,{id})");
+            let [foot, head, other] = blocks(&source, [[0; 3], [1, 0, 0], [0, 0, 1]]);
+            assert!(
+                foot.contains("piece_bit\"=false")
+                    && head.contains("piece_bit\"=true")
+                    && other == "-",
+                "{source}"
+            );
+        }
+        for source in [
+            "door(0,0,0,'oak_door[half=lower]')",
+            "door(0,0,0,'oak_door',{half:'upper'})",
+            "block(0,0,0,'sunflower[half=lower]')",
+        ] {
+            let [lower, upper] = blocks(source, [[0; 3], [0, 1, 0]]);
+            assert!(
+                lower.contains("block_bit\"=false") && upper.contains("block_bit\"=true"),
+                "{source}"
+            );
+        }
+        let [north, south] =
+            blocks("roof(0,0,0,9,3,'oak_stairs[facing=east]')", [[0; 3], [0, 0, 3]]);
+        assert_ne!(north, south);
+    }
 
     #[test]
     fn an_object_after_the_id_gives_its_states() {

@@ -33,7 +33,7 @@ const COMMANDS_AT_ONCE: usize = 240;
 /// A cube of this side is the most that one command compares.
 const TILE_SIDE: i32 = 32;
 /// How often the look goes further up the trees that it has met.
-const MAX_CLIMBS: usize = 6;
+const MAX_CLIMBS: usize = 8;
 
 /// Who put a block where it is.
 #[derive(Clone, Copy, Debug, PartialEq)]

@@ -57,7 +57,8 @@ fn a_tree_is_natures_and_a_post_a_cabin_and_a_hedge_are_somebodys() {
     let lasting = r#"setblock 9 64 0 oak_leaves ["persistent_bit"=true]"#;
     for line in [
         "fill 0 64 0 0 70 0 oak_log",
-        "setblock 0 71 0 oak_leaves",
+        "fill -1 70 -1 1 71 1 oak_leaves keep",
+        "setblock 4 67 0 oak_leaves",
         "fill 4 64 0 4 66 0 oak_log",
         "fill 0 64 4 4 66 4 oak_log",
         "fill 0 67 4 4 67 4 oak_leaves",
@@ -69,6 +70,23 @@ fn a_tree_is_natures_and_a_post_a_cabin_and_a_hedge_are_somebodys() {
     assert_eq!(view.origin([0, 64, 0]), Origin::Nature);
     assert_eq!(
         [[4, 64, 0], [2, 64, 4], [9, 64, 0]].map(|it| view.origin(it)),
+        [Origin::Somebody; 3]
+    );
+}
+
+#[test]
+fn a_log_wall_in_a_crown_is_somebodys_though_the_look_only_clips_it() {
+    let mut world = world(None);
+    for line in [
+        "fill 0 64 0 6 66 0 oak_log",
+        "fill 0 64 4 0 66 4 spruce_log",
+        "fill -2 66 -2 2 67 6 oak_leaves keep",
+    ] {
+        world.run("Alex", line);
+    }
+    let (view, _) = look_at(&mut world, Bounds::between([-2, 64, 0], [0, 66, 4]), Detail::Ids);
+    assert_eq!(
+        [[0, 64, 0], [0, 66, 0], [0, 65, 4]].map(|it| view.origin(it)),
         [Origin::Somebody; 3]
     );
 }

@@ -110,6 +110,12 @@ fn each_role_runs_its_own_commands_at_once_and_asks_for_the_rest() {
                 "scoreboard players reset *",
                 "tp @e @s",
                 "tp @a ~ -200 ~",
+                "execute as @a run tp ~ -100 ~",
+                "execute positioned 0 -200 0 run tp @a ~ ~ ~",
+                "execute as @e run tp @s 0 64 0",
+                "tp @e[type=!player] 0 300 0",
+                "tp Alex ~ 5000 ~",
+                "effect @e instant_health 1 255",
             ],
         ),
     ];

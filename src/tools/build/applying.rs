@@ -3,12 +3,13 @@
 use super::job::Job;
 use crate::{
     bedrock::block::Block,
-    build::{self, Count, Edit, Steps, Way, history, rescue::Care, save, sight, structures},
+    build::{self, Count, Edit, Holds, Steps, Way, history, rescue::Care, save, sight, structures},
     model::{Text, text},
     store::{Build, stamp},
 };
 
-pub struct Application {
+/// One build, undo or redo.
+pub struct EditRun {
     pub build: Build,
     pub edit: Edit,
     pub way: Way,
@@ -18,8 +19,8 @@ pub struct Application {
     pub is_new: bool,
 }
 
-impl Application {
-    pub async fn run(mut self, job: &mut Job) -> Result<Count, Text> {
+impl EditRun {
+    pub async fn run(mut self, job: &mut Job) -> Count {
         let (way, is_second_try) = (self.way, self.build.unfinished);
         self.build = Build {
             changed_at: stamp(),
@@ -30,7 +31,6 @@ impl Application {
         };
         let count = match self.place(job).await {
             Ok(count) => count,
-            Err(reason) if reason.key == "turn-crashed" => return Err(reason),
             Err(reason) => Count {
                 unsent: self.edit.count(|it| it.is_due(way)),
                 trouble: Some(reason),
@@ -42,19 +42,21 @@ impl Application {
         job.site.leave().await;
         // A player who has left reads no report, and is told when they are back.
         build.is_told = count.trouble.is_none() || is_still_there(job).await;
-        // A block that the game refuses every time must not stand between a player and their earlier builds.
-        let is_over =
-            count.trouble.is_none() || (is_second_try && count.unknown + count.unsent == 0);
-        if is_over
-            || (is_new
-                && (build.is_told
-                    || count.unknown == 0
-                        && edit.count(|it| it.before != it.after && !it.is_due(way)) == 0))
-        {
-            (build.unfinished, build.is_undone) = (false, way == Way::Back);
-            if is_new {
-                edit.compute(Edit::drop_unplaced).await?;
+        let is_over = match count.trouble {
+            None => true,
+            // A build that was stopped is as large as it got. One that lost its game can be finished.
+            Some(_) if is_new => {
+                build.is_told
+                    || edit.count(|it| it.before != it.after && it.holds != Holds::Before) == 0
             }
+            // A block that the game refuses every time must not stand between a player and their earlier builds.
+            Some(_) => is_second_try && count.unknown + count.unsent == 0,
+        };
+        if is_over {
+            (build.unfinished, build.is_undone) = (false, way == Way::Back);
+        }
+        if is_over && is_new {
+            edit.compute(Edit::drop_unplaced).await;
         }
         if build.is_undone {
             structures::delete(&job.site, std::mem::take(&mut edit.kept)).await;
@@ -64,7 +66,7 @@ impl Application {
         } else {
             let _ = history::write(&job.site, &build, &edit).await;
         }
-        Ok(count)
+        count
     }
 
     async fn place(&mut self, job: &mut Job) -> Result<Count, Text> {
@@ -85,7 +87,7 @@ impl Application {
         spared.iter().for_each(|&cell| edit.remove(cell));
         let steps = match steps.take().filter(|_| spared.is_empty()) {
             Some(steps) => steps,
-            None => edit.compute(move |edit| Steps::new(edit, way)).await?,
+            None => edit.compute(move |edit| Steps::new(edit, way)).await,
         };
 
         edit.under_way = Some(way);
@@ -96,7 +98,7 @@ impl Application {
             job.ask_without_undo(&build.name, text!("not-stored").with("reason", reason)).await?;
         }
         let care = if *is_new && !build.replaces { Care::Enclosed } else { Care::Falling };
-        let mut count = build::place(&mut job.site, &build.name, edit, way, &steps, care).await?;
+        let mut count = build::place(&mut job.site, &build.name, edit, way, &steps, care).await;
         count.left += spared.len() as u64;
         Ok(count)
     }

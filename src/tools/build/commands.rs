@@ -1,5 +1,7 @@
 //! `fill`, `setblock` and `clone`: what they would overwrite, and their undo.
 
+use std::collections::HashSet;
+
 use futures_util::future::join_all;
 
 use super::job::Job;
@@ -80,7 +82,7 @@ impl BlockCommands {
             } else {
                 job.site.notify(text!("command-no-undo")).await;
             }
-            return send(job, lines).await;
+            return send_unseen(job, lines).await;
         };
         let name = clip(&self.bare[0], 40);
         job.mark_save(&name).await?;
@@ -89,7 +91,7 @@ impl BlockCommands {
             Ok(scene) => scene,
             Err(reason) => {
                 job.ask_without_undo(&name, reason).await?;
-                return send(job, lines).await;
+                return send_unseen(job, lines).await;
             }
         };
         if let Some(effect @ Effect::Overwrite(_)) =
@@ -98,7 +100,8 @@ impl BlockCommands {
             job.until_stopped(job.context.permit(&[effect])).await?;
         }
 
-        let (build, takes_any) = (job.record(&name, wide.bounds()), wide.ids.is_none());
+        let mut build = Build { unfinished: true, ..job.record(&name, wide.bounds()) };
+        let takes_any = wide.ids.is_none();
         let mut edit = compute(move || as_it_is(&wide, &scene)).await?;
         let outcomes = match prepare_undo(job, &build, &mut edit).await {
             Ok(()) => send(job, lines).await,
@@ -126,6 +129,7 @@ impl BlockCommands {
                     job.site.notify(reason).await;
                 }
             }
+            build.unfinished = false;
             history::add(&job.site, &build, &mut edit).await;
         }
         outcomes
@@ -152,7 +156,9 @@ async fn look(job: &mut Job, footprint: &Footprint, detail: Detail) -> Result<Sc
     let standing = history::standing_in(&job.site, footprint.bounds()).await?;
     // Our own blocks are known by their states.
     let detail = if standing.is_empty() { detail } else { Detail::States };
-    Ok(Scene::new(sight::look(&mut job.site, &footprint.cells(), detail).await?, standing))
+    let mut wanted = footprint.cells();
+    footprint.sources.iter().for_each(|&it| wanted.fill(it, 0));
+    Ok(Scene::new(sight::look(&mut job.site, &wanted, detail).await?, standing))
 }
 
 /// What was made by hand or by another player's builds, less the cells that are `known`.
@@ -201,7 +207,22 @@ fn as_it_is(footprint: &Footprint, scene: &Scene) -> Edit {
         let before = edit.ink(seen);
         edit.set(cell, Change { before, after: before, ground: before, holds: Holds::After });
     }
-    edit.expected_ids = Some(footprint.ids.clone().unwrap_or_default());
+    edit.covers_made = true;
+    let copied: HashSet<&str> = footprint
+        .sources
+        .iter()
+        .flat_map(|it| it.cells())
+        .filter_map(|cell| Some(&*scene.view.block(cell)?.id))
+        .collect();
+    edit.expected_ids = Some(
+        footprint
+            .ids
+            .iter()
+            .flatten()
+            .cloned()
+            .chain(copied.into_iter().map(String::from))
+            .collect(),
+    );
     edit
 }
 
@@ -226,6 +247,15 @@ async fn prepare_undo(job: &mut Job, build: &Build, edit: &mut Edit) -> Result<(
         Some(reason) => job.ask_without_undo(&build.name, reason).await,
         None => Ok(()),
     }
+}
+
+/// For commands whose changes are not known, so that only a look at the asker shows whether they are buried.
+async fn send_unseen(job: &mut Job, lines: Vec<CommandLine>) -> Result<Vec<Outcome>, Text> {
+    let outcomes = send(job, lines).await?;
+    if let Err(reason) = rescue::free_asker(&mut job.site).await {
+        tracing::debug!("{reason}");
+    }
+    Ok(outcomes)
 }
 
 async fn send(job: &Job, lines: Vec<CommandLine>) -> Result<Vec<Outcome>, Text> {

@@ -23,7 +23,7 @@ use crate::{
     policy::Effect,
     store,
 };
-use applying::{Application, with_remarks};
+use applying::{EditRun, with_remarks};
 use job::Job;
 use planning::{Planned, Wish};
 
@@ -199,10 +199,9 @@ async fn carry_out(
         store.session(&seat).await?.keep_last_program(program);
     }
     let steps = Some(steps).filter(|_| changed == 0);
-    let mut count =
-        Application { build: build.clone(), edit, way: Way::Forward, steps, is_new: true }
-            .run(job)
-            .await?;
+    let mut count = EditRun { build: build.clone(), edit, way: Way::Forward, steps, is_new: true }
+        .run(job)
+        .await;
     store.keep_program(&seat.world, &build, program);
     count.left += proposal.left + changed;
 

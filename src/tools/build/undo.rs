@@ -7,7 +7,7 @@ use serde::Deserialize;
 use serde_json::json;
 
 use super::{
-    applying::{Application, with_remarks},
+    applying::{EditRun, with_remarks},
     job::Job,
 };
 use crate::{
@@ -135,11 +135,11 @@ async fn carry_out(job: &mut Job, planned: Build, way: Way) -> Result<String, Te
         return snapshot::exchange(site, &build).await.map(|()| job.context.worded(&done));
     }
     let mut edit = history::read(site, &build).await?;
-    verifying::find_changes(site, &mut edit, false).await?;
-    let left = overlap::yield_to_later(site, &build, &mut edit, way).await?
+    let left = verifying::find_changes(site, &mut edit, false).await?
+        + overlap::yield_to_later(site, &build, &mut edit, way).await?
         + verifying::settle(site, &mut edit).await?
         + verifying::drop_changed(site, &mut edit, way).await?;
-    let mut count = Application { build, edit, way, steps: None, is_new: false }.run(job).await?;
+    let mut count = EditRun { build, edit, way, steps: None, is_new: false }.run(job).await;
     count.left += left;
 
     let unfinished = |reason| {

@@ -83,7 +83,7 @@ async fn the_addon_reads_rough_ground_and_saves_a_filled_chest_from_an_undo() {
     );
 
     pack.call("stock", json!([[5, 66, 5], 1]));
-    pack.world.types("Alex", "AGENT undo", "1 cells were left").await;
+    pack.world.types("Alex", "AGENT undo", "left as they were: 1.").await;
     let mut left = pack.world.changed_blocks();
     assert_eq!((left.remove(&[5, 66, 5]).as_deref(), left), (Some("chest"), flowers));
 }

@@ -74,7 +74,7 @@ async fn with_a_place_it_says_what_is_in_the_way_and_needs_a_fresh_yes() {
     asks(&stage, &world, build(CUBE, Some([-2, 64, 5]))).await;
     let meanwhile = by_hand(&world, &["setblock 0 68 7 gold_block"]);
     let said = world.types("Alex", "AGENT approve", LAST_WORDS).await;
-    assert!(said.contains("123 blocks placed") && said.contains("2 cells were left"), "{said}");
+    assert!(said.contains("123 blocks placed") && said.contains("left as they were: 2."), "{said}");
     assert!(world.block([0, 65, 7]) == "chest" && holds_all(&world, &meanwhile));
     assert_eq!(structures(&world), 1);
 
@@ -108,7 +108,7 @@ async fn a_new_version_keeps_the_furniture_and_replaces_the_build_of_its_name() 
 
     let said =
         result(&stage, &world, "Alex", named("house", "box(0,1,0,4,2,4,'bookshelf')", None)).await;
-    assert!(said.contains("3 cells were left") && holds_all(&world, &furniture), "{said}");
+    assert!(said.contains("left as they were: 3.") && holds_all(&world, &furniture), "{said}");
     assert_eq!(["oak_planks", "bookshelf", "cauldron"].map(|it| count(&world, it)), [0, 47, 1]);
     assert_eq!(world.block([7, 63, 7]), "grass_block");
 
@@ -172,4 +172,19 @@ async fn a_models_fill_over_a_house_warns_and_its_undo_brings_back_the_chest() {
 
     world.types("Alex", "cmd fill ~-1 ~ ~-1 ~1 ~2 ~1 glass", "Alex was in the way").await;
     assert!(is_free(&world, "Alex"));
+    let lines = json!({"commands": ["tp @s 200 64 200", "fill ~-2 ~ ~-2 ~2 ~2 ~2 stone"]});
+    asks(&stage, &world, Reply::call("run_minecraft_commands", lines)).await;
+    world.types("Alex", "AGENT approve", "Alex was in the way").await;
+    assert!(is_free(&world, "Alex"));
+}
+
+#[tokio::test]
+async fn the_stump_of_a_tree_that_a_build_has_cut_is_still_natures() {
+    let (stage, world) = two_players().await;
+    by_hand(&world, &["fill 10 64 10 10 69 10 oak_log", "fill 9 68 9 11 70 11 oak_leaves keep"]);
+    for program in ["box(0,2,0,4,2,4,'glass')", "box(0,0,0,4,2,4,'glass')"] {
+        let deck = json!({"program": program, "at": [8, 64, 8], "replace": true});
+        result(&stage, &world, "Alex", Reply::call("build", deck)).await;
+    }
+    assert_eq!(count(&world, "glass"), 75);
 }

@@ -62,6 +62,20 @@ async fn a_change_is_repeated_only_after_something_else_was_done() {
         (vec![vec![give()]; 4], 1),
         (vec![vec![give()], vec![look], vec![give()]], 1),
         (vec![vec![give(), sword.clone()]; 3], 1),
+        (
+            vec![
+                vec![give(), command("say Here")],
+                vec![command("say Again"), command("/give @s apple")],
+            ],
+            1,
+        ),
+        (
+            vec![
+                vec![give()],
+                vec![("run_minecraft_commands", json!({"commands": ["give @s apple"]}))],
+            ],
+            1,
+        ),
         (vec![vec![give()], vec![sword.clone()], vec![give()]], 2),
         (vec![vec![give()], vec![sword, give()]], 2),
         (vec![vec![give(), give()]], 2),

@@ -36,7 +36,7 @@ async fn what_was_added_by_hand_stays_and_a_chest_of_ours_drops_its_contents() {
     );
     let whole = world.changed_blocks();
     let said = world.types("Alex", "AGENT undo", "broken open").await;
-    assert!(world.changed_blocks() == added && said.contains("2 cells were left"), "{said}");
+    assert!(world.changed_blocks() == added && said.contains("left as they were: 2."), "{said}");
     assert_eq!(world.ran_by("setblock 6 64 6 air destroy").len(), 1);
     world.types("Alex", "AGENT redo", "Redone").await;
     assert!(world.changed_blocks() == whole);
@@ -66,10 +66,32 @@ async fn builds_of_two_players_on_one_ground_are_undone_in_any_order() {
     assert!(request.contains("Built there: it (Sam)"), "{request}");
     world.types("Alex", "AGENT approve", LAST_WORDS).await;
     world.types("Sam", "AGENT undo Alex", "Only the host").await;
-    world.types("Alex", "AGENT undo sam", "16 cells were left").await;
+    world.types("Alex", "AGENT undo sam", "left as they were: 16.").await;
     assert_eq!([count(&world, "glass"), count(&world, "clay")], [0, 32]);
     world.types("Alex", "AGENT undo", "Undone").await;
     assert!(world.changed_blocks().is_empty());
+    world.types("Sam", "AGENT redo", "Redone").await;
+    assert_eq!(count(&world, "glass"), 32);
+
+    // A wall that both want needs no yes, and stays for as long as one of them does.
+    result(&stage, &world, "Alex", build("box(0,0,0,3,1,3,'glass')", Some([23, 63, 5]))).await;
+    world.types("Sam", "AGENT undo", "Undone").await;
+    assert_eq!(count(&world, "glass"), 32);
+    world.types("Alex", "AGENT undo", "Undone").await;
+    assert!(world.changed_blocks().is_empty());
+}
+
+#[tokio::test]
+async fn a_clone_that_a_crash_follows_at_once_is_undone() {
+    let mut stage = Stage::new(json!({"language": "en"})).await;
+    let mut world = slow_world(&stage).await;
+    let source = by_hand(&world, &["fill 5 64 5 8 64 5 glass"]);
+    world.types("Alex", "cmd clone 5 64 5 8 64 5 5 64 9", "AGENT approve or").await;
+    world.chat("Alex", "AGENT approve");
+    world.until(|| world.changed_blocks().len() == 8).await;
+    crash(&mut stage, &mut world).await;
+    world.types("Alex", "AGENT undo", "Undone").await;
+    assert!(world.changed_blocks() == source);
 }
 
 #[tokio::test]
@@ -124,6 +146,11 @@ async fn a_build_and_an_undo_that_a_crash_cuts_short_are_told_and_can_be_finishe
         .script([build("box(0,0,0,14,9,19,mix(['stone','glass','clay']))", Some([300, 64, 300]))]);
     world.chat("Alex", "@ai go");
     is_under_way(&world).await;
+    world.set_paused(true);
+    stage.restart().await;
+    let other = slow_world(&stage).await;
+    other.until(|| other.commands().iter().any(|it| it.contains("tickingarea remove"))).await;
+    other.types("Alex", "AGENT undo", "nothing to").await;
     crash(&mut stage, &mut world).await;
     assert!(world.changed_blocks().len() < 3000);
     world.sees("Alex", "Alex's it was cut short").await;

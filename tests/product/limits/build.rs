@@ -106,7 +106,7 @@ async fn undo_keeps_at_most_1024_structures_of_a_build() {
     let program = json!({"program": "box(0,0,0,32,0,31,'stone')", "at": [5, 64, 5]});
     scene.stage.model.script([Reply::call("build", program)]);
     scene.types("@ai go", "AGENT approve or").await;
-    assert_has(&scene.types("AGENT approve", LAST_WORDS).await, "32 cells were left");
+    assert_has(&scene.types("AGENT approve", LAST_WORDS).await, "left as they were: 32.");
     assert_eq!(scene.world.ran_by("structure save").len(), 1024);
 }
 
