@@ -94,7 +94,7 @@ async fn a_summary_and_what_it_is_made_of_fit_the_window() {
 }
 
 #[tokio::test]
-async fn a_lock_is_reported_to_callers_and_their_changes_cannot_fill_the_memory() {
+async fn in_sqlite_a_lock_is_reported_to_callers_and_their_changes_cannot_fill_the_memory() {
     let scene = Scene::new(json!({})).await;
     let (stage, sessions) = (&scene.stage, "/apps/mcbe_agent/users/u/sessions");
     stage.call(&format!("POST {sessions}/old"), json!({})).await;
