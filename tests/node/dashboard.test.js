@@ -62,7 +62,7 @@ for (const { name, approve, undo, undone, ...options } of SCREENS) {
     await look("builds", "castle");
     await page.getByRole("button", { name: undo }).click();
     await page.locator("main").getByText(undone).waitFor();
-    assert.ok(game.commands.some((line) => line.includes("structure load")));
+    assert.ok(game.commands.some((line) => line.includes("air replace stone_bricks")));
 
     await go("usage");
     await look("usage", "$0.0624");

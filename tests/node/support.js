@@ -76,8 +76,14 @@ export async function serve(t, config = {}, env = {}) {
 /** A game whose host is Steve. `types` waits for a command that holds these words. */
 export async function connect(address) {
   const [game, commands] = [new WSClient(address, Version.V1_1_0), []];
+  let [objective, isEmptied] = [undefined, false];
   game.on("command", ({ commandLine, respond }) => {
     commands.push(commandLine);
+    objective ??= commandLine.match(/^scoreboard objectives add (\S+)/)?.[1];
+    if (commandLine === "scoreboard objectives list") return respond({ statusCode: 0, statusMessage: objective ?? "" });
+    // It keeps no blocks: every test of one holds, until an undo has taken them all away.
+    isEmptied ||= commandLine.includes(" air replace ");
+    if (isEmptied && /if block \S+ \S+ \S+ (?!air)/.test(commandLine)) return respond({ statusCode: -2147352576 });
     const details = JSON.stringify([{ dimension: 0, position: { x: 0.5, y: 65.62, z: 0.5 }, yRot: 0 }]);
     respond({ statusCode: 0, localplayername: "Steve", players: "Steve, Guest", details });
   });
