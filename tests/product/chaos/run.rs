@@ -247,6 +247,16 @@ async fn tasks(stage: &Stage) -> usize {
     page.split("\nmcbe_agent_tasks ").nth(1).unwrap().lines().next().unwrap().parse().unwrap()
 }
 
+/// Some tasks start, and others end, just after the port answers.
+async fn tasks_at_rest(stage: &Stage) -> usize {
+    let mut counts = Vec::new();
+    while counts.last_chunk::<20>().is_none_or(|last| last.iter().any(|it| *it != last[0])) {
+        counts.push(tasks(stage).await);
+        sleep(Duration::from_millis(100)).await;
+    }
+    counts[counts.len() - 1]
+}
+
 /// The server is killed in the first half, and `watch` sees it at each tenth of the rest.
 pub async fn chaos(turns: usize, worlds: usize, seed: u64, watch: impl Fn(&Stage)) {
     let agent = json!({"run_timeout": 1, "run_command_timeout": 0.25, "request_limit": 4, "runtime_harness": {"approval_ttl": 0.3}});
@@ -257,8 +267,10 @@ pub async fn chaos(turns: usize, worlds: usize, seed: u64, watch: impl Fn(&Stage
     let mut stage = Stage::in_folder(Folder::uncapped(), config).await;
     // A connection that is kept for the next request would count as a task.
     stage.model.reply_by(|request| misbehave(request).header("connection", "close"));
-    let (base, book) =
-        (tasks(&stage).await, Book { address: stage.address.clone().into(), ..Book::default() });
+    let (base, book) = (
+        tasks_at_rest(&stage).await,
+        Book { address: stage.address.clone().into(), ..Book::default() },
+    );
     let killing = async {
         for tenth in 1..=10 {
             while book.asked.get() < turns * tenth / 10 {
