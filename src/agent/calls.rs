@@ -238,9 +238,9 @@ impl<'a> Round<'a> {
 fn plannable_together(orders: &[Order]) -> usize {
     let mut impact = Impact::None;
     let is_independent = |order: &&Order| {
-        let earlier = std::mem::replace(&mut impact, order.impact);
-        impact = impact.max(earlier);
-        order.waits_for.is_none_or(|it| earlier < it)
+        let need_not_wait = order.waits_for.is_none_or(|it| impact < it);
+        impact = impact.max(order.impact);
+        need_not_wait
     };
     orders.iter().take_while(is_independent).count()
 }

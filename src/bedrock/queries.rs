@@ -35,8 +35,12 @@ struct Position {
     z: f64,
 }
 
+pub fn standpoint_query(player: &PlayerName) -> String {
+    format!("querytarget {}", target(player))
+}
+
 pub async fn standpoint(world: &dyn World, player: &PlayerName) -> Result<Standpoint, Text> {
-    let query = CommandLine::new(format!("querytarget {}", target(player)))?;
+    let query = CommandLine::new(standpoint_query(player))?;
     let answer = world.run(query).await.answer()?;
     standpoints_in(&answer)
         .into_iter()

@@ -26,7 +26,7 @@ impl Build {
         self.has_snapshot() || (save.is_some() && self.save.as_deref() == save)
     }
 
-    fn is_by(&self, player: &PlayerName) -> bool {
+    pub fn is_by(&self, player: &PlayerName) -> bool {
         self.player.matches(player.as_str())
     }
 }
@@ -109,7 +109,7 @@ pub async fn write(site: &Site, build: &Build, edit: &Edit) -> Result<(), Text> 
 
 /// Stores a build that has just been made. It ends redo and pushes out the oldest, unless it has changed nothing.
 pub async fn add(site: &Site, build: &Build, edit: &mut Edit) {
-    if !edit.changes_anything() && edit.expected_ids.is_none() {
+    if !edit.changes_anything() {
         structures::delete(site, std::mem::take(&mut edit.kept)).await;
         return site.store.delete_build(&site.seat.world, build);
     }

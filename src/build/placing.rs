@@ -206,7 +206,6 @@ fn note(edit: &mut Edit, way: Way, sent: &[(Step, bool)]) {
         (if step.only_clears { &mut cleared } else { &mut placed })
             .fill(step.bounds, u16::from(*is_done));
     }
-    edit.under_way = None;
     edit.rewrite(|cell, change| {
         Some(match (cleared.get(cell), placed.get(cell)) {
             _ if !change.is_due(way) => change,

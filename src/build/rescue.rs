@@ -3,6 +3,7 @@
 use super::{
     Edit, Site, Way,
     sight::{self, Detail, conditions::test},
+    survey::HILL,
 };
 use crate::{
     bedrock::{
@@ -20,8 +21,6 @@ const BODY: [f64; 2] = [0.29, 1.78];
 const SAFE_FALL: i32 = 3;
 /// How far outside the box ground is looked for.
 const DISTANCES: [i32; 3] = [2, 5, 9];
-/// How high a hill beside the player is looked over.
-const HILL: i32 = 48;
 /// What feet can stand in.
 const AT_FEET: [&str; 3] = ["air", "short_grass", "snow_layer"];
 const NO_GROUND: [&str; 5] = ["air", "lava", "flowing_lava", "magma", "cactus"];
@@ -106,8 +105,7 @@ pub async fn players(site: &Site) -> Result<Vec<(PlayerName, Standpoint)>, Text>
     let list = site.ask(vec!["list".into()]).await?;
     let names: Vec<PlayerName> =
         list.iter().flat_map(queries::listed).filter_map(PlayerName::new).collect();
-    let answers =
-        site.ask(names.iter().map(|it| format!("querytarget {}", target(it))).collect()).await?;
+    let answers = site.ask(names.iter().map(queries::standpoint_query).collect()).await?;
     let found = names
         .into_iter()
         .zip(answers)
@@ -135,7 +133,7 @@ pub async fn move_clear(site: &Site, danger: Danger<'_>, everyone: &Answer) -> R
 /// Moves the asker if their head is in a solid block.
 pub async fn free_asker(site: &mut Site) -> Result<(), Text> {
     let name = site.seat.player.clone();
-    let answers = site.ask(vec![format!("querytarget {}", target(&name))]).await?;
+    let answers = site.ask(vec![queries::standpoint_query(&name)]).await?;
     let Some(player) = answers.iter().flat_map(queries::standpoints_in).next() else {
         return Ok(());
     };

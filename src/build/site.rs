@@ -105,6 +105,13 @@ impl Site {
         }
     }
 
+    pub async fn until_stopped<T>(
+        &self,
+        wait: impl Future<Output = Result<T, Text>>,
+    ) -> Result<T, Text> {
+        self.stop.run_until_cancelled(wait).await.ok_or_else(|| text!("stopped"))?
+    }
+
     /// Shows how far the job has come, unless that was just done.
     pub fn report(&mut self, progress: Text) {
         if Instant::now() >= self.next_report {
@@ -121,12 +128,8 @@ impl Site {
 
     /// Tells a player who has not asked, in their own language.
     pub async fn tell(&self, player: &PlayerName, words: &Text) {
-        let session = self
-            .store
-            .session(&Seat { world: self.seat.world.clone(), player: player.clone() })
-            .await;
-        let language =
-            session.ok().and_then(|it| it.profile().language_under(self.config.settings.language));
+        let seat = Seat { world: self.seat.world.clone(), player: player.clone() };
+        let language = self.store.language_of(&seat, self.config.settings.language).await;
         if let Ok(line) = Audience::Player(player.clone())
             .command(&words.render(language.unwrap_or(self.language)))
         {
@@ -194,10 +197,7 @@ impl Site {
                 (self.add_ticking_area(wider).await?, Instant::now() + LOAD_TIME);
             // With no ticking area to be had, a player may still be near enough.
             while !self.is_loaded(if is_coming { wider } else { area }).await? {
-                // The areas of our other jobs will soon be free.
-                let _ = self.store.flush().await;
-                let may_come =
-                    is_coming || !self.store.ticking_areas(&self.seat.world).await?.is_empty();
+                let may_come = is_coming || self.do_others_hold_areas().await?;
                 if !may_come || Instant::now() > deadline {
                     return Err(text!("build-not-loaded", place = spaced(area.low)));
                 }
@@ -224,6 +224,12 @@ impl Site {
                 );
             let _ = tokio::time::timeout(GRACE, removal).await;
         }
+    }
+
+    /// Those of our other jobs will soon be free.
+    async fn do_others_hold_areas(&self) -> Result<bool, Text> {
+        let _ = self.store.flush().await;
+        Ok(!self.store.ticking_areas(&self.seat.world).await?.is_empty())
     }
 
     async fn add_ticking_area(&mut self, area: Bounds) -> Result<bool, Text> {

@@ -22,10 +22,13 @@ impl Build {
 pub async fn obstacles(site: &mut Site, build: &Build) -> Result<Obstacles, Text> {
     let wanted: Grid = build.tiles.iter().flat_map(|it| it.cells()).collect();
     let view = sight::look(site, &wanted, Detail::Ids).await?;
-    let program = site.store.program(&site.seat.world, build.at).await?;
-    let pose =
-        build.pose.filter(|_| !build.is_undone).map(|(quarters, shift)| Pose { quarters, shift });
-    let design = Design::of(&program).await.ok().zip(pose);
+    let design = match build.pose.filter(|_| !build.is_undone) {
+        Some((quarters, shift)) => {
+            let program = site.store.program(&site.seat.world, build.at).await?;
+            Design::of(&program).await.ok().zip(Some(Pose { quarters, shift }))
+        }
+        None => None,
+    };
     compute(move || {
         let (own, mut obstacles) = (
             design.map(|(it, pose)| it.canvas.posed(pose)).unwrap_or_default(),

@@ -22,13 +22,12 @@ pub async fn keep(
     mut cells: Vec<Cell>,
 ) -> Result<Vec<Cell>, Text> {
     // An earlier copy may be out of date, and is saved over.
-    let (mut count, mut named) = (edit.kept.len(), Vec::new());
+    let mut named = Vec::new();
     let mut lost = cells.split_off(cells.len().min(MAX_KEPT));
     for cell in cells {
         match edit.structure_of(cell).map(str::to_owned) {
             Some(name) => named.push((cell, name)),
-            None if count < MAX_KEPT => {
-                count += 1;
+            None if edit.kept.len() < MAX_KEPT => {
                 named.push((cell, format!("mcbeagent:kept_{:016x}", rand::random::<u64>())));
                 edit.kept.extend(named.last().cloned());
             }

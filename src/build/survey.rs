@@ -9,8 +9,8 @@ use crate::{
 };
 
 const GAP: i32 = 4;
-/// How high a hill ahead is looked over.
-const HILL: i32 = 48;
+/// How high a hill near a player is looked over.
+pub const HILL: i32 = 48;
 
 #[derive(Clone, Copy)]
 pub struct Sighted {

@@ -43,8 +43,8 @@ pub use roles::Roles;
 pub use session::Session;
 
 use crate::{
-    config::Config,
-    model::{Herald, Seat, Text, WorldId, lock, text},
+    config::{Config, LanguageSetting},
+    model::{Herald, Language, Seat, Text, WorldId, lock, text},
 };
 use writer::Writer;
 
@@ -95,6 +95,11 @@ impl Store {
         });
         tokio::spawn(Self::keep_sweeping(Arc::downgrade(&store)));
         Ok(store)
+    }
+
+    /// The language in which a player reads, if `setting` or their profile names one.
+    pub async fn language_of(&self, seat: &Seat, setting: LanguageSetting) -> Option<Language> {
+        self.session(seat).await.ok()?.profile().language_under(setting)
     }
 
     /// All connections of a world share one session for each player.

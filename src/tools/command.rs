@@ -182,7 +182,7 @@ impl Prepared {
         within_budget(written, context)?;
         // A player may know ids that our tables lack.
         let mut remarks = Remarks::default();
-        let bare = if context.is_typed && context.asker.remote.is_none() {
+        let bare = if context.is_typed_by_player() {
             written.to_owned()
         } else {
             mend_with_remarks(written, &mut remarks)?
@@ -240,9 +240,13 @@ fn report_batch(
     }
 }
 
-/// Sends the commands in order, without waiting for one before the next.
 pub(super) async fn run(lines: Vec<CommandLine>, context: &Context) -> Results {
-    read_all(join_all(lines.into_iter().map(|line| context.world.run(line))).await, context).await
+    read_all(send(lines, context).await, context).await
+}
+
+/// Sends the commands in order, without waiting for one before the next.
+pub(super) async fn send(lines: Vec<CommandLine>, context: &Context) -> Vec<Outcome> {
+    join_all(lines.into_iter().map(|line| context.world.run(line))).await
 }
 
 async fn read_all(outcomes: Vec<Outcome>, context: &Context) -> Results {

@@ -107,6 +107,11 @@ impl Context {
         self.config.settings.agent.runtime_harness.hard_deny_tools.iter().any(|it| it == tool)
     }
 
+    /// As `is_typed`, and not by a program through the API.
+    pub(super) fn is_typed_by_player(&self) -> bool {
+        self.is_typed && self.asker.remote.is_none()
+    }
+
     /// Words for whoever reads the result.
     pub fn worded(&self, words: &Text) -> String {
         words.render(if self.is_typed { self.asker.language } else { Language::En })
@@ -163,13 +168,8 @@ impl Context {
         }
         let mut approvers = Vec::new();
         for player in policy::admins(settings, &asker.seat.world, asker.host.as_ref()) {
-            let session = self
-                .services
-                .store
-                .session(&Seat { world: asker.seat.world.clone(), player: player.clone() })
-                .await;
-            let language =
-                session.ok().and_then(|it| it.profile().language_under(settings.language));
+            let seat = Seat { world: asker.seat.world.clone(), player: player.clone() };
+            let language = self.services.store.language_of(&seat, settings.language).await;
             approvers.push((player, language.unwrap_or(asker.language)));
         }
         approvers

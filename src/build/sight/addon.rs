@@ -30,7 +30,7 @@ async fn ask(site: &Site, Bounds { low, high }: Bounds) -> Result<Blocks, Text> 
     let asking = site
         .world
         .ask_addon(CAPABILITY, json!({"dimension": site.dimension, "from": low, "to": high}));
-    let answer = site.stop.run_until_cancelled(asking).await.ok_or_else(|| text!("stopped"))??;
+    let answer = site.until_stopped(asking).await?;
     Blocks::deserialize(answer).map_err(|error| text!("verbatim", words = error))
 }
 

@@ -2,8 +2,6 @@
 
 use std::collections::HashSet;
 
-use futures_util::future::join_all;
-
 use super::job::Job;
 use crate::{
     bedrock::queries,
@@ -19,7 +17,7 @@ use crate::{
     model::{CommandLine, Grid, Outcome, Text, clip, text},
     policy::Effect,
     store::Build,
-    tools::Context,
+    tools::{Context, command},
 };
 
 /// How far the asker may walk between the look and the commands.
@@ -97,7 +95,7 @@ impl BlockCommands {
         if let Some(effect @ Effect::Overwrite(_)) =
             overwriting(job, &obstacles(job, &exact, &scene, &self.known)).await?
         {
-            job.until_stopped(job.context.permit(&[effect])).await?;
+            job.site.until_stopped(job.context.permit(&[effect])).await?;
         }
 
         let mut build = Build { unfinished: true, ..job.record(&name, wide.bounds()) };
@@ -172,8 +170,7 @@ fn obstacles(job: &Job, footprint: &Footprint, scene: &Scene, known: &Grid) -> O
             let is_free = match owner {
                 Owner::Nobody => true,
                 Owner::Build { build, .. } => {
-                    build.player.matches(job.site.seat.player.as_str())
-                        && !seen.is_some_and(|it| it.is_container())
+                    build.is_by(&job.site.seat.player) && !seen.is_some_and(|it| it.is_container())
                 }
                 Owner::Somebody => false,
             };
@@ -192,11 +189,7 @@ async fn overwriting(job: &Job, obstacles: &Obstacles) -> Result<Option<Effect>,
 
 /// A player who types a command knows what it is for. A model does not, so its command needs a yes.
 fn warning(job: &Job, shown: Text) -> Effect {
-    if job.context.is_typed && job.context.asker.remote.is_none() {
-        Effect::Remark(shown)
-    } else {
-        Effect::Overwrite(shown)
-    }
+    if job.context.is_typed_by_player() { Effect::Remark(shown) } else { Effect::Overwrite(shown) }
 }
 
 fn as_it_is(footprint: &Footprint, scene: &Scene) -> Edit {
@@ -259,8 +252,5 @@ async fn send_unseen(job: &mut Job, lines: Vec<CommandLine>) -> Result<Vec<Outco
 }
 
 async fn send(job: &Job, lines: Vec<CommandLine>) -> Result<Vec<Outcome>, Text> {
-    job.until_stopped(async {
-        Ok(join_all(lines.into_iter().map(|line| job.context.world.run(line))).await)
-    })
-    .await
+    job.site.until_stopped(async { Ok(command::send(lines, &job.context).await) }).await
 }

@@ -54,14 +54,7 @@ impl Job {
 
     /// Waits for any other job on this ground.
     pub async fn claim(&self, ground: Ground) -> Result<Claim, Text> {
-        self.until_stopped(self.context.venue.claim(ground)).await
-    }
-
-    pub async fn until_stopped<T>(
-        &self,
-        wait: impl Future<Output = Result<T, Text>>,
-    ) -> Result<T, Text> {
-        self.site.stop.run_until_cancelled(wait).await.ok_or_else(|| text!("stopped"))?
+        self.site.until_stopped(self.context.venue.claim(ground)).await
     }
 
     /// Gives the save its mark, without which there is no undo.
@@ -86,7 +79,8 @@ impl Job {
         let asking = self.context.ask_admin(vec![
             text!("build-without-undo", name = name).with("reason", reason.clone()),
         ]);
-        self.until_stopped(asking)
+        self.site
+            .until_stopped(asking)
             .await
             .map_err(|refusal| text!("build-undo-impossible").with("reason", reason.and(refusal)))
     }

@@ -85,7 +85,7 @@ pub async fn plan(job: &mut Job, design: Design, wish: Wish) -> Result<Planned, 
     let given = match fixed {
         Some((quarters, shift)) => Some(Plot { pose: Pose { quarters, shift }, ..Plot::default() }),
         None if wish.there && world.can("get_look_block") => {
-            let sighted = job.until_stopped(survey.sighted(&*world)).await?;
+            let sighted = job.site.until_stopped(survey.sighted(&*world)).await?;
             Some(
                 survey
                     .on_ground(&job.site, bounds, survey.plot_at(bounds, sighted), Some(sighted))
@@ -181,7 +181,7 @@ async fn at_given_place(
     let (canvas, mut wanted) = posed(job, canvas, bounds, plot.pose).await?;
     let bounds = plot.pose.bounds(bounds);
     let reservation =
-        job.until_stopped(job.context.venue.reserve(job.ground(bounds), false)).await?.ok();
+        job.site.until_stopped(job.context.venue.reserve(job.ground(bounds), false)).await?.ok();
     let standing =
         history::standing_in(&job.site, old.iter().fold(bounds, |all, it| all.joined(it.bounds())))
             .await?;
@@ -251,7 +251,8 @@ async fn reserve(
     loop {
         let plot = survey.plot_clear_of(bounds, taken);
         let columns = columns_of(plot.pose.bounds(bounds));
-        let claim = job.until_stopped(job.context.venue.reserve(job.ground(columns), true)).await?;
+        let claim =
+            job.site.until_stopped(job.context.venue.reserve(job.ground(columns), true)).await?;
         // A build is stored before its reservation ends, so in this order none is missed.
         let built = history::present_in(&job.site, columns).await?;
         match claim {

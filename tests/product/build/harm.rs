@@ -141,9 +141,7 @@ async fn whoever_stands_in_a_build_an_undo_or_a_redo_is_moved_and_told() {
 #[tokio::test]
 async fn nothing_is_placed_on_a_player_who_cannot_be_moved() {
     let stage = Stage::new(json!({})).await;
-    let mut options = Options::with_players(&["Alex"]);
-    options.broken_commands = vec!["tp".into()];
-    let world = World::connect(&stage.address, options).await;
+    let world = world_that_refuses(&stage, "tp").await;
     let said = result(&stage, &world, "Alex", build(CUBE, Some([-2, 64, -2]))).await;
     assert!(said.contains("no safe ground") && world.changed_blocks().is_empty(), "{said}");
     world.types("Alex", "AGENT undo", "nothing to").await;

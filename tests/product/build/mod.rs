@@ -35,6 +35,13 @@ async fn two_players() -> (Stage, World) {
     (stage, world)
 }
 
+/// Alex is alone in it.
+async fn world_that_refuses(stage: &Stage, command: &str) -> World {
+    let mut options = Options::with_players(&["Alex"]);
+    options.broken_commands = vec![command.into()];
+    World::connect(&stage.address, options).await
+}
+
 /// Has Alex ask for what needs a yes, and returns the request.
 async fn asks(stage: &Stage, world: &World, reply: Reply) -> String {
     stage.model.script([reply]);
@@ -156,9 +163,7 @@ async fn a_new_version_takes_the_old_ones_place_and_another_build_stands_beside_
 #[tokio::test]
 async fn the_count_tells_already_so_from_failed_whatever_the_model_says() {
     let stage = Stage::new(json!({})).await;
-    let mut options = Options::with_players(&["Alex"]);
-    options.broken_commands = vec!["setblock".into()];
-    let world = World::connect(&stage.address, options).await;
+    let world = world_that_refuses(&stage, "setblock").await;
     let program = "box(0,0,0,2,0,2,'grass_block'); box(0,1,0,2,1,2,'stone'); block(9,9,9,'glass')";
     let said = result(&stage, &world, "Alex", build(program, Some([5, 63, 5]))).await;
     assert!(said.contains("18 of 19 blocks placed, 1 failed") && said.contains("glass"), "{said}");
@@ -168,9 +173,7 @@ async fn the_count_tells_already_so_from_failed_whatever_the_model_says() {
 #[tokio::test]
 async fn with_no_undo_only_an_admins_fresh_yes_builds() {
     let stage = Stage::new(json!({})).await;
-    let mut options = Options::with_players(&["Alex"]);
-    options.broken_commands = vec!["scoreboard".into()];
-    let world = World::connect(&stage.address, options).await;
+    let world = world_that_refuses(&stage, "scoreboard").await;
     world.types("Alex", "AGENT approve always", "at once").await;
     for (answer, is_built) in [("deny", false), ("approve", true)] {
         stage.model.script([build(HUT, None)]);
