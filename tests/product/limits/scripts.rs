@@ -14,7 +14,7 @@ async fn a_call_is_bounded_in_what_it_takes_says_and_returns() {
         ("dive", "(function f() { f(); })();", "stack"),
         ("chatter", "for (;;) console.log();", "200 commands, log lines and events"),
         ("order", "await ctx.runCommands(Array(2e5).fill(''));", "1 to 20"),
-        ("heap", "return Array(40).fill(Array(1e5).fill(0));", "1 MiB"),
+        ("heap", "return Array(7).fill(Array(1e5).fill(0));", "1 MiB"),
     ];
     let clipped = [
         ("result", "return 'é'.repeat(1e5);"),
