@@ -1,5 +1,6 @@
 // Builds elements, and talks to the server. Strings only ever become text nodes.
 
+import { guarded } from "./guard.js";
 import { language, say } from "./words.js";
 
 /** @typedef {Node | string | false | null | undefined} Child */
@@ -65,7 +66,7 @@ export async function api(path, body) {
 
 /** @param {unknown} problem */
 export function notify(problem) {
-  document.querySelector("#notice")?.replaceChildren(problem instanceof Error ? problem.message : "");
+  guarded(() => document.querySelector("#notice")?.replaceChildren(problem instanceof Error ? problem.message : ""));
 }
 
 /**
@@ -83,6 +84,6 @@ export async function change(path, body) {
  * @param {string} label
  * @param {() => unknown} action
  */
-export function button(id, label, action, className = "") {
-  return h("button", { id, className, type: "button", onclick: () => void action() }, label);
+export function button(id, label, action) {
+  return h("button", { id, type: "button", onclick: () => void action() }, label);
 }

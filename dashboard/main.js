@@ -3,6 +3,7 @@
 import { audit } from "./audit.js";
 import { builds } from "./builds.js";
 import { NotLoggedIn, api, aside, button, card, h, notify, row } from "./dom.js";
+import { guarded } from "./guard.js";
 import { start } from "./start.js";
 import { traces } from "./traces.js";
 import { usage } from "./usage.js";
@@ -16,6 +17,8 @@ const PAGES = { start, worlds, usage, builds, traces, audit };
 
 const root = document.documentElement;
 let [isReadOnly, visit, timer, shown] = [false, 0, 0, ""];
+/** Draws what the server said last. */
+let redraw = () => {};
 
 function route() {
   const [name, argument = ""] = location.hash.slice(1).split("/");
@@ -28,8 +31,10 @@ function route() {
  */
 function fill(place, children) {
   const focused = document.activeElement?.id;
-  document.querySelector(place)?.replaceChildren(...children.flatMap((child) => child || []));
-  if (focused) document.getElementById(focused)?.focus();
+  guarded(() => {
+    document.querySelector(place)?.replaceChildren(...children.flatMap((child) => child || []));
+    if (focused) document.getElementById(focused)?.focus({ preventScroll: true });
+  });
 }
 
 /** @param {boolean} isLoggedIn */
@@ -43,13 +48,12 @@ function drawHeader(isLoggedIn) {
     const isDark = root.dataset.theme ? root.dataset.theme === "dark" : matchMedia("(prefers-color-scheme: dark)").matches;
     localStorage.setItem("theme", (root.dataset.theme = isDark ? "light" : "dark"));
   };
-  const hasPages = isLoggedIn && !isReadOnly;
   fill("header", [
     h("h1", "", "mcbe-agent"),
     button("language", language === "zh" ? "English" : "中文", switchLanguage),
     button("theme", say("theme"), switchTheme),
-    hasPages && button("logout", say("logout"), () => api("logout", {}).then(enter, notify)),
-    hasPages && h("nav", "", ...Object.keys(PAGES).map(link)),
+    isLoggedIn && button("logout", say("logout"), () => api("logout", {}).then(enter, notify)),
+    isLoggedIn && !isReadOnly && h("nav", "", ...Object.keys(PAGES).map(link)),
   ]);
 }
 
@@ -59,7 +63,9 @@ function drawLogin() {
     event.preventDefault();
     api("login", { code: token.value }).then(enter, notify);
   };
-  shown = "";
+  // The page before must not be drawn again over a half-typed token.
+  clearTimeout(timer);
+  [visit, shown, redraw] = [visit + 1, "", () => {}];
   drawHeader(false);
   fill("main", [card(say("login"), aside(say("loginHow")), h("form", { onsubmit }, row(token, h("button", "primary", say("login")))))]);
 }
@@ -72,11 +78,17 @@ async function draw() {
     const data = await page.load(argument);
     const state = JSON.stringify([name, data]);
     // A slower answer for an earlier page must not replace this one, nor an unchanged one close a menu.
-    if (own === visit && state !== shown) fill("main", page.draw(data));
-    if (own === visit) shown = state;
+    if (own === visit && state !== shown) {
+      redraw = () => {
+        fill("main", page.draw(data));
+        shown = state;
+      };
+      redraw();
+    }
   } catch (problem) {
     if (problem instanceof NotLoggedIn) return drawLogin();
     notify(problem);
+    if (own === visit && !shown) redraw();
   }
   if (own === visit && page.everyMs) timer = setTimeout(drawWhenSeen, page.everyMs);
 }
@@ -99,5 +111,9 @@ async function enter() {
 root.lang = language;
 root.dataset.theme = localStorage.getItem("theme") ?? "";
 addEventListener("hashchange", enter);
-addEventListener("changed", draw);
+addEventListener("changed", () => {
+  // A change that failed leaves the data as it was, but not the menu that asked for it.
+  shown = "";
+  void draw();
+});
 await enter();

@@ -16,8 +16,11 @@ const count = (tokens) => tokens.toLocaleString(language, { notation: "compact",
 /** @type {(rows: Spending[]) => Sum} */
 const sum = (rows) => rows.reduce((all, it) => ({ tokens: all.tokens + it.tokens, cost: all.cost + it.cost, unpriced: all.unpriced + it.unpriced }), { tokens: 0, cost: 0, unpriced: 0 });
 
-/** @type {(sum: Sum) => string} */
-const price = ({ tokens, cost, unpriced }) => (unpriced && unpriced === tokens ? say("unknownCost") : `$${cost.toFixed(cost < 1 ? 4 : 2)}${unpriced ? "+" : ""}`);
+/**
+ * Tokens with no known price are counted at a cautious one, which makes the cost an estimate.
+ * @type {(sum: Sum) => string}
+ */
+const price = ({ cost, unpriced }) => `${unpriced > 0 ? "≈" : ""}$${cost.toFixed(cost < 1 ? 4 : 2)}`;
 
 /** @type {(sum: Sum) => string} */
 const figures = (it) => `${count(it.tokens)} ${say("tokens")} · ${price(it)}`;
@@ -59,13 +62,13 @@ const budget = (label, shown, share) => bar(label, shown, share, share >= 1 ? "b
 export const usage = {
   everyMs: 10_000,
   load: () => api("api/usage"),
-  /** @param {{days: string[], rows: Spending[], limits: Record<"cost" | "world" | "player", number | null>, pricesDate: string}} data */
-  draw({ days, rows, limits, pricesDate }) {
+  /** @param {{days: string[], rows: Spending[], limits: Record<"cost" | "world" | "player", number | null>}} data */
+  draw({ days, rows, limits }) {
     const today = rows.filter((it) => it.day === days.at(-1));
     /** @type {(most: number | null, key: (row: Spending) => string) => HTMLElement[]} */
     const budgets = (most, key) => (most === null ? [] : grouped(today, key).slice(0, 3).map((it) => budget(it.name, `${count(it.tokens)} / ${count(most)}`, it.tokens / most)));
     return [
-      wideCard(`${say("byDay")}: ${figures(sum(rows))}`, dayChart(days, rows), aside(`${say("pricesOf")} ${pricesDate}`)),
+      wideCard(`${say("byDay")}: ${figures(sum(rows))}`, dayChart(days, rows)),
       card(
         `${say("today")}: ${figures(sum(today))}`,
         limits.cost !== null && budget(say("server"), `${price(sum(today))} / $${limits.cost}`, sum(today).cost / limits.cost),

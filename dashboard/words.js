@@ -14,7 +14,7 @@ const WORDS = {
   theme: ["Theme", "主题"],
   login: ["Log in", "登录"],
   logout: ["Log out", "退出"],
-  loginHow: ["Open the link that the server printed when it started. That works once; after it, use the API_TOKEN from .env.", "请打开服务器启动时打印的链接。它只能用一次，之后请使用 .env 里的 API_TOKEN。"],
+  loginHow: ["Open the link that “mcbe-agent show-login” prints, or use the API_TOKEN from .env.", "请打开“mcbe-agent show-login”打印的链接，或使用 .env 里的 API_TOKEN。"],
   wrongToken: ["That is not the API_TOKEN.", "这不是 API_TOKEN。"],
   unreachable: ["The server does not answer. Is it running?", "服务器没有回应。它还在运行吗？"],
   notFound: ["That was not found.", "没有找到。"],
@@ -59,8 +59,6 @@ const WORDS = {
   byDay: ["The last 14 days", "最近 14 天"],
   byPlayer: ["By player", "按玩家"],
   byModel: ["By model", "按模型"],
-  pricesOf: ["At the prices of", "价格日期："],
-  unknownCost: ["cost unknown", "费用未知"],
 
   // Builds
   undo: ["Undo", "撤销"],
@@ -92,6 +90,15 @@ const WORDS = {
   average: ["On average", "平均用时"],
   success: ["succeeded", "成功"],
   failure: ["failed", "失败"],
+  stopped: ["stopped", "已停止"],
+  operator: ["the operator", "服主"],
+  approvedBy: ["approved by {who}", "由 {who} 同意"],
+  approvedStanding: ["approved by {who} (standing approval)", "由 {who} 同意（长期同意）"],
+  deniedBy: ["denied by {who}", "由 {who} 拒绝"],
+  setRole: ["set the role of {player} to “{role}”", "把 {player} 的角色设为“{role}”"],
+  changedRole: ["changed the role of {player} from “{before}” to “{role}”", "把 {player} 的角色从“{before}”改为“{role}”"],
+  pausedAgent: ["paused the agent", "暂停了智能体"],
+  resumedAgent: ["resumed the agent", "恢复了智能体"],
   risk: ["By risk", "按风险"],
   低: ["low", "低"],
   中: ["medium", "中"],
@@ -100,10 +107,13 @@ const WORDS = {
   unknown: ["unknown", "未知"],
   suggestions: ["Suggestions", "建议"],
   newestCalls: ["The newest calls", "最近的调用"],
-  search: ["Player, command or tool", "玩家、命令或工具"],
+  search: ["Search: sam give 2026-12", "搜索：sam give 2026-12"],
 };
 
-/** @param {string} key */
-export function say(key) {
-  return Object.hasOwn(WORDS, key) ? WORDS[key][Number(language === "zh")] : key;
+/**
+ * @param {string} key
+ * @param {Record<string, string>} values For each `{name}` in the words.
+ */
+export function say(key, values = {}) {
+  return Object.hasOwn(WORDS, key) ? WORDS[key][Number(language === "zh")].replace(/\{(\w+)\}/g, (_, name) => values[name]) : key;
 }

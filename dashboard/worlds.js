@@ -1,6 +1,7 @@
 // Worlds, players, running turns and approvals, live.
 
 import { api, aside, button, card, change, h, row, tag } from "./dom.js";
+import { approving, hold } from "./guard.js";
 import { say } from "./words.js";
 
 /**
@@ -13,8 +14,13 @@ import { say } from "./words.js";
 /** @param {Approval} approval */
 export function approvalCard({ connection, id, world, player, lines }) {
   /** @type {(approve: boolean) => () => unknown} */
-  const decide = (approve) => () => change("api/decide", { connection, id, approve });
-  const buttons = row(button(`approve-${id}`, say("approve"), decide(true), "primary"), button(`deny-${id}`, say("deny"), decide(false)));
+  const decide = (approve) => () => {
+    hold();
+    return change("api/decide", { connection, id, approve });
+  };
+  // Two worlds can have the same id, and the focus follows a button's.
+  const key = `${connection}-${id}`;
+  const buttons = row(h("button", { id: `approve-${key}`, type: "button", ...approving(decide(true)) }, say("approve")), button(`deny-${key}`, say("deny"), decide(false)));
   return h("section", "wide urgent", h("h2", "", `${player} ${say("wantsToRun")}`), aside(`${world ?? ""} · ${id}`), h("pre", "", lines.join("\n")), buttons);
 }
 

@@ -6,6 +6,7 @@ import { once } from "node:events";
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { test } from "node:test";
+import { setTimeout as sleep } from "node:timers/promises";
 
 import { chromium } from "playwright-core";
 
@@ -46,7 +47,7 @@ for (const { name, approve, undo, undone, ...options } of SCREENS) {
     await game.types("Guest", "@ai shout", "AGENT trust");
     await look("worlds", MARKUP);
     await page.locator(".tag.approval").waitFor();
-    await page.getByRole("button", { name: approve }).press("Enter");
+    await page.getByRole("button", { name: approve, disabled: false }).press("Enter");
     await eventually(() => game.commands.includes(`execute as Guest at @s run say ${MARKUP}`));
     await page.getByRole("combobox").selectOption("member");
     await eventually(async () => (await game.types("Steve", "AGENT trust", "Trusted")).includes("Trusted: guest"));
@@ -88,3 +89,80 @@ for (const { name, approve, undo, undone, ...options } of SCREENS) {
     assert.equal(await page.locator("nav").count(), 0);
   });
 }
+
+/** The Worlds page on a phone, with a waiting request of each of these players. `ran` gives those that were carried out. */
+async function withRequests(t, ...players) {
+  const stage = await serve(t);
+  const [game, page] = [await connect(stage.address), await openBrowser(t, { viewport: SCREENS[1].viewport, locale: "en-GB", hasTouch: true, isMobile: true })];
+  for (const player of players) {
+    stage.calls.push(["run_minecraft_command", { command: "say hello" }]);
+    await game.types(player, "@ai shout", `AGENT trust ${player}`);
+  }
+  await page.goto(stage.link);
+  await page.locator("#to-worlds").tap();
+  const approve = (disabled) => page.getByRole("button", { name: "Approve", disabled });
+  const cards = (count) => eventually(async () => (await approve().count()) === count);
+  const ran = () => game.commands.flatMap((line) => /^execute as (\w+) at @s run say hello/.exec(line)?.[1] ?? []);
+  await cards(players.length);
+  return { page, approve, cards, ran };
+}
+
+async function middleOf(button) {
+  // A redraw may replace the button while it is measured.
+  const { x, y, width, height } = await eventually(() => button.boundingBox());
+  return [x + width / 2, y + height / 2];
+}
+
+test("a double tap approves one request, not also the one that slides under the finger", { timeout: 60_000 }, async (t) => {
+  const { page, approve, cards, ran } = await withRequests(t, "Guest", "Alex");
+  const finger = await middleOf(approve(false).first());
+  await page.touchscreen.tap(...finger);
+  await cards(1);
+  await page.touchscreen.tap(...finger);
+  assert.deepEqual(await middleOf(approve(false)), finger);
+  assert.deepEqual(ran(), ["Guest"]);
+
+  await page.touchscreen.tap(...finger);
+  await eventually(() => ran().includes("Alex"));
+});
+
+test("a held key or a press that began too early approves nothing more", { timeout: 60_000 }, async (t) => {
+  const { page, approve, cards, ran } = await withRequests(t, "Guest", "Alex");
+  await approve(false).first().focus();
+  await page.keyboard.down("Enter");
+  await cards(1);
+  await page.mouse.move(...(await middleOf(approve(true))));
+  await page.mouse.down();
+  await approve(false).waitFor();
+  assert.equal(await page.locator("button:focus").count(), 0);
+  await page.mouse.up();
+  await approve(false).focus();
+  await page.keyboard.down("Enter");
+  await page.keyboard.up("Enter");
+  await sleep(300);
+  assert.deepEqual(ran(), ["Guest"]);
+
+  await page.keyboard.press("Enter");
+  await eventually(() => ran().includes("Alex"));
+});
+
+test("a role change that failed is not shown as done, and its notice holds Approve", { timeout: 60_000 }, async (t) => {
+  const { page, approve } = await withRequests(t, "Guest");
+  const menu = page.getByRole("combobox");
+  const failToBlock = async () => {
+    await menu.selectOption("blocked");
+    await eventually(async () => (await menu.inputValue()) === "guest", 5);
+  };
+  await approve(false).waitFor();
+  await page.route("**/api/role?*", (route) => route.fulfill({ status: 409, json: { detail: "The disk is full." } }));
+  await failToBlock();
+  assert.deepEqual([await page.locator("#notice").textContent(), await approve().isDisabled()], ["The disk is full.", true]);
+
+  // The same notice again moves nothing.
+  await approve(false).waitFor();
+  await failToBlock();
+  assert.ok(await approve().isEnabled());
+
+  await page.route("**/api/**", (route) => route.abort());
+  await failToBlock();
+});
