@@ -62,10 +62,14 @@ fn is_public(address: IpAddr) -> bool {
     }
 }
 
+#[expect(deprecated, reason = "ring lacks post-quantum key exchange, but builds on a phone")]
+pub fn tls_provider() -> rustls::crypto::CryptoProvider {
+    rustls::crypto::ring::default_provider()
+}
+
 pub fn prepare_tls() {
     // The error only says that a provider is already installed.
-    #[expect(deprecated, reason = "ring lacks post-quantum key exchange, but builds on a phone")]
-    let _ = rustls::crypto::ring::default_provider().install_default();
+    let _ = tls_provider().install_default();
 }
 
 fn builder_for(base_url: &str) -> ClientBuilder {
@@ -103,6 +107,19 @@ fn builder_for(base_url: &str) -> ClientBuilder {
 
 fn build(builder: ClientBuilder) -> Result<Client, Text> {
     builder.build().map_err(|error| text!("http-client-failed", reason = root_cause(&error)))
+}
+
+/// On this machine or its network, going by the name alone: a proxy's DNS calls any host private.
+pub fn is_nearby(url: &str) -> bool {
+    const ENDINGS: [&str; 6] =
+        [".localhost", ".local", ".lan", ".internal", ".home.arpa", ".ts.net"];
+    let Some(host) = Url::parse(url).ok().and_then(|it| it.host_str().map(str::to_owned)) else {
+        return false;
+    };
+    match host.trim_matches(['[', ']']).parse() {
+        Ok(address) => !is_public(address),
+        Err(_) => !host.contains('.') || ENDINGS.iter().any(|it| host.ends_with(it)),
+    }
 }
 
 pub fn is_loopback(host: &str) -> bool {

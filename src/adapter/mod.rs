@@ -5,19 +5,22 @@ mod session;
 mod speech;
 mod wire;
 
-use std::{sync::Arc, time::Duration};
+use std::sync::Arc;
 
-use serde_json::Value;
-use tokio::{io::AsyncWriteExt, net::TcpListener, sync::Semaphore};
+use tokio::{net::TcpListener, sync::Semaphore};
 use tokio_util::sync::CancellationToken;
 
 use crate::{
     config::Config,
     game::Games,
     model::{Text, text},
+    policy::Lobby,
 };
+use session::Session;
 
 const MAX_CONNECTIONS: usize = 10;
+/// Those that have not finished their handshake.
+const MAX_STRANGERS: usize = 32;
 
 /// `None` if adapters are off.
 pub async fn bind(config: &Config) -> Result<Option<TcpListener>, Text> {
@@ -37,25 +40,19 @@ pub async fn bind(config: &Config) -> Result<Option<TcpListener>, Text> {
 }
 
 pub async fn serve(listener: TcpListener, games: Arc<Games>, shutdown: CancellationToken) {
-    let places = Arc::new(Semaphore::new(MAX_CONNECTIONS));
-    while let Some(accepted) = shutdown.run_until_cancelled(listener.accept()).await {
-        let Ok((mut stream, peer)) = accepted else {
-            // Most likely out of file handles, which takes time to pass.
-            tokio::time::sleep(Duration::from_millis(250)).await;
-            continue;
-        };
-        let (place, games, shutdown) =
-            (places.clone().try_acquire_owned(), games.clone(), shutdown.clone());
+    let (strangers, places) =
+        (Lobby::new(MAX_STRANGERS), Arc::new(Semaphore::new(MAX_CONNECTIONS)));
+    while let Some((stream, peer)) = shutdown.run_until_cancelled(strangers.accept(&listener)).await
+    {
+        let (places, games, shutdown) = (places.clone(), games.clone(), shutdown.clone());
+        let pushed_out = shutdown.child_token();
+        let place = strangers.enter_in_turn(peer, pushed_out.clone()).await;
         tokio::spawn(async move {
-            match place {
-                Ok(_place) => session::serve(stream, peer.ip(), games, shutdown).await,
-                Err(_) => {
-                    _ = stream
-                        .write_all(
-                            wire::error(&Value::Null, -32009, "Too many connections").as_bytes(),
-                        )
-                        .await
-                }
+            let greeted =
+                pushed_out.run_until_cancelled(Session::greet(stream, peer, &games, places)).await;
+            drop(place);
+            if let Some(session) = greeted.flatten() {
+                session.serve(games, shutdown).await;
             }
         });
     }

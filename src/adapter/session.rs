@@ -9,7 +9,7 @@ use tokio::{
         TcpStream,
         tcp::{OwnedReadHalf, OwnedWriteHalf},
     },
-    sync::mpsc,
+    sync::{OwnedSemaphorePermit, Semaphore, mpsc},
     time::{interval, timeout},
 };
 use tokio_util::sync::CancellationToken;
@@ -17,7 +17,7 @@ use tokio_util::sync::CancellationToken;
 use super::{handshake, speech, wire};
 use crate::{
     body::{Heard, MAX_TOOLS, Peer},
-    config::Config,
+    config::Redactor,
     game::{Elsewhere, Games},
     model::WorldId,
 };
@@ -28,76 +28,86 @@ const LINE_BYTES: u64 = 1 << 20;
 const PING_INTERVAL: Duration = Duration::from_secs(10);
 /// Any message shows that it lives, and a pong is due three times in this.
 const SILENCE: Duration = Duration::from_secs(30);
+const TOO_MANY: i32 = -32009;
 
 type Reader = BufReader<OwnedReadHalf>;
 
-pub async fn serve(
-    stream: TcpStream,
+pub struct Session {
+    reader: Reader,
+    writer: OwnedWriteHalf,
     address: IpAddr,
-    games: Arc<Games>,
-    shutdown: CancellationToken,
-) {
-    let _ = stream.set_nodelay(true);
-    let (reader, mut writer) = stream.into_split();
-    let mut reader = BufReader::new(reader);
-    let Ok(Ok(Some(id))) =
-        timeout(HANDSHAKE_TIME, greet(&mut reader, &mut writer, &games.agent.config)).await
-    else {
-        return;
-    };
-
-    let ((peer, unsent), (said, heard), (lines, unsaid)) =
-        (Peer::new(), mpsc::channel(32), mpsc::channel(256));
-    let talking = async {
-        let ended = tokio::select! {
-            ended = listen(&peer, reader, said) => ended,
-            ended = write(writer, unsent) => ended,
-            () = speech::speak(&peer, unsaid) => Ok(()),
-            () = shutdown.cancelled() => Ok(()),
-        };
-        ended.err().inspect(|error| tracing::warn!(%address, %error, "adapter dropped"));
-        peer.reset();
-    };
-    let world = Elsewhere { id, address, peer: peer.clone(), heard, lines };
-    tokio::join!(talking, games.clone().serve_elsewhere(world, shutdown.clone()));
+    id: WorldId,
+    _place: OwnedSemaphorePermit,
 }
 
-/// Until the handshake has succeeded, requests are refused and notifications dropped.
-async fn greet(
-    reader: &mut Reader,
-    writer: &mut OwnedWriteHalf,
-    config: &Config,
-) -> io::Result<Option<WorldId>> {
-    while let Some(message) = wire::read(reader, STRANGER_LINE_BYTES).await? {
-        let Some(id) = message.get("id") else { continue };
-        let verdict = if message["method"] == "handshake" {
-            handshake::check(config, &message["params"])
-        } else {
-            Err((-32002, "Handshake first"))
+impl Session {
+    /// `None` unless the handshake succeeds in time.
+    pub async fn greet(
+        stream: TcpStream,
+        address: IpAddr,
+        games: &Games,
+        places: Arc<Semaphore>,
+    ) -> Option<Self> {
+        let (reader, mut writer) = stream.into_split();
+        let mut reader = BufReader::new(reader);
+        let admit = async |params: &Value| {
+            let id = handshake::check(&games.doorman, address, params).await?;
+            let place = places.clone().try_acquire_owned();
+            Ok((id, place.map_err(|_| (TOO_MANY, "Too many connections"))?))
         };
-        match verdict {
-            Ok(world) => {
-                let welcome = json!({"success": true, "version": "1.0.0", "server_name": "mcbe-agent", "max_tools": MAX_TOOLS});
-                return writer
-                    .write_all(wire::result(id, welcome).as_bytes())
-                    .await
-                    .map(|()| Some(world));
-            }
-            Err((code, reason)) => {
-                tracing::warn!(code, "adapter refused: {reason}");
-                writer.write_all(wire::error(id, code, reason).as_bytes()).await?;
-                // A guess at the token costs its place for a moment.
-                if code == -32001 {
-                    tokio::time::sleep(Duration::from_millis(500)).await;
-                    break;
+        let greeting = async {
+            // Until then, requests are refused and notifications dropped.
+            while let Some(message) = wire::read(&mut reader, STRANGER_LINE_BYTES).await.ok()? {
+                let Some(id) = message.get("id") else { continue };
+                let verdict = match message["method"] == "handshake" {
+                    true => admit(&message["params"]).await,
+                    false => Err((-32002, "Handshake first")),
+                };
+                let answer = match &verdict {
+                    Ok(_) => wire::result(
+                        id,
+                        json!({"success": true, "version": "1.0.0", "server_name": "mcbe-agent", "max_tools": MAX_TOOLS}),
+                    ),
+                    Err((code, reason)) => {
+                        tracing::warn!(code, "adapter refused: {reason}");
+                        wire::error(id, *code, reason)
+                    }
+                };
+                writer.write_all(answer.as_bytes()).await.ok()?;
+                if matches!(verdict, Ok(_) | Err((handshake::NOT_ADMITTED | TOO_MANY, _))) {
+                    return verdict.ok();
                 }
             }
-        }
+            None
+        };
+        let (id, _place) = timeout(HANDSHAKE_TIME, greeting).await.ok()??;
+        Some(Self { reader, writer, address, id, _place })
     }
-    Ok(None)
+
+    pub async fn serve(self, games: Arc<Games>, shutdown: CancellationToken) {
+        let Self { reader, writer, address, id, _place } = self;
+        let ((peer, unsent), (said, heard), (lines, unsaid)) =
+            (Peer::new(), mpsc::channel(32), mpsc::channel(256));
+        let talking = async {
+            let ended = tokio::select! {
+                ended = listen(&peer, reader, said) => ended,
+                ended = write(writer, unsent, &games.agent.config.redactor) => ended,
+                () = speech::speak(&peer, unsaid) => Ok(()),
+                () = shutdown.cancelled() => Ok(()),
+            };
+            ended.err().inspect(|error| tracing::warn!(%address, %error, "adapter dropped"));
+            peer.reset();
+        };
+        let world = Elsewhere { id, address, peer: peer.clone(), heard, lines };
+        tokio::join!(talking, games.clone().serve_elsewhere(world, shutdown.clone()));
+    }
 }
 
-async fn write(mut writer: OwnedWriteHalf, mut unsent: mpsc::Receiver<Value>) -> io::Result<()> {
+async fn write(
+    mut writer: OwnedWriteHalf,
+    mut unsent: mpsc::Receiver<Value>,
+    redactor: &Redactor,
+) -> io::Result<()> {
     let mut pings = interval(PING_INTERVAL);
     loop {
         let message = tokio::select! {
@@ -105,7 +115,8 @@ async fn write(mut writer: OwnedWriteHalf, mut unsent: mpsc::Receiver<Value>) ->
             _ = pings.tick() => json!({"method": "ping"}),
             Some(message) = unsent.recv() => message,
         };
-        timeout(SILENCE, writer.write_all(wire::line(message).as_bytes())).await??;
+        let line = wire::line(message);
+        timeout(SILENCE, writer.write_all(redactor.redact_json(&line).as_bytes())).await??;
     }
 }
 

@@ -1,12 +1,13 @@
 //! Says the agent's chat lines through an adapter's chat tool.
 
-use std::time::Duration;
+use std::{collections::VecDeque, time::Duration};
 
+use futures_util::{StreamExt, stream::FuturesUnordered};
 use tokio::sync::mpsc;
 
 use crate::{
     bedrock::{
-        ChatLine, Weight,
+        ChatLine, Speech, Weight,
         chat::{self, Room},
         commands::Audience,
     },
@@ -16,17 +17,41 @@ use crate::{
 /// Java Edition takes 256 characters, and the player's name goes in front.
 const ROOM: Room = Room { bytes: usize::MAX, characters: 180, prefer_sentence_ends: true };
 const PATIENCE: Duration = Duration::from_secs(3);
+const MAX_WAITING: usize = 512;
 
-pub async fn speak(peer: &Peer, mut lines: mpsc::Receiver<ChatLine>) {
-    while let Some(ChatLine { audience, styled, weight, bot, .. }) = lines.recv().await {
-        let (Audience::Player(player), false) = (audience, weight == Weight::Aside) else {
-            continue;
-        };
-        for piece in chat::plain(&styled).lines().flat_map(|line| chat::cut(line, ROOM)) {
-            // What comes first keeps the model's words from starting a command, or a question to a bot.
-            if let Some(call) = peer.chat_call(format!("→ {player}: {piece}"), bot.as_deref()) {
-                let _ = peer.request("tool_call", call, PATIENCE, None).await;
-            }
+/// Says one piece at a time, and goes on listening meanwhile, so that `stop` drops the rest.
+pub async fn speak(peer: &Peer, mut heard: mpsc::Receiver<Speech>) {
+    let (mut waiting, mut saying) = (VecDeque::<ChatLine>::new(), FuturesUnordered::new());
+    loop {
+        if saying.is_empty() {
+            saying.extend(waiting.pop_front().map(|piece| say(peer, piece)));
         }
+        tokio::select! {
+            Some(()) = saying.next() => {}
+            speech = heard.recv() => match speech {
+                Some(Speech::Line(line)) => {
+                    waiting.extend(pieces(&line));
+                    waiting.truncate(MAX_WAITING);
+                }
+                Some(Speech::Hush(speaker)) => waiting
+                    .retain(|it| it.weight == Weight::Lasting || it.speaker.as_ref() != Some(&speaker)),
+                None => return,
+            },
+        }
+    }
+}
+
+fn pieces(line: &ChatLine) -> Vec<ChatLine> {
+    let (Audience::Player(player), false) = (&line.audience, line.weight == Weight::Aside) else {
+        return Vec::new();
+    };
+    // What comes first keeps the model's words from starting a command, or a question to a bot.
+    let piece = |words| ChatLine { styled: format!("→ {player}: {words}"), ..line.clone() };
+    chat::plain(&line.styled).lines().flat_map(|it| chat::cut(it, ROOM)).map(piece).collect()
+}
+
+async fn say(peer: &Peer, piece: ChatLine) {
+    if let Some(call) = peer.chat_call(piece.styled, piece.bot.as_deref()) {
+        let _ = peer.request("tool_call", call, PATIENCE, None).await;
     }
 }

@@ -5,7 +5,7 @@ use tokio::time::{Instant, timeout_at};
 
 use super::Agent;
 use crate::{
-    model::{Ending, Event, Message, Text, ToolCall, ToolResult, clip, text},
+    model::{Ending, Event, Message, Text, ToolCall, ToolResult, text},
     policy::{Effect, Verdict},
     tools::{Context, Impact, Order, Plan, ToolError},
 };
@@ -93,7 +93,7 @@ impl<'a> Round<'a> {
                 }
                 plans.push(planned);
             }
-            self.pass_gate(&mut plans).await;
+            self.pass_gate(&calls[start..], &mut plans).await;
             self.run_in_stages(calls, plans, &mut ended).await?;
         }
         Ok(ended)
@@ -180,10 +180,10 @@ impl<'a> Round<'a> {
     }
 
     /// Turns each plan that may not run into an error. All that need a yes share one request.
-    async fn pass_gate(&mut self, plans: &mut [Planned<'a>]) {
+    async fn pass_gate(&mut self, calls: &[ToolCall], plans: &mut [Planned<'a>]) {
         let (context, mut asking, mut lines) = (self.context, Vec::new(), Vec::new());
-        let mut may_stand = true;
-        for planned in plans {
+        let (mut may_stand, mut ids) = (true, Vec::new());
+        for (call, planned) in calls.iter().zip(plans) {
             let Ok(plan) = planned else { continue };
             match context.services.gate.judge(&context.asker, &plan.effects) {
                 Ok(Verdict::Allow) => {}
@@ -191,13 +191,12 @@ impl<'a> Round<'a> {
                     lines.extend(plan.effects.iter().map(Effect::shown));
                     may_stand &= !plan.effects.iter().any(Effect::must_be_seen);
                     asking.push(planned);
+                    ids.push(call.id.clone());
                 }
                 Err(reason) => *planned = Err(ToolError::Refused(reason)),
             }
         }
-        if asking.is_empty()
-            || (may_stand && context.venue.stands(&context.asker, &context.conversation).await)
-        {
+        if asking.is_empty() || context.yes_stands(ids, may_stand).await {
             return;
         }
         if let Err(reason) = waiting(context, self.deadline, context.ask_admin(lines)).await {
@@ -215,7 +214,7 @@ impl<'a> Round<'a> {
     async fn report(&mut self, call: &ToolCall, outcome: &Result<String, ToolError>) {
         let context = self.context;
         let error_text = |error: &ToolError| {
-            fitted(&context.worded(error.reason()), MAX_ERROR_CHARACTERS, context)
+            context.config.redactor.clip(&context.worded(error.reason()), MAX_ERROR_CHARACTERS)
         };
         let text = outcome.as_ref().map_or_else(error_text, String::clone);
         let error = outcome.as_ref().err().filter(|it| !matches!(it, ToolError::Repeated(_)));
@@ -247,11 +246,9 @@ fn plannable_together(orders: &[Order]) -> usize {
 
 async fn work(planned: Planned<'_>, context: &Context) -> Result<String, ToolError> {
     let Plan { work, result_characters, .. } = planned?;
-    work.await.map(|words| fitted(&words, result_characters, context)).map_err(ToolError::Failed)
-}
-
-fn fitted(words: &str, most: usize, context: &Context) -> String {
-    clip(&context.config.redactor.redact(words), most).into_owned()
+    work.await
+        .map(|words| context.config.redactor.clip(&words, result_characters))
+        .map_err(ToolError::Failed)
 }
 
 /// Waits with no worker, and with the turn's clock stopped.

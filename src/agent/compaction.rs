@@ -4,12 +4,12 @@ use std::sync::Arc;
 
 use tokio::time::{Instant, timeout_at};
 
-use super::Agent;
+use super::{Account, Agent};
 use crate::{
     config::{AgentSettings, AppSettings},
     llm::{Provider, Request, estimate_tokens},
     model::{Message, Reply, Text, clip, text},
-    store::{Entry, Happened, History, Session, Turn, stamp},
+    store::{Entry, Happened, History, Turn, stamp},
 };
 
 const INSTRUCTION: &str = "Summarise this Minecraft chat for the assistant that will continue it. Keep goals, \
@@ -75,7 +75,7 @@ pub fn due_in_app(settings: &AppSettings, history: &History) -> Option<usize> {
 
 pub struct Compaction<'a> {
     pub agent: &'a Agent,
-    pub session: &'a Session,
+    pub account: &'a Account,
     pub conversation: &'a str,
     pub provider: &'a Provider,
 }
@@ -93,23 +93,24 @@ impl Compaction<'_> {
         &self,
         keep: impl FnOnce(&History) -> Option<usize>,
     ) -> Result<Compacted, Text> {
-        let _alone = self.session.compacting.lock().await;
-        let history = self.session.history(self.conversation).await?;
+        let session = &self.account.session;
+        let _alone = session.compacting.lock().await;
+        let history = session.history(self.conversation).await?;
         let count = keep(&history).map_or(0, |keep| history.turns.len().saturating_sub(keep));
         let oldest = &history.turns[..count];
         if oldest.is_empty() {
             return Ok(Compacted::Nothing);
         }
         // Trimming would lose turns that tomorrow's budget can summarise.
-        self.agent.may_spend(&self.session.seat)?;
+        self.account.may_spend()?;
         let (summary, outcome) = match self.summarise(&history.summary, oldest).await {
             Some(summary) => {
-                if self.session.seat.world.app().is_some() {
+                if session.seat.world.app().is_some() {
                     let (from, until) = (
                         oldest[0].at,
                         history.turns.get(count).map_or_else(stamp, |next| next.at - 1),
                     );
-                    self.session.log(
+                    session.log(
                         self.conversation,
                         &Entry::new(
                             "",
@@ -121,7 +122,7 @@ impl Compaction<'_> {
             }
             None => (history.summary.clone(), Compacted::Trimmed(count)),
         };
-        self.session.fold(self.conversation, oldest, summary).await;
+        session.fold(self.conversation, oldest, summary).await;
         Ok(outcome)
     }
 
@@ -136,17 +137,20 @@ impl Compaction<'_> {
         let chat = Message::User { text: transcript(earlier, turns, window as u64 / 2) };
         let request = Request { system: &system, messages: &[&chat], tools: &[] };
         let deadline = Instant::now() + settings.compression_timeout.0;
-        let outcome =
-            match timeout_at(deadline, self.provider.complete_unheard(request, deadline)).await {
-                Ok(outcome) => outcome.map_err(|error| self.provider.explain(&error)),
-                Err(_) => Err(text!("llm-stalled", provider = self.provider.endpoint.name)),
-            };
+        let outcome = match timeout_at(
+            deadline,
+            self.provider.complete_unheard(request, self.account, deadline),
+        )
+        .await
+        {
+            Ok(outcome) => outcome.map_err(|error| self.provider.explain(&error)),
+            Err(_) => Err(text!("llm-stalled", provider = self.provider.endpoint.name)),
+        };
         let completion = outcome
             .inspect_err(|reason| {
                 tracing::warn!("{}", text!("summary-failed").with("reason", reason.clone()))
             })
             .ok()?;
-        self.agent.spend(self.session, self.provider, 0, completion.usage);
         let summary = completion.reply.text.trim();
         (!summary.is_empty()).then(|| clip(summary, most).into_owned())
     }

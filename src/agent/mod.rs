@@ -1,5 +1,6 @@
 //! The turn loop: a submission goes in and events come out. It knows nothing of sockets or chat.
 
+mod account;
 mod calls;
 mod compaction;
 mod prompt;
@@ -11,17 +12,18 @@ use std::sync::Arc;
 use tokio::sync::mpsc;
 use tokio_util::sync::CancellationToken;
 
+pub use account::{Account, price_older_spending};
 pub use compaction::{history_tokens, turn_threshold};
 pub use prompt::template_names;
 
 use crate::{
     config::Config,
-    llm::{Provider, Providers},
-    model::{Ending, Event, News, Op, Seat, Submission, Text, Usage, World, text},
-    policy::{Ledger, Tally},
-    store::{Session, Spending, Store},
+    llm::Providers,
+    model::{Ending, Event, Op, Submission, Text, World, text},
+    store::Store,
     tools::{Context, Registry, Services, Venue, Worker},
 };
+use account::Books;
 use compaction::{Compacted, Compaction};
 
 pub struct Agent {
@@ -29,7 +31,7 @@ pub struct Agent {
     pub providers: Providers,
     pub store: Arc<Store>,
     pub services: Arc<Services>,
-    pub ledger: Ledger,
+    pub books: Arc<Books>,
     tools: Registry,
 }
 
@@ -44,22 +46,25 @@ pub struct Job {
 }
 
 impl Agent {
-    pub async fn start(config: Arc<Config>) -> Result<Arc<Self>, Text> {
-        let store = Store::open(&config).await?;
+    /// With `terminal`, that account pays too.
+    pub async fn start(config: Arc<Config>, terminal: Option<Account>) -> Result<Arc<Self>, Text> {
+        let (store, providers) = (Store::open(&config).await?, Providers::new(&config));
+        providers.read_cached_list(&config);
+        let mut books = Books::open(config.clone(), store.clone()).await?;
+        books.terminal = terminal;
         Ok(Arc::new(Self {
-            providers: Providers::new(&config),
-            ledger: Ledger::load(config.clone(), &store.database).await?,
+            providers,
+            books: Arc::new(books),
             services: Services::start(&config, store.clone()),
             store,
             tools: Registry::new(),
-
             config,
         }))
     }
 
     /// Settings that load, and will not do what their writer expects.
     pub fn warnings(&self) -> Vec<Text> {
-        let (settings, provider) = (&self.config.settings, self.providers.chosen(None));
+        let settings = &self.config.settings;
         let only = settings
             .tools
             .only
@@ -70,21 +75,7 @@ impl Agent {
                     && !self.config.path(&settings.tools.dir).exists()
             })
             .unwrap_or_default();
-        let is_unpriced = Tally::of(
-            &self.config,
-            &provider.endpoint.name,
-            provider.model(),
-            Usage { input: 1, ..Usage::default() },
-        )
-        .unpriced_tokens
-            > 0;
-        let unpriced = (is_unpriced && settings.limits.cost_per_day.is_some())
-            .then(|| text!("model-unpriced", model = provider.model()));
-        self.tools
-            .unknown(only)
-            .map(|name| text!("tool-only-unknown", name = name))
-            .chain(unpriced)
-            .collect()
+        self.tools.unknown(only).map(|name| text!("tool-only-unknown", name = name)).collect()
     }
 
     /// Runs one submission. Its last event is always [`Event::End`].
@@ -145,8 +136,9 @@ impl Agent {
         let (session, keep) =
             (&context.session, self.config.settings.agent.compression_keep_recent_turns);
         let provider = self.providers.chosen(session.profile().provider.as_deref());
+        let account = &self.account(context);
         let compaction =
-            Compaction { agent: self, session, conversation: &context.conversation, provider };
+            Compaction { agent: self, account, conversation: &context.conversation, provider };
         let notice = match compaction.run(|_| Some(keep)).await? {
             Compacted::Nothing => text!("compacted-nothing", keep = keep),
             Compacted::Summarised(count) => text!("compacted", count = count),
@@ -156,29 +148,12 @@ impl Agent {
         Ok(Ending::Done)
     }
 
-    /// Asked before every model request.
-    pub fn may_spend(&self, seat: &Seat) -> Result<(), Text> {
-        if self.store.roles.is_paused(&seat.world) {
-            return Err(text!("paused"));
+    fn account(&self, context: &Context) -> Account {
+        Account {
+            books: self.books.clone(),
+            session: context.session.clone(),
+            role: context.asker.role,
+            turn: 0,
         }
-        self.ledger.check(seat)
-    }
-
-    /// Books one model request. `turn` is 0 for a summary.
-    fn spend(&self, session: &Session, provider: &Provider, turn: i64, usage: Usage) {
-        // A server's figures are not trusted to be sane, and sums of them must not overflow.
-        let [input, output, cache_read, cache_write] =
-            [usage.input, usage.output, usage.cache_read, usage.cache_write]
-                .map(|it| it.min(u32::MAX.into()));
-        let (usage, name) =
-            (Usage { input, output, cache_read, cache_write }, &provider.endpoint.name);
-        self.ledger.book(&session.seat, Tally::of(&self.config, name, provider.model(), usage));
-        session.record_spending(&Spending::new(turn, name, provider.model(), usage));
-        self.store.herald.tell(|| News::Spent {
-            seat: session.seat.clone(),
-            provider: name.clone(),
-            model: provider.model().to_owned(),
-            usage,
-        });
     }
 }

@@ -9,7 +9,7 @@ use tokio::{
 use tokio_util::sync::CancellationToken;
 
 use super::{
-    Agent,
+    Account, Agent,
     calls::{Ended, Round, out_of_time, run_timeout},
     compaction::{self, Compaction, history_tokens, summary_messages, tokens},
     prompt::Prompt,
@@ -17,7 +17,7 @@ use super::{
 };
 use crate::{
     config::AgentSettings,
-    llm::{Completion, ErrorKind, Finish, LlmError, Provider, Request, estimate_tokens},
+    llm::{Completion, ErrorKind, Finish, LlmError, Provider, Request, mask_reply},
     model::{
         Ending, Event, Message, Text, ToolCall, ToolResult, ToolSpec, Usage, clip, sealed, text,
     },
@@ -50,8 +50,6 @@ struct Turn<'a> {
     messages: Vec<Message>,
     /// The text so far of the reply that is streaming.
     heard: String,
-    /// A request was made whose usage we have not been told.
-    unbooked: bool,
     deadline: Instant,
     usage: Usage,
     calls: usize,
@@ -88,7 +86,7 @@ pub async fn answer(
         session.adopt(&conversation).await?;
     }
     let history = session.history(&conversation).await?;
-    let question = agent.config.redactor.redact(question).into_owned();
+    let question = question.to_owned();
     let noted = prompt.question(&question, history_tokens(&history));
     let system = prompt.system();
     let mut turn = Turn {
@@ -105,7 +103,6 @@ pub async fn answer(
         tools,
         history: Vec::new(),
         heard: String::new(),
-        unbooked: false,
         deadline: Instant::now() + run_timeout(context),
         usage: Usage::default(),
         calls: 0,
@@ -120,7 +117,6 @@ pub async fn answer(
         Some(Ok(())) => Ending::Done,
         Some(Err(reason)) => Ending::Failed(reason),
     };
-    turn.book_cut_request();
 
     if let Some(record) = turn.record() {
         session.record(&conversation, &turn.question, record.clone()).await;
@@ -141,7 +137,13 @@ pub async fn answer(
     }
     // With context off no history is sent, so no summary of it is paid for.
     let room = (!profile.context_off && ending == Ending::Done).then(|| turn.room());
-    tokio::spawn(tidy_up(agent.clone(), session.clone(), provider.clone(), conversation, room));
+    tokio::spawn(tidy_up(
+        agent.clone(),
+        agent.account(context),
+        provider.clone(),
+        conversation,
+        room,
+    ));
     // Whoever has stopped a turn as it failed has read "Stopped", and needs no error after that.
     Ok(if ending != Ending::Done && cancel.is_cancelled() { Ending::Stopped } else { ending })
 }
@@ -149,20 +151,22 @@ pub async fn answer(
 /// Runs after the turn has ended, so that no question waits for it.
 async fn tidy_up(
     agent: Arc<Agent>,
-    session: Arc<store::Session>,
+    account: Account,
     provider: Arc<Provider>,
     conversation: String,
     room: Option<u64>,
 ) {
     provider.learn_window().await;
+    let _ = agent.books.ledger.catch_up(&agent.store.database).await;
     if let Some(room) = room {
         let compaction = Compaction {
             agent: &agent,
-            session: &session,
+            account: &account,
             conversation: &conversation,
             provider: &provider,
         };
-        let (settings, is_app) = (&agent.config.settings, session.seat.world.app().is_some());
+        let (settings, is_app) =
+            (&agent.config.settings, account.session.seat.world.app().is_some());
         let in_app = |history: &History| {
             compaction::due_in_app(&settings.apps, history)
                 .filter(|_| is_app && settings.agent.compression_enabled)
@@ -179,9 +183,12 @@ impl Turn<'_> {
     async fn run(&mut self) -> Result<(), Text> {
         for _ in 0..self.settings.request_limit {
             self.check_tokens()?;
-            let Completion { reply, finish, usage } = self.ask().await?;
+            let Completion { mut reply, finish, usage } = self.ask().await?;
+            // A file that the model writes may well hold what looks like a token.
+            if self.context.workspace().is_none() {
+                mask_reply(&mut reply, &self.agent.config.redactor);
+            }
             self.usage += usage;
-            self.agent.spend(&self.context.session, self.provider, self.at, usage);
             self.context
                 .emit(Event::Replied {
                     text: reply.text.clone(),
@@ -189,7 +196,9 @@ impl Turn<'_> {
                     usage,
                 })
                 .await;
-            if let Some(warning) = self.agent.ledger.warning(self.context.asker.owner()) {
+            if let Some(warning) =
+                self.agent.books.ledger.warning(self.context.asker.owner(), self.context.asker.role)
+            {
                 tracing::warn!(player = %self.context.asker.seat.player, "{warning}");
                 self.context.emit(Event::Notice(warning)).await;
             }
@@ -210,17 +219,6 @@ impl Turn<'_> {
             }
         }
         Err(text!("turn-cap", setting = "agent.request_limit"))
-    }
-
-    /// A request that was cut is paid for all the same, and `stop` must be no way round the budget.
-    fn book_cut_request(&self) {
-        if self.unbooked {
-            let input = self.fixed_tokens
-                + tokens(&self.messages)
-                + self.history.iter().map(|it| tokens(it)).sum::<u64>();
-            let usage = Usage { input, output: estimate_tokens(&self.heard), ..Usage::default() };
-            self.agent.spend(&self.context.session, self.provider, self.at, usage);
-        }
     }
 
     fn check_tokens(&self) -> Result<(), Text> {
@@ -284,8 +282,9 @@ impl Turn<'_> {
     async fn shorten(&mut self) -> Result<(), Text> {
         let (session, conversation) = (&self.context.session, &self.context.conversation);
         let keep = self.settings.compression_keep_recent_turns.min(self.history.len() / 3);
+        let account = &self.agent.account(self.context);
         let compaction =
-            Compaction { agent: self.agent, session, conversation, provider: self.provider };
+            Compaction { agent: self.agent, account, conversation, provider: self.provider };
         timeout_at(self.deadline, compaction.run(|_| Some(keep)))
             .await
             .map_err(|_| out_of_time(self.context))??;
@@ -296,14 +295,10 @@ impl Turn<'_> {
     async fn ask(&mut self) -> Result<Completion, Text> {
         let mut shortened = false;
         loop {
-            self.agent.may_spend(self.context.asker.owner())?;
-            self.unbooked = true;
+            self.agent.account(self.context).may_spend()?;
             let outcome = timeout_at(self.deadline, self.stream())
                 .await
                 .map_err(|_| out_of_time(self.context))?;
-            self.unbooked = outcome.as_ref().is_err_and(|it| {
-                matches!(it.kind, ErrorKind::Cut | ErrorKind::Stalled | ErrorKind::Runaway)
-            });
             match outcome {
                 Ok(completion) => return Ok(completion),
                 Err(error)
@@ -326,7 +321,7 @@ impl Turn<'_> {
         let (Message::User { text } | Message::Tool(ToolResult { text, .. })) = &mut message else {
             return None;
         };
-        *text += &format!("\n\nYour body now: {}", self.agent.config.redactor.redact(&situation));
+        *text += &format!("\n\nYour body now: {situation}");
         Some(message)
     }
 
@@ -339,7 +334,8 @@ impl Turn<'_> {
         let request = Request { system: &self.system, messages: &messages, tools: &self.tools };
         let (sender, mut news) = mpsc::channel(32);
         let (provider, deadline) = (self.provider, self.deadline);
-        let complete = async move { provider.complete(request, &sender, deadline).await };
+        let account = Account { turn: self.at, ..self.agent.account(self.context) };
+        let complete = async move { provider.complete(request, &account, &sender, deadline).await };
         let pass_on = async {
             while let Some(event) = news.recv().await {
                 match &event {

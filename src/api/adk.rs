@@ -11,9 +11,9 @@ pub fn seconds(stamp: i64) -> f64 {
     stamp as f64 / 1e6
 }
 
-pub fn session(app: &str, about: &AppSession, state: State, entries: &[Entry]) -> Value {
-    let events: Value = entries.iter().map(|it| event(app, it)).collect();
-    json!({"id": about.id, "appName": app, "userId": about.player, "state": state, "events": events, "lastUpdateTime": seconds(about.updated)})
+/// All but its events.
+pub fn session(app: &str, about: &AppSession, state: State) -> Value {
+    json!({"id": about.id, "appName": app, "userId": about.player, "state": state, "lastUpdateTime": seconds(about.updated)})
 }
 
 pub fn event(app: &str, entry: &Entry) -> Value {

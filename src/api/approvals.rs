@@ -18,9 +18,9 @@ use crate::{
 
 #[derive(Deserialize)]
 pub struct Verdict {
-    connection: ConnectionId,
-    id: String,
-    approve: bool,
+    pub connection: ConnectionId,
+    pub id: String,
+    pub approve: bool,
 }
 
 impl Verdict {
@@ -33,11 +33,7 @@ impl Verdict {
 pub fn waiting(games: &Games, language: Language) -> Value {
     let (agent, worlds) = (&games.agent, games.live.all());
     let describe = |(connection, approval): (ConnectionId, Approval)| {
-        let lines: Vec<String> = approval
-            .lines
-            .iter()
-            .map(|it| agent.config.redactor.redact(&it.render(language)).into_owned())
-            .collect();
+        let lines: Vec<String> = approval.lines.iter().map(|it| it.render(language)).collect();
         let world = worlds.iter().find(|it| it.connection == connection).map(|it| &it.id);
         json!({"connection": connection, "id": approval.id, "world": world, "player": approval.asker, "lines": lines})
     };

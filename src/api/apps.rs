@@ -20,7 +20,7 @@ use crate::{
         Asker, CommandLine, ConnectionId, DEV_APP, GAME_APP, Op, Outcome, PlayerName, Role, Seat,
         Silence, Submission, Text, ToolCall, World, WorldId, text,
     },
-    store::{Entry, Happened, Session, State},
+    store::{Entry, Happened, Session, State, check_state},
 };
 
 const MAX_QUESTION_CHARACTERS: usize = 200_000;
@@ -39,6 +39,7 @@ pub struct Apps {
 /// One session of one user, which need not exist yet.
 #[derive(Clone)]
 pub struct Thread {
+    pub caller: Caller,
     pub user: Arc<Session>,
     pub id: String,
 }
@@ -46,6 +47,12 @@ pub struct Thread {
 impl Thread {
     pub fn app(&self) -> &str {
         self.user.seat.world.app().unwrap_or_default()
+    }
+
+    /// The changes, if this caller may make them.
+    pub fn checked<'a>(&self, state: &'a State) -> Result<&'a State, Problem> {
+        check_state(state).map_err(|reason| Problem::new(StatusCode::BAD_REQUEST, reason))?;
+        state.keys().try_for_each(|name| self.caller.may_set(name)).map(|()| state)
     }
 
     /// When it last changed, if it exists.
@@ -73,6 +80,21 @@ impl Apps {
             .into_iter()
             .chain(self.config().settings.workspace.dir.as_ref().map(|_| DEV_APP))
             .collect()
+    }
+
+    /// The connected worlds that a caller reaches.
+    pub fn worlds(&self, caller: &Caller) -> Vec<Live> {
+        self.games.live.all().into_iter().filter(|it| caller.reaches(&it.id)).collect()
+    }
+
+    pub fn world(&self, caller: &Caller, name: Option<&str>) -> Result<Live, Problem> {
+        caller.require_a_world()?;
+        Ok(Live::among(&self.worlds(caller), name)?)
+    }
+
+    /// The app of a caller who names none.
+    pub fn default_for(&self, caller: &Caller) -> &'static str {
+        if caller.has_workspace() { default_app(self.config()) } else { GAME_APP }
     }
 
     pub async fn user(
@@ -107,7 +129,7 @@ impl Apps {
                 text!("api-bad-session", most = MAX_ID_BYTES),
             ));
         }
-        Ok(Thread { user, id: id.to_owned() })
+        Ok(Thread { caller: caller.clone(), user, id: id.to_owned() })
     }
 
     /// Asks a question in a session, which is created if need be.
@@ -123,23 +145,29 @@ impl Apps {
                 text!("api-question-length", most = MAX_QUESTION_CHARACTERS),
             ));
         }
-        checked(&changes)?;
+        thread.checked(&changes)?;
         thread.updated().await?;
         let state = thread.user.app_state(&thread.id).await?;
         let live = match changes.get(WORLD_KEY).or(state.get(WORLD_KEY)) {
             Some(world) if world.is_string() || *world == true => {
-                Some(self.games.live.find(world.as_str())?)
+                Some(self.world(&thread.caller, world.as_str())?)
             }
             _ => None,
         };
         let question = self.config().redactor.redact(question).into_owned();
-        let op = Op::Ask { question: question.clone(), conversation: thread.id.clone() };
+        let op = Op::Ask {
+            question: question.clone(),
+            conversation: thread.id.clone(),
+            is_companions: false,
+        };
         changes.retain(|name, _| !name.starts_with("temp:"));
         let asked = Entry::new(
             &format!("e-{}", uuid::Uuid::new_v4()),
             Happened::Asked { text: Some(question), state: changes.clone() },
         );
-        let (translator, run) = self.submit(&thread.user, live, op)?;
+        // With no world, a role decides only over the budget and the operator's MCP tools.
+        let role = if thread.caller.has_workspace() { Role::Admin } else { Role::Member };
+        let (translator, run) = self.submit(&thread.user, live, role, op)?;
         thread.user.change_state(&thread.id, &changes);
         thread.user.log(&thread.id, &asked);
         tokio::spawn(
@@ -150,8 +178,9 @@ impl Apps {
     }
 
     /// Calls a tool in a world, with no model and no session.
-    pub fn call(&self, user: &Session, live: Live, call: ToolCall) -> Result<Run, Problem> {
-        let (translator, run) = self.submit(user, Some(live), Op::Call(call))?;
+    pub fn call(&self, user: &Session, live: Live, mut call: ToolCall) -> Result<Run, Problem> {
+        call.arguments = self.config().redactor.redact_json(&call.arguments).into_owned();
+        let (translator, run) = self.submit(user, Some(live), Role::Admin, Op::Call(call))?;
         tokio::spawn(translator.run());
         Ok(run)
     }
@@ -160,6 +189,7 @@ impl Apps {
         &self,
         user: &Session,
         live: Option<Live>,
+        unbound_role: Role,
         op: Op,
     ) -> Result<(Translator, Run), Text> {
         let seat = user.seat.clone();
@@ -172,7 +202,7 @@ impl Apps {
                     Asker {
                         seat,
                         connection,
-                        role: Role::Admin,
+                        role: unbound_role,
                         host: None,
                         language,
                         owns_socket: false,
@@ -211,10 +241,4 @@ impl World for Nowhere {
     fn is_game(&self) -> bool {
         false
     }
-}
-
-pub fn checked(state: &State) -> Result<&State, Problem> {
-    crate::store::check_state(state)
-        .map_err(|reason| Problem::new(StatusCode::BAD_REQUEST, reason))?;
-    Ok(state)
 }

@@ -1,6 +1,6 @@
 //! Who an HTTP caller is, and how a refusal is answered.
 
-use std::{net::IpAddr, sync::Arc};
+use std::sync::Arc;
 
 use axum::{
     Json,
@@ -11,15 +11,12 @@ use axum::{
 use reqwest::Url;
 use serde_json::{Value, json};
 
-use super::Apps;
+use super::{Apps, listener::Visit};
 use crate::{
-    model::{DEV_APP, Text, text},
+    model::{DEV_APP, Text, WorldId, text},
     net,
-    policy::token::{self, Audience},
+    policy::{Refusal, token::Grant},
 };
-
-#[derive(Clone, Copy)]
-pub struct Peer(pub IpAddr);
 
 /// An answer in ADK's shape: `{"detail": …}`.
 pub struct Problem(pub StatusCode, pub Value);
@@ -47,6 +44,19 @@ impl From<Text> for Problem {
     }
 }
 
+impl From<Refusal> for Problem {
+    fn from(refusal: Refusal) -> Self {
+        match refusal {
+            Refusal::Wrong => Self::new(StatusCode::UNAUTHORIZED, text!("api-no-token")),
+            Refusal::Wait(wait) => Self::new(
+                StatusCode::TOO_MANY_REQUESTS,
+                text!("login-wait", seconds = wait.as_secs() + 1),
+            ),
+            Refusal::Unchecked(reason) => Self::new(StatusCode::SERVICE_UNAVAILABLE, reason),
+        }
+    }
+}
+
 impl IntoResponse for Problem {
     fn into_response(self) -> Response {
         let challenge =
@@ -57,29 +67,53 @@ impl IntoResponse for Problem {
 
 #[derive(Clone)]
 pub struct Caller {
-    /// The one user whom their token is good for.
-    pub user: Option<String>,
+    /// With no user in it, all users, all worlds and the workspace.
+    grant: Grant,
     has_token: bool,
 }
 
+fn require(is_allowed: bool, reason: Text) -> Result<(), Problem> {
+    is_allowed.then_some(()).ok_or_else(|| Problem::new(StatusCode::FORBIDDEN, reason))
+}
+
 impl Caller {
+    /// The one user whom their token is good for.
+    pub fn user(&self) -> Option<&String> {
+        self.grant.user.as_ref()
+    }
+
     /// Only `API_TOKEN` itself will do.
     pub fn require_operator(&self) -> Result<(), Problem> {
-        if self.has_token && self.user.is_none() {
-            Ok(())
-        } else {
-            Err(Problem::new(StatusCode::FORBIDDEN, text!("api-operator-only")))
-        }
+        require(self.has_token && self.user().is_none(), text!("api-operator-only"))
+    }
+
+    /// For what tells of every user.
+    pub fn require_all_users(&self) -> Result<(), Problem> {
+        require(self.user().is_none(), text!("api-operator-only"))
+    }
+
+    pub fn has_workspace(&self) -> bool {
+        self.user().is_none() || self.grant.workspace
+    }
+
+    pub fn reaches(&self, world: &WorldId) -> bool {
+        self.user().is_none() || self.grant.worlds.iter().any(|name| world.is_called(name))
+    }
+
+    pub fn require_a_world(&self) -> Result<(), Problem> {
+        require(self.user().is_none() || !self.grant.worlds.is_empty(), text!("api-no-world"))
+    }
+
+    pub fn may_set(&self, name: &str) -> Result<(), Problem> {
+        require(self.user().is_none() || !name.starts_with("app:"), text!("api-app-state"))
     }
 
     pub fn may_act_as(&self, app: &str, user: &str) -> Result<(), Problem> {
         if app == DEV_APP && !self.has_token {
-            Err(Problem::new(StatusCode::UNAUTHORIZED, text!("api-no-token")))
-        } else if self.user.as_deref().is_some_and(|own| own != user) {
-            Err(Problem::new(StatusCode::FORBIDDEN, text!("api-other-user")))
-        } else {
-            Ok(())
+            return Err(Refusal::Wrong.into());
         }
+        require(self.user().is_none_or(|own| own == user), text!("api-other-user"))?;
+        require(app != DEV_APP || self.has_workspace(), text!("api-no-workspace"))
     }
 }
 
@@ -93,50 +127,48 @@ pub fn is_foreign(headers: &HeaderMap) -> bool {
     headers.contains_key(header::ORIGIN) && origin() != header(headers, "host")
 }
 
-pub fn has_loopback_host(headers: &HeaderMap) -> bool {
-    let host = header(headers, "host").and_then(|it| Url::parse(&format!("http://{it}")).ok());
-    host.as_ref().and_then(Url::host_str).is_some_and(net::is_loopback)
+pub fn bearer(headers: &HeaderMap) -> Option<&str> {
+    let (scheme, token) = header(headers, "authorization")?.split_once(' ')?;
+    scheme.eq_ignore_ascii_case("bearer").then(|| token.trim())
 }
 
-/// From a program on this machine, and not through a proxy or a name that a web page controls.
-fn is_local(parts: &Parts) -> bool {
-    let is_forwarded = parts.headers.keys().any(|name| {
+/// Whether a request to a loopback address came through a proxy, or by a name that a web page may control.
+pub fn is_relayed(headers: &HeaderMap) -> bool {
+    let is_loopback = |host: &str| {
+        Url::parse(&format!("http://{host}"))
+            .is_ok_and(|it| it.host_str().is_some_and(net::is_loopback))
+    };
+    let is_forwarded = headers.keys().any(|name| {
         name.as_str().contains("forwarded") || ["via", "x-real-ip"].contains(&name.as_str())
     });
-    parts.extensions.get().is_some_and(|Peer(ip)| ip.to_canonical().is_loopback())
-        && has_loopback_host(&parts.headers)
-        && !is_forwarded
-        && !is_foreign(&parts.headers)
+    is_forwarded
+        || (headers.contains_key(header::HOST) && !header(headers, "host").is_some_and(is_loopback))
 }
 
 impl FromRequestParts<Arc<Apps>> for Caller {
     type Rejection = Response;
 
     async fn from_request_parts(parts: &mut Parts, apps: &Arc<Apps>) -> Result<Self, Response> {
-        let settings = &apps.config().settings;
-        if parts.method != Method::GET && is_foreign(&parts.headers) {
+        let headers = &parts.headers;
+        if parts.method != Method::GET && is_foreign(headers) {
             return Err((StatusCode::FORBIDDEN, text!("api-foreign").to_string()).into_response());
         }
-        let bearer = header(&parts.headers, "authorization")
-            .and_then(|it| it.split_once(' '))
-            .filter(|(scheme, _)| scheme.eq_ignore_ascii_case("bearer"));
-        let caller = match bearer.map(|(_, token)| token.trim()) {
-            Some(token)
-                if settings
-                    .auth
-                    .api_token
-                    .as_ref()
-                    .is_some_and(|it| !it.is_well_known() && it.matches(token)) =>
-            {
-                Some(Self { user: None, has_token: true })
+        let refused = |refusal: Refusal| Problem::from(refusal).into_response();
+        let visit: &Arc<Visit> = parts.extensions.get().ok_or_else(|| refused(Refusal::Wrong))?;
+        let is_local =
+            visit.peer.to_canonical().is_loopback() && !is_relayed(headers) && !is_foreign(headers);
+        let caller = match bearer(headers) {
+            Some(token) => {
+                let token =
+                    apps.games.doorman.admit_caller(visit.peer, token).await.map_err(refused)?;
+                Self { grant: token.map(|it| it.grant).unwrap_or_default(), has_token: true }
             }
-            Some(token) => token::verify(&settings.auth, Audience::Api, token)
-                .map(|it| Self { user: it.user, has_token: true }),
-            None => (settings.dev_mode && is_local(parts))
-                .then_some(Self { user: None, has_token: false }),
+            None if apps.config().settings.dev_mode && is_local => {
+                Self { grant: Grant::default(), has_token: false }
+            }
+            None => return Err(refused(Refusal::Wrong)),
         };
-        caller.ok_or_else(|| {
-            Problem::new(StatusCode::UNAUTHORIZED, text!("api-no-token")).into_response()
-        })
+        visit.admit();
+        Ok(caller)
     }
 }

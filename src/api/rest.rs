@@ -1,34 +1,39 @@
 //! The ADK routes. The fixed English in some refusals is ADK's, and clients match on it.
 
-use std::{collections::HashMap, sync::Arc};
+use std::{
+    collections::{HashMap, VecDeque},
+    io,
+    sync::Arc,
+};
 
 use axum::{
     Json, Router,
     body::Bytes,
     extract::{Path, Query, State as Shared},
-    http::StatusCode,
-    response::Response,
+    http::{StatusCode, header::CONTENT_TYPE},
+    response::{IntoResponse, Response},
     routing::{get, patch, post},
 };
-use futures_util::{StreamExt, stream};
+use futures_util::{StreamExt, TryStreamExt, stream};
 use serde_json::{Value, json};
 
 use super::{
     adk::{self, Body},
-    apps::{Apps, Thread, checked},
+    apps::{Apps, Thread},
     auth::{Caller, Problem},
     rpc::{event_stream, updates},
     run::{Run, Update},
 };
 use crate::{
-    model::{DEV_APP, Message, Reply, text},
-    store::{Entry, Happened, History, State, Turn, stamp},
+    model::{DEV_APP, Message, Reply, clip, text},
+    store::{Entry, FILED_CHARACTERS, Happened, History, MAX_MEMORIES, State, Turn, stamp},
 };
 
 type Door = Shared<Arc<Apps>>;
 type UserPath = Path<(String, String)>;
 type SessionPath = Path<(String, String, String)>;
 type Answer = Result<Json<Value>, Problem>;
+type Streamed = Result<Response, Problem>;
 
 pub fn routes() -> Router<Arc<Apps>> {
     Router::new()
@@ -56,20 +61,24 @@ pub fn description(app: &str) -> String {
 
 async fn list_apps(
     Shared(apps): Door,
-    _: Caller,
+    caller: Caller,
     Query(query): Query<HashMap<String, String>>,
 ) -> Json<Value> {
+    let mut names = apps.names();
+    names.retain(|&app| app != DEV_APP || caller.has_workspace());
     let detailed = |app: &&str| json!({"name": app, "rootAgentName": app, "description": description(app), "language": "rust", "isComputerUse": false});
     Json(match query.get("detailed").is_some_and(|it| it.eq_ignore_ascii_case("true")) {
-        true => json!({"apps": apps.names().iter().map(detailed).collect::<Value>()}),
-        false => json!(apps.names()),
+        true => json!({"apps": names.iter().map(detailed).collect::<Value>()}),
+        false => json!(names),
     })
 }
 
 async fn list(Shared(apps): Door, caller: Caller, Path((app, user)): UserPath) -> Answer {
     let (user, mut sessions) = (apps.user(&caller, &app, &user).await?, Vec::new());
     for about in user.app_sessions(None).await? {
-        sessions.push(adk::session(&app, &about, user.app_state(&about.id).await?, &[]));
+        let mut session = adk::session(&app, &about, user.app_state(&about.id).await?);
+        session["events"] = json!([]);
+        sessions.push(session);
     }
     Ok(Json(sessions.into()))
 }
@@ -78,18 +87,22 @@ fn not_found() -> Problem {
     Problem::new(StatusCode::NOT_FOUND, "Session not found")
 }
 
-async fn whole(thread: &Thread) -> Answer {
-    let (user, id) = (&thread.user, &thread.id);
+/// Its events are sent as they are read, so that a long session needs no more memory than a short one.
+async fn whole(thread: &Thread) -> Streamed {
+    let (user, id, app) = (&thread.user, &thread.id, thread.app().to_owned());
     let about = user.app_sessions(Some(id)).await?.pop().ok_or_else(not_found)?;
-    Ok(Json(adk::session(
-        thread.app(),
-        &about,
-        user.app_state(id).await?,
-        &user.entries(id).await?,
-    )))
+    let session = adk::session(&app, &about, user.app_state(id).await?).to_string();
+    let start = format!("{},\"events\":[", session.strip_suffix('}').unwrap_or_default());
+    let pages = user.entries(id).enumerate().map(move |(number, page)| {
+        let page = page.map_err(|reason| io::Error::other(reason.to_string()))?;
+        let events: Vec<String> = page.iter().map(|it| adk::event(&app, it).to_string()).collect();
+        Ok::<_, io::Error>(format!("{}{}", if number == 0 { "" } else { "," }, events.join(",")))
+    });
+    let body = stream::iter([Ok(start)]).chain(pages).chain(stream::iter([Ok("]}".into())]));
+    Ok(([(CONTENT_TYPE, "application/json")], axum::body::Body::from_stream(body)).into_response())
 }
 
-async fn read(Shared(apps): Door, caller: Caller, Path((app, user, id)): SessionPath) -> Answer {
+async fn read(Shared(apps): Door, caller: Caller, Path((app, user, id)): SessionPath) -> Streamed {
     whole(&apps.thread(&caller, &app, &user, &id).await?).await
 }
 
@@ -98,7 +111,7 @@ async fn create(
     caller: Caller,
     Path((app, user)): UserPath,
     body: Bytes,
-) -> Answer {
+) -> Streamed {
     let body = Body::parse(&body)?;
     let id = body.optional("sessionId")?.unwrap_or_else(|| uuid::Uuid::new_v4().to_string());
     let thread = apps.thread(&caller, &app, &user, &id).await?;
@@ -116,13 +129,13 @@ async fn create_named(
     caller: Caller,
     Path((app, user, id)): SessionPath,
     body: Bytes,
-) -> Answer {
+) -> Streamed {
     begin(&apps, &apps.thread(&caller, &app, &user, &id).await?, &Body::parse(&body)?.0, Vec::new())
         .await
 }
 
-async fn begin(apps: &Apps, thread: &Thread, state: &State, events: Vec<State>) -> Answer {
-    let (_alone, Thread { user, id }) = (apps.creating.lock().await, thread);
+async fn begin(apps: &Apps, thread: &Thread, state: &State, events: Vec<State>) -> Streamed {
+    let (_alone, Thread { user, id, .. }) = (apps.creating.lock().await, thread);
     if thread.updated().await?.is_some() {
         return Err(Problem::new(StatusCode::CONFLICT, format!("Session already exists: {id}")));
     }
@@ -131,7 +144,7 @@ async fn begin(apps: &Apps, thread: &Thread, state: &State, events: Vec<State>) 
         let actions = event.get("actions").and_then(Value::as_object).cloned().unwrap_or_default();
         state.extend(Body(actions).optional::<State>("stateDelta")?.unwrap_or_default());
     }
-    user.change_state(id, checked(&state)?);
+    user.change_state(id, thread.checked(&state)?);
     if !events.is_empty() {
         for event in events {
             user.log(id, &Entry::new("", Happened::Imported(event.into())));
@@ -144,7 +157,8 @@ async fn begin(apps: &Apps, thread: &Thread, state: &State, events: Vec<State>) 
             ]
             .into(),
         };
-        let turns = exchanges(apps, thread).await?.into_iter().map(turn).collect();
+        let mut turns = Vec::new();
+        for_each_exchange(apps, thread, |exchange| turns.push(turn(exchange))).await?;
         user.adopt(id).await?;
         user.replace(id, "", History { summary: String::new(), turns }).await?;
     }
@@ -153,18 +167,29 @@ async fn begin(apps: &Apps, thread: &Thread, state: &State, events: Vec<State>) 
 }
 
 /// Each question of a session with its last answer.
-async fn exchanges(apps: &Apps, thread: &Thread) -> Result<Vec<(String, String)>, Problem> {
-    let mut exchanges: Vec<(String, String)> = Vec::new();
-    for event in whole(thread).await?["events"].as_array().into_iter().flatten() {
-        let words = apps.config().redactor.redact(&adk::text_of(&event["content"])).into_owned();
-        match exchanges.last_mut() {
-            _ if words.is_empty() => {}
-            _ if event["author"] == "user" => exchanges.push((words, "…".into())),
-            Some((_, answer)) => *answer = words,
-            None => {}
+async fn for_each_exchange(
+    apps: &Apps,
+    thread: &Thread,
+    mut take: impl FnMut((String, String)),
+) -> Result<(), Problem> {
+    thread.updated().await?.ok_or_else(not_found)?;
+    let (mut pages, mut open) = (thread.user.entries(&thread.id), None);
+    while let Some(page) = pages.try_next().await? {
+        for event in page.iter().map(|it| adk::event(thread.app(), it)) {
+            let words =
+                apps.config().redactor.redact(&adk::text_of(&event["content"])).into_owned();
+            match &mut open {
+                _ if words.is_empty() => {}
+                _ if event["author"] == "user" => {
+                    open.replace((words, "…".into())).into_iter().for_each(&mut take)
+                }
+                Some((_, answer)) => *answer = words,
+                None => {}
+            }
         }
     }
-    Ok(exchanges)
+    open.into_iter().for_each(take);
+    Ok(())
 }
 
 async fn change(
@@ -172,14 +197,14 @@ async fn change(
     caller: Caller,
     Path((app, user, id)): SessionPath,
     body: Bytes,
-) -> Answer {
+) -> Streamed {
     let (thread, mut state) = (
         apps.thread(&caller, &app, &user, &id).await?,
         Body::parse(&body)?.required::<State>("stateDelta")?,
     );
     thread.updated().await?.ok_or_else(not_found)?;
     state.retain(|name, _| !name.starts_with("temp:"));
-    thread.user.change_state(&id, checked(&state)?);
+    thread.user.change_state(&id, thread.checked(&state)?);
     thread.user.log(
         &id,
         &Entry::new(&format!("p-{}", uuid::Uuid::new_v4()), Happened::Asked { text: None, state }),
@@ -206,10 +231,15 @@ async fn file_in_memory(
     let thread = apps
         .thread(&caller, &app, &user, &Body::parse(&body)?.required::<String>("sessionId")?)
         .await?;
-    exchanges(&apps, &thread)
-        .await?
-        .iter()
-        .for_each(|(question, answer)| thread.user.file(question, answer));
+    // The memory has no room for more.
+    let mut newest = VecDeque::new();
+    for_each_exchange(&apps, &thread, |(question, answer)| {
+        newest
+            .push_front([question, answer].map(|it| clip(&it, FILED_CHARACTERS * 4).into_owned()));
+        newest.truncate(MAX_MEMORIES);
+    })
+    .await?;
+    newest.iter().rev().for_each(|[question, answer]| thread.user.file(question, answer));
     apps.games.agent.store.flush().await?;
     Ok(Json(Value::Null))
 }

@@ -1,6 +1,6 @@
 //! The WebSocket handshake, written out because the game refuses the one that axum sends.
 
-use std::net::IpAddr;
+use std::{net::IpAddr, sync::Arc};
 
 use axum::response::{IntoResponse, Response};
 use hyper::{
@@ -14,8 +14,8 @@ use hyper::{
 use hyper_util::rt::TokioIo;
 use tokio_tungstenite::tungstenite::handshake::derive_accept_key;
 
-use super::Server;
-use crate::bedrock::SUBPROTOCOL;
+use super::{auth::is_relayed, listener::Listener};
+use crate::{bedrock::SUBPROTOCOL, game::Games, net};
 
 pub fn is_wanted(request: &Request<Incoming>) -> bool {
     request
@@ -24,10 +24,20 @@ pub fn is_wanted(request: &Request<Incoming>) -> bool {
         .is_some_and(|it| it.as_bytes().eq_ignore_ascii_case(b"websocket"))
 }
 
-pub fn answer(server: &Server, request: Request<Incoming>, peer: IpAddr) -> Response {
+pub async fn answer(
+    listener: &Listener,
+    games: &Arc<Games>,
+    request: Request<Incoming>,
+    peer: IpAddr,
+) -> Response {
     let headers = request.headers();
     // Browsers always send an origin and the game never does, so no web page can pose as a game.
     if headers.contains_key(ORIGIN) {
+        return StatusCode::FORBIDDEN.into_response();
+    }
+    // A tunnel would bring the whole internet to a port that is meant for this machine.
+    let settings = &games.agent.config.settings;
+    if settings.dev_mode && net::is_loopback(&settings.server.host) && is_relayed(headers) {
         return StatusCode::FORBIDDEN.into_response();
     }
     let Some(key) = headers.get(SEC_WEBSOCKET_KEY).filter(|_| request.method() == Method::GET)
@@ -53,10 +63,11 @@ pub fn answer(server: &Server, request: Request<Incoming>, peer: IpAddr) -> Resp
     }
 
     let path = request.uri().path_and_query().map_or("", |it| it.as_str()).to_owned();
-    let (games, shutdown) = (server.games.clone(), server.shutdown.clone());
-    server.tasks.spawn(async move {
+    let arrival = games.check_address(peer, &path).await;
+    let (games, shutdown) = (games.clone(), listener.shutdown.clone());
+    listener.tasks.spawn(async move {
         if let Ok(stream) = hyper::upgrade::on(request).await {
-            games.serve(TokioIo::new(stream), peer, &path, shutdown).await;
+            games.serve(TokioIo::new(stream), peer, arrival, shutdown).await;
         }
     });
     response

@@ -5,6 +5,7 @@ use std::fmt::Display;
 use serde_json::{Value, json};
 use uuid::Uuid;
 
+use super::chat;
 use crate::model::{Answer, PlayerName};
 
 pub const PARSE_ERROR: i64 = -2_147_483_648;
@@ -53,6 +54,8 @@ pub fn legacy_key_offer(id: Uuid, key: &str, salt: &str) -> String {
 #[derive(Debug, PartialEq)]
 pub struct Typed {
     pub player: PlayerName,
+    /// A sender of several lines, such as a rank above a name, without colours. `player` is then its last line.
+    pub name_tag: Option<String>,
     pub message: String,
     /// Command blocks and add-ons whisper too, so a whisper is never a player's word.
     pub is_whisper: bool,
@@ -101,8 +104,16 @@ impl Incoming {
                 if name != "PlayerMessage" || !(kind == "chat" || is_whisper) {
                     return None;
                 }
-                let player = PlayerName::new(field("sender", "Sender")?)?;
-                Some(Self::Typed(Typed { player, message: message.to_owned(), is_whisper }))
+                let sender = field("sender", "Sender")?;
+                let name_tag = sender.contains('\n').then(|| chat::plain(sender.trim()));
+                let last_line = name_tag.as_ref().and_then(|it| it.lines().last()).map(str::trim);
+                let player = PlayerName::new(last_line.unwrap_or(sender))?;
+                Some(Self::Typed(Typed {
+                    player,
+                    name_tag,
+                    message: message.to_owned(),
+                    is_whisper,
+                }))
             }
             purpose @ ("commandResponse" | "error" | "ws:encrypt") => {
                 let id = header["requestId"].as_str()?.parse().ok()?;
@@ -133,6 +144,7 @@ mod tests {
         for frame in [new, old] {
             let typed = Typed {
                 is_whisper: false,
+                name_tag: None,
                 player: PlayerName::new("Steve").unwrap(),
                 message: "hi".into(),
             };

@@ -14,6 +14,6 @@ mod socket;
 pub mod syntax;
 
 pub use pacer::{ChatLine, Pacing, Weight};
-pub use socket::{GameLink, LinkSettings, RAW_LOG};
+pub use socket::{GameLink, LinkSettings, RAW_LOG, Speech};
 
 pub const SUBPROTOCOL: &str = "com.microsoft.minecraft.wsencrypt";

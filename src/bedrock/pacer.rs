@@ -36,7 +36,7 @@ pub enum Weight {
     Lasting,
 }
 
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub struct ChatLine {
     /// On whose behalf it is said. Speakers take turns, and each one's lines keep their order.
     pub speaker: Option<PlayerName>,

@@ -1,6 +1,6 @@
 //! The task that drives a [`Link`] over a WebSocket, and the handle that others use to reach it.
 
-use std::{sync::Arc, time::Duration};
+use std::{borrow::Cow, sync::Arc, time::Duration};
 
 use async_trait::async_trait;
 use futures_util::{SinkExt, StreamExt};
@@ -19,7 +19,10 @@ use super::{
     link::{Link, Transmit},
     pacer::{ChatLine, Pacing},
 };
-use crate::model::{BULK_WINDOW, CommandLine, Outcome, PlayerName, Silence, World, text};
+use crate::{
+    config::Redactor,
+    model::{BULK_WINDOW, CommandLine, Outcome, PlayerName, Silence, World, text},
+};
 
 /// The tracing target of raw frames.
 pub const RAW_LOG: &str = "websocket_raw";
@@ -50,6 +53,14 @@ pub struct GameLink {
     orders: mpsc::Sender<Order>,
     bulk_window: Arc<Semaphore>,
     command_timeout: Duration,
+    redactor: Redactor,
+}
+
+/// What reaches a world that takes only chat.
+pub enum Speech {
+    Line(ChatLine),
+    /// Drop what still waits to be said for this player.
+    Hush(PlayerName),
 }
 
 impl GameLink {
@@ -57,6 +68,7 @@ impl GameLink {
     pub fn new<S>(
         socket: WebSocketStream<S>,
         settings: LinkSettings,
+        redactor: Redactor,
     ) -> (Self, mpsc::Receiver<Typed>, impl Future<Output = ()>)
     where
         S: AsyncRead + AsyncWrite + Unpin,
@@ -67,28 +79,30 @@ impl GameLink {
         let driver = Driver { socket, link, inbox, typed, settings };
         let bulk_window = Arc::new(Semaphore::new(BULK_WINDOW));
         (
-            Self { orders, bulk_window, command_timeout: settings.command_timeout },
+            Self { orders, bulk_window, command_timeout: settings.command_timeout, redactor },
             lines,
             driver.run(),
         )
     }
 
     /// For a world with no game behind it: chat lines go to `lines`, and no command is sent.
-    pub fn for_chat_alone(lines: mpsc::Sender<ChatLine>) -> Self {
+    pub fn for_chat_alone(lines: mpsc::Sender<Speech>, redactor: Redactor) -> Self {
         let (orders, mut inbox) = mpsc::channel(16);
         tokio::spawn(async move {
             while let Some(order) = inbox.recv().await {
-                if let Order::Say(line) = order
-                    && lines.try_send(line).is_err()
-                {
-                    tracing::debug!("chat line dropped: the world has taken none for too long");
-                }
+                let speech = match order {
+                    Order::Say(line) => Speech::Line(line),
+                    Order::Hush(speaker) => Speech::Hush(speaker),
+                    Order::Run(..) | Order::Close => continue,
+                };
+                let _ = lines.send(speech).await;
             }
         });
         Self {
             orders,
             bulk_window: Arc::new(Semaphore::new(BULK_WINDOW)),
             command_timeout: Duration::ZERO,
+            redactor,
         }
     }
 
@@ -117,7 +131,21 @@ impl GameLink {
         outcome.await.unwrap_or(Outcome::NotSent(Silence::Disconnected))
     }
 
-    async fn order(&self, order: Order) {
+    /// A command's JSON is where it carries text. Its names and ids must stay, whatever the password is.
+    async fn order(&self, mut order: Order) {
+        match &mut order {
+            Order::Say(line) => self.redactor.redact_in_place(&mut line.styled),
+            Order::Run(command, ..)
+                if let Some((start, json)) = command.as_str().split_once('{') =>
+            {
+                if let Cow::Owned(json) = self.redactor.redact_json(json) {
+                    // Too long once masked: its caller learns that it was not sent.
+                    let Ok(masked) = CommandLine::new(format!("{start}{{{json}")) else { return };
+                    *command = masked;
+                }
+            }
+            _ => {}
+        }
         // After a disconnect there is nobody left to tell.
         let _ = self.orders.send(order).await;
     }

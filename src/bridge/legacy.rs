@@ -4,16 +4,20 @@ use std::{collections::BTreeMap, sync::Arc, time::Duration};
 
 use indexmap::IndexMap;
 use serde_json::{Value, json};
-use tokio::time::{Instant, sleep};
+use tokio::{
+    sync::mpsc,
+    time::{Instant, sleep},
+};
 
-use super::{Bridge, channel::inert_json};
+use super::{Bridge, News, channel::inert_json};
 use crate::{
     bedrock::frame::Typed,
     config::Dialect,
-    model::{BadCommand, CommandLine, PlayerName, World, clip, lock},
+    model::{BadCommand, CommandLine, PlayerName, World, clip, lock, text},
 };
 
 pub const PATIENCE: Duration = Duration::from_secs(5);
+pub const MAX_UNPROVEN: usize = 16;
 const MAX_CHUNKS: usize = 64;
 /// The add-on cuts at 256 UTF-16 units.
 const MAX_CHUNK_BYTES: usize = 1024;
@@ -71,8 +75,24 @@ impl Whispers {
 }
 
 impl Bridge {
-    /// Takes a line from a tool player, and gives the panel's question if it completes one.
-    pub fn hear(&self, Typed { player, message, .. }: &Typed) -> Option<(PlayerName, String)> {
+    /// Takes a line from a tool player. Anyone can join under that name, so a question is passed on
+    /// only once the sender has repeated the id of a script event, which no player can read.
+    pub fn hear(self: &Arc<Self>, line: &Typed, news: mpsc::Sender<News>) {
+        let Some((player, question)) = self.question_in(line) else { return };
+        let (Ok(place), this) = (self.unproven.clone().try_acquire_owned(), self.clone()) else {
+            return;
+        };
+        tokio::spawn(async move {
+            let _place = place;
+            match this.exchange("get_player_snapshot", json!({"target": player})).await {
+                Ok(_) => _ = news.send(News::Question(player, question)).await,
+                Err(_) => tracing::warn!("{}", text!("addon-unproven")),
+            }
+        });
+    }
+
+    /// The panel's question, if this line completes one.
+    fn question_in(&self, Typed { player, message, .. }: &Typed) -> Option<(PlayerName, String)> {
         let mut theirs = self
             .config
             .dialects
@@ -109,13 +129,13 @@ impl Bridge {
         let Some(dialect) = lock(&self.state).dialect.filter(|_| !words.trim().is_empty()) else {
             return;
         };
-        let words = self.config.redactor.redact(words.trim());
+        let words = words.trim();
         let (frames, this) = (
             sync_frames(
                 &self.config.dialects[dialect],
                 player,
                 role,
-                &clip(&words, MAX_SYNCED_CHARACTERS),
+                &clip(words, MAX_SYNCED_CHARACTERS),
             ),
             self.clone(),
         );

@@ -14,7 +14,7 @@ use std::{
 use async_trait::async_trait;
 use serde::Deserialize;
 use serde_json::{Value, json};
-use tokio::sync::{Notify, oneshot};
+use tokio::sync::{Notify, Semaphore, oneshot};
 
 use crate::{
     bedrock::{GameLink, chat},
@@ -34,6 +34,8 @@ pub struct PanelAction {
 
 pub enum News {
     Panel(PanelAction),
+    /// From the panel of the Python server's add-on.
+    Question(PlayerName, String),
     /// For the host.
     Notice(Text),
 }
@@ -46,6 +48,8 @@ pub struct Bridge {
     wake: Notify,
     /// Keeps the texts for the Python add-on's panel in order.
     syncing: tokio::sync::Mutex<()>,
+    /// A place for each question from that panel whose sender is being tested.
+    unproven: Arc<Semaphore>,
 }
 
 #[derive(Default)]
@@ -77,6 +81,7 @@ impl Bridge {
             state: Mutex::default(),
             wake: Notify::new(),
             syncing: Default::default(),
+            unproven: Arc::new(Semaphore::new(legacy::MAX_UNPROVEN)),
         })
     }
 
@@ -86,10 +91,10 @@ impl Bridge {
         if state.panels.insert(player.clone(), view.clone()).as_ref() != Some(&view)
             || history.is_some()
         {
-            state
-                .channel
-                .push(&json!({"type": "view", "player": player, "view": view, "history": history}));
-            self.wake.notify_one();
+            self.send(
+                &mut state,
+                json!({"type": "view", "player": player, "view": view, "history": history}),
+            );
         }
     }
 
@@ -113,18 +118,43 @@ impl Bridge {
     pub fn mirror(&self, player: &PlayerName, styled: &str) {
         let mut state = lock(&self.state);
         if state.panels.contains_key(player) {
-            state.channel.push(&json!({"type": "line", "player": player, "text": styled}));
-            self.wake.notify_one();
+            self.send(&mut state, json!({"type": "line", "player": player, "text": styled}));
         }
+    }
+
+    /// Queues a message for our add-on, and returns whether there was room. It is masked before it is cut into parts.
+    fn send(&self, state: &mut State, message: Value) -> bool {
+        self.wake.notify_one();
+        let masked = serde_json::from_str(&self.config.redactor.redact_json(&message.to_string()));
+        masked.is_ok_and(|message| state.channel.push(&message))
+    }
+
+    /// The add-on's answer, be it a refusal.
+    async fn exchange(&self, capability: &str, payload: Value) -> Result<Value, Text> {
+        let (id, (caller, answer)) =
+            (format!("addon-{}", uuid::Uuid::new_v4().simple()), oneshot::channel());
+        {
+            let calls = &mut lock(&self.state).calls;
+            calls.retain(|_, caller| !caller.is_closed());
+            calls.insert(id.clone(), caller);
+        }
+        self.send_request(&id, capability, payload).await?;
+        let patience = self.config.settings.agent.run_command_timeout.0.min(legacy::PATIENCE);
+        let cause = match tokio::time::timeout(patience, answer).await {
+            Ok(Ok(answer)) => return Ok(answer),
+            Ok(Err(_)) => text!("addon-reloaded"),
+            Err(_) => text!("addon-silent"),
+        };
+        Err(text!("addon-unanswered").with("cause", cause))
     }
 
     async fn send_request(&self, id: &str, capability: &str, payload: Value) -> Result<(), Text> {
         let dialect = {
             let mut state = lock(&self.state);
             if state.channel.is_open() {
-                self.wake.notify_one();
-                let is_queued = state.channel.push(
-                    &json!({"type": "call", "id": id, "name": capability, "payload": payload}),
+                let is_queued = self.send(
+                    &mut state,
+                    json!({"type": "call", "id": id, "name": capability, "payload": payload}),
                 );
                 return if is_queued { Ok(()) } else { Err(text!("addon-silent")) };
             }
@@ -158,22 +188,7 @@ impl World for Bridge {
     }
 
     async fn ask_addon(&self, capability: &str, payload: Value) -> Result<Value, Text> {
-        let (id, (caller, answer)) =
-            (format!("addon-{}", uuid::Uuid::new_v4().simple()), oneshot::channel());
-        {
-            let calls = &mut lock(&self.state).calls;
-            calls.retain(|_, caller| !caller.is_closed());
-            calls.insert(id.clone(), caller);
-        }
-        self.send_request(&id, capability, payload).await?;
-        let patience = self.config.settings.agent.run_command_timeout.0.min(legacy::PATIENCE);
-        let mut answer = match tokio::time::timeout(patience, answer).await {
-            Ok(Ok(answer)) => answer,
-            Ok(Err(_)) => {
-                return Err(text!("addon-unanswered").with("cause", text!("addon-reloaded")));
-            }
-            Err(_) => return Err(text!("addon-unanswered").with("cause", text!("addon-silent"))),
-        };
+        let mut answer = self.exchange(capability, payload).await?;
         let payload = answer.get_mut("payload").map(Value::take).unwrap_or_default();
         if answer["ok"] == true {
             return Ok(payload);

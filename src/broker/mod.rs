@@ -89,6 +89,8 @@ impl Events {
 struct State {
     scheduler: Scheduler,
     rate: Rate,
+    /// Of typed calls such as `cmd`, which are counted apart from questions.
+    call_rate: Rate,
     jobs: HashMap<Ticket, Handle>,
 }
 
@@ -121,12 +123,13 @@ impl Broker {
     fn with_runner(agent: Arc<Agent>, runner: Arc<dyn Runner>) -> Arc<Self> {
         let queue = &agent.config.settings.queue;
         let scheduler = Scheduler::new(queue.llm_worker_count.get(), queue.max_size.get());
-        let rate = Rate::new(agent.config.settings.limits.requests_per_minute, Instant::now());
+        let most = agent.config.settings.limits.requests_per_minute;
+        let [rate, call_rate] = [(); 2].map(|()| Rate::new(most, Instant::now()));
         Arc::new(Self {
             observer: Arc::new(Observer::new(agent.config.clone(), tools::label_of)),
             agent,
             runner,
-            state: Mutex::new(State { scheduler, rate, jobs: HashMap::new() }),
+            state: Mutex::new(State { scheduler, rate, call_rate, jobs: HashMap::new() }),
             tasks: TaskTracker::new(),
         })
     }
@@ -164,11 +167,17 @@ impl Broker {
             if self.is_draining() {
                 return Err(text!("server-draining"));
             }
-            self.agent.may_spend(&owner)?;
+            self.agent.books.may_spend(&owner, submission.asker.role)?;
             lock(&self.state).rate.admit(&owner, Instant::now())?;
             self.agent.store.herald.tell(|| News::Asked(owner.clone()));
         }
         let mut state = lock(&self.state);
+        // Undo is wanted most after a flood.
+        if matches!(&submission.op, Op::Call(call) if !tools::is_typed_undo(call))
+            && submission.asker.remote.is_none()
+        {
+            state.call_rate.admit(&owner, Instant::now())?;
+        }
         let ticket = state.scheduler.admit((owner.clone(), lane, session.clone())).map_err(
             |full| match full {
                 Full::Queue => text!("queue-full"),
@@ -295,8 +304,8 @@ fn passes_a_pause(Submission { asker, op }: &Submission) -> bool {
 /// An app's sessions need not wait for each other, and nor need a player's companions.
 fn session_of(submission: &Submission) -> &str {
     match &submission.op {
-        Op::Ask { conversation, .. }
-            if submission.asker.remote.is_some() || conversation.starts_with('@') =>
+        Op::Ask { conversation, is_companions, .. }
+            if submission.asker.remote.is_some() || *is_companions =>
         {
             conversation
         }

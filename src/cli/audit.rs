@@ -1,10 +1,13 @@
 //! `runtime-harness analyze`.
 
+use std::sync::Arc;
+
 use serde_json::json;
 use tokio::time::{Instant, timeout_at};
 
-use super::{help, say};
+use super::{help, say, say_json};
 use crate::{
+    agent::Account,
     config::Config,
     llm::{Providers, Request},
     locale::operator_language,
@@ -26,7 +29,7 @@ pub enum Verb {
 }
 
 pub async fn analyze(
-    config: &Config,
+    config: &Arc<Config>,
     Verb::Analyze { recent, json, no_llm }: Verb,
 ) -> Result<(), Text> {
     let recent = recent.unwrap_or(config.settings.agent.runtime_harness.audit_max_records);
@@ -40,7 +43,7 @@ pub async fn analyze(
         }
     }
     if json {
-        say(json!(report));
+        say_json(&json!(report));
         return Ok(());
     }
     let (totals, risks) = (&report.totals, json!(report.risk_distribution));
@@ -72,20 +75,22 @@ pub async fn analyze(
 }
 
 /// The model is shown totals, and no record.
-async fn advice(config: &Config, report: &Report) -> Result<Vec<String>, Text> {
+async fn advice(config: &Arc<Config>, report: &Report) -> Result<Vec<String>, Text> {
     let figures = json!({"totals": report.totals, "failure_rate": report.failure_rate, "average_duration_ms": report.average_duration_ms, "risk_distribution": report.risk_distribution, "top_issue_tools": report.top_issue_tools});
-    let (provider, deadline) = (
-        Providers::new(config).chosen(None).clone(),
-        Instant::now() + std::time::Duration::from_secs(20),
-    );
+    let (providers, account) =
+        (Providers::new(config), Account::of_terminal(config.clone()).await?);
+    providers.read_cached_list(config);
+    account.may_spend()?;
+    let (provider, deadline) =
+        (providers.chosen(None), Instant::now() + std::time::Duration::from_secs(20));
     let request = Request {
         system: &text!("advice-prompt").to_string(),
         messages: &[&Message::User { text: figures.to_string() }],
         tools: &[],
     };
-    let reply = timeout_at(deadline, provider.complete_unheard(request, deadline))
-        .await
-        .map_err(|_| text!("llm-stalled", provider = provider.endpoint.name))?;
+    let reply = timeout_at(deadline, provider.complete_unheard(request, &account, deadline)).await;
+    account.close().await?;
+    let reply = reply.map_err(|_| text!("llm-stalled", provider = provider.endpoint.name))?;
     let words = reply.map_err(|error| provider.explain(&error))?.reply.text;
     let lines: Vec<String> = words
         .lines()

@@ -18,7 +18,7 @@ use tokio::{
 };
 use tokio_util::sync::CancellationToken;
 
-use super::{help, load_quietly, say, setup, show_warnings, startup, warn};
+use super::{banner, help, load_quietly, say, setup, show_warnings, startup, warn};
 use crate::{
     adapter, api,
     config::{Config, Secret},
@@ -107,7 +107,7 @@ async fn with_own_core(
     let config = startup::load_offering_a_key(&config.dir, &settings).await?;
     show_warnings(&config);
     let _logging = observe::start_logging(&config, true, startup::RAW_LOGS);
-    let games = startup::start(config).await?;
+    let games = startup::start(config, None).await?;
     let config = &games.agent.config;
     if config.settings.adapters.permissions.admins.is_empty() {
         warn(text!("cli-warning").with("reason", text!("bots-no-admin")));
@@ -118,17 +118,18 @@ async fn with_own_core(
     tokio::spawn(startup::warm_up(games.agent.clone()));
 
     // Only the dashboard and `approve` need the main port, so the bots do without it if it is taken.
-    let (listener, invitation) = (startup::bind(config).await, api::Invitation::new(Vec::new()));
-    match listener.as_ref().map(|it| it.local_addr()) {
-        Ok(address) => {
-            address.iter().for_each(|it| startup::show_dashboard(config, *it, &invitation))
-        }
+    let (main, tls) = (startup::bind(config).await, api::Tls::load(config)?);
+    match main.as_ref().map(|it| it.local_addr()) {
+        Ok(Ok(address)) => banner::show_dashboard(&games.agent, address).await,
+        Ok(Err(_)) => {}
         Err(error) => {
             warn(text!("cli-warning").with("reason", startup::cannot_listen(config, error)))
         }
     }
-    let serving = api::serve(listener.ok(), None, invitation, games.clone(), shutdown.clone());
-    tokio::join!(keep(Core { host: host.into(), port, token }), serving).0
+    let ports = api::Ports { main: main.ok(), tls, ..Default::default() };
+    let serving = api::serve(ports, games.clone(), shutdown.clone());
+    let (kept, saved) = tokio::join!(keep(Core { host: host.into(), port, token }), serving);
+    kept.and(saved)
 }
 
 /// The scripts are written each time, and the packages fetched only when their list has changed.

@@ -119,16 +119,13 @@ async fn act_alone(dir: &Path, place: &Place, flags: &Flags) -> Result<(), Text>
     let (daemon, shutdown) =
         (Daemon::at(&format!("http://{address}"), Some(token))?, CancellationToken::new());
     let server = tokio::spawn(api::serve(
-        None,
-        Some(listener),
-        api::Invitation::new(Vec::new()),
-        startup::start(config).await?,
+        api::Ports { second: Some(listener), ..Default::default() },
+        startup::start(config, None).await?,
         shutdown.clone(),
     ));
     let outcome = act(&daemon, place, flags).await;
     shutdown.cancel();
-    let _ = server.await;
-    outcome
+    outcome.and(server.await.unwrap_or(Err(text!("turn-crashed"))))
 }
 
 async fn act(daemon: &Daemon, place: &Place, flags: &Flags) -> Result<(), Text> {

@@ -1,14 +1,15 @@
 //! `info`, `test-provider` and `doctor`: the verbs that report.
 
-use std::io::ErrorKind;
+use std::{io::ErrorKind, sync::Arc};
 
 use tokio::time::Instant;
 
-use super::{say, startup};
+use super::{daemon, say, startup};
 use crate::{
+    agent::Account,
     config::Config,
     llm::{LlmError, Provider, Providers, Request},
-    model::{Message, Text, clip, text},
+    model::{Message, Text, text},
     net,
 };
 
@@ -35,8 +36,9 @@ pub fn info(config: &Config) {
     }
 }
 
-pub async fn test_provider(config: &Config, name: Option<&str>) -> Result<(), Text> {
-    let (providers, name) = (Providers::new(config), name.unwrap_or(&config.default_provider));
+pub async fn test_provider(config: Arc<Config>, name: Option<&str>) -> Result<(), Text> {
+    let (providers, name) = (Providers::new(&config), name.unwrap_or(&config.default_provider));
+    providers.read_cached_list(&config);
     let provider = providers.named(name).ok_or_else(|| {
         text!("model-unavailable", name = name, names = providers.available_names())
     })?;
@@ -49,29 +51,26 @@ pub async fn test_provider(config: &Config, name: Option<&str>) -> Result<(), Te
     let question = Message::User { text: "Say OK.".into() };
     let request = Request { system: "Answer in one word.", messages: &[&question], tools: &[] };
     // With the deadline already here, a failure is reported and not retried.
-    let began = Instant::now();
-    let done = provider
-        .complete_unheard(request, began)
-        .await
-        .map_err(|error| diagnose(config, provider, &error))?;
-    let answer = config.redactor.redact(done.reply.text.trim());
+    let (account, began) = (Account::of_terminal(config.clone()).await?, Instant::now());
+    let (done, time) = (provider.complete_unheard(request, &account, began).await, began.elapsed());
+    account.close().await?;
+    let done = done.map_err(|error| diagnose(provider, &error))?;
     say(text!(
         "provider-works",
-        answer = clip(&answer, 60),
-        milliseconds = began.elapsed().as_millis(),
+        answer = config.redactor.clip(done.reply.text.trim(), 60),
+        milliseconds = time.as_millis(),
         tokens = done.usage.total()
     ));
     Ok(())
 }
 
-pub fn diagnose(config: &Config, provider: &Provider, error: &LlmError) -> Text {
-    text!("with-detail", detail = config.redactor.redact(&error.detail))
-        .with("reason", provider.explain(error))
+pub fn diagnose(provider: &Provider, error: &LlmError) -> Text {
+    text!("with-detail", detail = error.detail).with("reason", provider.explain(error))
 }
 
 pub async fn doctor(config: &Config) -> Result<(), Text> {
     let provider = Providers::new(config).chosen(None).clone();
-    let reached = provider.warm_up().await.map_err(|error| diagnose(config, &provider, &error));
+    let reached = provider.warm_up().await.map_err(|error| diagnose(&provider, &error));
     let findings = [
         Ok(text!("doctor-config", dir = config.dir.display(), warnings = config.warnings.len())),
         check_port(config).await,
@@ -112,8 +111,5 @@ async fn is_ours(host: String, port: u16) -> bool {
     else {
         return false;
     };
-    response
-        .json::<serde_json::Value>()
-        .await
-        .is_ok_and(|health| health["status"] == "ok" && health["version"].is_string())
+    response.json::<serde_json::Value>().await.is_ok_and(|health| daemon::is_ours(&health))
 }

@@ -18,6 +18,11 @@ use crate::{
     net,
 };
 
+/// Whether an answer at `/health` is that of an agent that takes requests.
+pub fn is_ours(health: &Value) -> bool {
+    (health["status"] == "ok" || health["status"] == "not-saving") && health["version"].is_string()
+}
+
 #[derive(Clone)]
 pub struct Daemon {
     url: Url,
@@ -46,15 +51,8 @@ impl Daemon {
     /// Whether it runs and takes our token. Some other program on the port is not sent the token.
     pub async fn check(&self) -> Result<(), Text> {
         let health = self.client.get(self.address(&["health"])).timeout(Duration::from_secs(3));
-        let answer = self
-            .send(health)
-            .await
-            .ok()
-            .ok_or_else(|| self.absent())?
-            .next()
-            .await
-            .unwrap_or_default();
-        if answer["status"] != "ok" || !answer["version"].is_string() {
+        let response = health.send().await.map_err(|_| self.absent())?;
+        if !response.json().await.is_ok_and(|it| is_ours(&it)) {
             return Err(self.absent());
         }
         self.send(self.request(Method::GET, self.address(&["version"]))).await.map(drop)

@@ -8,10 +8,13 @@ use std::{
 
 use super::{ask, help, say, warn};
 use crate::{
-    config::{Config, create_private},
-    model::{Message, PlayerName, Seat, Text, text},
+    config::{Config, PLAY_WORLD, create_private},
+    model::{Alias, Message, PlayerName, Seat, Text, WorldId, text},
+    observe,
     store::{Database, SeatArchive, Turn, local_time, python},
 };
+
+const BACKUPS: &str = "data/backups";
 
 #[derive(clap::Args)]
 pub struct ExportFlags {
@@ -119,8 +122,8 @@ fn escaped(words: &str) -> String {
 }
 
 pub async fn backup(config: &Config, file: Option<PathBuf>) -> Result<(), Text> {
-    let name = chrono::Local::now().format("data/backups/mcbe-agent-%Y%m%d-%H%M%S.db").to_string();
-    let copy = file.unwrap_or_else(|| config.path(Path::new(&name)));
+    let name = chrono::Local::now().format("mcbe-agent-%Y%m%d-%H%M%S.db").to_string();
+    let copy = file.unwrap_or_else(|| config.path(Path::new(BACKUPS)).join(name));
     let database = Database::open_existing(config).await?;
     database.back_up(&copy).await?;
     database.close().await;
@@ -158,11 +161,23 @@ pub async fn forget(config: &Config, name: &str, confirmed: bool) -> Result<(), 
             text!("file-unwritable", path = file.path.display(), reason = error)
         })?;
     }
-    database.erase(&player).await?;
+    let alias = Alias::new(player, rand::random());
+    let is_configured = |world: &WorldId| {
+        world
+            .name()
+            .is_some_and(|name| name == PLAY_WORLD || config.settings.worlds.contains_key(name))
+    };
+    database.erase(&alias, &is_configured).await?;
     database.close().await;
-    say(match (worlds, files.len()) {
-        (0, 0) => text!("nothing-stored", name = name),
-        (worlds, files) => text!("forget-done", name = name, worlds = worlds, files = files),
-    });
+    observe::erase_from_logs(config, &alias)?;
+    let mut outcome = Ok(());
+    for backup in fs::read_dir(config.path(Path::new(BACKUPS))).into_iter().flatten().flatten() {
+        if backup.path().extension().is_some_and(|it| it == "db") {
+            outcome = outcome
+                .and(Database::erase_in_backup(&backup.path(), &alias, &is_configured).await);
+        }
+    }
+    outcome.map_err(|reason| text!("forget-backup-left").with("reason", reason))?;
+    say(text!("forget-done", name = name, worlds = worlds, files = files.len()));
     Ok(())
 }

@@ -44,7 +44,7 @@ pub async fn mcp(config: Config, verb: Verb) -> Result<(), Text> {
                     seconds = server.timeout.0.as_secs_f64(),
                     variables = variables
                 );
-                say(config.redactor.redact(&line.to_string()));
+                say(line);
             }
         }
         Verb::Status => match read_statuses(config)? {

@@ -4,10 +4,12 @@ mod addon;
 mod approve;
 mod ask;
 mod audit;
+mod banner;
 mod bots;
 mod build;
 mod chat;
 mod check;
+mod credentials;
 mod daemon;
 mod data;
 mod eval;
@@ -23,10 +25,11 @@ mod trace;
 mod usage;
 
 use std::{
+    fmt::Display,
     io::Write,
     path::{Path, PathBuf},
     process::ExitCode,
-    time::Duration,
+    sync::Mutex,
 };
 
 use clap::{CommandFactory, Parser, Subcommand};
@@ -34,9 +37,9 @@ use serde_json::{Value, json};
 
 use crate::{
     build::Design,
-    config::Config,
+    config::{Config, Redactor},
     locale,
-    model::{Text, text},
+    model::{Text, lock, text},
     script::{self, Parent},
     tools::scripts::Task,
 };
@@ -72,12 +75,11 @@ enum Verb {
     #[command(about = help("cli-password"))]
     Password,
     #[command(about = help("cli-token"))]
-    Token {
-        #[arg(long, value_name = "SECONDS", help = help("cli-expires"))]
-        expires: Option<u32>,
-        #[arg(long, value_name = "NAME", help = help("cli-token-user"))]
-        user: Option<String>,
-    },
+    Token(credentials::TokenFlags),
+    #[command(about = help("cli-invite"))]
+    Invite(credentials::InviteFlags),
+    #[command(about = help("cli-show-login"))]
+    ShowLogin(banner::Place),
     #[command(about = help("cli-info"))]
     Info,
     #[command(about = help("cli-test-provider"))]
@@ -179,11 +181,13 @@ async fn dispatch(dir: &Path, verb: Verb) -> Result<(), Text> {
         Verb::Init { force } => setup::init(dir, force),
         Verb::Password => setup::new_password(dir),
         Verb::Chat(flags) => chat::chat(dir, flags).await,
-        Verb::Token { expires, user } => {
-            setup::token(dir, user, expires.map(|seconds| Duration::from_secs(seconds.into())))
-        }
+        Verb::Token(flags) => credentials::token(dir, flags).await,
+        Verb::Invite(flags) => credentials::invite(dir, flags).await,
+        Verb::ShowLogin(place) => banner::show_login(dir, place).await,
         Verb::Info => load(dir).map(|config| check::info(&config)),
-        Verb::TestProvider { name } => check::test_provider(&load(dir)?, name.as_deref()).await,
+        Verb::TestProvider { name } => {
+            check::test_provider(load(dir)?.into(), name.as_deref()).await
+        }
         Verb::Eval(flags) => eval::eval(dir, flags).await,
         Verb::Doctor => check::doctor(&load(dir)?).await,
         Verb::Build(flags) => {
@@ -191,7 +195,7 @@ async fn dispatch(dir: &Path, verb: Verb) -> Result<(), Text> {
             build::build(flags).await
         }
         Verb::Addon(flags) => load(dir).and_then(|_| addon::addon(flags)),
-        Verb::RuntimeHarness(verb) => audit::analyze(&load(dir)?, verb).await,
+        Verb::RuntimeHarness(verb) => audit::analyze(&load(dir)?.into(), verb).await,
         Verb::Trace(verb) => trace::trace(load(dir)?, verb).await,
         Verb::Tools(verb) => tools::tools(&load(dir)?, verb).await,
         Verb::Approve { id } => approve::decide(&load(dir)?, id, true).await,
@@ -214,6 +218,7 @@ async fn dispatch(dir: &Path, verb: Verb) -> Result<(), Text> {
 /// Loads the config, and says nothing of it yet.
 fn load_quietly(dir: &Path, flags: &Value) -> Result<Config, Text> {
     let config = Config::load(dir, flags)?;
+    *lock(&REDACTOR) = Some(config.redactor.clone());
     if let Some(language) = config.settings.language.fixed() {
         locale::configure(language);
     }
@@ -233,11 +238,29 @@ fn show_warnings(config: &Config) {
     }
 }
 
-/// Unlike `println!`, this survives a closed pipe.
-fn say(line: impl std::fmt::Display) {
+/// That of the config loaded last.
+static REDACTOR: Mutex<Option<Redactor>> = Mutex::new(None);
+
+fn masked(line: impl Display) -> String {
+    let mut line = line.to_string();
+    lock(&REDACTOR).iter().for_each(|it| it.redact_in_place(&mut line));
+    line
+}
+
+fn say(line: impl Display) {
+    reveal(masked(line));
+}
+
+/// For a secret that was asked for, or text that is masked already. Unlike `println!`, it survives a closed pipe.
+fn reveal(line: impl Display) {
     let _ = writeln!(anstream::stdout(), "{line}");
 }
 
+fn say_json(value: &Value) {
+    let json = value.to_string();
+    reveal(lock(&REDACTOR).as_ref().map_or(json.as_str().into(), |it| it.redact_json(&json)));
+}
+
 fn warn(line: Text) {
-    let _ = writeln!(std::io::stderr(), "{line}");
+    let _ = writeln!(std::io::stderr(), "{}", masked(line));
 }

@@ -33,7 +33,7 @@ pub async fn play(dir: &Path, flags: Flags) -> Result<(), Text> {
     let config = startup::load_offering_a_key(dir, &settings).await?;
     show_warnings(&config);
     let _logging = observe::start_logging(&config, false, startup::RAW_LOGS);
-    let rehearsal = Rehearsal::start(config).await?;
+    let rehearsal = Rehearsal::start(config, None).await?;
     startup::warm_up(rehearsal.games.agent.clone()).await;
     let game = rehearsal.join(&password, &flags.players).await?;
     say(text!("play-intro", player = flags.players[0]));

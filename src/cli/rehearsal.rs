@@ -10,10 +10,12 @@ use tokio_util::sync::CancellationToken;
 
 use super::startup;
 use crate::{
+    agent::Account,
     api,
     config::{Config, Secret},
     game::Games,
     model::{Text, text},
+    policy::READING_TIME,
     sim::{Game, Options},
 };
 
@@ -26,7 +28,7 @@ pub struct Rehearsal {
     /// Cancelled by Ctrl-C.
     pub shutdown: CancellationToken,
     address: SocketAddr,
-    server: JoinHandle<()>,
+    server: JoinHandle<Result<(), Text>>,
 }
 
 fn failed(error: io::Error) -> Text {
@@ -34,17 +36,12 @@ fn failed(error: io::Error) -> Text {
 }
 
 impl Rehearsal {
-    pub async fn start(config: Config) -> Result<Self, Text> {
+    pub async fn start(config: Config, terminal: Option<Account>) -> Result<Self, Text> {
         let (listener, address) = startup::bind_loopback().await?;
-        let (games, shutdown) = (startup::start(config).await?, startup::shutdown_signal());
-        let invitation = api::Invitation::new(Vec::new());
-        let server = tokio::spawn(api::serve(
-            Some(listener),
-            None,
-            invitation,
-            games.clone(),
-            shutdown.clone(),
-        ));
+        let (games, shutdown) =
+            (startup::start(config, terminal).await?, startup::shutdown_signal());
+        let ports = api::Ports { main: Some(listener), ..Default::default() };
+        let server = tokio::spawn(api::serve(ports, games.clone(), shutdown.clone()));
         Ok(Self { games, shutdown, address, server })
     }
 
@@ -65,11 +62,14 @@ impl Rehearsal {
                 since = Instant::now();
             }
         }
+        if self.games.agent.services.approvals.any_waits() {
+            sleep(READING_TIME).await;
+        }
         since
     }
 
     pub async fn end(self) -> Result<(), Text> {
         self.shutdown.cancel();
-        self.server.await.map_err(|error| failed(error.into()))
+        self.server.await.map_err(|error| failed(error.into()))?
     }
 }

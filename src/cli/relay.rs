@@ -10,7 +10,7 @@ use tokio::{
     task::{AbortHandle, JoinSet},
 };
 
-use super::{daemon::Daemon, say};
+use super::{daemon::Daemon, say_json};
 use crate::{
     api::mcp::{Request, answer_without_a_daemon, failure, result},
     config::Config,
@@ -38,8 +38,8 @@ pub async fn relay(config: Config) -> Result<(), Text> {
                     tasks.spawn(answer(daemon.clone(), config.clone(), request)),
                 )
             }
-            Ok(request) => answer_without_a_daemon(&config, &request).iter().for_each(say),
-            Err(error) => say(error),
+            Ok(request) => answer_without_a_daemon(&config, &request).iter().for_each(say_json),
+            Err(error) => say_json(&error),
         }
     }
     // A script that pipes in its requests has closed our input before they are answered.
@@ -49,8 +49,10 @@ pub async fn relay(config: Config) -> Result<(), Text> {
 
 async fn answer(daemon: Daemon, config: Arc<Config>, request: Request) {
     if let Err(reason) = pass_on(&daemon, &config, &request).await {
-        say(answer_without_a_daemon(&config, &request)
-            .unwrap_or_else(|| result(&request.id, failure(reason.to_string()))));
+        say_json(
+            &answer_without_a_daemon(&config, &request)
+                .unwrap_or_else(|| result(&request.id, failure(reason.to_string()))),
+        );
     }
 }
 
@@ -65,7 +67,7 @@ async fn pass_on(
     let body: Value = json!({"jsonrpc": "2.0", "id": id, "method": method, "params": params});
     let mut frames = daemon.send(daemon.request(Method::POST, url).json(&body)).await?;
     while let Some(frame) = frames.next().await {
-        say(&frame);
+        say_json(&frame);
         if frame.get("id").is_some() {
             return Ok(());
         }

@@ -1,27 +1,22 @@
-//! `serve`: the first run, the banner, and the daemon until it is told to stop.
+//! `serve`: the first run, and the daemon until it is told to stop.
 
-use std::{
-    net::{IpAddr, SocketAddr, UdpSocket},
-    path::Path,
-    sync::Arc,
-};
+use std::{path::Path, sync::Arc};
 
-use serde_json::{Value, json};
+use serde_json::Value;
 use tokio::net::TcpListener;
 use tokio_util::sync::CancellationToken;
 
 use super::{
-    help, load_quietly, say, setup, show_warnings,
+    banner, help, load_quietly, say, setup, show_warnings,
     startup::{
-        RAW_LOGS, bind, cannot_listen, load_offering_a_key, local_name, show_dashboard,
-        shutdown_signal, start_agent, warm_up,
+        RAW_LOGS, address_settings, bind, cannot_listen, load_offering_a_key, shutdown_signal,
+        start_agent, warm_up,
     },
-    warn,
 };
 use crate::{
     adapter,
     agent::Agent,
-    api::{self, Invitation},
+    api::{self, Ports, Tls},
     broker::{self, Broker, Member},
     config::{Config, LogLevel},
     game::Games,
@@ -63,13 +58,7 @@ fn log_level(name: &str) -> Result<String, &'static str> {
 
 impl Flags {
     fn as_settings(&self) -> Value {
-        let mut settings = json!({});
-        if let Some(host) = &self.host {
-            settings["server"]["host"] = host.as_str().into();
-        }
-        if let Some(port) = self.port {
-            settings["server"]["port"] = port.into();
-        }
+        let mut settings = address_settings(self.host.as_deref(), self.port);
         if let Some(level) = &self.log_level {
             settings["logging"]["level"] = level.as_str().into();
         }
@@ -91,9 +80,10 @@ pub async fn serve(dir: &Path, flags: Flags) -> Result<(), Text> {
         config = load_quietly(dir, &flags)?;
     }
     show_warnings(&config);
+    let tls = Tls::load(&config)?;
     let _logging = observe::start_logging(&config, true, RAW_LOGS);
     let (signal, shutdown) = (shutdown_signal(), CancellationToken::new());
-    let agent = start_agent(config).await?;
+    let agent = start_agent(config, None).await?;
     let Member { broker, drain } = take_part(&agent, role).await?;
     let (games, drained) = (Games::new(agent, broker)?, shutdown.clone());
     tokio::spawn(async move {
@@ -109,11 +99,13 @@ pub async fn serve(dir: &Path, flags: Flags) -> Result<(), Text> {
     if let Some(listener) = adapter::bind(config).await? {
         tokio::spawn(adapter::serve(listener, games.clone(), shutdown.clone()));
     }
-    let invitation = Invitation::new(addresses(config, address));
-    banner(&games.agent, address, &invitation);
+    banner::show_banner(&games.agent, address.port());
+    banner::show_dashboard(&games.agent, address).await;
+    let addresses = banner::addresses(config, address.port(), banner::password(config));
     tracing::info!(%address, "listening");
     tokio::spawn(warm_up(games.agent.clone()));
-    api::serve(Some(listener), second, invitation, games.clone(), shutdown).await;
+    api::serve(Ports { main: Some(listener), second, tls, addresses }, games.clone(), shutdown)
+        .await?;
     tracing::info!("{}", text!("server-stopped"));
     Ok(())
 }
@@ -122,13 +114,13 @@ async fn work(dir: &Path, flags: Flags) -> Result<(), Text> {
     let config = load_quietly(dir, &flags.as_settings()).inspect(show_warnings)?;
     flags.role.check(&config)?;
     let _logging = observe::start_logging(&config, true, RAW_LOGS);
-    let (signal, agent) = (shutdown_signal(), start_agent(config).await?);
+    let (signal, agent) = (shutdown_signal(), start_agent(config, None).await?);
     let Member { broker, drain } = take_part(&agent, Role::Worker).await?;
     if flags.port.is_some() {
         let listener =
             bind(&agent.config).await.map_err(|error| cannot_listen(&agent.config, &error))?;
         listener.local_addr().iter().for_each(|address| tracing::info!(%address, "listening"));
-        tokio::spawn(api::serve_health(listener, broker));
+        tokio::spawn(api::serve_health(listener, agent.clone(), broker));
     }
     say(text!(
         "worker-ready",
@@ -138,7 +130,7 @@ async fn work(dir: &Path, flags: Flags) -> Result<(), Text> {
     tokio::spawn(warm_up(agent.clone()));
     signal.cancelled().await;
     shutdown_signal().run_until_cancelled(drain).await;
-    agent.store.close().await;
+    agent.store.close().await?;
     tracing::info!("{}", text!("server-stopped"));
     Ok(())
 }
@@ -164,46 +156,4 @@ async fn bind_for_apps(config: &Config) -> Result<Option<TcpListener>, Text> {
         .map_err(|error| text!("cannot-listen", host = host, port = port, reason = error))?;
     listener.local_addr().iter().for_each(|address| tracing::info!(%address, "listening for HTTP"));
     Ok(Some(listener))
-}
-
-/// What follows `/wsserver`: on this machine, and then on the LAN if it is open to that.
-fn addresses(config: &Config, address: SocketAddr) -> Vec<String> {
-    let settings = &config.settings;
-    let path = match &settings.auth.default_password {
-        Some(password) if !settings.dev_mode => format!("/{}", password.expose_in_path()),
-        _ => String::new(),
-    };
-    let lan = address.ip().is_unspecified().then(lan_address).flatten().map(|it| it.to_string());
-    [local_name(&settings.server.host)]
-        .into_iter()
-        .chain(lan)
-        .map(|host| format!("{host}:{}{path}", address.port()))
-        .collect()
-}
-
-fn banner(agent: &Agent, address: SocketAddr, invitation: &Invitation) {
-    let (settings, provider) = (&agent.config.settings, agent.providers.chosen(None));
-    say(text!(
-        "banner",
-        version = env!("CARGO_PKG_VERSION"),
-        provider = provider.endpoint.name,
-        model = provider.model()
-    ));
-    for (line, place) in
-        invitation.addresses.iter().zip([text!("banner-here"), text!("banner-lan")])
-    {
-        say(format!("     /wsserver {line}   {place}"));
-    }
-    say(text!("banner-end"));
-    show_dashboard(&agent.config, address, invitation);
-    if settings.dev_mode {
-        warn(text!("cli-warning").with("reason", text!("dev-mode")));
-    }
-}
-
-/// Connecting a UDP socket sends nothing: it only asks which interface leads out.
-fn lan_address() -> Option<IpAddr> {
-    let socket = UdpSocket::bind("0.0.0.0:0").ok()?;
-    socket.connect("192.0.2.1:9").ok()?;
-    socket.local_addr().ok().map(|address| address.ip())
 }

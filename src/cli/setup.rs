@@ -1,17 +1,16 @@
-//! `init`, `password` and `token`: the verbs that make files and secrets.
+//! `init` and `password`: the verbs that make files and secrets.
 
-use std::{path::Path, time::Duration};
+use std::path::Path;
 
 use serde_json::json;
 
-use super::{ask, load, load_quietly, say, warn};
+use super::{ask, load_quietly, reveal, say, warn};
 use crate::{
     config::{
         API_TOKEN_VARIABLE, CONFIG_FILE, Config, Env, PASSWORD_VARIABLE, PRESETS,
         SIGNING_KEY_VARIABLE, Secret, write_private,
     },
     model::{Text, text},
-    policy::token::{self, Audience},
 };
 
 pub fn init(dir: &Path, force: bool) -> Result<(), Text> {
@@ -78,22 +77,7 @@ pub fn new_password(dir: &Path) -> Result<(), Text> {
     if !in_force.is_some_and(|it| it.matches(password.expose())) {
         return Err(text!("password-overridden"));
     }
-    say(password.expose());
+    reveal(password.expose());
     warn(text!("password-saved"));
-    Ok(())
-}
-
-/// With a user it is for the HTTP routes, and otherwise for a game.
-pub fn token(dir: &Path, user: Option<String>, lifetime: Option<Duration>) -> Result<(), Text> {
-    add_missing_secrets(&load_quietly(dir, &json!({}))?)?;
-    let auth = load(dir)?.settings.auth;
-    let lifetime = lifetime.unwrap_or(auth.jwt_expiration.0);
-    let (audience, note) = if user.is_some() {
-        (Audience::Api, "token-made-for-api")
-    } else {
-        (Audience::Game, "token-made")
-    };
-    say(token::issue(&auth, audience, user, lifetime)?);
-    warn(text!(note, seconds = lifetime.as_secs()));
     Ok(())
 }

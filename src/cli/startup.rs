@@ -7,32 +7,36 @@ use std::{
     sync::Arc,
 };
 
-use serde_json::Value;
+use serde_json::{Value, json};
 use tokio::net::TcpListener;
 use tokio_util::sync::CancellationToken;
 
-use super::{ask, load_quietly, say, warn};
+use super::{ask, load_quietly, warn};
 use crate::{
-    agent::Agent,
-    api::Invitation,
+    agent::{Account, Agent},
     bedrock,
     broker::Broker,
     config::{Config, Env, Vendor},
     game::Games,
     llm::{self, Providers},
     model::{Text, text},
+    policy::CAUTIOUS_PRICE,
 };
 
 pub const RAW_LOGS: [&str; 2] = [bedrock::RAW_LOG, llm::RAW_LOG];
 
 /// An agent that runs its own turns, whatever `broker.url` says.
-pub async fn start(config: Config) -> Result<Arc<Games>, Text> {
-    let agent = start_agent(config).await?;
+pub async fn start(config: Config, terminal: Option<Account>) -> Result<Arc<Games>, Text> {
+    let agent = start_agent(config, terminal).await?;
     Games::new(agent.clone(), Broker::new(agent))
 }
 
-pub async fn start_agent(config: Config) -> Result<Arc<Agent>, Text> {
-    let agent = Agent::start(Arc::new(config)).await?;
+pub async fn start_agent(config: Config, terminal: Option<Account>) -> Result<Arc<Agent>, Text> {
+    let agent = Agent::start(Arc::new(config), terminal).await?;
+    if agent.books.terminal.is_none() {
+        let database = agent.store.database.clone();
+        tokio::task::spawn_blocking(move || database.keep_reserve());
+    }
     agent.warnings().iter().for_each(|warning| tracing::warn!("{warning}"));
     Ok(agent)
 }
@@ -67,8 +71,20 @@ pub async fn warm_up(agent: Arc<Agent>) {
         warn(text!("cli-warning").with("reason", provider.explain(&error)));
     }
     tokio::spawn(async move {
-        if let Err(reason) = agent.providers.look_up_windows(&agent.config).await {
+        if let Err(reason) = agent.providers.fetch_list(&agent.config).await {
             tracing::info!("{reason}");
+        }
+        let (provider, guess) = (agent.providers.chosen(None), CAUTIOUS_PRICE);
+        if provider.price(&agent.config.settings).is_none() {
+            tracing::warn!(
+                "{}",
+                text!(
+                    "model-unpriced",
+                    model = provider.model(),
+                    input = guess.input,
+                    output = guess.output
+                )
+            );
         }
     });
 }
@@ -103,12 +119,12 @@ pub fn local_name(host: &str) -> String {
     }
 }
 
-pub fn show_dashboard(config: &Config, address: SocketAddr, invitation: &Invitation) {
-    let host = local_name(&config.settings.server.host);
-    say(text!(
-        "banner-dashboard",
-        url = format!("http://{host}:{}{}", address.port(), invitation.path())
-    ));
+/// `--host` and `--port`, as settings.
+pub fn address_settings(host: Option<&str>, port: Option<u16>) -> Value {
+    let mut settings = json!({"server": {}});
+    host.iter().for_each(|&it| settings["server"]["host"] = it.into());
+    port.iter().for_each(|&it| settings["server"]["port"] = it.into());
+    settings
 }
 
 /// Cancelled by Ctrl-C, or by a service manager's request to end.

@@ -1,16 +1,18 @@
 //! `trace list`, `show`, `health` and `serve`. The columns and keys are the Python server's.
 
-use std::sync::Arc;
+use std::io::{self, IsTerminal};
 
-use serde_json::Value;
+use serde_json::{Value, json};
 use tokio::net::TcpListener;
 
-use super::{help, say, startup, warn};
+use super::{banner::page_link, help, load_quietly, reveal, say, setup, startup, warn};
 use crate::{
     api,
     config::Config,
     model::{Text, text},
     observe::traces::{self, Traces},
+    policy::{Doorman, token::Audience},
+    store::Store,
 };
 
 #[derive(clap::Subcommand)]
@@ -42,6 +44,9 @@ pub enum Verb {
 }
 
 pub async fn trace(config: Config, verb: Verb) -> Result<(), Text> {
+    if let Verb::Serve { host, port } = verb {
+        return serve(config, host, port).await;
+    }
     let lines = traces::read(&config)?;
     let traces = Traces::new(&lines);
     match verb {
@@ -75,25 +80,35 @@ pub async fn trace(config: Config, verb: Verb) -> Result<(), Text> {
             if json { say(format!("{detail:#}")) } else { show(&detail) }
         }
         Verb::Health => say_fields(&traces.health(&config)),
-        Verb::Serve { host, port } => {
-            let settings = &config.settings.agent;
-            let (host, port) = (
-                host.unwrap_or(settings.agent_trace_api_host.clone()),
-                port.unwrap_or(settings.agent_trace_api_port),
-            );
-            let failed = |error: std::io::Error| {
-                text!("cannot-listen", host = host, port = port, reason = error)
-            };
-            let listener = TcpListener::bind((host.as_str(), port)).await.map_err(failed)?;
-            let address = listener.local_addr().map_err(failed)?;
-            say(format!("http://{address}/"));
-            let routes = api::trace_viewer(Arc::new(config), address.ip().is_loopback());
-            startup::shutdown_signal()
-                .run_until_cancelled(axum::serve(listener, routes).into_future())
-                .await;
-        }
+        Verb::Serve { .. } => {}
     }
     Ok(())
+}
+
+async fn serve(mut config: Config, host: Option<String>, port: Option<u16>) -> Result<(), Text> {
+    if setup::add_missing_secrets(&config)? {
+        config = load_quietly(&config.dir, &json!({}))?;
+    }
+    let settings = &config.settings.agent;
+    let (host, port) = (
+        host.unwrap_or(settings.agent_trace_api_host.clone()),
+        port.unwrap_or(settings.agent_trace_api_port),
+    );
+    let failed =
+        |error: io::Error| text!("cannot-listen", host = host, port = port, reason = error);
+    let listener = TcpListener::bind((host.as_str(), port)).await.map_err(failed)?;
+    let base = format!(
+        "http://{}:{}",
+        startup::local_name(&host),
+        listener.local_addr().map_err(failed)?.port()
+    );
+    let store = Store::open(&config).await?;
+    reveal(
+        page_link(&config, &store.database, Audience::Traces, &base, io::stdout().is_terminal())
+            .await?,
+    );
+    api::serve_traces(listener, Doorman::new(config.into(), store), startup::shutdown_signal())
+        .await
 }
 
 fn show(detail: &Value) {

@@ -3,11 +3,12 @@
 use chrono::{Days, Local};
 use serde_json::json;
 
-use super::{help, say};
+use super::{help, say, say_json};
 use crate::{
+    agent::price_older_spending,
     config::Config,
     model::{Text, text},
-    policy::{PRICES_DATE, Tally},
+    policy::Tally,
     store::Database,
 };
 
@@ -21,6 +22,7 @@ pub struct Flags {
 
 pub async fn usage(config: &Config, flags: Flags) -> Result<(), Text> {
     let (database, today) = (Database::open_existing(config).await?, Local::now().date_naive());
+    price_older_spending(config, &database).await?;
     let (mut lines, mut rows, mut total) = (Vec::new(), Vec::new(), Tally::default());
     for day in
         (0..flags.days).rev().filter_map(|back| today.checked_sub_days(Days::new(back.into())))
@@ -28,7 +30,7 @@ pub async fn usage(config: &Config, flags: Flags) -> Result<(), Text> {
         let sums = database.spending_on(day).await?;
         lines.extend((!sums.is_empty()).then(|| day.to_string()));
         for sum in sums {
-            let tally = Tally::of_sum(config, &sum);
+            let tally = Tally::of_sum(&sum);
             total += tally;
             let subject = format!("  {} / {} / {}", sum.world, sum.player, sum.model);
             lines.push(tally.line(text!("verbatim", words = subject)).to_string());
@@ -37,10 +39,10 @@ pub async fn usage(config: &Config, flags: Flags) -> Result<(), Text> {
     }
     database.close().await;
     if flags.json {
-        say(json!({"prices_date": PRICES_DATE, "rows": rows, "total": total}));
+        say_json(&json!({"rows": rows, "total": total}));
     } else {
         lines.iter().for_each(say);
-        say(total.line(text!("usage-total", days = flags.days, date = PRICES_DATE)));
+        say(total.line(text!("usage-total", days = flags.days)));
     }
     Ok(())
 }

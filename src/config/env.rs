@@ -34,8 +34,8 @@ impl Env {
         for (number, line) in (1..).zip(lines(source).map(str::trim)) {
             match assignment(line) {
                 Some((name, value)) if is_name(&name) => {
-                    if value.contains(" #") && line.ends_with(&value) {
-                        env.warnings.push(text!("env-comment-in-value", line = number));
+                    if line.starts_with("export ") && value.contains(['$', '\\']) {
+                        env.warnings.push(text!("env-not-expanded", line = number));
                     }
                     env.file.insert(name, value);
                 }
@@ -50,7 +50,9 @@ impl Env {
     pub fn save(dir: &Path, name: &str, value: &str) -> Result<(), Text> {
         let path = dir.join(Self::FILE);
         let source = read_text(&path)?.unwrap_or_default();
-        let setting = format!("{name}={value}");
+        let plain = format!("{name}={value}");
+        let reads_the_same = assignment(&plain).is_some_and(|(_, read)| read == value);
+        let setting = if reads_the_same { plain } else { format!("{name}='{value}'") };
         let sets_it = |line: &str| assignment(line).is_some_and(|(other, _)| other == name);
         let mut lines: Vec<&str> =
             lines(&source).map(|line| if sets_it(line) { &setting } else { line }).collect();
@@ -64,6 +66,11 @@ impl Env {
     pub fn get(&self, name: &str) -> Option<&str> {
         let values = [&self.process, &self.file].map(|variables| variables.get(name));
         values.into_iter().flatten().map(String::as_str).find(|value| !value.is_empty())
+    }
+
+    /// For names such as `PORT`, which in the process environment are mostly meant for another program.
+    pub fn get_in_file(&self, name: &str) -> Option<&str> {
+        self.file.get(name).map(String::as_str).filter(|value| !value.is_empty())
     }
 
     pub fn secret(&self, name: &str) -> Option<Secret> {
@@ -129,21 +136,25 @@ fn is_name(name: &str) -> bool {
         && name.chars().all(|c| c.is_ascii_alphanumeric() || c == '_')
 }
 
-/// A plain line is literal, as the Python server reads it: `$`, `#` and spaces may be part of a
-/// password. Only a line that starts with `export` follows the shell's rules.
 fn assignment(line: &str) -> Option<(String, String)> {
-    let line = line.trim();
-    if line.starts_with("export ") {
-        return dotenvy::from_read_iter(line.as_bytes()).next()?.ok();
-    }
-    let (name, value) = line.split_once('=').filter(|_| !line.starts_with('#'))?;
-    let value = value.trim();
-    let unquoted = ['"', '\''].iter().find_map(|&quote| {
-        let inside = value.strip_prefix(quote)?;
-        let before_comment = inside.split_once(quote).filter(|it| it.1.trim().starts_with('#'));
-        inside.strip_suffix(quote).or(before_comment.map(|it| it.0))
+    let (name, value) = line.split_once('=')?;
+    dotenvy::from_read_iter(format!("{name}={}", escaped(value)).as_bytes()).next()?.ok()
+}
+
+/// dotenvy would expand `$`, drop `\` and stop at a space, and all of these occur in passwords.
+fn escaped(value: &str) -> String {
+    let trimmed = value.trim();
+    let quoted =
+        ['"', '\''].iter().find_map(|&quote| trimmed.strip_prefix(quote)?.split_once(quote));
+    let end = value.match_indices('#').find(|&(at, _)| value[..at].ends_with(char::is_whitespace));
+    let (own, rest) = quoted.unwrap_or_else(|| {
+        let (own, rest) = value.split_at(end.map_or(value.len(), |(at, _)| at));
+        (own.trim(), rest)
     });
-    Some((name.trim().to_owned(), unquoted.unwrap_or(value).to_owned()))
+    let escape = |c: char| matches!(c, '$' | '\\' | '"').then_some('\\').into_iter().chain([c]);
+    format!("\"{}\" {}", own.chars().flat_map(escape).collect::<String>(), rest.trim())
+        .trim_end()
+        .into()
 }
 
 #[cfg(test)]
@@ -151,13 +162,30 @@ mod tests {
     use super::*;
     use crate::model::fuzz;
 
+    #[test]
+    fn a_comment_ends_a_value_and_all_else_is_literal() {
+        let lines = [
+            ("A=sk-1  # from the website's page", "sk-1"),
+            ("export A = 'a # b'  # it's mine", "a # b"),
+            ("A=密码\u{3000}# 注释", "密码"),
+            ("A= # none yet", ""),
+            ("A=#1 fan", "#1 fan"),
+            (r#"A="pa$$\n${HOME}\""#, r"pa$$\n${HOME}\"),
+            ("A='tis a\"b\"#c$HOME\\", "'tis a\"b\"#c$HOME\\"),
+        ];
+        for (line, value) in lines {
+            assert_eq!(assignment(line), Some(("A".into(), value.into())), "{line}");
+        }
+        assert_eq!(Env::parse("A=\"a\"b\"\nexport B=${A}").warnings.len(), 2);
+    }
+
     proptest::proptest! {
         #![proptest_config(fuzz::seeded())]
 
         #[test]
-        fn a_quoted_value_is_read_as_written(value in "\\PC{0,12}", noise in fuzz::text(include_str!("env.rs"))) {
-            assert_eq!(assignment(&format!(" A = '{value}' ")), Some(("A".into(), value)));
-            assert!(assignment(&format!("#{noise}")).is_none());
+        fn a_key_as_init_writes_it_is_read_as_written(value in "[a-z$#\\\\][!-~]{0,12}", noise in fuzz::text(include_str!("env.rs"))) {
+            assert_eq!(assignment(&format!("A={value}")), Some(("A".into(), value)));
+            assert!(lines(&noise).all(|it| assignment(&format!("#{it}")).is_none()));
             // With no variable set, text is either left alone or refused.
             assert!(Env::default().expand_string(&noise, "a").ok().is_none_or(|it| it == noise));
         }

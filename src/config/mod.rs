@@ -9,11 +9,14 @@ mod file;
 mod mcp;
 mod permissions;
 mod providers;
+mod python_env;
+mod redactor;
 mod secret;
 mod settings;
 
 use std::{
     collections::HashMap,
+    net::IpAddr,
     path::{Path, PathBuf},
 };
 
@@ -30,7 +33,8 @@ pub use file::{create_private, read_json, read_text, write_private};
 pub use mcp::{McpServer, McpSettings, McpTransport};
 pub use permissions::{LimitSettings, PLAY_WORLD, Permissions, Price};
 pub use providers::{Endpoint, PRESETS, Vendor};
-pub use secret::{Redactor, Secret};
+pub use redactor::Redactor;
+pub use secret::Secret;
 pub use settings::*;
 
 use crate::model::{Text, WorldId, text};
@@ -95,20 +99,28 @@ impl Config {
             _ => return Err(text!("config-not-object")),
         }
         mcp::unwrap_servers(&mut document);
-        let Noted { mut settings, unknown } =
-            Figment::from(Serialized::defaults(apps::from_variables(env)))
-                .merge(Serialized::defaults(document))
-                .merge(Serialized::defaults(flags))
-                .extract_lossy()
-                .map_err(wrong_value)?;
+        let (older, moved) = python_env::read(env, &document);
+        let Noted { mut settings, unknown } = Figment::from(Serialized::defaults(older))
+            .merge(Serialized::defaults(apps::from_variables(env)))
+            .merge(Serialized::defaults(document))
+            .merge(Serialized::defaults(flags))
+            .extract_lossy()
+            .map_err(wrong_value)?;
         let mut warnings: Vec<Text> = unknown
             .iter()
             .filter(|path| !WITHOUT_EFFECT.contains(&path.as_str()) && *path != "$schema")
             .map(|path| text!("config-unknown-key", path = path))
             .chain(env.warnings.iter().cloned())
+            .chain(moved)
             .collect();
 
         check_paths(&settings)?;
+        // Every `config.json` from `init` says "all interfaces", so only the flag means it.
+        let is_everywhere =
+            settings.server.host.parse().is_ok_and(|it: IpAddr| it.is_unspecified());
+        if settings.dev_mode && is_everywhere && flags["server"]["host"].is_null() {
+            settings.server.host = "127.0.0.1".into();
+        }
         settings.broker.url.take_if(|url| url.trim().is_empty());
         let auth = &mut settings.auth;
         auth.default_password = auth.default_password.take().or(env.secret(PASSWORD_VARIABLE));
@@ -163,6 +175,7 @@ impl Config {
 
 /// JSON reads `"D:\tools\new"` as a path with a tab and a line break in it.
 fn check_paths(settings: &Settings) -> Result<(), Text> {
+    let tls = settings.server.tls.as_ref();
     let paths = [
         ("tools.dir", &*settings.tools.dir),
         ("storage.url", Path::new(&settings.storage.url)),
@@ -172,6 +185,8 @@ fn check_paths(settings: &Settings) -> Result<(), Text> {
         ("agent.runtime_harness.audit_path", &settings.agent.runtime_harness.audit_path),
         ("logging.log_dir", &settings.logging.log_dir),
         ("workspace.dir", settings.workspace.dir.as_deref().unwrap_or(Path::new(""))),
+        ("server.tls.certificate", tls.map_or(Path::new(""), |it| &it.certificate)),
+        ("server.tls.key", tls.map_or(Path::new(""), |it| &it.key)),
     ];
     let files =
         settings.adapters.instance_files.iter().map(|it| ("adapters.instance_files", &**it));

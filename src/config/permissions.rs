@@ -1,9 +1,9 @@
 //! `permissions`, `limits` and `prices`: who may do what, and what it may cost.
 
-use serde::Deserialize;
+use serde::{Deserialize, Serialize};
 use smart_default::SmartDefault;
 
-use super::{Settings, WorldSettings};
+use super::Settings;
 use crate::model::{Asker, Role, WorldId};
 
 #[derive(Debug, SmartDefault, Deserialize)]
@@ -19,25 +19,29 @@ pub const PLAY_WORLD: &str = "play";
 
 impl Settings {
     /// A world with a key of its own is someone else's: its admins have no say over the server.
-    pub fn hosted(&self, world: &WorldId) -> Option<&WorldSettings> {
-        self.worlds.get(world.name().filter(|&name| name != PLAY_WORLD)?)
+    pub fn is_lent(world: &WorldId) -> bool {
+        world.name().is_some_and(|name| name != PLAY_WORLD)
     }
 
     pub fn permissions_in(&self, world: &WorldId) -> &Permissions {
-        match world.adapter() {
-            Some(name) => self
+        static INVITED: Permissions = Permissions { admins: Vec::new(), default_role: Role::Guest };
+        match (world.adapter(), world.name()) {
+            (Some(name), _) => self
                 .adapters
                 .named
                 .get(name)
                 .map_or(&self.adapters.permissions, |it| &it.permissions),
-            None => self.hosted(world).map_or(&self.permissions, |it| &it.permissions),
+            (_, Some(name)) if Self::is_lent(world) => {
+                self.worlds.get(name).map_or(&INVITED, |it| &it.permissions)
+            }
+            _ => &self.permissions,
         }
     }
 
     /// An admin of the operator's own world.
     pub fn is_operator(&self, asker: &Asker) -> bool {
         asker.role == Role::Admin
-            && self.hosted(&asker.seat.world).is_none()
+            && !Self::is_lent(&asker.seat.world)
             && asker.seat.world.adapter().is_none()
     }
 }
@@ -57,7 +61,7 @@ pub struct LimitSettings {
 }
 
 /// US dollars for a million tokens. A cache price that is left out is that of `input`.
-#[derive(Clone, Copy, Debug, Default, Deserialize)]
+#[derive(Clone, Copy, Debug, Default, Deserialize, Serialize)]
 pub struct Price {
     pub input: f64,
     pub output: f64,

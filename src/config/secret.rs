@@ -1,8 +1,4 @@
-//! Passwords and keys, and keeping them out of text.
-
-use std::{borrow::Cow, fmt};
-
-use aho_corasick::{AhoCorasick, AhoCorasickKind, BuildError, MatchKind};
+//! Passwords and keys.
 
 use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, percent_decode_str, utf8_percent_encode};
 use secrecy::{ExposeSecret, SecretString};
@@ -10,6 +6,11 @@ use serde::{Deserialize, Deserializer, de::Error};
 use serde_json::Value;
 use sha2::{Digest, Sha256};
 use subtle::ConstantTimeEq;
+
+const CONSONANTS: &[u8] = b"bdfghjkmnprstvwz";
+const VOWELS: &[u8] = b"aeiou";
+pub(super) const WORLD_KEY_MARK: &str = "key-";
+const WORLD_KEY_SYLLABLES: usize = 10;
 
 const WELL_KNOWN: &[&str] = &[
     "000000",
@@ -26,10 +27,17 @@ const WELL_KNOWN: &[&str] = &[
     "abc123",
     "change-me-in-production",
     "changeme",
+    "creeper",
+    "diamond",
+    "emerald",
+    "enderman",
     "letmein",
     "minecraft",
+    "netherite",
+    "obsidian",
     "password",
     "qwerty",
+    "redstone",
     "secret",
 ];
 
@@ -43,8 +51,24 @@ impl Secret {
 
     /// Twelve lower-case letters that can be read aloud and need one phone keyboard: 38 bits.
     pub fn new_password() -> Self {
+        Self::of_syllables(6)
+    }
+
+    /// For a friend's world: as easy to type, with 63 bits, and marked so that it can be masked.
+    pub fn new_world_key() -> Self {
+        Self::new(&format!("{WORLD_KEY_MARK}{}", Self::of_syllables(WORLD_KEY_SYLLABLES).expose()))
+    }
+
+    pub fn is_world_key(word: &str) -> bool {
+        let is_syllable = |it: &[u8]| CONSONANTS.contains(&it[0]) && VOWELS.contains(&it[1]);
+        word.strip_prefix(WORLD_KEY_MARK).is_some_and(|rest| {
+            rest.len() == WORLD_KEY_SYLLABLES * 2 && rest.as_bytes().chunks(2).all(is_syllable)
+        })
+    }
+
+    fn of_syllables(count: usize) -> Self {
         let pick = |letters: &[u8]| char::from(letters[rand::random_range(..letters.len())]);
-        let syllables = (0..6).flat_map(|_| [pick(b"bdfghjkmnprstvwz"), pick(b"aeiou")]);
+        let syllables = (0..count).flat_map(|_| [pick(CONSONANTS), pick(VOWELS)]);
         Self::new(&syllables.collect::<String>())
     }
 
@@ -84,6 +108,11 @@ impl Secret {
     pub fn digest(words: &str) -> [u8; 32] {
         Sha256::digest(words).into()
     }
+
+    /// Names a secret where it must not be kept itself.
+    pub fn fingerprint(words: &str) -> String {
+        Self::digest(words).iter().map(|byte| format!("{byte:02x}")).collect()
+    }
 }
 
 impl<'de> Deserialize<'de> for Secret {
@@ -93,53 +122,5 @@ impl<'de> Deserialize<'de> for Secret {
             Value::Number(digits) => Ok(Self::new(&digits.to_string())),
             _ => Err(D::Error::custom("a string")),
         }
-    }
-}
-
-/// Hides the configured secrets, and any JWT, in text on its way to a log, a chat or a model.
-#[derive(Clone)]
-pub struct Redactor(AhoCorasick);
-
-impl fmt::Debug for Redactor {
-    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
-        out.write_str(Self::MASK)
-    }
-}
-
-impl Redactor {
-    const MASK: &str = "[REDACTED]";
-
-    /// One pass finds them all, since a host may have a key for each of many worlds.
-    pub fn new(secrets: impl Iterator<Item = Secret>) -> Result<Self, BuildError> {
-        // Masking an everyday word would garble text and give the word away.
-        let spellings = secrets.filter(|secret| !secret.is_well_known()).flat_map(|secret| {
-            let in_json = secret.expose().replace('\\', "\\\\").replace('"', "\\\"");
-            [secret.expose_in_path(), in_json, secret.expose().to_owned()]
-        });
-        AhoCorasick::builder()
-            .kind(Some(AhoCorasickKind::ContiguousNFA))
-            .match_kind(MatchKind::LeftmostLongest)
-            .build(spellings)
-            .map(Self)
-    }
-
-    pub fn redact<'a>(&self, original: &'a str) -> Cow<'a, str> {
-        let mut words = Cow::Borrowed(original);
-        if self.0.is_match(original) {
-            let mut masked = String::new();
-            self.0.replace_all_with(original, &mut masked, |_, _, masked| {
-                masked.push_str(Self::MASK);
-                true
-            });
-            words = masked.into();
-        }
-        if words.contains("eyJ") {
-            let runs = words.split(|c: char| !c.is_ascii_alphanumeric() && !"-_.".contains(c));
-            let tokens = runs.filter(|run| run.starts_with("eyJ") && run.contains(".eyJ"));
-            words = tokens
-                .fold(words.to_string(), |words, token| words.replace(token, Self::MASK))
-                .into();
-        }
-        words
     }
 }

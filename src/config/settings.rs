@@ -110,6 +110,14 @@ pub struct ServerSettings {
     pub host: String,
     #[default(8080)]
     pub port: u16,
+    pub tls: Option<TlsSettings>,
+}
+
+/// Two PEM files.
+#[derive(Debug, Deserialize)]
+pub struct TlsSettings {
+    pub certificate: PathBuf,
+    pub key: PathBuf,
 }
 
 #[derive(Clone, Copy, Debug, Default, Deserialize)]

@@ -37,10 +37,10 @@ fn a_line_of_env_that_may_be_a_slip_is_named_by_its_number() {
     let source =
         "A=\"x\" # note\r\n\r\nB=hunter2 # note\r\n# C\r\nD: hunter2\r\nset E=1\r\nF='a #b'";
     let env = Env::parse(source);
-    assert_eq!(["A", "B", "F"].map(|name| env.get(name).unwrap()), ["x", "hunter2 # note", "a #b"]);
+    assert_eq!(["A", "B", "F"].map(|name| env.get(name).unwrap()), ["x", "hunter2", "a #b"]);
     let warnings = resolve(json!({}), source).unwrap().warnings;
-    assert_eq!(warnings.len(), 3);
-    for (warning, line) in warnings.iter().map(|it| it.render(Language::En)).zip([3, 5, 6]) {
+    assert_eq!(warnings.len(), 2);
+    for (warning, line) in warnings.iter().map(|it| it.render(Language::En)).zip([5, 6]) {
         assert!(
             warning.contains(&format!("line {line}")) && !warning.contains("hunter2"),
             "{warning}"
@@ -149,4 +149,48 @@ fn secrets_and_tokens_are_masked() {
 fn the_example_files_load_without_a_warning() {
     let document = read_json(Path::new("config.example.json")).unwrap().unwrap();
     assert_eq!(resolve(document, include_str!("../../.env.example")).unwrap().warnings, []);
+}
+
+#[test]
+fn the_python_servers_older_variables_are_honoured_or_named() {
+    let source = "PORT=9000\nDEFAULT_PROVIDER=openai\nOPENAI_MODEL=mine\nOPENAI_BASE_URL=http://gateway/v1\nOPENAI_API_KEY=k\n\
+                  STREAM_SENTENCE_MODE=False  # 分批\nLOG_LEVEL=DEBUG\nDEV_MODE=true\nMCP_ENABLED=false\nQUEUE_MAX_SIZE=7";
+    let config = resolve(
+        json!({"logging": {"level": "INFO"}, "queue": {"max_size": "${QUEUE_MAX_SIZE}"}}),
+        source,
+    )
+    .unwrap();
+    let (settings, openai) = (&config.settings, &config.endpoints[1]);
+    assert_eq!(
+        (settings.server.port, settings.agent.stream_sentence_mode, settings.dev_mode),
+        (9000, false, false)
+    );
+    assert_eq!(
+        (&*config.default_provider, openai.model.as_deref(), openai.key.is_some()),
+        ("openai", Some("mine"), true)
+    );
+    assert_eq!(
+        config.warnings.iter().map(|it| it.render(Language::En)).collect::<Vec<_>>(),
+        [
+            "LOG_LEVEL in .env has no effect. Its place is logging.level in config.json.",
+            "DEV_MODE in .env has no effect. Its place is dev_mode in config.json."
+        ]
+    );
+}
+
+#[test]
+fn dev_mode_listens_on_all_interfaces_only_by_the_flag() {
+    let host = |written: &str, flags| {
+        let document = json!({"dev_mode": true, "server": {"host": written}});
+        Config::resolve(Path::new("."), document, &Env::default(), &flags)
+            .unwrap()
+            .settings
+            .server
+            .host
+    };
+    assert_eq!(
+        ["0.0.0.0", "::", "192.168.1.2"].map(|it| host(it, json!({}))),
+        ["127.0.0.1", "127.0.0.1", "192.168.1.2"]
+    );
+    assert_eq!(host("::", json!({"server": {"host": "0.0.0.0"}})), "0.0.0.0");
 }

@@ -11,7 +11,6 @@ use tokio_util::{sync::CancellationToken, task::TaskTracker};
 use super::{
     Games, Live,
     commands::{self, Broadcast, Caller},
-    lobby::LobbyPlace,
     login::Arrival,
     presenter::{Output, Presenter},
     table::Recognised,
@@ -26,7 +25,7 @@ use crate::{
         Asker, CommandLine, ConnectionId, Op, PlayerName, Role, Seat, Submission, Text, World,
         WorldId, lock, text,
     },
-    policy::{self, Pass},
+    policy::{self, LobbyPlace, Pass},
 };
 
 const LOGIN_TIME: Duration = Duration::from_secs(600);
@@ -43,14 +42,14 @@ pub struct Connection {
     pub reach: Arc<dyn World>,
     /// An adapter, or in a game the companion pack once someone has asked for it.
     pub bodies: Option<Arc<Peer>>,
-    /// Where the bridge's news go, until the login starts it.
+    /// Where the bridge's news go.
     news: Option<mpsc::Sender<News>>,
     pub voice: Voice,
     pub host: Option<PlayerName>,
     /// The game itself named the host as the player who connected.
     host_owns_socket: bool,
     pub pass: Option<Pass>,
-    pub lobby_place: Option<Arc<LobbyPlace>>,
+    pub lobby_place: Option<LobbyPlace>,
     /// When a player was last told to log in.
     pub reminded: Option<Instant>,
     pub broadcast: Broadcast,
@@ -121,17 +120,26 @@ impl Connection {
         if let Some(line) = early {
             self.handle(line).await;
         }
-        loop {
+        let store = self.games.agent.store.clone();
+        let mut erased = store.erased.subscribe();
+        let reason = loop {
             let deadline = self.pass.as_ref().map_or(Some(login_by), |pass| pass.expires);
+            let credential = self.pass.as_ref().and_then(|pass| pass.credential.clone());
             tokio::select! {
                 line = typed.recv() => self.handle(line?).await,
                 Some(news) = news.recv() => Box::pin(self.handle_news(news)).await,
-                () = sleep_until(deadline.unwrap_or(login_by)), if deadline.is_some() => {
-                    self.expire_login().await;
-                    return None;
+                () = sleep_until(deadline.unwrap_or(login_by)), if deadline.is_some() => break text!("login-expired"),
+                () = store.revocation_of(credential.as_deref().unwrap_or_default()), if credential.is_some() => {
+                    break text!("login-revoked");
                 }
+                // Its data has moved, and more of it would bring the name back.
+                Ok(player) = erased.recv() => if self.world().is_named_after(&player) {
+                    break text!("login-forgotten");
+                },
             }
-        }
+        };
+        self.end_login(reason).await;
+        None
     }
 
     /// Asks the game who connected. Returns a line typed meanwhile, or `None` if the game has left.
@@ -175,7 +183,7 @@ impl Connection {
     /// here, so that their first question need not.
     pub(super) fn settle_in(&mut self) {
         self.go_live();
-        if let Some(news) = self.news.take() {
+        if let Some(news) = self.news.clone() {
             tokio::spawn(
                 self.alive.clone().run_until_cancelled_owned(self.bridge.clone().watch(news)),
             );
@@ -210,10 +218,16 @@ impl Connection {
         });
     }
 
-    async fn handle(&mut self, line: Typed) {
+    async fn handle(&mut self, mut line: Typed) {
+        if let Some(tag) = line.name_tag.take() {
+            line.player = Box::pin(self.wearer_of(&tag)).await.unwrap_or(line.player);
+            if self.bridge.is_stand_in(line.player.as_str()) {
+                return;
+            }
+        }
         if self.bridge.is_stand_in(line.player.as_str()) {
-            if let Some((player, question)) = self.bridge.hear(&line) {
-                self.obey(player, Some(Recognised::question(&question)), "").await;
+            if let Some(news) = self.news.clone().filter(|_| self.pass.is_some()) {
+                self.bridge.hear(&line, news);
             }
         } else if !line.is_whisper
             && !self.bodies.iter().any(|it| lock(&it.roster).is_bot(line.player.as_str()))
@@ -230,6 +244,13 @@ impl Connection {
         }
     }
 
+    /// The one player in the world whose name is a line of this tag.
+    async fn wearer_of(&self, tag: &str) -> Option<PlayerName> {
+        let mut players = timeout(HOST_WAIT, queries::players(&*self.bridge)).await.ok()?.ok()?;
+        players.retain(|player| tag.lines().any(|line| line.trim() == player.as_str()));
+        players.pop().filter(|_| players.is_empty())
+    }
+
     /// A game is asked for the companion pack only once a player wants a companion.
     pub(super) async fn find_bodies(&mut self) -> Result<Arc<Peer>, Text> {
         if self.voice.is_game && self.bodies.as_ref().is_none_or(|it| it.is_gone()) {
@@ -243,6 +264,9 @@ impl Connection {
     async fn handle_news(&mut self, news: News) {
         match news {
             News::Panel(action) => self.handle_panel(action).await,
+            News::Question(player, question) => {
+                self.obey(player, Some(Recognised::question(&question)), "").await
+            }
             News::Notice(notice) => {
                 tracing::info!(world = %self.world(), "{notice}");
                 if let Some(host) = self.host.clone()
@@ -307,7 +331,8 @@ impl Connection {
             caller.session.update(|profile| profile.typed_in = command.language);
             caller = self.caller(player).await.unwrap_or(caller);
         }
-        let response = commands::run(self, &caller, &command).await;
+        let argument = &*games.agent.config.redactor.redact(command.argument);
+        let response = commands::run(self, &caller, &Recognised { argument, ..command }).await;
         self.voice.respond(Some(&caller.asker.seat.player), caller.asker.language, response).await;
     }
 

@@ -8,7 +8,7 @@ use tokio_util::sync::CancellationToken;
 use super::commands;
 use super::{Games, connection::Connection, table::Recognised};
 use crate::{
-    bedrock::{ChatLine, GameLink},
+    bedrock::{GameLink, Speech},
     body::{Body, Bot, Heard, Peer, tag_of},
     model::{WorldId, lock},
     policy::Pass,
@@ -20,7 +20,7 @@ pub struct Elsewhere {
     pub peer: Arc<Peer>,
     /// It ends when the world goes.
     pub heard: mpsc::Receiver<Heard>,
-    pub lines: mpsc::Sender<ChatLine>,
+    pub lines: mpsc::Sender<Speech>,
 }
 
 impl Games {
@@ -29,9 +29,12 @@ impl Games {
         Elsewhere { id, address, peer, mut heard, lines }: Elsewhere,
         shutdown: CancellationToken,
     ) {
-        let mut connection =
-            Connection::new(self.clone(), GameLink::for_chat_alone(lines), address);
-        connection.pass = Some(Pass { expires: None, world: Some(id) });
+        let mut connection = Connection::new(
+            self.clone(),
+            GameLink::for_chat_alone(lines, self.agent.config.redactor.clone()),
+            address,
+        );
+        connection.pass = Some(Pass { world: Some(id), ..Pass::default() });
         connection.reach = Arc::new(Body { peer: peer.clone(), bot: None, master: None });
         (connection.bodies, connection.voice.is_game) = (Some(peer.clone()), false);
         connection.go_live();

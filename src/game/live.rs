@@ -27,6 +27,17 @@ pub struct Live {
 }
 
 impl Live {
+    /// A name is needed only when there are several.
+    pub fn among(all: &[Self], name: Option<&str>) -> Result<Self, Text> {
+        let names = all.iter().take(20).map(|it| it.id.as_str()).collect::<Vec<_>>().join(", ");
+        let mut named = all.iter().filter(|it| name.is_none_or(|name| it.id.is_called(name)));
+        match (named.next(), named.next()) {
+            (Some(only), None) => Ok(only.clone()),
+            _ if all.is_empty() => Err(text!("world-none")),
+            _ => Err(text!("world-which", names = names)),
+        }
+    }
+
     pub fn world(&self) -> Arc<dyn World> {
         self.world.clone()
     }
@@ -97,15 +108,7 @@ impl LiveWorlds {
         all
     }
 
-    /// A name is needed only when there are several.
     pub fn find(&self, name: Option<&str>) -> Result<Live, Text> {
-        let all = self.all();
-        let names = all.iter().take(20).map(|it| it.id.as_str()).collect::<Vec<_>>().join(", ");
-        let mut named = all.iter().filter(|it| name.is_none_or(|name| it.id.is_called(name)));
-        match (named.next(), named.next()) {
-            (Some(only), None) => Ok(only.clone()),
-            _ if all.is_empty() => Err(text!("world-none")),
-            _ => Err(text!("world-which", names = names)),
-        }
+        Live::among(&self.all(), name)
     }
 }

@@ -8,7 +8,7 @@ use tokio::time::Instant;
 use super::commands;
 use super::{Games, connection::Connection, table::Recognised, voice::Response};
 use crate::{
-    model::{Language, PlayerName, Text, fill, text},
+    model::{Language, PlayerName, Text, WorldId, fill, text},
     policy::{Pass, Refusal},
 };
 
@@ -19,13 +19,13 @@ const REMINDER_GAP: Duration = Duration::from_millis(500);
 pub type Arrival = Result<Pass, Option<Refusal>>;
 
 impl Games {
-    pub(super) fn check_address(&self, peer: IpAddr, path: &str) -> Arrival {
+    pub async fn check_address(&self, peer: IpAddr, path: &str) -> Arrival {
         match percent_decode_str(path.trim_matches('/')).decode_utf8_lossy().trim() {
             attempt if self.agent.config.settings.dev_mode => {
-                Ok(self.doorman.wave_through(attempt))
+                self.doorman.wave_through(attempt).await.map_err(Some)
             }
             "" => Err(None),
-            attempt => self.doorman.admit(peer, attempt).map_err(Some),
+            attempt => self.doorman.admit_game(peer, attempt).await.map_err(Some),
         }
     }
 }
@@ -34,6 +34,7 @@ fn explain(refusal: Refusal) -> Text {
     match refusal {
         Refusal::Wrong => text!("login-wrong"),
         Refusal::Wait(wait) => text!("login-wait", seconds = wait.as_secs() + 1),
+        Refusal::Unchecked(reason) => reason,
     }
 }
 
@@ -43,7 +44,7 @@ impl Connection {
             Ok(pass) => self.log_in(pass, None).await,
             Err(refusal) => {
                 for language in self.likely_languages() {
-                    let reason = refusal.map_or(text!("login-needed"), explain);
+                    let reason = refusal.clone().map_or(text!("login-needed"), explain);
                     self.voice.respond(self.host.as_ref(), language, Err(reason)).await;
                 }
             }
@@ -55,7 +56,7 @@ impl Connection {
         let fixed = self.games.agent.config.settings.language.fixed();
         let language = fixed.or(command.language).unwrap_or(self.likely_languages()[0]);
         let response = if command.kind == commands::LOGIN {
-            self.check_password(&player, command.argument)
+            self.check_password(&player, command.argument).await
         } else {
             Err(text!("login-needed"))
         };
@@ -83,21 +84,31 @@ impl Connection {
     }
 
     /// `None` if there is nothing left to prove.
-    fn check_password(&mut self, player: &PlayerName, attempt: &str) -> Result<Option<Pass>, Text> {
+    async fn check_password(
+        &mut self,
+        player: &PlayerName,
+        attempt: &str,
+    ) -> Result<Option<Pass>, Text> {
         match &self.host {
             _ if self.games.agent.config.settings.dev_mode => Ok(None),
             Some(_) if self.pass.is_some() => Ok(None),
             // A guest's guesses are not even looked at, so they cannot lock the host out.
             Some(host) if host != player => Err(text!("login-host-only", host = host)),
             _ if attempt.is_empty() => Err(text!("login-needed")),
-            _ => self.games.doorman.admit(self.peer, attempt).map(Some).map_err(|refusal| {
-                self.reminded.take_if(|_| matches!(refusal, Refusal::Wrong));
-                explain(refusal)
-            }),
+            _ => self.games.doorman.admit_game(self.peer, attempt).await.map(Some).map_err(
+                |refusal| {
+                    self.reminded.take_if(|_| matches!(refusal, Refusal::Wrong));
+                    explain(refusal)
+                },
+            ),
         }
     }
 
-    async fn log_in(&mut self, pass: Pass, language: Option<Language>) {
+    async fn log_in(&mut self, mut pass: Pass, language: Option<Language>) {
+        if let Some(host) = self.host.as_ref().filter(|_| pass.world.is_none()) {
+            pass.world =
+                Some(self.games.agent.store.database.place_of(WorldId::of_host(host)).await);
+        }
         self.pass = Some(pass);
         self.lobby_place = None;
         self.settle_in();
@@ -132,9 +143,9 @@ impl Connection {
         }
     }
 
-    pub(super) async fn expire_login(&mut self) {
+    pub(super) async fn end_login(&mut self, reason: Text) {
         for language in self.likely_languages() {
-            self.voice.respond(self.host.as_ref(), language, Err(text!("login-expired"))).await;
+            self.voice.respond(self.host.as_ref(), language, Err(reason.clone())).await;
         }
     }
 

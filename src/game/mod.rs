@@ -5,7 +5,6 @@ mod commands;
 mod connection;
 mod elsewhere;
 mod live;
-mod lobby;
 mod login;
 mod markdown;
 mod panel;
@@ -29,27 +28,28 @@ use crate::{
     broker::Broker,
     config::Settings,
     model::{Language, Seat, Text, text},
-    policy::Doorman,
+    policy::{Doorman, Lobby},
     store::Profile,
 };
 use connection::Connection;
 pub use elsewhere::Elsewhere;
 pub use live::Live;
 use live::LiveWorlds;
-use lobby::Lobby;
+pub use login::Arrival;
 pub use presenter::{ANSWER, FAILURE};
 pub use table::Table;
 use voice::Response;
 
 /// The largest message from a game that has not proved itself in its address.
 const STRANGER_MESSAGE_BYTES: usize = 256 << 10;
+const MAX_STRANGERS: usize = 128;
 
 /// What all game connections share.
 pub struct Games {
     pub agent: Arc<Agent>,
     pub broker: Arc<Broker>,
     pub live: LiveWorlds,
-    doorman: Doorman,
+    pub doorman: Arc<Doorman>,
     table: Table,
     lobby: Lobby,
 }
@@ -57,9 +57,9 @@ pub struct Games {
 impl Games {
     pub fn new(agent: Arc<Agent>, broker: Arc<Broker>) -> Result<Arc<Self>, Text> {
         Ok(Arc::new(Self {
-            doorman: Doorman::new(agent.config.clone()),
+            doorman: Doorman::new(agent.config.clone(), agent.store.clone()),
             table: Table::new(&agent.config)?,
-            lobby: Lobby::default(),
+            lobby: Lobby::new(MAX_STRANGERS),
             live: LiveWorlds::default(),
             agent,
             broker,
@@ -105,11 +105,10 @@ impl Games {
         self: Arc<Self>,
         stream: impl AsyncRead + AsyncWrite + Unpin + Send + 'static,
         peer: IpAddr,
-        path: &str,
+        arrival: Arrival,
         shutdown: CancellationToken,
     ) {
         let settings = &self.agent.config.settings;
-        let arrival = self.check_address(peer, path);
         let most = settings.websocket.max_size.min(if arrival.is_ok() {
             usize::MAX
         } else {
@@ -120,7 +119,8 @@ impl Games {
             .max_message_size(Some(most))
             .max_frame_size(Some(most));
         let socket = WebSocketStream::from_raw_socket(stream, Role::Server, Some(limits)).await;
-        let (link, typed, driver) = GameLink::new(socket, link_settings(settings));
+        let (link, typed, driver) =
+            GameLink::new(socket, link_settings(settings), self.agent.config.redactor.clone());
         let driver = tokio::spawn(driver);
         Connection::new(self, link, peer).serve(arrival, typed, shutdown).await;
         if let Err(error) = driver.await {

@@ -8,7 +8,7 @@ use crate::{
     agent::template_names,
     bedrock::chat,
     bridge::PanelAction,
-    model::{Message, PlayerName, Role, Text, clip, text},
+    model::{Message, PlayerName, Role, Seat, Text, clip, text},
 };
 
 const HISTORY_TURNS: usize = 5;
@@ -26,7 +26,15 @@ impl Connection {
             "conversation" => Some(Recognised::of(commands::CONVERSATION, &switch)),
             "stop" => Some(Recognised::of(commands::STOP, "")),
             "undo" => Some(Recognised::of(commands::UNDO, "")),
-            "approve" => Some(Recognised::of(commands::TOOL_APPROVE, &text)),
+            "approve" => match self.games.agent.services.approvals.check_tap(self.id, &text) {
+                Ok(()) => Some(Recognised::of(commands::TOOL_APPROVE, &text)),
+                Err(reason) => {
+                    self.games
+                        .tell(&Seat { world: self.world(), player: player.clone() }, reason)
+                        .await;
+                    None
+                }
+            },
             "deny" => Some(Recognised::of(commands::TOOL_DENY, &text)),
             "model" => Some(Recognised::of(commands::SWITCH_MODEL, &text)),
             "template" => Some(Recognised::of(commands::TEMPLATE, &text)),
@@ -53,19 +61,15 @@ impl Connection {
         }
     }
 
-    fn shown(&self, words: &str) -> String {
-        chat::plain(&self.games.agent.config.redactor.redact(words))
-    }
-
     async fn history(&self, caller: &Caller) -> Vec<String> {
         let turns =
             caller.session.history(&caller.session.active().name).await.unwrap_or_default().turns;
         let line = |message: &Message| match message {
             Message::User { .. } => {
-                Some(format!("§f> {}", self.shown(&clip(message.question()?, 100))))
+                Some(format!("§f> {}", chat::plain(&clip(message.question()?, 100))))
             }
             Message::Assistant(reply) if reply.calls.is_empty() => {
-                Some(format!("§a{}", self.shown(&clip(&reply.text, 300))))
+                Some(format!("§a{}", chat::plain(&clip(&reply.text, 300))))
             }
             _ => None,
         };
@@ -79,7 +83,7 @@ impl Connection {
     fn view(&self, caller: &Caller) -> Value {
         let (agent, profile, language) =
             (&self.games.agent, &caller.profile, caller.asker.language);
-        let said = |words: Text| self.shown(&words.render(language));
+        let said = |words: Text| chat::plain(&words.render(language));
         let same = |name: &str| (name.to_owned(), name.to_owned());
 
         let (active, mut conversations) = (caller.session.active(), caller.session.conversations());
@@ -88,7 +92,7 @@ impl Connection {
         conversations.truncate(MAX_CONVERSATIONS);
         conversations.sort_by_key(|it| it.number);
         let conversations = conversations.iter().map(|it| {
-            (self.shown(&format!("{} {}", it.name, it.title)), format!("#{}", it.number))
+            (chat::plain(&format!("{} {}", it.name, it.title)), format!("#{}", it.number))
         });
         let settings = [
             setting("conversation", conversations, &format!("#{}", active.number)),
@@ -119,7 +123,7 @@ impl Connection {
                 .chain(approval.lines);
             json!({"id": approval.id, "text": lines.map(said).collect::<Vec<_>>().join("\n")})
         });
-        let [own, ..] = agent.ledger.tallies(&caller.asker.seat);
+        let [own, ..] = agent.books.ledger.tallies(&caller.asker.seat);
         json!({"language": language, "usage": said(own.line(text!("usage-today"))), "settings": settings, "approval": approval})
     }
 }

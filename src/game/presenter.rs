@@ -151,6 +151,7 @@ impl Presenter {
             Event::End(Ending::Stopped)
             | Event::Reasoning(_)
             | Event::Step { .. }
+            | Event::YesNeeded { .. }
             | Event::Started { .. }
             | Event::Replied { .. } => {}
             Event::End(ending) => {
@@ -189,6 +190,7 @@ impl Presenter {
     }
 
     async fn add_sentence(&mut self, sentence: &str) {
+        // A model's text comes in here, since a piece of the stream may hold half a secret.
         let sentence = self.voice.config.redactor.redact(sentence);
         self.whole_answer.iter_mut().for_each(|it| *it += &sentence);
         // A script gets the model's own characters.
@@ -237,7 +239,7 @@ impl Presenter {
     /// Says something other than the answer.
     async fn say(&self, style: &str, words: &str, weight: Weight) {
         if !words.trim().is_empty() {
-            let words = chat::plain(&self.voice.config.redactor.redact(words.trim()));
+            let words = chat::plain(words.trim());
             self.send(self.own_audience(), format!("{style}{words}"), weight).await;
         }
     }

@@ -100,10 +100,7 @@ impl Voice {
             ),
         };
         let words: Vec<String> = lines.iter().map(|line| line.render(language)).collect();
-        let styled = format!(
-            "{colour}{prefix}{}",
-            chat::plain(&self.config.redactor.redact(&words.join("\n")))
-        );
+        let styled = format!("{colour}{prefix}{}", chat::plain(&words.join("\n")));
         let audience = player.cloned().map_or(Audience::Everyone, Audience::Player);
         self.say(player, audience, styled, weight).await;
     }

@@ -48,17 +48,19 @@ impl Provider {
 
     /// In tokens, for the prompt and the answer together.
     pub fn context_window(&self) -> u32 {
-        self.known_window().unwrap_or(UNKNOWN_WINDOW)
+        let reported = *lock(&self.reported_window);
+        self.endpoint.context_window.or(reported).or(self.listed_window()).unwrap_or(UNKNOWN_WINDOW)
     }
 
-    pub(super) fn known_window(&self) -> Option<u32> {
+    /// By the settings or our own table.
+    pub(super) fn listed_window(&self) -> Option<u32> {
         let name = self.model().rsplit('/').next().unwrap_or_default();
         let listed =
             WINDOWS.iter().find(|(start, _)| name.starts_with(start)).map(|&(_, window)| window);
         // Ollama drops what does not fit its own setting, whatever the model could take.
         let usual =
             if self.endpoint.vendor == Vendor::Ollama { Some(OLLAMA_WINDOW) } else { listed };
-        self.endpoint.context_window.or(*lock(&self.reported_window)).or(usual)
+        self.endpoint.context_window.or(usual)
     }
 
     /// Ollama reports the window of a model once it is loaded, so ask after a request.

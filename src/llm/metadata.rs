@@ -1,12 +1,16 @@
-//! Context windows of models that the built-in table lacks, from `model_metadata.source_url`.
+//! Context windows and prices that the built-in tables lack, from `model_metadata.source_url`.
 
 use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};
+use serde_json::Value;
 
-use super::{Provider, Providers};
+use super::{
+    Provider, Providers,
+    prices::{ListedPrice, fixed_price},
+};
 use crate::{
-    config::{Config, read_json, write_private},
+    config::{Config, Price, read_json, write_private},
     model::{Text, lock, text},
     net,
 };
@@ -24,6 +28,10 @@ struct Cached {
     provider: String,
     model: String,
     context_window: Option<u32>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    price: Option<Price>,
+    #[serde(default)]
+    open_weights: bool,
 }
 
 #[derive(Deserialize)]
@@ -35,7 +43,11 @@ struct Vendor {
 #[derive(Deserialize)]
 struct Listed {
     #[serde(default)]
-    limit: serde_json::Value,
+    limit: Value,
+    #[serde(default)]
+    cost: Value,
+    #[serde(default)]
+    open_weights: Value,
 }
 
 impl Cache {
@@ -46,27 +58,59 @@ impl Cache {
         let window = |it: &Cached| it.context_window.filter(|&tokens| tokens > 0);
         own.and_then(window).or_else(|| others.filter_map(window).min())
     }
+
+    /// Likewise, with the dearest.
+    fn price_of(&self, provider: &Provider) -> Option<ListedPrice> {
+        let own = self.models.get(&format!("{}:{}", provider.endpoint.name, provider.model()));
+        let others =
+            || self.models.values().filter(|it| it.model.eq_ignore_ascii_case(provider.model()));
+        let dearest = || {
+            others()
+                .filter_map(|it| it.price)
+                .max_by(|a, b| (a.input + a.output).total_cmp(&(b.input + b.output)))
+        };
+        let price = own.and_then(|it| it.price).or_else(dearest)?;
+        Some(ListedPrice { price, has_open_weights: others().any(|it| it.open_weights) })
+    }
+
+    fn apply(&self, providers: &[&Provider]) {
+        for provider in providers {
+            if provider.listed_window().is_none() {
+                self.window_of(provider).inspect(|&it| *lock(&provider.reported_window) = Some(it));
+            }
+            self.price_of(provider).inspect(|&it| *lock(&provider.listed_price) = Some(it));
+        }
+    }
 }
 
 impl Providers {
-    /// Reads the cache, and then the source. It does neither if every window is known.
-    pub async fn look_up_windows(&self, config: &Config) -> Result<(), Text> {
-        let settings = &config.settings.model_metadata;
-        let unknown: Vec<_> = self.available().filter(|it| it.known_window().is_none()).collect();
-        if !settings.enabled || unknown.is_empty() {
-            return Ok(());
-        }
-        let apply = |cache: &Cache| {
-            for provider in &unknown {
-                cache
-                    .window_of(provider)
-                    .inspect(|&it| *lock(&provider.reported_window) = Some(it));
-            }
+    /// Those of which the list may know more.
+    fn to_look_up(&self, config: &Config) -> Vec<&Provider> {
+        let is_unknown = |it: &&Provider| {
+            it.listed_window().is_none()
+                || fixed_price(&config.settings, Some(&it.endpoint), it.model()).is_none()
         };
-        let path = config.path(&settings.cache_path);
-        // A damaged cache is replaced below.
-        apply(&read_json(&path).ok().flatten().unwrap_or_default());
-        if !settings.refresh_on_startup {
+        let wanted = self.available().filter(|_| config.settings.model_metadata.enabled);
+        wanted.map(|it| &**it).filter(is_unknown).collect()
+    }
+
+    /// It does nothing if every window and price is known.
+    pub fn read_cached_list(&self, config: &Config) {
+        let unknown = self.to_look_up(config);
+        if !unknown.is_empty() {
+            // A damaged cache is replaced by the next fetch.
+            let cache = read_json(&config.path(&config.settings.model_metadata.cache_path));
+            Cache::apply(&cache.ok().flatten().unwrap_or_default(), &unknown);
+        }
+    }
+
+    pub async fn fetch_list(&self, config: &Config) -> Result<(), Text> {
+        let (settings, unknown) = (&config.settings.model_metadata, self.to_look_up(config));
+        // A server may have named its model only now.
+        if unknown.iter().any(|it| it.endpoint.model.is_none()) {
+            self.read_cached_list(config);
+        }
+        if !settings.refresh_on_startup || unknown.is_empty() {
             return Ok(());
         }
         let failed = |error: &dyn std::error::Error| {
@@ -88,13 +132,24 @@ impl Providers {
             for (model, listed) in vendor.models {
                 let context_window =
                     listed.limit["context"].as_u64().and_then(|it| it.try_into().ok());
+                let price = Price::deserialize(&listed.cost)
+                    .ok()
+                    .filter(|it| it.input >= 0.0 && it.output >= 0.0);
+                let open_weights = listed.open_weights == true;
                 let key = format!("{provider}:{model}");
-                cache
-                    .models
-                    .insert(key, Cached { provider: provider.clone(), model, context_window });
+                cache.models.insert(
+                    key,
+                    Cached {
+                        provider: provider.clone(),
+                        model,
+                        context_window,
+                        price,
+                        open_weights,
+                    },
+                );
             }
         }
-        apply(&cache);
-        write_private(&path, &serde_json::json!(cache).to_string())
+        cache.apply(&unknown);
+        write_private(&config.path(&settings.cache_path), &serde_json::json!(cache).to_string())
     }
 }

@@ -4,8 +4,11 @@ mod api;
 mod chat;
 mod discovery;
 mod error;
+mod masking;
 mod messages;
 mod metadata;
+mod meter;
+mod prices;
 mod responses;
 mod think;
 mod transport;
@@ -24,12 +27,18 @@ use tokio::{
 };
 
 pub use error::{ErrorKind, LlmError};
+pub use masking::mask_reply;
+pub use meter::Payer;
+pub use prices::price_of;
 pub use wire::{Completion, Finish, Request, estimate_tokens};
 
 use crate::{
-    config::{Config, Endpoint},
+    config::{Config, Endpoint, Price, Redactor, Settings},
     model::{Event, Text, lock, text},
 };
+use masking::Masked;
+use meter::{Metered, Progress};
+use prices::ListedPrice;
 use transport::Transport;
 use wire::{Assembly, Call, Quirks};
 
@@ -52,8 +61,12 @@ pub struct Providers {
 
 impl Providers {
     pub fn new(config: &Config) -> Self {
-        let all: Vec<_> =
-            config.endpoints.iter().cloned().map(Provider::new).map(Arc::new).collect();
+        let all: Vec<_> = config
+            .endpoints
+            .iter()
+            .cloned()
+            .map(|it| Arc::new(Provider::new(it, config.redactor.clone())))
+            .collect();
         let default = all.iter().find(|it| it.endpoint.name == config.default_provider);
         Self { default: default.expect("the config names one of its endpoints").clone(), all }
     }
@@ -86,17 +99,21 @@ pub struct Provider {
     listed_model: OnceCell<String>,
     /// What the server itself, or the metadata source, has said of its context window.
     reported_window: Mutex<Option<u32>>,
+    listed_price: Mutex<Option<ListedPrice>>,
     quirks: Mutex<Quirks>,
+    redactor: Redactor,
 }
 
 impl Provider {
-    fn new(endpoint: Endpoint) -> Self {
+    fn new(endpoint: Endpoint, redactor: Redactor) -> Self {
         Self {
             endpoint,
             transport: OnceLock::new(),
             listed_model: OnceCell::new(),
             reported_window: Mutex::default(),
+            listed_price: Mutex::default(),
             quirks: Mutex::default(),
+            redactor,
         }
     }
 
@@ -105,26 +122,53 @@ impl Provider {
         self.endpoint.model.as_ref().or(self.listed_model.get()).map_or("auto", String::as_str)
     }
 
+    /// `None` for a hosted model of which nothing is known.
+    pub fn price(&self, settings: &Settings) -> Option<Price> {
+        price_of(settings, Some(&self.endpoint), self.model(), *lock(&self.listed_price))
+    }
+
     /// Streams one reply to `events`, and tries again where that can help before `deadline`.
     pub async fn complete(
         &self,
         request: Request<'_>,
+        payer: &dyn Payer,
         events: &mpsc::Sender<Event>,
         deadline: Instant,
     ) -> Result<Completion, LlmError> {
+        let masked = Masked::of(&request, &self.redactor);
+        let messages: Vec<_> = masked.iter().flat_map(|it| &it.messages).collect();
+        let request = (masked.as_ref()).map_or(request, |it| Request {
+            system: &it.system,
+            messages: &messages,
+            tools: &it.tools,
+        });
         let mut quirks = *lock(&self.quirks);
         let mut retries = 0;
         loop {
-            let mut assembly = Assembly::default();
-            let error = match self.attempt(request, quirks, &mut assembly, events).await {
+            let assembly = Assembly::default();
+            let mut metered =
+                Metered { provider: self, payer, request, assembly, progress: Progress::Unsent };
+            let error = match self.attempt(quirks, &mut metered, events).await {
                 Ok(origin) => {
                     *lock(&self.quirks) = quirks.lasting();
-                    return Ok(assembly.complete(origin, &request));
+                    let completion =
+                        std::mem::take(&mut metered.assembly).complete(origin, &request);
+                    metered.progress = Progress::Done(completion.usage);
+                    return Ok(completion);
                 }
                 Err(error) => error,
             };
+            if metered.progress == Progress::Sent && metered.assembly.progress == 0 {
+                metered.progress = match error.kind {
+                    ErrorKind::Unreachable => Progress::Unsent,
+                    ErrorKind::Cut | ErrorKind::Stalled | ErrorKind::Runaway => Progress::Sent,
+                    _ => Progress::Refused,
+                };
+            }
+            let may_have_been_read = metered.assembly.may_have_been_read();
+            drop(metered);
             tracing::warn!(provider = self.endpoint.name, kind = ?error.kind, "model request failed: {}", error.detail);
-            if assembly.may_have_been_read() {
+            if may_have_been_read {
                 return Err(LlmError { kind: ErrorKind::Cut, ..error });
             }
             if !quirks.adapt_to(&error) {
@@ -146,18 +190,18 @@ impl Provider {
     pub async fn complete_unheard(
         &self,
         request: Request<'_>,
+        payer: &dyn Payer,
         deadline: Instant,
     ) -> Result<Completion, LlmError> {
         let (nowhere, _) = mpsc::channel(1);
-        self.complete(request, &nowhere, deadline).await
+        self.complete(request, payer, &nowhere, deadline).await
     }
 
     /// Returns the origin with which to tag the reply.
     async fn attempt(
         &self,
-        request: Request<'_>,
         quirks: Quirks,
-        assembly: &mut Assembly,
+        Metered { request, assembly, progress, .. }: &mut Metered<'_>,
         events: &mpsc::Sender<Event>,
     ) -> Result<String, LlmError> {
         let endpoint = &self.endpoint;
@@ -171,13 +215,14 @@ impl Provider {
             model,
             origin: &origin,
             quirks,
-            request: Request { tools, ..request },
+            request: Request { tools, ..*request },
         };
         let (body, mut reader) = (api.encode(&call)?, api.reader(endpoint));
         tracing::debug!(target: RAW_LOG, "to {}: {body}", endpoint.name);
 
         let stalled = || LlmError::new(ErrorKind::Stalled, "no token came in time");
         let mut deadline = Instant::now() + endpoint.first_token_timeout;
+        *progress = Progress::Sent;
         let mut stream =
             timeout_at(deadline, api.open(transport, body)).await.map_err(|_| stalled())??;
         loop {

@@ -203,18 +203,22 @@ impl Assembly {
         Ok(())
     }
 
+    /// Of a reply that was cut. Some APIs have told the input by then, and none the whole output.
+    pub fn usage_so_far(&self, request: &Request<'_>) -> Usage {
+        let told = self.usage.filter(|it| it.input > 0);
+        let usage =
+            told.unwrap_or_else(|| Usage { input: request.estimated_tokens(), ..Usage::default() });
+        Usage { output: usage.output.max(self.progress.div_ceil(3) as u64), ..usage }
+    }
+
     pub fn complete(self, origin: String, request: &Request<'_>) -> Completion {
+        let usage =
+            self.usage.filter(|it| it.total() > 0).unwrap_or_else(|| self.usage_so_far(request));
         let mut reply = Reply {
             text: self.text,
             calls: self.calls,
             replay: self.replay.map(|data| Replay { origin, data }),
         };
-        let estimate = || Usage {
-            input: request.estimated_tokens(),
-            output: self.progress.div_ceil(3) as u64,
-            ..Usage::default()
-        };
-        let usage = self.usage.filter(|it| it.total() > 0).unwrap_or_else(estimate);
         let finish = self.finish.unwrap_or(Finish::Stop);
         if finish != Finish::Stop {
             // Its calls may be incomplete, so none of them runs.

@@ -124,6 +124,11 @@ impl WorldId {
             || self.0.split_once(':').is_some_and(|(_, own)| own.eq_ignore_ascii_case(name))
     }
 
+    /// A host's own, or one that was lent to a friend under their name.
+    pub fn is_named_after(&self, player: &PlayerName) -> bool {
+        self.0.strip_prefix("host:").or(self.name()).is_some_and(|name| player.matches(name))
+    }
+
     /// For a game that does not say who connected.
     pub fn of_connection(connection: ConnectionId) -> Self {
         Self(format!("connection:{}", connection.0))
@@ -141,4 +146,11 @@ impl fmt::Display for WorldId {
 pub struct Seat {
     pub world: WorldId,
     pub player: PlayerName,
+}
+
+impl Seat {
+    /// Pays for the requests of `eval`, `test-provider` and `analyze`.
+    pub fn of_terminal() -> Self {
+        Self { world: WorldId("terminal".into()), player: PlayerName::operator() }
+    }
 }

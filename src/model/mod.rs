@@ -1,5 +1,6 @@
 //! The words that every other module shares. Nothing here does I/O.
 
+mod alias;
 pub mod foreign;
 #[cfg(test)]
 pub mod fuzz;
@@ -15,6 +16,7 @@ mod transcript;
 mod turn;
 mod world;
 
+pub use alias::Alias;
 pub use grid::Grid;
 pub use ids::{ConnectionId, DEV_APP, GAME_APP, PlayerName, Seat, WorldId};
 pub use label::{Intent, Label, Risk};

@@ -13,9 +13,10 @@ pub enum News {
     Asked(Seat),
     Spent {
         seat: Seat,
-        provider: String,
-        model: String,
+        role: Role,
         usage: Usage,
+        cost: f64,
+        unpriced_tokens: u64,
     },
     Role(Seat, Option<Role>),
     Paused(WorldId, bool),

@@ -43,7 +43,12 @@ pub struct Submission {
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub enum Op {
     /// A question for the model. It stays in the conversation that was active when it was asked.
-    Ask { question: String, conversation: String },
+    Ask {
+        question: String,
+        conversation: String,
+        /// The conversation is a companion's own, so the question need not wait for the player's others.
+        is_companions: bool,
+    },
     /// Summarise all but the recent turns now.
     Compact { conversation: String },
     /// A tool call that the player typed, which needs no model.
@@ -82,6 +87,11 @@ pub enum Event {
     Step {
         call: ToolCall,
         error: Option<Text>,
+    },
+    /// The calls with these ids need a yes, or with none, those that run. It is asked for next, unless one stands.
+    YesNeeded {
+        calls: Vec<String>,
+        stands: bool,
     },
     ApprovalWanted(Approval),
     ApprovalEnded(Approval, Decision),

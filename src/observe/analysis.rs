@@ -46,10 +46,11 @@ pub struct ToolFigures {
     pub tool_name: String,
 }
 
-/// The newest records, oldest first.
+/// The newest calls, oldest first.
 pub fn records(config: &Config, most: usize) -> Result<Vec<Value>, Text> {
     let mut records =
         Lines::read(&config.path(&config.settings.agent.runtime_harness.audit_path))?.records;
+    records.retain(|it| it["kind"] != "admin");
     Ok(records.split_off(records.len().saturating_sub(most)))
 }
 

@@ -1,11 +1,12 @@
 //! What an audit record says of a tool call, in the Python server's terms.
 
+use chrono::{SecondsFormat, Utc};
 use serde_json::{Value, json};
 
 use crate::{
     bedrock::syntax,
-    config::{Redactor, names_a_secret},
-    model::{Language, Text, ToolCall, clip},
+    config::names_a_secret,
+    model::{CommandLine, Language, Text, ToolCall, clip},
 };
 
 /// These hold a player's words or a file's text.
@@ -17,8 +18,12 @@ const MAX_ITEMS: usize = 40;
 /// What follows these commands is speech.
 const SPEECH: [&str; 5] = ["say", "me", "tell", "msg", "w"];
 
-pub fn parameters(call: &ToolCall, redactor: &Redactor) -> Value {
-    shortened("", &call.sendable_arguments(), redactor)
+pub fn timestamp() -> String {
+    Utc::now().to_rfc3339_opts(SecondsFormat::Micros, false)
+}
+
+pub fn parameters(call: &ToolCall) -> Value {
+    shortened("", &call.sendable_arguments())
 }
 
 fn without_speech(command: &str) -> Option<String> {
@@ -27,22 +32,19 @@ fn without_speech(command: &str) -> Option<String> {
     SPEECH.contains(&parsed.root.as_str()).then(|| format!("{} …", unspoken.trim()))
 }
 
-fn shortened(name: &str, value: &Value, redactor: &Redactor) -> Value {
+fn shortened(name: &str, value: &Value) -> Value {
     match value {
         Value::String(words) => {
-            let most = if name == "program" { MAX_PROGRAM_CHARACTERS } else { MAX_CHARACTERS };
-            // Masking comes first, since half a secret would not be recognised.
-            let unspoken = without_speech(words).filter(|_| name.starts_with("command"));
-            redactor
-                .redact(unspoken.as_ref().unwrap_or(words))
-                .chars()
-                .take(most)
-                .collect::<String>()
-                .into()
+            let is_command = name.starts_with("command");
+            let most = match name {
+                "program" => MAX_PROGRAM_CHARACTERS,
+                _ if is_command => CommandLine::MAX_BYTES,
+                _ => MAX_CHARACTERS,
+            };
+            let unspoken = without_speech(words).filter(|_| is_command);
+            unspoken.as_ref().unwrap_or(words).chars().take(most).collect::<String>().into()
         }
-        Value::Array(items) => {
-            items.iter().take(MAX_ITEMS).map(|it| shortened(name, it, redactor)).collect()
-        }
+        Value::Array(items) => items.iter().take(MAX_ITEMS).map(|it| shortened(name, it)).collect(),
         Value::Object(fields) => {
             let recorded = fields
                 .iter()
@@ -55,7 +57,7 @@ fn shortened(name: &str, value: &Value, redactor: &Redactor) -> Value {
                         if names_a_secret(name) {
                             json!("[REDACTED]")
                         } else {
-                            shortened(name, it, redactor)
+                            shortened(name, it)
                         },
                     )
                 })

@@ -11,6 +11,7 @@ use std::{
 use serde_json::Value;
 use tokio::sync::oneshot;
 
+use super::archive;
 use crate::model::{Text, text};
 
 /// Past this many unwritten lines, new ones are dropped.
@@ -24,6 +25,8 @@ enum Order {
 pub struct Journal {
     path: PathBuf,
     kept: usize,
+    /// Older lines move to an archive, and are not dropped.
+    is_archived: bool,
     /// The thread starts with the first line.
     writer: OnceLock<mpsc::SyncSender<Order>>,
     first_drop: Once,
@@ -31,13 +34,28 @@ pub struct Journal {
 
 impl Journal {
     pub fn new(path: PathBuf, kept: usize) -> Self {
-        Self { path, kept: kept.max(1), writer: OnceLock::new(), first_drop: Once::new() }
+        Self {
+            path,
+            kept: kept.max(1),
+            is_archived: false,
+            writer: OnceLock::new(),
+            first_drop: Once::new(),
+        }
+    }
+
+    pub fn archived(self) -> Self {
+        Self { is_archived: true, ..self }
     }
 
     pub fn push(&self, line: String) {
         let writer = self.writer.get_or_init(|| {
             let (sender, orders) = mpsc::sync_channel(LINES_BUFFERED);
-            let writer = Writer { path: self.path.clone(), kept: self.kept, lines: None };
+            let writer = Writer {
+                path: self.path.clone(),
+                kept: self.kept,
+                is_archived: self.is_archived,
+                lines: None,
+            };
             std::thread::spawn(move || writer.run(orders));
             sender
         });
@@ -59,6 +77,7 @@ impl Journal {
 struct Writer {
     path: PathBuf,
     kept: usize,
+    is_archived: bool,
     /// How many the file has, unless it must be looked at first.
     lines: Option<usize>,
 }
@@ -97,11 +116,11 @@ impl Writer {
                 bytes.split_inclusive(|&it| it == b'\n').count()
             }
         };
-        File::options()
-            .create(true)
-            .append(true)
-            .open(&self.path)?
-            .write_all((line + "\n").as_bytes())?;
+        let mut file = File::options().create(true).append(true).open(&self.path)?;
+        // `forget` may be rewriting it. Not every file system has locks.
+        let _ = file.lock();
+        file.write_all((line + "\n").as_bytes())?;
+        drop(file);
         // It may grow by a tenth, so that it is seldom rewritten.
         self.lines = Some(if lines >= self.kept.saturating_add(self.kept.div_ceil(10)) {
             self.trim()?
@@ -114,7 +133,10 @@ impl Writer {
     fn trim(&self) -> io::Result<usize> {
         let bytes = fs::read(&self.path)?;
         let lines: Vec<&[u8]> = bytes.split_inclusive(|&it| it == b'\n').collect();
-        let newest = &lines[lines.len().saturating_sub(self.kept)..];
+        let (older, newest) = lines.split_at(lines.len().saturating_sub(self.kept));
+        if self.is_archived {
+            archive::add(&self.path, &older.concat())?;
+        }
         let mut file = tempfile::NamedTempFile::new_in(self.path.with_file_name("."))?;
         file.write_all(&newest.concat())?;
         file.persist(&self.path)?;

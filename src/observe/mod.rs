@@ -1,7 +1,9 @@
 //! What the operator can look at: logs, and the audit, traces and metrics that are read from events.
 
 pub mod analysis;
+mod archive;
 mod audit;
+mod erasure;
 mod journal;
 mod logging;
 mod metrics;
@@ -16,15 +18,17 @@ use std::{
 
 use indexmap::IndexMap;
 use serde::Serialize;
-use serde_json::Value;
+use serde_json::{Value, json};
 
+pub use archive::search_audit;
+pub use erasure::erase_from_logs;
 pub use journal::Lines;
 pub use logging::start_logging;
 pub use recorder::Recorder;
 
 use crate::{
     config::Config,
-    model::{Label, Text, lock},
+    model::{Label, Seat, Text, lock},
 };
 use journal::Journal;
 use metrics::Metrics;
@@ -59,8 +63,9 @@ impl Observer {
     pub fn new(config: Arc<Config>, label_of: fn(&str) -> Label) -> Self {
         let (agent, harness) = (&config.settings.agent, &config.settings.agent.runtime_harness);
         Self {
-            audit: (harness.enabled && harness.audit_enabled)
-                .then(|| Journal::new(config.path(&harness.audit_path), harness.audit_max_records)),
+            audit: (harness.enabled && harness.audit_enabled).then(|| {
+                Journal::new(config.path(&harness.audit_path), harness.audit_max_records).archived()
+            }),
             trace: agent.agent_trace_enabled.then(|| {
                 Journal::new(config.path(&agent.agent_trace_path), agent.agent_trace_max_records)
             }),
@@ -84,6 +89,14 @@ impl Observer {
         }
     }
 
+    /// Records what an admin did that is no tool call, such as a change of role.
+    pub fn note_admin(&self, by: &Seat, action: &str, parameters: Value) {
+        self.write_audit(|| json!({
+            "timestamp": audit::timestamp(), "kind": "admin", "tool_name": action, "status": "success",
+            "player_name": by.player, "world": by.world, "parameters": parameters,
+        }));
+    }
+
     /// Waits until all that was recorded is in its file.
     pub async fn flush(&self) {
         for journal in self.audit.iter().chain(&self.trace) {
@@ -92,7 +105,10 @@ impl Observer {
     }
 
     fn line(&self, record: &impl Serialize) -> String {
-        self.config.redactor.redact(&serde_json::to_string(record).unwrap_or_default()).into_owned()
+        self.config
+            .redactor
+            .redact_json(&serde_json::to_string(record).unwrap_or_default())
+            .into_owned()
     }
 
     fn write_audit(&self, record: impl FnOnce() -> Value) {

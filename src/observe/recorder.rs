@@ -1,6 +1,6 @@
 //! Reads the events of one submission into the audit, the trace and the metrics.
 
-use std::{sync::Arc, time::Instant};
+use std::{collections::HashMap, sync::Arc, time::Instant};
 
 use chrono::{DateTime, SecondsFormat, Utc};
 use indexmap::IndexMap;
@@ -18,6 +18,7 @@ use crate::{
 };
 
 const POLICY_VERSION: &str = concat!("mcbe-agent-", env!("CARGO_PKG_VERSION"));
+const NEXT_STEP: &str = "";
 
 pub struct Recorder {
     observer: Arc<Observer>,
@@ -35,8 +36,10 @@ pub struct Recorder {
     model: Option<String>,
     /// The calls that have no result yet, with when they started.
     calls: IndexMap<String, (ToolCall, Option<Instant>)>,
-    /// Who answered the approval of the call that comes next.
-    decider: Option<PlayerName>,
+    /// The calls that the next answer to an approval is about. With none, it is those that run.
+    awaiting: Vec<String>,
+    /// Who answered for each call, and whether by a standing approval.
+    deciders: HashMap<String, (PlayerName, bool)>,
     is_suspended: bool,
     has_sentence: bool,
     answer: String,
@@ -68,7 +71,7 @@ fn step<'a>(name: &'a str, status: &'a str) -> Step<'a> {
 impl Recorder {
     pub fn new(observer: Arc<Observer>, Submission { asker, op }: &Submission) -> Self {
         let (conversation, question) = match op {
-            Op::Ask { question, conversation } => (
+            Op::Ask { question, conversation, .. } => (
                 Some(conversation.clone()),
                 observer
                     .config
@@ -102,7 +105,8 @@ impl Recorder {
             provider: None,
             model: None,
             calls: IndexMap::new(),
-            decider: None,
+            awaiting: Vec::new(),
+            deciders: HashMap::new(),
             is_suspended: false,
             has_sentence: false,
             answer: String::new(),
@@ -151,13 +155,32 @@ impl Recorder {
             }
             Event::Step { call, error } => {
                 self.propose(call);
+                let decider = self.deciders.remove(NEXT_STEP);
+                self.deciders.extend(decider.map(|it| (call.id.clone(), it)));
                 self.finish_call(&call.id, "", error.as_ref());
+            }
+            Event::YesNeeded { calls, stands } => {
+                self.awaiting = calls.clone();
+                if *stands {
+                    self.note_decider(Some(self.asker.seat.player.clone()), true);
+                }
             }
             Event::ApprovalWanted(approval) => self.suspend(approval),
             Event::ApprovalEnded(approval, decision) => self.resume(approval, *decision),
             Event::End(ending) => self.end(ending),
             _ => {}
         }
+    }
+
+    fn note_decider(&mut self, decider: Option<PlayerName>, is_standing: bool) {
+        let mut ids = std::mem::take(&mut self.awaiting);
+        if ids.is_empty() {
+            let running = self.calls.iter().filter(|(_, (_, started))| started.is_some());
+            // The next command of a script has no id yet.
+            ids = running.map(|(id, _)| id.clone()).chain([NEXT_STEP.to_owned()]).collect();
+        }
+        self.deciders
+            .extend(ids.into_iter().filter_map(|id| Some((id, (decider.clone()?, is_standing)))));
     }
 
     fn hear(&mut self, words: &str) {
@@ -263,7 +286,8 @@ impl Recorder {
             .get_or_create(&vec![("tool", tool.to_owned()), ("outcome", status.to_owned())])
             .inc();
         self.observer.write_audit(|| self.audit_record(&call, started, error));
-        (self.mark, self.decider) = (Instant::now(), None);
+        self.deciders.retain(|it, _| self.calls.contains_key(it));
+        self.mark = Instant::now();
         self.show("model", "");
     }
 
@@ -275,16 +299,26 @@ impl Recorder {
     ) -> Value {
         let Label(intent, risk) = (self.observer.label_of)(&call.name);
         let kind = error.map(audit::error_kind);
-        let status = if error.is_some() { "failure" } else { "success" };
+        let is_unknown = error.is_some_and(|it| {
+            audit::is_outcome_unknown(it) && (started.is_some() || it.key != "stopped")
+        });
+        let status = match kind {
+            None => "success",
+            Some("CANCELLED") => "stopped",
+            Some("DENIED") => "denied",
+            _ if is_unknown => "unknown",
+            _ => "failure",
+        };
+        let (decider, is_standing) = self.deciders.get(&call.id).cloned().unzip();
         let result = json!({
             "success": status, "result_preview": null, "failure_reason": error.map(|it| audit::failure_reason(it, operator_language())),
-            "error_kind": kind, "external_state_unknown": error.is_some_and(|it| audit::is_outcome_unknown(it) && (started.is_some() || it.key != "stopped")).to_string(),
+            "error_kind": kind, "external_state_unknown": is_unknown.to_string(),
         });
         json!({
-            "timestamp": Utc::now().to_rfc3339_opts(SecondsFormat::Micros, false), "tool_name": clip(&call.name, 64), "intent": intent, "risk": risk, "status": status,
+            "timestamp": audit::timestamp(), "tool_name": clip(&call.name, 64), "intent": intent, "risk": risk, "status": status,
             "duration_ms": started.map_or(0, |it| it.elapsed().as_millis()), "run_id": self.trace, "tool_call_id": call.id, "policy_version": POLICY_VERSION,
             "player_name": self.asker.owner().player, "world": self.asker.seat.world, "provider": self.provider, "conversation_id": self.conversation,
-            "connection_id_short": self.asker.connection.to_string(), "parameters": audit::parameters(call, &self.observer.config.redactor), "decided_by": self.decider,"result": result, "error_kind": kind,
+            "connection_id_short": self.asker.connection.to_string(), "parameters": audit::parameters(call), "decided_by": decider, "standing": is_standing == Some(true), "result": result, "error_kind": kind,
         })
     }
 
@@ -323,8 +357,9 @@ impl Recorder {
             Decision::Denied => step("approval.decided", "denied"),
             Decision::Expired => step("approval.expired", "expired"),
         };
-        (self.is_suspended, self.decider) = (false, approval.decider.clone());
-        let attributes = json!({"approval_id": approval.id, "approved": decision == Decision::Approved, "decided_by": self.decider});
+        self.is_suspended = false;
+        self.note_decider(approval.decider.clone(), false);
+        let attributes = json!({"approval_id": approval.id, "approved": decision == Decision::Approved, "decided_by": approval.decider});
         self.write_about_waiting_call(Step { since: Some(self.mark), attributes, ..decided });
         (self.attempt, self.mark) = (Uuid::new_v4(), Instant::now());
         self.write(step("request.resumed", "resumed"));
@@ -372,8 +407,7 @@ impl Recorder {
 
     fn show(&self, stage: &'static str, detail: &str) {
         if let Some(running) = lock(&self.observer.running).get_mut(&self.trace) {
-            (running.stage, running.detail) =
-                (stage, clip(&self.observer.config.redactor.redact(detail), 200).into_owned());
+            (running.stage, running.detail) = (stage, clip(detail, 200).into_owned());
         }
     }
 

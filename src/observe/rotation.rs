@@ -29,6 +29,22 @@ fn append_to(path: &Path) -> io::Result<File> {
     File::options().create(true).append(true).open(path)
 }
 
+/// The files beside it whose names add a date to its own, oldest first.
+pub fn backups_of(path: &Path) -> io::Result<Vec<PathBuf>> {
+    let prefix = format!("{}.", path.file_name().unwrap_or_default().display());
+    let is_backup = |name: &str| {
+        name.strip_prefix(&prefix)
+            .is_some_and(|date| date.starts_with(|c: char| c.is_ascii_digit()))
+    };
+    let folder = fs::read_dir(path.with_file_name("."))?.flatten();
+    let mut backups: Vec<PathBuf> = folder
+        .filter(|it| is_backup(&it.file_name().to_string_lossy()))
+        .map(|it| it.path())
+        .collect();
+    backups.sort();
+    Ok(backups)
+}
+
 impl RotatingFile {
     pub fn open(path: PathBuf, settings: &LogSettings) -> io::Result<Self> {
         path.parent().map(fs::create_dir_all).transpose()?;
@@ -80,16 +96,7 @@ impl RotatingFile {
                 .with_file_name(format!("{prefix}{}", self.last_write.format("%Y-%m-%d_%H-%M-%S"))),
         )?;
 
-        let is_backup = |name: &str| {
-            name.strip_prefix(&prefix)
-                .is_some_and(|date| date.starts_with(|c: char| c.is_ascii_digit()))
-        };
-        let folder = fs::read_dir(self.path.with_file_name("."))?.flatten();
-        let mut backups: Vec<PathBuf> = folder
-            .filter(|it| is_backup(&it.file_name().to_string_lossy()))
-            .map(|it| it.path())
-            .collect();
-        backups.sort();
+        let backups = backups_of(&self.path)?;
         backups
             .iter()
             .rev()

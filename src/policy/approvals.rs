@@ -16,6 +16,10 @@ const MAX_WAITING_EACH: usize = 3;
 const MAX_RATE: usize = 12;
 /// After a request has ended unseen, a bare yes may still be on its way to it, and must not meet another.
 const SWAP_GUARD: Duration = Duration::from_secs(15);
+/// A yes that comes sooner after a request was meant for something else.
+pub const READING_TIME: Duration = Duration::from_millis(500);
+/// A yes that comes sooner after a decision is the same tap or line again.
+pub const REPEAT_GUARD: Duration = Duration::from_secs(1);
 
 /// An admin's yes to their own later requests.
 #[derive(Clone, Debug, PartialEq)]
@@ -34,14 +38,26 @@ struct Desk {
     waiting: Vec<Waiting>,
     standing: Vec<(PlayerName, Standing)>,
     withdrawn_at: Option<Instant>,
+    decided_at: Option<Instant>,
+}
+
+impl Desk {
+    fn has_just_decided(&self) -> bool {
+        self.decided_at.is_some_and(|at| at.elapsed() < REPEAT_GUARD)
+    }
 }
 
 struct Waiting {
     approval: Approval,
+    opened_at: Instant,
     answer: oneshot::Sender<(Decision, PlayerName)>,
 }
 
 impl Waiting {
+    fn is_unread(&self) -> bool {
+        self.opened_at.elapsed() < READING_TIME
+    }
+
     fn was_shown_to(&self, player: &PlayerName) -> bool {
         self.approval.approvers.iter().any(|(approver, _)| approver.matches(player.as_str()))
     }
@@ -70,11 +86,7 @@ impl Ticket<'_> {
 
     fn withdraw(&self) {
         lock(&self.approvals.0).entry(self.connection).and_modify(|desk| {
-            if desk
-                .waiting
-                .extract_if(.., |it| it.approval.id == self.id)
-                .any(|it| !it.was_shown_to(&it.approval.asker))
-            {
+            if desk.waiting.extract_if(.., |it| it.approval.id == self.id).count() > 0 {
                 desk.withdrawn_at = Some(Instant::now());
             }
         });
@@ -105,7 +117,7 @@ impl Approvals {
             approval.id = format!("{:04x}", rand::random::<u16>());
         }
         let (answer, decision) = oneshot::channel();
-        waiting.push(Waiting { approval: approval.clone(), answer });
+        waiting.push(Waiting { approval: approval.clone(), opened_at: Instant::now(), answer });
         Ok(Ticket { approvals: self, connection, id: approval.id.clone(), decision })
     }
 
@@ -129,17 +141,21 @@ impl Approvals {
         };
         let meant: Vec<usize> =
             (0..desk.waiting.len()).filter(|&at| is_meant(&desk.waiting[at])).collect();
+        // Whoever types an id has read it.
         let may_be_swapped = |at: usize| {
+            let follows_another = desk.has_just_decided()
+                || desk.withdrawn_at.is_some_and(|at| at.elapsed() < SWAP_GUARD);
+            let is_anothers = desk.waiting[at].approval.asker != *player;
             id.is_none()
                 && decision == Decision::Approved
-                && desk.waiting[at].approval.asker != *player
-                && desk.withdrawn_at.is_some_and(|at| at.elapsed() < SWAP_GUARD)
+                && (desk.waiting[at].is_unread() || (is_anothers && follows_another))
         };
         match meant[..] {
             [] => Err(id
                 .map_or(text!("approval-none"), |id| text!("approval-unknown", id = clip(id, 20)))),
             [at] if !may_be_swapped(at) => {
-                let Waiting { approval, answer } = desk.waiting.remove(at);
+                let Waiting { approval, answer, .. } = desk.waiting.remove(at);
+                desk.decided_at = Some(Instant::now());
                 if !is_admin || approval.approvers.len() > 1 {
                     desk.withdrawn_at = Some(Instant::now());
                 }
@@ -164,16 +180,36 @@ impl Approvals {
     }
 
     /// Lets an admin's later requests run at once, and approves their oldest, if one waits.
-    pub fn stand(&self, admin: &Asker, standing: Standing) {
+    pub fn stand(&self, admin: &Asker, standing: Standing) -> Result<(), Text> {
         let mut desks = lock(&self.0);
         let desk = desks.entry(admin.connection).or_default();
+        let oldest = desk.waiting.iter().find(|it| it.approval.asker == admin.seat.player);
+        if let Some(unread) = oldest.filter(|it| it.is_unread()) {
+            return Err(text!("approval-replaced", id = unread.approval.id));
+        }
         let entry = (admin.seat.player.clone(), standing);
         if !desk.standing.contains(&entry) {
             desk.standing.push(entry);
         }
         let oldest =
             desk.waiting.extract_if(.., |it| it.approval.asker == admin.seat.player).next();
-        let _ = oldest.map(|it| it.answer.send((Decision::Approved, admin.seat.player.clone())));
+        if let Some(oldest) = oldest {
+            let _ = oldest.answer.send((Decision::Approved, admin.seat.player.clone()));
+            desk.decided_at = Some(Instant::now());
+        }
+        Ok(())
+    }
+
+    /// For a yes by button, which names whatever request is under the finger.
+    pub fn check_tap(&self, connection: ConnectionId, id: &str) -> Result<(), Text> {
+        let is_early = |desk: &Desk| {
+            let mut named = desk.waiting.iter().filter(|it| it.approval.id == id);
+            named.any(|it| it.is_unread() || desk.has_just_decided())
+        };
+        match lock(&self.0).get(&connection).is_some_and(is_early) {
+            true => Err(text!("approval-too-quick")),
+            false => Ok(()),
+        }
     }
 
     /// Whether requests wait for this admin, and none of them is their own.
@@ -217,7 +253,7 @@ impl Approvals {
         let desk = desks.get_mut(&connection).ok_or_else(unknown)?;
         let waiting =
             desk.waiting.extract_if(.., |it| it.approval.id == id).next().ok_or_else(unknown)?;
-        desk.withdrawn_at = Some(Instant::now());
+        (desk.withdrawn_at, desk.decided_at) = (Some(Instant::now()), Some(Instant::now()));
         waiting.answer.send((decision, PlayerName::operator())).map_err(|_| unknown())
     }
 

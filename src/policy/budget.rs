@@ -9,12 +9,16 @@ use chrono::{Local, NaiveDate};
 
 use super::Tally;
 use crate::{
-    config::Config,
-    model::{PlayerName, Seat, Text, WorldId, lock, text},
+    config::{Config, Settings},
+    model::{PlayerName, Role, Seat, Text, WorldId, lock, text},
     store::Database,
 };
 
 const WARNING_SHARE: f64 = 0.8;
+// Parts of a world's or the server's cap. What they leave is always there for its owner.
+const OTHERS_SHARE: f64 = 0.8;
+const GUESTS_SHARE: f64 = 0.5;
+const ONE_GUESTS_SHARE: f64 = 0.125;
 
 pub struct Ledger {
     config: Arc<Config>,
@@ -25,39 +29,97 @@ pub struct Ledger {
 struct Day {
     date: NaiveDate,
     players: HashMap<Seat, Tally>,
-    worlds: HashMap<WorldId, Tally>,
-    server: Tally,
+    worlds: HashMap<WorldId, Shares>,
+    server: Shares,
+    /// Other processes book it, so it is read from the store.
+    terminal: Tally,
     warned: HashSet<(Seat, &'static str)>,
 }
 
+/// The spending under one cap.
+#[derive(Clone, Copy, Default)]
+struct Shares {
+    all: Tally,
+    /// Of all but the admins whose cap it is.
+    others: Tally,
+    guests: Tally,
+}
+
+impl Shares {
+    fn add(&mut self, role: Role, tally: Tally) {
+        self.all += tally;
+        if role < Role::Admin {
+            self.others += tally;
+        }
+        if role < Role::Member {
+            self.guests += tally;
+        }
+    }
+
+    /// The cap as a player of this role meets it, and the parts of it that hold for them.
+    fn caps(&self, whole: Cap, role: Role, own: Tally, measure: fn(Tally) -> f64) -> Vec<Cap> {
+        let part =
+            |part, share, tally| Cap { part: Some((part, share)), spent: measure(tally), ..whole };
+        // Requests under way can take the others past their share, which must not be at the owner's cost.
+        let excess = (measure(self.others) - whole.most * OTHERS_SHARE).max(0.0);
+        let spent = measure(self.all) - if role == Role::Admin { excess } else { 0.0 };
+        let mut caps = vec![Cap { spent, ..whole }];
+        caps.extend((role < Role::Admin).then(|| part("cap-others", OTHERS_SHARE, self.others)));
+        if role < Role::Member {
+            caps.extend([
+                part("cap-guests", GUESTS_SHARE, self.guests),
+                part("cap-guest", ONE_GUESTS_SHARE, own),
+            ]);
+        }
+        caps
+    }
+}
+
+/// The admins of a lent world do not pay for the server.
+fn role_on_server(world: &WorldId, role: Role) -> Role {
+    if Settings::is_lent(world) { role.min(Role::Member) } else { role }
+}
+
 impl Day {
-    fn add(&mut self, world: &WorldId, player: Option<PlayerName>, tally: Tally) {
-        self.server += tally;
-        *self.worlds.entry(world.clone()).or_default() += tally;
+    fn add(&mut self, world: &WorldId, player: Option<PlayerName>, role: Role, tally: Tally) {
+        if *world == Seat::of_terminal().world {
+            return self.terminal += tally;
+        }
+        self.server.add(role_on_server(world, role), tally);
+        self.worlds.entry(world.clone()).or_default().add(role, tally);
         if let Some(player) = player {
             *self.players.entry(Seat { world: world.clone(), player }).or_default() += tally;
         }
     }
 
-    fn tallies(&self, seat: &Seat) -> [Tally; 3] {
-        [self.players.get(seat), self.worlds.get(&seat.world), Some(&self.server)]
-            .map(|it| it.copied().unwrap_or_default())
+    fn shares(&self, seat: &Seat) -> (Tally, Shares, Shares) {
+        let mut server = self.server;
+        server.all += self.terminal;
+        let own = self.players.get(seat).copied().unwrap_or_default();
+        (own, self.worlds.get(&seat.world).copied().unwrap_or_default(), server)
     }
 }
 
+#[derive(Clone, Copy)]
 struct Cap {
     /// The key of its name in the locale.
     name: &'static str,
     setting: &'static str,
-    spent: f64,
     most: f64,
+    /// The key and the share of the part of it that is meant.
+    part: Option<(&'static str, f64)>,
+    spent: f64,
 }
 
 impl Cap {
+    fn room(&self) -> f64 {
+        self.most * self.part.map_or(1.0, |(_, share)| share)
+    }
+
     fn told(&self, message: Text) -> Text {
-        message
-            .with("cap", text!(self.name, most = self.most))
-            .with("setting", text!("verbatim", words = self.setting))
+        let whole = text!(self.name, most = self.most);
+        let cap = self.part.map_or(whole.clone(), |(part, _)| text!(part).with("cap", whole));
+        message.with("cap", cap).with("setting", text!("verbatim", words = self.setting))
     }
 }
 
@@ -71,41 +133,54 @@ impl Ledger {
     pub async fn reload(&self, database: &Database) -> Result<(), Text> {
         let mut day = Day { date: Local::now().date_naive(), ..Day::default() };
         for sum in database.spending_on(day.date).await? {
-            day.add(
-                &WorldId::stored(sum.world.clone()),
-                PlayerName::new(&sum.player),
-                Tally::of_sum(&self.config, &sum),
-            );
+            let (world, player) =
+                (WorldId::stored(sum.world.clone()), PlayerName::new(&sum.player));
+            day.add(&world, player, sum.role(), Tally::of_sum(&sum));
         }
         let mut today = self.today();
         *today = Day { warned: std::mem::take(&mut today.warned), ..day };
         Ok(())
     }
 
+    /// Takes in what `eval` and its like have spent meanwhile.
+    pub async fn catch_up(&self, database: &Database) -> Result<(), Text> {
+        let (date, mut terminal) = (self.today().date, Tally::default());
+        for sum in database.spending_since(date, &Seat::of_terminal()).await? {
+            terminal += Tally::of_sum(&sum);
+        }
+        let mut today = self.today();
+        if today.date == date {
+            today.terminal = terminal;
+        }
+        Ok(())
+    }
+
     /// Whether a model request may be made for this player.
-    pub fn check(&self, seat: &Seat) -> Result<(), Text> {
-        let reached = self.caps(&self.today(), seat).find(|cap| cap.spent >= cap.most);
+    pub fn check(&self, seat: &Seat, role: Role) -> Result<(), Text> {
+        let reached = self.caps(&self.today(), seat, role).find(|cap| cap.spent >= cap.room());
         reached.map_or(Ok(()), |cap| Err(cap.told(text!("budget-spent"))))
     }
 
-    pub fn book(&self, seat: &Seat, tally: Tally) {
-        self.today().add(&seat.world, Some(seat.player.clone()), tally);
+    pub fn book(&self, seat: &Seat, role: Role, tally: Tally) {
+        self.today().add(&seat.world, Some(seat.player.clone()), role, tally);
     }
 
     /// Each player is warned of each cap once a day.
-    pub fn warning(&self, seat: &Seat) -> Option<Text> {
+    pub fn warning(&self, seat: &Seat, role: Role) -> Option<Text> {
         let mut day = self.today();
-        let mut near = self.caps(&day, seat).filter(|cap| cap.spent >= cap.most * WARNING_SHARE);
+        let mut near =
+            self.caps(&day, seat, role).filter(|cap| cap.spent >= cap.room() * WARNING_SHARE);
         let cap = near.find(|cap| day.warned.insert((seat.clone(), cap.name)))?;
         Some(cap.told(text!(
             "budget-warning",
-            percent = (cap.spent / cap.most * 100.0).min(100.0).floor()
+            percent = (cap.spent / cap.room() * 100.0).min(100.0).floor()
         )))
     }
 
     /// Today's spending of the player, of their world and of the server.
     pub fn tallies(&self, seat: &Seat) -> [Tally; 3] {
-        self.today().tallies(seat)
+        let (own, world, server) = self.today().shares(seat);
+        [own, world.all, server.all]
     }
 
     /// Those who spent most come first.
@@ -118,27 +193,26 @@ impl Ledger {
         spenders
     }
 
-    fn caps(&self, day: &Day, seat: &Seat) -> impl Iterator<Item = Cap> + use<> {
-        let (limits, [player, world, server]) = (&self.config.settings.limits, day.tallies(seat));
-        let tokens = |cap: Option<u64>| cap.map(|it| it as f64);
-        let caps = [
-            (
-                "cap-player",
-                "limits.player_tokens_per_day",
-                player.usage.total() as f64,
-                tokens(limits.player_tokens_per_day),
-            ),
-            (
-                "cap-world",
-                "limits.world_tokens_per_day",
-                world.usage.total() as f64,
-                tokens(limits.world_tokens_per_day),
-            ),
-            ("cap-server", "limits.cost_per_day", server.cost, limits.cost_per_day),
-        ];
-        caps.into_iter().filter_map(|(name, setting, spent, most)| {
-            Some(Cap { name, setting, spent, most: most? })
-        })
+    fn caps(&self, day: &Day, seat: &Seat, role: Role) -> impl Iterator<Item = Cap> + use<> {
+        let (limits, (own, world, server)) = (&self.config.settings.limits, day.shares(seat));
+        let tokens = |tally: Tally| tally.usage.total() as f64;
+        let cap = |name, setting, most| Cap { name, setting, most, part: None, spent: tokens(own) };
+        let of_player = limits
+            .player_tokens_per_day
+            .map(|most| vec![cap("cap-player", "limits.player_tokens_per_day", most as f64)]);
+        let of_world = limits.world_tokens_per_day.map(|most| {
+            world.caps(
+                cap("cap-world", "limits.world_tokens_per_day", most as f64),
+                role,
+                own,
+                tokens,
+            )
+        });
+        let of_server = limits.cost_per_day.map(|most| {
+            let role = role_on_server(&seat.world, role);
+            server.caps(cap("cap-server", "limits.cost_per_day", most), role, own, |it| it.cost)
+        });
+        [of_player, of_world, of_server].into_iter().flatten().flatten()
     }
 
     fn today(&self) -> MutexGuard<'_, Day> {
@@ -147,5 +221,39 @@ impl Ledger {
             *day = Day { date, ..Day::default() };
         }
         day
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use serde_json::json;
+
+    use super::*;
+
+    #[test]
+    fn whatever_others_spend_the_host_can_ask() {
+        let ledger = Ledger { config: Config::of(json!({})).into(), day: Mutex::default() };
+        let seat = |world: &str, name: &str| Seat {
+            world: WorldId::stored(world.into()),
+            player: PlayerName::new(name).unwrap(),
+        };
+        let people = [
+            (seat("host:A", "Sam"), Role::Guest),
+            (seat("host:A", "Kim"), Role::Guest),
+            (seat("host:A", "Jo"), Role::Member),
+            (seat("world:lent", "Lee"), Role::Admin),
+            (seat("host:A", "A"), Role::Admin),
+        ];
+        let may_ask_after = |who: usize, cost: f64| {
+            ledger.book(&people[who].0, people[who].1, Tally { cost, ..Tally::default() });
+            people
+                .iter()
+                .map(|(seat, role)| u8::from(ledger.check(seat, *role).is_ok()))
+                .collect::<Vec<_>>()
+        };
+        assert_eq!(may_ask_after(0, 0.7), [0, 1, 1, 1, 1]);
+        assert_eq!(may_ask_after(0, 1.9), [0, 0, 1, 1, 1]);
+        assert_eq!(may_ask_after(3, 90.0), [0, 0, 0, 0, 1]);
+        assert_eq!(may_ask_after(4, 1.01), [0, 0, 0, 0, 0]);
     }
 }

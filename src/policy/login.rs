@@ -1,71 +1,194 @@
-//! Checks what a world offers as its password.
+//! Checks the passwords, keys and tokens of every door, under one throttle.
 
 use std::{
     net::IpAddr,
+    path::Path,
     sync::{Arc, Mutex},
     time::Duration,
 };
 
-use tokio::time::Instant;
+use tokio::time::{Instant, sleep};
+use tokio_util::sync::CancellationToken;
 
-use super::{throttle::Throttle, token};
+use super::{
+    Lobby,
+    throttle::{Throttle, network},
+    token::{self, Audience, Verified},
+};
 use crate::{
-    config::Config,
-    model::{WorldId, lock},
+    config::{Config, Secret},
+    model::{Text, WorldId, lock, text},
+    store::{Credential, Store},
 };
 
-/// A successful login.
+// The kinds of stored credential that are no token.
+pub const WORLD_KEY: &str = "world";
+pub const INSTANCE: &str = "instance";
+
+// A stranger may share the owner's address, behind a tunnel or a proxy. So a throttled address is
+// only slowed down, as far as a secret of that length can bear.
+/// From this length, which is that of the password that we make, a try is looked at after `HOLD`.
+const STRONG_BYTES: usize = 12;
+/// From this length a try is looked at at once.
+const UNGUESSABLE_BYTES: usize = 32;
+const HOLD: Duration = Duration::from_secs(2);
+const MAX_HELD: usize = 64;
+
+/// A game's successful login.
 #[derive(Clone, Debug, Default)]
 pub struct Pass {
     /// A login by token ends with the token.
     pub expires: Option<Instant>,
     /// The world whose own key was given.
     pub world: Option<WorldId>,
+    /// The id of the credential, if it can be revoked.
+    pub credential: Option<String>,
 }
 
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Debug)]
 pub enum Refusal {
     Wrong,
-    /// The attempt was not looked at.
+    /// Too many tries from this address were wrong.
     Wait(Duration),
+    /// The store could not say whether it is still good.
+    Unchecked(Text),
+}
+
+impl From<Text> for Refusal {
+    fn from(reason: Text) -> Self {
+        // The reason names the database, which is nothing for a stranger.
+        tracing::warn!("{reason}");
+        Self::Unchecked(text!("login-unchecked"))
+    }
 }
 
 pub struct Doorman {
-    config: Arc<Config>,
+    pub config: Arc<Config>,
+    pub store: Arc<Store>,
     throttle: Mutex<Throttle>,
+    held: Lobby,
 }
 
 impl Doorman {
-    pub fn new(config: Arc<Config>) -> Self {
-        Self { config, throttle: Mutex::default() }
+    pub fn new(config: Arc<Config>, store: Arc<Store>) -> Arc<Self> {
+        Arc::new(Self { config, store, throttle: Mutex::default(), held: Lobby::new(MAX_HELD) })
     }
 
-    pub fn admit(&self, address: IpAddr, attempt: &str) -> Result<Pass, Refusal> {
-        let (mut throttle, now) = (lock(&self.throttle), Instant::now());
-        if let Some(wait) = throttle.wait(address, now) {
+    /// Has `recognise` look at a secret, when and if the throttle lets it.
+    pub async fn try_secret<T>(
+        &self,
+        address: IpAddr,
+        attempt: &str,
+        recognise: impl FnOnce() -> Option<T>,
+    ) -> Result<T, Refusal> {
+        let wait = lock(&self.throttle).wait(address, Instant::now());
+        if let Some(wait) = wait.filter(|_| attempt.len() < UNGUESSABLE_BYTES)
+            && (attempt.len() < STRONG_BYTES || !self.hold(address).await)
+        {
             return Err(Refusal::Wait(wait));
         }
-        self.recognise(attempt, now).ok_or_else(|| {
-            tracing::warn!(%address, "wrong password");
-            throttle.record_failure(address, now);
-            Refusal::Wrong
+        recognise().ok_or_else(|| {
+            lock(&self.throttle).record_failure(address, Instant::now());
+            wait.map(Refusal::Wait).unwrap_or_else(|| {
+                tracing::warn!(%address, "wrong password or token");
+                Refusal::Wrong
+            })
         })
     }
 
-    /// With no login needed, a key still says which world this is.
-    pub fn wave_through(&self, attempt: &str) -> Pass {
-        Pass { world: self.config.world_with_key(attempt), expires: None }
+    /// Whether the try kept its place until its time.
+    async fn hold(&self, address: IpAddr) -> bool {
+        let pushed_out = CancellationToken::new();
+        let _place = self.held.enter(address, pushed_out.clone());
+        pushed_out.run_until_cancelled(sleep(HOLD)).await.is_some()
     }
 
-    fn recognise(&self, attempt: &str, now: Instant) -> Option<Pass> {
+    pub async fn admit_game(&self, address: IpAddr, attempt: &str) -> Result<Pass, Refusal> {
+        if let Some(pass) = self.invited(attempt).await? {
+            return Ok(pass);
+        }
+        let pass = self.try_secret(address, attempt, || self.recognise_game(attempt)).await?;
+        self.require_unrevoked(pass.credential.as_deref()).await.map(|()| pass)
+    }
+
+    /// With no login needed, a key still says which world this is.
+    pub async fn wave_through(&self, attempt: &str) -> Result<Pass, Refusal> {
+        let configured = || Pass { world: self.config.world_with_key(attempt), ..Pass::default() };
+        Ok(self.invited(attempt).await?.unwrap_or_else(configured))
+    }
+
+    /// Such a key is too long to be guessed, so it needs no throttle.
+    async fn invited(&self, attempt: &str) -> Result<Option<Pass>, Text> {
+        if !Secret::is_world_key(attempt) {
+            return Ok(None);
+        }
+        let found = self.store.database.credential(&Secret::fingerprint(attempt)).await?;
+        Ok(found.filter(|it| it.kind == WORLD_KEY && it.is_in_force()).map(|it| Pass {
+            expires: None,
+            world: Some(WorldId::stored(it.subject)),
+            credential: Some(it.id),
+        }))
+    }
+
+    fn recognise_game(&self, attempt: &str) -> Option<Pass> {
         if let world @ Some(_) = self.config.world_with_key(attempt) {
-            return Some(Pass { world, expires: None });
+            return Some(Pass { world, ..Pass::default() });
         }
         let auth = &self.config.settings.auth;
         if auth.default_password.as_ref().is_some_and(|password| password.matches(attempt)) {
             return Some(Pass::default());
         }
-        token::verify(auth, token::Audience::Game, attempt)
-            .map(|it| Pass { expires: Some(now + it.left), world: None })
+        let Verified { left, id, .. } = token::verify(auth, Audience::Game, attempt)?;
+        Some(Pass { expires: Some(Instant::now() + left), world: None, credential: Some(id) })
+    }
+
+    /// `None` for `API_TOKEN` itself.
+    pub async fn admit_caller(
+        &self,
+        address: IpAddr,
+        attempt: &str,
+    ) -> Result<Option<Verified>, Refusal> {
+        let auth = &self.config.settings.auth;
+        let recognise = || match self.is_api_token(attempt) {
+            true => Some(None),
+            false => token::verify(auth, Audience::Api, attempt).map(Some),
+        };
+        let token = self.try_secret(address, attempt, recognise).await?;
+        self.require_unrevoked(token.as_ref().map(|it| &*it.id)).await.map(|()| token)
+    }
+
+    /// Only `API_TOKEN` will do.
+    pub async fn admit_operator(&self, address: IpAddr, attempt: &str) -> Result<(), Refusal> {
+        self.try_secret(address, attempt, || self.is_api_token(attempt).then_some(())).await
+    }
+
+    fn is_api_token(&self, attempt: &str) -> bool {
+        let own = self.config.settings.auth.api_token.as_ref();
+        own.is_some_and(|it| !it.is_well_known() && it.matches(attempt))
+    }
+
+    pub async fn require_unrevoked(&self, id: Option<&str>) -> Result<(), Refusal> {
+        match id {
+            Some(id) if self.store.is_revoked(id).await? => Err(Refusal::Wrong),
+            _ => Ok(()),
+        }
+    }
+
+    /// An adapter's instance belongs to the first that claims it: to its own file of tokens, or with
+    /// the shared token to its address. Returns the binding that is in the way, if one is.
+    pub async fn bind_instance(
+        &self,
+        world: &WorldId,
+        file: Option<&Path>,
+        address: IpAddr,
+    ) -> Result<Option<Credential>, Text> {
+        let detail =
+            file.map_or_else(|| network(address).to_string(), |it| it.display().to_string());
+        let (database, id) = (&self.store.database, Secret::fingerprint(world.as_str()));
+        let claim = Credential { detail, ..Credential::new(id, INSTANCE, world.as_str(), None) };
+        if database.credential(&claim.id).await?.is_none() {
+            database.put_credential(&claim).await?;
+        }
+        Ok(database.credential(&claim.id).await?.filter(|it| it.detail != claim.detail))
     }
 }

@@ -3,18 +3,20 @@
 mod approvals;
 mod budget;
 mod gate;
+mod lobby;
 mod login;
-mod prices;
 mod rate;
 mod reach;
 mod roles;
+mod tally;
 mod throttle;
 pub mod token;
 
-pub use approvals::{Approvals, Standing};
+pub use approvals::{Approvals, READING_TIME, REPEAT_GUARD, Standing};
 pub use budget::Ledger;
 pub use gate::{Effect, Gate, Verdict};
-pub use login::{Doorman, Pass, Refusal};
-pub use prices::{PRICES_DATE, Tally};
+pub use lobby::{Lobby, LobbyPlace};
+pub use login::{Doorman, INSTANCE, Pass, Refusal, WORLD_KEY};
 pub use rate::Rate;
 pub use roles::{admins, role_of};
+pub use tally::{CAUTIOUS_PRICE, Tally, rates};

@@ -2,7 +2,7 @@
 
 use std::{
     collections::HashMap,
-    net::{IpAddr, Ipv6Addr},
+    net::{IpAddr, Ipv4Addr, Ipv6Addr},
     time::Duration,
 };
 
@@ -31,18 +31,20 @@ impl Throttle {
     pub fn record_failure(&mut self, address: IpAddr, now: Instant) {
         self.failures.retain(|_, &mut (_, last)| last + FORGET_AFTER > now);
         if self.failures.len() >= MAX_ADDRESSES
+            && !self.failures.contains_key(&network(address))
             && let Some((&mildest, _)) = self.failures.iter().min_by_key(|(_, record)| **record)
         {
             self.failures.remove(&mildest);
         }
         let record = self.failures.entry(network(address)).or_insert((0, now));
-        *record = (record.0 + 1, now);
+        *record = (record.0.saturating_add(1), now);
     }
 }
 
 /// One IPv6 customer holds a whole /64.
-fn network(address: IpAddr) -> IpAddr {
+pub fn network(address: IpAddr) -> IpAddr {
     match address.to_canonical() {
+        IpAddr::V6(Ipv6Addr::LOCALHOST) => Ipv4Addr::LOCALHOST.into(),
         IpAddr::V6(address) => Ipv6Addr::from_bits(address.to_bits() >> 64 << 64).into(),
         address => address,
     }

@@ -9,7 +9,8 @@ use serde::{Deserialize, Serialize};
 
 use crate::{
     config::{AuthSettings, JwtAlgorithm, Secret},
-    model::{Text, text},
+    model::{DEV_APP, Text, text},
+    store::{Credential, Database},
 };
 
 /// A token names where it works, and works nowhere else.
@@ -18,30 +19,66 @@ pub enum Audience {
     Game,
     Api,
     Dashboard,
+    /// The page of `trace serve`.
+    Traces,
 }
 
 impl Audience {
-    fn name(self) -> &'static str {
+    pub fn name(self) -> &'static str {
         match self {
             Self::Game => "game",
             Self::Api => "api",
             Self::Dashboard => "dashboard",
+            Self::Traces => "traces",
         }
     }
 }
 
-pub struct Verified {
-    pub left: Duration,
-    /// The one user whom it is good for.
+/// Whom a token for the API is good for, and what it reaches beside their own sessions.
+#[derive(Clone, Default, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Grant {
+    #[serde(rename = "sub", skip_serializing_if = "Option::is_none")]
     pub user: Option<String>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub worlds: Vec<String>,
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub workspace: bool,
+}
+
+pub struct Verified {
+    pub id: String,
+    pub left: Duration,
+    pub grant: Grant,
+}
+
+impl Verified {
+    /// What is stored to list or to revoke it.
+    pub fn credential(&self, audience: Audience) -> Credential {
+        let Grant { user, worlds, workspace } = &self.grant;
+        let reach: Vec<&str> =
+            worlds.iter().map(String::as_str).chain(workspace.then_some(DEV_APP)).collect();
+        // The record of a revocation must outlast the token, whose clock counts whole seconds.
+        let lifetime = Some(self.left + Duration::from_secs(1));
+        let own = Credential::new(
+            self.id.clone(),
+            audience.name(),
+            user.as_deref().unwrap_or_default(),
+            lifetime,
+        );
+        Credential { detail: reach.join(", "), ..own }
+    }
 }
 
 #[derive(Serialize, Deserialize)]
 struct Claims {
     aud: String,
     exp: u64,
-    #[serde(default, skip_serializing_if = "Option::is_none")]
-    sub: Option<String>,
+    /// It keeps two tokens of one second apart.
+    #[serde(default)]
+    jti: String,
+    #[serde(flatten)]
+    grant: Grant,
 }
 
 /// Anyone could forge a token under a well-known key, so such a key counts as none.
@@ -57,27 +94,49 @@ fn signing(auth: &AuthSettings) -> Option<(Algorithm, &[u8])> {
         .map(|key| (algorithm, key.expose().as_bytes()))
 }
 
-/// The configured key, or if that is no good, one that lasts as long as the process.
-pub fn with_a_key(auth: &AuthSettings) -> AuthSettings {
-    let key = signing(auth).and(auth.jwt_secret.clone());
-
+/// The key of cookies, which a new `API_TOKEN` changes too. If `SECRET_KEY` is no good, it lasts as long as the process.
+pub fn for_cookies(auth: &AuthSettings) -> AuthSettings {
+    let key = signing(auth).and(auth.jwt_secret.clone()).unwrap_or_else(Secret::new_key);
     AuthSettings {
-        jwt_secret: Some(key.unwrap_or_else(Secret::new_key)),
+        jwt_secret: Some(Secret::new(&bound_to_api_token(auth, key.expose()))),
         jwt_algorithm: auth.jwt_algorithm,
         ..AuthSettings::default()
     }
 }
 
+const LINK_LIFETIME: Duration = Duration::from_secs(86_400);
+
+fn bound_to_api_token(auth: &AuthSettings, words: &str) -> String {
+    Secret::fingerprint(&format!("{words}\n{}", auth.api_token.as_ref().map_or("", Secret::expose)))
+}
+
+/// The id under which the code of a login link is stored.
+pub fn link_id(auth: &AuthSettings, audience: Audience, code: &str) -> String {
+    bound_to_api_token(auth, &format!("{} {code}", audience.name()))
+}
+
+/// The code of a link that logs in once.
+pub async fn new_link(
+    auth: &AuthSettings,
+    audience: Audience,
+    database: &Database,
+) -> Result<String, Text> {
+    let code = format!("{:032x}", rand::random::<u128>());
+    let link = Credential::new(link_id(auth, audience, &code), "link", "", Some(LINK_LIFETIME));
+    database.put_credential(&link).await.map(|()| code)
+}
+
 pub fn issue(
     auth: &AuthSettings,
     audience: Audience,
-    user: Option<String>,
+    grant: Grant,
     lifetime: Duration,
 ) -> Result<String, Text> {
     let (algorithm, key) = signing(auth).ok_or_else(|| text!("token-no-key"))?;
     let claims = Claims {
         aud: audience.name().into(),
-        sub: user,
+        grant,
+        jti: format!("{:08x}", rand::random::<u32>()),
         exp: get_current_timestamp() + lifetime.as_secs(),
     };
     EncodingKey::from_secret(key)
@@ -94,7 +153,9 @@ pub fn verify(auth: &AuthSettings, audience: Audience, token: &str) -> Option<Ve
     let claims: Claims =
         jsonwebtoken::decode(token, &DecodingKey::from_secret(key).ok()?, &validation).ok()?.claims;
     let left = claims.exp.checked_sub(get_current_timestamp()).filter(|&left| left > 0)?;
-    Some(Verified { left: Duration::from_secs(left.min(u32::MAX.into())), user: claims.sub })
+    // What is signed has one spelling, and a signature may have several.
+    let id = Secret::fingerprint(token.rsplit_once('.')?.0);
+    Some(Verified { id, left: Duration::from_secs(left.min(u32::MAX.into())), grant: claims.grant })
 }
 
 #[cfg(test)]
@@ -106,7 +167,12 @@ mod tests {
     }
 
     fn forged(key: &str, audience: &str) -> String {
-        let claims = Claims { sub: None, aud: audience.into(), exp: get_current_timestamp() + 60 };
+        let claims = Claims {
+            grant: Grant::default(),
+            jti: String::new(),
+            aud: audience.into(),
+            exp: get_current_timestamp() + 60,
+        };
         jsonwebtoken::encode(
             &Header::default(),
             &claims,
@@ -122,7 +188,7 @@ mod tests {
             verify(
                 &ours,
                 Audience::Game,
-                &issue(&ours, Audience::Game, None, Duration::from_secs(60)).unwrap()
+                &issue(&ours, Audience::Game, Grant::default(), Duration::from_secs(60)).unwrap()
             )
             .is_some()
         );
@@ -130,7 +196,7 @@ mod tests {
             verify(
                 &ours,
                 Audience::Game,
-                &issue(&ours, Audience::Game, None, Duration::ZERO).unwrap()
+                &issue(&ours, Audience::Game, Grant::default(), Duration::ZERO).unwrap()
             )
             .is_none()
         );
@@ -141,10 +207,15 @@ mod tests {
     #[test]
     fn the_template_key_neither_signs_nor_verifies() {
         let template = "change-me-in-production";
-        assert!(issue(&auth(template), Audience::Game, None, Duration::from_secs(60)).is_err());
+        assert!(
+            issue(&auth(template), Audience::Game, Grant::default(), Duration::from_secs(60))
+                .is_err()
+        );
         assert!(verify(&auth(template), Audience::Game, &forged(template, "game")).is_none());
-        let replaced = with_a_key(&auth(template));
-        assert!(issue(&replaced, Audience::Game, None, Duration::from_secs(60)).is_ok());
+        let replaced = for_cookies(&auth(template));
+        assert!(
+            issue(&replaced, Audience::Game, Grant::default(), Duration::from_secs(60)).is_ok()
+        );
         assert!(verify(&replaced, Audience::Game, &forged(template, "game")).is_none());
     }
 }

@@ -1,5 +1,9 @@
 //! The sessions of the HTTP apps: their state, and the log of all that happened in them.
 
+use futures_util::{
+    StreamExt, TryStreamExt,
+    stream::{self, BoxStream},
+};
 use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value};
 
@@ -10,6 +14,7 @@ pub type State = Map<String, Value>;
 
 /// Postgres limits the size of a key.
 const MAX_NAME_BYTES: usize = 1024;
+const PAGE: i64 = 32;
 
 pub fn check_state(state: &State) -> Result<(), Text> {
     match state.keys().any(|name| name.len() > MAX_NAME_BYTES) {
@@ -92,16 +97,22 @@ impl Database {
     ) -> Result<Vec<WholeAppSession>, Text> {
         let mut whole = Vec::new();
         for AppSession { id, .. } in self.rows(sql::app_sessions(seat)).await? {
-            let (state, events) =
-                (self.app_state(seat, &id).await?, self.entries(seat, &id).await?);
+            let state = self.app_state(seat, &id).await?;
+            let events = self.entries(seat.clone(), id.clone()).try_concat().await?;
             whole.push(WholeAppSession { id, state, events });
         }
         Ok(whole)
     }
 
-    async fn entries(&self, seat: &Seat, id: &str) -> Result<Vec<Entry>, Text> {
-        let rows: Vec<(String,)> = self.rows(sql::app_entries(seat, id)).await?;
-        rows.iter().map(|(json,)| self.parse(json)).collect()
+    fn entries(&self, seat: Seat, id: String) -> BoxStream<'static, Result<Vec<Entry>, Text>> {
+        let next_page = async |(database, seat, id, after): (Self, Seat, String, i64)| {
+            let rows: Vec<(String,)> =
+                database.rows(sql::app_entries(&seat, &id, after, PAGE)).await?;
+            let page: Vec<Entry> =
+                rows.iter().map(|(json,)| database.parse(json)).collect::<Result<_, _>>()?;
+            Ok(page.last().map(|it| it.at).map(|last| (page, (database, seat, id, last))))
+        };
+        stream::try_unfold((self.clone(), seat, id, i64::MIN), next_page).boxed()
     }
 
     async fn app_state(&self, seat: &Seat, id: &str) -> Result<State, Text> {
@@ -128,8 +139,9 @@ impl Session {
             .await
     }
 
-    pub async fn entries(&self, id: &str) -> Result<Vec<Entry>, Text> {
-        self.database.entries(&self.seat, id).await
+    /// A few at a time, so that a long session takes no more memory than a short one.
+    pub fn entries(&self, id: &str) -> BoxStream<'static, Result<Vec<Entry>, Text>> {
+        self.database.entries(self.seat.clone(), id.to_owned())
     }
 
     /// The session's own, with what the user's sessions and the whole app share.

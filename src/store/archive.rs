@@ -1,16 +1,14 @@
-//! All of a player's data at once: to export it, or to erase it.
+//! All of a player's data at once, to export it.
 
 use std::collections::BTreeMap;
 
-use chrono::{Local, NaiveDate};
 use serde::Serialize;
 
 use super::{
-    Database, SWEEP_INTERVAL,
+    Database,
     apps::WholeAppSession,
-    database::Pool,
-    records::{Conversation, History, Memory, Profile, Save, Spending, SpendingSum, Turn, stamp},
-    sql, sqlite,
+    records::{Conversation, History, Memory, Profile, Save, Spending, Turn},
+    sql,
 };
 use crate::model::{PlayerName, Seat, Text, WorldId};
 
@@ -52,18 +50,6 @@ impl Database {
         Ok(self.rows(sql::seats()).await?.into_iter().filter_map(seat).collect())
     }
 
-    /// A day is the server's own, from midnight to midnight.
-    pub async fn spending_on(&self, day: NaiveDate) -> Result<Vec<SpendingSum>, Text> {
-        let start = |day: NaiveDate| {
-            // Where summer time begins at midnight, the day begins at one.
-            let hours = (0..24).filter_map(|hour| {
-                day.and_hms_opt(hour, 0, 0)?.and_local_timezone(Local).earliest()
-            });
-            hours.map(|it| it.timestamp_micros()).next().unwrap_or_default()
-        };
-        self.rows(sql::spending_between(start(day), day.succ_opt().map_or(i64::MAX, start))).await
-    }
-
     pub async fn archive(&self, seat: Seat) -> Result<SeatArchive, Text> {
         let (mut conversations, mut saves) = (Vec::new(), Vec::new());
         for about in self.rows::<Conversation>(sql::conversations(&seat)).await? {
@@ -84,21 +70,5 @@ impl Database {
             saves,
             seat,
         })
-    }
-
-    /// Removes a player from every world, and from the memory of any server that runs.
-    pub async fn erase(&self, player: &PlayerName) -> Result<(), Text> {
-        const MINUTE: i64 = 60_000_000;
-        let name = player.as_str();
-        let erase_and = |last| sql::erase(name).into_iter().chain([last]).collect::<Vec<_>>();
-        self.write(&erase_and(sql::put_erasure(name, stamp() + MINUTE))).await?;
-        // A server may write once more before it notices.
-        tokio::time::sleep(SWEEP_INTERVAL * 3).await;
-        self.write(&erase_and(sql::delete_erasure(name))).await?;
-        match &self.pool {
-            Pool::Sqlite(pool) => sqlite::scrub(pool, &self.place).await,
-            #[cfg(feature = "postgres")]
-            Pool::Postgres(_) => Ok(()),
-        }
     }
 }

@@ -54,12 +54,12 @@ impl Session {
             ));
         }
         self.write_through(vec![sql::put_blueprint(&self.seat, &name, &program)]);
-        self.writer.flush().await
+        self.confirm().await
     }
 
     pub async fn delete_blueprint(&self, name: &str) -> Result<(), Text> {
         self.blueprint(name).await?;
         self.write_through(vec![sql::delete_blueprint(&self.seat, &name.to_lowercase())]);
-        Ok(())
+        self.confirm().await
     }
 }

@@ -17,13 +17,14 @@ use crate::{
 };
 
 /// All but `erasures`, whose rows last for seconds.
-pub(super) const TABLES: [&str; 14] = [
+pub(super) const TABLES: [&str; 15] = [
     "app_entries",
     "app_sessions",
     "app_state",
     "blueprints",
     "builds",
     "conversations",
+    "credentials",
     "memories",
     "paused_worlds",
     "profiles",

@@ -4,19 +4,18 @@ use std::ops::RangeInclusive;
 
 use super::{
     Session,
-    recall::{self, Indexed},
     records::{Memory, stamp},
     sql,
 };
 use crate::model::{Text, clip, text};
 
-const MAX_MEMORIES: usize = 1000;
+pub const MAX_MEMORIES: usize = 1000;
 const MAX_FACT_CHARACTERS: usize = 300;
-const FILED_CHARACTERS: usize = 400;
+pub const FILED_CHARACTERS: usize = 400;
 
 impl Session {
     pub fn memories(&self) -> Vec<Memory> {
-        self.state().memories.iter().map(|it| it.memory.clone()).collect()
+        self.state().memories.all().to_vec()
     }
 
     /// A fact that is already known is not stored again.
@@ -30,16 +29,16 @@ impl Session {
 
     fn keep(&self, fact: String) -> Result<(), Text> {
         let mut state = self.state();
-        if state.memories.iter().any(|it| it.memory.fact.eq_ignore_ascii_case(&fact)) {
+        if state.memories.all().iter().any(|it| it.fact.eq_ignore_ascii_case(&fact)) {
             return Ok(());
         }
-        if state.memories.len() >= MAX_MEMORIES {
+        if state.memories.all().len() >= MAX_MEMORIES {
             return Err(text!("memory-limit", most = MAX_MEMORIES));
         }
-        let number = state.memories.last().map_or(1, |it| it.memory.number + 1);
+        let number = state.memories.all().last().map_or(1, |it| it.number + 1);
         let memory = Memory { number, at: stamp(), fact };
         self.write(&mut state, vec![sql::put_memory(&self.seat, &memory)]);
-        state.memories.push(Indexed::new(memory));
+        state.memories.push(memory);
         Ok(())
     }
 
@@ -55,7 +54,7 @@ impl Session {
             part(answer, FILED_CHARACTERS)
         );
         let oldest =
-            self.state().memories.iter().rev().nth(MAX_MEMORIES - 1).map(|it| it.memory.number);
+            self.state().memories.all().iter().rev().nth(MAX_MEMORIES - 1).map(|it| it.number);
         oldest.map(|number| self.forget(0..=number));
         let _ = self.keep(fact);
     }
@@ -63,7 +62,7 @@ impl Session {
     /// Returns how many there were.
     pub fn forget(&self, numbers: RangeInclusive<i64>) -> usize {
         let mut state = self.state();
-        let count = state.memories.extract_if(.., |it| numbers.contains(&it.memory.number)).count();
+        let count = state.memories.remove(&numbers);
         self.write(
             &mut state,
             vec![sql::delete_memories(&self.seat, *numbers.start(), *numbers.end())],
@@ -73,6 +72,6 @@ impl Session {
 
     /// The memories that bear on a question, best first.
     pub fn recall(&self, question: &str, most: usize) -> Vec<Memory> {
-        recall::search(&self.state().memories, question).take(most).cloned().collect()
+        self.state().memories.search(question).take(most).cloned().collect()
     }
 }

@@ -6,28 +6,32 @@ mod blueprints;
 mod builds;
 mod conversations;
 mod copy;
+mod credentials;
 mod database;
+mod erasure;
 mod memories;
 #[cfg(feature = "postgres")]
 mod postgres;
 pub mod python;
 mod recall;
 mod records;
+mod reserve;
 mod roles;
 mod saves;
 mod session;
+mod spending;
 mod sql;
 mod sqlite;
 mod writer;
 
 use std::{
-    collections::HashMap,
+    collections::{HashMap, HashSet},
     sync::{Arc, Mutex, Weak},
     time::Duration,
 };
 
 use tokio::{
-    sync::OnceCell,
+    sync::{OnceCell, broadcast, watch},
     time::{Instant, timeout},
 };
 
@@ -35,7 +39,9 @@ pub use apps::{AppSession, Entry, Happened, State, check_state};
 pub use archive::SeatArchive;
 pub use builds::Build;
 pub use conversations::DEFAULT_CONVERSATION;
+pub use credentials::Credential;
 pub use database::Database;
+pub use memories::{FILED_CHARACTERS, MAX_MEMORIES};
 pub use records::{
     Conversation, History, Profile, Save, Skill, Spending, SpendingSum, Turn, local_time, stamp,
 };
@@ -44,7 +50,7 @@ pub use session::Session;
 
 use crate::{
     config::{Config, LanguageSetting},
-    model::{Herald, Language, Seat, Text, WorldId, lock, text},
+    model::{Herald, Language, PlayerName, Seat, Text, WorldId, lock, text},
 };
 use writer::Writer;
 
@@ -63,6 +69,10 @@ pub struct Store {
     writer: Writer,
     sessions: Mutex<HashMap<Seat, Cached>>,
     journals: Mutex<HashMap<WorldId, builds::Journal>>,
+    /// The ids of the credentials that this process has seen revoked.
+    revoked: watch::Sender<HashSet<String>>,
+    /// Tells the games of each player whom `forget` is removing.
+    pub erased: broadcast::Sender<PlayerName>,
 }
 
 struct Cached {
@@ -92,6 +102,8 @@ impl Store {
             writer,
             sessions: Mutex::default(),
             journals: Mutex::default(),
+            revoked: watch::Sender::default(),
+            erased: broadcast::Sender::new(16),
         });
         tokio::spawn(Self::keep_sweeping(Arc::downgrade(&store)));
         Ok(store)
@@ -140,12 +152,19 @@ impl Store {
         self.writer.flush().await
     }
 
-    /// Leaves the database as one file, which is safe to copy.
-    pub async fn close(&self) {
-        if let Err(reason) = self.flush().await {
-            tracing::error!("{reason}");
+    /// Why changes cannot be written just now, if so.
+    pub fn failure(&self) -> Option<Text> {
+        self.writer.failure()
+    }
+
+    /// Leaves the database as one file, which is safe to copy. It fails if a change is lost.
+    pub async fn close(&self) -> Result<(), Text> {
+        if self.flush().await.is_err() {
+            self.database.release_reserve();
         }
+        let outcome = self.writer.finish().await;
         self.database.close().await;
+        outcome.map_err(|reason| text!("store-lost").with("reason", reason))
     }
 
     async fn keep_sweeping(store: Weak<Self>) {
@@ -154,6 +173,7 @@ impl Store {
             let Some(store) = store.upgrade() else { return };
             store.evict_idle(Instant::now());
             store.drop_erased().await;
+            let _ = timeout(session::CATCH_UP_WAIT, store.notice_revocations()).await;
         }
     }
 
@@ -167,7 +187,12 @@ impl Store {
     }
 
     async fn drop_erased(&self) {
-        if self.database.is_file() && lock(&self.sessions).is_empty() && self.roles.is_empty() {
+        let has_games = self.erased.receiver_count() > 0;
+        if self.database.is_file()
+            && !has_games
+            && lock(&self.sessions).is_empty()
+            && self.roles.is_empty()
+        {
             return;
         }
         let reading = timeout(
@@ -176,16 +201,28 @@ impl Store {
         );
         let erased = reading.await.unwrap_or(Err(text!("store-slow")));
         *lock(&self.outage) = erased.as_ref().err().filter(|_| !self.database.is_file()).cloned();
-        for (name,) in erased.unwrap_or_default() {
-            self.roles.drop_player(&name);
-            lock(&self.journals)
-                .values_mut()
-                .for_each(|it| it.builds.retain(|build| !build.player.matches(&name)));
-            let mut sessions = lock(&self.sessions);
-            for (_, cached) in sessions.extract_if(|seat, _| seat.player.matches(&name)) {
-                cached.session.get().inspect(|session| session.stop_writing());
-            }
+        for player in erased.iter().flatten().filter_map(|(name,)| PlayerName::new(name)) {
+            self.drop_player(&player);
+            let _ = self.erased.send(player);
+            // The roles of a world that was named after them have moved.
+            let _ = self.roles.reload(&self.database).await;
         }
+    }
+
+    fn drop_player(&self, player: &PlayerName) {
+        let name = player.as_str();
+        self.roles.drop_player(name);
+        lock(&self.journals).retain(|world, journal| {
+            journal.builds.retain(|build| !build.player.matches(name));
+            !world.is_named_after(player)
+        });
+        let is_theirs =
+            |seat: &Seat| seat.player.matches(name) || seat.world.is_named_after(player);
+        for (_, cached) in lock(&self.sessions).extract_if(|seat, _| is_theirs(seat)) {
+            cached.session.get().inspect(|session| session.stop_writing());
+        }
+        // What others have in memory still mentions the name.
+        self.evict_idle(Instant::now() + IDLE_TIME);
     }
 }
 

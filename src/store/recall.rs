@@ -3,7 +3,11 @@
 //! It runs in memory, so it keeps the database off the path to the first sentence, and works
 //! the same on any database. Chinese has no spaces, so it is matched by pairs of characters.
 
-use std::hash::{DefaultHasher, Hash, Hasher};
+use std::{
+    collections::{BTreeSet, HashMap},
+    hash::{DefaultHasher, Hash, Hasher},
+    ops::RangeInclusive,
+};
 
 use super::records::Memory;
 use crate::model::is_chinese;
@@ -16,25 +20,66 @@ const STOP_CHARACTERS: &str =
 const SINGLE_CHARACTER_WEIGHT: f64 = 0.3;
 /// A match this much weaker than the best is noise.
 const LEAST_SHARE_OF_BEST: f64 = 0.2;
+/// Of the memories that share a term, only this many of the newest are looked at.
+const MAX_HOLDERS: usize = 200;
 
-pub struct Indexed {
-    pub memory: Memory,
-    /// Sorted.
-    terms: Vec<u64>,
+#[derive(Default)]
+pub struct Memories {
+    /// By number.
+    all: Vec<Memory>,
+    /// Each term with the number of each memory that holds it.
+    index: BTreeSet<(u32, u32)>,
 }
 
-impl Indexed {
-    pub fn new(memory: Memory) -> Self {
-        Self { terms: terms(&memory.fact).into_iter().map(|(term, _)| term).collect(), memory }
+fn index_entries(memory: &Memory) -> impl Iterator<Item = (u32, u32)> + use<> {
+    let number = memory.number as u32;
+    terms(&memory.fact).into_iter().map(move |(term, _)| (term, number))
+}
+
+impl Memories {
+    pub fn new(all: Vec<Memory>) -> Self {
+        Self { index: all.iter().flat_map(index_entries).collect(), all }
+    }
+
+    pub fn all(&self) -> &[Memory] {
+        &self.all
+    }
+
+    pub fn push(&mut self, memory: Memory) {
+        self.index.extend(index_entries(&memory));
+        self.all.push(memory);
+    }
+
+    /// Returns how many there were.
+    pub fn remove(&mut self, numbers: &RangeInclusive<i64>) -> usize {
+        let removed = self.all.extract_if(.., |it| numbers.contains(&it.number));
+        removed.map(|it| index_entries(&it).for_each(|entry| _ = self.index.remove(&entry))).count()
+    }
+
+    /// Rare terms count most. Of two equal matches the newer comes first.
+    pub fn search(&self, question: &str) -> impl Iterator<Item = &Memory> + use<'_> {
+        let (mut scores, mut holders) = (HashMap::<u32, f64>::new(), Vec::new());
+        for (term, weight) in terms(question) {
+            let newest = self.index.range((term, 0)..=(term, u32::MAX)).rev().take(MAX_HOLDERS);
+            holders.extend(newest.map(|&(_, number)| number));
+            let rarity = (1.0 + self.all.len() as f64 / holders.len().max(1) as f64).ln();
+            holders.drain(..).for_each(|it| *scores.entry(it).or_default() += weight * rarity);
+        }
+        let least = scores.values().copied().fold(0.0, f64::max) * LEAST_SHARE_OF_BEST;
+        let mut found: Vec<_> = scores.into_iter().filter(|&(_, score)| score > least).collect();
+        found.sort_by(|a, b| b.1.total_cmp(&a.1).then(b.0.cmp(&a.0)));
+        found.into_iter().filter_map(|(number, _)| {
+            self.all.get(self.all.binary_search_by_key(&number.into(), |it| it.number).ok()?)
+        })
     }
 }
 
 /// Each term once, in order, with its weight.
-fn terms(words: &str) -> Vec<(u64, f64)> {
-    fn key(term: impl Hash) -> u64 {
+fn terms(words: &str) -> Vec<(u32, f64)> {
+    fn key(term: impl Hash) -> u32 {
         let mut hasher = DefaultHasher::new();
         term.hash(&mut hasher);
-        hasher.finish()
+        hasher.finish() as u32
     }
     let words = words.to_lowercase();
     let spaced = words
@@ -62,26 +107,6 @@ fn stem(word: &str) -> &str {
     shorter.into_iter().find(|stem| stem.len() >= 3).unwrap_or(word)
 }
 
-/// Rare terms count most. Of two equal matches the newer comes first.
-pub fn search<'a>(
-    memories: &'a [Indexed],
-    question: &str,
-) -> impl Iterator<Item = &'a Memory> + use<'a> {
-    let mut scores = vec![0.0; memories.len()];
-    for (term, weight) in terms(question) {
-        let holders: Vec<usize> = (0..memories.len())
-            .filter(|&at| memories[at].terms.binary_search(&term).is_ok())
-            .collect();
-        let rarity = (1.0 + memories.len() as f64 / holders.len().max(1) as f64).ln();
-        holders.into_iter().for_each(|at| scores[at] += weight * rarity);
-    }
-    let least = scores.iter().copied().fold(0.0, f64::max) * LEAST_SHARE_OF_BEST;
-    let mut found: Vec<_> =
-        scores.into_iter().zip(memories).rev().filter(|(score, _)| *score > least).collect();
-    found.sort_by(|a, b| b.0.total_cmp(&a.0));
-    found.into_iter().map(|(_, it)| &it.memory)
-}
-
 #[cfg(test)]
 mod tests {
     use super::*;
@@ -94,10 +119,13 @@ mod tests {
             "My dog is called Rex",
             "Alex likes mining at night",
         ];
-        let memories =
-            facts.map(|fact| Indexed::new(Memory { number: 0, at: 0, fact: fact.into() }));
+        let mut memories = Memories::default();
+        for (number, fact) in (1..).zip(facts.into_iter().chain(["钻石在哪里"])) {
+            memories.push(Memory { number, at: 0, fact: fact.into() });
+        }
+        assert_eq!(memories.remove(&(5..=9)), 1);
         let found =
-            |question| search(&memories, question).map(|it| it.fact.as_str()).collect::<Vec<_>>();
+            |question| memories.search(question).map(|it| it.fact.as_str()).collect::<Vec<_>>();
         assert_eq!(found("钻石在哪里？"), [facts[0]]);
         assert_eq!(found("带我回家"), [facts[1]]);
         assert_eq!(found("what are my DOGS' names? \" OR *"), [facts[2]]);

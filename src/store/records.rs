@@ -14,7 +14,7 @@ use sqlx::FromRow;
 
 use crate::{
     config::LanguageSetting,
-    model::{Language, Message, Usage},
+    model::{Language, Message, Role, Usage},
 };
 
 /// The time in microseconds. It never repeats in one process, so it can be a key.
@@ -133,9 +133,16 @@ pub struct Spending {
     pub output: i64,
     pub cache_read: i64,
     pub cache_write: i64,
+    /// In billionths of a dollar, at the price of that moment.
+    pub cost: i64,
+    /// 1 if that was the cautious price of an unknown model.
+    pub is_guessed: i64,
+    /// As JSON.
+    #[serde(skip)]
+    pub role: String,
 }
 
-/// What one player spent on one model in a span of time. A forgotten player's name is empty.
+/// What one player spent in one role on one model in a span of time. A forgotten player's name is empty.
 #[derive(Debug, FromRow, Serialize)]
 pub struct SpendingSum {
     pub world: String,
@@ -147,28 +154,19 @@ pub struct SpendingSum {
     output: i64,
     cache_read: i64,
     cache_write: i64,
+    pub cost: i64,
+    pub guessed_tokens: i64,
+    role: String,
 }
 
 impl SpendingSum {
+    pub fn role(&self) -> Role {
+        serde_json::from_str(&self.role).unwrap_or(Role::Guest)
+    }
+
     pub fn usage(&self) -> Usage {
         let [input, output, cache_read, cache_write] =
             [self.input, self.output, self.cache_read, self.cache_write].map(i64::unsigned_abs);
         Usage { input, output, cache_read, cache_write }
-    }
-}
-
-impl Spending {
-    pub fn new(turn: i64, provider: &str, model: &str, usage: Usage) -> Self {
-        let count = u64::cast_signed;
-        Self {
-            at: stamp(),
-            turn,
-            provider: provider.to_owned(),
-            model: model.to_owned(),
-            input: count(usage.input),
-            output: count(usage.output),
-            cache_read: count(usage.cache_read),
-            cache_write: count(usage.cache_write),
-        }
     }
 }

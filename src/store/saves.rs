@@ -1,13 +1,14 @@
 //! Snapshots of a conversation, to go back to.
 
-use sha2::{Digest, Sha256};
-
 use super::{
     Database, Session,
     records::{Conversation, History, Save, stamp},
     sql,
 };
-use crate::model::{Seat, Text, text};
+use crate::{
+    config::Secret,
+    model::{Seat, Text, text},
+};
 
 const MAX_SAVES: usize = 200;
 
@@ -38,8 +39,7 @@ impl Session {
     ) -> Result<Save, Text> {
         let messages: Vec<_> = history.turns.iter().map(|it| &it.messages).collect();
         let content = serde_json::json!([history.summary, messages]).to_string();
-        let digest: String =
-            Sha256::digest(content).iter().map(|byte| format!("{byte:02x}")).collect();
+        let digest = Secret::fingerprint(&content);
         let mut state = self.state();
         if let Some(same) = state.saves.iter().find(|it| it.digest == digest) {
             return Ok(same.clone());

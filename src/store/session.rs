@@ -10,7 +10,7 @@ use tokio::time::timeout;
 
 use super::{
     Database,
-    recall::Indexed,
+    recall::Memories,
     records::{Conversation, Profile, Save, Spending, Turn},
     sql::{self, Statement},
     writer::Writer,
@@ -37,7 +37,7 @@ pub(super) struct State {
     /// The live turns of the conversations in use.
     pub turns: HashMap<String, Vec<Turn>>,
     pub saves: Vec<Save>,
-    pub memories: Vec<Indexed>,
+    pub memories: Memories,
     /// What the database will have once our changes are written, unless another process makes some.
     pub revision: i64,
     /// The writer's mark of the last change.
@@ -65,7 +65,7 @@ impl State {
                 profile: database.parse(&settings)?,
                 conversations: database.rows(sql::conversations(seat)).await?,
                 saves: database.rows(sql::saves(seat)).await?,
-                memories: memories.into_iter().map(Indexed::new).collect(),
+                memories: Memories::new(memories),
                 revision,
                 has_profile_row: true,
                 ..state
@@ -116,6 +116,16 @@ impl Session {
     pub async fn hand_over(&self) -> Result<(), Text> {
         let mark = self.state().mark;
         self.writer.flush_to(mark).await
+    }
+
+    /// Comes before telling anyone that a change is saved.
+    pub async fn confirm(&self) -> Result<(), Text> {
+        self.writer.flush().await.map_err(|reason| text!("not-saved").with("reason", reason))
+    }
+
+    /// It grows with each change.
+    pub fn mark(&self) -> usize {
+        self.state().mark
     }
 
     pub fn profile(&self) -> Profile {

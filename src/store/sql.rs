@@ -4,9 +4,10 @@ use serde::Serialize;
 use sqlx::SqlStr;
 
 use super::records::{Conversation, History, Memory, Profile, Save, Spending, Turn};
-use super::{Build, Entry};
+use super::{Build, Credential, Entry};
 use crate::model::{Role, Seat, WorldId};
 
+#[derive(Clone)]
 pub enum Value {
     Text(String),
     Number(i64),
@@ -225,8 +226,8 @@ pub fn spending(seat: &Seat) -> Statement {
 pub fn put_spending(seat: &Seat, it: &Spending) -> Statement {
     for_seat!(
         seat,
-        "INSERT INTO spending (world, player, at, turn, provider, model, input, output, cache_read, cache_write)
-         VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10) ON CONFLICT DO NOTHING",
+        "INSERT INTO spending (world, player, at, turn, provider, model, input, output, cache_read, cache_write, cost, is_guessed, role)
+         VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10, $11, $12, $13) ON CONFLICT DO NOTHING",
         it.at,
         it.turn,
         &*it.provider,
@@ -235,19 +236,82 @@ pub fn put_spending(seat: &Seat, it: &Spending) -> Statement {
         it.output,
         it.cache_read,
         it.cache_write,
+        it.cost,
+        it.is_guessed,
+        &*it.role,
     )
 }
 
-pub fn spending_between(from: i64, until: i64) -> Statement {
-    statement!(
-        "SELECT world, player, provider, model, count(*) AS requests,
+/// The rows of `SpendingSum`, for a condition.
+macro_rules! sums_where {
+    ($condition:literal) => {
+        concat!(
+            "SELECT world, player, provider, model, role, count(*) AS requests,
                 CAST(sum(input) AS BIGINT) AS input, CAST(sum(output) AS BIGINT) AS output,
-                CAST(sum(cache_read) AS BIGINT) AS cache_read, CAST(sum(cache_write) AS BIGINT) AS cache_write
-         FROM spending WHERE at >= $1 AND at < $2
-         GROUP BY world, player, provider, model ORDER BY world, player, provider, model",
-        from,
-        until,
+                CAST(sum(cache_read) AS BIGINT) AS cache_read, CAST(sum(cache_write) AS BIGINT) AS cache_write,
+                CAST(sum(cost) AS BIGINT) AS cost, CAST(sum(is_guessed * (input + output)) AS BIGINT) AS guessed_tokens
+             FROM spending WHERE ", $condition, "
+             GROUP BY world, player, provider, model, role ORDER BY world, player, provider, model"
+        )
+    };
+}
+
+pub fn spending_between(from: i64, until: i64) -> Statement {
+    statement!(sums_where!("at >= $1 AND at < $2"), from, until)
+}
+
+pub fn spending_since(seat: &Seat, from: i64) -> Statement {
+    for_seat!(seat, sums_where!("world = $1 AND player = $2 AND at >= $3"), from)
+}
+
+pub fn models_without_cost() -> Statement {
+    statement!("SELECT DISTINCT provider, model FROM spending WHERE cost < 0")
+}
+
+/// `rates` are billionths of a dollar for a fresh, a read, a written and an output token.
+pub fn put_cost(provider: &str, model: &str, rates: [i64; 4], is_guessed: bool) -> Statement {
+    statement!(
+        "UPDATE spending SET is_guessed = $7, cost = cache_read * $4 + cache_write * $5 + output * $6
+             + CASE WHEN input > cache_read + cache_write THEN input - cache_read - cache_write ELSE 0 END * $3
+         WHERE cost < 0 AND provider = $1 AND model = $2",
+        provider, model, rates[0], rates[1], rates[2], rates[3], i64::from(is_guessed),
     )
+}
+
+pub fn credential(id: &str) -> Statement {
+    statement!("SELECT * FROM credentials WHERE id = $1", id)
+}
+
+pub fn credentials_in_force(now: i64) -> Statement {
+    statement!(
+        "SELECT * FROM credentials WHERE revoked = 0 AND expires > $1 ORDER BY kind, subject, expires",
+        now
+    )
+}
+
+pub fn world_keys() -> Statement {
+    statement!("SELECT * FROM credentials WHERE kind = 'world'")
+}
+
+/// It changes nothing if the id is known, but for making it revoked.
+pub fn put_credential(it: &Credential) -> Statement {
+    statement!(
+        "INSERT INTO credentials (id, kind, subject, detail, expires, revoked) VALUES ($1, $2, $3, $4, $5, $6)
+         ON CONFLICT (id) DO UPDATE SET revoked = $6 WHERE credentials.revoked = 0",
+        &*it.id, &*it.kind, &*it.subject, &*it.detail, it.expires, it.revoked,
+    )
+}
+
+pub fn take_credential(id: &str) -> Statement {
+    statement!("DELETE FROM credentials WHERE id = $1 RETURNING *", id)
+}
+
+pub fn delete_expired_credentials(now: i64) -> Statement {
+    statement!("DELETE FROM credentials WHERE expires < $1", now)
+}
+
+pub fn revoked_since(from: i64) -> Statement {
+    statement!("SELECT id FROM credentials WHERE revoked > $1", from)
 }
 
 pub fn roles() -> Statement {
@@ -419,11 +483,12 @@ pub fn delete_app_session(seat: &Seat, id: &str) -> Vec<Statement> {
     statements.map(|sql| for_seat!(seat, sql, id)).into()
 }
 
-pub fn app_entries(seat: &Seat, id: &str) -> Statement {
+pub fn app_entries(seat: &Seat, id: &str, after: i64, most: i64) -> Statement {
     for_seat!(
         seat,
-        "SELECT entry FROM app_entries WHERE world = $1 AND player = $2 AND session = $3 ORDER BY at",
-        id
+        "SELECT entry FROM app_entries WHERE world = $1 AND player = $2 AND session = $3 AND at > $4
+         ORDER BY at LIMIT $5",
+        id, after, most
     )
 }
 
@@ -478,6 +543,22 @@ pub fn erase(player: &str) -> Vec<Statement> {
         "UPDATE spending SET player = '' WHERE lower(player) = $1",
     ];
     statements.map(|sql| statement!(sql, folded(player))).into()
+}
+
+pub fn erase_tokens(player: &str, now: i64) -> Statement {
+    statement!(
+        "UPDATE credentials SET subject = '', revoked = $2 WHERE kind = 'api' AND lower(subject) = $1",
+        folded(player),
+        now
+    )
+}
+
+pub fn any_row_of(world: &WorldId) -> Statement {
+    statement!(
+        "SELECT world FROM profiles WHERE world = $1 UNION ALL SELECT world FROM roles WHERE world = $1
+         UNION ALL SELECT world FROM paused_worlds WHERE world = $1 LIMIT 1",
+        world.as_str()
+    )
 }
 
 pub fn erasures(now: i64) -> Statement {

@@ -98,8 +98,21 @@ pub async fn back_up(pool: &SqlitePool, copy: &Path) -> Result<(), Text> {
     vacuum.await.map(drop).map_err(|error| explain(&copy, &error))
 }
 
-/// Empties the write-ahead log, where deleted rows could still be read.
+/// Neither migrates it nor changes its journal.
+pub async fn open_as_it_is(path: &Path) -> Result<Database, Text> {
+    let place = path.display().to_string();
+    let options = SqliteConnectOptions::new().filename(path).disable_statement_logging();
+    inspect(options.clone().read_only(true), &place, MIGRATIONS.iter().count() as i64).await?;
+    let pool = SqlitePoolOptions::new().max_connections(1).connect_with(options).await;
+    Ok(Database {
+        pool: Pool::Sqlite(pool.map_err(|error| explain(&place, &error))?),
+        place: place.into(),
+    })
+}
+
+/// Writes the file anew and empties the write-ahead log, since deleted rows could be read in both.
 pub async fn scrub(pool: &SqlitePool, path: &str) -> Result<(), Text> {
+    sqlx::query("VACUUM").execute(pool).await.map_err(|error| explain(path, &error))?;
     let checkpoint = sqlx::query_scalar("PRAGMA wal_checkpoint(TRUNCATE)").fetch_one(pool);
     let busy: bool = checkpoint.await.map_err(|error| explain(path, &error))?;
     if busy { Err(text!("store-locked", path = path)) } else { Ok(()) }

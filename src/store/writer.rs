@@ -43,6 +43,7 @@ struct Queue {
     waiting_bytes: usize,
     /// Changes were turned away, and nobody has been told since writing works again.
     overflowed: bool,
+    has_lost_changes: bool,
 }
 
 impl Queue {
@@ -78,6 +79,7 @@ impl Writer {
             queue.statements.extend(statements);
             self.0.wake.notify_one();
         } else if !std::mem::replace(&mut queue.overflowed, true) {
+            queue.has_lost_changes = true;
             tracing::error!("{}", text!("store-overflowed"));
         }
         queue.accepted
@@ -85,6 +87,26 @@ impl Writer {
 
     pub fn is_idle(&self) -> bool {
         lock(&self.0.queue).accepted == self.0.progress.borrow().written
+    }
+
+    /// Why the last write failed, if it did.
+    pub fn failure(&self) -> Option<Text> {
+        self.0.progress.borrow().failure.clone()
+    }
+
+    /// Unlike `flush` it waits for another try, and fails if anything was ever lost.
+    pub async fn finish(&self) -> Result<(), Text> {
+        let (all, has_lost_changes) = {
+            let queue = lock(&self.0.queue);
+            (queue.accepted, queue.has_lost_changes)
+        };
+        let mut progress = self.0.progress.subscribe();
+        self.0.hurry.notify_one();
+        match timeout(FLUSH_WAIT, progress.wait_for(|it| it.written >= all)).await.is_ok() {
+            true if has_lost_changes => Err(text!("store-overflowed")),
+            true => Ok(()),
+            false => Err(self.failure().unwrap_or(text!("store-slow"))),
+        }
     }
 
     pub async fn flush(&self) -> Result<(), Text> {

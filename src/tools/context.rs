@@ -120,14 +120,19 @@ impl Context {
     /// The gate, for what a call finds that it must do only once it runs.
     pub(super) async fn permit(&self, effects: &[Effect]) -> Result<(), Text> {
         let may_stand = !effects.iter().any(Effect::must_be_seen);
-        match self.services.gate.judge(&self.asker, effects)? {
-            Verdict::Ask
-                if !(may_stand && self.venue.stands(&self.asker, &self.conversation).await) =>
-            {
-                self.ask_admin(effects.iter().map(Effect::shown).collect()).await
-            }
-            _ => Ok(()),
+        if self.services.gate.judge(&self.asker, effects)? == Verdict::Allow
+            || self.yes_stands(Vec::new(), may_stand).await
+        {
+            return Ok(());
         }
+        self.ask_admin(effects.iter().map(Effect::shown).collect()).await
+    }
+
+    /// Whether a standing approval covers the calls with these ids. The audit is told either way.
+    pub async fn yes_stands(&self, calls: Vec<String>, may_stand: bool) -> bool {
+        let stands = may_stand && self.venue.stands(&self.asker, &self.conversation).await;
+        self.emit(Event::YesNeeded { calls, stands }).await;
+        stands
     }
 
     /// Shows these lines to the admins, and waits for a yes. An admin is asked themselves.

@@ -30,7 +30,7 @@ impl Tool for Remember {
     }
 
     async fn plan(self, context: &Context) -> Result<Plan<'_>, Text> {
-        let mut fact = context.config.redactor.redact(&self.fact).into_owned();
+        let mut fact = self.fact;
         if self.here == Some(true) {
             let Standpoint { cell: [x, y, z], dimension, .. } =
                 queries::standpoint(&*context.world, &context.asker.seat.player).await?;
@@ -39,6 +39,7 @@ impl Tool for Remember {
         let summary = text!("memory-summary", fact = fact).render(context.asker.language);
         Ok(Plan::new(summary, Vec::new(), async move {
             context.session.remember(&fact)?;
+            context.session.confirm().await?;
             Ok(context.worded(&text!("memory-kept", fact = fact)))
         }))
     }

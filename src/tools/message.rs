@@ -92,7 +92,7 @@ impl Tool for ColoredMessage {
         };
         let start = format!("tellraw {} ", audience(self.broadcast, context));
         let pieces = pieces(
-            &(style + &clean(&self.message, context)),
+            &(style + &chat::plain(&self.message)),
             start.len() + rawtext("").len(),
             context,
         )?;
@@ -108,7 +108,7 @@ impl Tool for TitleMessage {
     async fn plan(self, context: &Context) -> Result<Plan<'_>, Text> {
         let audience = audience(self.broadcast, context);
         let show = |slot: &str, words: &str| {
-            format!("titleraw {audience} {slot} {}", rawtext(&clean(words, context)))
+            format!("titleraw {audience} {slot} {}", rawtext(&chat::plain(words)))
         };
         let (fade_in, stay, fade_out) =
             (self.fade_in.unwrap_or(10), self.stay.unwrap_or(70), self.fade_out.unwrap_or(20));
@@ -126,7 +126,7 @@ impl Tool for ActionbarMessage {
     const LABEL: Label = Label(Intent::Show, Risk::Low);
 
     async fn plan(self, context: &Context) -> Result<Plan<'_>, Text> {
-        let words = rawtext(&clean(&self.message, context));
+        let words = rawtext(&chat::plain(&self.message));
         send(
             vec![format!("titleraw {} actionbar {words}", audience(self.broadcast, context))],
             context,
@@ -151,18 +151,13 @@ impl Tool for ScriptEvent {
         {
             return Err(text!("message-event-id"));
         }
-        let content =
-            commands::without_selectors(&clean(&self.content, context).replace('\n', " "));
+        let content = commands::without_selectors(&chat::plain(&self.content).replace('\n', " "));
         send(vec![format!("scriptevent {id} {content}")], context)
     }
 }
 
 fn audience(broadcast: Option<bool>, context: &Context) -> String {
     if broadcast == Some(true) { "@a".into() } else { commands::target(&context.asker.seat.player) }
-}
-
-fn clean(words: &str, context: &Context) -> String {
-    chat::plain(&context.config.redactor.redact(words))
 }
 
 fn pieces(styled: &str, overhead: usize, context: &Context) -> Result<Vec<String>, Text> {

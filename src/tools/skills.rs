@@ -46,8 +46,7 @@ impl Tool for Skills {
     const LABEL: Label = Label(Intent::Change, Risk::High);
 
     async fn plan(self, context: &Context) -> Result<Plan<'_>, Text> {
-        let name =
-            context.config.redactor.redact(self.name.unwrap_or_default().trim()).to_lowercase();
+        let name = self.name.unwrap_or_default().trim().to_lowercase();
         Ok(Plan::reading(text!("skill-summary", name = name), context, async move {
             let done = match self.action {
                 Action::Save => save(name, context).await?,
@@ -63,6 +62,9 @@ impl Tool for Skills {
                     lines => text!("verbatim", words = lines),
                 },
             };
+            if !matches!(self.action, Action::List) {
+                context.session.confirm().await?;
+            }
             Ok(context.worded(&done))
         }))
     }

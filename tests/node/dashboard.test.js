@@ -76,17 +76,23 @@ for (const { name, approve, undo, undone, ...options } of SCREENS) {
 
     await page.locator("#logout").click();
     await page.goto(stage.link);
-    await page.locator("#token").fill(/API_TOKEN=(\w+)/.exec(readFileSync(join(stage.folder, ".env"), "utf8"))[1]);
-    await page.keyboard.press("Enter");
+    const logIn = async () => {
+      await page.locator("#token").fill(/API_TOKEN=(\w+)/.exec(readFileSync(join(stage.folder, ".env"), "utf8"))[1]);
+      await page.keyboard.press("Enter");
+    };
+    await logIn();
     await page.locator("nav").waitFor();
     assert.deepEqual([faults, await page.title()], [[], "mcbe-agent"]);
 
     const viewer = spawn(BINARY, ["--dir", stage.folder, "trace", "serve", "--port", "0"]);
     t.after(() => viewer.kill());
     await page.goto(String((await once(viewer.stdout, "data"))[0]).trim());
+    await logIn();
     await page.getByRole("link", { name: "Guest" }).click();
     await page.locator(".track.tool").waitFor();
     assert.equal(await page.locator("nav").count(), 0);
+    await page.locator("#logout").click();
+    await page.locator("#token").waitFor();
   });
 }
 

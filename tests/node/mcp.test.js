@@ -3,6 +3,7 @@
 import assert from "node:assert/strict";
 import { execFileSync } from "node:child_process";
 import { test } from "node:test";
+import { setTimeout as sleep } from "node:timers/promises";
 import { fileURLToPath } from "node:url";
 
 import { SSEServerTransport } from "@modelcontextprotocol/sdk/server/sse.js";
@@ -55,6 +56,7 @@ test("a child sees no secret, comes back when it dies, and dies with us", LONG, 
   const callPeer = async () => {
     stage.calls.push(["peer_remember", {}]);
     await game.types("Steve", "@ai who", "AGENT approve");
+    await sleep(520);
     await game.types("Steve", "AGENT approve", LAST_WORDS);
     return JSON.parse(stage.result());
   };

@@ -45,7 +45,7 @@ export async function scriptedFolder(t, config, next) {
   });
   const folder = mkdtempSync(join(tmpdir(), "mcbe-agent-"));
   const providers = { default: "local", local: { base_url, model: "scripted", context_window: 32768 } };
-  writeFileSync(join(folder, "config.json"), JSON.stringify({ language: "en", providers, ...config }));
+  writeFileSync(join(folder, "config.json"), JSON.stringify({ language: "en", providers, model_metadata: { enabled: false }, ...config }));
   return { folder, requests };
 }
 
@@ -65,10 +65,12 @@ export async function serve(t, config = {}, env = {}) {
     new Promise((resolve) => {
       execFile(BINARY, ["--dir", folder, ...words], options, (error, out) => resolve({ ok: !error, out }));
     });
-  let banner = "";
   for await (const line of createInterface(server.stdout)) {
-    const [, address, link] = /\/wsserver (\S+).*(http\S+code=\w+)/.exec((banner += ` ${line}`)) ?? [];
-    if (link) return { address: `ws://${address}`, link, server, folder, requests, calls, run };
+    const port = /\/wsserver \S+:(\d+)/.exec(line)?.[1];
+    if (!port) continue;
+    const { out } = await run("show-login", "--host", "127.0.0.1", "--port", port);
+    const [, address, link] = /\/wsserver (\S+).*(http\S+code=\w+)/s.exec(out);
+    return { address: `ws://${address}`, link, server, folder, requests, calls, run };
   }
   throw new Error("the server did not start");
 }

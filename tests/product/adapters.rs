@@ -93,7 +93,8 @@ async fn a_handshake_is_checked_and_connections_and_lines_are_bounded() {
         (json!({"auth_token": null}), json!(-32001)),
         (json!({"instance_id": "own"}), json!(-32001)),
         (json!({"auth_token": "own-token"}), Value::Null),
-        (json!({"auth_token": "mct_invented"}), Value::Null),
+        (json!({"auth_token": "mct_invented", "instance_id": "two"}), Value::Null),
+        (json!({"instance_id": "two"}), json!(-32001)),
     ];
     for (changes, code) in cases {
         assert_eq!(Adapter::connect(&stage).await.handshake(changes).await["error"]["code"], code);
@@ -109,12 +110,16 @@ async fn a_handshake_is_checked_and_connections_and_lines_are_bounded() {
     assert_eq!(adapter.next("never").await, Value::Null);
     assert!(stage.model.requests().is_empty());
 
-    let mut held = Vec::new();
-    for _ in 0..11 {
-        held.push(Adapter::connect(&stage).await);
+    let (mut held, mut codes) = (Vec::new(), Vec::new());
+    for number in 0..51 {
+        let mut adapter = Adapter::connect(&stage).await;
+        // Those that never say who they are take no adapter's place.
+        if number >= 40 {
+            codes.push(adapter.handshake(json!({})).await["error"]["code"].clone());
+        }
+        held.push(adapter);
     }
-    let refusals = held.iter_mut().map(|it| Box::pin(it.next("error")));
-    assert_eq!(futures_util::future::select_all(refusals).await.0["error"]["code"], -32009);
+    assert_eq!(codes[8..], [Value::Null, Value::Null, json!(-32009)]);
 }
 
 #[tokio::test]
@@ -187,6 +192,7 @@ async fn a_guests_action_waits_for_the_adapters_admin_or_the_terminal() {
     adapter.next("→ Kim: • dig").await;
     adapter.event("player_chat", "Sam", "AGENT approve").await;
     adapter.next("Only the host").await;
+    read_the_request().await;
     adapter.event("player_chat", "Kim", "AGENT approve").await;
     let call = adapter.next("\"tool_name\":\"dig\"").await;
     adapter.answer(&call, json!({"success": true})).await;
@@ -211,4 +217,38 @@ async fn a_guests_action_waits_for_the_adapters_admin_or_the_terminal() {
     adapter.next("\"parameters\":{\"x\":2}").await;
     drop(adapter);
     stage.logs("A world has left").await;
+}
+
+#[tokio::test]
+#[cfg(target_os = "linux")]
+async fn an_instance_belongs_to_the_first_address_until_it_is_released() {
+    let stage = stage_in(Folder::new(), json!({})).await;
+    let from_elsewhere = async || {
+        let socket = connect_from(2, &stage.logs("listening for adapters address=").await).await;
+        Adapter(BufReader::new(socket)).handshake(json!({})).await["error"]["code"].clone()
+    };
+    drop(Adapter::join(&stage).await);
+    assert_eq!(from_elsewhere().await, -32001);
+    let id = stage.logs("token --revoke ").await;
+    assert!(stage.folder.run(&["token", "--revoke", &id]).await.0);
+    assert_eq!(from_elsewhere().await, Value::Null);
+}
+
+#[tokio::test]
+async fn stop_drops_the_chat_that_waits_and_no_secret_is_said() {
+    let stage = stage_in(Folder::new(), json!({})).await;
+    let mut adapter = Adapter::join(&stage).await;
+    stage
+        .model
+        .script([Reply::text(&format!("It is {API_KEY}.\n{}", "More.\n".repeat(200))).whole()]);
+    adapter.event("player_chat", "Sam", "@bot1 talk").await;
+    assert!(adapter.next("It is").await.to_string().contains("[REDACTED]"));
+    stage.logs("turn ended").await;
+    adapter.event("player_chat", "Sam", "AGENT stop").await;
+    adapter.event("player_chat", "Sam", "AGENT memory").await;
+    let mut said = 0;
+    while !adapter.next("Sam: ").await.to_string().contains("remember nothing") {
+        said += 1;
+    }
+    assert!(said < 100, "{said}");
 }

@@ -17,9 +17,6 @@ pub async fn call_tool(stage: &Stage, name: &str, arguments: Value) -> (bool, St
 #[tokio::test]
 async fn a_token_works_only_where_and_for_whom_it_was_made() {
     let stage = Stage::new(json!({"dev_mode": true, "workspace": {"dir": "."}})).await;
-    let token = async |flags: &[&str]| {
-        stage.folder.run(&[&["token"], flags].concat()).await.1.lines().next().unwrap().to_owned()
-    };
     let list = |app: &str| stage.request(&format!("GET /apps/{app}/users/u/sessions"));
     let cases = [
         (list("mcbe_agent"), 200),
@@ -28,9 +25,9 @@ async fn a_token_works_only_where_and_for_whom_it_was_made() {
         (list("mcbe_agent").header("x-forwarded-for", "10.0.0.1"), 401),
         (list("mcbe_agent").header("origin", "https://evil.example"), 401),
         (stage.request("POST /run").bearer_auth(API_TOKEN).header("origin", "null"), 403),
-        (list("dev_agent").bearer_auth(token(&["--user", "u"]).await), 200),
-        (list("dev_agent").bearer_auth(token(&["--user", "other"]).await), 403),
-        (list("dev_agent").bearer_auth(token(&[]).await), 401),
+        (list("dev_agent").bearer_auth(stage.token(&["--user", "u", "--workspace"]).await), 200),
+        (list("dev_agent").bearer_auth(stage.token(&["--user", "other"]).await), 403),
+        (list("dev_agent").bearer_auth(stage.token(&[]).await), 401),
         (stage.request("POST /"), 401),
         (stage.request("GET /docs").header("host", "evil.example"), 200),
         (stage.request("GET /docs/swagger-ui-bundle.js"), 200),

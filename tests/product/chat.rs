@@ -165,3 +165,14 @@ async fn a_turn_that_never_ends_runs_out_of_time() {
     stage.model.script([Reply::hanging("")]);
     stage.join(&["Alex"]).await.types("Alex", "@ai go", "agent.run_timeout").await;
 }
+
+#[tokio::test]
+async fn a_name_tag_of_two_lines_is_answered_as_its_player() {
+    let stage = Stage::new(json!({})).await;
+    let world = stage.join(&["Alex", "Sam"]).await;
+    for (tag, name) in [("§6[VIP]§r\nSam", "Sam"), ("§aAlex\n§c❤ 20", "Alex")] {
+        let header = json!({"messagePurpose": "event", "eventName": "PlayerMessage"});
+        world.send_raw(&json!({"header": header, "body": {"sender": tag, "message": "@ai hi", "type": "chat"}}).to_string());
+        world.sees(name, LAST_WORDS).await;
+    }
+}

@@ -1,5 +1,6 @@
 //! The binary, tried from outside: between the simulated game and a scripted model.
 
+mod access;
 mod adapters;
 mod addon;
 mod api;
@@ -12,13 +13,16 @@ mod cli;
 mod cluster;
 mod companions;
 mod eval;
+mod kept;
 mod limits;
 mod link;
 mod memory;
+mod money;
 mod observe;
 mod policy;
 mod providers;
 mod scripts;
+mod secrets;
 mod store;
 mod support;
 mod tools;

@@ -66,9 +66,9 @@ async fn every_call_is_audited_and_counted_without_words_or_secrets() {
             .unwrap();
     assert_eq!(
         [&report["totals"], &report["suggestions"]],
-        [&json!({"calls": 6, "failures": 3}), &json!(["Check the commands.", "Ask less."])]
+        [&json!({"calls": 6, "failures": 2}), &json!(["Check the commands.", "Ask less."])]
     );
-    assert_eq!(report["top_issue_tools"][0]["reasons"], json!(["high_failure_rate"]));
+    assert_eq!(audit[1]["status"], "denied");
     assert!(
         ["Alex", "Nobody"].iter().all(|it| !stage
             .model
@@ -134,8 +134,15 @@ async fn a_trace_has_an_attempt_for_each_approval_and_is_served_read_only() {
         .unwrap();
     let url =
         BufReader::new(viewer.stdout.take().unwrap()).lines().next_line().await.unwrap().unwrap();
-    let detail: Value =
-        http().get(format!("{url}api/traces/{id}")).send().await.unwrap().json().await.unwrap();
+    let detail: Value = http()
+        .get(format!("{url}api/traces/{id}"))
+        .bearer_auth(API_TOKEN)
+        .send()
+        .await
+        .unwrap()
+        .json()
+        .await
+        .unwrap();
     assert_eq!(
         [&detail["summary"]["attempt_count"], &detail["tools"][0]["tool_args"]["command"]],
         [&json!(2), &json!("kill @e")]
@@ -143,9 +150,9 @@ async fn a_trace_has_an_attempt_for_each_approval_and_is_served_read_only() {
     assert!(detail["models"][0].to_string().contains("my plum"));
     let cases = [
         (http().post(format!("{url}api/traces")), 405),
-        (http().get(format!("{url}api/traces/x")), 404),
+        (http().get(format!("{url}api/traces/x")).bearer_auth(API_TOKEN), 404),
         (http().get(format!("{url}assets/..%2F.env")), 403),
-        (http().get(format!("{url}api/traces")).header("host", "evil.example"), 403),
+        (http().get(format!("{url}api/traces")), 401),
     ];
     for (request, status) in cases {
         assert_eq!(request.send().await.unwrap().status(), status);
@@ -160,15 +167,8 @@ async fn the_dashboard_takes_only_its_own_cookie_and_changes_from_its_own_page()
         stage.request("POST /dashboard/login").json(&json!({"code": code})).send().await.unwrap()
     };
     assert_eq!(log_in(PASSWORD).await.status(), 401);
-    let cookie = log_in(API_TOKEN).await.headers()["set-cookie"]
-        .to_str()
-        .unwrap()
-        .split(';')
-        .next()
-        .unwrap()
-        .to_owned();
-    let api_jwt =
-        stage.folder.run(&["token", "--user", "u"]).await.1.lines().next().unwrap().to_owned();
+    let cookie = stage.cookie().await;
+    let api_jwt = stage.token(&["--user", "u"]).await;
     let set = |role: &str| {
         stage
             .request("POST /dashboard/api/role?lang=en")

@@ -38,8 +38,8 @@ async fn a_yes_never_meets_a_request_that_it_was_not_meant_for() {
     world.types("Sam", "cmd give @s bread", "Waiting").await;
     world.types("Sam", "AGENT deny", "request was denied").await;
     world.types("Sam", "cmd kill @a", "Waiting").await;
-    world.types("Alex", "AGENT approve", "has just ended").await;
-    world.types("Alex", "AGENT approve always", "has just ended").await;
+    world.types("Alex", "AGENT approve", "This request is new").await;
+    world.types("Alex", "AGENT approve always", "This request is new").await;
     let id = newest_id(&world, "Alex");
     other.types("Kim", &format!("AGENT approve {id}"), "No request has").await;
     assert!(world.ran_by("kill").is_empty());
@@ -81,7 +81,7 @@ async fn a_wait_holds_no_worker_and_no_deadline_and_ends_with_a_message() {
     assert!(stage.model.requests().pop().unwrap().results()[0].contains("expired"));
     world.types("Alex", "AGENT approve", "Nothing waits").await;
     world.types("Sam", "cmd time set night", "Waiting").await;
-    world.types("Alex", "AGENT approve", "has just ended").await;
+    world.types("Alex", "AGENT approve", "This request is new").await;
     assert!(world.ran_by("time").is_empty());
 }
 
@@ -149,7 +149,8 @@ async fn a_hosted_world_has_its_own_admins() {
         .join_at(&format!("{}/hosted-key", stage.bare_address()), &["Alex", "Sam", "Kim"])
         .await;
     world.types("Sam", "AGENT pause", "Only the host").await;
-    world.types("Sam", "AGENT script grant me coins", "trusted").await;
+    world.types("Alex", "AGENT trust Sam", "trusted").await;
+    world.types("Sam", "AGENT script grant me coins", "Only the host").await;
     world.types("Kim", "AGENT MCP reload", "own world").await;
     world.types("Kim", "AGENT pause", "is paused").await;
 }
@@ -157,7 +158,7 @@ async fn a_hosted_world_has_its_own_admins() {
 #[tokio::test]
 async fn a_budget_warns_once_ends_a_turn_and_outlasts_a_restart() {
     let mut stage = Stage::new(
-        json!({"limits": {"player_tokens_per_day": 4000, "world_tokens_per_day": 5000}}),
+        json!({"limits": {"player_tokens_per_day": 4000, "world_tokens_per_day": 5000}, "permissions": {"admins": ["Sam"]}}),
     )
     .await;
     let world = stage.join(&["Alex", "Sam"]).await;
@@ -166,17 +167,17 @@ async fn a_budget_warns_once_ends_a_turn_and_outlasts_a_restart() {
     assert_eq!((stage.model.requests().len(), screen.matches("82% of today's").count()), (4, 1));
 
     stage.restart().await;
-    let world = stage.join(&["Alex", "Sam"]).await;
+    let world = stage.join(&["Alex", "Sam", "Kim"]).await;
     world.types("Sam", "@ai more", "your 4000 tokens").await;
     stage.ask(&world, "Alex", "hi", []).await;
     world.types("Alex", "@ai more", "this world's 5000").await;
     let own = world.types("Sam", "AGENT usage", "tokens left").await;
     assert!(
-        own.contains("4400 tokens (4000 in, 40% cached; 400 out), 4 request(s), $0.0012")
-            && !own.contains("world"),
+        own.contains("4400 tokens (4000 in, 40% cached; 400 out), 4 request(s), $0.0012"),
         "{own}"
     );
     world.types("Alex", "AGENT usage", "This world: 5500").await;
+    assert!(!world.types("Kim", "AGENT usage", "tokens left").await.contains("world"));
     assert!(stage.folder.run(&["usage"]).await.1.contains("Sam / deepseek-flash: 4400"));
 }
 
@@ -199,4 +200,27 @@ async fn a_flood_is_cut_off_for_one_player() {
     stage.ask(&world, "Sam", "one", []).await;
     world.types("Sam", "@ai two", "Too many requests").await;
     stage.ask(&world, "Alex", "one", []).await;
+}
+
+#[tokio::test]
+async fn typed_commands_have_a_limit_of_their_own_which_spares_undo() {
+    let stage = Stage::new(json!({"limits": {"requests_per_minute": 1}})).await;
+    let world = stage.join(&["Alex"]).await;
+    world.types("Alex", "cmd list", "Online").await;
+    world.types("Alex", "cmd list", "Too many requests").await;
+    assert!(!world.types("Alex", "AGENT undo", "undo").await.contains("Too many"));
+    stage.ask(&world, "Alex", "hi", []).await;
+}
+
+#[tokio::test]
+async fn a_conversation_named_like_a_companions_waits_its_turn() {
+    let stage = Stage::new(json!({})).await;
+    let world = stage.join(&["Alex", "Sam"]).await;
+    stage.model.script([Reply::hanging("Well. ")]);
+    world.types("Sam", "AGENT conv new @a", "Started").await;
+    world.types("Sam", "@ai one", "Well.").await;
+    world.types("Sam", "AGENT conv new @bot2", "Started").await;
+    world.chat("Sam", "@ai two");
+    stage.ask(&world, "Alex", "three", []).await;
+    assert!(stage.model.requests().iter().all(|it| it.last_word() != "two"));
 }

@@ -65,6 +65,7 @@ async fn each_command_of_a_script_passes_the_gate_and_the_audit() {
     stage.model.script([Reply::call("sly", json!({}))]);
     world.types("Sam", "@ai go", "Waiting").await;
     world.sees("Alex", "/time set day").await;
+    read_the_request().await;
     world.chat("Alex", "AGENT approve");
     world.sees("Sam", LAST_WORDS).await;
     let said: Value = serde_json::from_str(stage.model.requests()[1].results()[0]).unwrap();

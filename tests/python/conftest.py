@@ -42,6 +42,7 @@ def daemon(tmp_path):
         "language": "en",
         "providers": {"default": "local", "local": local},
         "agent": {"llm_warmup_enabled": False},
+        "model_metadata": {"enabled": False},
         "workspace": {"dir": "."},
     }
     (tmp_path / "config.json").write_text(json.dumps(config))

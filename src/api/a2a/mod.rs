@@ -6,7 +6,7 @@ mod tasks;
 use std::sync::Arc;
 
 use axum::{
-    Json, Router,
+    Extension, Json, Router,
     body::Bytes,
     extract::State as Shared,
     http::{HeaderMap, StatusCode},
@@ -25,6 +25,7 @@ use super::{
     adk::text_of,
     apps::{Apps, default_app},
     auth::{Caller, header},
+    listener::Visit,
     rest::description,
     rpc::{self, INVALID_PARAMS, Request, event_stream, result},
 };
@@ -51,9 +52,13 @@ pub fn routes() -> Router<Arc<Apps>> {
         .route("/", post(handle).get(async || axum::response::Redirect::to("/dashboard/")))
 }
 
-async fn card(Shared(apps): Shared<Arc<Apps>>, headers: HeaderMap) -> Json<Value> {
-    let scheme =
-        header(&headers, "x-forwarded-proto").filter(|&it| it == "https").unwrap_or("http");
+async fn card(
+    Shared(apps): Shared<Arc<Apps>>,
+    Extension(visit): Extension<Arc<Visit>>,
+    headers: HeaderMap,
+) -> Json<Value> {
+    let is_encrypted = visit.is_encrypted || header(&headers, "x-forwarded-proto") == Some("https");
+    let scheme = if is_encrypted { "https" } else { "http" };
     let (url, app) = (
         format!("{scheme}://{}/", header(&headers, "host").unwrap_or("localhost")),
         default_app(apps.config()),
@@ -75,7 +80,7 @@ async fn handle(
     body: Bytes,
 ) -> Response {
     if let Err(problem) =
-        caller.may_act_as(default_app(apps.config()), caller.user.as_deref().unwrap_or_default())
+        caller.may_act_as(apps.default_for(&caller), caller.user().map_or("", String::as_str))
     {
         return problem.into_response();
     }
@@ -187,10 +192,10 @@ async fn send(
         return Err(refusal(UNKNOWN_TASK, text!("a2a-unknown-task")));
     }
     let (user, question) =
-        (caller.user.clone().unwrap_or_else(|| user_of(&context)), text_of(message));
+        (caller.user().cloned().unwrap_or_else(|| user_of(&context)), text_of(message));
     let run = async {
         apps.ask(
-            &apps.thread(caller, default_app(apps.config()), &user, &context).await?,
+            &apps.thread(caller, apps.default_for(caller), &user, &context).await?,
             &question,
             Default::default(),
         )

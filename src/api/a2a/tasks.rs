@@ -61,7 +61,7 @@ impl Task {
     }
 
     fn is_for(&self, caller: &Caller) -> bool {
-        caller.user.as_ref().is_none_or(|user| *user == self.user)
+        caller.user().is_none_or(|user| *user == self.user)
     }
 }
 

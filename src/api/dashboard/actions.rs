@@ -6,14 +6,16 @@ use axum::{
     http::StatusCode,
 };
 use serde::Deserialize;
-use serde_json::Value;
+use serde_json::{Value, json};
+use tokio::time::Instant;
 
 use super::views::{Answer, BuildId, Page, Reader};
 use crate::{
     api::{approvals::Verdict, auth::Problem, run::conclusion},
     build::{history, save},
-    model::{GAME_APP, Language, PlayerName, Role, Seat, Text, WorldId, text},
-    policy, tools,
+    model::{GAME_APP, Language, PlayerName, Role, Seat, Text, WorldId, lock, text},
+    policy::{self, REPEAT_GUARD},
+    tools,
 };
 
 fn refused(language: Language) -> impl Fn(Text) -> Problem {
@@ -43,11 +45,13 @@ pub async fn role(
         return Err(refused(text!("dashboard-admins")));
     }
     store.roles.set(&seat, Some(change.role));
-    tracing::info!(world = %seat.world, player = %seat.player, role = ?change.role, "role set in the dashboard");
+    let operator = Seat { world: seat.world.clone(), player: PlayerName::operator() };
+    let noted = json!({"player": seat.player, "role": change.role, "before": before});
+    games.broker.observer.note_admin(&operator, "set_role", noted);
     if change.role < before {
         games.overrule(&seat).await;
     }
-    store.flush().await.map_err(refused)?;
+    store.flush().await.map_err(|reason| refused(text!("not-saved").with("reason", reason)))?;
     Ok(Json(Value::Null))
 }
 
@@ -56,7 +60,21 @@ pub async fn decide(
     Query(Reader { lang }): Query<Reader>,
     Json(verdict): Json<Verdict>,
 ) -> Answer {
-    verdict.apply(&dashboard.apps.games).map_err(refused(lang))?;
+    let (games, refused, mut decided_at) =
+        (&dashboard.apps.games, refused(lang), lock(&dashboard.decided_at));
+    if verdict.approve {
+        if decided_at.is_some_and(|at| at.elapsed() < REPEAT_GUARD) {
+            return Err(refused(text!("approval-too-quick")));
+        }
+        games
+            .agent
+            .services
+            .approvals
+            .check_tap(verdict.connection, &verdict.id)
+            .map_err(&refused)?;
+    }
+    verdict.apply(games).map_err(refused)?;
+    *decided_at = Some(Instant::now());
     Ok(Json(Value::Null))
 }
 

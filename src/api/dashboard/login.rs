@@ -1,127 +1,181 @@
-//! The dashboard's login: a link that works once, or the API's token, for a JWT in a cookie.
+//! A page's login: a link that works once, or the API's token, for a JWT in a cookie.
 
-use std::{
-    sync::{Arc, Mutex},
-    time::Duration,
-};
+use std::{sync::Arc, time::Duration};
 
 use axum::{
-    Json,
-    extract::{Query, Request, State},
+    Extension, Json, Router,
+    extract::{DefaultBodyLimit, Query, Request, State},
     http::{
-        HeaderMap, Method, StatusCode,
+        HeaderMap, HeaderName, Method, StatusCode,
         header::{COOKIE, SET_COOKIE},
     },
-    middleware::Next,
+    middleware::{self, Next},
     response::{IntoResponse, Redirect, Response},
+    routing::{get, post},
 };
 use serde::Deserialize;
 
-use super::Dashboard;
 use crate::{
-    api::auth::{Problem, header, is_foreign},
-    config::Secret,
-    model::{lock, text},
-    policy::token::{self, Audience},
+    api::{
+        auth::{Problem, bearer, header, is_foreign},
+        listener::Visit,
+    },
+    config::AuthSettings,
+    model::text,
+    policy::{
+        Doorman, Refusal,
+        token::{self, Audience, Grant, Verified},
+    },
 };
 
-const NAME: &str = "mcbe_agent_dashboard";
 const LIFETIME: Duration = Duration::from_secs(7 * 86_400);
 /// No other body is read from a stranger, and there may be one on every connection.
-pub const MAX_BYTES: usize = 4 << 10;
+const MAX_BYTES: usize = 4 << 10;
 
-/// What the banner prints, and the first-run page repeats.
-pub struct Invitation {
-    /// What follows `/wsserver`.
-    pub addresses: Vec<String>,
-    code: Mutex<Option<Secret>>,
+struct Login {
+    doorman: Arc<Doorman>,
+    audience: Audience,
+    /// What signs the cookie.
+    auth: AuthSettings,
 }
 
-impl Invitation {
-    pub fn new(addresses: Vec<String>) -> Self {
-        Self {
-            addresses,
-            code: Mutex::new(Some(Secret::new(&uuid::Uuid::new_v4().simple().to_string()))),
-        }
-    }
+type Shared = State<Arc<Login>>;
+type Visitor = Extension<Arc<Visit>>;
 
-    pub fn path(&self) -> String {
-        format!("/dashboard/login?code={}", lock(&self.code).as_ref().map_or("", Secret::expose))
-    }
+/// Puts routes behind the login, and adds `/login` and `/logout` beside them.
+pub fn behind_login<S>(private: Router<S>, doorman: Arc<Doorman>, audience: Audience) -> Router<S>
+where
+    S: Clone + Send + Sync + 'static,
+{
+    let login = Arc::new(Login {
+        auth: token::for_cookies(&doorman.config.settings.auth),
+        doorman,
+        audience,
+    });
+    let own = Router::new()
+        .route("/login", get(by_link).post(by_token).layer(DefaultBodyLimit::max(MAX_BYTES)))
+        .route("/logout", post(log_out));
+    private
+        .route_layer(middleware::from_fn_with_state(login.clone(), require))
+        .merge(own.with_state(login))
 }
 
 #[derive(Deserialize)]
-pub struct Proof {
+struct Proof {
     code: String,
 }
 
-fn cookie(value: &str, lifetime: Duration) -> [(axum::http::HeaderName, String); 1] {
-    [(
-        SET_COOKIE,
-        format!(
-            "{NAME}={value}; Path=/dashboard; Max-Age={}; HttpOnly; SameSite=Strict",
-            lifetime.as_secs()
-        ),
-    )]
+impl Login {
+    fn cookie_name(&self) -> String {
+        format!("mcbe_agent_{}", self.audience.name())
+    }
+
+    /// With no slash at the end.
+    fn path(&self) -> &'static str {
+        if matches!(self.audience, Audience::Dashboard) { "/dashboard" } else { "" }
+    }
+
+    fn cookie(&self, value: &str, lifetime: Duration, visit: &Visit) -> [(HeaderName, String); 1] {
+        let (name, seconds) = (self.cookie_name(), lifetime.as_secs());
+        let path = Some(self.path()).filter(|it| !it.is_empty()).unwrap_or("/");
+        let secure = if visit.is_encrypted { "; Secure" } else { "" };
+        [(
+            SET_COOKIE,
+            format!(
+                "{name}={value}; Path={path}; Max-Age={seconds}; HttpOnly; SameSite=Strict{secure}"
+            ),
+        )]
+    }
+
+    fn new_cookie(&self, visit: &Visit) -> Result<[(HeaderName, String); 1], Problem> {
+        Ok(self.cookie(
+            &token::issue(&self.auth, self.audience, Grant::default(), LIFETIME)?,
+            LIFETIME,
+            visit,
+        ))
+    }
+
+    fn signed_cookie(&self, headers: &HeaderMap) -> Option<Verified> {
+        let cookies = headers
+            .get_all(COOKIE)
+            .iter()
+            .filter_map(|it| it.to_str().ok())
+            .flat_map(|it| it.split(';'));
+        let mut ours =
+            cookies.filter_map(|it| it.trim().strip_prefix(&self.cookie_name())?.strip_prefix('='));
+        ours.find_map(|jwt| token::verify(&self.auth, self.audience, jwt))
+    }
 }
 
-fn admitted(
-    dashboard: &Dashboard,
-) -> Result<impl axum::response::IntoResponseParts + use<>, Problem> {
-    Ok(cookie(&token::issue(&dashboard.auth, Audience::Dashboard, None, LIFETIME)?, LIFETIME))
+fn refused(refusal: Refusal) -> Problem {
+    match refusal {
+        Refusal::Wrong => Problem::new(StatusCode::UNAUTHORIZED, text!("dashboard-login")),
+        other => other.into(),
+    }
 }
 
 /// A used link leads to the page too, which asks for the token.
-pub async fn by_link(
-    State(dashboard): State<Arc<Dashboard>>,
+async fn by_link(
+    State(login): Shared,
+    Extension(visit): Visitor,
     Query(proof): Query<Proof>,
 ) -> Result<Response, Problem> {
-    let is_fresh =
-        lock(&dashboard.invitation.code).take_if(|code| code.matches(&proof.code)).is_some();
-    Ok((is_fresh.then(|| admitted(&dashboard)).transpose()?, Redirect::to("/dashboard/"))
-        .into_response())
+    let Doorman { config, store, .. } = &*login.doorman;
+    let id = token::link_id(&config.settings.auth, login.audience, &proof.code);
+    // A stranger's code must cost no write.
+    let is_fresh = store.database.credential(&id).await.map_err(Refusal::from)?.is_some()
+        && store.database.take_credential(&id).await?.is_some_and(|it| it.is_in_force());
+    let cookie = is_fresh.then(|| login.new_cookie(&visit)).transpose()?;
+    Ok((cookie, Redirect::to(&format!("{}/", login.path()))).into_response())
 }
 
-pub async fn by_token(
-    State(dashboard): State<Arc<Dashboard>>,
+async fn by_token(
+    State(login): Shared,
+    Extension(visit): Visitor,
     Json(proof): Json<Proof>,
 ) -> Result<Response, Problem> {
-    match &dashboard.apps.config().settings.auth.api_token {
-        Some(token) if !token.is_well_known() && token.matches(proof.code.trim()) => {
-            Ok((admitted(&dashboard)?, Json(())).into_response())
-        }
-        _ => Err(Problem::new(StatusCode::UNAUTHORIZED, text!("dashboard-login"))),
+    login.doorman.admit_operator(visit.peer, proof.code.trim()).await.map_err(refused)?;
+    Ok((login.new_cookie(&visit)?, Json(())).into_response())
+}
+
+/// It also ends every copy of the cookie.
+async fn log_out(
+    State(login): Shared,
+    Extension(visit): Visitor,
+    headers: HeaderMap,
+) -> Result<Response, Problem> {
+    if let Some(cookie) = login.signed_cookie(&headers) {
+        login.doorman.store.revoke(cookie.credential(login.audience));
+        login
+            .doorman
+            .store
+            .flush()
+            .await
+            .map_err(|reason| text!("not-saved").with("reason", reason))?;
     }
+    Ok((login.cookie("", Duration::ZERO, &visit), Json(())).into_response())
 }
 
-pub async fn log_out() -> Response {
-    (cookie("", Duration::ZERO), Json(())).into_response()
-}
-
-fn is_logged_in(dashboard: &Dashboard, headers: &HeaderMap) -> bool {
-    let cookies = headers
-        .get_all(COOKIE)
-        .iter()
-        .filter_map(|it| it.to_str().ok())
-        .flat_map(|it| it.split(';'));
-    let mut ours = cookies.filter_map(|it| it.trim().strip_prefix(NAME)?.strip_prefix('='));
-    ours.any(|jwt| token::verify(&dashboard.auth, Audience::Dashboard, jwt).is_some())
-}
-
-/// A page on another port of this host is the same site to a cookie, so a change must also name our origin.
-pub async fn require(
-    State(dashboard): State<Arc<Dashboard>>,
+async fn require(
+    State(login): Shared,
+    Extension(visit): Visitor,
     request: Request,
     next: Next,
 ) -> Result<Response, Problem> {
-    let headers = request.headers();
-    if !is_logged_in(&dashboard, headers) {
-        return Err(Problem::new(StatusCode::UNAUTHORIZED, text!("dashboard-login")));
+    let (headers, doorman) = (request.headers(), &login.doorman);
+    match (login.signed_cookie(headers), bearer(headers), login.audience) {
+        (Some(cookie), ..) => doorman.require_unrevoked(Some(&cookie.id)).await,
+        // Programs read the traces too.
+        (None, Some(token), Audience::Traces) => doorman.admit_operator(visit.peer, token).await,
+        _ => Err(Refusal::Wrong),
     }
-    if request.method() != Method::GET
+    .map_err(refused)?;
+    // A page on another port of this host is the same site to a cookie, so a change must also name our origin.
+    if ![Method::GET, Method::HEAD].contains(request.method())
         && (is_foreign(headers) || header(headers, "origin").is_none())
     {
         return Err(Problem::new(StatusCode::FORBIDDEN, text!("api-foreign")));
     }
+    visit.admit();
     Ok(next.run(request).await)
 }

@@ -5,21 +5,22 @@ mod login;
 mod traces;
 mod views;
 
-use std::sync::Arc;
+use std::sync::{Arc, Mutex};
 
 use axum::{
     Router,
-    extract::{DefaultBodyLimit, Path},
+    extract::Path,
     http::{HeaderValue, StatusCode, header},
     middleware,
     response::{IntoResponse, Redirect, Response},
     routing::{get, post},
 };
+use tokio::time::Instant;
 
-pub use login::Invitation;
 pub use traces::trace_viewer;
 
 use super::Apps;
+use crate::policy::token::Audience;
 
 /// Nothing runs or loads but our own files, so text from players and models cannot become code.
 const POLICY: &str = "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self'; connect-src 'self'; form-action 'self'; base-uri 'none'; frame-ancestors 'none'";
@@ -28,18 +29,16 @@ static ASSETS: include_dir::Dir<'_> = include_dir::include_dir!("$CARGO_MANIFEST
 
 struct Dashboard {
     apps: Arc<Apps>,
-    invitation: Invitation,
-    /// What signs the cookie.
-    auth: crate::config::AuthSettings,
+    /// What follows `/wsserver`.
+    addresses: Vec<String>,
+    /// When a request of any world was last decided here.
+    decided_at: Mutex<Option<Instant>>,
 }
 
-pub fn routes(apps: Arc<Apps>, invitation: Invitation) -> Router<Arc<Apps>> {
+pub fn routes(apps: Arc<Apps>, addresses: Vec<String>) -> Router<Arc<Apps>> {
     let (config, observer) = (apps.games.agent.config.clone(), apps.games.broker.observer.clone());
-    let dashboard = Arc::new(Dashboard {
-        apps,
-        invitation,
-        auth: crate::policy::token::with_a_key(&config.settings.auth),
-    });
+    let doorman = apps.games.doorman.clone();
+    let dashboard = Arc::new(Dashboard { apps, addresses, decided_at: Mutex::default() });
     let private = Router::new()
         .route("/api/start", get(views::start))
         .route("/api/live", get(views::live))
@@ -50,16 +49,8 @@ pub fn routes(apps: Arc<Apps>, invitation: Invitation) -> Router<Arc<Apps>> {
         .route("/api/role", post(actions::role))
         .route("/api/decide", post(actions::decide))
         .route("/api/undo", post(actions::undo))
-        .merge(traces::routes(config, Some(observer)))
-        .route_layer(middleware::from_fn_with_state(dashboard.clone(), login::require));
-    let all = private
-        .route(
-            "/login",
-            get(login::by_link)
-                .post(login::by_token)
-                .layer(DefaultBodyLimit::max(login::MAX_BYTES)),
-        )
-        .route("/logout", post(login::log_out))
+        .merge(traces::routes(config, Some(observer)));
+    let all = login::behind_login(private, doorman, Audience::Dashboard)
         .route("/assets/{name}", get(asset));
     Router::new()
         .nest("/dashboard", all.with_state(dashboard))

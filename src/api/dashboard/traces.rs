@@ -12,14 +12,16 @@ use axum::{
 };
 use serde_json::{Value, json};
 
+use super::login::behind_login;
 use crate::{
-    api::auth::{Problem, has_loopback_host},
+    api::auth::Problem,
     config::Config,
     model::text,
     observe::{
         Observer,
         traces::{self, Traces},
     },
+    policy::{Doorman, token::Audience},
 };
 
 #[derive(Clone)]
@@ -59,23 +61,22 @@ pub fn routes<S>(config: Arc<Config>, observer: Option<Arc<Observer>>) -> Router
         .with_state(Source { config, observer })
 }
 
-/// It has no login, so on loopback it answers only to a loopback name, which no web page can have.
-pub fn trace_viewer(config: Arc<Config>, is_loopback: bool) -> Router {
-    routes(config, None)
+pub fn trace_viewer(doorman: Arc<Doorman>) -> Router {
+    behind_login(routes(doorman.config.clone(), None), doorman, Audience::Traces)
         .route("/", get(super::page))
         .route("/index.html", get(super::page))
         .route("/assets/{*name}", get(super::asset))
         .fallback(not_found)
-        .layer(middleware::from_fn_with_state(is_loopback, read_only))
+        .layer(middleware::from_fn(read_only))
         .layer(middleware::map_response(super::guarded))
 }
 
-async fn read_only(State(is_loopback): State<bool>, request: Request, next: Next) -> Response {
+async fn read_only(request: Request, next: Next) -> Response {
     match *request.method() {
-        _ if is_loopback && !has_loopback_host(request.headers()) => {
-            StatusCode::FORBIDDEN.into_response()
-        }
         Method::GET | Method::HEAD => next.run(request).await,
+        Method::POST if ["/login", "/logout"].contains(&request.uri().path()) => {
+            next.run(request).await
+        }
         _ => (
             StatusCode::METHOD_NOT_ALLOWED,
             [(ALLOW, "GET")],

@@ -3,7 +3,7 @@
 use std::{sync::Arc, time::Duration};
 
 use axum::{
-    Json,
+    Extension, Json,
     extract::{Query, State},
     http::header::{CACHE_CONTROL, CONTENT_TYPE},
     response::IntoResponse,
@@ -15,13 +15,16 @@ use serde_json::{Value, json};
 
 use super::Dashboard;
 use crate::{
-    api::{approvals, auth::Problem},
+    api::{approvals, auth::Problem, masking::ShowsSecret},
     build::{self, export, history},
     game::Live,
     llm::Provider,
     model::{Bounds, Language, PlayerName, Role, Seat, Text, WorldId, text},
-    observe::analysis::{Report, records},
-    policy::{self, PRICES_DATE, Tally},
+    observe::{
+        analysis::{Report, records},
+        search_audit,
+    },
+    policy::{self, Tally},
 };
 
 const DAYS: u64 = 14;
@@ -38,7 +41,10 @@ pub struct Reader {
 }
 
 /// It asks each provider for its list of models, which costs no tokens.
-pub async fn start(State(dashboard): Page, Query(Reader { lang }): Query<Reader>) -> Json<Value> {
+pub async fn start(
+    State(dashboard): Page,
+    Query(Reader { lang }): Query<Reader>,
+) -> impl IntoResponse {
     let agent = &dashboard.apps.games.agent;
     let default = agent.providers.chosen(None);
     // Ollama needs no key, so it counts as set up even where nobody has it.
@@ -58,7 +64,10 @@ pub async fn start(State(dashboard): Page, Query(Reader { lang }): Query<Reader>
     .await;
     let mcp: Vec<String> =
         agent.services.mcp.statuses().iter().map(|it| it.line(true).render(lang)).collect();
-    Json(json!({"providers": providers, "mcp": mcp, "addresses": dashboard.invitation.addresses}))
+    (
+        Extension(ShowsSecret),
+        Json(json!({"providers": providers, "mcp": mcp, "addresses": dashboard.addresses})),
+    )
 }
 
 pub async fn live(State(dashboard): Page, Query(Reader { lang }): Query<Reader>) -> Json<Value> {
@@ -95,12 +104,12 @@ pub async fn usage(State(dashboard): Page) -> Answer {
     let mut rows = Vec::new();
     for &day in &days {
         for sum in agent.store.database.spending_on(day).await? {
-            let tally = Tally::of_sum(&agent.config, &sum);
+            let tally = Tally::of_sum(&sum);
             rows.push(json!({"day": day, "world": sum.world, "player": sum.player, "model": sum.model, "tokens": tally.usage.total(), "cost": tally.cost, "unpriced": tally.unpriced_tokens}));
         }
     }
     let limits = json!({"cost": limits.cost_per_day, "world": limits.world_tokens_per_day, "player": limits.player_tokens_per_day});
-    Ok(Json(json!({"days": days, "rows": rows, "limits": limits, "pricesDate": PRICES_DATE})))
+    Ok(Json(json!({"days": days, "rows": rows, "limits": limits})))
 }
 
 pub async fn builds(State(dashboard): Page) -> Answer {
@@ -146,12 +155,8 @@ pub async fn audit(State(dashboard): Page, Query(Search { lang, q }): Query<Sear
     let read = move || -> Result<Value, Text> {
         let most = config.settings.agent.runtime_harness.audit_max_records;
         let records = records(&config, most)?;
-        let wanted = q.to_lowercase();
-        let found =
-            records.iter().rev().filter(|it| it.to_string().to_lowercase().contains(&wanted));
-        Ok(
-            json!({"report": Report::new(&config, &records, most, lang), "records": found.take(MAX_RECORDS).collect::<Vec<_>>()}),
-        )
+        let found = search_audit(&config, &q, MAX_RECORDS)?;
+        Ok(json!({"report": Report::new(&config, &records, most, lang), "records": found}))
     };
     Ok(Json(tokio::task::spawn_blocking(read).await.map_err(|_| text!("turn-crashed"))??))
 }

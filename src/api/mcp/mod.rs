@@ -55,7 +55,14 @@ async fn handle(
         Ok(request) => request,
         Err(error) => return (StatusCode::BAD_REQUEST, Json(error)).into_response(),
     };
-    if let Some(answer) = answer_without_a_daemon(apps.config(), &request) {
+    if let Some(mut answer) = answer_without_a_daemon(apps.config(), &request) {
+        if let Some(Value::Array(tools)) = answer.pointer_mut("/result/tools") {
+            tools.retain(|it| match it["name"].as_str() {
+                Some(RUN_DEV_AGENT) => caller.has_workspace(),
+                Some(ASK_AGENT) => true,
+                _ => caller.require_a_world().is_ok(),
+            });
+        }
         return Json(answer).into_response();
     }
     let Request { id, params, .. } = request;
@@ -66,7 +73,7 @@ async fn handle(
     }
     if name == LIST_WORLDS {
         let worlds: Value =
-            join_all(apps.games.live.all().iter().take(50).map(describe)).await.into();
+            join_all(apps.worlds(&caller).iter().take(50).map(describe)).await.into();
         return Json(result(&id, outcome(Conclusion { text: worlds.to_string(), failed: false })))
             .into_response();
     }
@@ -110,7 +117,7 @@ async fn start(
     mut arguments: State,
 ) -> Result<Run, Problem> {
     let settings = &apps.config().settings.apps;
-    let user = caller.user.as_ref().or(identity.user.as_ref()).unwrap_or(&settings.user);
+    let user = caller.user().or(identity.user.as_ref()).unwrap_or(&settings.user);
     let world = arguments.remove(WORLD_KEY).filter(Value::is_string);
     let words = |key: &str| arguments.get(key).and_then(Value::as_str);
     let (app, question, world) = match name {
@@ -122,10 +129,10 @@ async fn start(
         ASK_AGENT => (
             GAME_APP,
             words("question"),
-            Some(world.unwrap_or((!apps.games.live.all().is_empty()).into())),
+            Some(world.unwrap_or((!apps.worlds(caller).is_empty()).into())),
         ),
         _ => {
-            let live = apps.games.live.find(world.as_ref().and_then(Value::as_str))?;
+            let live = apps.world(caller, world.as_ref().and_then(Value::as_str))?;
             let call = ToolCall {
                 id: "mcp".into(),
                 name: name.to_owned(),

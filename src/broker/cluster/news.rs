@@ -37,9 +37,11 @@ pub async fn follow(
             News::Reload => is_stale.notify_one(),
             _ if teller == own_id => {}
             News::Asked(seat) => _ = lock(&broker.state).rate.admit(&seat, Instant::now()),
-            News::Spent { seat, provider, model, usage } => {
-                agent.ledger.book(&seat, Tally::of(&agent.config, &provider, &model, usage))
-            }
+            News::Spent { seat, role, usage, cost, unpriced_tokens } => agent.books.ledger.book(
+                &seat,
+                role,
+                Tally { requests: 1, usage, cost, unpriced_tokens },
+            ),
             News::Role(seat, role) => agent.store.roles.note(&seat, role),
             News::Paused(world, is_paused) => agent.store.roles.note_paused(&world, is_paused),
             News::Stop { seat, session } => _ = broker.stop_here(&seat, session.as_deref()),
@@ -62,5 +64,5 @@ async fn keep_reloading(agent: Arc<Agent>, is_stale: Arc<Notify>) {
 
 async fn reload(agent: &Agent) -> Result<(), Text> {
     agent.store.roles.reload(&agent.store.database).await?;
-    agent.ledger.reload(&agent.store.database).await
+    agent.books.ledger.reload(&agent.store.database).await
 }

@@ -9,8 +9,9 @@ use serde::Serialize;
 use serde_json::{Map, Value, json};
 use tokio::time::Instant;
 
-use super::{check, help, load_quietly, rehearsal::Rehearsal, say, show_warnings, warn};
+use super::{check, help, load_quietly, rehearsal::Rehearsal, say, say_json, show_warnings, warn};
 use crate::{
+    agent::Account,
     config::Secret,
     game::{ANSWER, FAILURE},
     model::{PlayerName, Seat, Text, WorldId, text},
@@ -53,13 +54,24 @@ pub async fn eval(dir: &Path, flags: Flags) -> Result<(), Text> {
         let names: Vec<_> = CASES.iter().map(|it| it.name).collect();
         return Err(text!("eval-no-case", word = flags.only, names = names.join(", ")));
     }
+    let account = Account::of_terminal(load_quietly(dir, &json!({}))?.into()).await?;
+    let outcome = score_all(dir, flags, &cases, account.clone()).await;
+    outcome.and(account.close().await)
+}
+
+async fn score_all(
+    dir: &Path,
+    flags: Flags,
+    cases: &[(&Case, Secret)],
+    account: Account,
+) -> Result<(), Text> {
     let scratch = tempfile::tempdir().map_err(|error| text!("verbatim", words = error))?;
-    let config = load_quietly(dir, &sealed_off(scratch.path(), &cases, flags.provider.as_deref()))
+    let config = load_quietly(dir, &sealed_off(scratch.path(), cases, flags.provider.as_deref()))
         .inspect(show_warnings)?;
-    let rehearsal = Rehearsal::start(config).await?;
+    let rehearsal = Rehearsal::start(config, Some(account.clone())).await?;
     let agent = &rehearsal.games.agent;
     let provider = agent.providers.chosen(None).clone();
-    provider.warm_up().await.map_err(|error| check::diagnose(&agent.config, &provider, &error))?;
+    provider.warm_up().await.map_err(|error| check::diagnose(&provider, &error))?;
     warn(text!(
         "eval-begins",
         count = cases.len(),
@@ -70,7 +82,8 @@ pub async fn eval(dir: &Path, flags: Flags) -> Result<(), Text> {
     let show = |line: String| (!flags.json).then(|| say(line));
     show(text!("eval-columns").to_string());
     let mut scores = Vec::new();
-    for (case, key) in &cases {
+    for (case, key) in cases {
+        account.may_spend()?;
         let Some(score) = rehearsal.shutdown.run_until_cancelled(run(&rehearsal, case, key)).await
         else {
             break;
@@ -84,7 +97,7 @@ pub async fn eval(dir: &Path, flags: Flags) -> Result<(), Text> {
     let seconds = scores.iter().map(|it| it.seconds).sum();
     show(row("=", &format!("{passed}/{}", scores.len()), spent, seconds));
     if flags.json {
-        say(json!({
+        say_json(&json!({
             "provider": provider.endpoint.name, "model": provider.model(),
             "passed": passed, "spent": spent, "seconds": seconds, "cases": scores,
         }));
@@ -101,6 +114,8 @@ fn sealed_off(scratch: &Path, cases: &[(&Case, Secret)], provider: Option<&str>)
         "auth": {"default_password": Secret::new_key().expose()},
         "worlds": cases.iter().map(world).collect::<Map<_, _>>(),
         "storage": {"url": format!("sqlite:{}", scratch.join("eval.db").display())},
+        // The operator's own account is held to it.
+        "limits": {"cost_per_day": null},
         "broker": {"url": ""},
         "mcp": {"enabled": false},
         "tools": {"dir": scratch.join("tools").to_string_lossy()},
@@ -132,9 +147,10 @@ async fn run(rehearsal: &Rehearsal, case: &Case, key: &Secret) -> Result<Score, 
 
     let seat =
         PlayerName::new(case.asker).map(|player| Seat { world: WorldId::named(case.name), player });
-    let [spent, ..] = seat.map(|it| rehearsal.games.agent.ledger.tallies(&it)).unwrap_or_default();
+    let [spent, ..] =
+        seat.map(|it| rehearsal.games.agent.books.ledger.tallies(&it)).unwrap_or_default();
     // A refused key or a spent budget says nothing about the model.
-    if spent.requests == 0
+    if spent.usage.total() == 0
         && let Some(failure) = shown(first_line).find(|it| it.styled.starts_with(FAILURE))
     {
         return Err(text!("verbatim", words = failure.text()));
@@ -163,7 +179,7 @@ async fn converse<'a>(
 }
 
 fn row(mark: &str, name: &str, spent: Tally, seconds: f64) -> String {
-    let cost = if spent.unpriced_tokens > 0 { "?".into() } else { format!("{:.4}", spent.cost) };
+    let cost = format!("{}{:.4}", if spent.unpriced_tokens > 0 { "~" } else { "" }, spent.cost);
     format!(
         "{mark} {name:<22}{:>9}{:>9}{cost:>9}{seconds:>9.1}",
         spent.requests,

@@ -33,6 +33,13 @@ fn subject(caller: &Caller, argument: &str) -> Subject {
 }
 
 fn approve(connection: &Connection, caller: &Caller, argument: &str) -> Answered {
+    match first_word(first_word(argument).1).0.as_str() {
+        "" | "允许" | "同意" | "allow" | "approve" | "yes" | "y" | "true" | "1" => {}
+        "拒绝" | "deny" | "reject" | "no" | "n" | "false" | "0" => {
+            return deny(connection, caller, argument);
+        }
+        _ => return Err(text!("approval-usage")),
+    }
     caller.require_admin()?;
     let (approvals, admin) = (&connection.games.agent.services.approvals, &caller.asker);
     let standing = match subject(caller, argument) {
@@ -56,7 +63,7 @@ fn approve(connection: &Connection, caller: &Caller, argument: &str) -> Answered
     } else {
         text!("approval-conversation")
     };
-    approvals.stand(admin, standing);
+    approvals.stand(admin, standing)?;
     Ok(Response::Success(confirmation))
 }
 

@@ -55,12 +55,16 @@ fn script(connection: &Connection, caller: &Caller, question: &str) -> Answered 
     // The answer reaches add-ons as commands, and the asker can dictate it.
     let gate = &connection.games.agent.services.gate;
     gate.judge(&caller.asker, &[Effect::Command("scriptevent server:data".into())])?;
-    caller.require_member()?;
+    caller.require_admin()?;
     ask(connection, caller, question, Output::Script)
 }
 
 fn ask(connection: &Connection, caller: &Caller, question: &str, output: Output) -> Answered {
-    let op = Op::Ask { question: checked(question)?, conversation: caller.session.active().name };
+    let op = Op::Ask {
+        question: checked(question)?,
+        conversation: caller.session.active().name,
+        is_companions: false,
+    };
     connection.submit(&caller.asker, op, output)?;
     if output != Output::Script {
         connection.bridge.sync(&caller.asker.seat.player, "user", question);

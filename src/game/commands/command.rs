@@ -51,7 +51,14 @@ impl Command {
     }
 
     pub fn of_type(name: &str) -> Option<&'static Self> {
+        // The Python server once had one command for both answers, which `approve` also takes.
+        let name = if name == "tool_approval" { "tool_approve" } else { name };
         inventory::iter::<Self>().find(|it| it.name.to_lowercase() == name)
+    }
+
+    /// Its success says that something of the player's own is saved.
+    pub fn saves(&self) -> bool {
+        [Topic::Conversations, Topic::Preferences].contains(&self.order.0)
     }
 
     pub fn needs_game(&self) -> bool {

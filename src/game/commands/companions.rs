@@ -60,15 +60,19 @@ pub async fn ask(
     {
         return Err(text!("bot-absent", number = bot.number));
     }
-    let conversation = match connection.conversation_of(bot) {
+    let own = connection.conversation_of(bot);
+    let is_companions = own.is_some();
+    let conversation = match own {
         Some(name) => {
             caller.session.find(&name).map_or_else(|| caller.session.create(&name), Ok)?
         }
         None => caller.session.active(),
     };
     let body = Body { peer, bot: bot.name.clone(), master: Some(caller.asker.seat.player.clone()) };
-    let (mut voice, op) =
-        (connection.voice.clone(), Op::Ask { question, conversation: conversation.name });
+    let (mut voice, op) = (
+        connection.voice.clone(),
+        Op::Ask { question, conversation: conversation.name, is_companions },
+    );
     voice.bot = bot.name.clone();
     connection
         .submit_through(Arc::new(body), voice, &caller.asker, op, Output::Private)
@@ -82,6 +86,9 @@ pub async fn stop(connection: &Connection, caller: &Caller, bot: &Bot) -> Answer
     connection
         .end_task(caller, bot)
         .or_else(|refusal| if had_asked { Ok(()) } else { Err(refusal) })?;
+    if !connection.voice.is_game {
+        connection.link.hush(seat.player.clone()).await;
+    }
     Ok(Response::Success(text!("stopped")))
 }
 

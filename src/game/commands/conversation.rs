@@ -20,19 +20,18 @@ command! {
 const PAGE: usize = 20;
 
 async fn conversation(connection: &Connection, caller: &Caller, argument: &str) -> Answered {
-    let (session, (verb, rest)) = (&caller.session, first_word(argument));
-    let id = connection.games.agent.config.redactor.redact(rest);
+    let (session, (verb, id)) = (&caller.session, first_word(argument));
     match verb.as_str() {
         "" | "status" | "状态" => status(connection, caller).await,
         "new" | "新建" | "创建" => {
-            activate(caller, session.create(&id)?, "conversation-created")
+            activate(caller, session.create(id)?, "conversation-created")
         }
-        "switch" | "切换" if !id.is_empty() => match session.find(&id) {
+        "switch" | "切换" if !id.is_empty() => match session.find(id) {
             Some(found) => activate(caller, found, "conversation-switched"),
             None if id.starts_with(['#', '＃']) => Err(text!("conversation-unknown", name = id)),
-            None => activate(caller, session.create(&id)?, "conversation-created"),
+            None => activate(caller, session.create(id)?, "conversation-created"),
         },
-        "list" | "列表" => Ok(list(caller, rest)),
+        "list" | "列表" => Ok(list(caller, id)),
         "clear" | "清除" | "清空" => {
             let name = session.active().name;
             session.clear(&name);
@@ -43,15 +42,15 @@ async fn conversation(connection: &Connection, caller: &Caller, argument: &str) 
             connection.submit(&caller.asker, op, Output::Private).map(|()| Response::Nothing)
         }
         "save" | "保存" => saves::save(connection, caller).await,
-        "saved" | "已保存" => Ok(saves::list(connection, caller, rest).await),
-        "restore" | "恢复" if !id.is_empty() => saves::restore(connection, caller, &id).await,
+        "saved" | "已保存" => Ok(saves::list(connection, caller, id).await),
+        "restore" | "恢复" if !id.is_empty() => saves::restore(connection, caller, id).await,
         "delete" | "删除" if id.starts_with(['#', '＃']) => {
             let name =
-                session.find(&id).ok_or_else(|| text!("conversation-unknown", name = id))?.name;
+                session.find(id).ok_or_else(|| text!("conversation-unknown", name = id))?.name;
             session.delete(&name);
             Ok(Response::Success(text!("conversation-deleted", name = name)))
         }
-        "delete" | "删除" if !id.is_empty() => saves::delete(connection, caller, &id).await,
+        "delete" | "删除" if !id.is_empty() => saves::delete(connection, caller, id).await,
         _ => Err(text!("conversation-usage")),
     }
 }

@@ -64,7 +64,14 @@ pub async fn run(
         }
         Some(bot) if command.kind == STOP => companions::stop(connection, caller, bot).await,
         _ if command.kind.needs_game() && !connection.voice.is_game => Err(text!("script-no-game")),
-        _ => (command.kind.answer)(connection, caller, command).await,
+        _ => {
+            let before = caller.session.mark();
+            let response = (command.kind.answer)(connection, caller, command).await?;
+            if command.kind.saves() && caller.session.mark() != before {
+                caller.session.confirm().await?;
+            }
+            Ok(response)
+        }
     }
 }
 

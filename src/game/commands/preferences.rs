@@ -17,7 +17,7 @@ command! {
 }
 command! {
     SETTING, Preferences, Anywhere, "help-setting", ["AGENT 设置", "AGENT setting"],
-    |connection, caller, typed| setting(connection, caller, typed.argument)
+    |_, caller, typed| setting(caller, typed.argument)
 }
 command! {
     LANG, Preferences, Anywhere, "help-lang", ["AGENT 语言", "AGENT lang"],
@@ -59,16 +59,16 @@ fn template(connection: &Connection, caller: &Caller, argument: &str) -> Answere
     Ok(Response::Success(text!("template-chosen", name = name)))
 }
 
-fn setting(connection: &Connection, caller: &Caller, argument: &str) -> Answered {
+fn setting(caller: &Caller, argument: &str) -> Answered {
     let (verb, rest) = first_word(argument);
     match verb.as_str() {
-        "变量" | "variable" | "var" => variable(connection, caller, rest),
+        "变量" | "variable" | "var" => variable(caller, rest),
         "别名" | "alias" => Err(text!("alias-in-config")),
         _ => Err(text!("setting-usage")),
     }
 }
 
-fn variable(connection: &Connection, caller: &Caller, assignment: &str) -> Answered {
+fn variable(caller: &Caller, assignment: &str) -> Answered {
     let variables = &caller.profile.variables;
     if assignment.is_empty() {
         let lines = variables
@@ -80,12 +80,7 @@ fn variable(connection: &Connection, caller: &Caller, assignment: &str) -> Answe
     let (name, value) =
         parts.filter(|(name, _)| !name.is_empty()).ok_or_else(|| text!("setting-usage"))?;
     let name = name.strip_prefix("custom_").unwrap_or(name);
-    let value = connection
-        .games
-        .agent
-        .config
-        .redactor
-        .redact(value.trim_start().trim_start_matches('=').trim());
+    let value = value.trim_start().trim_start_matches('=').trim();
     if value.is_empty() {
         caller.session.update(|profile| _ = profile.variables.remove(name));
         return Ok(Response::Success(text!("variable-removed", name = name)));

@@ -4,7 +4,6 @@ use super::{Answered, Caller, command};
 use crate::{
     game::{connection::Connection, table::first_word, voice::Response},
     model::{News, Role, text},
-    policy::PRICES_DATE,
 };
 
 command! {
@@ -25,14 +24,15 @@ const MAX_SPENDERS: usize = 5;
 fn usage(connection: &Connection, caller: &Caller) -> Response {
     let (agent, seat) = (&connection.games.agent, &caller.asker.seat);
     let ([own, world, server], limits) =
-        (agent.ledger.tallies(seat), &agent.config.settings.limits);
-    let mut lines = vec![text!("usage-heading", date = PRICES_DATE), own.line(text!("usage-you"))];
+        (agent.books.ledger.tallies(seat), &agent.config.settings.limits);
+    let mut lines = vec![text!("usage-heading"), own.line(text!("usage-you"))];
     lines.extend(limits.player_tokens_per_day.map(|most| {
         text!("usage-left", tokens = most.saturating_sub(own.usage.total()), most = most)
     }));
     if caller.asker.role == Role::Admin {
         lines.push(world.line(text!("usage-world")));
         let others = agent
+            .books
             .ledger
             .spenders(&seat.world)
             .into_iter()

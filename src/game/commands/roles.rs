@@ -1,5 +1,7 @@
 //! An admin's say over the other players: `trust`, `block`, `pause` and their opposites.
 
+use serde_json::json;
+
 use super::{Answered, Caller, command};
 use crate::{
     game::{connection::Connection, table::Recognised, voice::Response},
@@ -82,6 +84,10 @@ async fn change(
         roles.set(&seat, (default_role == Role::Blocked).then_some(Role::Guest));
     }
     let role = connection.role_of(&seat);
+    if role != before {
+        let change = json!({"player": seat.player, "role": role, "before": before});
+        connection.games.broker.observer.note_admin(&caller.asker.seat, "set_role", change);
+    }
     // A turn keeps the role with which it began.
     if role < before {
         connection.games.overrule(&seat).await;
@@ -98,6 +104,8 @@ async fn change(
 async fn pause(connection: &Connection, caller: &Caller, paused: bool) -> Answered {
     caller.require_admin()?;
     connection.games.agent.store.roles.set_paused(&caller.asker.seat.world, paused);
+    let action = if paused { "pause" } else { "resume" };
+    connection.games.broker.observer.note_admin(&caller.asker.seat, action, json!({}));
     if paused {
         for seat in connection.games.broker.stop_all_but_admins(&caller.asker.seat.world) {
             connection.games.tell(&seat, text!("paused")).await;

@@ -7,6 +7,7 @@ addon-gone = The add-on no longer answers, so its tools are off. Is the pack act
 addon-version = The add-on speaks version { $theirs }, and this server version { $ours }. Import the pack that `mcbe-agent addon` writes.
 addon-absent = This needs the add-on, which is not in this world.
 addon-silent = The add-on did not answer in time. The game may be paused.
+addon-unproven = A question under the name of the Python add-on's tool player was dropped: no add-on answered for it.
 addon-unanswered = Outcome unknown: do not repeat what changes the world. { $cause }
 addon-failed = The add-on could not do that: { $said }
 addon-no-blocks = Use run_minecraft_command for blocks, so that it can be undone.

@@ -3,6 +3,13 @@
 api-no-token = This needs the header "Authorization: Bearer" with the API_TOKEN from .env, or a token from `mcbe-agent token --user`.
 api-other-user = This token is for another user.
 api-foreign = Requests from other sites are refused.
+api-no-world = This token reaches no world. The operator can make one that does with `mcbe-agent token --user <name> --world <world>`.
+api-no-workspace = This token does not reach dev_agent. The operator can make one that does with `mcbe-agent token --user <name> --workspace`.
+api-app-state = A user's token cannot change app: state, which all users share.
+tls-missing = server.tls names { $path }, which does not exist.
+tls-no-certificate = { $path } holds no certificate in PEM form. Check server.tls.certificate.
+tls-no-key = { $path } holds no private key in PEM form that needs no passphrase. Check server.tls.key.
+tls-mismatch = The certificate and the key under server.tls cannot be used together: { $reason }
 api-unknown-app = appName must be one of: { $names }. dev_agent needs workspace.dir.
 api-bad-user = A user's id is 1 to 64 bytes, with no control characters.
 api-bad-session = A session's id is 1 to { $most } bytes, with no control characters.

@@ -56,6 +56,7 @@ build-refused-block = The game refused { $id } at { $place } ({ $said }).
 build-not-loaded = The ground at { $place } is not loaded: go nearer, or remove one of the world's ten ticking areas.
 build-not-begun = Nothing was placed. { $reason }
 build-undo-impossible = It could not have been undone. { $reason }
+build-undo-unrecorded = Nothing was changed, since its undo cannot be recorded. { $reason }
 build-without-undo = Place "{ $name }" WITHOUT undo. { $reason }
 command-contents-unsaved = The game did not save what { $blocks } containers or signs there hold.
 command-no-undo = This may overwrite anything and cannot be undone, since its place cannot be looked at beforehand.

@@ -5,13 +5,23 @@ cli-dir = The folder of config.json, .env, data and logs
 cli-serve = Wait for games to connect with /wsserver
 cli-host = The address to listen on
 cli-port = The port to listen on
-cli-dev = Let games in without a password
+cli-dev = Let games on this machine in without a password. With --host, any game
 cli-play = Try the agent in a simulated game, without Minecraft
 cli-player = A player's name; repeat it to add guests
 cli-init = Write config.json and .env
 cli-force = Overwrite config.json without asking
 cli-password = Make a new password
-cli-token = Make an expiring token that works in place of the password
+cli-token = Make, list or revoke expiring tokens, for a game or for the API
+cli-token-world = Let it act as an admin in this world; may be repeated
+cli-token-workspace = Let it use dev_agent, whose shell reads all of the server's secrets
+cli-token-list = List the tokens, friends' keys and adapters' instances that are in force
+cli-token-revoke = End one, by its id in the list or by the token itself
+cli-invite = Give a friend a key of their own, for a world that they host
+cli-invite-name = What to call the friend's world. The same name again replaces its key and keeps its data
+cli-invite-revoke = Take the key back
+cli-show-login = Print the /wsserver line with its password, and a link that logs in to the dashboard
+cli-host-given = The --host that serve was given, if any
+cli-port-given = The --port that serve was given, if any
 cli-expires = The token's lifetime; the default is auth.jwt_expiration
 cli-info = Show the settings in force
 cli-test-provider = Send a provider one small request
@@ -30,11 +40,18 @@ banner =
     3. As the host, type this in chat:
 banner-here = (game on this machine)
 banner-lan = (game on another device of this network)
+banner-password = <password>
+banner-tls = {"   "}With TLS, put wss://<the certificate's name>:{ $port } in place of the address. The dashboard and the API take https:// there.
 banner-end =
     4. Ask: @ai how do I find diamonds?
-    
+banner-no-secrets =
+    Dashboard: { $url }
+    This output is not a terminal, so it holds no secret. For the password and a login link, run: mcbe-agent show-login
+
+    For a friend who hosts their own world: mcbe-agent invite <name>
     Ctrl-C stops the server.
 dev-mode = Dev mode is on: whoever reaches this port can use your model without a password.
+dev-mode-local = Dev mode is on: games on this machine need no password, and no other device can connect.
 cannot-listen = Cannot listen on { $host }:{ $port }: { $reason }. Close the program that uses it, or choose another with --port or --host.
 server-stopped = The server has stopped
 play-intro = You are { $player }, in a simulated world. Ask with @ai, run a game command with /, and leave with /quit.
@@ -50,6 +67,13 @@ init-done = Wrote { $config }; the secrets are in { $env }. Start with: mcbe-age
 password-saved = The new password is in .env. Restart the server to use it.
 password-overridden = The new password is in .env, but auth.default_password in config.json or the variable WEBSOCKET_PASSWORD overrides it. Remove that one.
 token-made = For { $seconds } s, this works in place of the password in the /wsserver address.
+token-how-to-revoke = To end it sooner: mcbe-agent token --revoke { $id }
+token-none = No token or key is in force.
+token-unknown = No such token or key is in force. See mcbe-agent token --list.
+token-revoked = Revoked { $id } ({ $whose }).
+invite-name-taken = The name { $name } belongs to play, or to a world in config.json. Choose another.
+invite-made = Send this line to { $name }, who types it in their own world. It works at once, and is not shown again:
+invite-how = From another network, they need your tunnel's or public address in place of that one. To take the key back: mcbe-agent invite "{ $name }" --revoke
 token-no-key = SECRET_KEY in .env is the template's or too short, so anyone could forge a token. Set it to a long random text.
 
 ## Reports
@@ -91,7 +115,8 @@ nothing-stored = Nothing is stored for { $name }.
 backup-done = Wrote { $path }. To go back to it, stop the server and put it in place of the database.
 ask-forget = Remove all data of { $name } for good? [y/N]
 forget-kept = Nothing was removed.
-forget-done = Forgot { $name }. Worlds: { $worlds }. Save files: { $files }. Logs and backups are as they were.
+forget-done = Forgot { $name }, also in the logs and in data/backups. Worlds: { $worlds }. Save files: { $files }.
+forget-backup-left = The player is forgotten, but not in one backup. { $reason }
 cli-usage = Show tokens, cache hits and cost
 cli-days = How many days to show, up to today
 cli-json = Print JSON

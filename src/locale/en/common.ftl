@@ -100,4 +100,5 @@ config-empty = config.json is empty, so every setting has its default.
 config-repeated-key = config.json has { $path } twice. Only the last one counts.
 config-garbled-path = config.json: { $path } holds a tab, a line break or the like. In JSON, write a path with / or \\ in place of \.
 env-bad-line = .env, line { $line }: it is not NAME=value, and is ignored.
-env-comment-in-value = .env, line { $line }: the # and what follows it are part of the value. Put the value in quotes, or a comment on a line of its own.
+env-not-expanded = .env, line { $line }: $ and \ are part of the value, also after export. Nothing is expanded.
+env-moved = { $name } in .env has no effect. Its place is { $path } in config.json.

@@ -3,11 +3,14 @@
 welcome = The agent is here ({ $provider }/{ $model }). Type @ai and a question, or { $help } for all commands.
 login-needed = Log in first: connect with the whole /wsserver line that the server printed, password included.
 login-wrong = Wrong password: connect with the /wsserver line that the server printed.
-login-wait = Too many wrong passwords: wait { $seconds } s and try again.
+login-wait = Too many wrong passwords or tokens: check yours, or wait { $seconds } s and try again.
 login-host-only = Only the host, { $host }, can log in.
 login-done = Logged in. Everyone here saw that password: make a new one with `mcbe-agent password`, and put it in the /wsserver address.
 login-already = This world is already logged in.
 login-expired = The login has expired: connect again with the password or a new token.
+login-revoked = This key or token was revoked. Ask the operator for a new one.
+login-forgotten = This world was disconnected to remove its host's data. Connect again to go on.
+login-unchecked = The server cannot read its database, so it cannot check this login. Try again soon.
 world-connected = A world has connected
 world-left = A world has left
 encryption-failed = The game demands encryption, and the key exchange failed. Switch off "Require Encrypted Websockets" and connect again.

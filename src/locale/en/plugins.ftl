@@ -23,3 +23,4 @@ approval-in-terminal = { $player } wants to run { $lines }. Answer in the dashbo
 api-operator-only = This needs the API_TOKEN itself.
 adapter-mute = An adapter has no chat tool that takes just a message, so its players will see no answers.
 adapter-tools-dropped = { $count } of an adapter's tools are left out. Each needs a name of its own and a schema of at most 16 KiB, and { $most } are taken.
+instance-taken = An adapter was refused: { $world } belongs to the one that first proved it, by { $first }. If that one has moved, run: mcbe-agent token --revoke { $id }

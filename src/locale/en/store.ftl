@@ -9,7 +9,9 @@ store-full = The disk of { $path } is full. Free some space.
 store-failed = Cannot use the database { $path } ({ $reason }). Check its permissions and the disk's free space.
 store-slow = The database is locked or very slow.
 store-recovered = The database can be written again, and has caught up.
-not-stored = This turn is not stored yet, but chat goes on. { $reason }
+not-stored = This is not stored yet, and would be lost if the server crashed. { $reason }
+not-saved = Not saved: it holds only while the server runs, until it can be written. { $reason }
+store-lost = The latest changes could not be saved, and are lost. { $reason }
 
 ## Conversations
 

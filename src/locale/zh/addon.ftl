@@ -7,6 +7,7 @@ addon-gone = 附加包不再回应，它的工具已停用。这个世界启用�
 addon-version = 附加包的协议版本是 { $theirs }，而服务器是 { $ours }。请导入 `mcbe-agent addon` 生成的附加包。
 addon-absent = 这需要附加包，但这个世界里没有。
 addon-silent = 附加包没有及时回应，游戏可能已暂停。
+addon-unproven = 有人以 Python 附加包工具玩家的名字提问，但没有附加包为其应答，已丢弃。
 addon-unanswered = 结果未知：不要重复会改变世界的操作。{ $cause }
 addon-failed = 附加包无法完成：{ $said }
 addon-no-blocks = 改动方块请使用 run_minecraft_command，这样才能撤销。

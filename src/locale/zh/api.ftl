@@ -3,6 +3,13 @@
 api-no-token = 需要请求头“Authorization: Bearer”，内容为 .env 里的 API_TOKEN，或 `mcbe-agent token --user` 生成的令牌。
 api-other-user = 这个令牌属于另一个用户。
 api-foreign = 拒绝来自其他网站的请求。
+api-no-world = 这个令牌不能进入任何世界。服主可以用 `mcbe-agent token --user <名字> --world <世界>` 生成一个可以的。
+api-no-workspace = 这个令牌不能使用 dev_agent。服主可以用 `mcbe-agent token --user <名字> --workspace` 生成一个可以的。
+api-app-state = 用户令牌不能修改 app: 状态，它是所有用户共用的。
+tls-missing = server.tls 指定的 { $path } 不存在。
+tls-no-certificate = { $path } 里没有 PEM 格式的证书。请检查 server.tls.certificate。
+tls-no-key = { $path } 里没有无口令的 PEM 格式私钥。请检查 server.tls.key。
+tls-mismatch = server.tls 下的证书和私钥无法配合使用：{ $reason }
 api-unknown-app = appName 必须是其中之一：{ $names }。dev_agent 需要设置 workspace.dir。
 api-bad-user = 用户 ID 应为 1 到 64 字节，且不含控制字符。
 api-bad-session = 会话 ID 应为 1 到 { $most } 字节，且不含控制字符。

@@ -56,6 +56,7 @@ build-refused-block = 游戏拒绝在 { $place } 放置 { $id }（{ $said }）�
 build-not-loaded = { $place } 所在的区块没有加载：请靠近一些，或移除世界的十个常加载区域之一。
 build-not-begun = 没有放置任何方块。{ $reason }
 build-undo-impossible = 这样做将无法撤销。{ $reason }
+build-undo-unrecorded = 撤销记录无法保存，所以没有做任何改动。{ $reason }
 build-without-undo = 在【无法撤销】的情况下放置“{ $name }”。{ $reason }
 command-contents-unsaved = 游戏没能保存那里 { $blocks } 个容器或告示牌的内容。
 command-no-undo = 事先无法查看它作用的位置，所以它可能覆盖任何东西，而且无法撤销。

@@ -5,13 +5,23 @@ cli-dir = config.json、.env、数据和日志所在的文件夹
 cli-serve = 等待游戏通过 /wsserver 连接
 cli-host = 监听地址
 cli-port = 监听端口
-cli-dev = 游戏无需密码即可连接
+cli-dev = 本机的游戏无需密码即可连接。加上 --host 则不限本机
 cli-play = 在模拟的游戏中试用，无需 Minecraft
 cli-player = 玩家名；重复使用可添加访客
 cli-init = 生成 config.json 和 .env
 cli-force = 直接覆盖 config.json，不再询问
 cli-password = 生成新密码
-cli-token = 生成可代替密码的限时令牌
+cli-token = 生成、列出或撤销有期限的令牌，用于游戏或 API
+cli-token-world = 允许它以管理员身份进入这个世界；可重复
+cli-token-workspace = 允许它使用 dev_agent，其 shell 能读到服务器的所有密钥
+cli-token-list = 列出有效的令牌、朋友的密钥和适配器实例
+cli-token-revoke = 撤销一个：填列表中的编号，或令牌本身
+cli-invite = 给朋友一把专属密钥，用于他们自己开的世界
+cli-invite-name = 朋友世界的名字。再次使用同一名字会更换密钥并保留数据
+cli-invite-revoke = 收回密钥
+cli-show-login = 打印带密码的 /wsserver 命令，以及登录控制面板的链接
+cli-host-given = 启动 serve 时给的 --host（如有）
+cli-port-given = 启动 serve 时给的 --port（如有）
 cli-expires = 令牌有效期，默认为 auth.jwt_expiration
 cli-info = 显示当前生效的配置
 cli-test-provider = 向提供商发送一个小请求
@@ -30,11 +40,18 @@ banner =
     3. 由房主在聊天栏输入：
 banner-here = （游戏在本机）
 banner-lan = （游戏在同一网络的其他设备）
+banner-password = <密码>
+banner-tls = {"   "}使用 TLS 时，请把地址换成 wss://<证书上的域名>:{ $port }。控制面板和 API 在同一地址支持 https://。
 banner-end =
     4. 提问：@ai 怎么找钻石？
-    
+banner-no-secrets =
+    控制面板：{ $url }
+    当前输出不是终端，因此不含任何密钥。要查看密码和登录链接，请运行：mcbe-agent show-login
+
+    朋友要在自己的世界里使用：mcbe-agent invite <名字>
     按 Ctrl-C 停止服务器。
 dev-mode = 开发模式已开启：任何能访问此端口的人都可以无需密码使用你的模型。
+dev-mode-local = 开发模式已开启：本机的游戏无需密码，其他设备无法连接。
 cannot-listen = 无法监听 { $host }:{ $port }：{ $reason }。请关闭占用它的程序，或用 --port、--host 另选一个。
 server-stopped = 服务器已停止
 play-intro = 你是模拟世界中的 { $player }。用 @ai 提问，用 / 执行游戏命令，用 /quit 退出。
@@ -50,6 +67,13 @@ init-done = 已生成 { $config }，密钥保存在 { $env }。启动命令：mc
 password-saved = 新密码已写入 .env，重启服务器后生效。
 password-overridden = 新密码已写入 .env，但被 config.json 的 auth.default_password 或环境变量 WEBSOCKET_PASSWORD 覆盖了，请删除后者。
 token-made = { $seconds } 秒内，它可以代替 /wsserver 地址中的密码。
+token-how-to-revoke = 要提前作废：mcbe-agent token --revoke { $id }
+token-none = 没有有效的令牌或密钥。
+token-unknown = 没有这样的有效令牌或密钥。请查看 mcbe-agent token --list。
+token-revoked = 已撤销 { $id }（{ $whose }）。
+invite-name-taken = { $name } 这个名字已被 play 或 config.json 里的世界占用。请换一个。
+invite-made = 把这一行发给 { $name }，让对方在自己的世界里输入。它立即生效，且不会再次显示：
+invite-how = 如果对方不在同一网络，请把地址换成你的隧道地址或公网地址。要收回密钥：mcbe-agent invite "{ $name }" --revoke
 token-no-key = .env 中的 SECRET_KEY 是模板值或太短，任何人都能伪造令牌。请改成一段较长的随机文本。
 
 ## Reports
@@ -91,7 +115,8 @@ nothing-stored = 没有 { $name } 的数据。
 backup-done = 已写入 { $path }。如需恢复，请停止服务器并用它替换数据库文件。
 ask-forget = 永久删除 { $name } 的全部数据？[y/N]
 forget-kept = 没有删除任何数据。
-forget-done = 已删除 { $name } 的数据。世界：{ $worlds } 个，存档文件：{ $files } 个。日志和备份未改动。
+forget-done = 已删除 { $name } 的数据，包括日志和 data/backups 中的。世界：{ $worlds } 个，存档文件：{ $files } 个。
+forget-backup-left = 该玩家的数据已删除，但有一个备份未能处理。{ $reason }
 cli-usage = 显示 token、缓存命中和费用
 cli-days = 显示截至今天的多少天
 cli-json = 输出 JSON

@@ -100,4 +100,5 @@ config-empty = config.json 是空的，因此所有设置都使用默认值。
 config-repeated-key = config.json 中的 { $path } 出现了两次，只有最后一个生效。
 config-garbled-path = config.json：{ $path } 含有制表符、换行符之类的字符。在 JSON 中写路径时，请用 / 或 \\ 代替 \。
 env-bad-line = .env 第 { $line } 行不是 名称=值 的形式，已忽略。
-env-comment-in-value = .env 第 { $line } 行：# 及其后的内容会被当作值的一部分。请给值加上引号，或把注释单独写一行。
+env-not-expanded = .env 第 { $line } 行：即使在 export 之后，$ 和 \ 也是值的一部分，不会被展开。
+env-moved = .env 里的 { $name } 不起作用。它现在的位置是 config.json 里的 { $path }。

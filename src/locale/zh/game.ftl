@@ -3,11 +3,14 @@
 welcome = AI 已连接（{ $provider }/{ $model }）。输入 @ai 加问题即可提问，输入 { $help } 查看全部命令。
 login-needed = 请先登录：使用服务器打印的完整 /wsserver 命令（含密码）连接。
 login-wrong = 密码错误：请使用服务器打印的 /wsserver 命令连接。
-login-wait = 密码错误次数过多：请等待 { $seconds } 秒后再试。
+login-wait = 密码或令牌错误次数太多：请检查是否输对，或等 { $seconds } 秒后再试。
 login-host-only = 只有房主 { $host } 可以登录。
 login-done = 登录成功。所有人都看到了这个密码：请用 `mcbe-agent password` 生成新密码，并把它写在 /wsserver 地址里。
 login-already = 这个世界已经登录。
 login-expired = 登录已过期：请使用密码或新的令牌重新连接。
+login-revoked = 这个密钥或令牌已被撤销。请向服主要一个新的。
+login-forgotten = 为删除房主的数据，这个世界已断开。重新连接即可继续。
+login-unchecked = 服务器读不到数据库，无法验证这次登录。请稍后再试。
 world-connected = 世界已连接
 world-left = 世界已断开
 encryption-failed = 游戏要求加密，但密钥交换失败。请关闭“需要加密的 Websocket”后重新连接。

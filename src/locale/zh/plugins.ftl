@@ -23,3 +23,4 @@ approval-in-terminal = { $player } 想要执行 { $lines }。请在仪表盘里�
 api-operator-only = 这需要 API_TOKEN 本身。
 adapter-mute = 有个适配器没有只需一条消息即可调用的聊天工具，它的玩家将看不到任何回答。
 adapter-tools-dropped = 适配器有 { $count } 个工具未被采用：每个工具都需要唯一的名称和不超过 16 KiB 的 schema，且最多 { $most } 个。
+instance-taken = 已拒绝一个适配器：{ $world } 属于最先证明它的那一个（{ $first }）。如果它换了位置，请运行：mcbe-agent token --revoke { $id }

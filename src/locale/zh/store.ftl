@@ -9,7 +9,9 @@ store-full = { $path } 所在的磁盘已满。请清理空间。
 store-failed = 无法使用数据库 { $path }（{ $reason }）。请检查权限和磁盘剩余空间。
 store-slow = 数据库被锁定或响应很慢。
 store-recovered = 数据库已恢复写入，积压的数据已保存。
-not-stored = 本轮对话尚未保存，但聊天可以继续。{ $reason }
+not-stored = 这些内容尚未保存，服务器崩溃时会丢失。{ $reason }
+not-saved = 未能保存：在能够写入之前，它只在服务器运行期间有效。{ $reason }
+store-lost = 最近的更改未能保存，已经丢失。{ $reason }
 
 ## Conversations
 

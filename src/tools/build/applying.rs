@@ -95,7 +95,7 @@ impl EditRun {
         if let Err(reason) = history::write(site, build, edit).await
             && *is_new
         {
-            job.ask_without_undo(&build.name, text!("not-stored").with("reason", reason)).await?;
+            return Err(text!("build-undo-unrecorded").with("reason", reason));
         }
         let care = if *is_new && !build.replaces { Care::Enclosed } else { Care::Falling };
         let mut count = build::place(&mut job.site, &build.name, edit, way, &steps, care).await;

@@ -48,14 +48,8 @@ impl Tool for Blueprint {
     }
 
     async fn plan(self, context: &Context) -> Result<Plan<'_>, Text> {
-        let (session, name) = (
-            &context.session,
-            context
-                .config
-                .redactor
-                .redact(self.name.as_deref().unwrap_or_default().trim())
-                .into_owned(),
-        );
+        let (session, name) =
+            (&context.session, self.name.as_deref().unwrap_or_default().trim().to_owned());
         let summary = text!("blueprint-summary", name = name);
         let reading = |work| Plan::reading(summary.clone(), context, work);
         Ok(match self.action {

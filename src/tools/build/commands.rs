@@ -230,15 +230,15 @@ async fn prepare_undo(job: &mut Job, build: &Build, edit: &mut Edit) -> Result<(
         .collect();
     let lost = structures::keep(&mut job.site, build, edit, with_data).await?;
     edit.kept.retain(|(cell, _)| !lost.contains(cell));
-    let stored = history::write(&job.site, build, edit)
+    history::write(&job.site, build, edit)
         .await
-        .map_err(|reason| text!("not-stored").with("reason", reason));
-    match stored
-        .err()
-        .or((!lost.is_empty()).then(|| text!("command-contents-unsaved", blocks = lost.len())))
-    {
-        Some(reason) => job.ask_without_undo(&build.name, reason).await,
-        None => Ok(()),
+        .map_err(|reason| text!("build-undo-unrecorded").with("reason", reason))?;
+    match lost.len() {
+        0 => Ok(()),
+        blocks => {
+            job.ask_without_undo(&build.name, text!("command-contents-unsaved", blocks = blocks))
+                .await
+        }
     }
 }
 

@@ -74,7 +74,7 @@ impl Tool for Build {
 
     async fn plan(self, context: &Context) -> Result<Plan<'_>, Text> {
         let tidied = |name: String| {
-            let name = chat::plain(&context.config.redactor.redact(&name));
+            let name = chat::plain(&name);
             Some(clip(&name.split_whitespace().collect::<Vec<_>>().join(" "), 40).into_owned())
                 .filter(|it| !it.is_empty())
         };

@@ -7,7 +7,7 @@ use tokio::{io::AsyncReadExt, process::ChildStderr, sync::watch};
 
 use crate::{
     config::{McpServer, Redactor},
-    model::{Text, clip, text},
+    model::{Text, text},
 };
 
 /// What programs need to find themselves, their caches and the user's language.
@@ -100,8 +100,9 @@ impl Child {
             tokio::time::timeout(Duration::from_millis(200), last_words.wait_for(|_| false)).await;
         let said = last_words.borrow().trim().to_owned();
         match said.lines().rfind(|line| line.contains("rror")).or(said.lines().last()) {
-            Some(line) => text!("with-detail", detail = clip(&redactor.redact(line), 200))
-                .with("reason", reason),
+            Some(line) => {
+                text!("with-detail", detail = redactor.clip(line, 200)).with("reason", reason)
+            }
             None => reason,
         }
     }

@@ -19,7 +19,7 @@ use tokio_util::sync::{CancellationToken, DropGuard};
 use super::{MAX_MESSAGE_BYTES, child::Child, sse};
 use crate::{
     config::{Config, McpServer, McpTransport, Redactor},
-    model::{Text, clip, text},
+    model::{Text, text},
     net,
 };
 
@@ -157,5 +157,5 @@ pub(super) fn explain(error: &dyn std::error::Error, redactor: &Redactor) -> Tex
             word.split_once('?').filter(|_| word.contains("://")).map_or(word, |(start, _)| start)
         })
         .collect();
-    text!("verbatim", words = clip(&redactor.redact(&words.join(" ")), 300))
+    text!("verbatim", words = redactor.clip(&words.join(" "), 300))
 }

@@ -111,7 +111,6 @@ impl Script {
                         return command::run_for_script(lines, &changed, context).await;
                     }
                     Request::Event(words) => {
-                        let words = context.config.redactor.redact(&words);
                         context.emit(Event::Progress(text!("verbatim", words = words))).await;
                     }
                     Request::Log(line) => tracing::info!("{line}"),

@@ -88,7 +88,7 @@ impl Tool for Search {
     async fn plan(self, context: &Context) -> Result<Plan<'_>, Text> {
         let (limit, namespaces) =
             (self.limit.unwrap_or(5).clamp(1, 10), self.namespaces.unwrap_or_default());
-        let lookup = Lookup::Search { words: subject(&self.query, context)?, limit, namespaces };
+        let lookup = Lookup::Search { words: subject(&self.query)?, limit, namespaces };
         Ok(plan(lookup, self.use_cache, 150, context))
     }
 }
@@ -99,7 +99,7 @@ impl Tool for GetPage {
     const LABEL: Label = Label(Intent::LookUp, Risk::Low);
 
     async fn plan(self, context: &Context) -> Result<Plan<'_>, Text> {
-        let lookup = Lookup::Page { name: subject(&self.page_name, context)?, format: self.format };
+        let lookup = Lookup::Page { name: subject(&self.page_name)?, format: self.format };
         Ok(plan(
             lookup,
             self.use_cache,
@@ -115,7 +115,7 @@ impl Tool for PageExists {
     const LABEL: Label = Label(Intent::LookUp, Risk::Low);
 
     async fn plan(self, context: &Context) -> Result<Plan<'_>, Text> {
-        Ok(plan(Lookup::Exists { name: subject(&self.page_name, context)? }, None, 0, context))
+        Ok(plan(Lookup::Exists { name: subject(&self.page_name)? }, None, 0, context))
     }
 }
 
@@ -154,11 +154,11 @@ fn has_source(settings: &Settings) -> bool {
     [service, &settings.wiki.en, &settings.wiki.zh].iter().any(|it| !it.is_empty())
 }
 
-fn subject(written: &str, context: &Context) -> Result<String, Text> {
-    let words = context.config.redactor.redact(written.trim());
+fn subject(written: &str) -> Result<String, Text> {
+    let words = written.trim();
     let fits = (1..=MAX_QUERY_CHARACTERS).contains(&words.chars().count());
     if fits {
-        Ok(words.into_owned())
+        Ok(words.to_owned())
     } else {
         Err(text!("wiki-query-length", most = MAX_QUERY_CHARACTERS))
     }

@@ -23,6 +23,22 @@ pub async fn events(world: &World, id: &str, count: usize) -> Vec<Value> {
     bodies()
 }
 
+/// Answers the first request, as only an add-on can.
+pub async fn prove(world: &World, tool: &str, prefix: &str, request: &str) {
+    let id = events(world, request, 1).await[0]["request_id"].as_str().unwrap().to_owned();
+    whisper(world, tool, &format!(r#"{prefix}|{id}|1/1|{{"ok":true,"payload":{{}}}}"#));
+}
+
+#[tokio::test]
+async fn the_tool_players_name_alone_asks_nothing() {
+    let stage = Stage::new(json!({"agent": {"run_command_timeout": 0.5}})).await;
+    let world = stage.join(&["Alex", "MCBEAI_TOOL"]).await;
+    whisper(&world, "MCBEAI_TOOL", r#"MCBEAI|UI_CHAT|ui-1|1/1|{"player":"Alex","message":"hi"}"#);
+    whisper(&world, "MCBEAI_TOOL", r#"MCBEAI|RESP|addon-guessed|1/1|{"ok":true}"#);
+    stage.logs("no add-on answered").await;
+    assert!(stage.model.requests().is_empty());
+}
+
 #[tokio::test]
 async fn both_dialects_answer_ask_and_are_kept_in_sync() {
     let dialects = [
@@ -50,7 +66,8 @@ async fn both_dialects_answer_ask_and_are_kept_in_sync() {
         ])]);
         whisper(&world, tool, &asks("Sam", "cmd op Sam HALF"));
 
-        let requests = events(&world, request, 2).await;
+        prove(&world, tool, answer, request).await;
+        let requests = events(&world, request, 3).await.split_off(1);
         assert_eq!(
             requests[0]["payload"],
             json!({"target": "Sam", "radius": 32, "entity_type": "minecraft:pig"})

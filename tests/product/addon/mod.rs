@@ -157,6 +157,7 @@ async fn the_panel_streams_in_private_and_its_buttons_work() {
     pack.shows("Alex", "Your question").await;
     pack.call("command", json!(["Sam", "mcbeagent:ai 建造"]));
     pack.shows("Alex", "stone ×1").await;
+    read_the_request().await;
     pack.press("Alex", "Approve").await;
     pack.shows("Sam", "已建成").await;
     assert!(!pack.call("screen", json!(["Sam"])).lines().any(|it| it == "同意"));
@@ -212,6 +213,7 @@ async fn the_classic_pack_asks_shows_and_changes_settings() {
     pack.enter("Alex", "Your question", "tidy up").await;
     pack.world.sees("Alex", "/kill @e").await;
     pack.call("command", json!(["Alex", "mcbeagent:ai"]));
+    read_the_request().await;
     pack.press("Alex", "Approve").await;
     pack.world.sees("Alex", LAST_WORDS).await;
     pack.press("Alex", "Conversations and settings").await;

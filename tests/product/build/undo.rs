@@ -87,6 +87,7 @@ async fn a_clone_that_a_crash_follows_at_once_is_undone() {
     let mut world = slow_world(&stage).await;
     let source = by_hand(&world, &["fill 5 64 5 8 64 5 glass"]);
     world.types("Alex", "cmd clone 5 64 5 8 64 5 5 64 9", "AGENT approve or").await;
+    read_the_request().await;
     world.chat("Alex", "AGENT approve");
     world.until(|| world.changed_blocks().len() == 8).await;
     crash(&mut stage, &mut world).await;

@@ -160,6 +160,7 @@ async fn sigterm_lets_the_turns_that_have_begun_end() {
     }
     while stage.call("GET /health", json!({})).await.0 != 503 {}
     world.types("Alex", "@ai more", "restarting").await;
+    read_the_request().await;
     world.chat("Alex", "AGENT approve");
     world.sees("Sam", "Finished.").await;
     for process in stage.workers.iter_mut().chain([&mut stage.server]) {

@@ -54,7 +54,7 @@ async fn rerun(variables: &[(&str, &str)], skipped: &[&str]) {
 }
 
 /// These open the SQLite file.
-const ONLY_ON_SQLITE: &str = "store::in_sqlite_";
+const ONLY_ON_SQLITE: &str = "::in_sqlite_";
 
 #[tokio::test]
 #[ignore = "needs Postgres"]

@@ -4,7 +4,7 @@ use mcbe_agent::sim::Options;
 
 use super::*;
 use crate::addon::{
-    legacy::{events, whisper},
+    legacy::{events, prove, whisper},
     pack::Pack,
 };
 
@@ -30,6 +30,7 @@ async fn the_python_addons_messages_are_bounded_both_ways() {
     names("open", 17).iter().for_each(|id| send(id, 1..=1, 2, 0));
     send("open000", 2..=2, 2, 0);
     send("largest", 1..=64, 64, 1024);
+    prove(&world, TOOL_PLAYER, "MCBEAI|RESP", "mcbeai:bridge_request").await;
 
     let frames = events(&world, "mcbeai:ai_resp", 2).await[1]["n"].as_u64().unwrap() as usize;
     assert_eq!(kept(&json!(events(&world, "mcbeai:ai_resp", 1 + frames).await).to_string()), 4000);

@@ -40,7 +40,7 @@ async fn an_endless_head_or_body_ends_the_connection() {
 
 #[tokio::test]
 #[ignore = "needs room for 1,100 open files"]
-async fn strangers_on_every_connection_take_little_memory_and_hold_up_no_game() {
+async fn strangers_on_every_connection_take_little_memory_and_hold_up_nobody() {
     let scene = Scene::new(json!({})).await;
     let send = async |request: &str| {
         let mut socket = TcpStream::connect(scene.stage.bare_address()).await.unwrap();
@@ -60,8 +60,6 @@ async fn strangers_on_every_connection_take_little_memory_and_hold_up_no_game() 
     }
     let (mut late, mut answer) = (send("GET /health HTTP/1.1\r\n\r\n").await, [0; 12]);
     scene.still_answers().await;
-    assert!(late.try_read(&mut answer).is_err());
-    strangers.pop();
     late.read_exact(&mut answer).await.unwrap();
     assert_eq!(&answer, b"HTTP/1.1 200");
 }

@@ -35,6 +35,11 @@ pub async fn eventually(what: impl Fn() -> String, mut holds: impl FnMut() -> bo
     panic!("never happened: {}", what());
 }
 
+/// A yes that comes sooner is refused.
+pub async fn read_the_request() {
+    tokio::time::sleep(Duration::from_millis(520)).await;
+}
+
 pub fn merge(base: &mut Value, over: Value) {
     match over {
         Value::Object(entries) if base.is_object() => {
@@ -119,7 +124,7 @@ impl Folder {
         (status.success(), String::from_utf8([stdout, stderr].concat()).unwrap())
     }
 
-    /// Starts the server, and returns the address that its banner gives.
+    /// Starts the server, and returns its address with the password.
     pub async fn serve(&self) -> (Child, String) {
         self.write("stderr.txt", "");
         self.serve_as("all").await
@@ -138,12 +143,22 @@ impl Folder {
         let mut lines = BufReader::new(child.stdout.take().unwrap()).lines();
         while let Some(line) = lines.next_line().await.unwrap() {
             if let Some(address) = line.trim().strip_prefix("/wsserver ") {
-                return (child, address.split(' ').next().unwrap().to_owned());
+                let port = address.split([':', '/', ' ']).nth(1).unwrap();
+                return (child, self.login(port).await.0);
             } else if role == "worker" {
                 return (child, line);
             }
         }
         panic!("the server did not start: {}", self.read("stderr.txt"));
+    }
+
+    /// The address with its password, and a link to the dashboard.
+    pub async fn login(&self, port: &str) -> (String, String) {
+        let printed = self.run(&["show-login", "--host", "127.0.0.1", "--port", port]).await.1;
+        let word = |start| {
+            printed.split_whitespace().find(|it| it.starts_with(start)).expect(&printed).to_owned()
+        };
+        (word("127.0.0.1:"), word("http://"))
     }
 
     /// With a broker, the server is a gateway and has a worker beside it.
@@ -268,6 +283,50 @@ impl Stage {
         (response.status().as_u16(), response.json().await.unwrap_or_default())
     }
 
+    pub fn port(&self) -> &str {
+        self.bare_address().rsplit(':').next().unwrap()
+    }
+
+    /// The first line that `token` prints with these flags.
+    pub async fn token(&self, flags: &[&str]) -> String {
+        self.folder.run(&[&["token"], flags].concat()).await.1.lines().next().unwrap().to_owned()
+    }
+
+    /// The cookie of a new login to the dashboard.
+    pub async fn cookie(&self) -> String {
+        let response =
+            self.request("POST /dashboard/login").json(&json!({"code": API_TOKEN})).send().await;
+        response.unwrap().headers()["set-cookie"]
+            .to_str()
+            .unwrap()
+            .split(';')
+            .next()
+            .unwrap()
+            .to_owned()
+    }
+
+    /// A request of the dashboard's own page.
+    pub async fn in_dashboard(&self, cookie: &str, line: &str, body: Value) -> (u16, Value) {
+        let request = self
+            .request(&format!("{line}{}lang=en", if line.contains('?') { '&' } else { '?' }))
+            .header("cookie", cookie)
+            .json(&body);
+        let response = request
+            .header("origin", format!("http://{}", self.bare_address()))
+            .send()
+            .await
+            .unwrap();
+        (response.status().as_u16(), response.json().await.unwrap_or_default())
+    }
+
+    /// Ends the server as a service manager would, and returns whether its exit status was 0.
+    #[cfg(unix)]
+    pub async fn terminate(&mut self) -> bool {
+        let kill = format!("kill {}", self.server.id().unwrap());
+        assert!(Command::new("sh").args(["-c", &kill]).status().await.unwrap().success());
+        self.server.wait().await.unwrap().success()
+    }
+
     pub fn bare_address(&self) -> &str {
         self.address.split('/').next().unwrap()
     }
@@ -332,6 +391,9 @@ impl World {
 
     /// Types a line, waits until the player sees `words`, and returns all that they saw since.
     pub async fn types(&self, player: &str, line: &str, words: &str) -> String {
+        if ["AGENT approve", "AGENT approve conv", "AGENT approve always"].contains(&line) {
+            read_the_request().await;
+        }
         let skip = self.line_count();
         self.chat(player, line);
         let screen = || self.screen_since(skip, player);
@@ -385,10 +447,22 @@ pub async fn serve_json(path: &str, body: Value) -> String {
     serve(axum::Router::new().route(path, axum::routing::get(async || axum::Json(body)))).await
 }
 
+/// A connection from another loopback address, which only Linux has ready.
+#[cfg(target_os = "linux")]
+pub async fn connect_from(last_byte: u8, address: &str) -> tokio::net::TcpStream {
+    let socket = tokio::net::TcpSocket::new_v4().unwrap();
+    socket.bind(([127, 0, 0, last_byte], 0).into()).unwrap();
+    socket.connect(address.parse().unwrap()).await.unwrap()
+}
+
 pub fn http() -> reqwest::Client {
+    http_builder().build().unwrap()
+}
+
+pub fn http_builder() -> reqwest::ClientBuilder {
     #[expect(deprecated, reason = "it is the provider that the product links")]
     let _ = rustls::crypto::ring::default_provider().install_default();
-    reqwest::Client::builder().no_proxy().tls_certs_only([]).build().unwrap()
+    reqwest::Client::builder().no_proxy().tls_certs_only([])
 }
 
 /// The body of `/run`, for the user `u`.

@@ -1,0 +1,143 @@
+//! How to reach the server. Its secrets go only to a terminal, or to whoever asks with `show-login`.
+
+use std::{
+    io::{self, IsTerminal},
+    net::{IpAddr, SocketAddr, UdpSocket},
+    path::Path,
+};
+
+use super::{
+    help, load_quietly, reveal, say, setup,
+    startup::{address_settings, local_name},
+    warn,
+};
+use crate::{
+    agent::Agent,
+    config::{Config, Secret},
+    model::{Text, text},
+    net,
+    policy::token::{self, Audience},
+    store::Database,
+};
+
+/// For a verb that tells of a server which was started with these flags.
+#[derive(clap::Args)]
+pub struct Place {
+    #[arg(long, help = help("cli-host-given"))]
+    host: Option<String>,
+    #[arg(long, help = help("cli-port-given"))]
+    port: Option<u16>,
+}
+
+impl Place {
+    pub fn load(&self, dir: &Path) -> Result<Config, Text> {
+        let flags = address_settings(self.host.as_deref(), self.port);
+        setup::add_missing_secrets(&load_quietly(dir, &flags)?)?;
+        load_quietly(dir, &flags)
+    }
+}
+
+/// What follows `/wsserver`: on this machine, and then on the LAN if it is open to that.
+pub fn addresses(config: &Config, port: u16, secret: Option<&Secret>) -> Vec<String> {
+    let (host, path) =
+        (&config.settings.server.host, secret.map(|it| format!("/{}", it.expose_in_path())));
+    let is_everywhere = host.parse().is_ok_and(|it: IpAddr| it.is_unspecified());
+    let lan = is_everywhere.then(lan_address).flatten().map(|it| it.to_string());
+    let hosts = [local_name(host)].into_iter().chain(lan);
+    hosts.map(|host| format!("{host}:{port}{}", path.as_deref().unwrap_or_default())).collect()
+}
+
+/// In dev mode none is needed.
+pub fn password(config: &Config) -> Option<&Secret> {
+    config.settings.auth.default_password.as_ref().filter(|_| !config.settings.dev_mode)
+}
+
+pub fn show_banner(agent: &Agent, port: u16) {
+    let (config, provider) = (&agent.config, agent.providers.chosen(None));
+    let version = env!("CARGO_PKG_VERSION");
+    say(text!(
+        "banner",
+        version = version,
+        provider = provider.endpoint.name,
+        model = provider.model()
+    ));
+    match password(config) {
+        Some(_) if !io::stdout().is_terminal() => {
+            let hidden = addresses(config, port, None)
+                .into_iter()
+                .map(|it| format!("{it}/{}", text!("banner-password")));
+            show_lines(hidden);
+        }
+        password => show_lines(addresses(config, port, password)),
+    }
+    if config.settings.server.tls.is_some() {
+        say(text!("banner-tls", port = port));
+    }
+    say(text!("banner-end"));
+    if config.settings.dev_mode {
+        let is_open = !net::is_loopback(&config.settings.server.host);
+        warn(
+            text!("cli-warning")
+                .with("reason", if is_open { text!("dev-mode") } else { text!("dev-mode-local") }),
+        );
+    }
+}
+
+fn show_lines(addresses: impl IntoIterator<Item = String>) {
+    for (line, place) in addresses.into_iter().zip([text!("banner-here"), text!("banner-lan")]) {
+        reveal(format!("     /wsserver {line}   {place}"));
+    }
+}
+
+/// The address of a page. It logs in once, if it `has_code`.
+pub async fn page_link(
+    config: &Config,
+    database: &Database,
+    page: Audience,
+    base: &str,
+    has_code: bool,
+) -> Result<String, Text> {
+    Ok(match has_code {
+        true => format!(
+            "{base}/login?code={}",
+            token::new_link(&config.settings.auth, page, database).await?
+        ),
+        false => format!("{base}/"),
+    })
+}
+
+fn dashboard_base(config: &Config, port: u16) -> String {
+    format!("http://{}:{port}/dashboard", local_name(&config.settings.server.host))
+}
+
+pub async fn show_dashboard(agent: &Agent, address: SocketAddr) {
+    let (base, is_terminal) =
+        (dashboard_base(&agent.config, address.port()), io::stdout().is_terminal());
+    match page_link(&agent.config, &agent.store.database, Audience::Dashboard, &base, is_terminal)
+        .await
+    {
+        Ok(url) if is_terminal => reveal(text!("banner-dashboard", url = url)),
+        Ok(url) => say(text!("banner-no-secrets", url = url)),
+        Err(reason) => warn(text!("cli-warning").with("reason", reason)),
+    }
+}
+
+pub async fn show_login(dir: &Path, place: Place) -> Result<(), Text> {
+    let config = place.load(dir)?;
+    let port = config.settings.server.port;
+    show_lines(addresses(&config, port, password(&config)));
+    let database = Database::open(&config).await?;
+    let url =
+        page_link(&config, &database, Audience::Dashboard, &dashboard_base(&config, port), true)
+            .await;
+    database.close().await;
+    reveal(text!("banner-dashboard", url = url?));
+    Ok(())
+}
+
+/// Connecting a UDP socket sends nothing: it only asks which interface leads out.
+fn lan_address() -> Option<IpAddr> {
+    let socket = UdpSocket::bind("0.0.0.0:0").ok()?;
+    socket.connect("192.0.2.1:9").ok()?;
+    socket.local_addr().ok().map(|address| address.ip())
+}

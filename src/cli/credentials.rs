@@ -1,0 +1,175 @@
+//! `token` and `invite`: the verbs that give and take back a way in, also while a server runs.
+
+use std::{path::Path, time::Duration};
+
+use super::{
+    banner::{Place, addresses},
+    help, load, load_quietly, reveal, say, setup, warn,
+};
+use crate::{
+    config::{Config, PLAY_WORLD, Secret},
+    model::{PlayerName, Text, WorldId, text},
+    policy::{
+        INSTANCE, WORLD_KEY,
+        token::{self, Audience, Grant},
+    },
+    store::{Credential, Database, local_time, stamp},
+};
+
+#[derive(clap::Args)]
+pub struct TokenFlags {
+    #[arg(long, value_name = "SECONDS", help = help("cli-expires"))]
+    expires: Option<u32>,
+    #[arg(long, value_name = "NAME", help = help("cli-token-user"))]
+    user: Option<String>,
+    #[arg(long = "world", value_name = "NAME", requires = "user", help = help("cli-token-world"))]
+    worlds: Vec<String>,
+    #[arg(long, requires = "user", help = help("cli-token-workspace"))]
+    workspace: bool,
+    #[arg(long, conflicts_with_all = ["expires", "user", "revoke"], help = help("cli-token-list"))]
+    list: bool,
+    #[arg(long, value_name = "ID", conflicts_with_all = ["expires", "user"], help = help("cli-token-revoke"))]
+    revoke: Option<String>,
+}
+
+#[derive(clap::Args)]
+pub struct InviteFlags {
+    #[arg(help = help("cli-invite-name"))]
+    name: String,
+    #[arg(long, help = help("cli-invite-revoke"))]
+    revoke: bool,
+    #[command(flatten)]
+    place: Place,
+}
+
+pub async fn token(dir: &Path, flags: TokenFlags) -> Result<(), Text> {
+    setup::add_missing_secrets(&load_quietly(dir, &serde_json::json!({}))?)?;
+    let config = load(dir)?;
+    let database = Database::open(&config).await?;
+    let outcome = match &flags.revoke {
+        Some(which) => revoke(&config, &database, which.trim()).await,
+        None if flags.list => list(&database).await,
+        None => issue(&config, &database, flags).await,
+    };
+    database.close().await;
+    outcome
+}
+
+/// With a user it is for the HTTP routes, and otherwise for a game.
+async fn issue(config: &Config, database: &Database, flags: TokenFlags) -> Result<(), Text> {
+    let (auth, TokenFlags { expires, user, worlds, workspace, .. }) =
+        (&config.settings.auth, flags);
+    let lifetime =
+        expires.map_or(auth.jwt_expiration.0, |seconds| Duration::from_secs(seconds.into()));
+    let (audience, note) = match &user {
+        Some(name) if PlayerName::new(name).is_none() => return Err(text!("api-bad-user")),
+        Some(_) => (Audience::Api, "token-made-for-api"),
+        None => (Audience::Game, "token-made"),
+    };
+    let token = token::issue(auth, audience, Grant { user, worlds, workspace }, lifetime)?;
+    let credential = token::verify(auth, audience, &token).map(|it| it.credential(audience));
+    if let Some(credential) = &credential {
+        database.put_credential(credential).await?;
+    }
+    reveal(token);
+    warn(text!(note, seconds = lifetime.as_secs()));
+    credential.iter().for_each(|it| warn(text!("token-how-to-revoke", id = it.short_id())));
+    Ok(())
+}
+
+/// Login links are left out: they work once, and belong to nobody.
+async fn listed(database: &Database) -> Result<Vec<Credential>, Text> {
+    let kinds = [Audience::Api.name(), Audience::Game.name(), WORLD_KEY, INSTANCE];
+    Ok(database
+        .credentials_in_force()
+        .await?
+        .into_iter()
+        .filter(|it| kinds.contains(&&*it.kind))
+        .collect())
+}
+
+async fn list(database: &Database) -> Result<(), Text> {
+    let all = listed(database).await?;
+    for it in &all {
+        let until = (it.expires < i64::MAX)
+            .then(|| local_time(it.expires).format("%Y-%m-%d %H:%M").to_string());
+        say([it.short_id(), &it.kind, &it.subject, until.as_deref().unwrap_or("-"), &it.detail]
+            .join("\t"));
+    }
+    if all.is_empty() {
+        warn(text!("token-none"));
+    }
+    Ok(())
+}
+
+/// `which` is an id from the list, or the token or key itself. A token of an earlier release is in no list.
+async fn revoke(config: &Config, database: &Database, which: &str) -> Result<(), Text> {
+    let as_token = [Audience::Api, Audience::Game].into_iter().find_map(|audience| {
+        token::verify(&config.settings.auth, audience, which).map(|it| it.credential(audience))
+    });
+    let is_meant = |it: &Credential| it.short_id() == which || it.id == Secret::fingerprint(which);
+    let found = listed(database).await?.into_iter().find(is_meant).or(as_token);
+    end(database, found.ok_or_else(|| text!("token-unknown"))?).await
+}
+
+async fn end(database: &Database, credential: Credential) -> Result<(), Text> {
+    match credential.kind.as_str() {
+        // The next adapter to claim it binds it anew.
+        INSTANCE => _ = database.take_credential(&credential.id).await?,
+        _ => {
+            database.put_credential(&Credential { revoked: stamp(), ..credential.clone() }).await?
+        }
+    }
+    warn(text!(
+        "token-revoked",
+        id = credential.short_id(),
+        whose = format!("{} {}", credential.kind, credential.subject).trim()
+    ));
+    Ok(())
+}
+
+pub async fn invite(dir: &Path, flags: InviteFlags) -> Result<(), Text> {
+    let (config, name) = (flags.place.load(dir)?, flags.name.trim());
+    PlayerName::new(name).ok_or_else(|| text!("bad-player-name", name = name))?;
+    let is_taken = |it: &str| it.eq_ignore_ascii_case(name);
+    if is_taken(PLAY_WORLD) || config.settings.worlds.keys().any(|it| is_taken(it)) {
+        return Err(text!("invite-name-taken", name = name));
+    }
+    let database = Database::open(&config).await?;
+    let outcome = replace_key(&config, &database, name, flags.revoke).await;
+    database.close().await;
+    outcome
+}
+
+/// A world has one key at a time, and keeps its data under a new one.
+async fn replace_key(
+    config: &Config,
+    database: &Database,
+    name: &str,
+    with_none: bool,
+) -> Result<(), Text> {
+    let mut keys = database.world_keys().await?;
+    let known =
+        keys.iter().map(|it| WorldId::stored(it.subject.clone())).find(|it| it.is_called(name));
+    let world = known.unwrap_or(database.place_of(WorldId::named(name)).await);
+    keys.retain(|it| it.subject == world.as_str() && it.is_in_force());
+    if with_none && keys.is_empty() {
+        return Err(text!("token-unknown"));
+    }
+    for old in keys {
+        end(database, old).await?;
+    }
+    if with_none {
+        return Ok(());
+    }
+    let key = Secret::new_world_key();
+    let id = Secret::fingerprint(key.expose());
+    database.put_credential(&Credential::new(id, WORLD_KEY, world.as_str(), None)).await?;
+    warn(text!("invite-made", name = name));
+    addresses(config, config.settings.server.port, Some(&key))
+        .last()
+        .iter()
+        .for_each(|it| reveal(format!("/wsserver {it}")));
+    warn(text!("invite-how", name = name));
+    Ok(())
+}

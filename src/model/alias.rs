@@ -1,0 +1,121 @@
+//! What stands in for a forgotten player's name in what others wrote.
+
+use serde_json::Value;
+
+use super::PlayerName;
+
+/// Their values are our own words and ids, which a name such as "user" or "overworld" must not change.
+const FIXED_KEYS: [&str; 12] = [
+    "role",
+    "id",
+    "call_id",
+    "dimension",
+    "player",
+    "save",
+    "language",
+    "typed_in",
+    "provider",
+    "template",
+    "tool",
+    "status",
+];
+
+pub struct Alias {
+    pub player: PlayerName,
+    /// Different each time, so that two conversations do not end up with one name.
+    stand_in: String,
+}
+
+impl Alias {
+    pub fn new(player: PlayerName, number: u16) -> Self {
+        Self { player, stand_in: format!("player_{number:04x}") }
+    }
+
+    /// `None` if the words do not mention the player, as with the two below.
+    pub fn in_prose(&self, words: &str) -> Option<String> {
+        self.replace(words, |_| true)
+    }
+
+    /// In lower case, a name such as Stone is more likely a block.
+    pub fn in_program(&self, program: &str) -> Option<String> {
+        self.replace(program, |found| found.contains(|c: char| !c.is_ascii_lowercase()))
+    }
+
+    pub fn in_json(&self, json: &str) -> Option<String> {
+        self.in_json_but(json, &FIXED_KEYS)
+    }
+
+    pub fn in_json_but(&self, json: &str, fixed: &[&str]) -> Option<String> {
+        let mut value = serde_json::from_str(json).ok()?;
+        self.in_value(&mut value, fixed).then(|| value.to_string())
+    }
+
+    fn in_value(&self, value: &mut Value, fixed: &[&str]) -> bool {
+        match value {
+            Value::String(words) => self.in_prose(words).map(|it| *words = it).is_some(),
+            Value::Array(items) => {
+                items.iter_mut().filter_map(|it| self.in_value(it, fixed).then_some(())).count() > 0
+            }
+            Value::Object(fields) => {
+                let mut has_changed = false;
+                fields.retain(|key, it| {
+                    let is_changed = !(it.is_string() && fixed.contains(&key.as_str()))
+                        && self.in_value(it, fixed);
+                    has_changed |= is_changed;
+                    // A provider refuses reasoning that is not as it signed it.
+                    !(is_changed && key == "replay")
+                });
+                has_changed
+            }
+            _ => false,
+        }
+    }
+
+    /// Only whole words count, so that Sam leaves "same" alone.
+    fn replace(&self, words: &str, is_meant: impl Fn(&str) -> bool) -> Option<String> {
+        let (folded, name) =
+            (words.to_ascii_lowercase(), self.player.as_str().to_ascii_lowercase());
+        let in_word = |c: char| c.is_ascii_alphanumeric() || c == '_';
+        let (mut replaced, mut end) = (String::new(), 0);
+        for (at, _) in folded.match_indices(&name) {
+            let (before, found, after) =
+                (&words[..at], &words[at..at + name.len()], &words[at + name.len()..]);
+            // The letter of an escape or of a colour code belongs to no word.
+            let follows_word =
+                before.strip_suffix(in_word).is_some_and(|it| !it.ends_with(['\\', '§']));
+            let is_part = (follows_word && name.starts_with(in_word))
+                || (after.starts_with(in_word) && name.ends_with(in_word));
+            if !is_part && is_meant(found) {
+                replaced.extend([&words[end..at], &self.stand_in]);
+                end = at + name.len();
+            }
+        }
+        (end > 0).then(|| replaced + &words[end..])
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn only_the_name_as_a_word_in_what_people_wrote_is_replaced() {
+        let alias = |name| Alias::new(PlayerName::new(name).unwrap(), 1);
+        assert_eq!(
+            alias("Sam").in_prose(r"给SAM的 same balsam \nsam §aSam's").unwrap(),
+            r"给player_0001的 same balsam \nplayer_0001 §aplayer_0001's"
+        );
+        assert_eq!(alias("小明").in_prose("to小明说").unwrap(), "toplayer_0001说");
+        assert_eq!(
+            alias("Stone").in_program("box('stone') // Stone's").unwrap(),
+            "box('stone') // player_0001's"
+        );
+        assert_eq!(
+            alias("User")
+                .in_json(r#"{"role":"user","user":"a user","replay":{"data":["user"]}}"#)
+                .unwrap(),
+            r#"{"role":"user","user":"a player_0001"}"#
+        );
+        assert_eq!(alias("Sam").in_json(r#"["same"]"#), None);
+    }
+}

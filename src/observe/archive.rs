@@ -1,0 +1,69 @@
+//! The audit's older records, in a file for each day beside it. Only age removes them, never a flood.
+
+use std::{
+    collections::VecDeque,
+    fs::{self, File},
+    io::{self, BufRead, BufReader, Write},
+    path::{Path, PathBuf},
+};
+
+use chrono::{Days, Local};
+use serde_json::Value;
+
+use super::rotation::backups_of;
+use crate::{
+    config::Config,
+    model::{Text, text},
+};
+
+const KEPT_DAYS: u64 = 90;
+
+fn of_day(audit: &Path, days_ago: u64) -> PathBuf {
+    audit.with_added_extension((Local::now().date_naive() - Days::new(days_ago)).to_string())
+}
+
+pub(super) fn add(audit: &Path, lines: &[u8]) -> io::Result<()> {
+    File::options().create(true).append(true).open(of_day(audit, 0))?.write_all(lines)?;
+    let oldest = of_day(audit, KEPT_DAYS);
+    backups_of(audit)?
+        .iter()
+        .filter(|it| it.file_name() < oldest.file_name())
+        .try_for_each(fs::remove_file)
+}
+
+/// The newest records that hold every word of `query`, newest first. It blocks.
+pub fn search_audit(config: &Config, query: &str, most: usize) -> Result<Vec<Value>, Text> {
+    let (audit, query) =
+        (config.path(&config.settings.agent.runtime_harness.audit_path), query.to_lowercase());
+    let (archives, mut found) = (backups_of(&audit).unwrap_or_default(), Vec::new());
+    for path in [audit].into_iter().chain(archives.into_iter().rev()) {
+        let room = most - found.len();
+        match newest_in(&path, &query, room) {
+            Ok(records) => found.extend(records),
+            Err(error) if error.kind() == io::ErrorKind::NotFound => {}
+            Err(error) => {
+                return Err(text!("file-unreadable", path = path.display(), reason = error));
+            }
+        }
+        if found.len() == most {
+            break;
+        }
+    }
+    Ok(found)
+}
+
+fn newest_in(path: &Path, query: &str, most: usize) -> io::Result<VecDeque<Value>> {
+    let mut found = VecDeque::new();
+    for line in BufReader::new(File::open(path)?).split(b'\n') {
+        let line = line?;
+        let (line, ..) = encoding_rs::UTF_8.decode(&line);
+        let folded = line.to_lowercase();
+        if query.split_whitespace().all(|word| folded.contains(word))
+            && let Ok(record @ Value::Object(_)) = serde_json::from_str(&line)
+        {
+            found.push_front(record);
+            found.truncate(most);
+        }
+    }
+    Ok(found)
+}

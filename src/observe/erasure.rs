@@ -1,0 +1,75 @@
+//! Takes a forgotten player out of the logs, the traces and the audit, older files included.
+
+use std::{
+    fs::File,
+    io::{self, Read, Seek, Write},
+    path::Path,
+};
+
+use serde_json::Value;
+
+use super::rotation::backups_of;
+use crate::{
+    config::Config,
+    model::{Alias, Text, text},
+};
+
+/// What becomes of a file's text. `None` leaves it as it is.
+type Rule = fn(&str, &Alias) -> Option<String>;
+
+pub fn erase_from_logs(config: &Config, alias: &Alias) -> Result<(), Text> {
+    let (logging, agent) = (&config.settings.logging, &config.settings.agent);
+    let log = |name: &str| config.path(&logging.log_dir).join(name);
+    let files: [(_, Rule); 5] = [
+        (log(&logging.files.app), without_lines),
+        (log(&logging.files.websocket_raw), emptied),
+        (log(&logging.files.llm_raw), emptied),
+        (config.path(&agent.agent_trace_path), without_records),
+        (config.path(&agent.runtime_harness.audit_path), without_records),
+    ];
+    for (current, rule) in files {
+        for path in backups_of(&current).unwrap_or_default().into_iter().chain([current]) {
+            match rewrite(&path, |text| rule(text, alias)) {
+                Err(error) if error.kind() != io::ErrorKind::NotFound => {
+                    return Err(text!("file-unwritable", path = path.display(), reason = error));
+                }
+                _ => {}
+            }
+        }
+    }
+    Ok(())
+}
+
+fn without_lines(text: &str, alias: &Alias) -> Option<String> {
+    alias.in_prose(text)?;
+    Some(text.split_inclusive('\n').filter(|line| alias.in_prose(line).is_none()).collect())
+}
+
+/// In raw traffic, most lines of a player's words do not name them.
+fn emptied(text: &str, alias: &Alias) -> Option<String> {
+    alias.in_prose(text).map(|_| String::new())
+}
+
+/// The records of other players stay, with the name replaced.
+fn without_records(text: &str, alias: &Alias) -> Option<String> {
+    alias.in_prose(text)?;
+    let kept = |line: &str| {
+        let Some(renamed) = alias.in_prose(line) else { return Some(format!("{line}\n")) };
+        let record: Value = serde_json::from_str(line).ok()?;
+        let owner = record["player_name"].as_str().or(record["attributes"]["player_name"].as_str());
+        let is_others = owner.is_some_and(|it| !alias.player.matches(it));
+        is_others.then(|| alias.in_json_but(line, &["status"]).unwrap_or(renamed) + "\n")
+    };
+    Some(text.lines().filter_map(kept).collect())
+}
+
+/// In place, since a running server keeps its log open.
+fn rewrite(path: &Path, change: impl FnOnce(&str) -> Option<String>) -> io::Result<()> {
+    let (mut file, mut bytes) = (File::options().read(true).write(true).open(path)?, Vec::new());
+    let _ = file.lock();
+    file.read_to_end(&mut bytes)?;
+    let Some(changed) = change(&String::from_utf8_lossy(&bytes)) else { return Ok(()) };
+    file.rewind()?;
+    file.write_all(changed.as_bytes())?;
+    file.set_len(changed.len() as u64)
+}

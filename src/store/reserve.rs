@@ -1,0 +1,39 @@
+//! A file beside the database that holds room for the last writes, should the disk fill up.
+
+use std::{
+    fs::{self, File},
+    io::{self, Write},
+    path::PathBuf,
+};
+
+use super::Database;
+
+const BLOCK_BYTES: usize = 8 << 10;
+const BLOCKS: usize = 512;
+
+impl Database {
+    fn reserve_path(&self) -> Option<PathBuf> {
+        self.is_file().then(|| format!("{}.reserve", self.place).into())
+    }
+
+    /// It blocks. On a disk with no room for it, it leaves what room there is.
+    pub fn keep_reserve(&self) {
+        let Some(path) = self.reserve_path() else { return };
+        if fs::metadata(&path).is_ok_and(|it| it.len() == (BLOCK_BYTES * BLOCKS) as u64) {
+            return;
+        }
+        // Zeros would take no room on a file system that compresses.
+        let block: Vec<u8> = (0..BLOCK_BYTES).map(|_| rand::random()).collect();
+        let write = || -> io::Result<()> {
+            let mut file = File::create(&path)?;
+            (0..BLOCKS).try_for_each(|_| file.write_all(&block))
+        };
+        if write().is_err() {
+            self.release_reserve();
+        }
+    }
+
+    pub(super) fn release_reserve(&self) {
+        let _ = self.reserve_path().map(fs::remove_file);
+    }
+}

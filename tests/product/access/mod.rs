@@ -1,0 +1,6 @@
+//! Who gets in.
+
+mod approvals;
+mod listener;
+mod logins;
+mod routes;

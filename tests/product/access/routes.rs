@@ -1,0 +1,219 @@
+//! Every route, with every verb and every kind of credential.
+
+use std::{collections::BTreeSet, fs, path::Path, process::Stdio};
+
+use futures_util::{StreamExt, stream};
+use tokio::io::{AsyncBufReadExt, BufReader};
+
+use crate::support::*;
+
+// A letter stands for each kind of credential:
+// `-` none, `p` the password, `k` a friend's key, `g` a game's token, `r` a revoked token,
+// `u` a token of the user in the path, `o` another user's, `w` the user's with a world and the workspace,
+// `A` API_TOKEN, `c` the dashboard's cookie, `x` that cookie after logging out, `t` the trace page's cookie.
+const ANYONE: &str = "-pkgruowAcxt";
+const CALLERS: &str = "uowA";
+const OWNER: &str = "uwA";
+
+/// The verbs of a route, its pattern, and who gets in.
+const SERVER: &[(&str, &str, &str)] = &[
+    ("GET", "/health", ANYONE),
+    ("GET", "/addon.mcpack", ANYONE),
+    ("GET", "/openapi.json", ANYONE),
+    ("GET", "/docs", ANYONE),
+    ("GET", "/docs/", ANYONE),
+    ("GET", "/docs/{name}", ANYONE),
+    ("GET", "/.well-known/agent-card.json", ANYONE),
+    ("GET", "/", ANYONE),
+    ("POST", "/", CALLERS),
+    ("POST", "/mcp", CALLERS),
+    ("GET", "/version", CALLERS),
+    ("GET", "/list-apps", CALLERS),
+    ("GET", "/metrics", "A"),
+    ("GET POST", "/approvals", "A"),
+    ("POST", "/run", OWNER),
+    ("POST", "/run_sse", OWNER),
+    ("GET POST", "/apps/{app}/users/{user}/sessions", OWNER),
+    ("GET POST PATCH DELETE", "/apps/{app}/users/{user}/sessions/{id}", OWNER),
+    ("PATCH", "/apps/{app}/users/{user}/memory", OWNER),
+    ("GET", "/dashboard", ANYONE),
+    ("GET", "/dashboard/", ANYONE),
+    ("GET", "/dashboard/assets/{name}", ANYONE),
+    ("GET", "/dashboard/login", ANYONE),
+    ("POST", "/dashboard/login", "A"),
+    ("GET", "/dashboard/api/start", "c"),
+    ("GET", "/dashboard/api/live", "c"),
+    ("GET", "/dashboard/api/usage", "c"),
+    ("GET", "/dashboard/api/builds", "c"),
+    ("GET", "/dashboard/api/picture", "c"),
+    ("GET", "/dashboard/api/audit", "c"),
+    ("GET", "/dashboard/api/traces", "c"),
+    ("GET", "/dashboard/api/traces/{id}", "c"),
+    ("GET", "/dashboard/api/health", "c"),
+    ("GET", "/dashboard/api/config", "c"),
+    ("POST", "/dashboard/api/role", "c"),
+    ("POST", "/dashboard/api/decide", "c"),
+    ("POST", "/dashboard/api/undo", "c"),
+    ("POST", "/dashboard/logout", ANYONE),
+];
+
+const TRACE_SERVE: &[(&str, &str, &str)] = &[
+    ("GET", "/", ANYONE),
+    ("GET", "/index.html", ANYONE),
+    ("GET", "/assets/{*name}", ANYONE),
+    ("GET", "/login", ANYONE),
+    ("POST", "/login", "A"),
+    ("GET", "/api/traces", "At"),
+    ("GET", "/api/traces/{id}", "At"),
+    ("GET", "/api/health", "At"),
+    ("GET", "/api/config", "At"),
+    ("POST", "/logout", ANYONE),
+];
+
+fn patterns_in(folder: &Path) -> BTreeSet<String> {
+    let of_file = |path: &Path| -> BTreeSet<String> {
+        let source = fs::read_to_string(path).unwrap();
+        let mounts = [".nest(", ".nest_service(", ".route_service(", ".fallback"];
+        let known = [r#".nest("/dashboard","#, ".fallback(not_found)"];
+        let count = |all: &[&str]| all.iter().map(|it| source.matches(it).count()).sum::<usize>();
+        assert_eq!(count(&mounts), count(&known), "this test cannot read the routes of {path:?}");
+        let pattern = |rest: &str| {
+            rest.trim_start().strip_prefix('"').unwrap().split('"').next().unwrap().to_owned()
+        };
+        source.split(".route(").skip(1).map(pattern).collect()
+    };
+    let paths = fs::read_dir(folder).unwrap().map(|it| it.unwrap().path());
+    paths.flat_map(|it| if it.is_dir() { patterns_in(&it) } else { of_file(&it) }).collect()
+}
+
+#[test]
+fn every_route_has_a_row() {
+    let rows = || SERVER.iter().chain(TRACE_SERVE).map(|(_, pattern, _)| *pattern);
+    let has_row =
+        |prefix: &str, pattern: &str| rows().any(|it| it.strip_prefix(prefix) == Some(pattern));
+    let (all, nested) =
+        (patterns_in("src/api".as_ref()), patterns_in("src/api/dashboard".as_ref()));
+    assert!(all.len() > 30);
+    for pattern in &all {
+        let is_nested = nested.contains(pattern) && has_row("/dashboard", pattern);
+        assert!(has_row("", pattern) || is_nested, "{pattern} needs a row");
+    }
+}
+
+/// Who gets in, or `None` if the route has no such verb.
+async fn admitted(
+    base: &str,
+    verb: &str,
+    path: &str,
+    credentials: &[(char, String)],
+) -> Option<String> {
+    let (client, mut admitted) = (
+        http_builder().redirect(reqwest::redirect::Policy::none()).build().unwrap(),
+        String::new(),
+    );
+    let app = path.split('/').nth(2).filter(|_| path.starts_with("/apps")).unwrap_or("mcbe_agent");
+    for (letter, secret) in credentials {
+        let mut body = question(app, "s", "hi");
+        merge(
+            &mut body,
+            json!({"code": secret, "stateDelta": {}, "connection": uuid::Uuid::nil(), "id": "0", "approve": false}),
+        );
+        // Each is offered in every place that takes one.
+        let request = (client
+            .request(verb.parse().unwrap(), format!("{base}{path}?lang=en&code=x")))
+        .bearer_auth(secret)
+        .header("cookie", format!("mcbe_agent_dashboard={secret}; mcbe_agent_traces={secret}"))
+        .header("origin", base);
+        match request.json(&body).send().await.unwrap().status().as_u16() {
+            405 => return None,
+            401 | 403 | 429 => {}
+            _ => admitted.push(*letter),
+        }
+    }
+    Some(admitted)
+}
+
+#[tokio::test]
+async fn each_route_admits_exactly_those_in_its_row() {
+    // The throttle would hold a shorter secret for a while.
+    let (token, password) = ("t".repeat(32), "p".repeat(32));
+    let config = json!({"workspace": {"dir": "."}, "auth": {"api_token": token, "default_password": password}});
+    let stage = Stage::new(config).await;
+    let mut viewer = stage
+        .folder
+        .command(&["trace", "serve", "--port", "0"])
+        .stdout(Stdio::piped())
+        .spawn()
+        .unwrap();
+    let viewer_url =
+        BufReader::new(viewer.stdout.take().unwrap()).lines().next_line().await.unwrap().unwrap();
+    let (server, viewer_url) =
+        (format!("http://{}", stage.bare_address()), viewer_url.trim_end_matches('/'));
+    let cookie = async |page: &str| {
+        let response = http()
+            .post(format!("{page}/login"))
+            .json(&json!({"code": token}))
+            .send()
+            .await
+            .unwrap();
+        response.headers()["set-cookie"]
+            .to_str()
+            .unwrap()
+            .split(['=', ';'])
+            .nth(1)
+            .unwrap()
+            .to_owned()
+    };
+    let dashboard = format!("{server}/dashboard");
+    let invited = stage.folder.run(&["invite", "Lee"]).await.1;
+    let key = invited.lines().next().unwrap().rsplit('/').next().unwrap();
+    let credentials = [
+        ('-', String::new()),
+        ('p', password),
+        ('k', key.to_owned()),
+        ('g', stage.token(&[]).await),
+        ('r', stage.token(&["--user", "u"]).await),
+        ('u', stage.token(&["--user", "u"]).await),
+        ('o', stage.token(&["--user", "other"]).await),
+        ('w', stage.token(&["--user", "u", "--world", "Alex", "--workspace"]).await),
+        ('A', token.clone()),
+        ('c', cookie(&dashboard).await),
+        ('x', cookie(&dashboard).await),
+        ('t', cookie(viewer_url).await),
+    ];
+    assert!(stage.folder.run(&["token", "--revoke", &credentials[4].1]).await.0);
+    let ended = format!("mcbe_agent_dashboard={}", credentials[10].1);
+    assert_eq!(stage.in_dashboard(&ended, "POST /dashboard/logout", json!({})).await.0, 200);
+
+    for (base, rows) in [(&*server, SERVER), (viewer_url, TRACE_SERVE)] {
+        let mut patterns: Vec<_> = rows.iter().map(|(_, pattern, _)| *pattern).collect();
+        patterns.dedup();
+        let mut cases = Vec::new();
+        for pattern in patterns {
+            for verb in ["GET", "PUT", "PATCH", "DELETE", "POST"] {
+                let row = rows.iter().find(|(verbs, it, _)| *it == pattern && verbs.contains(verb));
+                let path = pattern
+                    .replace("{user}", "u")
+                    .replace("{id}", "s")
+                    .replace("{name}", "main.js")
+                    .replace("{*name}", "main.js");
+                cases.push((verb, path.replace("{app}", "mcbe_agent"), row.map(|it| it.2)));
+                cases.extend(
+                    path.contains("{app}")
+                        .then(|| (verb, path.replace("{app}", "dev_agent"), row.map(|_| "wA"))),
+                );
+            }
+        }
+        // Logging out ends the cookies, so it comes last.
+        for batch in cases.chunks(cases.len() - 5) {
+            let check = async |(verb, path, expected): &(&str, String, Option<&str>)| {
+                assert_eq!(
+                    admitted(base, verb, path, &credentials).await.as_deref(),
+                    *expected,
+                    "{verb} {path}"
+                );
+            };
+            stream::iter(batch).for_each_concurrent(32, check).await;
+        }
+    }
+}
