@@ -13,7 +13,8 @@ services:
       - --port=${BOTS_PORT:-25565}
       - --admin=${BOTS_ADMIN:?set it to your player name in .env}
     env_file: .env
-    # Only the dashboard is here.
+    # Only the dashboard is here. For its link:
+    #   docker compose -f compose.bots.yaml exec bots mcbe-agent show-login
     ports: ["127.0.0.1:8080:8080"]
     volumes:
       - data:/data

@@ -1,5 +1,5 @@
 # One process with SQLite. Put a provider's key in .env beside this file, then:
-#   docker compose up -d --build && docker compose logs
+#   docker compose up -d --build && docker compose exec agent mcbe-agent show-login
 name: mcbe-agent
 
 services:
