@@ -37,10 +37,12 @@ impl Books {
 }
 
 /// Earlier releases stored no cost, so today's prices are the best there is.
+/// What they could not price they did not count, and a guess now could use up today's budget.
 pub async fn price_older_spending(config: &Config, database: &Database) -> Result<(), Text> {
     let rates_of = |provider: &str, model: &str| {
         let endpoint = config.endpoints.iter().find(|it| it.name == provider);
-        rates(llm::price_of(&config.settings, endpoint, model, None))
+        let price = llm::price_of(&config.settings, endpoint, model, None);
+        (rates(Some(price.unwrap_or_default())).0, price.is_none())
     };
     database.price_older_spending(rates_of).await
 }

@@ -84,7 +84,7 @@ impl Apps {
 
     /// The connected worlds that a caller reaches.
     pub fn worlds(&self, caller: &Caller) -> Vec<Live> {
-        self.games.live.all().into_iter().filter(|it| caller.reaches(&it.id)).collect()
+        self.games.live.all().into_iter().filter(|it| caller.reaches(it)).collect()
     }
 
     pub fn world(&self, caller: &Caller, name: Option<&str>) -> Result<Live, Problem> {

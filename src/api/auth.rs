@@ -13,7 +13,8 @@ use serde_json::{Value, json};
 
 use super::{Apps, listener::Visit};
 use crate::{
-    model::{DEV_APP, Text, WorldId, text},
+    game::Live,
+    model::{DEV_APP, Text, text},
     net,
     policy::{Refusal, token::Grant},
 };
@@ -96,7 +97,7 @@ impl Caller {
         self.user().is_none() || self.grant.workspace
     }
 
-    pub fn reaches(&self, world: &WorldId) -> bool {
+    pub fn reaches(&self, world: &Live) -> bool {
         self.user().is_none() || self.grant.worlds.iter().any(|name| world.is_called(name))
     }
 

@@ -31,7 +31,12 @@ use tokio::{net::TcpListener, time::timeout};
 use tokio_util::sync::CancellationToken;
 
 use crate::{
-    agent::Agent, bridge::pack, broker::Broker, game::Games, model::Text, policy::Doorman,
+    agent::Agent,
+    bridge::pack,
+    broker::Broker,
+    game::Games,
+    model::{Text, text},
+    policy::Doorman,
     store::Store,
 };
 use apps::Apps;
@@ -85,8 +90,14 @@ pub async fn serve(
         tokio::join!(listener.tasks.wait(), games.broker.drained())
     })
     .await;
-    games.broker.observer.flush().await;
-    store.close().await
+    let observer = &games.broker.observer;
+    observer.flush().await;
+    if observer.is_full() {
+        store.database.release_reserve();
+        observer.flush().await;
+    }
+    store.close().await?;
+    if observer.is_full() { Err(text!("audit-lost")) } else { Ok(()) }
 }
 
 /// A worker's only route.
@@ -111,7 +122,7 @@ pub async fn serve_traces(
 
 /// It stays 200 while Redis or Postgres fails, since a restart would only cut the games off and lose what waits.
 async fn health(State((broker, store)): State<(Arc<Broker>, Arc<Store>)>) -> impl IntoResponse {
-    let is_saving = store.failure().is_none();
+    let is_saving = store.failure().is_none() && !broker.observer.is_full();
     let (code, status) = match () {
         () if broker.is_draining() => (StatusCode::SERVICE_UNAVAILABLE, "draining"),
         () if is_saving => (StatusCode::OK, "ok"),

@@ -202,8 +202,22 @@ impl Broker {
 
         let (events, receiver) = mpsc::channel(EVENTS_BUFFERED);
         let venue = self.agent.services.clone();
-        let job = Job { submission, world, venue, events, cancel, worker: place.clone() };
-        self.tasks.spawn(async move { place.broker.runner.run(job, &place).await });
+        let (mut erased, owner) =
+            (self.agent.store.erased.subscribe(), submission.asker.owner().clone());
+        let job =
+            Job { submission, world, venue, events, cancel: cancel.clone(), worker: place.clone() };
+        self.tasks.spawn(async move {
+            let mut running = place.broker.runner.run(job, &place);
+            loop {
+                tokio::select! {
+                    () = &mut running => break,
+                    // It would bring the name back into the logs.
+                    Ok(player) = erased.recv() => if player.matches(owner.player.as_str()) {
+                        cancel.cancel();
+                    },
+                }
+            }
+        });
         Ok(receiver)
     }
 

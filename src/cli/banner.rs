@@ -80,6 +80,8 @@ pub fn show_banner(agent: &Agent, port: u16) {
             text!("cli-warning")
                 .with("reason", if is_open { text!("dev-mode") } else { text!("dev-mode-local") }),
         );
+    } else {
+        say(text!("banner-invite"));
     }
 }
 
@@ -126,6 +128,7 @@ pub async fn show_login(dir: &Path, place: Place) -> Result<(), Text> {
     let config = place.load(dir)?;
     let port = config.settings.server.port;
     show_lines(addresses(&config, port, password(&config)));
+    config.settings.server.tls.iter().for_each(|_| say(text!("banner-tls", port = port)));
     let database = Database::open(&config).await?;
     let url =
         page_link(&config, &database, Audience::Dashboard, &dashboard_base(&config, port), true)

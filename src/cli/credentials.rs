@@ -9,11 +9,12 @@ use super::{
 use crate::{
     config::{Config, PLAY_WORLD, Secret},
     model::{PlayerName, Text, WorldId, text},
+    net,
     policy::{
         INSTANCE, WORLD_KEY,
         token::{self, Audience, Grant},
     },
-    store::{Credential, Database, local_time, stamp},
+    store::{Credential, Database, local_time, nameless, stamp},
 };
 
 #[derive(clap::Args)]
@@ -66,6 +67,8 @@ async fn issue(config: &Config, database: &Database, flags: TokenFlags) -> Resul
         Some(_) => (Audience::Api, "token-made-for-api"),
         None => (Audience::Game, "token-made"),
     };
+    let known = listed(database).await?;
+    let worlds = worlds.iter().map(|name| world_meant(config, &known, name)).collect();
     let token = token::issue(auth, audience, Grant { user, worlds, workspace }, lifetime)?;
     let credential = token::verify(auth, audience, &token).map(|it| it.credential(audience));
     if let Some(credential) = &credential {
@@ -75,6 +78,18 @@ async fn issue(config: &Config, database: &Database, flags: TokenFlags) -> Resul
     warn(text!(note, seconds = lifetime.as_secs()));
     credential.iter().for_each(|it| warn(text!("token-how-to-revoke", id = it.short_id())));
     Ok(())
+}
+
+/// A name with no prefix means one world, not every kind of world that may come to have it.
+fn world_meant(config: &Config, known: &[Credential], name: &str) -> String {
+    if name.contains(':') {
+        return name.to_owned();
+    }
+    let lent = config.settings.worlds.keys().map(|it| WorldId::named(it));
+    let adapters = config.settings.adapters.named.keys().map(|it| WorldId::of_adapter(it));
+    let stored = known.iter().filter(|it| [WORLD_KEY, INSTANCE].contains(&&*it.kind));
+    let mut all = lent.chain(adapters).chain(stored.map(|it| WorldId::stored(it.subject.clone())));
+    all.find(|it| it.is_called(name)).map_or(format!("host:{name}"), |it| it.to_string())
 }
 
 /// Login links are left out: they work once, and belong to nobody.
@@ -149,8 +164,10 @@ async fn replace_key(
     with_none: bool,
 ) -> Result<(), Text> {
     let mut keys = database.world_keys().await?;
-    let known =
-        keys.iter().map(|it| WorldId::stored(it.subject.clone())).find(|it| it.is_called(name));
+    let known = keys
+        .iter()
+        .map(|it| WorldId::stored(it.subject.clone()))
+        .find(|it| it.is_called(name) || *it == nameless(&WorldId::named(name)));
     let world = known.unwrap_or(database.place_of(WorldId::named(name)).await);
     keys.retain(|it| it.subject == world.as_str() && it.is_in_force());
     if with_none && keys.is_empty() {
@@ -170,6 +187,11 @@ async fn replace_key(
         .last()
         .iter()
         .for_each(|it| reveal(format!("/wsserver {it}")));
+    let server = &config.settings.server;
+    if net::is_loopback(&server.host) {
+        warn(text!("invite-loopback", host = server.host));
+    }
+    server.tls.iter().for_each(|_| warn(text!("banner-tls", port = server.port)));
     warn(text!("invite-how", name = name));
     Ok(())
 }

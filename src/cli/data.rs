@@ -161,7 +161,9 @@ pub async fn forget(config: &Config, name: &str, confirmed: bool) -> Result<(), 
             text!("file-unwritable", path = file.path.display(), reason = error)
         })?;
     }
-    let alias = Alias::new(player, rand::random());
+    let mut alias = Alias::new(player, rand::random());
+    database.teach(&mut alias).await?;
+    observe::teach_from_logs(config, &mut alias);
     let is_configured = |world: &WorldId| {
         world
             .name()
@@ -174,10 +176,13 @@ pub async fn forget(config: &Config, name: &str, confirmed: bool) -> Result<(), 
     for backup in fs::read_dir(config.path(Path::new(BACKUPS))).into_iter().flatten().flatten() {
         if backup.path().extension().is_some_and(|it| it == "db") {
             outcome = outcome
-                .and(Database::erase_in_backup(&backup.path(), &alias, &is_configured).await);
+                .and(Database::erase_in_backup(&backup.path(), &mut alias, &is_configured).await);
         }
     }
     outcome.map_err(|reason| text!("forget-backup-left").with("reason", reason))?;
-    say(text!("forget-done", name = name, worlds = worlds, files = files.len()));
+    say(match alias.is_known() || !files.is_empty() {
+        true => text!("forget-done", name = name, worlds = worlds, files = files.len()),
+        false => text!("nothing-stored", name = name),
+    });
     Ok(())
 }

@@ -144,8 +144,12 @@ fn assignment(line: &str) -> Option<(String, String)> {
 /// dotenvy would expand `$`, drop `\` and stop at a space, and all of these occur in passwords.
 fn escaped(value: &str) -> String {
     let trimmed = value.trim();
-    let quoted =
-        ['"', '\''].iter().find_map(|&quote| trimmed.strip_prefix(quote)?.split_once(quote));
+    let quoted = ['"', '\''].iter().find_map(|&quote| {
+        let inside = trimmed.strip_prefix(quote)?;
+        let mut ends =
+            inside.match_indices(quote).map(|(at, _)| (&inside[..at], inside[at + 1..].trim()));
+        ends.find(|(_, rest)| rest.is_empty() || rest.starts_with('#'))
+    });
     let end = value.match_indices('#').find(|&(at, _)| value[..at].ends_with(char::is_whitespace));
     let (own, rest) = quoted.unwrap_or_else(|| {
         let (own, rest) = value.split_at(end.map_or(value.len(), |(at, _)| at));
@@ -169,6 +173,7 @@ mod tests {
             ("export A = 'a # b'  # it's mine", "a # b"),
             ("A=密码\u{3000}# 注释", "密码"),
             ("A= # none yet", ""),
+            ("A='bob's pass'", "bob's pass"),
             ("A=#1 fan", "#1 fan"),
             (r#"A="pa$$\n${HOME}\""#, r"pa$$\n${HOME}\"),
             ("A='tis a\"b\"#c$HOME\\", "'tis a\"b\"#c$HOME\\"),
@@ -176,7 +181,7 @@ mod tests {
         for (line, value) in lines {
             assert_eq!(assignment(line), Some(("A".into(), value.into())), "{line}");
         }
-        assert_eq!(Env::parse("A=\"a\"b\"\nexport B=${A}").warnings.len(), 2);
+        assert_eq!(Env::parse("A B=1\nexport B=${A}").warnings.len(), 2);
     }
 
     proptest::proptest! {

@@ -1,8 +1,9 @@
 //! The settings that the Python server read from `.env` before it had a `config.json`.
 
+use figment::{Figment, providers::Serialized};
 use serde_json::{Value, json};
 
-use super::Env;
+use super::{Env, Settings};
 use crate::model::{Text, text};
 
 const HONOURED: &[(&str, &str)] = &[
@@ -51,8 +52,15 @@ pub(super) fn read(env: &Env, document: &Value) -> (Value, Vec<Text>) {
         let Some(value) = env.get_in_file(name) else { continue };
         let is_in_force = match written(path) {
             Value::Null if HONOURED.contains(&(name, path)) => {
-                *path.split('.').fold(&mut settings, |it, key| &mut it[key]) = value.into();
-                true
+                let put = |settings: &mut Value| {
+                    *path.split('.').fold(settings, |it, key| &mut it[key]) = value.into()
+                };
+                let mut alone = json!({});
+                put(&mut alone);
+                // It may be meant for another program, and must not stop the start.
+                let is_usable =
+                    Figment::from(Serialized::defaults(alone)).extract_lossy::<Settings>().is_ok();
+                is_usable.then(|| put(&mut settings)).is_some()
             }
             Value::Null => value.eq_ignore_ascii_case("false"),
             other => other.to_string().trim_matches('"').eq_ignore_ascii_case(value),

@@ -154,7 +154,7 @@ fn the_example_files_load_without_a_warning() {
 #[test]
 fn the_python_servers_older_variables_are_honoured_or_named() {
     let source = "PORT=9000\nDEFAULT_PROVIDER=openai\nOPENAI_MODEL=mine\nOPENAI_BASE_URL=http://gateway/v1\nOPENAI_API_KEY=k\n\
-                  STREAM_SENTENCE_MODE=False  # 分批\nLOG_LEVEL=DEBUG\nDEV_MODE=true\nMCP_ENABLED=false\nQUEUE_MAX_SIZE=7";
+                  STREAM_SENTENCE_MODE=False  # 分批\nLOG_LEVEL=DEBUG\nLLM_WORKER_COUNT=many\nDEV_MODE=true\nMCP_ENABLED=false\nQUEUE_MAX_SIZE=7";
     let config = resolve(
         json!({"logging": {"level": "INFO"}, "queue": {"max_size": "${QUEUE_MAX_SIZE}"}}),
         source,
@@ -172,6 +172,7 @@ fn the_python_servers_older_variables_are_honoured_or_named() {
     assert_eq!(
         config.warnings.iter().map(|it| it.render(Language::En)).collect::<Vec<_>>(),
         [
+            "LLM_WORKER_COUNT in .env has no effect. Its place is queue.llm_worker_count in config.json.",
             "LOG_LEVEL in .env has no effect. Its place is logging.level in config.json.",
             "DEV_MODE in .env has no effect. Its place is dev_mode in config.json."
         ]

@@ -1,6 +1,6 @@
 //! One connected world: who is in it, and what to do with each line that they type.
 
-use std::{net::IpAddr, sync::Arc, time::Duration};
+use std::{cmp::Reverse, net::IpAddr, sync::Arc, time::Duration};
 
 use tokio::{
     sync::mpsc,
@@ -244,11 +244,17 @@ impl Connection {
         }
     }
 
-    /// The one player in the world whose name is a line of this tag.
+    /// The player in the world whom a tag names. Of several it is the one with the fewest rights, since
+    /// players may choose a part of their tag, and then the last.
     async fn wearer_of(&self, tag: &str) -> Option<PlayerName> {
-        let mut players = timeout(HOST_WAIT, queries::players(&*self.bridge)).await.ok()?.ok()?;
-        players.retain(|player| tag.lines().any(|line| line.trim() == player.as_str()));
-        players.pop().filter(|_| players.is_empty())
+        let players = timeout(HOST_WAIT, queries::players(&*self.bridge)).await.ok()?.ok()?;
+        let rank = |player: PlayerName| {
+            let end = player.end_in(tag)?;
+            let (seat, length) =
+                (Seat { world: self.world(), player: player.clone() }, player.as_str().len());
+            Some((self.role_of(&seat), Reverse((end, length)), player))
+        };
+        players.into_iter().filter_map(rank).min().map(|(.., player)| player)
     }
 
     /// A game is asked for the companion pack only once a player wants a companion.

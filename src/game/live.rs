@@ -12,6 +12,7 @@ use crate::body::Peer;
 use crate::model::{
     Asker, ConnectionId, Event, PlayerName, Role, Seat, Text, World, WorldId, lock, text,
 };
+use crate::store::nameless;
 
 #[derive(Clone)]
 pub struct Live {
@@ -30,12 +31,22 @@ impl Live {
     /// A name is needed only when there are several.
     pub fn among(all: &[Self], name: Option<&str>) -> Result<Self, Text> {
         let names = all.iter().take(20).map(|it| it.id.as_str()).collect::<Vec<_>>().join(", ");
-        let mut named = all.iter().filter(|it| name.is_none_or(|name| it.id.is_called(name)));
+        // Two hosts' names may differ in letter case alone.
+        if let Some(exact) = all.iter().find(|it| Some(it.id.as_str()) == name) {
+            return Ok(exact.clone());
+        }
+        let mut named = all.iter().filter(|it| name.is_none_or(|name| it.is_called(name)));
         match (named.next(), named.next()) {
             (Some(only), None) => Ok(only.clone()),
             _ if all.is_empty() => Err(text!("world-none")),
             _ => Err(text!("world-which", names = names)),
         }
+    }
+
+    /// A host who was forgotten once keeps a world with no name in its id.
+    pub fn is_called(&self, name: &str) -> bool {
+        let usual = self.host.as_ref().map(WorldId::of_host).filter(|it| nameless(it) == self.id);
+        usual.as_ref().unwrap_or(&self.id).is_called(name) || self.id.as_str() == name
     }
 
     pub fn world(&self) -> Arc<dyn World> {

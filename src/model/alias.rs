@@ -24,11 +24,31 @@ pub struct Alias {
     pub player: PlayerName,
     /// Different each time, so that two conversations do not end up with one name.
     stand_in: String,
+    /// The name as the game or the API gave it. With none there was no such player, and nothing is replaced.
+    spellings: Vec<String>,
 }
 
 impl Alias {
     pub fn new(player: PlayerName, number: u16) -> Self {
-        Self { player, stand_in: format!("player_{number:04x}") }
+        Self { player, stand_in: format!("player_{number:04x}"), spellings: Vec::new() }
+    }
+
+    /// Takes note of a stored name, if it is theirs.
+    pub fn learn(&mut self, name: &str) {
+        if self.player.matches(name) && self.spellings.iter().all(|it| it != name) {
+            self.spellings.push(name.to_owned());
+        }
+    }
+
+    pub fn is_known(&self) -> bool {
+        !self.spellings.is_empty()
+    }
+
+    /// A name such as Will or Stone may be an everyday word, and is then theirs only as they spell it.
+    fn is_spelling(&self, found: &str) -> bool {
+        let is_no_word =
+            |name: &str| name.len() >= 10 || !name.chars().skip(1).all(|c| c.is_ascii_lowercase());
+        self.spellings.iter().any(|it| it == found || is_no_word(it))
     }
 
     /// `None` if the words do not mention the player, as with the two below.
@@ -36,7 +56,7 @@ impl Alias {
         self.replace(words, |_| true)
     }
 
-    /// In lower case, a name such as Stone is more likely a block.
+    /// A name in lower case is more likely a block there.
     pub fn in_program(&self, program: &str) -> Option<String> {
         self.replace(program, |found| found.contains(|c: char| !c.is_ascii_lowercase()))
     }
@@ -85,7 +105,7 @@ impl Alias {
                 before.strip_suffix(in_word).is_some_and(|it| !it.ends_with(['\\', '§']));
             let is_part = (follows_word && name.starts_with(in_word))
                 || (after.starts_with(in_word) && name.ends_with(in_word));
-            if !is_part && is_meant(found) {
+            if !is_part && self.is_spelling(found) && is_meant(found) {
                 replaced.extend([&words[end..at], &self.stand_in]);
                 end = at + name.len();
             }
@@ -100,18 +120,21 @@ mod tests {
 
     #[test]
     fn only_the_name_as_a_word_in_what_people_wrote_is_replaced() {
-        let alias = |name| Alias::new(PlayerName::new(name).unwrap(), 1);
+        let alias = |name| {
+            let mut alias = Alias::new(PlayerName::new(name).unwrap(), 1);
+            assert_eq!(alias.in_prose(name), None);
+            alias.learn(name);
+            alias
+        };
         assert_eq!(
-            alias("Sam").in_prose(r"给SAM的 same balsam \nsam §aSam's").unwrap(),
-            r"给player_0001的 same balsam \nplayer_0001 §aplayer_0001's"
+            alias("Sam7").in_prose(r"给SAM7的 sam77 balsam7 \nsam7 §aSam7's").unwrap(),
+            r"给player_0001的 sam77 balsam7 \nplayer_0001 §aplayer_0001's"
         );
+        assert_eq!(alias("Will").in_prose("Will will").unwrap(), "player_0001 will");
         assert_eq!(alias("小明").in_prose("to小明说").unwrap(), "toplayer_0001说");
+        assert_eq!(alias("stone").in_program("box('stone')"), None);
         assert_eq!(
-            alias("Stone").in_program("box('stone') // Stone's").unwrap(),
-            "box('stone') // player_0001's"
-        );
-        assert_eq!(
-            alias("User")
+            alias("user")
                 .in_json(r#"{"role":"user","user":"a user","replay":{"data":["user"]}}"#)
                 .unwrap(),
             r#"{"role":"user","user":"a player_0001"}"#

@@ -43,6 +43,15 @@ impl PlayerName {
         Self(format!("API:{}", &self.0[..self.0.floor_char_boundary(Self::MAX_BYTES - 4)]))
     }
 
+    /// Where it last ends as a whole word in a name tag.
+    pub fn end_in(&self, tag: &str) -> Option<usize> {
+        let in_word = |c: char| c.is_ascii_alphanumeric() || c == '_';
+        let mut spans = tag.rmatch_indices(&self.0).map(|(at, name)| (at, at + name.len()));
+        spans
+            .find(|&(at, end)| !tag[..at].ends_with(in_word) && !tag[end..].starts_with(in_word))
+            .map(|it| it.1)
+    }
+
     /// The game ignores letter case in names, and so do the people who type them.
     pub fn matches(&self, name: &str) -> bool {
         self.0.eq_ignore_ascii_case(name)
@@ -120,7 +129,7 @@ impl WorldId {
 
     /// People may leave out the prefix.
     pub fn is_called(&self, name: &str) -> bool {
-        self.0 == name
+        self.0.eq_ignore_ascii_case(name)
             || self.0.split_once(':').is_some_and(|(_, own)| own.eq_ignore_ascii_case(name))
     }
 

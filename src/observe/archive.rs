@@ -23,12 +23,15 @@ fn of_day(audit: &Path, days_ago: u64) -> PathBuf {
 }
 
 pub(super) fn add(audit: &Path, lines: &[u8]) -> io::Result<()> {
-    File::options().create(true).append(true).open(of_day(audit, 0))?.write_all(lines)?;
-    let oldest = of_day(audit, KEPT_DAYS);
-    backups_of(audit)?
-        .iter()
+    remove_old(audit);
+    File::options().create(true).append(true).open(of_day(audit, 0))?.write_all(lines)
+}
+
+pub(super) fn remove_old(audit: &Path) {
+    let (all, oldest) = (backups_of(audit).unwrap_or_default(), of_day(audit, KEPT_DAYS));
+    all.iter()
         .filter(|it| it.file_name() < oldest.file_name())
-        .try_for_each(fs::remove_file)
+        .for_each(|it| _ = fs::remove_file(it));
 }
 
 /// The newest records that hold every word of `query`, newest first. It blocks.

@@ -1,9 +1,9 @@
 //! Takes a forgotten player out of the logs, the traces and the audit, older files included.
 
 use std::{
-    fs::File,
+    fs::{self, File},
     io::{self, Read, Seek, Write},
-    path::Path,
+    path::{Path, PathBuf},
 };
 
 use serde_json::Value;
@@ -17,7 +17,8 @@ use crate::{
 /// What becomes of a file's text. `None` leaves it as it is.
 type Rule = fn(&str, &Alias) -> Option<String>;
 
-pub fn erase_from_logs(config: &Config, alias: &Alias) -> Result<(), Text> {
+/// Each with its rule.
+fn files(config: &Config) -> Vec<(PathBuf, Rule)> {
     let (logging, agent) = (&config.settings.logging, &config.settings.agent);
     let log = |name: &str| config.path(&logging.log_dir).join(name);
     let files: [(_, Rule); 5] = [
@@ -27,14 +28,37 @@ pub fn erase_from_logs(config: &Config, alias: &Alias) -> Result<(), Text> {
         (config.path(&agent.agent_trace_path), without_records),
         (config.path(&agent.runtime_harness.audit_path), without_records),
     ];
-    for (current, rule) in files {
-        for path in backups_of(&current).unwrap_or_default().into_iter().chain([current]) {
-            match rewrite(&path, |text| rule(text, alias)) {
-                Err(error) if error.kind() != io::ErrorKind::NotFound => {
-                    return Err(text!("file-unwritable", path = path.display(), reason = error));
-                }
-                _ => {}
+    let with_older = |(current, rule): (PathBuf, Rule)| {
+        backups_of(&current)
+            .unwrap_or_default()
+            .into_iter()
+            .chain([current])
+            .map(move |it| (it, rule))
+    };
+    files.into_iter().flat_map(with_older).collect()
+}
+
+/// Tells the alias how the logs spell the player, who may be in no database any more.
+pub fn teach_from_logs(config: &Config, alias: &mut Alias) {
+    for (path, _) in files(config) {
+        let bytes = fs::read(path).unwrap_or_default();
+        let (text, length) = (String::from_utf8_lossy(&bytes), alias.player.as_str().len());
+        for mark in ["player=", "world=host:", r#""player_name":""#] {
+            let names = text.split(mark).skip(1).filter_map(|rest| rest.split_at_checked(length));
+            names
+                .filter(|(_, after)| after.starts_with([' ', '"', '\n']))
+                .for_each(|(name, _)| alias.learn(name));
+        }
+    }
+}
+
+pub fn erase_from_logs(config: &Config, alias: &Alias) -> Result<(), Text> {
+    for (path, rule) in files(config) {
+        match rewrite(&path, |text| rule(text, alias)) {
+            Err(error) if error.kind() != io::ErrorKind::NotFound => {
+                return Err(text!("file-unwritable", path = path.display(), reason = error));
             }
+            _ => {}
         }
     }
     Ok(())
@@ -54,11 +78,13 @@ fn emptied(text: &str, alias: &Alias) -> Option<String> {
 fn without_records(text: &str, alias: &Alias) -> Option<String> {
     alias.in_prose(text)?;
     let kept = |line: &str| {
-        let Some(renamed) = alias.in_prose(line) else { return Some(format!("{line}\n")) };
+        if alias.in_prose(line).is_none() {
+            return Some(format!("{line}\n"));
+        }
         let record: Value = serde_json::from_str(line).ok()?;
         let owner = record["player_name"].as_str().or(record["attributes"]["player_name"].as_str());
         let is_others = owner.is_some_and(|it| !alias.player.matches(it));
-        is_others.then(|| alias.in_json_but(line, &["status"]).unwrap_or(renamed) + "\n")
+        is_others.then(|| alias.in_json_but(line, &["status"]).unwrap_or(line.into()) + "\n")
     };
     Some(text.lines().filter_map(kept).collect())
 }

@@ -1,10 +1,15 @@
 //! A file of JSON lines that keeps its newest. A thread of its own writes it.
 
 use std::{
+    collections::VecDeque,
     fs::{self, File},
     io::{self, Write},
     path::{Path, PathBuf},
-    sync::{Once, OnceLock, mpsc},
+    sync::{
+        Arc, Once, OnceLock,
+        atomic::{AtomicBool, Ordering},
+        mpsc::{self, RecvTimeoutError},
+    },
     time::Duration,
 };
 
@@ -16,6 +21,7 @@ use crate::model::{Text, text};
 
 /// Past this many unwritten lines, new ones are dropped.
 const LINES_BUFFERED: usize = 4096;
+const RETRY_PAUSE: Duration = Duration::from_secs(1);
 
 enum Order {
     Line(String),
@@ -30,6 +36,7 @@ pub struct Journal {
     /// The thread starts with the first line.
     writer: OnceLock<mpsc::SyncSender<Order>>,
     first_drop: Once,
+    is_full: Arc<AtomicBool>,
 }
 
 impl Journal {
@@ -40,6 +47,7 @@ impl Journal {
             is_archived: false,
             writer: OnceLock::new(),
             first_drop: Once::new(),
+            is_full: Arc::default(),
         }
     }
 
@@ -56,7 +64,8 @@ impl Journal {
                 is_archived: self.is_archived,
                 lines: None,
             };
-            std::thread::spawn(move || writer.run(orders));
+            let is_full = self.is_full.clone();
+            std::thread::spawn(move || writer.run(&orders, &is_full));
             sender
         });
         if writer.try_send(Order::Line(line)).is_err() {
@@ -64,6 +73,11 @@ impl Journal {
                 tracing::warn!("{}", text!("journal-dropping", path = self.path.display()))
             });
         }
+    }
+
+    /// Whether lines wait for room on the disk.
+    pub fn is_full(&self) -> bool {
+        self.is_full.load(Ordering::Relaxed)
     }
 
     pub async fn flush(&self) {
@@ -83,23 +97,50 @@ struct Writer {
 }
 
 impl Writer {
-    fn run(mut self, orders: mpsc::Receiver<Order>) {
-        let mut is_failing = false;
-        for order in orders {
-            match order {
-                Order::Flush(done) => _ = done.send(()),
-                Order::Line(line) => {
-                    let failure = self.append(line).err();
-                    if let Some(error) = failure.as_ref().filter(|_| !is_failing) {
-                        tracing::warn!(
-                            "{}",
-                            text!("file-unwritable", path = self.path.display(), reason = error)
-                        );
-                    }
-                    is_failing = failure.is_some();
+    fn run(mut self, orders: &mpsc::Receiver<Order>, is_full: &AtomicBool) {
+        let (mut waiting, mut is_failing) = (VecDeque::new(), false);
+        loop {
+            let patience = if waiting.is_empty() { Duration::MAX } else { RETRY_PAUSE };
+            let flush = match orders.recv_timeout(patience) {
+                Ok(Order::Line(line)) => {
+                    waiting.extend((waiting.len() < LINES_BUFFERED).then_some(line));
+                    None
                 }
+                Ok(Order::Flush(done)) => Some(done),
+                Err(RecvTimeoutError::Timeout) => None,
+                Err(RecvTimeoutError::Disconnected) => return,
+            };
+            let failure = self.append_all(&mut waiting).err();
+            if let Some(error) = failure.as_ref().filter(|_| !is_failing) {
+                tracing::warn!(
+                    "{}",
+                    text!("file-unwritable", path = self.path.display(), reason = error)
+                );
             }
+            is_failing = failure.is_some();
+            is_full.store(!waiting.is_empty(), Ordering::Relaxed);
+            let _ = flush.map(|done| done.send(()));
         }
+    }
+
+    /// Lines wait only for room. With any other fault, such as a read-only folder, they would wait for ever.
+    fn append_all(&mut self, waiting: &mut VecDeque<String>) -> io::Result<()> {
+        while let Some(line) = waiting.front() {
+            if let Err(error) = self.append(line.clone()) {
+                if ![io::ErrorKind::StorageFull, io::ErrorKind::QuotaExceeded]
+                    .contains(&error.kind())
+                {
+                    waiting.clear();
+                }
+                return Err(error);
+            }
+            waiting.pop_front();
+        }
+        // It may grow by a tenth, so that it is seldom rewritten.
+        if self.lines > Some(self.kept.saturating_add(self.kept.div_ceil(10))) {
+            self.lines = Some(self.trim()?);
+        }
+        Ok(())
     }
 
     /// The file is opened for each line, so that it may be moved or deleted at any time.
@@ -108,6 +149,9 @@ impl Writer {
             Some(lines) => lines,
             None => {
                 self.path.parent().map(fs::create_dir_all).transpose()?;
+                if self.is_archived {
+                    archive::remove_old(&self.path);
+                }
                 let bytes = fs::read(&self.path).unwrap_or_default();
                 // A line that a crash tore must not take the next one with it.
                 if bytes.last().is_some_and(|&it| it != b'\n') {
@@ -120,13 +164,7 @@ impl Writer {
         // `forget` may be rewriting it. Not every file system has locks.
         let _ = file.lock();
         file.write_all((line + "\n").as_bytes())?;
-        drop(file);
-        // It may grow by a tenth, so that it is seldom rewritten.
-        self.lines = Some(if lines >= self.kept.saturating_add(self.kept.div_ceil(10)) {
-            self.trim()?
-        } else {
-            lines + 1
-        });
+        self.lines = Some(lines + 1);
         Ok(())
     }
 
@@ -134,11 +172,11 @@ impl Writer {
         let bytes = fs::read(&self.path)?;
         let lines: Vec<&[u8]> = bytes.split_inclusive(|&it| it == b'\n').collect();
         let (older, newest) = lines.split_at(lines.len().saturating_sub(self.kept));
+        let mut file = tempfile::NamedTempFile::new_in(self.path.with_file_name("."))?;
+        file.write_all(&newest.concat())?;
         if self.is_archived {
             archive::add(&self.path, &older.concat())?;
         }
-        let mut file = tempfile::NamedTempFile::new_in(self.path.with_file_name("."))?;
-        file.write_all(&newest.concat())?;
         file.persist(&self.path)?;
         Ok(newest.len())
     }

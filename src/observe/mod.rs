@@ -21,7 +21,7 @@ use serde::Serialize;
 use serde_json::{Value, json};
 
 pub use archive::search_audit;
-pub use erasure::erase_from_logs;
+pub use erasure::{erase_from_logs, teach_from_logs};
 pub use journal::Lines;
 pub use logging::start_logging;
 pub use recorder::Recorder;
@@ -95,6 +95,11 @@ impl Observer {
             "timestamp": audit::timestamp(), "kind": "admin", "tool_name": action, "status": "success",
             "player_name": by.player, "world": by.world, "parameters": parameters,
         }));
+    }
+
+    /// Whether records of the audit wait for room on the disk.
+    pub fn is_full(&self) -> bool {
+        self.audit.as_ref().is_some_and(Journal::is_full)
     }
 
     /// Waits until all that was recorded is in its file.

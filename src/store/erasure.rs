@@ -6,14 +6,14 @@ use futures_util::TryStreamExt;
 use sqlx::{AssertSqlSafe, SqlSafeStr};
 
 use super::{
-    Database, SWEEP_INTERVAL,
+    DEFAULT_CONVERSATION, Database, SWEEP_INTERVAL,
     database::Pool,
     sql::{self, Statement, Value},
     sqlite, stamp,
 };
 use crate::{
     config::Secret,
-    model::{Alias, Text, WorldId},
+    model::{Alias, Seat, Text, WorldId},
 };
 
 #[derive(Clone, Copy)]
@@ -83,7 +83,7 @@ fn statement(sql: String, values: Vec<Value>) -> Statement {
 }
 
 /// What a world is called once the player after whom it was named is forgotten.
-fn nameless(world: &WorldId) -> WorldId {
+pub fn nameless(world: &WorldId) -> WorldId {
     let kind = world.as_str().split(':').next().unwrap_or_default();
     WorldId::stored(format!("{kind}:#{}", &Secret::fingerprint(world.as_str())[..8]))
 }
@@ -100,6 +100,7 @@ impl Table {
         for &(column, content) in self.written {
             let Some(Value::Text(old)) = value_of(column) else { continue };
             let new = match content {
+                Prose if old == DEFAULT_CONVERSATION => None,
                 Prose => alias.in_prose(old),
                 Json => alias.in_json(old),
                 Program => alias.in_program(old),
@@ -129,6 +130,30 @@ impl Database {
         Ok(!self.rows::<(String,)>(sql::any_row_of(world)).await?.is_empty())
     }
 
+    /// Tells the alias how the player's name is spelled here, if it is known.
+    pub async fn teach(&self, alias: &mut Alias) -> Result<(), Text> {
+        let own_name = |id: &str| id.split_once(':').map_or(id, |(_, name)| name).to_owned();
+        for Seat { world, player } in self.seats().await? {
+            alias.learn(player.as_str());
+            if world.is_named_after(&alias.player) {
+                alias.learn(&own_name(world.as_str()));
+            }
+        }
+        // A backup from before format 8 has no such table.
+        for credential in self.credentials_in_force().await.unwrap_or_default() {
+            alias.learn(&own_name(&credential.subject));
+        }
+        let (roles, typed): (Vec<(String, String, String)>, _) =
+            (self.rows(sql::roles()).await?, alias.player.clone());
+        let has_role = |(world, player, _): (String, String, _)| {
+            typed.matches(&player) || WorldId::stored(world).is_named_after(&typed)
+        };
+        if !alias.is_known() && roles.into_iter().any(has_role) {
+            alias.learn(typed.as_str());
+        }
+        Ok(())
+    }
+
     /// Removes a player from every world, and from the memory of any server that runs.
     /// `is_configured` tells the worlds whose name `config.json` gives, and which must keep it.
     pub async fn erase(
@@ -150,11 +175,12 @@ impl Database {
     /// A backup keeps its format, so that the release which wrote it can still open it.
     pub async fn erase_in_backup(
         path: &Path,
-        alias: &Alias,
+        alias: &mut Alias,
         is_configured: &dyn Fn(&WorldId) -> bool,
     ) -> Result<(), Text> {
         let backup = sqlite::open_as_it_is(path).await?;
         let outcome = async {
+            backup.teach(alias).await?;
             backup.erase_rows(alias, is_configured).await?;
             backup.scrub().await
         };

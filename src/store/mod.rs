@@ -41,6 +41,7 @@ pub use builds::Build;
 pub use conversations::DEFAULT_CONVERSATION;
 pub use credentials::Credential;
 pub use database::Database;
+pub use erasure::nameless;
 pub use memories::{FILED_CHARACTERS, MAX_MEMORIES};
 pub use records::{
     Conversation, History, Profile, Save, Skill, Spending, SpendingSum, Turn, local_time, stamp,
@@ -71,7 +72,7 @@ pub struct Store {
     journals: Mutex<HashMap<WorldId, builds::Journal>>,
     /// The ids of the credentials that this process has seen revoked.
     revoked: watch::Sender<HashSet<String>>,
-    /// Tells the games of each player whom `forget` is removing.
+    /// Tells games and turns of each player whom `forget` is removing.
     pub erased: broadcast::Sender<PlayerName>,
 }
 
@@ -187,9 +188,9 @@ impl Store {
     }
 
     async fn drop_erased(&self) {
-        let has_games = self.erased.receiver_count() > 0;
+        let is_watched = self.erased.receiver_count() > 0;
         if self.database.is_file()
-            && !has_games
+            && !is_watched
             && lock(&self.sessions).is_empty()
             && self.roles.is_empty()
         {

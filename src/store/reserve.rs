@@ -11,15 +11,22 @@ use super::Database;
 const BLOCK_BYTES: usize = 8 << 10;
 const BLOCKS: usize = 512;
 
-impl Database {
-    fn reserve_path(&self) -> Option<PathBuf> {
-        self.is_file().then(|| format!("{}.reserve", self.place).into())
-    }
+fn beside(database: &str) -> PathBuf {
+    format!("{database}.reserve").into()
+}
 
+/// Returns whether there was one.
+pub(super) fn release_beside(database: &str) -> bool {
+    fs::remove_file(beside(database)).is_ok()
+}
+
+impl Database {
     /// It blocks. On a disk with no room for it, it leaves what room there is.
     pub fn keep_reserve(&self) {
-        let Some(path) = self.reserve_path() else { return };
-        if fs::metadata(&path).is_ok_and(|it| it.len() == (BLOCK_BYTES * BLOCKS) as u64) {
+        let path = beside(&self.place);
+        if !self.is_file()
+            || fs::metadata(&path).is_ok_and(|it| it.len() == (BLOCK_BYTES * BLOCKS) as u64)
+        {
             return;
         }
         // Zeros would take no room on a file system that compresses.
@@ -33,7 +40,9 @@ impl Database {
         }
     }
 
-    pub(super) fn release_reserve(&self) {
-        let _ = self.reserve_path().map(fs::remove_file);
+    pub fn release_reserve(&self) {
+        if self.is_file() {
+            release_beside(&self.place);
+        }
     }
 }

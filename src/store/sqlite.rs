@@ -9,7 +9,7 @@ use sqlx::{
 };
 use tokio::time::{Instant, sleep};
 
-use super::{Database, database::Pool};
+use super::{Database, database::Pool, reserve::release_beside};
 use crate::{
     config::create_private,
     model::{Text, text},
@@ -27,6 +27,10 @@ pub async fn open(path: &Path) -> Result<Database, Text> {
             Err(reason) if reason.key == "store-locked" && Instant::now() < give_up => {
                 sleep(Duration::from_millis(rand::random_range(10..50))).await;
             }
+            // Even opening needs room, and a full disk then shows as an error of I/O.
+            Err(reason)
+                if ["store-full", "store-failed"].contains(&&*reason.key)
+                    && release_beside(&path.display().to_string()) => {}
             outcome => return outcome,
         }
     }

@@ -169,8 +169,10 @@ async fn a_turn_that_never_ends_runs_out_of_time() {
 #[tokio::test]
 async fn a_name_tag_of_two_lines_is_answered_as_its_player() {
     let stage = Stage::new(json!({})).await;
-    let world = stage.join(&["Alex", "Sam"]).await;
-    for (tag, name) in [("§6[VIP]§r\nSam", "Sam"), ("§aAlex\n§c❤ 20", "Alex")] {
+    let world = stage.join(&["Alex", "Sam", "Kim"]).await;
+    for (tag, name) in
+        [("§6[VIP]§r\nSam", "Sam"), ("[Same] §aAlex\n§c❤ 20", "Alex"), ("Kim §7[20]\nAlex", "Kim")]
+    {
         let header = json!({"messagePurpose": "event", "eventName": "PlayerMessage"});
         world.send_raw(&json!({"header": header, "body": {"sender": tag, "message": "@ai hi", "type": "chat"}}).to_string());
         world.sees(name, LAST_WORDS).await;

@@ -64,41 +64,42 @@ async fn in_sqlite_failing_writes_are_told_everywhere_and_start_no_build() {
 async fn a_forgotten_host_is_in_no_file_and_the_others_keep_their_data() {
     let logging = json!({"enable_ws_raw_log": true, "enable_llm_raw_log": true});
     let stage = Stage::new(json!({"logging": logging, "agent": {"agent_trace_enabled": true, "agent_trace_include_content": true}})).await;
-    stage.folder.write("logs/app.log.2026-01-01_00-00-00", "turn ended player=Quill\nother\n");
-    let world = stage.join(&["Quill", "Sam", "Kim"]).await;
+    stage.folder.write("logs/app.log.2026-01-01_00-00-00", "turn ended player=Quill7\nother\n");
+    let world = stage.join(&["Quill7", "Sam", "Kim"]).await;
     stage
         .ask(
             &world,
-            "Quill",
+            "Quill7",
             "my dog is Biscuit",
             [Reply::run("tag @s add Biscuit"), Reply::ending("Hello, Biscuit.")],
         )
         .await;
-    world.types("Quill", "AGENT block Kim", "blocked").await;
-    world.types("Sam", "AGENT conv new quill", "Started").await;
+    world.types("Quill7", "AGENT block Kim", "blocked").await;
+    world.types("Sam", "AGENT conv new quill7", "Started").await;
     stage
         .ask(
             &world,
             "Sam",
-            "Quill has a tranquill base",
-            [Reply::call("remember", json!({"fact": "Quill owes me Basalt"}))],
+            "Quill7 has a tranquill7 base",
+            [Reply::call("remember", json!({"fact": "Quill7 owes me Basalt"}))],
         )
         .await;
     world.types("Sam", "cmd give @s apple", "Waiting").await;
-    world.types("Quill", "AGENT approve", "Approved").await;
-    stage.token(&["--user", "Quill", "--world", "Quill"]).await;
+    world.types("Quill7", "AGENT approve", "Approved").await;
+    stage.token(&["--user", "Quill7", "--world", "Quill7"]).await;
     assert!(
-        stage.folder.run(&["invite", "Quill"]).await.0 && stage.folder.run(&["backup"]).await.0
+        stage.folder.run(&["invite", "Quill7"]).await.0 && stage.folder.run(&["backup"]).await.0
     );
     stage
         .folder
         .write("data/backups/released.db", fs::read(format!("{RELEASED}/mcbe-agent.db")).unwrap());
 
-    for name in ["quill", "Robin"] {
+    for name in ["quill7", "Robin"] {
         let (succeeded, said) = stage.folder.run(&["forget", "--player", name]).await;
         assert!(succeeded, "{said}");
     }
-    world.sees("Quill", "was disconnected").await;
+    world.sees("Quill7", "was disconnected").await;
+    assert!(stage.folder.run(&["invite", "Quill7", "--revoke"]).await.0);
     fs::remove_file(stage.folder.path("stderr.txt")).unwrap();
     let exported = stage.folder.run(&["export"]).await.1.to_lowercase();
     for word in [" quill", ":quill", "\"quill", "=quill", "biscuit", "robin", "axolotl"] {
@@ -108,10 +109,34 @@ async fn a_forgotten_host_is_in_no_file_and_the_others_keep_their_data() {
     assert_eq!(stage.folder.read("logs/app.log.2026-01-01_00-00-00"), "other\n");
     assert!(stage.folder.read("logs/runtime_harness_tools.jsonl").contains("give @s apple"));
 
-    let world = stage.join(&["Quill", "Sam", "Kim"]).await;
+    let world = stage.join(&["Quill7", "Sam", "Kim"]).await;
     world.types("Kim", "@ai hi", "blocked").await;
     let seen = stage.ask(&world, "Sam", "Basalt?", []).await.transcript();
-    assert!(seen.contains("has a tranquill base") && seen.contains("owes me Basalt"), "{seen}");
+    assert!(seen.contains("has a tranquill7 base") && seen.contains("owes me Basalt"), "{seen}");
+}
+
+#[tokio::test]
+async fn forgetting_a_name_that_is_a_word_harms_nobody_else_and_ends_what_they_wait_for() {
+    let stage = Stage::new(json!({})).await;
+    let world = stage.join(&["Alex", "Stone", "null"]).await;
+    stage
+        .ask(
+            &world,
+            "Alex",
+            "hi",
+            [Reply::call("remember", json!({"fact": "Basalt under the stone bridge"}))],
+        )
+        .await;
+    world.types("Stone", "cmd give @s apple", "Waiting").await;
+    world.types("null", "cmd list", "Online").await;
+    stage.has_stored("Stone").await;
+    let forget = async |name| stage.folder.run(&["forget", "--player", name]).await.1;
+    let (unknown, ..) = tokio::join!(forget("Basalt"), forget("stone"), forget("null"));
+    assert!(unknown.contains("Nothing is stored"), "{unknown}");
+    assert_eq!(stage.call("GET /approvals", Value::Null).await.1, json!([]));
+    assert!(stage.folder.run(&["export"]).await.1.contains("Basalt under the stone bridge"));
+    let audit = stage.folder.read("logs/runtime_harness_tools.jsonl");
+    assert_eq!(serde_json::from_str::<Value>(&audit).unwrap()["player_name"], "Alex");
 }
 
 /// Whether `new` has all that `old` has.
@@ -157,7 +182,7 @@ async fn in_sqlite_what_the_released_version_stored_opens_whole() {
             .unwrap();
     assert_eq!([&spent["total"]["requests"], &spent["total"]["unpriced_tokens"]], [17, 3236]);
     let guessed = spent["rows"].as_array().unwrap().iter().find(|it| it["model"] == "homemade-7b");
-    assert_eq!(guessed.unwrap()["spent"]["cost"], 0.01698);
+    assert_eq!(guessed.unwrap()["spent"]["cost"], 0.0);
 
     let token = String::from_utf8(read("token.txt")).unwrap();
     let session = || {

@@ -42,14 +42,14 @@ banner-here = (game on this machine)
 banner-lan = (game on another device of this network)
 banner-password = <password>
 banner-tls = {"   "}With TLS, put wss://<the certificate's name>:{ $port } in place of the address. The dashboard and the API take https:// there.
+banner-invite = For a friend who hosts their own world: mcbe-agent invite <name>
 banner-end =
     4. Ask: @ai how do I find diamonds?
+
+    Ctrl-C stops the server.
 banner-no-secrets =
     Dashboard: { $url }
     This output is not a terminal, so it holds no secret. For the password and a login link, run: mcbe-agent show-login
-
-    For a friend who hosts their own world: mcbe-agent invite <name>
-    Ctrl-C stops the server.
 dev-mode = Dev mode is on: whoever reaches this port can use your model without a password.
 dev-mode-local = Dev mode is on: games on this machine need no password, and no other device can connect.
 cannot-listen = Cannot listen on { $host }:{ $port }: { $reason }. Close the program that uses it, or choose another with --port or --host.
@@ -73,6 +73,7 @@ token-unknown = No such token or key is in force. See mcbe-agent token --list.
 token-revoked = Revoked { $id } ({ $whose }).
 invite-name-taken = The name { $name } belongs to play, or to a world in config.json. Choose another.
 invite-made = Send this line to { $name }, who types it in their own world. It works at once, and is not shown again:
+invite-loopback = The server listens on { $host } alone, so only a tunnel can bring another device to it. For your network, set server.host to 0.0.0.0 and leave out --dev.
 invite-how = From another network, they need your tunnel's or public address in place of that one. To take the key back: mcbe-agent invite "{ $name }" --revoke
 token-no-key = SECRET_KEY in .env is the template's or too short, so anyone could forge a token. Set it to a long random text.
 

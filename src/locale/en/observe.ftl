@@ -19,7 +19,7 @@ trace-unknown = There is no trace { $id }.
 ## The dashboard
 
 banner-dashboard = Dashboard (this link works once): { $url }
-dashboard-login = Log in with the link that the server printed, or with the API_TOKEN from .env.
+dashboard-login = Log in with the link from `mcbe-agent show-login`, or with the API_TOKEN from .env.
 dashboard-admins = Admins are set in config.json.
 journal-dropping = The disk is too slow for { $path }, so some records are left out.
 cli-only-status = Only traces in this state

@@ -12,6 +12,7 @@ store-recovered = The database can be written again, and has caught up.
 not-stored = This is not stored yet, and would be lost if the server crashed. { $reason }
 not-saved = Not saved: it holds only while the server runs, until it can be written. { $reason }
 store-lost = The latest changes could not be saved, and are lost. { $reason }
+audit-lost = The disk is full, so the latest records of the audit are lost.
 
 ## Conversations
 

@@ -42,14 +42,14 @@ banner-here = （游戏在本机）
 banner-lan = （游戏在同一网络的其他设备）
 banner-password = <密码>
 banner-tls = {"   "}使用 TLS 时，请把地址换成 wss://<证书上的域名>:{ $port }。控制面板和 API 在同一地址支持 https://。
+banner-invite = 朋友要在自己的世界里使用：mcbe-agent invite <名字>
 banner-end =
     4. 提问：@ai 怎么找钻石？
+
+    按 Ctrl-C 停止服务器。
 banner-no-secrets =
     控制面板：{ $url }
     当前输出不是终端，因此不含任何密钥。要查看密码和登录链接，请运行：mcbe-agent show-login
-
-    朋友要在自己的世界里使用：mcbe-agent invite <名字>
-    按 Ctrl-C 停止服务器。
 dev-mode = 开发模式已开启：任何能访问此端口的人都可以无需密码使用你的模型。
 dev-mode-local = 开发模式已开启：本机的游戏无需密码，其他设备无法连接。
 cannot-listen = 无法监听 { $host }:{ $port }：{ $reason }。请关闭占用它的程序，或用 --port、--host 另选一个。
@@ -73,6 +73,7 @@ token-unknown = 没有这样的有效令牌或密钥。请查看 mcbe-agent toke
 token-revoked = 已撤销 { $id }（{ $whose }）。
 invite-name-taken = { $name } 这个名字已被 play 或 config.json 里的世界占用。请换一个。
 invite-made = 把这一行发给 { $name }，让对方在自己的世界里输入。它立即生效，且不会再次显示：
+invite-loopback = 服务器只监听 { $host }，其他设备只能通过隧道连接。要让同一网络的设备连接，请把 server.host 设为 0.0.0.0，并且不要使用 --dev。
 invite-how = 如果对方不在同一网络，请把地址换成你的隧道地址或公网地址。要收回密钥：mcbe-agent invite "{ $name }" --revoke
 token-no-key = .env 中的 SECRET_KEY 是模板值或太短，任何人都能伪造令牌。请改成一段较长的随机文本。
 

@@ -12,6 +12,7 @@ store-recovered = 数据库已恢复写入，积压的数据已保存。
 not-stored = 这些内容尚未保存，服务器崩溃时会丢失。{ $reason }
 not-saved = 未能保存：在能够写入之前，它只在服务器运行期间有效。{ $reason }
 store-lost = 最近的更改未能保存，已经丢失。{ $reason }
+audit-lost = 磁盘已满，最近的审计记录已丢失。
 
 ## Conversations
 

@@ -23,6 +23,10 @@ async fn a_users_token_reaches_only_the_worlds_that_it_was_issued_with() {
         stage.token(&["--user", "u"]).await,
         stage.token(&["--user", "u", "--world", "kim"]).await,
     );
+    // A friend's world of the same name is not the one that the token was issued with.
+    let invited =
+        stage.folder.run(&["invite", "Kim", "--host", "127.0.0.1", "--port", stage.port()]).await.1;
+    let _lent = stage.join_at(invited.split_whitespace().nth(1).unwrap(), &["Lee"]).await;
     let give = |world: Value| {
         tool("run_minecraft_command", json!({"command": "give @s bread", "world": world}))
     };
