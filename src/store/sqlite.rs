@@ -117,9 +117,17 @@ pub async fn open_as_it_is(path: &Path) -> Result<Database, Text> {
 /// Writes the file anew and empties the write-ahead log, since deleted rows could be read in both.
 pub async fn scrub(pool: &SqlitePool, path: &str) -> Result<(), Text> {
     sqlx::query("VACUUM").execute(pool).await.map_err(|error| explain(path, &error))?;
-    let checkpoint = sqlx::query_scalar("PRAGMA wal_checkpoint(TRUNCATE)").fetch_one(pool);
-    let busy: bool = checkpoint.await.map_err(|error| explain(path, &error))?;
-    if busy { Err(text!("store-locked", path = path)) } else { Ok(()) }
+    let give_up = Instant::now() + LOCK_WAIT;
+    while Instant::now() < give_up {
+        let checkpoint = sqlx::query_scalar("PRAGMA wal_checkpoint(TRUNCATE)").fetch_one(pool);
+        let is_busy: bool = checkpoint.await.map_err(|error| explain(path, &error))?;
+        if !is_busy {
+            return Ok(());
+        }
+        // SQLite does not wait for another process's checkpoint.
+        sleep(Duration::from_millis(50)).await;
+    }
+    Err(text!("store-locked", path = path))
 }
 
 pub fn explain(path: &str, error: &sqlx::Error) -> Text {
