@@ -6,11 +6,15 @@
 #[path = "../tests/product/support/mod.rs"]
 mod support;
 
-use std::time::{Duration, Instant};
+use std::{
+    process::Stdio,
+    time::{Duration, Instant},
+};
 
 use rand::{RngExt, SeedableRng, rngs::StdRng};
 use sqlx::Connection;
 use support::*;
+use tokio::io::AsyncReadExt;
 
 const MESSAGES_EACH: u32 = 500;
 const SAMPLES: u32 = 90;
@@ -41,13 +45,20 @@ async fn fill(folder: &Folder, players: u32) {
     database.close().await.unwrap();
 }
 
+async fn time_to_banner(folder: &Folder) -> Duration {
+    let (mut serve, began) =
+        (folder.command(&["serve", "--host", "127.0.0.1", "--port", "0"]), Instant::now());
+    let mut server = serve.stdout(Stdio::piped()).stderr(Stdio::null()).spawn().unwrap();
+    server.stdout.take().unwrap().read_u8().await.unwrap();
+    began.elapsed()
+}
+
 /// The medians for resuming and for recalling.
 async fn measure(messages: u32) -> [Duration; 2] {
     let (folder, players) = (Folder::new(), messages / MESSAGES_EACH);
     fill(&folder, players).await;
-    let began = Instant::now();
     let stage = Stage::in_folder(folder, json!({})).await;
-    let start = began.elapsed();
+    let start = time_to_banner(&stage.folder).await;
     let world = stage.join(&["Host"]).await;
     let mut times = [Vec::new(), Vec::new()];
     for sample in 0..SAMPLES * 2 {

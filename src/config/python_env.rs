@@ -3,7 +3,7 @@
 use figment::{Figment, providers::Serialized};
 use serde_json::{Value, json};
 
-use super::{Env, Settings};
+use super::{Env, Noted};
 use crate::model::{Text, text};
 
 const HONOURED: &[(&str, &str)] = &[
@@ -59,7 +59,7 @@ pub(super) fn read(env: &Env, document: &Value) -> (Value, Vec<Text>) {
                 put(&mut alone);
                 // It may be meant for another program, and must not stop the start.
                 let is_usable =
-                    Figment::from(Serialized::defaults(alone)).extract_lossy::<Settings>().is_ok();
+                    Figment::from(Serialized::defaults(alone)).extract_lossy::<Noted>().is_ok();
                 is_usable.then(|| put(&mut settings)).is_some()
             }
             Value::Null => value.eq_ignore_ascii_case("false"),

@@ -87,3 +87,16 @@ impl AddAssign for Tally {
         self.unpriced_tokens += other.unpriced_tokens;
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_model_with_no_known_price_counts_at_the_cautious_one() {
+        let usage =
+            Usage { input: 1_000_000, cache_read: 400_000, output: 200_000, cache_write: 0 };
+        let guessed = Tally::of(usage, None);
+        assert_eq!((guessed.cost, guessed.unpriced_tokens), (10.0, 1_200_000));
+    }
+}

@@ -97,3 +97,16 @@ async fn who_ran_what_and_who_allowed_it_outlasts_a_flood() {
     }
     assert_eq!(find("type%3Dpig").await["standing"], true);
 }
+
+#[tokio::test]
+async fn an_unanswered_command_is_audited_as_unknown_and_not_as_failed() {
+    let stage = Stage::new(json!({"agent": {"run_command_timeout": 0.3}})).await;
+    let world = stage.join(&["Alex"]).await;
+    world.set_paused(true);
+    world.chat("Alex", "cmd time set day");
+    eventually(|| "a record".into(), || stage.folder.read(AUDIT).ends_with('\n')).await;
+    assert_eq!(
+        serde_json::from_str::<Value>(&stage.folder.read(AUDIT)).unwrap()["status"],
+        "unknown"
+    );
+}
