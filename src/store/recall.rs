@@ -20,8 +20,10 @@ const STOP_CHARACTERS: &str =
 const SINGLE_CHARACTER_WEIGHT: f64 = 0.3;
 /// A match this much weaker than the best is noise.
 const LEAST_SHARE_OF_BEST: f64 = 0.2;
-/// Of the memories that share a term, only this many of the newest are looked at.
-const MAX_HOLDERS: usize = 200;
+/// A question's terms share this many looks at the newest memories that hold them, so its time has a
+/// bound. A short question sees them all, and the longest still finds a rare word.
+const MAX_LOOKS: usize = 20_000;
+const LEAST_LOOKS_EACH: usize = 4;
 
 #[derive(Default)]
 pub struct Memories {
@@ -59,10 +61,14 @@ impl Memories {
     /// Rare terms count most. Of two equal matches the newer comes first.
     pub fn search(&self, question: &str) -> impl Iterator<Item = &Memory> + use<'_> {
         let (mut scores, mut holders) = (HashMap::<u32, f64>::new(), Vec::new());
-        for (term, weight) in terms(question) {
-            let newest = self.index.range((term, 0)..=(term, u32::MAX)).rev().take(MAX_HOLDERS);
+        let terms = terms(question);
+        let most = (MAX_LOOKS / terms.len().max(1)).max(LEAST_LOOKS_EACH);
+        for (term, weight) in terms {
+            let newest = self.index.range((term, 0)..=(term, u32::MAX)).rev().take(most);
             holders.extend(newest.map(|&(_, number)| number));
-            let rarity = (1.0 + self.all.len() as f64 / holders.len().max(1) as f64).ln();
+            // One that has used up its looks is at least that common, and may be in all.
+            let count = if holders.len() == most { self.all.len() } else { holders.len().max(1) };
+            let rarity = (1.0 + self.all.len() as f64 / count as f64).ln();
             holders.drain(..).for_each(|it| *scores.entry(it).or_default() += weight * rarity);
         }
         let least = scores.values().copied().fold(0.0, f64::max) * LEAST_SHARE_OF_BEST;
@@ -110,6 +116,17 @@ fn stem(word: &str) -> &str {
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn a_long_question_finds_the_oldest_fact_by_a_rare_word() {
+        let fact =
+            |number| if number == 0 { "axolotl pond".into() } else { format!("pond {number}x") };
+        let all = (0..1000).map(|number| Memory { number, at: 0, fact: fact(number) });
+        let filler: String = (0..6000).map(|it| format!(" w{it}")).collect();
+        let memories = Memories::new(all.collect());
+        assert_eq!(memories.search(&format!("axolotl pond{filler}")).next().unwrap().number, 0);
+        assert_eq!(memories.search("pond").count(), 1000);
+    }
 
     #[test]
     fn a_question_finds_the_facts_that_share_its_words() {
