@@ -179,15 +179,19 @@ impl Connection {
         tracing::info!(connection = %self.id, world = %self.world(), peer = %self.peer, "{}", text!("world-connected"));
     }
 
-    /// Looks for an add-on, tidies up after earlier builds, and reads the data of those who are
-    /// here, so that their first question need not.
-    pub(super) fn settle_in(&mut self) {
-        self.go_live();
+    /// It goes on until the connection ends, so it must be called once.
+    pub(super) fn watch_for_addon(&self) {
         if let Some(news) = self.news.clone() {
             tokio::spawn(
                 self.alive.clone().run_until_cancelled_owned(self.bridge.clone().watch(news)),
             );
         }
+    }
+
+    /// Tidies up after earlier builds, and reads the data of those who are here, so that their
+    /// first question need not.
+    pub(super) fn settle_in(&self) {
+        self.go_live();
         let (services, link, world) =
             (self.games.agent.services.clone(), self.bridge.clone(), self.world());
         let (games, voice, host) = (self.games.clone(), self.voice.clone(), self.host.clone());

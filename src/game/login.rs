@@ -109,7 +109,10 @@ impl Connection {
             pass.world =
                 Some(self.games.agent.store.database.place_of(WorldId::of_host(host)).await);
         }
-        self.pass = Some(pass);
+        // A game that names no host can log in twice: by its address, and then by its host.
+        if self.pass.replace(pass).is_none() {
+            self.watch_for_addon();
+        }
         self.lobby_place = None;
         self.settle_in();
 

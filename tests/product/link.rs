@@ -102,6 +102,19 @@ async fn where_the_game_names_no_host_the_first_to_log_in_is_it() {
 }
 
 #[tokio::test]
+async fn a_host_who_logs_in_after_the_address_starts_no_second_search_for_the_addon() {
+    let stage = Stage::new(json!({})).await;
+    let mut options = Options::with_players(&["Alex"]);
+    options.broken_commands = vec!["getlocalplayername".into()];
+    let world = World::connect(&stage.address, options).await;
+    let polls = || world.commands().iter().filter(|it| it.starts_with("mcbeagent:ailink")).count();
+    world.until(|| polls() > 0).await;
+    world.types("Alex", &format!("#login {PASSWORD}"), "Logged in").await;
+    world.types("Alex", "cmd give @s apple", "Gave").await;
+    assert_eq!(polls(), 1);
+}
+
+#[tokio::test]
 async fn a_paused_game_is_named_and_gets_no_command_twice() {
     let stage = Stage::new(json!({"agent": {"run_command_timeout": 0.3}})).await;
     let world = stage.join(&["Alex"]).await;
