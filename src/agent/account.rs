@@ -42,7 +42,7 @@ pub async fn price_older_spending(config: &Config, database: &Database) -> Resul
     let rates_of = |provider: &str, model: &str| {
         let endpoint = config.endpoints.iter().find(|it| it.name == provider);
         let price = llm::price_of(&config.settings, endpoint, model, None);
-        (rates(Some(price.unwrap_or_default())).0, price.is_none())
+        (rates(price.unwrap_or_default()), price.is_none())
     };
     database.price_older_spending(rates_of).await
 }

@@ -126,10 +126,10 @@ impl Bridge {
 
     /// Adds a question (`user`) or a whole answer (`assistant`) to the history in a player's panel.
     pub fn sync(self: &Arc<Self>, player: &PlayerName, role: &str, words: &str) {
-        let Some(dialect) = lock(&self.state).dialect.filter(|_| !words.trim().is_empty()) else {
+        let words = words.trim();
+        let Some(dialect) = lock(&self.state).dialect.filter(|_| !words.is_empty()) else {
             return;
         };
-        let words = words.trim();
         let (frames, this) = (
             sync_frames(
                 &self.config.dialects[dialect],

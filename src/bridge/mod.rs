@@ -7,6 +7,7 @@ pub mod pack;
 mod watch;
 
 use std::{
+    borrow::Cow,
     collections::HashMap,
     sync::{Arc, Mutex},
 };
@@ -125,8 +126,12 @@ impl Bridge {
     /// Queues a message for our add-on, and returns whether there was room. It is masked before it is cut into parts.
     fn send(&self, state: &mut State, message: Value) -> bool {
         self.wake.notify_one();
-        let masked = serde_json::from_str(&self.config.redactor.redact_json(&message.to_string()));
-        masked.is_ok_and(|message| state.channel.push(&message))
+        match self.config.redactor.redact_json(&message.to_string()) {
+            Cow::Borrowed(_) => state.channel.push(&message),
+            Cow::Owned(masked) => {
+                serde_json::from_str(&masked).is_ok_and(|it| state.channel.push(&it))
+            }
+        }
     }
 
     /// The add-on's answer, be it a refusal.

@@ -32,18 +32,16 @@ pub struct Place {
 impl Place {
     pub fn load(&self, dir: &Path) -> Result<Config, Text> {
         let flags = address_settings(self.host.as_deref(), self.port);
-        setup::add_missing_secrets(&load_quietly(dir, &flags)?)?;
-        load_quietly(dir, &flags)
+        setup::with_secrets(load_quietly(dir, &flags)?, &flags)
     }
 }
 
 /// What follows `/wsserver`: on this machine, and then on the LAN if it is open to that.
 pub fn addresses(config: &Config, port: u16, secret: Option<&Secret>) -> Vec<String> {
-    let (host, path) =
-        (&config.settings.server.host, secret.map(|it| format!("/{}", it.expose_in_path())));
-    let is_everywhere = host.parse().is_ok_and(|it: IpAddr| it.is_unspecified());
-    let lan = is_everywhere.then(lan_address).flatten().map(|it| it.to_string());
-    let hosts = [local_name(host)].into_iter().chain(lan);
+    let (server, path) =
+        (&config.settings.server, secret.map(|it| format!("/{}", it.expose_in_path())));
+    let lan = server.is_on_all_interfaces().then(lan_address).flatten().map(|it| it.to_string());
+    let hosts = [local_name(&server.host)].into_iter().chain(lan);
     hosts.map(|host| format!("{host}:{port}{}", path.as_deref().unwrap_or_default())).collect()
 }
 

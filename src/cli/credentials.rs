@@ -2,9 +2,11 @@
 
 use std::{path::Path, time::Duration};
 
+use serde_json::json;
+
 use super::{
     banner::{Place, addresses},
-    help, load, load_quietly, reveal, say, setup, warn,
+    help, load_quietly, reveal, say, setup, show_warnings, warn,
 };
 use crate::{
     config::{Config, PLAY_WORLD, Secret},
@@ -14,7 +16,7 @@ use crate::{
         INSTANCE, WORLD_KEY,
         token::{self, Audience, Grant},
     },
-    store::{Credential, Database, local_time, nameless, stamp},
+    store::{Credential, Database, local_time, nameless},
 };
 
 #[derive(clap::Args)]
@@ -44,8 +46,8 @@ pub struct InviteFlags {
 }
 
 pub async fn token(dir: &Path, flags: TokenFlags) -> Result<(), Text> {
-    setup::add_missing_secrets(&load_quietly(dir, &serde_json::json!({}))?)?;
-    let config = load(dir)?;
+    let config = setup::with_secrets(load_quietly(dir, &json!({}))?, &json!({}))?;
+    show_warnings(&config);
     let database = Database::open(&config).await?;
     let outcome = match &flags.revoke {
         Some(which) => revoke(&config, &database, which.trim()).await,
@@ -131,9 +133,7 @@ async fn end(database: &Database, credential: Credential) -> Result<(), Text> {
     match credential.kind.as_str() {
         // The next adapter to claim it binds it anew.
         INSTANCE => _ = database.take_credential(&credential.id).await?,
-        _ => {
-            database.put_credential(&Credential { revoked: stamp(), ..credential.clone() }).await?
-        }
+        _ => database.put_credential(&credential.revoked_now()).await?,
     }
     warn(text!(
         "token-revoked",
@@ -168,7 +168,10 @@ async fn replace_key(
         .iter()
         .map(|it| WorldId::stored(it.subject.clone()))
         .find(|it| it.is_called(name) || *it == nameless(&WorldId::named(name)));
-    let world = known.unwrap_or(database.place_of(WorldId::named(name)).await);
+    let world = match known {
+        Some(world) => world,
+        None => database.place_of(WorldId::named(name)).await,
+    };
     keys.retain(|it| it.subject == world.as_str() && it.is_in_force());
     if with_none && keys.is_empty() {
         return Err(text!("token-unknown"));

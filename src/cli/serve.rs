@@ -74,11 +74,9 @@ pub async fn serve(dir: &Path, flags: Flags) -> Result<(), Text> {
         return work(dir, flags).await;
     }
     let (role, flags) = (flags.role, flags.as_settings());
-    let mut config = load_offering_a_key(dir, &flags).await?;
+    let config = load_offering_a_key(dir, &flags).await?;
     role.check(&config)?;
-    if setup::add_missing_secrets(&config)? {
-        config = load_quietly(dir, &flags)?;
-    }
+    let config = setup::with_secrets(config, &flags)?;
     show_warnings(&config);
     let tls = Tls::load(&config)?;
     let _logging = observe::start_logging(&config, true, RAW_LOGS);

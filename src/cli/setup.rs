@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use serde_json::json;
+use serde_json::{Value, json};
 
 use super::{ask, load_quietly, reveal, say, warn};
 use crate::{
@@ -53,6 +53,11 @@ pub fn init(dir: &Path, force: bool) -> Result<(), Text> {
     write_private(&path, &format!("{document:#}\n"))?;
     say(text!("init-done", config = path.display(), env = dir.join(Env::FILE).display()));
     Ok(())
+}
+
+/// The config with the secrets that a first run lacks. `flags` are those that it was loaded with.
+pub fn with_secrets(config: Config, flags: &Value) -> Result<Config, Text> {
+    if add_missing_secrets(&config)? { load_quietly(&config.dir, flags) } else { Ok(config) }
 }
 
 /// Makes the secrets that a first run lacks, and returns whether there were any.

@@ -5,7 +5,7 @@ use std::io::{self, IsTerminal};
 use serde_json::{Value, json};
 use tokio::net::TcpListener;
 
-use super::{banner::page_link, help, load_quietly, reveal, say, setup, startup, warn};
+use super::{banner::page_link, help, reveal, say, setup, startup, warn};
 use crate::{
     api,
     config::Config,
@@ -44,15 +44,14 @@ pub enum Verb {
 }
 
 pub async fn trace(config: Config, verb: Verb) -> Result<(), Text> {
-    if let Verb::Serve { host, port } = verb {
-        return serve(config, host, port).await;
-    }
-    let lines = traces::read(&config)?;
-    let traces = Traces::new(&lines);
     match verb {
         Verb::List { recent, status, player } => {
-            let summaries =
-                traces.list(&status.unwrap_or_default(), &player.unwrap_or_default(), recent);
+            let lines = traces::read(&config)?;
+            let summaries = Traces::new(&lines).list(
+                &status.unwrap_or_default(),
+                &player.unwrap_or_default(),
+                recent,
+            );
             say(if summaries.is_empty() {
                 "(no traces)".into()
             } else {
@@ -75,20 +74,19 @@ pub async fn trace(config: Config, verb: Verb) -> Result<(), Text> {
             }
         }
         Verb::Show { trace_id, json } => {
-            let detail =
-                traces.detail(&trace_id).ok_or_else(|| text!("trace-unknown", id = trace_id))?;
+            let detail = Traces::new(&traces::read(&config)?)
+                .detail(&trace_id)
+                .ok_or_else(|| text!("trace-unknown", id = trace_id))?;
             if json { say(format!("{detail:#}")) } else { show(&detail) }
         }
-        Verb::Health => say_fields(&traces.health(&config)),
-        Verb::Serve { .. } => {}
+        Verb::Health => say_fields(&Traces::new(&traces::read(&config)?).health(&config)),
+        Verb::Serve { host, port } => serve(config, host, port).await?,
     }
     Ok(())
 }
 
-async fn serve(mut config: Config, host: Option<String>, port: Option<u16>) -> Result<(), Text> {
-    if setup::add_missing_secrets(&config)? {
-        config = load_quietly(&config.dir, &json!({}))?;
-    }
+async fn serve(config: Config, host: Option<String>, port: Option<u16>) -> Result<(), Text> {
+    let config = setup::with_secrets(config, &json!({}))?;
     let settings = &config.settings.agent;
     let (host, port) = (
         host.unwrap_or(settings.agent_trace_api_host.clone()),

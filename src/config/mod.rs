@@ -16,7 +16,6 @@ mod settings;
 
 use std::{
     collections::HashMap,
-    net::IpAddr,
     path::{Path, PathBuf},
 };
 
@@ -116,9 +115,10 @@ impl Config {
 
         check_paths(&settings)?;
         // Every `config.json` from `init` says "all interfaces", so only the flag means it.
-        let is_everywhere =
-            settings.server.host.parse().is_ok_and(|it: IpAddr| it.is_unspecified());
-        if settings.dev_mode && is_everywhere && flags["server"]["host"].is_null() {
+        if settings.dev_mode
+            && settings.server.is_on_all_interfaces()
+            && flags["server"]["host"].is_null()
+        {
             settings.server.host = "127.0.0.1".into();
         }
         settings.broker.url.take_if(|url| url.trim().is_empty());

@@ -2,6 +2,7 @@
 
 use std::{
     collections::BTreeMap,
+    net::IpAddr,
     num::{NonZeroU32, NonZeroUsize},
     path::PathBuf,
     time::Duration,
@@ -111,6 +112,12 @@ pub struct ServerSettings {
     #[default(8080)]
     pub port: u16,
     pub tls: Option<TlsSettings>,
+}
+
+impl ServerSettings {
+    pub fn is_on_all_interfaces(&self) -> bool {
+        self.host.parse().is_ok_and(|it: IpAddr| it.is_unspecified())
+    }
 }
 
 /// Two PEM files.

@@ -3,7 +3,6 @@
 use async_trait::async_trait;
 use serde::Serialize;
 use serde_json::{Value, json, value::RawValue};
-use sha2::{Digest, Sha256};
 
 use super::{
     Finish, LlmError,
@@ -12,7 +11,7 @@ use super::{
     wire::{Assembly, Call, Reader, arguments, count, items, safe_name, string},
 };
 use crate::{
-    config::Endpoint,
+    config::{Endpoint, Secret},
     model::{Message, Reply, ToolCall, ToolSpec, Usage},
 };
 
@@ -57,8 +56,7 @@ pub fn body(call: &Call<'_>) -> Value {
         Message::Assistant(reply) => output_items(call, reply),
         Message::Tool(result) => vec![json!({"type": "function_call_output", "call_id": result.call_id, "output": result.text})],
     });
-    let cache_key: String =
-        Sha256::digest(request.system)[..8].iter().map(|byte| format!("{byte:02x}")).collect();
+    let cache_key = &Secret::fingerprint(request.system)[..16];
     let mut body = json!({
         "model": call.model,
         "stream": true,

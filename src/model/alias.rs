@@ -2,7 +2,7 @@
 
 use serde_json::Value;
 
-use super::PlayerName;
+use super::{PlayerName, ids::in_word};
 
 /// Their values are our own words and ids, which a name such as "user" or "overworld" must not change.
 const FIXED_KEYS: [&str; 12] = [
@@ -95,7 +95,6 @@ impl Alias {
     fn replace(&self, words: &str, is_meant: impl Fn(&str) -> bool) -> Option<String> {
         let (folded, name) =
             (words.to_ascii_lowercase(), self.player.as_str().to_ascii_lowercase());
-        let in_word = |c: char| c.is_ascii_alphanumeric() || c == '_';
         let (mut replaced, mut end) = (String::new(), 0);
         for (at, _) in folded.match_indices(&name) {
             let (before, found, after) =

@@ -7,6 +7,11 @@ use uuid::Uuid;
 #[derive(Clone, Debug, PartialEq, Eq, Hash, PartialOrd, Ord, Serialize, Deserialize)]
 pub struct PlayerName(String);
 
+/// Beside such a character, a name is only a part of a longer word.
+pub(super) fn in_word(c: char) -> bool {
+    c.is_ascii_alphanumeric() || c == '_'
+}
+
 impl PlayerName {
     /// Leaves room for text in a command that names the player.
     const MAX_BYTES: usize = 64;
@@ -45,7 +50,6 @@ impl PlayerName {
 
     /// Where it last ends as a whole word in a name tag.
     pub fn end_in(&self, tag: &str) -> Option<usize> {
-        let in_word = |c: char| c.is_ascii_alphanumeric() || c == '_';
         let mut spans = tag.rmatch_indices(&self.0).map(|(at, name)| (at, at + name.len()));
         spans
             .find(|&(at, end)| !tag[..at].ends_with(in_word) && !tag[end..].starts_with(in_word))

@@ -186,9 +186,12 @@ impl Doorman {
             file.map_or_else(|| network(address).to_string(), |it| it.display().to_string());
         let (database, id) = (&self.store.database, Secret::fingerprint(world.as_str()));
         let claim = Credential { detail, ..Credential::new(id, INSTANCE, world.as_str(), None) };
-        if database.credential(&claim.id).await?.is_none() {
+        let mut first = database.credential(&claim.id).await?;
+        if first.is_none() {
             database.put_credential(&claim).await?;
+            // Another may have claimed it meanwhile.
+            first = database.credential(&claim.id).await?;
         }
-        Ok(database.credential(&claim.id).await?.filter(|it| it.detail != claim.detail))
+        Ok(first.filter(|it| it.detail != claim.detail))
     }
 }

@@ -14,12 +14,11 @@ use crate::{
 pub const CAUTIOUS_PRICE: Price =
     Price { input: 5.0, output: 25.0, cache_read: None, cache_write: None };
 
-/// Billionths of a dollar for a fresh, a read, a written and an output token, and whether they are a guess.
-pub fn rates(price: Option<Price>) -> ([i64; 4], bool) {
-    let Price { input, output, cache_read, cache_write } = price.unwrap_or(CAUTIOUS_PRICE);
+/// Billionths of a dollar for a fresh, a read, a written and an output token.
+pub fn rates(Price { input, output, cache_read, cache_write }: Price) -> [i64; 4] {
     let all = [input, cache_read.unwrap_or(input), cache_write.unwrap_or(input), output];
     // At ten cents a token, sums are still far from overflowing.
-    (all.map(|it| (it * 1e3).round().clamp(0.0, 1e8) as i64), price.is_none())
+    all.map(|it| (it * 1e3).round().clamp(0.0, 1e8) as i64)
 }
 
 #[derive(Clone, Copy, Debug, Default, Serialize)]
@@ -35,7 +34,7 @@ pub struct Tally {
 
 impl Tally {
     pub fn of(usage: Usage, price: Option<Price>) -> Self {
-        let (rates, is_guessed) = rates(price);
+        let rates = rates(price.unwrap_or(CAUTIOUS_PRICE));
         let fresh = usage.input.saturating_sub(usage.cache_read + usage.cache_write);
         let tokens = [fresh, usage.cache_read, usage.cache_write, usage.output];
         let cost =
@@ -45,7 +44,7 @@ impl Tally {
             requests: 1,
             usage,
             cost,
-            unpriced_tokens: if is_guessed { usage.total() } else { 0 },
+            unpriced_tokens: if price.is_none() { usage.total() } else { 0 },
         }
     }
 

@@ -38,6 +38,10 @@ impl Credential {
         self.id.get(..8).unwrap_or(&self.id)
     }
 
+    pub fn revoked_now(&self) -> Self {
+        Self { revoked: stamp(), ..self.clone() }
+    }
+
     pub fn is_in_force(&self) -> bool {
         self.revoked == 0 && self.expires > stamp()
     }
@@ -72,10 +76,7 @@ impl Database {
 impl Store {
     /// It holds in this process at once, even if the database cannot be written.
     pub fn revoke(&self, credential: Credential) {
-        self.writer.push(vec![sql::put_credential(&Credential {
-            revoked: stamp(),
-            ..credential.clone()
-        })]);
+        self.writer.push(vec![sql::put_credential(&credential.revoked_now())]);
         self.revoked.send_modify(|ids| _ = ids.insert(credential.id));
     }
 

@@ -223,17 +223,9 @@ impl Database {
             }
         }
         if credentials.is_some() {
-            let granted = statement(
-                "SELECT id, detail FROM credentials WHERE kind = 'api'".into(),
-                Vec::new(),
-            );
-            for (id, detail) in self.rows::<(String, String)>(granted).await? {
-                let sql = "UPDATE credentials SET detail = $1 WHERE id = $2";
-                statements.extend(
-                    alias
-                        .in_prose(&detail)
-                        .map(|it| statement(sql.into(), vec![Value::Text(it), Value::Text(id)])),
-                );
+            for (id, detail) in self.rows::<(String, String)>(sql::token_details()).await? {
+                statements
+                    .extend(alias.in_prose(&detail).map(|it| sql::put_token_detail(&id, &it)));
             }
         }
         self.write(&statements).await

@@ -153,6 +153,11 @@ impl Store {
         self.writer.flush().await
     }
 
+    /// Comes before telling anyone that a change is saved.
+    pub async fn confirm(&self) -> Result<(), Text> {
+        self.writer.confirm().await
+    }
+
     /// Why changes cannot be written just now, if so.
     pub fn failure(&self) -> Option<Text> {
         self.writer.failure()

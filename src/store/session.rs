@@ -120,7 +120,7 @@ impl Session {
 
     /// Comes before telling anyone that a change is saved.
     pub async fn confirm(&self) -> Result<(), Text> {
-        self.writer.flush().await.map_err(|reason| text!("not-saved").with("reason", reason))
+        self.writer.confirm().await
     }
 
     /// It grows with each change.

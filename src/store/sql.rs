@@ -553,6 +553,14 @@ pub fn erase_tokens(player: &str, now: i64) -> Statement {
     )
 }
 
+pub fn token_details() -> Statement {
+    statement!("SELECT id, detail FROM credentials WHERE kind = 'api'")
+}
+
+pub fn put_token_detail(id: &str, detail: &str) -> Statement {
+    statement!("UPDATE credentials SET detail = $2 WHERE id = $1", id, detail)
+}
+
 pub fn any_row_of(world: &WorldId) -> Statement {
     statement!(
         "SELECT world FROM profiles WHERE world = $1 UNION ALL SELECT world FROM roles WHERE world = $1

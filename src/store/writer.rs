@@ -116,6 +116,11 @@ impl Writer {
         if overflowed { Err(text!("store-overflowed")) } else { Ok(()) }
     }
 
+    /// As `flush`, with a reason for whoever would otherwise be told that a change is saved.
+    pub async fn confirm(&self) -> Result<(), Text> {
+        self.flush().await.map_err(|reason| text!("not-saved").with("reason", reason))
+    }
+
     pub async fn flush_to(&self, mark: usize) -> Result<(), Text> {
         let mut progress = self.0.progress.subscribe();
         if progress.borrow().written >= mark {

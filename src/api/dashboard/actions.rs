@@ -51,7 +51,7 @@ pub async fn role(
     if change.role < before {
         games.overrule(&seat).await;
     }
-    store.flush().await.map_err(|reason| refused(text!("not-saved").with("reason", reason)))?;
+    store.confirm().await.map_err(refused)?;
     Ok(Json(Value::Null))
 }
 

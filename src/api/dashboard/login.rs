@@ -146,12 +146,7 @@ async fn log_out(
 ) -> Result<Response, Problem> {
     if let Some(cookie) = login.signed_cookie(&headers) {
         login.doorman.store.revoke(cookie.credential(login.audience));
-        login
-            .doorman
-            .store
-            .flush()
-            .await
-            .map_err(|reason| text!("not-saved").with("reason", reason))?;
+        login.doorman.store.confirm().await?;
     }
     Ok((login.cookie("", Duration::ZERO, &visit), Json(())).into_response())
 }
