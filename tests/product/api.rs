@@ -8,9 +8,13 @@ fn ask(session: &str, words: &str) -> Value {
     question("mcbe_agent", session, words)
 }
 
+/// The body of a call to `/mcp`.
+pub fn tool(name: &str, arguments: Value) -> Value {
+    json!({"jsonrpc": "2.0", "id": 1, "method": "tools/call", "params": {"name": name, "arguments": arguments}})
+}
+
 pub async fn call_tool(stage: &Stage, name: &str, arguments: Value) -> (bool, String) {
-    let request = json!({"jsonrpc": "2.0", "id": 1, "method": "tools/call", "params": {"name": name, "arguments": arguments}});
-    let result = &stage.call("POST /mcp", request).await.1["result"];
+    let result = &stage.call("POST /mcp", tool(name, arguments)).await.1["result"];
     (result["isError"] == false, result["content"][0]["text"].as_str().unwrap().to_owned())
 }
 

@@ -110,11 +110,7 @@ async fn ctrl_c_ends_cleanly_and_the_raw_log_holds_no_password() {
     stage.model.script([Reply::hanging("One。")]);
     world.chat("Alex", &format!("#login {PASSWORD}"));
     world.types("Alex", "@ai hi", "One。").await;
-    tokio::process::Command::new("sh")
-        .args(["-c", &format!("kill -INT {}", stage.server.id().unwrap())])
-        .status()
-        .await
-        .unwrap();
+    signal("INT", stage.server.id().unwrap());
     assert!(stage.server.wait().await.unwrap().success());
     assert!(stage.folder.read("logs/websocket.log").contains("#login [REDACTED]"));
     assert!(stage.folder.read("logs/app.log").contains("The server has stopped"));

@@ -4,7 +4,7 @@ use std::{fs, path::Path};
 
 use sqlx::Executor;
 
-use crate::support::*;
+use crate::{observe::AUDIT, support::*};
 
 const RELEASED: &str = "tests/product/released";
 
@@ -107,7 +107,7 @@ async fn a_forgotten_host_is_in_no_file_and_the_others_keep_their_data() {
         assert!(!exported.contains(word), "{word}");
     }
     assert_eq!(stage.folder.read("logs/app.log.2026-01-01_00-00-00"), "other\n");
-    assert!(stage.folder.read("logs/runtime_harness_tools.jsonl").contains("give @s apple"));
+    assert!(stage.folder.read(AUDIT).contains("give @s apple"));
 
     let world = stage.join(&["Quill7", "Sam", "Kim"]).await;
     world.types("Kim", "@ai hi", "blocked").await;
@@ -135,7 +135,7 @@ async fn forgetting_a_name_that_is_a_word_harms_nobody_else_and_ends_what_they_w
     assert!(unknown.contains("Nothing is stored"), "{unknown}");
     assert_eq!(stage.call("GET /approvals", Value::Null).await.1, json!([]));
     assert!(stage.folder.run(&["export"]).await.1.contains("Basalt under the stone bridge"));
-    let audit = stage.folder.read("logs/runtime_harness_tools.jsonl");
+    let audit = stage.folder.read(AUDIT);
     assert_eq!(serde_json::from_str::<Value>(&audit).unwrap()["player_name"], "Alex");
 }
 
@@ -157,7 +157,7 @@ async fn in_sqlite_what_the_released_version_stored_opens_whole() {
         (Folder::new(), |name: &str| fs::read(format!("{RELEASED}/{name}")).unwrap());
     let env = String::from_utf8(read("env")).unwrap();
     folder.write(DATABASE, read("mcbe-agent.db"));
-    folder.write("logs/runtime_harness_tools.jsonl", read("audit.jsonl"));
+    folder.write(AUDIT, read("audit.jsonl"));
     let exported: Value = serde_json::from_str(&folder.run(&["export"]).await.1).unwrap();
     assert!(holds_all(&exported, &serde_json::from_slice(&read("export.json")).unwrap()));
 

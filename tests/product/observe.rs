@@ -1,7 +1,5 @@
 //! Audit, traces, metrics and the dashboard's door. `tests/node/dashboard.test.js` has its pages.
 
-use tokio::io::{AsyncBufReadExt, BufReader};
-
 use crate::support::*;
 
 pub const AUDIT: &str = "logs/runtime_harness_tools.jsonl";
@@ -126,23 +124,8 @@ async fn a_trace_has_an_attempt_for_each_approval_and_is_served_read_only() {
             && !stage.folder.run(&["trace", "show", "x"]).await.0
     );
 
-    let mut viewer = stage
-        .folder
-        .command(&["trace", "serve", "--port", "0"])
-        .stdout(std::process::Stdio::piped())
-        .spawn()
-        .unwrap();
-    let url =
-        BufReader::new(viewer.stdout.take().unwrap()).lines().next_line().await.unwrap().unwrap();
-    let detail: Value = http()
-        .get(format!("{url}api/traces/{id}"))
-        .bearer_auth(API_TOKEN)
-        .send()
-        .await
-        .unwrap()
-        .json()
-        .await
-        .unwrap();
+    let (_viewer, url) = stage.folder.serve_traces().await;
+    let detail = json_of(http().get(format!("{url}api/traces/{id}")).bearer_auth(API_TOKEN)).await;
     assert_eq!(
         [&detail["summary"]["attempt_count"], &detail["tools"][0]["tool_args"]["command"]],
         [&json!(2), &json!("kill @e")]
@@ -195,15 +178,7 @@ async fn the_dashboard_takes_only_its_own_cookie_and_changes_from_its_own_page()
     world.types("Sam", "@ai hi", "blocked").await;
 
     world.types("Alex", "cmd list", "Online").await;
-    let traces: Value = stage
-        .request("GET /dashboard/api/traces")
-        .header("cookie", cookie)
-        .send()
-        .await
-        .unwrap()
-        .json()
-        .await
-        .unwrap();
+    let traces = json_of(stage.request("GET /dashboard/api/traces").header("cookie", cookie)).await;
     assert!(
         traces["count"] == 1 && stage.folder.read(TRACES).is_empty(),
         "with the journal off, traces stay in memory"

@@ -1,6 +1,6 @@
 //! Script tools. Alex is the host.
 
-use crate::support::*;
+use crate::{observe::AUDIT, support::*};
 
 pub fn script(name: &str, body: &str) -> String {
     let about = json!({"name": name, "input_schema": {"type": "object", "properties": {"n": {"type": "integer", "maximum": 3}}}});
@@ -75,11 +75,7 @@ async fn each_command_of_a_script_passes_the_gate_and_the_audit() {
             && said[2]["success"] == true
     );
     assert!(world.ran_by("op").is_empty() && world.ran_by("time") == ["Sam"]);
-    eventually(
-        || "the audit".into(),
-        || stage.folder.read("logs/runtime_harness_tools.jsonl").contains("op Sam"),
-    )
-    .await;
+    eventually(|| "the audit".into(), || stage.folder.read(AUDIT).contains("op Sam")).await;
 }
 
 #[tokio::test]

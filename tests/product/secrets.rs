@@ -1,6 +1,6 @@
 //! No secret leaves, by whatever way it came in.
 
-use crate::support::*;
+use crate::{observe::AUDIT, support::*};
 
 #[tokio::test]
 async fn a_secret_reaches_no_game_model_caller_or_file() {
@@ -30,8 +30,7 @@ async fn a_secret_reaches_no_game_model_caller_or_file() {
     assert!(answered.contains("[REDACTED]") && state["state"]["theirs"] == "eyJa.eyJb.c");
 
     let requests: String = stage.model.requests().iter().map(Request::transcript).collect();
-    let files = ["logs/app.log", "logs/agent_traces.jsonl", "logs/runtime_harness_tools.jsonl"]
-        .map(|it| stage.folder.read(it));
+    let files = ["logs/app.log", "logs/agent_traces.jsonl", AUDIT].map(|it| stage.folder.read(it));
     let exported = stage.folder.run(&["export"]).await.1;
     for (place, text) in
         [world.commands().concat(), requests, answered, files.concat(), exported].iter().enumerate()

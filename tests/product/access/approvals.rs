@@ -1,8 +1,6 @@
 //! A yes lands only on what was read, and the audit says whose it was.
 
-use crate::support::*;
-
-const AUDIT: &str = "logs/runtime_harness_tools.jsonl";
+use crate::{observe::AUDIT, support::*};
 
 #[tokio::test]
 async fn a_second_yes_at_once_does_not_land_on_the_next_request() {

@@ -74,8 +74,7 @@ async fn tls_and_plain_share_the_port_and_a_renewed_certificate_is_taken_up() {
         .await
         .unwrap();
     assert!(login.headers()["set-cookie"].to_str().unwrap().ends_with("; Secure"));
-    let card: Value =
-        client.get(url("/.well-known/agent-card.json")).send().await.unwrap().json().await.unwrap();
+    let card = json_of(client.get(url("/.well-known/agent-card.json"))).await;
     assert_eq!(card["url"], url("/"));
     stage.ask(&stage.join(&["Alex"]).await, "Alex", "hi", []).await;
 

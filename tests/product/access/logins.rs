@@ -2,17 +2,13 @@
 
 use mcbe_agent::sim::Options;
 
-use crate::support::*;
+use crate::{api::tool, support::*};
 
 const SESSION: &str = "/apps/mcbe_agent/users/u/sessions/s";
 
 async fn as_user(stage: &Stage, token: &str, line: &str, body: Value) -> (u16, String) {
     let response = stage.request(line).bearer_auth(token).json(&body).send().await.unwrap();
     (response.status().as_u16(), response.text().await.unwrap())
-}
-
-fn tool(name: &str, arguments: Value) -> Value {
-    json!({"jsonrpc": "2.0", "id": 1, "method": "tools/call", "params": {"name": name, "arguments": arguments}})
 }
 
 #[tokio::test]

@@ -1,9 +1,8 @@
 //! Every route, with every verb and every kind of credential.
 
-use std::{collections::BTreeSet, fs, path::Path, process::Stdio};
+use std::{collections::BTreeSet, fs, path::Path};
 
 use futures_util::{StreamExt, stream};
-use tokio::io::{AsyncBufReadExt, BufReader};
 
 use crate::support::*;
 
@@ -139,14 +138,7 @@ async fn each_route_admits_exactly_those_in_its_row() {
     let (token, password) = ("t".repeat(32), "p".repeat(32));
     let config = json!({"workspace": {"dir": "."}, "auth": {"api_token": token, "default_password": password}});
     let stage = Stage::new(config).await;
-    let mut viewer = stage
-        .folder
-        .command(&["trace", "serve", "--port", "0"])
-        .stdout(Stdio::piped())
-        .spawn()
-        .unwrap();
-    let viewer_url =
-        BufReader::new(viewer.stdout.take().unwrap()).lines().next_line().await.unwrap().unwrap();
+    let (_viewer, viewer_url) = stage.folder.serve_traces().await;
     let (server, viewer_url) =
         (format!("http://{}", stage.bare_address()), viewer_url.trim_end_matches('/'));
     let cookie = async |page: &str| {

@@ -5,7 +5,7 @@ use std::{cell::Cell, time::Duration};
 use futures_util::future::join_all;
 
 use super::Cluster;
-use crate::support::{servers::signal, *};
+use crate::support::*;
 
 const LOST: &str = "lost this question";
 const UNREACHABLE: &str = "Cannot reach";

@@ -4,11 +4,8 @@ use super::*;
 use crate::observe::AUDIT;
 
 async fn view(scene: &Scene, name: &str) -> Value {
-    let login = scene.stage.request("POST /dashboard/login").json(&json!({"code": API_TOKEN}));
-    let login = login.send().await.unwrap();
-    let cookie = login.headers()["set-cookie"].to_str().unwrap().split(';').next().unwrap();
     let request = scene.stage.request(&format!("GET /dashboard/api/{name}"));
-    request.header("cookie", cookie).send().await.unwrap().json().await.unwrap()
+    json_of(request.header("cookie", scene.stage.cookie().await)).await
 }
 
 fn length(list: &Value) -> usize {

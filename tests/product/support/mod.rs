@@ -40,6 +40,11 @@ pub async fn read_the_request() {
     tokio::time::sleep(Duration::from_millis(520)).await;
 }
 
+pub fn signal(name: &str, process: u32) {
+    let kill = format!("kill -{name} {process}");
+    assert!(std::process::Command::new("sh").args(["-c", &kill]).status().unwrap().success());
+}
+
 pub fn merge(base: &mut Value, over: Value) {
     match over {
         Value::Object(entries) if base.is_object() => {
@@ -150,6 +155,14 @@ impl Folder {
             }
         }
         panic!("the server did not start: {}", self.read("stderr.txt"));
+    }
+
+    /// Starts `trace serve`, and returns the address of its page.
+    pub async fn serve_traces(&self) -> (Child, String) {
+        let mut command = self.command(&["trace", "serve", "--port", "0"]);
+        let mut child = command.stdout(Stdio::piped()).spawn().unwrap();
+        let url = BufReader::new(child.stdout.take().unwrap()).lines().next_line().await;
+        (child, url.unwrap().unwrap())
     }
 
     /// The address with its password, and a link to the dashboard.
@@ -322,8 +335,7 @@ impl Stage {
     /// Ends the server as a service manager would, and returns whether its exit status was 0.
     #[cfg(unix)]
     pub async fn terminate(&mut self) -> bool {
-        let kill = format!("kill {}", self.server.id().unwrap());
-        assert!(Command::new("sh").args(["-c", &kill]).status().await.unwrap().success());
+        signal("TERM", self.server.id().unwrap());
         self.server.wait().await.unwrap().success()
     }
 
@@ -453,6 +465,10 @@ pub async fn connect_from(last_byte: u8, address: &str) -> tokio::net::TcpStream
     let socket = tokio::net::TcpSocket::new_v4().unwrap();
     socket.bind(([127, 0, 0, last_byte], 0).into()).unwrap();
     socket.connect(address.parse().unwrap()).await.unwrap()
+}
+
+pub async fn json_of(request: reqwest::RequestBuilder) -> Value {
+    request.send().await.unwrap().json().await.unwrap()
 }
 
 pub fn http() -> reqwest::Client {

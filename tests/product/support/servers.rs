@@ -8,18 +8,10 @@ use std::{
 
 use sqlx::{Connection, Executor, PgConnection};
 
+use super::signal;
+
 fn free_port() -> String {
     TcpListener::bind("127.0.0.1:0").unwrap().local_addr().unwrap().port().to_string()
-}
-
-pub fn signal(name: &str, process: u32) {
-    assert!(
-        Command::new("sh")
-            .args(["-c", &format!("kill -{name} {process}")])
-            .status()
-            .unwrap()
-            .success()
-    );
 }
 
 pub struct Server {
