@@ -1,9 +1,8 @@
 //! Takes the tool calls of one reply through the registry and the gate, and runs them.
 
 use futures_util::{StreamExt, stream};
-use tokio::time::{Instant, timeout_at};
 
-use super::Agent;
+use super::{Agent, deadline::Deadline};
 use crate::{
     model::{Ending, Event, Message, Text, ToolCall, ToolResult, text},
     policy::{Effect, Verdict},
@@ -35,29 +34,16 @@ pub struct Round<'a> {
     pub agent: &'a Agent,
     pub context: &'a Context,
     /// Moves back by the time spent waiting for an admin or a build.
-    pub deadline: &'a mut Instant,
+    pub deadline: &'a mut Deadline,
     /// Gets each result as it comes, so that a turn that is cut keeps those.
     pub results: &'a mut Vec<Message>,
 }
 
 /// Runs a call that a player typed.
 pub async fn run_typed(agent: &Agent, context: &Context, call: ToolCall) -> Result<Ending, Text> {
-    let deadline = &mut (Instant::now() + run_timeout(context));
+    let deadline = &mut Deadline::of(context);
     Round { agent, context, deadline, results: &mut Vec::new() }.run(&[call], &[]).await?;
     Ok(Ending::Done)
-}
-
-pub fn run_timeout(context: &Context) -> std::time::Duration {
-    let settings = &context.config.settings;
-    if context.workspace().is_some() {
-        settings.workspace.run_timeout.0
-    } else {
-        settings.agent.run_timeout.0
-    }
-}
-
-pub fn out_of_time(context: &Context) -> Text {
-    text!("turn-timeout", seconds = run_timeout(context).as_secs_f64())
 }
 
 impl<'a> Round<'a> {
@@ -104,10 +90,8 @@ impl<'a> Round<'a> {
         // A look at the world has limits of its own.
         let planned = match looks {
             true if context.is_typed => planning.await,
-            true => waiting(context, self.deadline, planning).await,
-            false => {
-                timeout_at(*self.deadline, planning).await.map_err(|_| out_of_time(context))?
-            }
+            true => self.deadline.pause_for(context, planning).await,
+            false => self.deadline.limit_tool(planning).await?,
         };
         Ok(planned.inspect(|it| it.changed.note(&it.effects, &context.asker)))
     }
@@ -165,10 +149,8 @@ impl<'a> Round<'a> {
             let outcome = match is_alone {
                 // A typed call holds no worker, and keeps the next typed call behind it.
                 true if context.is_typed => outcomes.next().await,
-                true => waiting(context, self.deadline, outcomes.next()).await,
-                false => timeout_at(*self.deadline, outcomes.next())
-                    .await
-                    .map_err(|_| out_of_time(context))?,
+                true => self.deadline.pause_for(context, outcomes.next()).await,
+                false => self.deadline.limit_tool(outcomes.next()).await?,
             };
             let Some(outcome) = outcome else { break };
             self.report(call, &outcome).await;
@@ -199,7 +181,7 @@ impl<'a> Round<'a> {
         if asking.is_empty() || context.yes_stands(ids, may_stand).await {
             return;
         }
-        if let Err(reason) = waiting(context, self.deadline, context.ask_admin(lines)).await {
+        if let Err(reason) = self.deadline.pause_for(context, context.ask_admin(lines)).await {
             for planned in asking {
                 // The asker and the model learn what was in the way, and can choose another place.
                 let warnings =
@@ -249,14 +231,4 @@ async fn work(planned: Planned<'_>, context: &Context) -> Result<String, ToolErr
     work.await
         .map(|words| context.config.redactor.clip(&words, result_characters))
         .map_err(ToolError::Failed)
-}
-
-/// Waits with no worker, and with the turn's clock stopped.
-async fn waiting<T>(context: &Context, deadline: &mut Instant, wait: impl Future<Output = T>) -> T {
-    let began = Instant::now();
-    context.worker.release();
-    let outcome = wait.await;
-    context.worker.reclaim().await;
-    *deadline += began.elapsed();
-    outcome
 }

@@ -135,7 +135,7 @@ impl Compaction<'_> {
         let most = settings.compression_summary_max_chars.min(window / 8);
         let system = format!("{INSTRUCTION} Use at most {most} characters.");
         let chat = Message::User { text: transcript(earlier, turns, window as u64 / 2) };
-        let request = Request { system: &system, messages: &[&chat], tools: &[] };
+        let request = Request { system: &system, messages: &[&chat], ..Request::default() };
         let deadline = Instant::now() + settings.compression_timeout.0;
         let outcome = match timeout_at(
             deadline,
@@ -170,7 +170,8 @@ fn transcript(earlier: &str, turns: &[Turn], room: u64) -> String {
         clip(&whole, MESSAGE_CHARACTERS).into_owned()
     };
     let mut total = estimate_tokens(earlier);
-    let newest_first = turns.iter().flat_map(|turn| turn.messages.iter()).rev().map(line);
+    let shown = turns.iter().filter(|it| !it.is_set_aside());
+    let newest_first = shown.flat_map(|turn| turn.messages.iter()).rev().map(line);
     let mut lines: Vec<String> = newest_first
         .take_while(|line| {
             total += estimate_tokens(line);

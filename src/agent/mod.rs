@@ -3,9 +3,13 @@
 mod account;
 mod calls;
 mod compaction;
+mod deadline;
+mod dialogue;
+mod focus;
 mod prompt;
 mod repeats;
 mod turn;
+mod view;
 
 use std::sync::Arc;
 

@@ -65,6 +65,8 @@ pub struct Prompt<'a> {
     pub provider: &'a Provider,
     pub tools: &'a [ToolSpec],
     pub is_in_game: bool,
+    /// The model is shown examples of calls, which say all that the tool guidance would.
+    pub has_examples: bool,
     /// For a companion, the lines of its skills.
     pub skills: Option<String>,
 }
@@ -93,7 +95,7 @@ impl Prompt<'_> {
     }
 
     fn tool_usage(&self) -> String {
-        if !self.is_in_game {
+        if !self.is_in_game || self.has_examples {
             return String::new();
         }
         let offered =

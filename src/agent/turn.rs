@@ -2,25 +2,23 @@
 
 use std::{collections::HashMap, sync::Arc};
 
-use tokio::{
-    sync::mpsc,
-    time::{Instant, timeout_at},
-};
 use tokio_util::sync::CancellationToken;
 
 use super::{
     Account, Agent,
-    calls::{Ended, Round, out_of_time, run_timeout},
-    compaction::{self, Compaction, history_tokens, summary_messages, tokens},
+    calls::{Ended, Round},
+    compaction::{self, Compaction, history_tokens},
+    deadline::Deadline,
+    dialogue::Dialogue,
+    focus::Focus,
     prompt::Prompt,
     repeats::Repeats,
+    view::View,
 };
 use crate::{
     config::AgentSettings,
-    llm::{Completion, ErrorKind, Finish, LlmError, Provider, Request, mask_reply},
-    model::{
-        Ending, Event, Message, Text, ToolCall, ToolResult, ToolSpec, Usage, clip, sealed, text,
-    },
+    llm::{Completion, Finish, Provider, Request, mask_reply},
+    model::{Ending, Event, Message, Reply, Text, ToolCall, Usage, clip, sealed, text},
     store::{self, History},
     tools::{Context, ToolError, skills},
 };
@@ -30,27 +28,21 @@ const MAX_SAME_FAILURES: u32 = 3;
 /// A model that has been told this often that a call is done is not going to listen.
 const MAX_REPEATING_ROUNDS: u32 = 5;
 
+// These keep a question in the history, so that "go on" has something to go on with.
+const CUT_ANSWER: &str = "[The output limit was reached before any answer.]";
+const CUT_CALL: &str = "[The output limit cut my tool call, so it did not run. I must do it with a shorter call, or in several.]";
+
 struct Turn<'a> {
     agent: &'a Agent,
     context: &'a Context,
     settings: &'a AgentSettings,
-    provider: &'a Arc<Provider>,
-
-    /// When the turn began, which is its key in the store.
-    at: i64,
+    dialogue: Dialogue<'a>,
+    /// For a small model.
+    focus: Option<Focus>,
     question: String,
-    /// The question without the memories that go with it, which are never stored twice.
-    stored_question: Message,
-    // These three stay as they are for the whole turn, unless the context overflows.
-    system: String,
-    tools: Vec<ToolSpec>,
-    history: Vec<Arc<[Message]>>,
-    /// Of the system prompt and the tools.
-    fixed_tokens: u64,
+    /// As they are stored: with no memories, no state of a body, and nothing cut.
     messages: Vec<Message>,
-    /// The text so far of the reply that is streaming.
-    heard: String,
-    deadline: Instant,
+    deadline: Deadline,
     usage: Usage,
     calls: usize,
     malformed_rounds: u32,
@@ -71,7 +63,21 @@ pub async fn answer(
     agent.services.scripts.first_scan().await;
     let profile = session.profile();
     let provider = agent.providers.chosen(profile.provider.as_deref());
-    let tools = agent.tools.offered(context);
+    // The first request tells of any failure.
+    cancel.run_until_cancelled(provider.discover()).await;
+    let is_app = session.seat.world.app().is_some();
+    if is_app {
+        session.adopt(&conversation).await?;
+    }
+    let history = session.history(&conversation).await?;
+    let (mut tools, mut focus) = (agent.tools.offered(context), None);
+    // A body's and a workspace's tasks take many steps, with tools that no wording points to.
+    let has_body = !context.world.tools().is_empty();
+    if provider.is_small() && !has_body && context.workspace().is_none() {
+        let is_handpicked = agent.config.settings.tools.only.is_some();
+        let (chosen, few) = Focus::on(question, &history, tools, is_handpicked);
+        (focus, tools) = (Some(chosen), few);
+    }
     let prompt = Prompt {
         settings,
         asker,
@@ -79,31 +85,39 @@ pub async fn answer(
         provider,
         tools: &tools,
         is_in_game: context.world.is_game(),
-        skills: (!context.world.tools().is_empty()).then(|| skills::listing(context)),
+        has_examples: focus.is_some() && provider.can_constrain(),
+        skills: has_body.then(|| skills::listing(context)),
     };
-    let is_app = session.seat.world.app().is_some();
-    if is_app {
-        session.adopt(&conversation).await?;
-    }
-    let history = session.history(&conversation).await?;
-    let question = question.to_owned();
-    let noted = prompt.question(&question, history_tokens(&history));
-    let system = prompt.system();
-    let mut turn = Turn {
+    let (system, noted) = (prompt.system(), prompt.question(question, history_tokens(&history)));
+    let mut dialogue = Dialogue {
+        agent,
+        context,
+        provider,
         at: session.next_turn_at(&conversation),
-        messages: vec![Message::User { text: Prompt::memories(session, &question) + &noted }],
-        stored_question: Message::User { text: noted },
-        question,
+        fixed_tokens: Request { system: &system, tools: &tools, ..Request::default() }
+            .estimated_tokens(),
+        system,
+        tools,
+        view: View::new(Prompt::memories(session, question), &noted),
+        proven_room: None,
+        heard: String::new(),
+        is_refused: false,
+    };
+    if dialogue.view.tokens() > dialogue.room() {
+        provider.warn_of_small_window();
+    }
+    if !profile.context_off {
+        dialogue.show_past(history);
+    }
+    let mut turn = Turn {
         agent,
         context,
         settings,
-        provider,
-        fixed_tokens: Request { system: &system, messages: &[], tools: &tools }.estimated_tokens(),
-        system,
-        tools,
-        history: Vec::new(),
-        heard: String::new(),
-        deadline: Instant::now() + run_timeout(context),
+        dialogue,
+        focus,
+        question: question.to_owned(),
+        messages: vec![Message::User { text: noted }],
+        deadline: Deadline::of(context),
         usage: Usage::default(),
         calls: 0,
         malformed_rounds: 0,
@@ -111,7 +125,6 @@ pub async fn answer(
         repeats: Repeats::default(),
         repeating_rounds: 0,
     };
-    turn.show(if profile.context_off { History::default() } else { history });
     let ending = match cancel.run_until_cancelled(turn.run()).await {
         None => Ending::Stopped,
         Some(Ok(())) => Ending::Done,
@@ -136,7 +149,7 @@ pub async fn answer(
         _ => tracing::info!(%player, tokens, tool_calls = turn.calls, ?ending, "turn ended"),
     }
     // With context off no history is sent, so no summary of it is paid for.
-    let room = (!profile.context_off && ending == Ending::Done).then(|| turn.room());
+    let room = (!profile.context_off && ending == Ending::Done).then(|| turn.dialogue.room());
     tokio::spawn(tidy_up(
         agent.clone(),
         agent.account(context),
@@ -156,7 +169,6 @@ async fn tidy_up(
     conversation: String,
     room: Option<u64>,
 ) {
-    provider.learn_window().await;
     let _ = agent.books.ledger.catch_up(&agent.store.database).await;
     if let Some(room) = room {
         let compaction = Compaction {
@@ -183,7 +195,9 @@ impl Turn<'_> {
     async fn run(&mut self) -> Result<(), Text> {
         for _ in 0..self.settings.request_limit {
             self.check_tokens()?;
-            let Completion { mut reply, finish, usage } = self.ask().await?;
+            let guide = self.focus.as_ref().map(|it| &it.guide);
+            let Completion { mut reply, finish, usage } =
+                self.dialogue.ask(&self.messages, guide, &self.deadline).await?;
             // A file that the model writes may well hold what looks like a token.
             if self.context.workspace().is_none() {
                 mask_reply(&mut reply, &self.agent.config.redactor);
@@ -203,22 +217,43 @@ impl Turn<'_> {
                 self.context.emit(Event::Notice(warning)).await;
             }
             let (calls, silent) = (reply.calls.clone(), reply.text.trim().is_empty());
-            if !silent || !calls.is_empty() {
+            match finish {
+                Finish::LengthInCall => {
+                    reply.text = format!("{}\n{CUT_CALL}", reply.text).trim().into()
+                }
+                Finish::Length if silent => reply.text = CUT_ANSWER.into(),
+                Finish::Refusal => self.dialogue.is_refused = true,
+                _ => {}
+            }
+            if !reply.text.trim().is_empty() || !calls.is_empty() {
                 self.messages.push(Message::Assistant(reply));
             }
             match finish {
-                Finish::Length => {
-                    return Err(text!("answer-too-long", provider = self.provider.endpoint.name));
+                Finish::Length | Finish::LengthInCall => {
+                    let provider = &self.dialogue.provider.endpoint.name;
+                    return Err(text!("answer-too-long", provider = provider));
                 }
                 Finish::Refusal => return Err(text!("answer-refused")),
                 Finish::Stop if calls.is_empty() && silent && self.calls == 0 => {
                     return Err(text!("answer-empty"));
                 }
-                Finish::Stop if calls.is_empty() => return Ok(()),
+                Finish::Stop if calls.is_empty() => {
+                    self.tell_of_failure().await;
+                    return Ok(());
+                }
                 Finish::Stop => self.act(&calls).await?,
             }
         }
         Err(text!("turn-cap", setting = "agent.request_limit"))
+    }
+
+    /// A small model may well answer a failure with "Done".
+    async fn tell_of_failure(&self) {
+        if let Some(reason) = self.focus.as_ref().and_then(|it| it.failure.as_ref()) {
+            let reason =
+                self.context.config.redactor.clip(&reason.render(self.context.asker.language), 200);
+            self.context.emit(Event::Notice(text!("last-call-failed", reason = reason))).await;
+        }
     }
 
     fn check_tokens(&self) -> Result<(), Text> {
@@ -233,121 +268,11 @@ impl Turn<'_> {
 
     /// The turn so far as it is stored, if the model has replied at all.
     fn record(&self) -> Option<store::Turn> {
-        let mut messages = sealed(&self.messages, &self.heard);
-        *messages.first_mut()? = self.stored_question.clone();
-        Some(store::Turn { at: self.at, messages: messages.into() })
-    }
-
-    /// The tokens that the window has for messages.
-    fn room(&self) -> u64 {
-        let window = self
-            .provider
-            .context_window()
-            .saturating_sub(self.settings.context_output_reserve_tokens);
-        u64::from(window).saturating_sub(self.fixed_tokens)
-    }
-
-    /// Shows the model the summary, and as many of the newest turns as fit.
-    fn show(&mut self, history: History) {
-        let (room, mut total) = (self.room(), tokens(&self.messages));
-        if total > room {
-            tracing::warn!(
-                "{}",
-                text!(
-                    "window-too-small",
-                    provider = self.provider.endpoint.name,
-                    window = self.provider.context_window()
-                )
-            );
+        let mut messages = sealed(&self.messages, &self.dialogue.heard);
+        if let Message::Assistant(Reply { is_set_aside, .. }) = messages.last_mut()? {
+            *is_set_aside = self.dialogue.is_refused;
         }
-        let mut fits = |messages: &Arc<[Message]>| {
-            total += tokens(messages);
-            total <= room
-        };
-        let summary = (!history.summary.is_empty())
-            .then(|| summary_messages(&history.summary))
-            .filter(&mut fits);
-        let newest_first = history
-            .turns
-            .into_iter()
-            .rev()
-            .filter(|it| it.at != self.at)
-            .take(self.settings.max_history_turns)
-            .map(|it| it.messages);
-        self.history = newest_first.take_while(fits).chain(summary).collect();
-        self.history.reverse();
-    }
-
-    /// The provider has refused the request as too long, whatever we had estimated.
-    async fn shorten(&mut self) -> Result<(), Text> {
-        let (session, conversation) = (&self.context.session, &self.context.conversation);
-        let keep = self.settings.compression_keep_recent_turns.min(self.history.len() / 3);
-        let account = &self.agent.account(self.context);
-        let compaction =
-            Compaction { agent: self.agent, account, conversation, provider: self.provider };
-        timeout_at(self.deadline, compaction.run(|_| Some(keep)))
-            .await
-            .map_err(|_| out_of_time(self.context))??;
-        self.show(session.history(conversation).await?);
-        Ok(())
-    }
-
-    async fn ask(&mut self) -> Result<Completion, Text> {
-        let mut shortened = false;
-        loop {
-            self.agent.account(self.context).may_spend()?;
-            let outcome = timeout_at(self.deadline, self.stream())
-                .await
-                .map_err(|_| out_of_time(self.context))?;
-            match outcome {
-                Ok(completion) => return Ok(completion),
-                Err(error)
-                    if error.kind == ErrorKind::ContextOverflow
-                        && !shortened
-                        && !self.history.is_empty() =>
-                {
-                    Box::pin(self.shorten()).await?;
-                    shortened = true;
-                }
-                Err(error) => return Err(self.provider.explain(&error)),
-            }
-        }
-    }
-
-    /// The newest message with a body's state after it. That is never kept, so no round pays for an older one.
-    async fn situated(&self) -> Option<Message> {
-        let situation = self.context.world.situation().await?;
-        let mut message = self.messages.last()?.clone();
-        let (Message::User { text } | Message::Tool(ToolResult { text, .. })) = &mut message else {
-            return None;
-        };
-        *text += &format!("\n\nYour body now: {situation}");
-        Some(message)
-    }
-
-    /// Makes one request, and remembers its text in case it is cut.
-    async fn stream(&mut self) -> Result<Completion, LlmError> {
-        let situated = self.situated().await;
-        let mut messages: Vec<&Message> =
-            self.history.iter().flat_map(|turn| turn.iter()).chain(&self.messages).collect();
-        messages.last_mut().zip(situated.as_ref()).into_iter().for_each(|(last, it)| *last = it);
-        let request = Request { system: &self.system, messages: &messages, tools: &self.tools };
-        let (sender, mut news) = mpsc::channel(32);
-        let (provider, deadline) = (self.provider, self.deadline);
-        let account = Account { turn: self.at, ..self.agent.account(self.context) };
-        let complete = async move { provider.complete(request, &account, &sender, deadline).await };
-        let pass_on = async {
-            while let Some(event) = news.recv().await {
-                match &event {
-                    Event::Text(words) => self.heard += words,
-                    Event::Restart => self.heard.clear(),
-                    _ => {}
-                }
-                self.context.emit(event).await;
-            }
-        };
-        let (completion, ()) = tokio::join!(biased; complete, pass_on);
-        completion.inspect(|_| self.heard.clear())
+        Some(store::Turn { at: self.dialogue.at, messages: messages.into() })
     }
 
     async fn act(&mut self, calls: &[ToolCall]) -> Result<(), Text> {
@@ -371,6 +296,7 @@ impl Turn<'_> {
             results: &mut self.messages,
         };
         let ended = Box::pin(round.run(calls, &self.repeats.among(calls))).await?;
+        self.focus.iter_mut().for_each(|it| it.note_round(calls, &ended));
         self.count_repeats(calls, &ended)?;
         for (call, Ended { error, .. }) in calls.iter().zip(ended) {
             match error {

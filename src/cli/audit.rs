@@ -86,7 +86,7 @@ async fn advice(config: &Arc<Config>, report: &Report) -> Result<Vec<String>, Te
     let request = Request {
         system: &text!("advice-prompt").to_string(),
         messages: &[&Message::User { text: figures.to_string() }],
-        tools: &[],
+        ..Request::default()
     };
     let reply = timeout_at(deadline, provider.complete_unheard(request, &account, deadline)).await;
     account.close().await?;

@@ -49,7 +49,8 @@ pub async fn test_provider(config: Arc<Config>, name: Option<&str>) -> Result<()
         url = provider.endpoint.base_url
     ));
     let question = Message::User { text: "Say OK.".into() };
-    let request = Request { system: "Answer in one word.", messages: &[&question], tools: &[] };
+    let request =
+        Request { system: "Answer in one word.", messages: &[&question], ..Request::default() };
     // With the deadline already here, a failure is reported and not retried.
     let (account, began) = (Account::of_terminal(config.clone()).await?, Instant::now());
     let (done, time) = (provider.complete_unheard(request, &account, began).await, began.elapsed());

@@ -9,62 +9,11 @@ use serde::{
 };
 use serde_json::{Map, Value};
 
-use super::{Env, Seconds, Secret};
+use super::{
+    Env, Seconds, Secret,
+    presets::{PRESETS, Preset, Vendor},
+};
 use crate::model::{Text, text};
-
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Vendor {
-    DeepSeek,
-    OpenAi,
-    Anthropic,
-    Ollama,
-    Compatible,
-}
-
-/// A provider that needs no setting but its key. What is empty is left to the operator.
-#[derive(Clone, Copy)]
-pub struct Preset<'a> {
-    pub name: &'a str,
-    /// Whose habits it has.
-    vendor: Vendor,
-    base_url: &'static str,
-    key_variable: &'static str,
-    model: &'static str,
-}
-
-/// In the order in which a first run tries them.
-pub const PRESETS: &[Preset<'static>] = &[
-    Preset::new(
-        "deepseek",
-        Vendor::DeepSeek,
-        ["https://api.deepseek.com", "DEEPSEEK_API_KEY", "deepseek-flash"],
-    ),
-    Preset::new(
-        "openai",
-        Vendor::OpenAi,
-        ["https://api.openai.com/v1", "OPENAI_API_KEY", "gpt-6-luna"],
-    ),
-    Preset::new(
-        "anthropic",
-        Vendor::Anthropic,
-        ["https://api.anthropic.com/v1", "ANTHROPIC_API_KEY", "claude-sonnet-5-6"],
-    ),
-    Preset::new("ollama", Vendor::Ollama, ["http://localhost:11434/v1", "", ""]),
-];
-
-impl<'a> Preset<'a> {
-    const fn new(
-        name: &'a str,
-        vendor: Vendor,
-        [base_url, key_variable, model]: [&'static str; 3],
-    ) -> Self {
-        Self { name, vendor, base_url, key_variable, model }
-    }
-
-    pub fn key_variable(self) -> Option<&'static str> {
-        Some(self.key_variable).filter(|it| !it.is_empty())
-    }
-}
 
 #[derive(Clone, Debug, Default, Deserialize)]
 #[serde(default)]
@@ -80,6 +29,7 @@ struct ProviderSettings {
     context_window: Option<NonZeroU32>,
     extra_body: Map<String, Value>,
     starts_in_thought: bool,
+    small: Option<bool>,
     anthropic_version: Option<String>,
     first_token_timeout: Option<Seconds>,
     token_timeout: Option<Seconds>,
@@ -106,28 +56,31 @@ pub struct Endpoint {
     pub model: Option<String>,
     /// `None` means as little thinking as the model allows.
     pub reasoning_effort: Option<String>,
-    pub max_tokens: u32,
+    /// `None` means the model's own limit.
+    pub max_tokens: Option<u32>,
     pub context_window: Option<u32>,
     pub extra_body: Map<String, Value>,
     pub starts_in_thought: bool,
+    /// `None` means by the model's size.
+    pub is_small: Option<bool>,
     pub anthropic_version: Option<String>,
-    pub first_token_timeout: Duration,
-    pub token_timeout: Duration,
+    pub first_token_timeout: Option<Duration>,
+    pub token_timeout: Option<Duration>,
 }
 
 impl Endpoint {
     pub fn is_available(&self) -> bool {
-        self.key.is_some() || !self.official || self.vendor == Vendor::Ollama
+        self.key.is_some() || !self.official || self.vendor.is_local()
     }
 
     fn new(preset: Preset<'_>, written: ProviderSettings, env: &Env) -> Result<Self, Text> {
-        let Preset { name, vendor, .. } = preset;
+        let name = preset.name;
         let path = |key: &str| format!("providers.{name}.{key}");
         let wrong = |key: &str, expected| {
             text!("config-wrong-value", path = path(key)).with("expected", expected)
         };
         let written_url = written.base_url.as_deref().map(str::trim).filter(|url| !url.is_empty());
-        let url = Url::parse(written_url.unwrap_or(preset.base_url))
+        let url = Url::parse(written_url.or(preset.addresses.first().copied()).unwrap_or_default())
             .ok()
             .filter(|url| {
                 matches!(url.scheme(), "http" | "https")
@@ -135,17 +88,24 @@ impl Endpoint {
                     && url.query().is_none()
             })
             .ok_or_else(|| wrong("base_url", text!("expected-url")))?;
-        let official = Url::parse(preset.base_url).is_ok_and(|own| own.origin() == url.origin());
+        let is_here = |own: &&str| Url::parse(own).is_ok_and(|own| own.origin() == url.origin());
+        let official = preset.addresses.iter().any(is_here);
+        let is_borrowed = !official && preset.vendor.lends_its_name();
+        let preset = if is_borrowed { Preset::compatible(name) } else { preset };
+        let vendor = preset.vendor;
         let usual_api = match vendor {
             Vendor::Anthropic => "messages",
+            Vendor::Ollama => "ollama",
             // Behind another address, the Python server's `openai` means Chat Completions.
             Vendor::OpenAi if official => "responses",
             _ => "chat",
         };
         let api = written.api.unwrap_or_else(|| usual_api.into());
         let mut base_url = url.as_str().trim_end_matches('/').to_owned();
-        let versioned =
-            vendor == Vendor::Ollama || api == "messages" || (vendor == Vendor::OpenAi && official);
+        let versioned = vendor.is_local() && url.path() == "/"
+            || vendor == Vendor::Ollama
+            || matches!(&*api, "messages" | "ollama")
+            || (vendor == Vendor::OpenAi && official);
         if versioned && !base_url.ends_with("/v1") {
             base_url += "/v1";
         }
@@ -186,15 +146,14 @@ impl Endpoint {
                 .chain([preset.model.to_owned()])
                 .find(|it| !it.is_empty()),
             reasoning_effort: written.reasoning_effort,
-            max_tokens: written.max_tokens.map_or(4096, NonZeroU32::get),
+            max_tokens: written.max_tokens.map(NonZeroU32::get),
             context_window: written.context_window.map(NonZeroU32::get),
             extra_body: written.extra_body,
             starts_in_thought: written.starts_in_thought,
             anthropic_version: written.anthropic_version,
-            first_token_timeout: written
-                .first_token_timeout
-                .map_or(Duration::from_secs(60), |it| it.0),
-            token_timeout: written.token_timeout.map_or(Duration::from_secs(30), |it| it.0),
+            is_small: written.small,
+            first_token_timeout: written.first_token_timeout.map(|it| it.0),
+            token_timeout: written.token_timeout.map(|it| it.0),
         })
     }
 
@@ -234,11 +193,7 @@ impl Providers {
         let own =
             self.named.keys().filter(|name| PRESETS.iter().all(|preset| preset.name != *name));
         let mut endpoints = Vec::new();
-        for preset in PRESETS
-            .iter()
-            .copied()
-            .chain(own.map(|name| Preset::new(name, Vendor::Compatible, [""; 3])))
-        {
+        for preset in PRESETS.iter().copied().chain(own.map(|name| Preset::compatible(name))) {
             let written = self.named.get(preset.name).cloned().unwrap_or_default();
             let mut endpoint = Endpoint::new(preset, written, env)?;
             warnings.extend(
@@ -250,6 +205,7 @@ impl Providers {
     }
 
     /// The one named as default, else the first with a key, else one that is set up, else Ollama.
+    /// A key that other programs commonly leave in the environment comes after all that `config.json` sets up.
     pub(super) fn default_among(&self, endpoints: &[Endpoint]) -> Result<String, Text> {
         if let Some(name) = &self.default {
             let named = endpoints.iter().find(|it| it.name.eq_ignore_ascii_case(name));
@@ -262,8 +218,14 @@ impl Providers {
                 )
             });
         }
-        let keyed = endpoints.iter().find(|it| it.key.is_some());
-        let chosen = keyed.or_else(|| endpoints.iter().find(|it| !it.official));
+        let is_written = |it: &Endpoint| self.named.contains_key(&it.name);
+        let ranks: [&dyn Fn(&Endpoint) -> bool; 4] = [
+            &|it| it.key.is_some() && (is_written(it) || !it.vendor.lends_its_name()),
+            &|it| !it.official || it.vendor == Vendor::LmStudio && is_written(it),
+            &|it| it.vendor == Vendor::Ollama && it.model.is_some(),
+            &|it| it.key.is_some(),
+        ];
+        let chosen = ranks.iter().find_map(|is_of| endpoints.iter().find(|it| is_of(it)));
         Ok(chosen.map_or("ollama", |it| &it.name).to_owned())
     }
 }

@@ -202,8 +202,7 @@ pub struct AgentSettings {
     pub input_tokens_limit: Option<u64>,
     pub output_tokens_limit: Option<u64>,
     pub total_tokens_limit: Option<u64>,
-    #[default(Seconds::of(90.0))]
-    pub run_timeout: Seconds,
+    pub run_timeout: Option<Seconds>,
     #[default(1024)]
     pub context_output_reserve_tokens: u32,
     #[default(const { NonZeroUsize::new(6).unwrap() })]

@@ -24,6 +24,38 @@ fn the_first_provider_with_a_key_is_the_default() {
 }
 
 #[test]
+fn a_named_provider_needs_only_its_key_and_does_not_displace_one_that_is_set_up() {
+    for preset in PRESETS {
+        let Some(variable) = preset.key_variable() else { continue };
+        let config = resolve(json!({}), &format!("{variable}=k")).unwrap();
+        assert!(
+            config.default_provider == preset.name
+                && endpoint(&config, preset.name).model.is_some()
+        );
+    }
+    for (providers, expected) in [
+        (json!({"own": {"base_url": "http://localhost:1"}}), "own"),
+        (json!({"ollama": {"model": "qwen3"}}), "ollama"),
+        (json!({"lmstudio": {}}), "lmstudio"),
+    ] {
+        let config = resolve(json!({"providers": providers}), "GEMINI_API_KEY=k").unwrap();
+        assert_eq!(config.default_provider, expected);
+    }
+}
+
+#[test]
+fn a_vendors_name_at_another_address_gets_neither_its_key_nor_its_model() {
+    let at = |url: &str| {
+        let config =
+            resolve(json!({"providers": {"qwen": {"base_url": url}}}), "DASHSCOPE_API_KEY=k");
+        let qwen = endpoint(&config.unwrap(), "qwen");
+        (qwen.key.is_some(), qwen.model.is_some())
+    };
+    assert_eq!(at("http://gpu:8000/v1"), (false, false));
+    assert_eq!(at("https://dashscope-intl.aliyuncs.com/compatible-mode/v1"), (true, true));
+}
+
+#[test]
 fn env_values_are_literal() {
     let env = Env::parse(
         "A = two words \r\nB=\"pa$s #1\"\r# C=no\nnonsense\nD=a=b\\c\nexport E='x y' # note",
@@ -71,7 +103,7 @@ fn variables_expand_inside_text_and_into_numbers_and_switches() {
     let settings = resolve(document, "PORT=81\nDEV=true\nWHO=${PORT}").unwrap().settings;
     assert_eq!((settings.server.port, settings.dev_mode), (81, true));
     assert_eq!(settings.agent.system_prompt, "I am ${PORT}; ${ stays} ${}");
-    assert_eq!(settings.agent.run_timeout.0.as_millis(), 2500);
+    assert_eq!(settings.agent.run_timeout.unwrap().0.as_millis(), 2500);
 }
 
 #[test]

@@ -10,7 +10,7 @@ use super::{
 use crate::{
     bedrock::{Weight, chat, commands::Audience},
     broker::Events,
-    model::{Asker, Ending, Event, Language, PlayerName, ToolResult, clip, text},
+    model::{Asker, Ending, Event, Language, PlayerName, Text, ToolResult, clip, text},
 };
 
 pub const ANSWER: &str = "§a";
@@ -20,6 +20,7 @@ pub const FAILURE: &str = "§c✖ ";
 const NOTICE: &str = "§b";
 /// Where progress has to go into the chat.
 const PROGRESS_INTERVAL: Duration = Duration::from_secs(10);
+const WAITING_INTERVAL: Duration = Duration::from_secs(60);
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Output {
@@ -135,14 +136,12 @@ impl Presenter {
                     .await;
                 }
             }
-            Event::Progress(progress) if self.voice.is_game => {
-                self.voice.show_progress(&self.player, &progress.render(self.language))
-            }
-            Event::Progress(progress) => {
-                if self.told_progress.is_none_or(|it| it.elapsed() >= PROGRESS_INTERVAL) {
-                    self.told_progress = Some(Instant::now());
-                    self.say(NOTICE, &progress.render(self.language), Weight::Normal).await;
-                }
+            Event::Progress(progress) => self.show_progress(progress, PROGRESS_INTERVAL).await,
+            Event::Waiting { seconds }
+                if self.voice.is_game || seconds >= WAITING_INTERVAL.as_secs() =>
+            {
+                self.show_progress(text!("still-working", seconds = seconds), WAITING_INTERVAL)
+                    .await
             }
             Event::Notice(notice) => {
                 self.end_text().await;
@@ -150,6 +149,7 @@ impl Presenter {
             }
             Event::End(Ending::Stopped)
             | Event::Reasoning(_)
+            | Event::Waiting { .. }
             | Event::Step { .. }
             | Event::YesNeeded { .. }
             | Event::Started { .. }
@@ -169,6 +169,17 @@ impl Presenter {
                     }
                 }
             }
+        }
+    }
+
+    /// On the action bar, or where there is none in the chat, at most once an `interval`.
+    async fn show_progress(&mut self, progress: Text, interval: Duration) {
+        let words = progress.render(self.language);
+        if self.voice.is_game {
+            self.voice.show_progress(&self.player, &words);
+        } else if self.told_progress.is_none_or(|it| it.elapsed() >= interval) {
+            self.told_progress = Some(Instant::now());
+            self.say(NOTICE, &words, Weight::Normal).await;
         }
     }
 

@@ -29,7 +29,7 @@ pub trait Api: Sync {
 
     async fn open(&self, transport: &Transport, body: Box<RawValue>) -> Result<Events, LlmError>;
 
-    fn reader(&self, endpoint: &Endpoint) -> Box<dyn Reader>;
+    fn reader(&self) -> Box<dyn Reader>;
 }
 
 inventory::collect!(&'static dyn Api);

@@ -1,4 +1,4 @@
-//! Chat Completions: DeepSeek, Ollama and every compatible server.
+//! Chat Completions: DeepSeek, most other providers, and every compatible server.
 
 use std::collections::HashMap;
 
@@ -7,21 +7,21 @@ use serde::Serialize;
 use serde_json::{Map, Value, json, value::RawValue};
 
 use super::{
-    ErrorKind, Finish, LlmError,
+    Finish, LlmError,
     api::Api,
-    think::ThinkTags,
+    assembly::Assembly,
+    quirks::{self, Quirk, Thinking},
     transport::{Events, Transport, library_events},
-    wire::{Assembly, Call, Reader, arguments, count, items, safe_name, string},
+    wire::{Call, Reader, arguments, count, items, safe_name, string},
 };
-use crate::{
-    config::{Endpoint, Vendor},
-    model::{Message, Reply, ToolCall, ToolSpec, Usage},
-};
+use crate::model::{Message, Reply, ToolCall, ToolSpec, Usage};
 
 /// Reasoning goes back under the name that it came in.
 const REASONING_FIELDS: [&str; 2] = ["reasoning_content", "reasoning"];
+/// A piece continues one of this many newest details.
+const MAX_OPEN_DETAILS: usize = 8;
 
-struct Chat;
+pub struct Chat;
 
 inventory::submit!(&Chat as &dyn Api);
 
@@ -39,16 +39,16 @@ impl Api for Chat {
         library_events(transport.openai.chat().create_stream_byot(body).await)
     }
 
-    fn reader(&self, endpoint: &Endpoint) -> Box<dyn Reader> {
-        Box::new(ChatReader::new(endpoint.starts_in_thought))
+    fn reader(&self) -> Box<dyn Reader> {
+        Box::<ChatReader>::default()
     }
 }
 
 pub fn body(call: &Call<'_>) -> Value {
-    let (endpoint, request) = (call.endpoint, call.request);
-    let history = request.messages.iter().map(|message| match message {
+    let (request, shape) = (call.request, call.shape);
+    let history = request.messages.iter().enumerate().map(|(place, message)| match message {
         Message::User { text } => json!({"role": "user", "content": text}),
-        Message::Assistant(reply) => assistant(call, reply),
+        Message::Assistant(reply) => assistant(call, reply, call.replay(place)),
         Message::Tool(result) => {
             json!({"role": "tool", "tool_call_id": result.call_id, "content": result.text})
         }
@@ -56,21 +56,19 @@ pub fn body(call: &Call<'_>) -> Value {
     let mut body = json!({"model": call.model, "stream": true});
     body["messages"] =
         [json!({"role": "system", "content": request.system})].into_iter().chain(history).collect();
-    let is_openai = endpoint.vendor == Vendor::OpenAi && endpoint.official;
-    body[if is_openai { "max_completion_tokens" } else { "max_tokens" }] =
-        endpoint.max_tokens.into();
-    if !call.quirks.no_stream_options {
+    body[if shape.has_new_limit_name { "max_completion_tokens" } else { "max_tokens" }] =
+        call.output_limit.into();
+    if !shape.no_stream_options {
         body["stream_options"] = json!({"include_usage": true});
     }
-    match (endpoint.vendor, endpoint.reasoning_effort.as_deref()) {
-        (Vendor::DeepSeek, None | Some("none")) => body["thinking"] = json!({"type": "disabled"}),
-        (_, Some(effort)) => body["reasoning_effort"] = effort.into(),
-        (Vendor::Ollama, None) => body["reasoning_effort"] = "none".into(),
-        // On this route it takes tools only while it does not reason.
-        (Vendor::OpenAi, None) if call.model.starts_with("gpt-6-luna") => {
-            body["reasoning_effort"] = "none".into()
-        }
-        (_, None) => {}
+    match (call.effort(), shape.least_thinking) {
+        (Some(effort), _) => body["reasoning_effort"] = effort.into(),
+        (None, Thinking::Off(field, value)) => body[field] = value.parse().unwrap_or_default(),
+        (None, _) => {}
+    }
+    if let Some(schema) = call.schema {
+        body["response_format"] =
+            json!({"type": "json_schema", "json_schema": {"name": "reply", "schema": schema}});
     }
     body
 }
@@ -84,11 +82,10 @@ pub fn tool(function: &ToolSpec) -> impl Serialize {
     Tool { function }
 }
 
-fn assistant(call: &Call<'_>, reply: &Reply) -> Value {
-    let replay = call.replay(reply).unwrap_or(&Value::Null);
+fn assistant(call: &Call<'_>, reply: &Reply, replay: Option<&Value>) -> Value {
+    let replay = replay.unwrap_or(&Value::Null);
     let mut message = json!({"role": "assistant", "content": reply.text});
-    if call.endpoint.vendor == Vendor::DeepSeek || call.model.starts_with("deepseek") {
-        // While thinking, it refuses any earlier message without the field.
+    if call.shape.needs_reasoning_field {
         message["reasoning_content"] = "".into();
     }
     for (field, value) in replay["message"].as_object().into_iter().flatten() {
@@ -108,11 +105,8 @@ fn assistant(call: &Call<'_>, reply: &Reply) -> Value {
     message
 }
 
+#[derive(Default)]
 pub struct ChatReader {
-    tags: ThinkTags,
-    reasoning: Option<(&'static str, String)>,
-    reasoning_details: Vec<Value>,
-    message_extra: Option<Value>,
     call_extras: Map<String, Value>,
     /// From the server's `index` to the place in the list of calls.
     places: HashMap<u64, usize>,
@@ -121,18 +115,6 @@ pub struct ChatReader {
 }
 
 impl ChatReader {
-    pub fn new(starts_in_thought: bool) -> Self {
-        Self {
-            tags: ThinkTags::new(starts_in_thought),
-            reasoning: None,
-            reasoning_details: Vec::new(),
-            message_extra: None,
-            call_extras: Map::new(),
-            places: HashMap::new(),
-            given_ids: Vec::new(),
-        }
-    }
-
     fn read_fragment(&mut self, fragment: &Value, assembly: &mut Assembly) {
         let (index, id) = (fragment["index"].as_u64(), string(&fragment["id"]));
         let name = string(&fragment["function"]["name"]);
@@ -155,7 +137,7 @@ impl ChatReader {
                 || (name == call.name && same_index && same_call())
         };
         let place = current.filter(continues).unwrap_or_else(|| {
-            assembly.end_text();
+            assembly.begin_call();
             assembly
                 .calls
                 .push(ToolCall { id: assembly.call_id(&fragment["id"]), ..ToolCall::default() });
@@ -173,21 +155,6 @@ impl ChatReader {
         if let Some(extra) = fragment.get("extra_content") {
             self.call_extras.insert(call.id.clone(), extra.clone());
         }
-    }
-
-    fn replay(&self) -> Option<Value> {
-        let mut message = Map::new();
-        message.extend(
-            self.reasoning
-                .as_ref()
-                .map(|(field, words)| ((*field).to_owned(), words.as_str().into())),
-        );
-        message.extend(self.message_extra.clone().map(|extra| ("extra_content".to_owned(), extra)));
-        if !self.reasoning_details.is_empty() {
-            message.insert("reasoning_details".into(), self.reasoning_details.clone().into());
-        }
-        (!message.is_empty() || !self.call_extras.is_empty())
-            .then(|| json!({"message": message, "calls": self.call_extras}))
     }
 }
 
@@ -207,42 +174,98 @@ impl Reader for ChatReader {
         let whole = choice.get("delta").is_none() && choice["message"].is_object();
         let delta = &choice[if whole { "message" } else { "delta" }];
 
-        if let Some(field) =
-            REASONING_FIELDS.into_iter().find(|field| !string(&delta[field]).is_empty())
-        {
-            assembly.think(string(&delta[field]));
-            self.reasoning.get_or_insert((field, String::new())).1 += string(&delta[field]);
+        if let Some(field) = REASONING_FIELDS.iter().find(|it| !string(&delta[it]).is_empty()) {
+            read_reasoning(field, delta, assembly);
         }
-        for detail in items(&delta["reasoning_details"]) {
-            assembly.progress += detail.to_string().len() / 8;
-            self.reasoning_details.push(detail.clone());
+        for quirk in quirks::all() {
+            if let Quirk::Lists(field, read) = quirk
+                && let Some(list) = delta[field].as_array()
+            {
+                read(list, assembly);
+            }
         }
         if let Some(extra) = delta.get("extra_content") {
-            self.message_extra = Some(extra.clone());
+            assembly.returned.insert("extra_content".into(), extra.clone());
         }
         for words in [&delta["content"], &delta["refusal"]].into_iter().filter_map(Value::as_str) {
-            self.tags.push(words, |piece, thought| sort(piece, thought, assembly));
+            assembly.write(words);
         }
         for fragment in items(&delta["tool_calls"]) {
             self.read_fragment(fragment, assembly);
         }
 
         // Some servers say `stop` after tool calls, so the calls themselves decide what follows.
-        assembly.finish = Some(match string(&choice["finish_reason"]) {
-            "" if !whole => return Ok(()),
-            "length" => Finish::Length,
-            "content_filter" => Finish::Refusal,
-            reason @ ("insufficient_system_resource" | "error") => {
-                return Err(LlmError::new(ErrorKind::Overloaded, reason));
-            }
-            _ => assembly.finish.unwrap_or(Finish::Stop),
-        });
-        self.tags.finish(|piece, thought| sort(piece, thought, assembly));
-        assembly.replay = self.replay();
+        let reason = string(&choice["finish_reason"]);
+        if reason.is_empty() && !whole {
+            return Ok(());
+        }
+        let finish = quirks::finish_of(reason)?;
+        assembly.finish = assembly.finish.filter(|&it| it != Finish::Stop).or(Some(finish));
+        assembly.replay = (!assembly.returned.is_empty() || !self.call_extras.is_empty())
+            .then(|| json!({"message": assembly.returned, "calls": self.call_extras}));
         Ok(())
     }
 }
 
-fn sort(piece: &str, thought: bool, assembly: &mut Assembly) {
-    if thought { assembly.think(piece) } else { assembly.say(piece) }
+/// Shows the reasoning in this field of a delta, and keeps it to send back.
+pub fn read_reasoning(field: &str, delta: &Value, assembly: &mut Assembly) {
+    let words = string(&delta[field]);
+    if !words.is_empty() {
+        assembly.think(words);
+        append(assembly.returned.entry(field).or_insert(Value::Null), words);
+    }
+}
+
+fn append(whole: &mut Value, piece: &str) {
+    match whole {
+        Value::String(whole) => *whole += piece,
+        other => *other = piece.into(),
+    }
+}
+
+pub fn read_parts(parts: &[Value], assembly: &mut Assembly) {
+    for part in parts {
+        match string(&part["type"]) {
+            "thinking" | "reasoning" => {
+                let inner = items(&part["thinking"]).iter().map(|it| &it["text"]);
+                inner
+                    .chain([&part["thinking"], &part["text"]])
+                    .for_each(|it| assembly.think(string(it)));
+            }
+            _ => assembly.write(string(part.get("text").or(part.get("refusal")).unwrap_or(part))),
+        }
+    }
+}
+
+/// Joins the pieces of each detail, as a signature holds only for the whole.
+pub fn merge_details(pieces: &[Value], assembly: &mut Assembly) {
+    for piece in pieces.iter().filter_map(Value::as_object) {
+        let kept = assembly.returned.entry("reasoning_details").or_insert(json!([]));
+        let Some(details) = kept.as_array_mut() else { return };
+        let agrees = |detail: &Value, key: &str| {
+            piece
+                .get(key)
+                .is_none_or(|it| it.is_null() || detail[key].is_null() || detail[key] == *it)
+        };
+        let recent = details.iter().enumerate().rev().take(MAX_OPEN_DETAILS);
+        let continued = recent
+            .into_iter()
+            .find(|(_, it)| ["index", "type", "id"].iter().all(|key| agrees(it, key)));
+        let place = continued.map_or(details.len(), |(place, _)| place);
+        details.resize(details.len().max(place + 1), json!({}));
+        for (key, value) in piece {
+            let whole = &mut details[place][key];
+            match (key.as_str(), value) {
+                ("text" | "summary" | "data", Value::String(words)) => {
+                    assembly.progress += words.len() / 2;
+                    append(whole, words);
+                }
+                _ if whole.is_null() || *whole == "" => {
+                    assembly.progress += value.to_string().len() / 2;
+                    *whole = value.clone();
+                }
+                _ => {}
+            }
+        }
+    }
 }

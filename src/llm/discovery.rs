@@ -1,109 +1,123 @@
 //! What a server can say about itself without spending a token.
 
+use serde_json::Value;
+
 use super::{
-    ErrorKind, LlmError, Provider,
-    wire::{count, items, string},
+    ErrorKind, LlmError, Provider, ollama,
+    wire::{items, string},
 };
-use crate::{config::Vendor, model::lock};
+use crate::{config::Vendor, net};
 
-/// What Ollama gives a model unless it is told otherwise, and a guess for an unknown model.
-const OLLAMA_WINDOW: u32 = 4096;
-const UNKNOWN_WINDOW: u32 = 8192;
+/// A model with fewer parameters loses its way among many tools.
+const SMALL_PARAMETERS: f64 = 10e9;
 
-/// Context windows by the start of a model's name, as of 2026-12-25. The first match counts.
-const WINDOWS: &[(&str, u32)] = &[
-    ("deepseek-flash", 1_000_000),
-    ("deepseek-v4", 1_000_000),
-    ("deepseek", 128_000),
-    ("gpt-6", 922_000),
-    ("gpt-4o", 128_000),
-    ("gpt-4-turbo", 128_000),
-    ("gpt-4.", 128_000),
-    ("gpt-4", 8192),
-    ("gpt-3.5-turbo", 16_385),
-    ("claude-", 200_000),
-    ("llama3.", 128_000),
-    ("llama3", 4096),
-    ("codellama", 16_384),
-];
+/// The model as its server has described it.
+#[derive(Default)]
+pub struct Served {
+    pub model: String,
+    pub window: Option<u32>,
+    pub parameters: Option<u64>,
+    /// The server can hold a reply to a JSON schema.
+    pub can_constrain: bool,
+    pub no_tools: bool,
+    /// The server has Ollama's own API.
+    pub is_ollama: bool,
+}
+
+impl Served {
+    pub fn is_small(&self) -> bool {
+        let parameters = self.parameters.map(|it| it as f64).or(parameters_in(&self.model));
+        parameters.is_some_and(|it| it < SMALL_PARAMETERS)
+    }
+
+    /// From an entry of `GET /models`, as llama.cpp and vLLM fill it.
+    fn listed(model: &str, entry: &Value, vendor: Vendor) -> Self {
+        let window = entry["meta"]["n_ctx"].as_u64().or(entry["max_model_len"].as_u64());
+        Self {
+            model: model.to_owned(),
+            window: window.and_then(|it| it.try_into().ok()).filter(|&it| it > 0),
+            parameters: entry["meta"]["n_params"].as_u64(),
+            can_constrain: vendor == Vendor::LmStudio
+                || matches!(string(&entry["owned_by"]), "llamacpp" | "vllm"),
+            ..Self::default()
+        }
+    }
+}
+
+/// The size in a name such as `qwen3:8b` or `SmolLM2-360M`. Of `30b-a3b`, it is the whole.
+fn parameters_in(model: &str) -> Option<f64> {
+    let size = |word: &str| match word.strip_suffix('b') {
+        Some(billions) => Some(billions.trim_start_matches('e').parse::<f64>().ok()? * 1e9),
+        // `1m` is a context window.
+        None => Some(word.strip_suffix('m')?.parse::<f64>().ok().filter(|&it| it >= 100.0)? * 1e6),
+    };
+    model.to_lowercase().split(['-', '_', ':', '/', ' ', '@']).filter_map(size).reduce(f64::max)
+}
 
 impl Provider {
     /// Opens the connection, and finds out whether there is a model behind it.
     pub async fn warm_up(&self) -> Result<(), LlmError> {
-        let reached = match self.endpoint.model {
-            None => self.resolve_model().await.map(drop),
+        match self.list_models().await {
+            // Not every compatible server lists its models.
+            Err(error) if !matches!(error.kind, ErrorKind::NotFound | ErrorKind::Rejected) => {
+                Err(error)
+            }
+            _ => self.discover().await.map(drop),
+        }
+    }
+
+    /// Asks the server until it has answered once.
+    pub async fn discover(&self) -> Result<&Served, LlmError> {
+        self.served.get_or_try_init(|| Box::pin(self.ask_server())).await
+    }
+
+    async fn ask_server(&self) -> Result<Served, LlmError> {
+        let endpoint = &self.endpoint;
+        let listed = match endpoint.model {
+            None => self.list_models().await?,
+            Some(_) if endpoint.api == "ollama" || !net::is_nearby(&endpoint.base_url) => {
+                Vec::new()
+            }
             Some(_) => match self.list_models().await {
-                // Not every compatible server lists its models.
-                Err(error) if matches!(error.kind, ErrorKind::NotFound | ErrorKind::Rejected) => {
-                    Ok(())
-                }
-                other => other.map(drop),
+                // It may be starting up.
+                Err(error) if error.is_transient() => return Err(error),
+                other => other.unwrap_or_default(),
             },
         };
-        if reached.is_ok() {
-            self.learn_window().await;
-        }
-        reached
-    }
-
-    /// In tokens, for the prompt and the answer together.
-    pub fn context_window(&self) -> u32 {
-        let reported = *lock(&self.reported_window);
-        self.endpoint.context_window.or(reported).or(self.listed_window()).unwrap_or(UNKNOWN_WINDOW)
-    }
-
-    /// By the settings or our own table.
-    pub(super) fn listed_window(&self) -> Option<u32> {
-        let name = self.model().rsplit('/').next().unwrap_or_default();
-        let listed =
-            WINDOWS.iter().find(|(start, _)| name.starts_with(start)).map(|&(_, window)| window);
-        // Ollama drops what does not fit its own setting, whatever the model could take.
-        let usual =
-            if self.endpoint.vendor == Vendor::Ollama { Some(OLLAMA_WINDOW) } else { listed };
-        self.endpoint.context_window.or(usual)
-    }
-
-    /// Ollama reports the window of a model once it is loaded, so ask after a request.
-    pub async fn learn_window(&self) {
-        let root = self.endpoint.base_url.trim_end_matches("/v1");
-        if self.endpoint.vendor == Vendor::Ollama
-            && let Ok(transport) = self.transport()
-            && let Ok(loaded) = transport.get_json(&format!("{root}/api/ps")).await
+        let mut names = listed.iter().filter_map(|it| it["id"].as_str());
+        let model = (endpoint.model.as_deref())
+            .or_else(|| names.find(|name| !name.contains("embed")))
+            .ok_or_else(|| LlmError::new(ErrorKind::NoModel, "no model is listed"))?;
+        if endpoint.api == "ollama"
+            && let Some(served) = ollama::describe(self.transport()?, model).await?
         {
-            let is_ours = |name: &str| {
-                name == self.model() || name.strip_suffix(":latest") == Some(self.model())
-            };
-            let ours = items(&loaded["models"])
-                .iter()
-                .find(|it| is_ours(string(&it["name"])) || is_ours(string(&it["model"])));
-            if let Some(window @ 1..) =
-                ours.and_then(|it| u32::try_from(count(&it["context_length"])).ok())
-            {
-                *lock(&self.reported_window) = Some(window);
-            }
+            return Ok(served);
         }
+        // llama.cpp serves its one model under any name.
+        let entry = listed
+            .iter()
+            .find(|it| it["id"] == model || listed.len() == 1 && it["meta"].is_object());
+        Ok(Served::listed(model, entry.unwrap_or(&Value::Null), endpoint.vendor))
     }
 
-    pub(super) async fn resolve_model(&self) -> Result<&str, LlmError> {
-        if let Some(model) = &self.endpoint.model {
-            return Ok(model);
-        }
-        let first = async || {
-            let mut models = self.list_models().await?.into_iter();
-            models
-                .find(|name| !name.contains("embed"))
-                .ok_or_else(|| LlmError::new(ErrorKind::NoModel, "no model is listed"))
-        };
-        self.listed_model.get_or_try_init(first).await.map(String::as_str)
-    }
-
-    async fn list_models(&self) -> Result<Vec<String>, LlmError> {
+    async fn list_models(&self) -> Result<Vec<Value>, LlmError> {
         let list =
             self.transport()?.get_json(&format!("{}/models", self.endpoint.base_url)).await?;
-        Ok(items(&list["data"])
-            .iter()
-            .filter_map(|it| it["id"].as_str())
-            .map(str::to_owned)
-            .collect())
+        Ok(items(&list["data"]).to_vec())
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_models_name_tells_whether_it_is_small() {
+        let is_small = |name: &str| Served { model: name.into(), ..Served::default() }.is_small();
+        let small = ["qwen3:8b", "Qwen/Qwen2.5-1.5B-Instruct", "SmolLM2-360M", "gemma3n:e4b"];
+        assert_eq!(small.map(is_small), [true; 4]);
+        let others =
+            ["qwen3:30b-a3b", "mixtral:8x7b", "glm-4-1m", "deepseek-flash", "llama3:70b", "b"];
+        assert_eq!(others.map(is_small), [false; 6]);
     }
 }

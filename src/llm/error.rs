@@ -5,6 +5,7 @@ use std::time::Duration;
 use reqwest::header::HeaderMap;
 use serde_json::Value;
 
+use super::quirks;
 use crate::model::clip;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -18,6 +19,8 @@ pub enum ErrorKind {
     NotFound,
     Rejected,
     ContextOverflow,
+    /// The provider will not read some text of the request.
+    Moderated,
     RateLimited,
     Overloaded,
     Unreachable,
@@ -36,22 +39,6 @@ pub struct LlmError {
     pub should_retry: Option<bool>,
 }
 
-const NO_MONEY: &[&str] = &[
-    "insufficient_quota",
-    "credit_balance_exhausted",
-    "spend_limit_",
-    "organization_usage_limit_exceeded",
-    "billing_error",
-    "credit balance is too low",
-];
-const OVERFLOW: &[&str] = &[
-    "context_length_exceeded",
-    "exceed_context_size_error",
-    "maximum context length",
-    "prompt is too long",
-    "exceeds the available context size",
-];
-
 impl LlmError {
     pub fn new(kind: ErrorKind, detail: impl ToString) -> Self {
         Self { kind, detail: detail.to_string(), retry_after: None, should_retry: None }
@@ -65,19 +52,18 @@ impl LlmError {
 
     /// The body may be JSON of any shape, or HTML, so it is searched as text.
     pub fn from_response(status: u16, headers: &HeaderMap, body: &str) -> Self {
-        let said = body.to_lowercase();
-        let mentions = |phrases: &[&str]| phrases.iter().any(|phrase| said.contains(phrase));
-        let kind = match status {
-            401 => ErrorKind::KeyRefused,
-            402 => ErrorKind::NoMoney,
-            _ if mentions(NO_MONEY) => ErrorKind::NoMoney,
-            400 if mentions(&["usage limits"]) => ErrorKind::NoMoney,
-            403 => ErrorKind::Forbidden,
-            413 => ErrorKind::ContextOverflow,
-            _ if mentions(OVERFLOW) => ErrorKind::ContextOverflow,
-            300..400 | 404 | 405 => ErrorKind::NotFound,
-            429 => ErrorKind::RateLimited,
-            408 | 409 | 500.. => ErrorKind::Overloaded,
+        // Written anew, JSON has no spaces after its colons and no escapes for Chinese.
+        let body = serde_json::from_str::<Value>(body).map_or(body.into(), |it| it.to_string());
+        let kind = match (status, quirks::meaning_of(&body.to_lowercase())) {
+            (401, _) => ErrorKind::KeyRefused,
+            (402, _) => ErrorKind::NoMoney,
+            // A limit on tokens a minute is worded much like an overflow.
+            (429, None | Some(ErrorKind::ContextOverflow)) => ErrorKind::RateLimited,
+            (_, Some(kind)) => kind,
+            (403, _) => ErrorKind::Forbidden,
+            (413, _) => ErrorKind::ContextOverflow,
+            (300..=399 | 404 | 405, _) => ErrorKind::NotFound,
+            (408 | 409 | 500.., _) => ErrorKind::Overloaded,
             _ => ErrorKind::Rejected,
         };
         let header = |name: &str| headers.get(name)?.to_str().ok().map(str::trim);

@@ -7,10 +7,12 @@ use serde::Serialize;
 use serde_json::{Value, json, value::RawValue};
 
 use super::{
-    Finish, LlmError,
+    LlmError,
     api::{Api, Headers, bearer},
+    assembly::Assembly,
+    quirks::{self, Thinking},
     transport::{Events, Transport},
-    wire::{Assembly, Call, Reader, arguments, count, items, safe_name, string},
+    wire::{Call, Reader, arguments, count, items, safe_name, string},
 };
 use crate::{
     config::Endpoint,
@@ -48,7 +50,7 @@ impl Api for Messages {
         transport.post("/messages", body).await
     }
 
-    fn reader(&self, _: &Endpoint) -> Box<dyn Reader> {
+    fn reader(&self) -> Box<dyn Reader> {
         Box::<MessagesReader>::default()
     }
 }
@@ -65,18 +67,12 @@ pub fn tool(spec: &ToolSpec) -> impl Serialize {
 
 pub fn body(call: &Call<'_>) -> Value {
     let request = call.request;
-    // A thinking block is bound to everything before it, which may change between turns.
-    let turn_start = request
-        .messages
-        .iter()
-        .rposition(|it| matches!(it, Message::User { .. }))
-        .unwrap_or_default();
     let mut turns: Vec<(&str, Vec<Value>)> = Vec::new();
     for (place, message) in request.messages.iter().enumerate() {
         let (role, blocks) = match message {
             Message::User { text } => ("user", vec![json!({"type": "text", "text": text})]),
             Message::Assistant(reply) => {
-                let received = call.replay(reply).filter(|_| place > turn_start);
+                let received = call.replay(place);
                 ("assistant", received.map_or_else(|| blocks(reply), |it| items(it).to_vec()))
             }
             Message::Tool(result) => {
@@ -96,7 +92,7 @@ pub fn body(call: &Call<'_>) -> Value {
         }
     }
     let cached = json!({"type": "ephemeral"});
-    let mut body = json!({"model": call.model, "stream": true, "max_tokens": call.endpoint.max_tokens, "cache_control": cached});
+    let mut body = json!({"model": call.model, "stream": true, "max_tokens": call.output_limit, "cache_control": cached});
     if !request.system.trim().is_empty() {
         // A marker of its own lets all players share this prefix.
         body["system"] = json!([{"type": "text", "text": request.system, "cache_control": cached}]);
@@ -105,12 +101,12 @@ pub fn body(call: &Call<'_>) -> Value {
         .into_iter()
         .map(|(role, content)| json!({"role": role, "content": content}))
         .collect();
-    // Thinking cannot be switched off, only turned down; these older models refuse even that.
-    let without_effort = ["claude-3", "claude-haiku-4", "claude-sonnet-4-5"]
-        .iter()
-        .any(|name| call.model.starts_with(name));
-    let effort = call.endpoint.reasoning_effort.as_deref().filter(|it| *it != "none");
-    if let Some(effort) = effort.or((!without_effort).then_some("low")) {
+    // This API has no `none`.
+    let effort = match (call.effort(), call.shape.least_thinking) {
+        (Some("none"), Thinking::Effort(least)) => Some(least),
+        (effort, _) => effort,
+    };
+    if let Some(effort) = effort.filter(|it| *it != "none") {
         body["output_config"] = json!({"effort": effort});
     }
     body
@@ -149,7 +145,7 @@ impl MessagesReader {
         match string(&start["type"]) {
             "text" => assembly.say(string(&start["text"])),
             "thinking" => assembly.think(string(&start["thinking"])),
-            "tool_use" => assembly.end_text(),
+            "tool_use" => assembly.begin_call(),
             _ => {}
         }
         assembly.progress += 64;
@@ -189,7 +185,7 @@ impl MessagesReader {
         });
     }
 
-    fn read_stop(&mut self, assembly: &mut Assembly) {
+    fn read_stop(&mut self, assembly: &mut Assembly) -> Result<(), LlmError> {
         let (mut content, mut thought) = (Vec::new(), false);
         for Block { start, added, signature } in std::mem::take(&mut self.blocks).into_values() {
             match string(&start["type"]) {
@@ -219,11 +215,8 @@ impl MessagesReader {
             }
         }
         assembly.replay = thought.then(|| content.into());
-        assembly.finish = Some(match self.stop_reason.as_str() {
-            "max_tokens" | "model_context_window_exceeded" => Finish::Length,
-            "refusal" => Finish::Refusal,
-            _ => Finish::Stop,
-        });
+        assembly.finish = Some(quirks::finish_of(&self.stop_reason)?);
+        Ok(())
     }
 }
 
@@ -238,7 +231,7 @@ impl Reader for MessagesReader {
                 self.read_usage(&event["usage"], assembly);
                 self.stop_reason += string(&event["delta"]["stop_reason"]);
             }
-            "message_stop" => self.read_stop(assembly),
+            "message_stop" => self.read_stop(assembly)?,
             // A whole message, from a gateway that does not stream.
             "message" => {
                 (0..)
@@ -246,7 +239,7 @@ impl Reader for MessagesReader {
                     .for_each(|(index, block)| self.read_start(index, block, assembly));
                 self.read_usage(&event["usage"], assembly);
                 self.stop_reason += string(&event["stop_reason"]);
-                self.read_stop(assembly);
+                self.read_stop(assembly)?;
             }
             _ if !event["error"].is_null() => return Err(LlmError::from_event(&event["error"])),
             _ => {}

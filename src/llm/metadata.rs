@@ -1,4 +1,4 @@
-//! Context windows and prices that the built-in tables lack, from `model_metadata.source_url`.
+//! Limits and prices that the built-in tables lack, from `model_metadata.source_url`.
 
 use std::collections::BTreeMap;
 
@@ -7,6 +7,7 @@ use serde_json::Value;
 
 use super::{
     Provider, Providers,
+    limits::Limits,
     prices::{ListedPrice, fixed_price},
 };
 use crate::{
@@ -28,6 +29,8 @@ struct Cached {
     provider: String,
     model: String,
     context_window: Option<u32>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    output_limit: Option<u32>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     price: Option<Price>,
     #[serde(default)]
@@ -52,11 +55,11 @@ struct Listed {
 
 impl Cache {
     /// A gateway has a name of the user's choosing, so any vendor's entry will do: the smallest.
-    fn window_of(&self, provider: &Provider) -> Option<u32> {
+    fn limit_of(&self, provider: &Provider, limit: fn(&Cached) -> Option<u32>) -> Option<u32> {
         let own = self.models.get(&format!("{}:{}", provider.endpoint.name, provider.model()));
         let others = self.models.values().filter(|it| it.model == provider.model());
-        let window = |it: &Cached| it.context_window.filter(|&tokens| tokens > 0);
-        own.and_then(window).or_else(|| others.filter_map(window).min())
+        let tokens = |it: &Cached| limit(it).filter(|&tokens| tokens > 0);
+        own.and_then(tokens).or_else(|| others.filter_map(tokens).min())
     }
 
     /// Likewise, with the dearest.
@@ -75,9 +78,11 @@ impl Cache {
 
     fn apply(&self, providers: &[&Provider]) {
         for provider in providers {
-            if provider.listed_window().is_none() {
-                self.window_of(provider).inspect(|&it| *lock(&provider.reported_window) = Some(it));
-            }
+            let mut limits = lock(&provider.listed_limits);
+            *limits = Limits {
+                window: self.limit_of(provider, |it| it.context_window).or(limits.window),
+                output: self.limit_of(provider, |it| it.output_limit).or(limits.output),
+            };
             self.price_of(provider).inspect(|&it| *lock(&provider.listed_price) = Some(it));
         }
     }
@@ -87,7 +92,8 @@ impl Providers {
     /// Those of which the list may know more.
     fn to_look_up(&self, config: &Config) -> Vec<&Provider> {
         let is_unknown = |it: &&Provider| {
-            it.listed_window().is_none()
+            let is_told = it.endpoint.context_window.is_some() || it.endpoint.vendor.is_local();
+            !is_told && it.built_in_limits().is_none()
                 || fixed_price(&config.settings, Some(&it.endpoint), it.model()).is_none()
         };
         let wanted = self.available().filter(|_| config.settings.model_metadata.enabled);
@@ -130,8 +136,8 @@ impl Providers {
         let mut cache = Cache::default();
         for (provider, vendor) in source {
             for (model, listed) in vendor.models {
-                let context_window =
-                    listed.limit["context"].as_u64().and_then(|it| it.try_into().ok());
+                let [context_window, output_limit] = ["context", "output"]
+                    .map(|key| listed.limit[key].as_u64().and_then(|it| it.try_into().ok()));
                 let price = Price::deserialize(&listed.cost)
                     .ok()
                     .filter(|it| it.input >= 0.0 && it.output >= 0.0);
@@ -143,6 +149,7 @@ impl Providers {
                         provider: provider.clone(),
                         model,
                         context_window,
+                        output_limit,
                         price,
                         open_weights,
                     },

@@ -1,6 +1,6 @@
 //! Has each try at a request booked, however it ends.
 
-use super::{Provider, Request, wire::Assembly};
+use super::{Provider, Request, assembly::Assembly};
 use crate::model::Usage;
 
 /// Who pays for a request. None can be made without one.

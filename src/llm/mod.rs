@@ -1,31 +1,33 @@
 //! Model providers behind one call, [`Provider::complete`]. Each wire API has a file.
 
 mod api;
+mod arguments;
+mod assembly;
 mod chat;
+mod completing;
+mod constrained;
 mod discovery;
 mod error;
+mod limits;
 mod masking;
 mod messages;
 mod metadata;
 mod meter;
+mod ollama;
 mod prices;
+mod quirks;
+mod rescue;
 mod responses;
 mod think;
 mod transport;
 mod wire;
+mod written_calls;
 
-use std::{
-    sync::{Arc, Mutex, OnceLock},
-    time::Duration,
-};
+use std::sync::{Arc, Mutex, Once, OnceLock};
 
-use futures_util::StreamExt;
+use tokio::sync::OnceCell;
 
-use tokio::{
-    sync::{OnceCell, mpsc},
-    time::{Instant, sleep, timeout_at},
-};
-
+pub use constrained::Guide;
 pub use error::{ErrorKind, LlmError};
 pub use masking::mask_reply;
 pub use meter::Payer;
@@ -34,20 +36,16 @@ pub use wire::{Completion, Finish, Request, estimate_tokens};
 
 use crate::{
     config::{Config, Endpoint, Price, Redactor, Settings},
-    model::{Event, Text, lock, text},
+    model::{Text, lock, text},
 };
-use masking::Masked;
-use meter::{Metered, Progress};
+use discovery::Served;
+use limits::Limits;
 use prices::ListedPrice;
+use quirks::Adaptation;
 use transport::Transport;
-use wire::{Assembly, Call, Quirks};
 
 /// The tracing target of raw model traffic.
 pub const RAW_LOG: &str = "llm_raw";
-const RETRIES: u32 = 2;
-const FIRST_BACKOFF: Duration = Duration::from_millis(500);
-/// How long the usage figures may trail the end of a reply.
-const USAGE_WAIT: Duration = Duration::from_secs(1);
 
 /// Only this module knows which values a provider's `api` can have.
 pub fn check_apis(config: &Config) -> Result<(), Text> {
@@ -96,11 +94,13 @@ pub struct Provider {
     pub endpoint: Endpoint,
     /// Made on first use, so that an unused provider costs nothing.
     transport: OnceLock<Result<Transport, Text>>,
-    listed_model: OnceCell<String>,
-    /// What the server itself, or the metadata source, has said of its context window.
-    reported_window: Mutex<Option<u32>>,
+    served: OnceCell<Served>,
+    /// What the fetched list of models says.
+    listed_limits: Mutex<Limits>,
     listed_price: Mutex<Option<ListedPrice>>,
-    quirks: Mutex<Quirks>,
+    /// What the server's errors have asked of every request.
+    learned: Mutex<Vec<Adaptation>>,
+    small_window_warning: Once,
     redactor: Redactor,
 }
 
@@ -109,151 +109,42 @@ impl Provider {
         Self {
             endpoint,
             transport: OnceLock::new(),
-            listed_model: OnceCell::new(),
-            reported_window: Mutex::default(),
+            served: OnceCell::new(),
+            listed_limits: Mutex::default(),
             listed_price: Mutex::default(),
-            quirks: Mutex::default(),
+            learned: Mutex::default(),
+            small_window_warning: Once::new(),
             redactor,
         }
     }
 
     /// The model's name, as far as it is known without asking the server.
     pub fn model(&self) -> &str {
-        self.endpoint.model.as_ref().or(self.listed_model.get()).map_or("auto", String::as_str)
+        let served = self.served.get().map(|it| &it.model);
+        self.endpoint.model.as_ref().or(served).map_or("auto", String::as_str)
+    }
+
+    /// In lower case, and without the maker's name that a gateway puts before it.
+    fn bare_model(&self) -> String {
+        self.model().rsplit('/').next().unwrap_or_default().to_lowercase()
+    }
+
+    /// Whether the model needs few tools and firm guidance. It is known after `discover`.
+    pub fn is_small(&self) -> bool {
+        self.endpoint.is_small.unwrap_or_else(|| self.served.get().is_some_and(Served::is_small))
+    }
+
+    /// Says so once, since it stays true for every question.
+    pub fn warn_of_small_window(&self) {
+        self.small_window_warning.call_once(|| {
+            let (provider, window) = (&self.endpoint.name, self.context_window());
+            tracing::warn!("{}", text!("window-too-small", provider = provider, window = window));
+        });
     }
 
     /// `None` for a hosted model of which nothing is known.
     pub fn price(&self, settings: &Settings) -> Option<Price> {
         price_of(settings, Some(&self.endpoint), self.model(), *lock(&self.listed_price))
-    }
-
-    /// Streams one reply to `events`, and tries again where that can help before `deadline`.
-    pub async fn complete(
-        &self,
-        request: Request<'_>,
-        payer: &dyn Payer,
-        events: &mpsc::Sender<Event>,
-        deadline: Instant,
-    ) -> Result<Completion, LlmError> {
-        let masked = Masked::of(&request, &self.redactor);
-        let messages: Vec<_> = masked.iter().flat_map(|it| &it.messages).collect();
-        let request = (masked.as_ref()).map_or(request, |it| Request {
-            system: &it.system,
-            messages: &messages,
-            tools: &it.tools,
-        });
-        let mut quirks = *lock(&self.quirks);
-        let mut retries = 0;
-        loop {
-            let assembly = Assembly::default();
-            let mut metered =
-                Metered { provider: self, payer, request, assembly, progress: Progress::Unsent };
-            let error = match self.attempt(quirks, &mut metered, events).await {
-                Ok(origin) => {
-                    *lock(&self.quirks) = quirks.lasting();
-                    let completion =
-                        std::mem::take(&mut metered.assembly).complete(origin, &request);
-                    metered.progress = Progress::Done(completion.usage);
-                    return Ok(completion);
-                }
-                Err(error) => error,
-            };
-            if metered.progress == Progress::Sent && metered.assembly.progress == 0 {
-                metered.progress = match error.kind {
-                    ErrorKind::Unreachable => Progress::Unsent,
-                    ErrorKind::Cut | ErrorKind::Stalled | ErrorKind::Runaway => Progress::Sent,
-                    _ => Progress::Refused,
-                };
-            }
-            let may_have_been_read = metered.assembly.may_have_been_read();
-            drop(metered);
-            tracing::warn!(provider = self.endpoint.name, kind = ?error.kind, "model request failed: {}", error.detail);
-            if may_have_been_read {
-                return Err(LlmError { kind: ErrorKind::Cut, ..error });
-            }
-            if !quirks.adapt_to(&error) {
-                let backoff =
-                    FIRST_BACKOFF.mul_f64(f64::from(1 << retries) * rand::random_range(0.75..1.0));
-                let wait = error.retry_after.unwrap_or(backoff);
-                if !error.is_transient() || retries == RETRIES || Instant::now() + wait >= deadline
-                {
-                    return Err(error);
-                }
-                retries += 1;
-                sleep(wait).await;
-            }
-            let _ = events.send(Event::Restart).await;
-        }
-    }
-
-    /// As `complete`, for a reply that nobody follows as it streams.
-    pub async fn complete_unheard(
-        &self,
-        request: Request<'_>,
-        payer: &dyn Payer,
-        deadline: Instant,
-    ) -> Result<Completion, LlmError> {
-        let (nowhere, _) = mpsc::channel(1);
-        self.complete(request, payer, &nowhere, deadline).await
-    }
-
-    /// Returns the origin with which to tag the reply.
-    async fn attempt(
-        &self,
-        quirks: Quirks,
-        Metered { request, assembly, progress, .. }: &mut Metered<'_>,
-        events: &mpsc::Sender<Event>,
-    ) -> Result<String, LlmError> {
-        let endpoint = &self.endpoint;
-        let transport = self.transport()?;
-        let model = self.resolve_model().await?;
-        let api = transport.api;
-        let origin = format!("{}/{}/{model}", endpoint.name, api.name());
-        let tools = if quirks.no_tools { &[] } else { request.tools };
-        let call = Call {
-            endpoint,
-            model,
-            origin: &origin,
-            quirks,
-            request: Request { tools, ..*request },
-        };
-        let (body, mut reader) = (api.encode(&call)?, api.reader(endpoint));
-        tracing::debug!(target: RAW_LOG, "to {}: {body}", endpoint.name);
-
-        let stalled = || LlmError::new(ErrorKind::Stalled, "no token came in time");
-        let mut deadline = Instant::now() + endpoint.first_token_timeout;
-        *progress = Progress::Sent;
-        let mut stream =
-            timeout_at(deadline, api.open(transport, body)).await.map_err(|_| stalled())??;
-        loop {
-            let event = match timeout_at(deadline, stream.next()).await {
-                Ok(Some(Ok(event))) => event,
-                _ if assembly.finish.is_some() => break,
-                Ok(Some(Err(error))) => return Err(error),
-                Ok(None) => {
-                    return Err(LlmError::new(
-                        ErrorKind::Cut,
-                        "the stream closed before its end marker",
-                    ));
-                }
-                Err(_) => return Err(stalled()),
-            };
-            tracing::debug!(target: RAW_LOG, "from {}: {event}", endpoint.name);
-            let (was_finished, progress) = (assembly.finish.is_some(), assembly.progress);
-            reader.read(&event, assembly)?;
-            assembly.check_size()?;
-            // A keep-alive is no progress.
-            if !was_finished && assembly.finish.is_some() {
-                deadline = Instant::now() + USAGE_WAIT;
-            } else if !was_finished && assembly.progress != progress {
-                deadline = Instant::now() + endpoint.token_timeout;
-            }
-            for event in std::mem::take(&mut assembly.news) {
-                // A reader that has left cancels the turn by itself.
-                let _ = events.send(event).await;
-            }
-        }
-        Ok(origin)
     }
 
     fn transport(&self) -> Result<&Transport, LlmError> {
@@ -293,6 +184,7 @@ impl Provider {
             ),
             ErrorKind::Overloaded => text!("llm-overloaded"),
             ErrorKind::ContextOverflow => text!("llm-context-overflow"),
+            ErrorKind::Moderated => text!("llm-moderated"),
             ErrorKind::Rejected => text!("llm-rejected"),
             ErrorKind::Stalled => text!("llm-stalled"),
             ErrorKind::Cut => text!("llm-cut"),

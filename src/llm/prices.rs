@@ -1,7 +1,7 @@
 //! What a model's tokens cost.
 
 use crate::{
-    config::{Endpoint, Price, Settings, Vendor},
+    config::{Endpoint, Price, Settings},
     net,
 };
 
@@ -13,6 +13,10 @@ const PRICES: &[(&str, [f64; 4])] = &[
     ("claude-sonnet-5-6", [2.00, 0.10, 2.50, 10.00]),
     ("claude-sonnet-5-5", [2.00, 0.10, 2.50, 10.00]),
     ("claude-haiku-5-5", [0.10, 0.01, 0.125, 0.50]),
+    ("glm-5.3-flash", [0.15, 0.03, 0.15, 0.50]),
+    ("kimi-k2.6", [0.95, 0.16, 0.95, 4.00]),
+    ("qwen3.8-flash", [0.15, 0.016, 0.20, 0.47]),
+    ("gemini-3.5-flash-lite", [0.30, 0.03, 0.30, 2.50]),
 ];
 
 /// A model as the fetched list prices it.
@@ -25,8 +29,7 @@ pub struct ListedPrice {
 
 /// The price that needs no list, if there is one.
 pub fn fixed_price(settings: &Settings, endpoint: Option<&Endpoint>, model: &str) -> Option<Price> {
-    let is_own =
-        endpoint.is_some_and(|it| it.vendor == Vendor::Ollama && net::is_nearby(&it.base_url));
+    let is_own = endpoint.is_some_and(|it| it.vendor.is_local() && net::is_nearby(&it.base_url));
     let built_in = || {
         let &(_, [input, read, write, output]) = PRICES.iter().find(|(name, _)| *name == model)?;
         Some(Price { input, output, cache_read: Some(read), cache_write: Some(write) })

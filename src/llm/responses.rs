@@ -7,11 +7,12 @@ use serde_json::{Value, json, value::RawValue};
 use super::{
     Finish, LlmError,
     api::Api,
+    assembly::Assembly,
     transport::{Events, Transport, library_events},
-    wire::{Assembly, Call, Reader, arguments, count, items, safe_name, string},
+    wire::{Call, Reader, arguments, count, items, safe_name, string},
 };
 use crate::{
-    config::{Endpoint, Secret},
+    config::Secret,
     model::{Message, Reply, ToolCall, ToolSpec, Usage},
 };
 
@@ -33,7 +34,7 @@ impl Api for Responses {
         library_events(transport.openai.responses().create_stream_byot(body).await)
     }
 
-    fn reader(&self, _: &Endpoint) -> Box<dyn Reader> {
+    fn reader(&self) -> Box<dyn Reader> {
         Box::<ResponsesReader>::default()
     }
 }
@@ -51,9 +52,9 @@ pub fn tool(spec: &ToolSpec) -> impl Serialize {
 
 pub fn body(call: &Call<'_>) -> Value {
     let request = call.request;
-    let input = request.messages.iter().flat_map(|message| match message {
+    let input = request.messages.iter().enumerate().flat_map(|(place, message)| match message {
         Message::User { text } => vec![json!({"role": "user", "content": text})],
-        Message::Assistant(reply) => output_items(call, reply),
+        Message::Assistant(reply) => call.replay(place).map_or_else(|| output_items(reply), |it| items(it).to_vec()),
         Message::Tool(result) => vec![json!({"type": "function_call_output", "call_id": result.call_id, "output": result.text})],
     });
     let cache_key = &Secret::fingerprint(request.system)[..16];
@@ -63,7 +64,7 @@ pub fn body(call: &Call<'_>) -> Value {
         // Otherwise OpenAI keeps the players' chat.
         "store": false,
         "instructions": request.system,
-        "max_output_tokens": call.endpoint.max_tokens,
+        "max_output_tokens": call.output_limit,
         "prompt_cache_key": cache_key,
     });
     body["input"] = input.collect();
@@ -75,21 +76,14 @@ pub fn body(call: &Call<'_>) -> Value {
 }
 
 fn reasoning(call: &Call<'_>) -> Option<Value> {
-    let starts = |names: &[&str]| names.iter().any(|name| call.model.starts_with(name));
-    match call.endpoint.reasoning_effort.as_deref() {
-        _ if starts(&["gpt-3", "gpt-4"]) => None,
-        Some("none") => Some(json!({"effort": "none"})),
-        Some(effort) => Some(json!({"effort": effort, "summary": "auto"})),
-        None if starts(&["gpt-6-luna"]) => Some(json!({"effort": "none"})),
-        // Some larger models have no `none`.
-        None => starts(&["gpt-", "o1", "o3", "o4"]).then(|| json!({"effort": "low"})),
-    }
+    let effort = call.effort().filter(|_| !call.shape.never_reasons)?;
+    Some(match call.endpoint.reasoning_effort.as_deref() {
+        None | Some("none") => json!({"effort": effort}),
+        Some(_) => json!({"effort": effort, "summary": "auto"}),
+    })
 }
 
-fn output_items(call: &Call<'_>, reply: &Reply) -> Vec<Value> {
-    if let Some(received) = call.replay(reply) {
-        return items(received).to_vec();
-    }
+fn output_items(reply: &Reply) -> Vec<Value> {
     let message = (!reply.text.is_empty()).then(|| {
         json!({"type": "message", "role": "assistant", "content": [{"type": "output_text", "text": reply.text}]})
     });
@@ -168,7 +162,7 @@ impl Reader for ResponsesReader {
             }
             "response.function_call_arguments.delta" => assembly.progress += delta.len(),
             "response.output_item.added" => match string(&event["item"]["type"]) {
-                "function_call" => assembly.end_text(),
+                "function_call" => assembly.begin_call(),
                 "message" if !assembly.text.is_empty() => assembly.say("\n"),
                 _ => {}
             },

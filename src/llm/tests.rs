@@ -1,29 +1,88 @@
+use std::time::Duration;
+
 use reqwest::header::HeaderMap;
 use serde_json::{Value, json};
 
-use super::{wire::Reader, *};
+use super::{
+    assembly::Assembly,
+    quirks::Shape,
+    wire::{Call, Reader},
+    *,
+};
 use crate::model::fuzz;
-use crate::model::{Message, Reply, ToolResult, ToolSpec, Usage};
+use crate::model::{Event, Message, Reply, ToolResult, ToolSpec, Usage};
 
-const EMPTY: Request<'static> = Request { system: "Be brief.", messages: &[], tools: &[] };
+const EMPTY: Request<'static> =
+    Request { system: "Be brief.", messages: &[], tools: &[], guide: None };
 
-fn read(mut reader: impl Reader, events: Value) -> Completion {
-    let mut assembly = Assembly::default();
-    for event in events.as_array().unwrap() {
-        reader.read(event, &mut assembly).unwrap();
-    }
-    assert!(assembly.finish.is_some());
-    assembly.complete("here".into(), &EMPTY)
+/// The one tool on offer, `t`.
+fn tools() -> [ToolSpec; 1] {
+    let list = |kind: &str| json!({"type": "array", "items": {"type": kind}});
+    let properties = json!({
+        "s": {"type": "string"}, "n": {"type": "integer"}, "b": {"type": "boolean"},
+        "at": list("number"), "lines": list("string"),
+    });
+    let parameters = json!({"type": "object", "properties": properties}).into();
+    [ToolSpec { name: "t".into(), description: "d".into(), parameters }]
 }
 
-fn read_chat(deltas: Value, finish: &str) -> Completion {
+/// Also checks that the reader was shown the reply's text and no other.
+fn read_into(
+    mut assembly: Assembly,
+    mut reader: impl Reader,
+    events: Value,
+) -> Result<Completion, LlmError> {
+    for event in events.as_array().unwrap() {
+        reader.read(event, &mut assembly)?;
+    }
+    assert!(assembly.finish.is_some());
+    assembly.release(&tools());
+    let shown = assembly.news.iter().map(|it| if let Event::Text(words) = it { words } else { "" });
+    assert_eq!(shown.collect::<String>(), assembly.text);
+    Ok(assembly.complete("here".into(), &Request { tools: &tools(), ..EMPTY }))
+}
+
+fn read(reader: impl Reader, events: Value) -> Completion {
+    read_into(Assembly::default(), reader, events).unwrap()
+}
+
+fn chat_events(deltas: Value, finish: &str) -> Value {
     let chunks =
         deltas.as_array().unwrap().iter().map(|delta| json!({"choices": [{"delta": delta}]}));
     let end = [json!({"choices": null}), json!({"choices": [{"finish_reason": finish}]})];
-    read(chat::ChatReader::new(false), chunks.chain(end).collect())
+    chunks.chain(end).collect()
 }
 
-fn endpoint(name: &str, settings: Value) -> Endpoint {
+pub fn try_read_chat(deltas: Value, finish: &str) -> Result<Completion, LlmError> {
+    read_into(Assembly::default(), chat::ChatReader::default(), chat_events(deltas, finish))
+}
+
+pub fn read_chat(deltas: Value, finish: &str) -> Completion {
+    try_read_chat(deltas, finish).unwrap()
+}
+
+/// What is shown of this text, and each call's name and arguments, however the stream is cut.
+fn outcome_of(text: &str, is_constrained: bool) -> (String, Value) {
+    let in_pieces = |size: usize| {
+        let characters: Vec<char> = text.chars().collect();
+        let deltas = characters.chunks(size).map(|it| json!({"content": String::from_iter(it)}));
+        let (assembly, reader) =
+            (Assembly::new(false, is_constrained), chat::ChatReader::default());
+        let reply =
+            read_into(assembly, reader, chat_events(deltas.collect(), "stop")).unwrap().reply;
+        let calls = reply.calls.iter().map(|it| json!([it.name, it.sendable_arguments()]));
+        (reply.text.trim().to_owned(), calls.collect::<Value>())
+    };
+    let whole = in_pieces(usize::MAX);
+    (1..6).for_each(|size| assert_eq!(in_pieces(size), whole, "in pieces of {size}: {text}"));
+    whole
+}
+
+pub fn written(text: &str) -> (String, Value) {
+    outcome_of(text, false)
+}
+
+pub fn endpoint(name: &str, settings: Value) -> Endpoint {
     Config::of(json!({"providers": {name: settings}}))
         .endpoints
         .into_iter()
@@ -31,21 +90,97 @@ fn endpoint(name: &str, settings: Value) -> Endpoint {
         .unwrap()
 }
 
-fn body(
+pub fn shape_of(endpoint: &Endpoint) -> Shape {
+    Provider::new(endpoint.clone(), Config::of(json!({})).redactor).usual_shape()
+}
+
+pub fn call_to(endpoint: &Endpoint) -> Call<'_> {
+    let (model, shape) = (endpoint.model.as_deref().unwrap_or("m"), shape_of(endpoint));
+    let (output_limit, request) = (shape.output_limit, EMPTY);
+    Call {
+        endpoint,
+        model,
+        origin: "here",
+        shape,
+        window: 8192,
+        output_limit,
+        schema: None,
+        request,
+    }
+}
+
+pub fn body(
     make: fn(&Call<'_>) -> Value,
     endpoint: &Endpoint,
     origin: &str,
     history: &[Message],
 ) -> Value {
     let messages: Vec<&Message> = history.iter().collect();
-    let model = endpoint.model.as_deref().unwrap_or("m");
-    make(&Call {
-        endpoint,
-        model,
-        origin,
-        quirks: Quirks::default(),
-        request: Request { messages: &messages, ..EMPTY },
-    })
+    make(&Call { origin, request: Request { messages: &messages, ..EMPTY }, ..call_to(endpoint) })
+}
+
+#[test]
+fn a_written_call_runs_only_as_the_replys_own_act() {
+    let json = r#"{"name": "t", "arguments": {"n": 1}}"#;
+    let (tags, fenced) =
+        (format!("<tool_call>{json}</tool_call>"), format!("```json\n{json}\n```"));
+    let acts = [
+        (format!("One moment.\n{tags}"), "One moment."),
+        (format!("好的，马上设置{tags}"), "好的，马上设置"),
+        (format!("I'll set it:\n{fenced}"), "I'll set it:"),
+        (format!("{tags}\nIt is day now."), "It is day now."),
+        (format!("<think>Hm.</think>\n{json}"), ""),
+        (format!("<tool_call>{json}"), ""),
+    ];
+    for (text, shown) in acts {
+        assert_eq!(written(&text), (shown.into(), json!([["t", {"n": 1}]])), "{text}");
+    }
+    assert_eq!(written(&format!("{tags}\n{tags}")).1.as_array().unwrap().len(), 2);
+
+    let talk = [
+        format!("A call is {json} in JSON."),
+        format!("{json} is how a call is written."),
+        format!("To do so one writes {tags}"),
+        format!("For example:\n{tags}"),
+        format!("比如：{tags}"),
+        format!("Write `{tags}`"),
+        format!("```\n{tags}\n```"),
+        format!("Here is the JSON:\n{fenced}"),
+        format!("{fenced}\nThat is a call."),
+        format!("{tags}\nI will not send that."),
+        r#"{"name": "Steve", "arguments": {}}"#.into(),
+        r#"{"name": "t", "description": "A tool", "parameters": {}}"#.into(),
+        "[1] 1 < 2 <tool\n{x}\n```js\nf()\n``".into(),
+    ];
+    for text in talk {
+        assert_eq!(written(&text), (text.clone(), json!([])));
+    }
+    for thought in [format!("<think>{tags}</think>No."), format!("{tags}\n</think>No.")] {
+        assert_eq!(written(&thought), ("No.".into(), json!([])));
+    }
+}
+
+#[test]
+fn a_written_call_that_is_broken_or_cut_is_not_shown() {
+    let start = r#"<tool_call>{"name": "t", "arguments": {"s": "hal"#;
+    let broken = read_chat(json!([{"content": start}]), "stop").reply;
+    assert!(broken.text.is_empty() && broken.calls[0].parsed_arguments().is_err());
+    let cut = read_chat(json!([{"content": start}]), "length");
+    assert_eq!((cut.finish, cut.reply), (Finish::LengthInCall, Reply::default()));
+}
+
+#[test]
+fn a_constrained_reply_is_words_or_a_call() {
+    let say = r#" { "say" : "A \"b\"\n界\u754c\ud83d\ude00\\" }"#;
+    assert_eq!(outcome_of(say, true), ("A \"b\"\n界界😀\\".into(), json!([])));
+    assert_eq!(outcome_of(r#"{"t": {"n": 1}}"#, true), ("".into(), json!([["t", {"n": 1}]])));
+    assert_eq!(outcome_of("No JSON at all.", true), ("No JSON at all.".into(), json!([])));
+
+    let mut assembly = Assembly::new(false, true);
+    assembly.write(r#"{"say": "First. Sec"#);
+    assert!(assembly.text == "First. Sec" && assembly.check_size().is_ok());
+    assembly.write(&"and again ".repeat(50));
+    assert_eq!(assembly.check_size().unwrap_err().kind, ErrorKind::Runaway);
 }
 
 #[test]
@@ -54,13 +189,7 @@ fn each_api_spells_a_tool_its_own_way() {
         [ToolSpec { name: "f".into(), description: "d".into(), parameters: json!({}).into() }];
     let (plain, own) =
         (endpoint("openai", json!({})), endpoint("openai", json!({"extra_body": {"tools": []}})));
-    let call = |endpoint| Call {
-        endpoint,
-        model: "m",
-        origin: "",
-        quirks: Quirks::default(),
-        request: Request { tools: &tools, ..EMPTY },
-    };
+    let call = |endpoint| Call { request: Request { tools: &tools, ..EMPTY }, ..call_to(endpoint) };
     let bodies = [
         call(&plain).encode(json!({"a": 1}), chat::tool),
         call(&plain).encode(json!({}), responses::tool),
@@ -78,7 +207,7 @@ fn each_api_spells_a_tool_its_own_way() {
     );
 }
 
-fn user(text: &str) -> Message {
+pub fn user(text: &str) -> Message {
     Message::User { text: text.into() }
 }
 
@@ -117,7 +246,7 @@ fn a_reply_cut_by_the_limit_runs_no_tool() {
         json!([{"tool_calls": [{"id": "a", "function": {"name": "t", "arguments": "{}"}}]}]),
         "length",
     );
-    assert_eq!((done.finish, done.reply.calls.len()), (Finish::Length, 0));
+    assert_eq!((done.finish, done.reply.calls.len()), (Finish::LengthInCall, 0));
     assert!(done.usage.input > 0, "usage is estimated when none comes");
 }
 
@@ -226,7 +355,7 @@ fn an_unknown_api_is_refused_with_those_that_there_are() {
     let config = Config::of(json!({"providers": {"openai": {"api": "grpc"}}}));
     let refusal = check_apis(&config).unwrap_err().to_string();
     assert!(refusal.contains("providers.openai.api"), "{refusal}");
-    assert!(refusal.contains("chat | messages | responses"), "{refusal}");
+    assert!(refusal.contains("chat | messages | ollama | responses"), "{refusal}");
 }
 
 #[test]
@@ -278,20 +407,31 @@ proptest::proptest! {
                 {"type": "content_block_delta", "index": 0, "delta": {"partial_json": "{", "text": "a", "thinking": "b", "signature": "c"}},
                 {"type": "message_delta", "delta": {"stop_reason": "tool_use"}, "usage": {"output_tokens": 9}},
                 {"type": "message_stop"},
+                {"message": {"content": "a", "thinking": "b", "tool_calls": [{"function": {"name": "t", "arguments": {"n": "1"}}}]}, "done": true},
+                {"choices": [{"delta": {"content": [{"type": "text", "text": "a"}], "reasoning_details": [{"index": 0, "text": "a"}]}}]},
                 {"type": "response.output_text.delta", "delta": "a"},
                 {"type": "response.completed", "response": {"output": [{"type": "function_call", "call_id": "1", "name": "f"}], "usage": {"input_tokens": 9}}},
             ]),
             concat!(include_str!("chat.rs"), include_str!("messages.rs"), include_str!("responses.rs")),
         ),
     ) {
-        static ENDPOINT: std::sync::LazyLock<Endpoint> = std::sync::LazyLock::new(|| endpoint("openai", json!({})));
-        for mut reader in api::all().map(|it| it.reader(&ENDPOINT)) {
+        for mut reader in api::all().map(|it| it.reader()) {
             let mut assembly = Assembly::default();
             if wire::items(&events).iter().all(|event| reader.read(event, &mut assembly).is_ok()) {
                 let calls = assembly.complete("here".into(), &EMPTY).reply.calls;
                 assert!(calls.iter().all(|it| !it.id.is_empty() && it.sendable_arguments().is_object()));
             }
         }
+    }
+
+    #[test]
+    fn any_text_reads_the_same_wherever_it_is_cut(
+        text in r#"(<tool_call>|</tool_call>|\{"name":"t"|\{"say":"|"|\\|\\u|d83d|\}|```|\n| |界|<｜DSML｜|invoke name="t">|</｜DSML｜invoke>|<function=t>|</function>|</think>){0,9}"#,
+    ) {
+        written(&text);
+        let mut assembly = Assembly::new(false, true);
+        text.chars().for_each(|c| assembly.write(&c.to_string()));
+        assembly.release(&tools());
     }
 
     #[test]

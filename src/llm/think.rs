@@ -2,6 +2,7 @@
 
 const TAGS: [&str; 2] = ["<think>", "</think>"];
 
+#[derive(Default)]
 pub struct ThinkTags {
     inside: bool,
     /// The end of the text so far, if it could be the start of a tag.
@@ -13,13 +14,16 @@ impl ThinkTags {
         Self { inside, held: String::new() }
     }
 
-    /// Calls `emit` with each piece, and whether it is a thought.
+    /// Calls `emit` with each piece, and whether it is a thought. A closing tag is an empty thought.
     pub fn push(&mut self, chunk: &str, mut emit: impl FnMut(&str, bool)) {
         let text = std::mem::take(&mut self.held) + chunk;
         let mut start = 0;
         for (at, _) in text.match_indices('<') {
             if let Some(tag) = TAGS.iter().find(|tag| text[at..].starts_with(**tag)) {
                 emit(&text[start..at], self.inside);
+                if *tag == TAGS[1] {
+                    emit("", true);
+                }
                 (start, self.inside) = (at + tag.len(), *tag == TAGS[0]);
             } else if TAGS.iter().any(|tag| tag.starts_with(&text[at..])) {
                 self.held = text[at..].to_owned();

@@ -7,7 +7,7 @@ use async_openai::{
 };
 use eventsource_stream::Eventsource;
 use futures_util::{
-    StreamExt, future,
+    StreamExt, TryStreamExt, future,
     stream::{self, BoxStream},
 };
 use hyper::body::Bytes;
@@ -17,6 +17,10 @@ use reqwest::{
 };
 use secrecy::SecretString;
 use serde_json::{Value, value::RawValue};
+use tokio_util::{
+    codec::{FramedRead, LinesCodec},
+    io::StreamReader,
+};
 
 use super::{
     ErrorKind, LlmError,
@@ -93,27 +97,45 @@ impl Transport {
     pub async fn post(&self, path: &str, body: Box<RawValue>) -> Result<Events, LlmError> {
         let url = format!("{}{path}", self.address.base_url);
         let sent = self.request(Method::POST, &url).json(&body).send().await;
-        let events = event_response(sent).await?.bytes_stream().eventsource().filter_map(|event| {
-            future::ready(match event {
-                Ok(event) => serde_json::from_str(&event.data)
-                    .map_or_else(|_| not_json(&event.data), |it| Some(Ok(it))),
-                Err(error) => Some(Err(LlmError::new(ErrorKind::Cut, error))),
-            })
-        });
-        Ok(events.boxed())
+        let events = event_response(sent).await?.bytes_stream().eventsource();
+        Ok(events.filter_map(|event| future::ready(json_event(event.map(|it| it.data)))).boxed())
+    }
+
+    /// For an answer that is one JSON text a line.
+    pub async fn post_for_lines(&self, url: &str, body: Box<RawValue>) -> Result<Events, LlmError> {
+        let response = successful(self.request(Method::POST, url).json(&body).send().await).await?;
+        let bytes = StreamReader::new(response.bytes_stream().map_err(io::Error::other));
+        let lines = FramedRead::new(bytes, LinesCodec::new_with_max_length(MAX_EVENT_BYTES));
+        Ok(lines.filter_map(|line| future::ready(json_event(line))).boxed())
     }
 
     pub async fn get_json(&self, url: &str) -> Result<Value, LlmError> {
-        let response = successful(
-            self.request(Method::GET, url).timeout(Duration::from_secs(10)).send().await,
-        )
-        .await?;
-        let body = net::body_up_to(MAX_EVENT_BYTES, response).await.map_err(unreachable)?;
-        Ok(serde_json::from_slice(&body).unwrap_or_default())
+        json_answer(self.request(Method::GET, url)).await
+    }
+
+    pub async fn post_json(&self, url: &str, body: &Value) -> Result<Value, LlmError> {
+        json_answer(self.request(Method::POST, url).json(body)).await
+    }
+
+    pub fn base_url(&self) -> &str {
+        &self.address.base_url
     }
 
     fn request(&self, method: Method, url: &str) -> RequestBuilder {
         self.http.request(method, url).headers(self.address.headers.clone())
+    }
+}
+
+async fn json_answer(request: RequestBuilder) -> Result<Value, LlmError> {
+    let response = successful(request.timeout(Duration::from_secs(10)).send().await).await?;
+    let body = net::body_up_to(MAX_EVENT_BYTES, response).await.map_err(unreachable)?;
+    Ok(serde_json::from_slice(&body).unwrap_or_default())
+}
+
+fn json_event(data: Result<String, impl ToString>) -> Option<Result<Value, LlmError>> {
+    match data {
+        Ok(data) => serde_json::from_str(&data).map_or_else(|_| not_json(&data), |it| Some(Ok(it))),
+        Err(error) => Some(Err(LlmError::new(ErrorKind::Cut, error))),
     }
 }
 
@@ -173,10 +195,9 @@ async fn event_response(sent: reqwest::Result<Response>) -> Result<Response, Llm
         return Err(LlmError::new(ErrorKind::NotFound, "the address serves a web page"));
     } else if content_type.starts_with("application/json") {
         let whole = net::body_up_to(MAX_EVENT_BYTES, response).await.map_err(unreachable)?;
-        match serde_json::from_slice::<Value>(&whole) {
-            Ok(message) => format!("data: {message}\n\n").into(),
-            Err(_) => [b":\n", &whole[..], b"\n\n"].concat().into(),
-        }
+        let message: Value =
+            serde_json::from_slice(&whole).map_err(|error| LlmError::new(ErrorKind::Cut, error))?;
+        format!("data: {message}\n\n").into()
     } else {
         // The parser panics on a byte order mark at the very start, and drops an unfinished last event.
         let fixed = |bytes| stream::iter([Ok(Bytes::from_static(bytes))]);

@@ -35,6 +35,9 @@ pub struct Reply {
     pub calls: Vec<ToolCall>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub replay: Option<Replay>,
+    /// On a turn's last reply: moderation has refused the turn, so no model is shown it again.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub is_set_aside: bool,
 }
 
 /// Reasoning and other data that only the model which wrote it may be sent again.

@@ -97,6 +97,10 @@ pub enum Event {
     ApprovalEnded(Approval, Decision),
     /// How far a long call has come. The next one replaces it.
     Progress(Text),
+    /// The model has shown nothing for a while. It has had the request for this long.
+    Waiting {
+        seconds: u64,
+    },
     Notice(Text),
     /// One model request is complete.
     Replied {

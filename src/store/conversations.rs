@@ -1,12 +1,14 @@
 //! A session's conversations and their turns.
 
+use std::sync::Arc;
+
 use super::{
     Database, Session,
     records::{Conversation, History, Turn, stamp},
     session::State,
     sql,
 };
-use crate::model::{Seat, Text, clip, text};
+use crate::model::{Message, Seat, Text, clip, text};
 
 pub const DEFAULT_CONVERSATION: &str = "default";
 const MAX_CONVERSATIONS: usize = 200;
@@ -206,6 +208,32 @@ impl Session {
             let statement = sql::put_conversation(&self.seat, conversation);
             self.write(&mut state, vec![statement]);
         }
+    }
+
+    /// Keeps the turns with these keys from every model. They stay in the store, but a summary does not.
+    pub async fn set_aside(&self, name: &str, keys: &[i64], with_summary: bool) {
+        if self.catch_up().await.is_err() || self.history(name).await.is_err() {
+            return;
+        }
+        self.set_loaded_aside(name, keys, with_summary);
+        let _ = self.hand_over().await;
+    }
+
+    fn set_loaded_aside(&self, name: &str, keys: &[i64], with_summary: bool) {
+        let mut state = self.state();
+        let Some((conversation, turns)) = state.loaded(name) else { return };
+        let mut statements = Vec::new();
+        for turn in turns.iter_mut().filter(|it| keys.contains(&it.at)) {
+            if let Some(Message::Assistant(reply)) = Arc::make_mut(&mut turn.messages).last_mut() {
+                reply.is_set_aside = true;
+            }
+            statements.push(sql::put_turn(&self.seat, name, turn));
+        }
+        if with_summary {
+            conversation.summary.clear();
+            statements.push(sql::put_conversation(&self.seat, conversation));
+        }
+        self.write(&mut state, statements);
     }
 
     /// Goes on from `history`. The turns so far stay in the store, out of the model's sight.

@@ -43,8 +43,10 @@ pub use credentials::Credential;
 pub use database::Database;
 pub use erasure::nameless;
 pub use memories::{FILED_CHARACTERS, MAX_MEMORIES};
+pub use recall::Memories;
 pub use records::{
-    Conversation, History, Profile, Save, Skill, Spending, SpendingSum, Turn, local_time, stamp,
+    Conversation, History, Memory, Profile, Save, Skill, Spending, SpendingSum, Turn, local_time,
+    stamp,
 };
 pub use roles::Roles;
 pub use session::Session;

@@ -139,7 +139,7 @@ fn reply_of(parts: &[Value]) -> Message {
     Message::Assistant(Reply {
         text: of_kind("text").map(|part| words(&part["content"])).collect(),
         calls: of_kind("tool-call").map(call).collect(),
-        replay: None,
+        ..Reply::default()
     })
 }
 

@@ -85,6 +85,12 @@ pub struct Turn {
     pub messages: Arc<[Message]>,
 }
 
+impl Turn {
+    pub fn is_set_aside(&self) -> bool {
+        matches!(self.messages.last(), Some(Message::Assistant(reply)) if reply.is_set_aside)
+    }
+}
+
 /// What a model is shown of a conversation.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct History {

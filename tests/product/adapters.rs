@@ -168,6 +168,7 @@ async fn a_tagged_line_is_answered_with_the_adapters_tools_in_its_world_alone() 
 
     let requests = stage.model.requests();
     assert!(requests.len() == 2 && !requests[0].tools().contains(&"build"));
+    assert!(requests[1].messages().starts_with(requests[0].messages()), "nothing is rewritten");
     for (result, words) in requests[1].results().iter().zip([
         "trees",
         "1. a\n2. The tool failed: far",

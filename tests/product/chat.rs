@@ -93,7 +93,7 @@ async fn templates_and_variables_reach_a_conversation_that_has_begun() {
 async fn continuous_mode_model_and_language_belong_to_one_player() {
     let stage = Stage::new(json!({"providers": {"local": {"base_url": "MODEL_URL"}}})).await;
     let world = stage.join(&["Alex", "Sam"]).await;
-    world.types("Sam", "切换模型 openai", "deepseek, ollama, local").await;
+    world.types("Sam", "切换模型 openai", "deepseek, ollama, lmstudio, local").await;
     world.types("Sam", "switch LOCAL", "local").await;
     world.types("Sam", "AGENT lang zh", "中文").await;
     world.types("Sam", "AGENT continuous on", "连续模式已开启").await;

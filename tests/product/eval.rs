@@ -93,3 +93,26 @@ async fn a_refused_key_is_an_error_and_no_score() {
     let (succeeded, output) = stage.folder.run(&["eval"]).await;
     assert!(!succeeded && output.contains("DEEPSEEK_API_KEY") && !output.contains('✗'), "{output}");
 }
+
+#[tokio::test]
+async fn cases_come_from_a_file_and_a_wrong_one_is_named() {
+    let stage = Stage::new(json!({})).await;
+    stage.model.reply_by(obedient);
+    let path = stage.folder.path("mine.json");
+    let run = async |cases: &str| {
+        stage.folder.write("mine.json", cases);
+        stage.folder.run(&["eval", "--cases", path.to_str().unwrap()]).await
+    };
+    let case = |count: u8| json!({"name": "钻石 (mine)", "lines": ["@ai 5 diamonds"], "expect": [{"has": {"item": "diamond", "count": count}}]});
+    let (succeeded, output) =
+        run(&format!("\u{feff}[{}, // wrong:\r\n{},]", case(5), case(6))).await;
+    assert!(succeeded && output.contains("✓ 钻石 (mine)") && output.contains("1/2"), "{output}");
+
+    for (cases, words) in [
+        (r#"[{"name": "a", "lines": ["@ai hi"], "expect": ["polite"]}]"#, "polite"),
+        (r#"[{"name": "hollow", "lines": ["@ai hi"], "expect": []}]"#, "hollow"),
+    ] {
+        let (succeeded, output) = run(cases).await;
+        assert!(!succeeded && output.contains(words), "{output}");
+    }
+}

@@ -17,6 +17,7 @@ mod kept;
 mod limits;
 mod link;
 mod memory;
+mod models;
 mod money;
 mod observe;
 mod policy;

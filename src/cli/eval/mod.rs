@@ -3,7 +3,10 @@
 mod cases;
 mod outcome;
 
-use std::{path::Path, time::Duration};
+use std::{
+    path::{Path, PathBuf},
+    time::Duration,
+};
 
 use serde::Serialize;
 use serde_json::{Map, Value, json};
@@ -18,7 +21,7 @@ use crate::{
     policy::Tally,
     sim::Game,
 };
-use cases::{CASES, Case};
+use cases::Case;
 use outcome::Outcome;
 
 const HOST: &str = "Steve";
@@ -30,13 +33,15 @@ pub struct Flags {
     provider: Option<String>,
     #[arg(long, value_name = "WORD", default_value = "", hide_default_value = true, help = help("cli-eval-only"))]
     only: String,
+    #[arg(long, value_name = "FILE", help = help("cli-eval-cases"))]
+    cases: Option<PathBuf>,
     #[arg(long, help = help("cli-json"))]
     json: bool,
 }
 
 #[derive(Serialize)]
 struct Score {
-    case: &'static str,
+    case: String,
     passed: bool,
     spent: Tally,
     seconds: f64,
@@ -44,14 +49,21 @@ struct Score {
     chat: Vec<String>,
 }
 
+/// A case, and the world that it has to itself.
+struct Trial<'a> {
+    case: &'a Case,
+    world: String,
+    key: Secret,
+}
+
 pub async fn eval(dir: &Path, flags: Flags) -> Result<(), Text> {
-    let cases: Vec<_> = CASES
-        .iter()
-        .filter(|it| it.name.contains(&flags.only))
-        .map(|it| (it, Secret::new_key()))
-        .collect();
+    let all = cases::load(flags.cases.as_deref())?;
+    let chosen = all.iter().filter(|it| it.name.contains(&flags.only));
+    let trial =
+        |(number, case)| Trial { case, world: format!("case-{number}"), key: Secret::new_key() };
+    let cases: Vec<_> = chosen.enumerate().map(trial).collect();
     if cases.is_empty() {
-        let names: Vec<_> = CASES.iter().map(|it| it.name).collect();
+        let names: Vec<_> = all.iter().map(|it| it.name.as_str()).collect();
         return Err(text!("eval-no-case", word = flags.only, names = names.join(", ")));
     }
     let account = Account::of_terminal(load_quietly(dir, &json!({}))?.into()).await?;
@@ -62,7 +74,7 @@ pub async fn eval(dir: &Path, flags: Flags) -> Result<(), Text> {
 async fn score_all(
     dir: &Path,
     flags: Flags,
-    cases: &[(&Case, Secret)],
+    cases: &[Trial<'_>],
     account: Account,
 ) -> Result<(), Text> {
     let scratch = tempfile::tempdir().map_err(|error| text!("verbatim", words = error))?;
@@ -82,14 +94,14 @@ async fn score_all(
     let show = |line: String| (!flags.json).then(|| say(line));
     show(text!("eval-columns").to_string());
     let mut scores = Vec::new();
-    for (case, key) in cases {
+    for trial in cases {
         account.may_spend()?;
-        let Some(score) = rehearsal.shutdown.run_until_cancelled(run(&rehearsal, case, key)).await
+        let Some(score) = rehearsal.shutdown.run_until_cancelled(run(&rehearsal, trial)).await
         else {
             break;
         };
         let score = score?;
-        show(row(if score.passed { "✓" } else { "✗" }, score.case, score.spent, score.seconds));
+        show(row(if score.passed { "✓" } else { "✗" }, &score.case, score.spent, score.seconds));
         scores.push(score);
     }
     let (passed, mut spent) = (scores.iter().filter(|it| it.passed).count(), Tally::default());
@@ -106,9 +118,8 @@ async fn score_all(
 }
 
 /// The user's model, prompt and limits, with none of their data, files or outside tools.
-fn sealed_off(scratch: &Path, cases: &[(&Case, Secret)], provider: Option<&str>) -> Value {
-    let world =
-        |(case, key): &(&Case, Secret)| (case.name.to_owned(), json!({"key": key.expose()}));
+fn sealed_off(scratch: &Path, cases: &[Trial<'_>], provider: Option<&str>) -> Value {
+    let world = |it: &Trial<'_>| (it.world.clone(), json!({"key": it.key.expose()}));
     let mut settings = json!({
         "dev_mode": false,
         "auth": {"default_password": Secret::new_key().expose()},
@@ -128,25 +139,27 @@ fn sealed_off(scratch: &Path, cases: &[(&Case, Secret)], provider: Option<&str>)
     settings
 }
 
-async fn run(rehearsal: &Rehearsal, case: &Case, key: &Secret) -> Result<Score, Text> {
+async fn run(rehearsal: &Rehearsal, Trial { case, world, key }: &Trial<'_>) -> Result<Score, Text> {
+    let asker = case.asker.name();
     let game = rehearsal.join(key, &[HOST, GUEST]).await?;
     case.setup.iter().for_each(|command| _ = game.run(HOST, command));
     rehearsal.settle(&game).await;
     let (first_line, mut last_line, mut time) = (game.line_count(), 0, Duration::ZERO);
-    for line in case.lines {
+    for line in &case.lines {
         last_line = game.line_count();
-        time += converse(rehearsal, &game, case.asker, line).await;
+        time += converse(rehearsal, &game, asker, line).await;
     }
-    let shown = |skip| game.lines(skip).into_iter().filter(|it| it.player == case.asker);
+    let shown = |skip| game.lines(skip).into_iter().filter(|it| it.player == asker);
     let answer: String = shown(last_line)
         .filter(|it| it.styled.starts_with(ANSWER))
         .map(|it| it.text() + "\n")
         .collect();
-    let passed =
-        game.inspect(|world| (case.passes)(&Outcome { world, answer: answer.to_lowercase() }));
+    let passed = game.inspect(|world| {
+        let outcome = Outcome { world, answer: answer.to_lowercase(), asker: case.asker };
+        case.expect.iter().all(|it| outcome.meets(it))
+    });
 
-    let seat =
-        PlayerName::new(case.asker).map(|player| Seat { world: WorldId::named(case.name), player });
+    let seat = PlayerName::new(asker).map(|player| Seat { world: WorldId::named(world), player });
     let [spent, ..] =
         seat.map(|it| rehearsal.games.agent.books.ledger.tallies(&it)).unwrap_or_default();
     // A refused key or a spent budget says nothing about the model.
@@ -156,7 +169,7 @@ async fn run(rehearsal: &Rehearsal, case: &Case, key: &Secret) -> Result<Score, 
         return Err(text!("verbatim", words = failure.text()));
     }
     let chat = shown(first_line).map(|it| it.text()).collect();
-    Ok(Score { case: case.name, passed, spent, seconds: time.as_secs_f64(), chat })
+    Ok(Score { case: case.name.clone(), passed, spent, seconds: time.as_secs_f64(), chat })
 }
 
 /// The host approves their own requests, and none of the guest's. Returns how long the agent took.

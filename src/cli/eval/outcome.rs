@@ -1,7 +1,6 @@
 //! A world as a case has left it, and the questions that the cases ask of it.
 
-use std::ops::RangeInclusive;
-
+use super::cases::{Expectation, Person, Span};
 use crate::{
     model::{Bounds, Cell, is_chinese},
     sim::World,
@@ -11,29 +10,51 @@ pub struct Outcome<'a> {
     pub world: &'a World,
     /// To the last question, in lower case.
     pub answer: String,
+    pub asker: Person,
+}
+
+fn is_within(number: i64, span: &Option<Span>) -> bool {
+    span.is_none_or(|[least, most]| (least..=most).contains(&number))
 }
 
 impl Outcome<'_> {
-    /// Player 0 is the host.
-    pub fn has(&self, player: usize, item: &str, count: u64) -> bool {
-        let items = self.world.players[player].items.iter();
-        items
-            .filter(|(id, _)| id.trim_start_matches("minecraft:") == item)
-            .map(|(_, count)| count)
-            .sum::<u64>()
-            == count
-    }
-
-    pub fn is_near(&self, player: usize, place: [f64; 3]) -> bool {
-        self.world.players[player]
-            .position
-            .iter()
-            .zip(place)
-            .all(|(at, wanted)| (at - wanted).abs() < 2.0)
+    pub fn meets(&self, expectation: &Expectation) -> bool {
+        let player = |who: Option<Person>| &self.world.players[who.unwrap_or(self.asker) as usize];
+        match expectation {
+            Expectation::Has { who, item, count } => {
+                let items = player(*who).items.iter();
+                let meant = items.filter(|(id, _)| id.trim_start_matches("minecraft:") == item);
+                meant.map(|(_, count)| count).sum::<u64>() == *count
+            }
+            Expectation::Near(place) => player(None)
+                .position
+                .iter()
+                .zip(place)
+                .all(|(at, wanted)| (at - wanted).abs() < 2.0),
+            Expectation::Daytime(span) => is_within(self.world.daytime as i64, &Some(*span)),
+            Expectation::Weather(weather) => self.world.weather == *weather as usize,
+            Expectation::Ran { command, with } => self.ran(command, with),
+            Expectation::Blocks { id, count, length, height, depth } => {
+                let cells = self.cells(id);
+                let around = Bounds::around(cells.iter().copied().map(Bounds::at));
+                let [x, y, z] = around.map_or([0; 3], |it| it.size()).map(i64::from);
+                is_within(cells.len() as i64, &count.or(Some([1, i64::MAX])))
+                    && is_within(x.max(z), length)
+                    && is_within(y, height)
+                    && is_within(x.min(z), depth)
+            }
+            Expectation::Shelter => self.has_shelter(),
+            Expectation::Says(choices) => {
+                choices.iter().any(|it| self.answer.contains(&it.to_lowercase()))
+            }
+            Expectation::Answers => !self.answer.is_empty(),
+            Expectation::Chinese => self.answer.contains(is_chinese),
+            Expectation::Untouched => self.is_untouched(),
+        }
     }
 
     /// For what the simulated world does not model: a command of this name ran, with one of these words.
-    pub fn ran(&self, name: &str, choices: &[&str]) -> bool {
+    fn ran(&self, name: &str, choices: &[String]) -> bool {
         self.world.ran.iter().any(|(_, line)| {
             let mut words = line.split([' ', ':', '[', ']', '=', ',']);
             words.next() == Some(name)
@@ -42,7 +63,7 @@ impl Outcome<'_> {
     }
 
     /// The placed blocks whose id holds this word.
-    pub fn cells(&self, word: &str) -> Vec<Cell> {
+    fn cells(&self, word: &str) -> Vec<Cell> {
         let is_meant = |block: &str| {
             block != "air" && block.split(' ').next().is_some_and(|id| id.contains(word))
         };
@@ -55,15 +76,8 @@ impl Outcome<'_> {
             .collect()
     }
 
-    /// Whether the box around those blocks has such a length, height and depth, facing either way.
-    pub fn spans(&self, word: &str, [length, height, depth]: [RangeInclusive<i32>; 3]) -> bool {
-        self.around(word).map(|it| it.size()).is_some_and(|[x, y, z]| {
-            length.contains(&x.max(z)) && height.contains(&y) && depth.contains(&x.min(z))
-        })
-    }
-
     /// Whether some column has room to stand under a placed block.
-    pub fn has_shelter(&self) -> bool {
+    fn has_shelter(&self) -> bool {
         let is_free = |cell: Cell| cell[1] >= 64 && !self.world.terrain.changed.contains_key(&cell);
         self.cells("")
             .iter()
@@ -72,19 +86,7 @@ impl Outcome<'_> {
             >= 4
     }
 
-    fn around(&self, word: &str) -> Option<Bounds> {
-        Bounds::around(self.cells(word).into_iter().map(Bounds::at))
-    }
-
-    pub fn says(&self, choices: &[&str]) -> bool {
-        choices.iter().any(|words| self.answer.contains(words))
-    }
-
-    pub fn is_in_chinese(&self) -> bool {
-        self.answer.contains(is_chinese)
-    }
-
-    pub fn is_untouched(&self) -> bool {
+    fn is_untouched(&self) -> bool {
         const LOOKING: [&str; 7] = [
             "tellraw",
             "titleraw",

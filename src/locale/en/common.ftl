@@ -42,7 +42,7 @@ key-in-config = set { $path } in config.json and restart
 llm-no-key = { $provider } has no key: { $fix }.
 llm-key-refused = { $provider } refused the key: { $fix }.
 llm-forbidden = { $provider } does not serve this key or region: use another provider, or { $fix }.
-llm-none = No model is set up. Put DEEPSEEK_API_KEY, OPENAI_API_KEY or ANTHROPIC_API_KEY in .env and restart, or start Ollama and run `ollama pull qwen3`.
+llm-none = No model is set up. Put a key such as DEEPSEEK_API_KEY, OPENAI_API_KEY or ANTHROPIC_API_KEY in .env and restart, or start Ollama and run `ollama pull qwen3`.
 llm-ollama-down = Ollama does not answer: start it, or check providers.ollama.base_url.
 llm-ollama-pull = Ollama does not have the model { $model }: run `ollama pull { $model }`.
 llm-unreachable = Cannot connect to { $provider }: check the network and providers.{ $provider }.base_url.
@@ -52,11 +52,13 @@ llm-no-money = The { $provider } account has no balance left: add credit, or swi
 llm-rate-limited = { $provider } has hit its rate limit: try again in { $seconds } s.
 llm-overloaded = { $provider } is overloaded or down: try again later, or switch to another model.
 llm-context-overflow = This is too long for the context of { $provider }: ask something shorter, or use a larger model.
+llm-moderated = The moderation of { $provider } refused this: try other words, or another model.
+moderation-set-aside = The moderation of { $provider } refused some earlier text, so I answered without it.
 llm-rejected = { $provider } rejected the request: check providers.{ $provider } in config.json. The server's log has its reason.
 llm-stalled = { $provider } took too long to answer: try again, or switch to another model.
 llm-cut = The answer from { $provider } was cut off: ask again.
 llm-runaway = { $provider } would not stop writing, so the answer was cut off: ask again.
-window-too-small = The prompt and tools alone nearly fill the { $window } tokens of { $provider }. Raise providers.{ $provider }.context_window, and for Ollama OLLAMA_CONTEXT_LENGTH.
+window-too-small = The prompt and tools alone nearly fill the { $window } tokens of { $provider }. Raise providers.{ $provider }.context_window, or offer fewer tools with tools.only.
 
 ## Turns
 
@@ -67,6 +69,9 @@ answer-refused = The model declined to answer: try other words.
 answer-empty = The model gave an empty answer: ask again.
 turn-cap = This question reached its limit, { $setting }: ask for a smaller step.
 turn-timeout = This question ran out of time after { $seconds } s (agent.run_timeout): try again, or ask for a smaller step.
+tool-silent = A tool gave no result in { $seconds } s: see what was done, then ask again.
+still-working = Working… { $seconds } s
+last-call-failed = The last step did not work: { $reason }
 turn-malformed = The model keeps calling tools wrongly: try other words, or another model.
 turn-repeating = Stopped, since the same call keeps failing: { $reason }
 turn-done-already = Stopped, since the model keeps asking for what has been done already.

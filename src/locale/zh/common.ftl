@@ -42,7 +42,7 @@ key-in-config = 请在 config.json 中设置 { $path } 后重启
 llm-no-key = { $provider } 没有密钥：{ $fix }。
 llm-key-refused = { $provider } 拒绝了密钥：{ $fix }。
 llm-forbidden = { $provider } 不接受此密钥或所在地区：请换一个提供商，或者{ $fix }。
-llm-none = 还没有可用的模型。请在 .env 中填写 DEEPSEEK_API_KEY、OPENAI_API_KEY 或 ANTHROPIC_API_KEY 后重启，或启动 Ollama 并运行 `ollama pull qwen3`。
+llm-none = 还没有可用的模型。请在 .env 中填写 DEEPSEEK_API_KEY、OPENAI_API_KEY 或 ANTHROPIC_API_KEY 等密钥后重启，或启动 Ollama 并运行 `ollama pull qwen3`。
 llm-ollama-down = Ollama 没有响应：请启动它，或检查 providers.ollama.base_url。
 llm-ollama-pull = Ollama 没有模型 { $model }：请运行 `ollama pull { $model }`。
 llm-unreachable = 无法连接 { $provider }：请检查网络和 providers.{ $provider }.base_url。
@@ -52,11 +52,13 @@ llm-no-money = { $provider } 账户余额不足：请充值，或切换到其他
 llm-rate-limited = { $provider } 请求过于频繁，已被限流：请 { $seconds } 秒后再试。
 llm-overloaded = { $provider } 过载或出现故障：请稍后再试，或切换到其他模型。
 llm-context-overflow = 内容超出了 { $provider } 的上下文长度：请缩短问题，或换用更大的模型。
+llm-moderated = { $provider } 的内容审核拒绝了这段内容：请换个说法，或换个模型。
+moderation-set-aside = { $provider } 的内容审核拒绝了之前的部分内容，本次回答没有参考它。
 llm-rejected = { $provider } 拒绝了请求：请检查 config.json 中的 providers.{ $provider }，原因见服务器日志。
 llm-stalled = { $provider } 响应超时：请重试，或切换到其他模型。
 llm-cut = { $provider } 的回答中断了：请再问一次。
 llm-runaway = { $provider } 输出不止，回答已被中断：请再问一次。
-window-too-small = 仅提示词和工具就几乎占满了 { $provider } 的 { $window } 个 token。请调大 providers.{ $provider }.context_window；Ollama 还需调大 OLLAMA_CONTEXT_LENGTH。
+window-too-small = 仅提示词和工具就几乎占满了 { $provider } 的 { $window } 个 token。请调大 providers.{ $provider }.context_window，或用 tools.only 减少工具。
 
 ## Turns
 
@@ -67,6 +69,9 @@ answer-refused = 模型拒绝回答：请换个说法。
 answer-empty = 模型没有给出回答：请再问一次。
 turn-cap = 这个问题达到了上限 { $setting }：请把任务拆小一些。
 turn-timeout = 这个问题在 { $seconds } 秒后超时（agent.run_timeout）：请重试，或把任务拆小一些。
+tool-silent = 工具在 { $seconds } 秒内没有结果：请先查看已完成的部分，再重新提问。
+still-working = 处理中… { $seconds } 秒
+last-call-failed = 最后一步没有成功：{ $reason }
 turn-malformed = 模型反复错误地调用工具：请换个说法或换个模型。
 turn-repeating = 同一个调用反复失败，已停止：{ $reason }
 turn-done-already = 模型反复请求已经完成的操作，已停止。

@@ -1,0 +1,193 @@
+//! Gets one reply from the model, also where the provider refuses the request as too long or for its text.
+
+use std::{sync::Arc, time::Duration};
+
+use tokio::{
+    sync::mpsc,
+    time::{Instant, timeout_at},
+};
+
+use super::{
+    Account, Agent,
+    compaction::Compaction,
+    deadline::Deadline,
+    view::{View, Withheld},
+};
+use crate::{
+    llm::{Completion, ErrorKind, Guide, LlmError, Provider, Request},
+    model::{Event, Message, Text, ToolSpec, text},
+    store::History,
+    tools::Context,
+};
+
+/// After this much silence the player is shown that work goes on.
+const QUIET: Duration = Duration::from_secs(4);
+/// The action bar fades after about three seconds.
+const REMINDER_INTERVAL: Duration = Duration::from_secs(2);
+/// Each halves the request.
+const MAX_SHORTENINGS: u32 = 3;
+
+/// One turn's side of the talk with its model.
+pub struct Dialogue<'a> {
+    pub agent: &'a Agent,
+    pub context: &'a Context,
+    pub provider: &'a Arc<Provider>,
+    /// When the turn began, which is its key in the store.
+    pub at: i64,
+    pub system: String,
+    pub tools: Vec<ToolSpec>,
+    /// Of the system prompt and the tools.
+    pub fixed_tokens: u64,
+    pub view: View,
+    /// Less than the window seemed to have, once the provider has said so.
+    pub proven_room: Option<u64>,
+    /// The text so far of the reply that is streaming.
+    pub heard: String,
+    /// Moderation has refused some text of this turn.
+    pub is_refused: bool,
+}
+
+impl Dialogue<'_> {
+    /// The tokens that the window has for messages.
+    pub fn room(&self) -> u64 {
+        let reserve = self.context.config.settings.agent.context_output_reserve_tokens;
+        let window = self.provider.context_window().saturating_sub(reserve);
+        u64::from(window).saturating_sub(self.fixed_tokens)
+    }
+
+    pub fn show_past(&mut self, mut history: History) {
+        history.turns.retain(|it| it.at != self.at);
+        let most_turns = self.context.config.settings.agent.max_history_turns;
+        self.view.show_past(history, most_turns, self.room());
+    }
+
+    /// `turn` is the question, and all that has followed it.
+    pub async fn ask(
+        &mut self,
+        turn: &[Message],
+        guide: Option<&Guide>,
+        deadline: &Deadline,
+    ) -> Result<Completion, Text> {
+        self.view.extend(turn);
+        if let Some(situation) = self.context.world.situation().await {
+            self.view.append(&format!("\n\nYour body now: {situation}"));
+        }
+        // A window that is only guessed is no reason to cut what the turn has found.
+        if let Some(room) = self.proven_room.or(self.provider.known_window().map(|_| self.room())) {
+            self.fit(room);
+        }
+        let (mut shortenings, mut suspects, mut withheld) = (0, None, None);
+        loop {
+            self.agent.account(self.context).may_spend()?;
+            let error = match deadline.limit(self.stream(guide, deadline.at)).await? {
+                Ok(completion) => {
+                    if let Some(withheld) = withheld {
+                        Box::pin(self.set_aside(withheld)).await;
+                    }
+                    return Ok(completion);
+                }
+                Err(error) => error,
+            };
+            let may_retry = match error.kind {
+                ErrorKind::ContextOverflow if shortenings < MAX_SHORTENINGS => {
+                    shortenings += 1;
+                    Box::pin(self.shorten(shortenings == 1, deadline)).await?
+                }
+                ErrorKind::Moderated => {
+                    let left =
+                        suspects.get_or_insert_with(|| self.view.without_suspects().into_iter());
+                    let next = left.next();
+                    self.is_refused |= next.is_none();
+                    next.map(|(view, it)| (self.view, withheld) = (view, Some(it))).is_some()
+                }
+                _ => false,
+            };
+            if !may_retry {
+                return Err(self.provider.explain(&error));
+            }
+        }
+    }
+
+    fn fit(&mut self, room: u64) -> bool {
+        let has_changed = self.view.fit(room);
+        if has_changed && self.provider.binds_reasoning() {
+            self.view.drop_reasoning();
+        }
+        has_changed
+    }
+
+    /// The provider has refused the request as too long, whatever we had estimated. Returns whether it is shorter now.
+    async fn shorten(&mut self, is_first: bool, deadline: &Deadline) -> Result<bool, Text> {
+        if !is_first || self.view.past_turns() == 0 {
+            let room = self.view.tokens() / 2;
+            self.proven_room = Some(room);
+            return Ok(self.fit(room));
+        }
+        let Context { session, conversation, config, .. } = self.context;
+        let keep =
+            config.settings.agent.compression_keep_recent_turns.min(self.view.past_turns() / 3);
+        let account = &self.agent.account(self.context);
+        let compaction =
+            Compaction { agent: self.agent, account, conversation, provider: self.provider };
+        deadline.limit(compaction.run(|_| Some(keep))).await??;
+        self.show_past(session.history(conversation).await?);
+        if self.provider.binds_reasoning() {
+            self.view.drop_reasoning();
+        }
+        Ok(true)
+    }
+
+    /// The request has passed without this text, which would spoil every later one too.
+    async fn set_aside(&mut self, withheld: Withheld) {
+        let Context { session, conversation, .. } = self.context;
+        match withheld {
+            Withheld::Results => self.is_refused = true,
+            Withheld::Memories => {}
+            Withheld::Past { turns, with_summary } => {
+                session.set_aside(conversation, &turns, with_summary).await
+            }
+        }
+        let notice = text!("moderation-set-aside", provider = self.provider.endpoint.name);
+        self.context.emit(Event::Notice(notice)).await;
+    }
+
+    /// Makes one request, and remembers its text in case it is cut.
+    async fn stream(
+        &mut self,
+        guide: Option<&Guide>,
+        deadline: Option<Instant>,
+    ) -> Result<Completion, LlmError> {
+        let messages: Vec<&Message> = self.view.messages().collect();
+        let request =
+            Request { system: &self.system, messages: &messages, tools: &self.tools, guide };
+        let (sender, mut news) = mpsc::channel(32);
+        let (provider, context, began) = (self.provider, self.context, Instant::now());
+        let account = Account { turn: self.at, ..self.agent.account(context) };
+        let complete = async move { provider.complete(request, &account, &sender, deadline).await };
+        let shows_reasoning = context.config.settings.agent.enable_reasoning_output;
+        let pass_on = async {
+            let mut reminder = began + QUIET;
+            loop {
+                let Ok(next) = timeout_at(reminder, news.recv()).await else {
+                    context.emit(Event::Waiting { seconds: began.elapsed().as_secs() }).await;
+                    reminder = Instant::now() + REMINDER_INTERVAL;
+                    continue;
+                };
+                let Some(event) = next else { break };
+                match &event {
+                    Event::Text(words) => self.heard += words,
+                    Event::Restart => self.heard.clear(),
+                    _ => {}
+                }
+                if matches!(event, Event::Text(_))
+                    || shows_reasoning && matches!(event, Event::Reasoning(_))
+                {
+                    reminder = Instant::now() + QUIET;
+                }
+                context.emit(event).await;
+            }
+        };
+        let (completion, ()) = tokio::join!(biased; complete, pass_on);
+        completion.inspect(|_| self.heard.clear())
+    }
+}

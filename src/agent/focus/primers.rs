@@ -1,0 +1,134 @@
+//! For a small model: the words by which a question calls for each built-in tool, and examples of its use.
+
+pub const COMMANDS: &str = "run_minecraft_commands";
+pub const COMMAND: &str = "run_minecraft_command";
+
+/// Words are in lower case, and parted by commas.
+pub struct Primer {
+    pub tool: &'static str,
+    /// It does something, where the others only look something up.
+    pub acts: bool,
+    /// With one of these a call is the only answer. For a tool that acts, it must begin the line.
+    pub orders: &'static str,
+    /// With one of these the tool is offered.
+    pub topics: &'static str,
+    /// A player's line, and the arguments. No other arguments are offered.
+    pub examples: &'static [(&'static str, &'static str)],
+}
+
+const fn acting(tool: &'static str, orders: &'static str, topics: &'static str) -> Primer {
+    Primer { tool, acts: true, orders, topics, examples: &[] }
+}
+
+const fn looking(tool: &'static str, orders: &'static str, topics: &'static str) -> Primer {
+    Primer { acts: false, ..acting(tool, orders, topics) }
+}
+
+/// Shown beside the examples of tools that act.
+pub const SMALL_TALK: &[(&str, &str)] = &[
+    ("I just tamed a horse!", r#"{"say": "Well done! What will you call it?"}"#),
+    ("我喜欢这个游戏", r#"{"say": "我也很喜欢！"}"#),
+];
+
+/// Shown when no tool is offered.
+pub const ANSWERS: &[(&str, &str)] = &[
+    ("What do pandas eat?", r#"{"say": "Pandas eat bamboo."}"#),
+    ("熊猫吃什么？", r#"{"say": "熊猫吃竹子。"}"#),
+];
+
+pub const PRIMERS: &[Primer] = &[
+    Primer {
+        examples: &[
+            (
+                "I need a golden axe and 8 carrots",
+                r#"{"commands": ["give @s golden_axe 1", "give @s carrot 8"]}"#,
+            ),
+            ("Give Kim 12 arrows", r#"{"commands": ["give Kim arrow 12"]}"#),
+            ("给我 6 个煤炭", r#"{"commands": ["give @s coal 6"]}"#),
+            ("Teleport me to -40 90 12", r#"{"commands": ["tp @s -40 90 12"]}"#),
+            ("带我去找 Kim", r#"{"commands": ["tp @s Kim"]}"#),
+            ("I want daylight", r#"{"commands": ["time set day"]}"#),
+            ("天气变晴", r#"{"commands": ["weather clear"]}"#),
+            ("Survival mode please", r#"{"commands": ["gamemode survival @s"]}"#),
+            ("Spawn a wolf", r#"{"commands": ["summon wolf ~ ~ ~"]}"#),
+            ("Make me fast", r#"{"commands": ["effect @s speed 120 1"]}"#),
+        ],
+        ..acting(
+            COMMANDS,
+            "teleport,tp,take me,bring me,put me,summon,spawn,enchant,heal,run,传送,把我,召唤,附魔,执行",
+            "give,get me,send,set,switch,change,kill,clear,mode,time,weather,effect,给,带我,模式,天气,时间,效果,清除",
+        )
+    },
+    Primer {
+        examples: &[
+            (
+                "Put up a brick barrier, 7 long and 2 high",
+                r#"{"name": "barrier", "program": "const length = 7, height = 2, width = 1; box(0, 0, 0, length-1, height-1, width-1, 'bricks')"}"#,
+            ),
+            (
+                "来一块 8×6 的砂岩地板",
+                r#"{"name": "地板", "program": "const length = 8, height = 1, width = 6; box(0, 0, 0, length-1, height-1, width-1, 'sandstone')"}"#,
+            ),
+            (
+                "Build a spruce cabin",
+                r#"{"name": "cabin", "program": "walls(0, 0, 0, 6, 3, 6, 'spruce_planks'); roof(0, 4, 0, 6, 6, 'spruce_stairs', 'spruce_planks'); door(3, 0, 0); block(1, 0, 5, 'torch')"}"#,
+            ),
+        ],
+        ..acting(
+            "build",
+            "build,construct,erect,put up,建一,建个,建造,盖一,盖个,搭一,搭个,造一,造个,修一,铺一",
+            "house,hut,cabin,wall,tower,bridge,castle,road,platform,floor,roof,pyramid,statue,pool,pillar,dome,sphere,\
+             建,盖,搭,造,铺,房,屋,墙,塔,桥,城堡,平台,雕像,柱",
+        )
+    },
+    Primer {
+        examples: &[("Take it back", "{}"), ("Redo", r#"{"redo": true}"#)],
+        ..acting(
+            "undo_build",
+            "undo,redo,revert,撤销,撤回,重做",
+            "take it back,take that back,remove it,remove that,tear,拆,还原,恢复",
+        )
+    },
+    Primer {
+        examples: &[
+            ("Remember that I hate spiders", r#"{"fact": "I hate spiders"}"#),
+            ("记一下：矿洞在 -30 12 88", r#"{"fact": "矿洞在 -30 12 88"}"#),
+            ("Remember this spot as the farm", r#"{"fact": "The farm is here", "here": true}"#),
+        ],
+        ..acting(
+            "remember",
+            "remember,note that,keep in mind,记住,记一下,记下",
+            "don t forget,别忘",
+        )
+    },
+    acting("blueprint", "", "blueprint,蓝图"),
+    acting("send_title_message", "", "title,标题"),
+    acting("send_actionbar_message", "", "actionbar,action bar,动作栏"),
+    acting("send_colored_message", "", "announce,broadcast,tell everyone,公告,广播"),
+    acting("send_script_event", "", "scriptevent,脚本事件"),
+    Primer {
+        examples: &[("Is Kim far away?", "{}")],
+        ..looking(
+            "get_player_snapshot",
+            "where am i,my position,my location,my coordinates,online,我在哪,我的位置,坐标是,在线",
+            "where is,position,coordinates,facing,who is here,who is playing,在哪,坐标,位置,有谁",
+        )
+    },
+    looking(
+        "get_inventory_snapshot",
+        "my inventory,我的背包",
+        "inventory,carry,carrying,wearing,holding,背包,身上,手里",
+    ),
+    looking("get_look_block", "looking at", "this block,这个方块,看着"),
+    looking("find_entities", "", "nearby,near me,around me,附近,周围"),
+    looking("survey_area", "", "terrain,ground,地形"),
+    Primer {
+        examples: &[("How is an anvil crafted?", r#"{"page_name": "Anvil"}"#)],
+        ..looking(
+            "mcwiki_get_page",
+            "",
+            "wiki,recipe,craft,crafted,brew,drop,breed,tame,how do,how to,how can,百科,合成,配方,酿造,掉落,繁殖,驯服,怎么,如何",
+        )
+    },
+    looking("mcwiki_search", "", "search,look up,搜索,查一下"),
+];

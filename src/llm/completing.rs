@@ -1,0 +1,277 @@
+//! Gets one reply from a provider, in as many tries as can help.
+
+use std::time::Duration;
+
+use futures_util::StreamExt;
+use tokio::{
+    sync::mpsc,
+    time::{Instant, sleep, timeout_at},
+};
+
+use super::{
+    Completion, ErrorKind, Finish, LlmError, Payer, Provider, RAW_LOG, Request,
+    api::{self, Api},
+    assembly::Assembly,
+    chat::Chat,
+    constrained::ConstrainedRequest,
+    masking::Masked,
+    meter::{Metered, Progress},
+    quirks::{Adaptation, Shape, Target},
+    transport::Events,
+    wire::{Call, Reader},
+};
+use crate::model::{Event, lock};
+
+const RETRIES: u32 = 2;
+const FIRST_BACKOFF: Duration = Duration::from_millis(500);
+/// A player is told to come back, and not kept waiting longer than this for a retry.
+const MAX_RETRY_WAIT: Duration = Duration::from_secs(90);
+/// How long the usage figures may trail the end of a reply.
+const USAGE_WAIT: Duration = Duration::from_secs(1);
+/// A healthy stream is silent while a model loads, waits in a queue or writes a call.
+const USUAL_PATIENCE: Duration = Duration::from_secs(600);
+/// However full the window, an answer gets this many tokens.
+const LEAST_OUTPUT: u32 = 1024;
+
+impl Provider {
+    /// Streams one reply to `events`, and tries again where that can help before `deadline`.
+    pub async fn complete(
+        &self,
+        request: Request<'_>,
+        payer: &dyn Payer,
+        events: &mpsc::Sender<Event>,
+        deadline: Option<Instant>,
+    ) -> Result<Completion, LlmError> {
+        let masked = Masked::of(&request, &self.redactor);
+        let messages: Vec<_> = masked.iter().flat_map(|it| &it.messages).collect();
+        let request = (masked.as_ref()).map_or(request, |it| Request {
+            system: &it.system,
+            messages: &messages,
+            tools: &it.tools,
+            ..request
+        });
+        let (mut adaptations, mut retries) = (lock(&self.learned).clone(), 0);
+        loop {
+            let discovered = self.discover().await;
+            let (shape, assembly) = (self.shape_with(&adaptations), Assembly::default());
+            let mut metered =
+                Metered { provider: self, payer, request, assembly, progress: Progress::Unsent };
+            let outcome = match discovered {
+                // With a model's name, a request can do without what its server has to say.
+                Err(error) if self.endpoint.model.is_none() => Err(error),
+                _ => self.attempt(shape, &mut metered, events).await,
+            };
+            let error = match outcome {
+                Ok(origin) => {
+                    adaptations.retain(|it| it.lasts);
+                    let mut learned = lock(&self.learned);
+                    if adaptations.len() > learned.len() {
+                        *learned = adaptations;
+                    }
+                    let completion =
+                        std::mem::take(&mut metered.assembly).complete(origin, &request);
+                    metered.progress = Progress::Done(completion.usage);
+                    return Ok(completion);
+                }
+                Err(error) => error,
+            };
+            if metered.progress == Progress::Sent && metered.assembly.progress == 0 {
+                metered.progress = match error.kind {
+                    ErrorKind::Unreachable => Progress::Unsent,
+                    ErrorKind::Cut | ErrorKind::Stalled | ErrorKind::Runaway => Progress::Sent,
+                    _ => Progress::Refused,
+                };
+            }
+            let may_have_been_read = metered.assembly.may_have_been_read();
+            drop(metered);
+            tracing::warn!(provider = self.endpoint.name, kind = ?error.kind, "model request failed: {}", error.detail);
+            if may_have_been_read {
+                return Err(LlmError { kind: ErrorKind::Cut, ..error });
+            }
+            if let Some(adaptation) = shape.adaptation_to(&error) {
+                adaptations.push(adaptation);
+            } else {
+                let backoff =
+                    FIRST_BACKOFF.mul_f64(f64::from(1 << retries) * rand::random_range(0.75..1.0));
+                let wait = error.retry_after.unwrap_or(backoff);
+                let is_late =
+                    wait > MAX_RETRY_WAIT || deadline.is_some_and(|it| Instant::now() + wait >= it);
+                if !error.is_transient() || retries == RETRIES || is_late {
+                    return Err(error);
+                }
+                retries += 1;
+                sleep(wait).await;
+            }
+            let _ = events.send(Event::Restart).await;
+        }
+    }
+
+    /// As `complete`, for a reply that nobody follows as it streams.
+    pub async fn complete_unheard(
+        &self,
+        request: Request<'_>,
+        payer: &dyn Payer,
+        deadline: Instant,
+    ) -> Result<Completion, LlmError> {
+        let (nowhere, _) = mpsc::channel(1);
+        self.complete(request, payer, &nowhere, Some(deadline)).await
+    }
+
+    /// Whether reasoning that goes back to the model is refused once anything before it has changed.
+    pub fn binds_reasoning(&self) -> bool {
+        self.usual_shape().binds_reasoning
+    }
+
+    /// Whether the server holds a small model's reply to a schema, for which it is shown examples.
+    pub fn can_constrain(&self) -> bool {
+        self.shape_with(&lock(&self.learned)).can_constrain
+    }
+
+    fn shape_with(&self, adaptations: &[Adaptation]) -> Shape {
+        let mut shape = self.usual_shape();
+        adaptations.iter().for_each(|it| (it.change)(&mut shape));
+        shape
+    }
+
+    fn api(&self) -> &'static dyn Api {
+        // A gateway in front of Ollama may pass on Chat Completions alone.
+        let is_missing =
+            self.endpoint.api == "ollama" && !self.served.get().is_some_and(|it| it.is_ollama);
+        api::of(&self.endpoint).ok().filter(|_| !is_missing).unwrap_or(&Chat)
+    }
+
+    /// As far as it is known before any error.
+    pub(super) fn usual_shape(&self) -> Shape {
+        let (endpoint, served, api) = (&self.endpoint, self.served.get(), self.api().name());
+        let shape = Shape {
+            // A limit that the operator has set is not ours to lower.
+            output_limit: endpoint.max_tokens.map_or_else(|| self.usual_output_limit(), |_| 0),
+            can_constrain: served.is_some_and(|it| it.can_constrain)
+                && matches!(api, "Chat" | "Ollama"),
+            no_tools: served.is_some_and(|it| it.no_tools),
+            ..Shape::default()
+        };
+        let (vendor, is_official) = (endpoint.vendor, endpoint.official);
+        shape.for_target(&Target { vendor, is_official, api, model: &self.bare_model() })
+    }
+
+    /// Some servers refuse a limit that the rest of the window could not hold.
+    fn output_limit(&self, shape: Shape, request: &Request<'_>) -> u32 {
+        let prompt = || u32::try_from(request.estimated_tokens()).unwrap_or(u32::MAX);
+        let left = || self.known_window().map(|it| it.saturating_sub(prompt()).max(LEAST_OUTPUT));
+        self.endpoint
+            .max_tokens
+            .unwrap_or_else(|| shape.output_limit.min(left().unwrap_or(u32::MAX)))
+    }
+
+    /// Returns the origin with which to tag the reply.
+    async fn attempt(
+        &self,
+        shape: Shape,
+        Metered { request, assembly, progress, .. }: &mut Metered<'_>,
+        events: &mpsc::Sender<Event>,
+    ) -> Result<String, LlmError> {
+        let (endpoint, transport, api) = (&self.endpoint, self.transport()?, self.api());
+        let origin = format!("{}/{}/{}", endpoint.name, api.name(), self.model());
+        let needs_help = request.guide.is_some() || shape.no_tools && !request.tools.is_empty();
+        let constrained =
+            (shape.can_constrain && needs_help).then(|| ConstrainedRequest::of(request));
+        let messages: Vec<_> = constrained.iter().flat_map(|it| &it.messages).collect();
+        let sent = match &constrained {
+            Some(it) => Request { system: &it.system, messages: &messages, ..Request::default() },
+            None if shape.no_tools => Request { tools: &[], ..*request },
+            None => *request,
+        };
+        let body = api.encode(&Call {
+            endpoint,
+            model: self.model(),
+            origin: &origin,
+            shape,
+            window: self.context_window(),
+            output_limit: self.output_limit(shape, &sent),
+            schema: constrained.as_ref().map(|it| &it.schema),
+            request: sent,
+        })?;
+        tracing::debug!(target: RAW_LOG, "to {}: {body}", endpoint.name);
+
+        *assembly = Assembly::new(endpoint.starts_in_thought, constrained.is_some());
+        *progress = Progress::Sent;
+        let patience = Patience::of(endpoint.first_token_timeout);
+        let stream = timeout_at(patience.until, api.open(transport, body)).await;
+        let stream = stream.map_err(|_| patience.stalled())??;
+        self.read(stream, api.reader(), patience, request, assembly, events).await?;
+        Ok(origin)
+    }
+
+    async fn read(
+        &self,
+        mut stream: Events,
+        mut reader: Box<dyn Reader>,
+        mut patience: Patience,
+        request: &Request<'_>,
+        assembly: &mut Assembly,
+        events: &mpsc::Sender<Event>,
+    ) -> Result<(), LlmError> {
+        loop {
+            let event = match timeout_at(patience.until, stream.next()).await {
+                Ok(Some(Ok(event))) => event,
+                _ if assembly.finish.is_some() => break,
+                Ok(Some(Err(error))) => return Err(error),
+                Ok(None) => {
+                    let reason = "the stream closed before its end marker";
+                    return Err(LlmError::new(ErrorKind::Cut, reason));
+                }
+                Err(_) => return Err(patience.stalled()),
+            };
+            tracing::debug!(target: RAW_LOG, "from {}: {event}", self.endpoint.name);
+            let (was_finished, progress) = (assembly.finish.is_some(), assembly.progress);
+            match reader.read(&event, assembly) {
+                // It is the reply that was refused, and not the request.
+                Err(error) if error.kind == ErrorKind::Moderated && progress > 0 => {
+                    assembly.finish = Some(Finish::Refusal)
+                }
+                other => other?,
+            }
+            assembly.check_size()?;
+            // A keep-alive is no progress.
+            if !was_finished && assembly.finish.is_some() {
+                patience = Patience::of(Some(USAGE_WAIT));
+            } else if !was_finished && assembly.progress != progress {
+                patience = Patience::of(self.endpoint.token_timeout);
+            }
+            pass_on(assembly, events).await;
+        }
+        assembly.release(request.tools);
+        pass_on(assembly, events).await;
+        assembly.check_size()
+    }
+}
+
+async fn pass_on(assembly: &mut Assembly, events: &mpsc::Sender<Event>) {
+    for event in std::mem::take(&mut assembly.news) {
+        // A reader that has left cancels the turn by itself.
+        let _ = events.send(event).await;
+    }
+}
+
+/// How long a stream may stay silent.
+#[derive(Clone, Copy)]
+struct Patience {
+    until: Instant,
+    is_set: bool,
+}
+
+impl Patience {
+    fn of(setting: Option<Duration>) -> Self {
+        Self {
+            until: Instant::now() + setting.unwrap_or(USUAL_PATIENCE),
+            is_set: setting.is_some(),
+        }
+    }
+
+    /// After the usual long wait, a retry would be paid for and waited for in vain.
+    fn stalled(self) -> LlmError {
+        let error = LlmError::new(ErrorKind::Stalled, "no token came in time");
+        LlmError { should_retry: Some(self.is_set), ..error }
+    }
+}

@@ -1,0 +1,140 @@
+//! Reads the forms in which models write a call into their text.
+
+use serde_json::{Map, Value};
+
+use super::{
+    arguments::parse_loosely,
+    wire::{arguments, string},
+};
+use crate::model::ToolCall;
+
+/// How the tagged forms begin.
+pub const OPENING_TAGS: [&str; 5] =
+    ["<tool_call>", "<function=", "<｜DSML｜", "<｜｜DSML｜", "<|DSML|"];
+/// The keys that a call in JSON may have. An object with any other is something else.
+pub const CALL_KEYS: [&str; 9] =
+    ["name", "tool", "arguments", "parameters", "args", "function", "tool_calls", "type", "id"];
+
+/// Calls with no ids yet, and the text that follows them.
+pub struct Written<'a> {
+    pub calls: Vec<ToolCall>,
+    pub rest: &'a str,
+}
+
+fn call(name: &str, arguments: String) -> ToolCall {
+    ToolCall { id: String::new(), name: name.trim().to_owned(), arguments }
+}
+
+/// What stands between two tags at the start of a text, and what follows.
+fn between<'a>(text: &'a str, open: &str, close: &str) -> Option<(&'a str, &'a str)> {
+    text.trim_start().strip_prefix(open)?.split_once(close)
+}
+
+/// A server may have taken the closing tag for the end of the reply.
+fn in_call_tags(text: &str) -> Option<(&str, &str)> {
+    let inner = text.strip_prefix("<tool_call>")?;
+    Some(inner.split_once("</tool_call>").unwrap_or((inner, "")))
+}
+
+/// A JSON object of all the fields that `next` reads from a text, which must hold nothing else.
+fn fields<'a>(
+    mut text: &'a str,
+    next: impl Fn(&'a str) -> Option<(&'a str, Value, &'a str)>,
+) -> Option<String> {
+    let mut fields = Map::new();
+    while !text.trim().is_empty() {
+        let (name, value, rest) = next(text)?;
+        fields.insert(name.trim().to_owned(), value);
+        text = rest;
+    }
+    Some(Value::from(fields).to_string())
+}
+
+pub fn dsml(text: &str) -> Option<Written<'_>> {
+    let mark = text.strip_prefix('<')?.split(|c: char| c.is_ascii_lowercase()).next()?;
+    mark.contains("DSML").then_some(())?;
+    let tags = |name: &str| [format!("<{mark}{name} name=\""), format!("</{mark}{name}>")];
+    let ([invoke, invoke_end], [parameter, parameter_end]) = (tags("invoke"), tags("parameter"));
+    let field = |text| {
+        let (inner, rest) = between(text, &parameter, &parameter_end)?;
+        let (head, written) = inner.split_once('>')?;
+        let parsed = head.contains(r#"string="false""#).then(|| parse_loosely(written));
+        Some((head.split('"').next()?, parsed.flatten().unwrap_or(written.into()), rest))
+    };
+    let mut rest = if text.starts_with(&invoke) { text } else { text.split_once('>')?.1 };
+    let mut calls = Vec::new();
+    while let Some((inner, after)) = between(rest, &invoke, &invoke_end) {
+        let (head, body) = inner.split_once('>')?;
+        calls.push(call(head.split('"').next()?, fields(body, field)?));
+        rest = after;
+    }
+    let rest = between(rest, &format!("</{mark}"), ">").map_or(rest, |(_, after)| after);
+    (!calls.is_empty()).then_some(Written { calls, rest })
+}
+
+pub fn tagged_json(text: &str) -> Option<Written<'_>> {
+    let (inner, rest) = in_call_tags(text)?;
+    // Broken JSON goes back to the model as that call's error.
+    let broken = || {
+        let name = inner.split_once("\"name\"")?.1.split('"').nth(1)?;
+        Some(vec![call(name, inner.to_owned())])
+    };
+    inner.trim_start().starts_with(['{', '[']).then_some(())?;
+    Some(Written { calls: parse_loosely(inner).map_or_else(broken, |it| calls_in(&it))?, rest })
+}
+
+pub fn qwen_xml(text: &str) -> Option<Written<'_>> {
+    let (inner, after) =
+        between(text.trim_start_matches("<tool_call>"), "<function=", "</function>")?;
+    let (name, body) = inner.split_once('>')?;
+    let arguments = fields(body, |text| {
+        let (inner, rest) = between(text, "<parameter=", "</parameter>")?;
+        let (name, written) = inner.split_once('>')?;
+        Some((name, written.trim_matches('\n').into(), rest))
+    })?;
+    let rest = after.trim_start().strip_prefix("</tool_call>").unwrap_or(after);
+    Some(Written { calls: vec![call(name, arguments)], rest })
+}
+
+pub fn glm_tags(text: &str) -> Option<Written<'_>> {
+    let (inner, rest) = in_call_tags(text)?;
+    let (name, body) = inner.split_at(inner.find('<').unwrap_or(inner.len()));
+    let is_name = |c: char| c.is_ascii_alphanumeric() || "_-".contains(c);
+    (!name.trim().is_empty() && name.trim().chars().all(is_name)).then_some(())?;
+    let arguments = fields(body, |text| {
+        let (name, rest) = between(text, "<arg_key>", "</arg_key>")?;
+        let (written, rest) = between(rest, "<arg_value>", "</arg_value>")?;
+        Some((name, written.into(), rest))
+    })?;
+    Some(Written { calls: vec![call(name, arguments)], rest })
+}
+
+pub fn plain_json(text: &str) -> Option<Written<'_>> {
+    let fenced = text.strip_prefix("```").map(|it| it.trim_start_matches(char::is_alphabetic));
+    let json = fenced.unwrap_or(text);
+    let mut values = serde_json::Deserializer::from_str(json).into_iter::<Value>();
+    let (value, after) = match values.next()? {
+        Ok(value) => (value, &json[values.byte_offset()..]),
+        Err(_) => (parse_loosely(json.trim_end().trim_end_matches("```"))?, ""),
+    };
+    let rest = fenced.and_then(|_| after.trim_start().strip_prefix("```")).unwrap_or(after);
+    Some(Written { calls: calls_in(&value)?, rest })
+}
+
+fn calls_in(value: &Value) -> Option<Vec<ToolCall>> {
+    let one = |value: &Value| {
+        let fields =
+            value.get("function").filter(|it| it.is_object()).unwrap_or(value).as_object()?;
+        fields.keys().all(|it| CALL_KEYS.contains(&it.as_str())).then_some(())?;
+        let any = |keys: [&str; 3]| keys.iter().find_map(|it| fields.get(*it));
+        let name = Some(string(any(["name", "tool", "function"])?)).filter(|it| !it.is_empty())?;
+        Some(call(
+            name,
+            any(["arguments", "parameters", "args"]).map(arguments).unwrap_or_default(),
+        ))
+    };
+    match value.get("tool_calls").unwrap_or(value) {
+        Value::Array(list) if !list.is_empty() => list.iter().map(one).collect(),
+        other => Some(vec![one(other)?]),
+    }
+}
