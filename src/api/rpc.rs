@@ -1,4 +1,4 @@
-//! JSON-RPC and event streams, as MCP and A2A both use them.
+//! A2A's JSON-RPC, and event streams.
 
 use std::convert::Infallible;
 

@@ -1,76 +1,142 @@
 //! `mcp serve`: the MCP server on stdio. It passes requests on to the daemon, where the worlds are.
 
-use std::{collections::HashMap, sync::Arc};
+use std::{collections::HashSet, future, io};
 
 use futures_util::StreamExt;
 use reqwest::Method;
-use serde_json::{Value, json};
-use tokio::{
-    io::{AsyncBufReadExt, BufReader},
-    task::{AbortHandle, JoinSet},
+use rmcp::{
+    ErrorData, RoleServer, ServerHandler,
+    model::{
+        CallToolRequestParams, CallToolResponse, CallToolResult, ClientJsonRpcMessage,
+        ClientNotification, JsonRpcMessage, ListToolsResult, PaginatedRequestParams, RequestId,
+        RequestMetaObject, ServerConfig, ServerJsonRpcMessage,
+    },
+    service::{RequestContext, serve_directly},
+    transport::{Transport, async_rw::AsyncRwTransport},
 };
+use serde::de::DeserializeOwned;
+use serde_json::{Value, from_value, json};
+use tokio::io::{Stdin, Stdout, stdin, stdout};
 
 use super::{daemon::Daemon, say_json};
 use crate::{
-    api::mcp::{Request, answer_without_a_daemon, failure, result},
+    api::mcp::{description, failure, tools},
     config::Config,
     model::{Text, text},
 };
 
 pub async fn relay(config: Config) -> Result<(), Text> {
-    let (daemon, config) = (Daemon::of(&config)?, Arc::new(config));
-    let (mut tasks, mut running) = (JoinSet::new(), HashMap::<String, AbortHandle>::new());
-    let mut lines = BufReader::new(tokio::io::stdin()).split(b'\n');
-    while let Ok(Some(line)) = lines.next_segment().await {
-        while tasks.try_join_next().is_some() {}
-        running.retain(|_, task| !task.is_finished());
-        match Request::parse(&line) {
-            _ if line.trim_ascii().is_empty() => {}
-            // Hanging up on the daemon cancels the run.
-            Ok(request) if request.method == "notifications/cancelled" => running
-                .remove(&request.params["requestId"].to_string())
-                .iter()
-                .for_each(AbortHandle::abort),
-            Ok(request) if request.id.is_null() => {}
-            Ok(request) if request.method.starts_with("tools/") => {
-                _ = running.insert(
-                    request.id.to_string(),
-                    tasks.spawn(answer(daemon.clone(), config.clone(), request)),
-                )
+    let relay = Relay { daemon: Daemon::of(&config)?, config };
+    let lines = AsyncRwTransport::new_server(stdin(), stdout());
+    let stdio = Stdio { lines, unanswered: HashSet::new(), has_ended: false };
+    // As over HTTP, a request needs no handshake before it.
+    let ended = serve_directly(relay, stdio, None).waiting().await;
+    ended.map(drop).map_err(|error| text!("verbatim", words = error))
+}
+
+struct Relay {
+    daemon: Daemon,
+    config: Config,
+}
+
+impl ServerHandler for Relay {
+    fn get_info(&self) -> ServerConfig {
+        description()
+    }
+
+    /// An editor may start before the daemon, and asks only once.
+    async fn list_tools(
+        &self,
+        _: Option<PaginatedRequestParams>,
+        context: RequestContext<RoleServer>,
+    ) -> Result<ListToolsResult, ErrorData> {
+        let listed = self.pass_on("tools/list", json!({}), &context).await;
+        listed.unwrap_or_else(|_| Ok(ListToolsResult::with_all_items(tools(&self.config))))
+    }
+
+    async fn call_tool(
+        &self,
+        mut call: CallToolRequestParams,
+        context: RequestContext<RoleServer>,
+    ) -> Result<CallToolResponse, ErrorData> {
+        call.meta = context.meta.get_progress_token().map(RequestMetaObject::with_progress_token);
+        let answer = self.pass_on::<CallToolResult>("tools/call", json!(call), &context);
+        // Hanging up on the daemon cancels the run.
+        let answer = context.ct.run_until_cancelled(answer).await.unwrap_or(Err(text!("stopped")));
+        answer.unwrap_or_else(|reason| Ok(failure(reason.to_string()))).map(Into::into)
+    }
+}
+
+impl Relay {
+    /// The daemon's answer, which may be an error, or why there is none.
+    async fn pass_on<T: DeserializeOwned>(
+        &self,
+        method: &str,
+        params: Value,
+        context: &RequestContext<RoleServer>,
+    ) -> Result<Result<T, ErrorData>, Text> {
+        let Self { daemon, config } = self;
+        daemon.check().await?;
+        let (mut url, settings) = (daemon.address(&["mcp"]), &config.settings.apps);
+        url.query_pairs_mut().extend_pairs([("app", &settings.mcp_app), ("user", &settings.user)]);
+        let body = json!({"jsonrpc": "2.0", "id": context.id, "method": method, "params": params});
+        let mut frames = daemon.send(daemon.request(Method::POST, url).json(&body)).await?;
+        while let Some(frame) = frames.next().await {
+            if let Ok(step) = from_value(frame["params"].clone()) {
+                let _ = context.peer.notify_progress(step).await;
+            } else if let Ok(error) = from_value(frame["error"].clone()) {
+                return Ok(Err(error));
+            } else if let Ok(result) = from_value(frame["result"].clone()) {
+                return Ok(Ok(result));
             }
-            Ok(request) => answer_without_a_daemon(&config, &request).iter().for_each(say_json),
-            Err(error) => say_json(&error),
         }
-    }
-    // A script that pipes in its requests has closed our input before they are answered.
-    while tasks.join_next().await.is_some() {}
-    Ok(())
-}
-
-async fn answer(daemon: Daemon, config: Arc<Config>, request: Request) {
-    if let Err(reason) = pass_on(&daemon, &config, &request).await {
-        say_json(
-            &answer_without_a_daemon(&config, &request)
-                .unwrap_or_else(|| result(&request.id, failure(reason.to_string()))),
-        );
+        Err(text!("daemon-cut"))
     }
 }
 
-async fn pass_on(
-    daemon: &Daemon,
-    config: &Config,
-    Request { id, method, params }: &Request,
-) -> Result<(), Text> {
-    daemon.check().await?;
-    let (mut url, settings) = (daemon.address(&["mcp"]), &config.settings.apps);
-    url.query_pairs_mut().extend_pairs([("app", &settings.mcp_app), ("user", &settings.user)]);
-    let body: Value = json!({"jsonrpc": "2.0", "id": id, "method": method, "params": params});
-    let mut frames = daemon.send(daemon.request(Method::POST, url).json(&body)).await?;
-    while let Some(frame) = frames.next().await {
-        say_json(&frame);
-        if frame.get("id").is_some() {
-            return Ok(());
-        }
+/// It masks secrets, and ends only when every request is answered: a script that pipes in its
+/// requests closes our input at once, and the SDK would then give a build five seconds.
+struct Stdio {
+    lines: AsyncRwTransport<RoleServer, Stdin, Stdout>,
+    unanswered: HashSet<RequestId>,
+    has_ended: bool,
+}
+
+impl Transport<RoleServer> for Stdio {
+    type Error = io::Error;
+
+    fn send(
+        &mut self,
+        message: ServerJsonRpcMessage,
+    ) -> impl Future<Output = io::Result<()>> + Send + 'static {
+        let id = match &message {
+            JsonRpcMessage::Response(it) => Some(&it.id),
+            JsonRpcMessage::Error(it) => it.id.as_ref(),
+            _ => None,
+        };
+        id.map(|id| self.unanswered.remove(id));
+        say_json(&json!(message));
+        future::ready(Ok(()))
     }
-    Err(text!("daemon-cut"))
+
+    /// The SDK drops this future for each `send`, and then asks again.
+    async fn receive(&mut self) -> Option<ClientJsonRpcMessage> {
+        let message = if self.has_ended { None } else { self.lines.receive().await };
+        self.has_ended = message.is_none();
+        match &message {
+            Some(JsonRpcMessage::Request(it)) => _ = self.unanswered.insert(it.id.clone()),
+            Some(JsonRpcMessage::Notification(it)) => {
+                if let ClientNotification::CancelledNotification(it) = &it.notification {
+                    it.params.request_id.as_ref().map(|id| self.unanswered.remove(id));
+                }
+            }
+            None if !self.unanswered.is_empty() => future::pending().await,
+            _ => {}
+        }
+        message
+    }
+
+    async fn close(&mut self) -> io::Result<()> {
+        self.lines.close().await
+    }
 }

@@ -16,6 +16,7 @@ mod eval;
 mod kept;
 mod limits;
 mod link;
+mod mcp;
 mod memory;
 mod models;
 mod money;

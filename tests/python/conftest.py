@@ -16,7 +16,7 @@ TOKEN = "the-api-token"
 
 
 class Model(BaseHTTPRequestHandler):
-    """Lists the workspace when told to look, hangs when told to, and otherwise counts the questions."""
+    """Lists the workspace when told to look, asks an MCP server for its revision or hangs when told to, and otherwise counts the questions."""
 
     def do_POST(self):
         messages = json.loads(self.rfile.read(int(self.headers["content-length"])))["messages"]
@@ -26,15 +26,22 @@ class Model(BaseHTTPRequestHandler):
         if last.endswith("hang"):
             self.rfile.read()
             return
-        call = {"function": {"name": "list_directory", "arguments": {"path": "."}}}
+        name = {"look": "list_directory", "revision": "revision"}.get(last.split()[-1])
+        call = {"function": {"name": name, "arguments": {"path": "."}}}
         count = sum(message["role"] == "user" for message in messages)
-        deltas = [{"tool_calls": [call]}] if last.endswith("look") else [{"content": "Question "}, {"content": f"{count}."}]
+        deltas = [{"tool_calls": [call]}] if name else [{"content": "Question "}, {"content": f"{count}."}]
         for choice in [*({"delta": delta} for delta in deltas), {"finish_reason": "stop"}]:
             self.wfile.write(f"data: {json.dumps({'choices': [choice]})}\n\n".encode())
 
 
 @pytest.fixture
-def daemon(tmp_path):
+def settings():
+    """What a test adds to the config."""
+    return {}
+
+
+@pytest.fixture
+def daemon(tmp_path, settings):
     model = ThreadingHTTPServer(("127.0.0.1", 0), Model)
     threading.Thread(target=model.serve_forever, daemon=True).start()
     local = {"base_url": f"http://127.0.0.1:{model.server_port}", "model": "scripted", "context_window": 32768}
@@ -45,7 +52,7 @@ def daemon(tmp_path):
         "model_metadata": {"enabled": False},
         "workspace": {"dir": "."},
     }
-    (tmp_path / "config.json").write_text(json.dumps(config))
+    (tmp_path / "config.json").write_text(json.dumps(config | settings))
     (tmp_path / ".env").write_text(f"API_TOKEN={TOKEN}\n")
     command = [BINARY, "--dir", str(tmp_path)]
     with subprocess.Popen([*command, "serve", "--host", "127.0.0.1", "--port", "0"], stdout=subprocess.PIPE, text=True) as server:

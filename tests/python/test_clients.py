@@ -30,11 +30,11 @@ async def run(client, session, text):
     return [event async for event in client.run_agent(request)]
 
 
-def editor(daemon, transport):
+def editor(daemon, transport, mode):
     if transport == "stdio":
         program, *arguments = daemon.command
-        return Client(StdioServerParameters(command=program, args=[*arguments, "mcp", "serve"], env=daemon.env))
-    return Client(streamable_http_client(daemon.url + "/mcp", http_client=create_mcp_http_client(headers=daemon.headers)))
+        return Client(StdioServerParameters(command=program, args=[*arguments, "mcp", "serve"], env=daemon.env), mode=mode)
+    return Client(streamable_http_client(daemon.url + "/mcp", http_client=create_mcp_http_client(headers=daemon.headers)), mode=mode)
 
 
 async def test_adk_runs_reads_changes_and_deletes_a_session(daemon):
@@ -57,8 +57,10 @@ async def test_adk_runs_reads_changes_and_deletes_a_session(daemon):
 
 
 @pytest.mark.parametrize("transport", ["stdio", "http"])
-async def test_a_session_begins_over_rest_goes_on_in_chat_and_ends_over_mcp(daemon, transport):
-    async with adk(daemon) as client, editor(daemon, transport) as mcp:
+@pytest.mark.parametrize(("mode", "revision"), [("auto", "2026-07-28"), ("legacy", "2025-11-25")])
+async def test_a_session_begins_over_rest_goes_on_in_chat_and_ends_over_mcp(daemon, transport, mode, revision):
+    async with adk(daemon) as client, editor(daemon, transport, mode) as mcp:
+        assert mcp.protocol_version == revision
         await run(client, "shared", "first")
         chat = subprocess.run([*daemon.command, "chat", "--session", "shared"], input="second", env=daemon.env, capture_output=True, text=True)
         assert chat.stdout == "Question 2.\n"

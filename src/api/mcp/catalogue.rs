@@ -2,10 +2,12 @@
 
 use std::sync::LazyLock;
 
+use rmcp::model::{
+    Implementation, ServerCapabilities, ServerConfig, Tool, ToolAnnotations, object,
+};
 use serde_json::{Value, json};
 
 use crate::{
-    api::rpc::{Request, result},
     config::Config,
     model::{Language, text},
     tools::Registry,
@@ -15,7 +17,6 @@ pub const RUN_DEV_AGENT: &str = "run_dev_agent";
 pub const ASK_AGENT: &str = "ask_agent";
 pub const LIST_WORLDS: &str = "list_worlds";
 
-const VERSIONS: [&str; 4] = ["2024-11-05", "2025-03-26", "2025-06-18", "2025-11-25"];
 const READING: &[&str] = &[
     "get_player_snapshot",
     "get_inventory_snapshot",
@@ -26,24 +27,13 @@ const READING: &[&str] = &[
 const CHANGING: &[&str] =
     &["run_minecraft_command", "run_minecraft_commands", "build", "undo_build"];
 
-/// Answers all but a tool call.
-pub fn answer_without_a_daemon(config: &Config, request: &Request) -> Option<Value> {
-    let answer = match request.method.as_str() {
-        "initialize" => json!({
-            "protocolVersion": VERSIONS.iter().find(|&it| request.params["protocolVersion"] == *it).or(VERSIONS.last()),
-            "capabilities": {"tools": {}},
-            "serverInfo": {"name": "mcbe-agent", "version": env!("CARGO_PKG_VERSION")},
-            "instructions": text!("mcp-instructions").render(Language::En),
-        }),
-        "ping" => json!({}),
-        "tools/list" => json!({"tools": tools(config)}),
-        "tools/call" => return None,
-        _ => return Some(request.unknown()),
-    };
-    Some(result(&request.id, answer))
+pub fn description() -> ServerConfig {
+    ServerConfig::new(ServerCapabilities::builder().enable_tools().build())
+        .with_server_info(Implementation::new("mcbe-agent", env!("CARGO_PKG_VERSION")))
+        .with_instructions(text!("mcp-instructions").render(Language::En))
 }
 
-pub fn tools(config: &Config) -> Vec<Value> {
+pub fn tools(config: &Config) -> Vec<Tool> {
     static REGISTRY: LazyLock<Registry> = LazyLock::new(Registry::new);
     let agent = |name: &str, about: &str, key: &str| {
         let session = json!({"type": "string", "default": "default", "description": "The same id continues a conversation"});
@@ -63,14 +53,9 @@ pub fn tools(config: &Config) -> Vec<Value> {
         "Ask the Minecraft agent, which can act in the connected world.",
         "question",
     ));
-    let mut list = tool(
-        LIST_WORLDS,
-        "The connected Minecraft worlds and their players.",
-        json!({"type": "object"}),
-        true,
-    );
-    list["inputSchema"]["properties"] = json!({});
-    all.push(list);
+    let about = "The connected Minecraft worlds and their players.";
+    let nothing = object(json!({"type": "object", "properties": {}}));
+    all.push(Tool::new(LIST_WORLDS, about, nothing).annotate(hints(LIST_WORLDS, true)));
     let denied = &config.settings.agent.runtime_harness.hard_deny_tools;
     for spec in CHANGING
         .iter()
@@ -88,8 +73,16 @@ pub fn tools(config: &Config) -> Vec<Value> {
     all
 }
 
-fn tool(name: &str, description: &str, mut schema: Value, only_reads: bool) -> Value {
+fn tool(name: &str, description: &str, mut schema: Value, only_reads: bool) -> Tool {
     schema["properties"]["world"] = json!({"type": "string", "description": "From list_worlds. Needed only when several are connected"});
-    let annotations = json!({"readOnlyHint": only_reads, "destructiveHint": !only_reads, "idempotentHint": only_reads, "openWorldHint": name == RUN_DEV_AGENT || name == ASK_AGENT});
-    json!({"name": name, "description": description, "inputSchema": schema, "annotations": annotations})
+    Tool::new(name.to_owned(), description.to_owned(), object(schema))
+        .annotate(hints(name, only_reads))
+}
+
+fn hints(name: &str, only_reads: bool) -> ToolAnnotations {
+    ToolAnnotations::new()
+        .read_only(only_reads)
+        .destructive(!only_reads)
+        .idempotent(only_reads)
+        .open_world(name == RUN_DEV_AGENT || name == ASK_AGENT)
 }

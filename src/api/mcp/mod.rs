@@ -5,24 +5,33 @@ mod catalogue;
 use std::sync::Arc;
 
 use axum::{
-    Json, Router,
-    body::Bytes,
-    extract::{Query, State as Shared},
-    http::StatusCode,
-    response::{IntoResponse, Response},
+    Router,
+    extract::{Query, Request, State as Shared},
+    http::{HeaderValue, header::ACCEPT},
+    response::IntoResponse,
     routing::post,
 };
-use futures_util::{Stream, StreamExt, future::join_all, stream};
+use futures_util::future::join_all;
+use rmcp::{
+    ErrorData, RoleServer, ServerHandler,
+    model::{
+        CallToolRequestParams, CallToolResponse, CallToolResult, ContentBlock, ListToolsResult,
+        PaginatedRequestParams, ProgressNotificationParam, ServerConfig,
+    },
+    service::RequestContext,
+    transport::streamable_http_server::{
+        StreamableHttpServerConfig, StreamableHttpService, session::never::NeverSessionManager,
+    },
+};
 use serde::Deserialize;
 use serde_json::{Value, json};
 
-pub use super::rpc::{Request, result};
-pub use catalogue::answer_without_a_daemon;
+pub use catalogue::{description, tools};
 
 use super::{
+    MAX_BODY_BYTES,
     apps::{Apps, WORLD_KEY},
     auth::{Caller, Problem},
-    rpc::{self, event_stream},
     run::{Conclusion, Run, Update},
 };
 use crate::{
@@ -38,63 +47,80 @@ pub fn routes() -> Router<Arc<Apps>> {
 }
 
 /// How `mcp serve` passes on its own `DEV_AGENT_*` variables.
-#[derive(Deserialize)]
+#[derive(Clone, Deserialize)]
 struct Identity {
     app: Option<String>,
     user: Option<String>,
 }
 
+/// The SDK's service is made for each request, so an idle server holds none.
 async fn handle(
     Shared(apps): Shared<Arc<Apps>>,
     caller: Caller,
     Query(identity): Query<Identity>,
-    body: Bytes,
-) -> Response {
-    let request = match Request::parse(&body) {
-        Ok(request) if request.id.is_null() => return StatusCode::ACCEPTED.into_response(),
-        Ok(request) => request,
-        Err(error) => return (StatusCode::BAD_REQUEST, Json(error)).into_response(),
-    };
-    if let Some(mut answer) = answer_without_a_daemon(apps.config(), &request) {
-        if let Some(Value::Array(tools)) = answer.pointer_mut("/result/tools") {
-            tools.retain(|it| match it["name"].as_str() {
-                Some(RUN_DEV_AGENT) => caller.has_workspace(),
-                Some(ASK_AGENT) => true,
-                _ => caller.require_a_world().is_ok(),
-            });
+    mut request: Request,
+) -> impl IntoResponse {
+    // The SDK refuses `*/*`, which is what curl and most scripts send.
+    let both = HeaderValue::from_static("application/json, text/event-stream");
+    request.headers_mut().insert(ACCEPT, both);
+    // `Caller` has checked the token, the origin and, where there is no token, the host.
+    let settings = StreamableHttpServerConfig::default()
+        .disable_allowed_hosts()
+        .with_legacy_session_mode(false)
+        .with_json_response(true)
+        .with_max_request_body_bytes(MAX_BODY_BYTES);
+    let server = Server { apps, caller, identity };
+    let sessions = Arc::new(NeverSessionManager::default());
+    StreamableHttpService::new(move || Ok(server.clone()), sessions, settings).handle(request).await
+}
+
+#[derive(Clone)]
+struct Server {
+    apps: Arc<Apps>,
+    caller: Caller,
+    identity: Identity,
+}
+
+impl ServerHandler for Server {
+    fn get_info(&self) -> ServerConfig {
+        description()
+    }
+
+    async fn list_tools(
+        &self,
+        _: Option<PaginatedRequestParams>,
+        _: RequestContext<RoleServer>,
+    ) -> Result<ListToolsResult, ErrorData> {
+        let mut tools = tools(self.apps.config());
+        tools.retain(|it| match &*it.name {
+            RUN_DEV_AGENT => self.caller.has_workspace(),
+            ASK_AGENT => true,
+            _ => self.caller.require_a_world().is_ok(),
+        });
+        Ok(ListToolsResult::with_all_items(tools))
+    }
+
+    async fn call_tool(
+        &self,
+        call: CallToolRequestParams,
+        context: RequestContext<RoleServer>,
+    ) -> Result<CallToolResponse, ErrorData> {
+        let (Self { apps, caller, identity }, name) = (self, &*call.name);
+        if !tools(apps.config()).iter().any(|it| it.name == name) {
+            let unknown = text!("tool-unknown", name = name).to_string();
+            return Err(ErrorData::invalid_params(unknown, None));
         }
-        return Json(answer).into_response();
-    }
-    let Request { id, params, .. } = request;
-    let name = params["name"].as_str().unwrap_or_default();
-    if !catalogue::tools(apps.config()).iter().any(|it| it["name"] == name) {
-        return Json(rpc::error(&id, rpc::INVALID_PARAMS, text!("tool-unknown", name = name)))
-            .into_response();
-    }
-    if name == LIST_WORLDS {
-        let worlds: Value =
-            join_all(apps.worlds(&caller).iter().take(50).map(describe)).await.into();
-        return Json(result(&id, outcome(Conclusion { text: worlds.to_string(), failed: false })))
-            .into_response();
-    }
-    let frames = match start(
-        &apps,
-        &caller,
-        identity,
-        name,
-        params["arguments"].as_object().cloned().unwrap_or_default(),
-    )
-    .await
-    {
-        Ok(run) => frames(run, id, params["_meta"]["progressToken"].clone()),
-        Err(problem) => {
-            return Json(result(&id, outcome(Conclusion { text: problem.words(), failed: true })))
-                .into_response();
+        if name == LIST_WORLDS {
+            let worlds: Value =
+                join_all(apps.worlds(caller).iter().take(50).map(describe)).await.into();
+            return Ok(success(worlds.to_string()).into());
         }
-    };
-    match params["_meta"].get("progressToken") {
-        Some(_) => event_stream(frames),
-        None => Json(frames.fold(Value::Null, async |_, frame| frame).await).into_response(),
+        let result =
+            match start(apps, caller, identity, name, call.arguments.unwrap_or_default()).await {
+                Ok(run) => follow(run, &context).await,
+                Err(problem) => failure(problem.words()),
+            };
+        Ok(result.into())
     }
 }
 
@@ -112,7 +138,7 @@ async fn describe(live: &Live) -> Value {
 async fn start(
     apps: &Apps,
     caller: &Caller,
-    identity: Identity,
+    identity: &Identity,
     name: &str,
     mut arguments: State,
 ) -> Result<Run, Problem> {
@@ -150,31 +176,27 @@ async fn start(
     .await
 }
 
-/// A notification for each step, and then the result.
-fn frames(run: Run, id: Value, token: Value) -> impl Stream<Item = Value> + Send + 'static {
-    stream::unfold(Some((run, Conclusion::default(), 1, id, token)), async |state| {
-        let (mut run, mut conclusion, step, id, token) = state?;
-        while let Some(update) = run.recv().await {
-            match update {
-                Update::Logged(entry) => conclusion.follow(entry),
-                Update::Progress(message) => {
-                    let params =
-                        json!({"progressToken": token, "progress": step, "message": message});
-                    let frame = json!({"jsonrpc": "2.0", "method": "notifications/progress", "params": params});
-                    return Some((frame, Some((run, conclusion, step + 1, id, token))));
-                }
-                Update::Text(_) => {}
+/// Tells of each step, if the caller asked for that. A caller who hangs up cancels the run.
+async fn follow(mut run: Run, context: &RequestContext<RoleServer>) -> CallToolResult {
+    let (mut conclusion, mut step) = (Conclusion::default(), 0.0);
+    while let Some(update) = context.ct.run_until_cancelled(run.recv()).await.flatten() {
+        match (update, context.meta.get_progress_token()) {
+            (Update::Logged(entry), _) => conclusion.follow(entry),
+            (Update::Progress(message), Some(token)) => {
+                step += 1.0;
+                let progress = ProgressNotificationParam::new(token, step).with_message(message);
+                let _ = context.peer.notify_progress(progress).await;
             }
+            _ => {}
         }
-        Some((result(&id, outcome(conclusion)), None))
-    })
+    }
+    if conclusion.failed { failure(conclusion.text) } else { success(conclusion.text) }
 }
 
-fn outcome(Conclusion { text, failed }: Conclusion) -> Value {
-    json!({"content": [{"type": "text", "text": text}], "isError": failed})
+fn success(text: String) -> CallToolResult {
+    CallToolResult::success(vec![ContentBlock::text(text)])
 }
 
-/// The result of a call that could not be made.
-pub fn failure(text: String) -> Value {
-    outcome(Conclusion { text, failed: true })
+pub fn failure(text: String) -> CallToolResult {
+    CallToolResult::error(vec![ContentBlock::text(text)])
 }

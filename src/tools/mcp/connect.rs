@@ -6,8 +6,10 @@ use futures_util::future::BoxFuture;
 use reqwest::header::{HeaderMap, HeaderName, HeaderValue};
 use rmcp::{
     ClientHandler, Peer, RoleClient,
-    model::Tool,
-    service::{NotificationContext, serve_client},
+    model::{ClientConfig, Implementation, ProtocolVersion, SubscriptionFilter, Tool},
+    service::{
+        ClientCacheConfig, ClientLifecycleMode, NotificationContext, serve_client_with_lifecycle,
+    },
     transport::{
         IntoTransport, StreamableHttpClientTransport,
         streamable_http_client::StreamableHttpClientTransportConfig,
@@ -29,6 +31,13 @@ const MAX_TOOLS: usize = 64;
 struct Listener(Arc<Notify>);
 
 impl ClientHandler for Listener {
+    /// The version is the one that `initialize` offers.
+    fn get_info(&self) -> ClientConfig {
+        let us = Implementation::new("mcbe-agent", env!("CARGO_PKG_VERSION"));
+        ClientConfig::new(Default::default(), us)
+            .with_protocol_version(ProtocolVersion::LATEST_WITH_INITIALIZE)
+    }
+
     async fn on_tool_list_changed(&self, _: NotificationContext<RoleClient>) {
         self.0.notify_one();
     }
@@ -46,11 +55,27 @@ pub struct Session {
 
 impl Session {
     pub async fn open(settings: &McpServer, config: &Config) -> Result<Self, Text> {
+        if !matches!(settings.transport(), Some(McpTransport::Sse(_))) {
+            let preferred_versions = vec![ProtocolVersion::LATEST];
+            let newest = ClientLifecycleMode::Auto { preferred_versions, legacy_version: None };
+            if let Ok(session) = Self::open_by(newest, settings, config).await {
+                return Ok(session);
+            }
+        }
+        // Some older servers exit or fall silent when anything but `initialize` comes first.
+        Self::open_by(ClientLifecycleMode::Initialize, settings, config).await
+    }
+
+    async fn open_by(
+        mode: ClientLifecycleMode,
+        settings: &McpServer,
+        config: &Config,
+    ) -> Result<Self, Text> {
         let open = async {
             match settings.transport().ok_or_else(|| text!("mcp-no-transport"))? {
                 McpTransport::Stdio(command) => {
                     let (child, transport) = Child::spawn(command, settings, &config.dir)?;
-                    match Self::greet(transport, settings, config).await {
+                    match Self::greet(transport, mode, settings, config).await {
                         Ok(session) => Ok(Self { child: Some(child), ..session }),
                         Err(reason) => Err(child.explain(reason, &config.redactor).await),
                     }
@@ -66,14 +91,20 @@ impl Session {
                         .max_sse_event_size(MAX_MESSAGE_BYTES);
                     Self::greet(
                         StreamableHttpClientTransport::with_client(net::client_for(url)?, address),
+                        mode,
                         settings,
                         config,
                     )
                     .await
                 }
                 McpTransport::Sse(url) => {
-                    Self::greet(sse::connect(url, headers(settings)?).await?, settings, config)
-                        .await
+                    Self::greet(
+                        sse::connect(url, headers(settings)?).await?,
+                        mode,
+                        settings,
+                        config,
+                    )
+                    .await
                 }
             }
         };
@@ -83,6 +114,7 @@ impl Session {
     /// Boxed, since the compiler cannot otherwise tell that it is `Send` for every transport.
     fn greet<'a, E, A>(
         transport: impl IntoTransport<RoleClient, E, A>,
+        mode: ClientLifecycleMode,
         settings: &'a McpServer,
         config: &'a Config,
     ) -> BoxFuture<'a, Result<Self, Text>>
@@ -92,10 +124,15 @@ impl Session {
     {
         Box::pin(async move {
             let (changed, running) = (Arc::new(Notify::new()), CancellationToken::new());
-            let service = serve_client(Listener(changed.clone()), transport)
+            let service = serve_client_with_lifecycle(Listener(changed.clone()), transport, mode)
                 .await
                 .map_err(|error| explain(&error, &config.redactor))?;
             let (peer, ended, wanted) = (service.peer().clone(), changed.clone(), running.clone());
+            // A list from the cache would hide that the server has died.
+            peer.set_response_cache_config(ClientCacheConfig::disabled()).await;
+            tokio::spawn(
+                running.clone().run_until_cancelled_owned(subscribe(peer.clone(), changed.clone())),
+            );
             tokio::spawn(async move {
                 wanted.run_until_cancelled(service.waiting()).await;
                 ended.notify_one();
@@ -133,6 +170,18 @@ impl Session {
         tools.sort_by(|a, b| a.name.cmp(&b.name));
         tools.truncate(MAX_TOOLS);
         Ok(tools)
+    }
+}
+
+/// From 2026-07-28 on, a server tells of changed tools only when asked to.
+async fn subscribe(peer: Peer<RoleClient>, changed: Arc<Notify>) -> Option<()> {
+    let server = peer.peer_info().filter(|it| !it.protocol_version.has_initialize())?;
+    server.capabilities.tools.as_ref().filter(|it| it.list_changed == Some(true))?;
+    let wanted = SubscriptionFilter::builder().tools_list_changed().build();
+    let mut news = peer.listen(wanted).await.ok()?;
+    loop {
+        news.next().await.ok()??;
+        changed.notify_one();
     }
 }
 
