@@ -107,6 +107,11 @@ impl Agent {
             asker,
             session,
             conversation,
+            question: if let Op::Ask { question, .. } = &op {
+                question[..].into()
+            } else {
+                "".into()
+            },
             world,
             venue,
             events,

@@ -43,7 +43,7 @@ pub use credentials::Credential;
 pub use database::Database;
 pub use erasure::nameless;
 pub use memories::{FILED_CHARACTERS, MAX_MEMORIES};
-pub use recall::Memories;
+pub use recall::{Memories, stem};
 pub use records::{
     Conversation, History, Memory, Profile, Save, Skill, Spending, SpendingSum, Turn, local_time,
     stamp,

@@ -107,7 +107,7 @@ fn terms(words: &str) -> Vec<(u32, f64)> {
 }
 
 /// Enough to join "mine", "mines", "mined" and "mining".
-fn stem(word: &str) -> &str {
+pub fn stem(word: &str) -> &str {
     let shorter =
         ["ing", "ed", "es", "s", "e"].iter().filter_map(|ending| word.strip_suffix(ending));
     shorter.into_iter().find(|stem| stem.len() >= 3).unwrap_or(word)

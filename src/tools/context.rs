@@ -63,6 +63,8 @@ pub struct Context {
     pub asker: Asker,
     pub session: Arc<Session>,
     pub conversation: String,
+    /// What the player asked, or nothing for a typed call.
+    pub question: Arc<str>,
     pub world: Arc<dyn World>,
     pub venue: Arc<dyn Venue>,
     pub events: mpsc::Sender<Event>,

@@ -1,11 +1,14 @@
 //! The built-in tools, as a model meets them. `tests/node/mcp.test.js` has the MCP client.
 
-use std::sync::{
-    Arc,
-    atomic::{AtomicUsize, Ordering},
+use std::{
+    collections::HashMap,
+    sync::{
+        Arc,
+        atomic::{AtomicUsize, Ordering},
+    },
 };
 
-use axum::{Json, Router, extract::RawQuery, http::Uri, routing::get};
+use axum::{Json, Router, extract::Query, http::Uri, routing::get};
 use tokio::sync::Barrier;
 
 use crate::support::*;
@@ -122,18 +125,71 @@ async fn wiki_calls_run_side_by_side_and_are_cached() {
     assert_eq!(count.load(Ordering::Relaxed), 2);
 }
 
+/// MediaWiki's `action=parse` for a page with these headings and sections. The first is the lead.
+fn mediawiki(sections: Vec<(&'static str, String)>) -> axum::routing::MethodRouter {
+    get(async move |Query(query): Query<HashMap<String, String>>| {
+        let asked = |key: &str| query.get(key).map_or("", String::as_str);
+        let listed = sections
+            .iter()
+            .enumerate()
+            .skip(1)
+            .map(|(index, (line, _))| json!({"index": index.to_string(), "line": line}));
+        Json(match (asked("action"), asked("page"), asked("prop")) {
+            ("parse", "Nothing", _) => json!({"error": {"code": "missingtitle"}}),
+            ("parse", title, "sections") => {
+                json!({"parse": {"title": title, "sections": listed.collect::<Value>()}})
+            }
+            ("parse", title, "text") => {
+                json!({"parse": {"title": title, "text": sections[asked("section").parse::<usize>().unwrap()].1}})
+            }
+            _ => json!({"error": {"code": "badvalue"}}),
+        })
+    })
+}
+
+#[tokio::test]
+async fn a_question_about_crafting_gets_the_recipe_from_one_call() {
+    let slot = |name: &str| {
+        format!(
+            r#"<span class="invslot"><span class="invslot-item"><a title="{name}"><img></a></span></span>"#
+        )
+    };
+    let rows = [["Glass"; 3], ["Glass", "Nether Star", "Glass"], ["Obsidian"; 3]]
+        .map(|row| format!(r#"<span class="mcui-row">{}</span>"#, row.map(slot).concat()));
+    let recipe = format!(
+        r#"<h3>Crafting</h3><table><tr><th>Recipe<tr><td><span class="mcui"><span class="mcui-input">{}</span><span class="mcui-output">{}</span></span></table>"#,
+        rows.concat(),
+        slot("Beacon")
+    );
+    let wiki = mediawiki(vec![
+        ("", "<p>A <b>beacon</b> shines.</p>".into()),
+        ("Obtaining", "<p>Mine it.</p>".repeat(999)),
+        ("Crafting", recipe),
+        ("<i>Powers</i>", "<p>Haste</p>".into()),
+    ]);
+    let base = serve(Router::new().route("/", wiki)).await;
+    let stage =
+        Stage::new(json!({"agent": {"mcwiki_base_url": ""}, "wiki": {"en": base, "zh": ""}})).await;
+    let world = stage.join(&["Alex"]).await;
+    let crafting = "### Crafting\nRecipe\n[5 Glass + 1 Nether Star + 3 Obsidian → 1 Beacon; \
+        rows: Glass, Glass, Glass / Glass, Nether Star, Glass / Obsidian, Obsidian, Obsidian]";
+    for (question, section, words) in [
+        ("how do I craft a beacon?", None, crafting),
+        ("what is a beacon?", None, "A beacon shines."),
+        ("how do I craft a beacon?", Some("power"), "Haste"),
+    ] {
+        let call =
+            Reply::call("mcwiki_get_page", json!({"page_name": "Beacon", "section": section}));
+        assert_eq!(
+            *stage.ask(&world, "Alex", question, [call]).await.results().last().unwrap(),
+            format!("Beacon {base}/w/Beacon\n{words}\nSections: Obtaining, Crafting, Powers")
+        );
+    }
+}
+
 #[tokio::test]
 async fn the_public_wiki_stands_in_for_the_service_in_the_players_language() {
-    let wiki = |words: &'static str| {
-        get(async move |RawQuery(query): RawQuery| {
-            match query.unwrap().contains("titles=Nothing") {
-                true => Json(json!({"query": {"pages": [{"title": "Nothing", "missing": true}]}})),
-                false => Json(
-                    json!({"query": {"pages": [{"pageid": 1, "title": "Bee", "extract": words}]}}),
-                ),
-            }
-        })
-    };
+    let wiki = |words: &str| mediawiki(vec![("", format!("<p>{words}</p>"))]);
     let base =
         serve(Router::new().route("/en", wiki("Bees fly.")).route("/zh", wiki("蜜蜂会飞。"))).await;
     let urls = json!({"en": format!("{base}/en"), "zh": format!("{base}/zh")});

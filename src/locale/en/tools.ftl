@@ -30,6 +30,7 @@ wiki-summary = Wiki: { $subject }
 wiki-query-length = A wiki query has 1 to { $most } characters.
 wiki-no-hits = The wiki has nothing on that. Try other words.
 wiki-no-page = The wiki has no page "{ $name }". Search for it.
+wiki-sections = Sections: { $names }
 wiki-off = No wiki source is set for this language.
 wiki-failed = The wiki cannot be reached ({ $reasons }).
 wiki-bad-url = its address in config.json is not a URL

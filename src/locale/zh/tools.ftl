@@ -30,6 +30,7 @@ wiki-summary = 查询 Wiki：{ $subject }
 wiki-query-length = Wiki 查询应为 1 到 { $most } 个字符。
 wiki-no-hits = Wiki 上没有相关内容。请换个说法。
 wiki-no-page = Wiki 上没有“{ $name }”这个页面。请先搜索。
+wiki-sections = 章节：{ $names }
 wiki-off = 没有为这种语言设置 Wiki 来源。
 wiki-failed = 无法访问 Wiki（{ $reasons }）。
 wiki-bad-url = config.json 里的地址不是有效的 URL

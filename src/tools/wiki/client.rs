@@ -11,7 +11,7 @@ use reqwest::{Client, Url};
 use serde_json::Value;
 use tokio::time::Instant;
 
-use super::{Found, Lookup, mcwiki, mediawiki};
+use super::{Found, Lookup, Step, mcwiki, mediawiki};
 use crate::{
     config::DEFAULT_MCWIKI,
     model::{Language, Text, is_chinese, lock, text},
@@ -26,7 +26,7 @@ const MAX_ANSWER_BYTES: usize = 2 << 20;
 pub(super) struct Source {
     pub url: fn(Url, &Lookup, bool) -> Option<Url>,
     /// `None` for an answer that the source should not have given.
-    pub read: fn(&Url, &Lookup, &Value) -> Option<Found>,
+    pub read: fn(&Url, &Lookup, &Value) -> Option<Step>,
 }
 
 #[derive(Default)]
@@ -58,13 +58,15 @@ impl Wiki {
         }
         let mut reasons = Vec::new();
         for (base, source) in sources.iter().filter(|(base, _)| !base.is_empty()) {
-            match self
-                .ask(base, source, lookup, use_cache, settings.agent.worker_http_timeout.0)
-                .await
-            {
-                Ok(found) => return Ok(found),
-                Err(reason) => reasons.push(context.worded(&reason)),
-            }
+            let (mut asked, patience) = (lookup.clone(), settings.agent.worker_http_timeout.0);
+            let reason = loop {
+                match self.ask(base, source, &asked, use_cache, patience).await {
+                    Ok(Step::Done(found)) => return Ok(found),
+                    Ok(Step::Next(next)) => asked = next,
+                    Err(reason) => break reason,
+                }
+            };
+            reasons.push(context.worded(&reason));
         }
         if reasons.is_empty() {
             return Err(text!("wiki-off"));
@@ -81,17 +83,24 @@ impl Wiki {
         lookup: &Lookup,
         use_cache: bool,
         patience: Duration,
-    ) -> Result<Found, Text> {
+    ) -> Result<Step, Text> {
         let url = Url::parse(base)
             .ok()
             .and_then(|base| (source.url)(base, lookup, use_cache))
             .ok_or_else(|| text!("wiki-bad-url"))?;
-        let read = |body: &[u8]| (source.read)(&url, lookup, &serde_json::from_slice(body).ok()?);
+        // Converting a long section would hold up other tasks.
+        let read = async |body: Arc<[u8]>| {
+            let (read, url, lookup) = (source.read, url.clone(), lookup.clone());
+            let work = move || read(&url, &lookup, &serde_json::from_slice(&body).ok()?);
+            tokio::task::spawn_blocking(work).await.ok()?
+        };
         let cached = lock(&self.answers)
             .get(&url)
             .filter(|(at, _)| use_cache && at.elapsed() < CACHE_TIME)
             .cloned();
-        if let Some(found) = cached.and_then(|(_, body)| read(&body)) {
+        if let Some((_, body)) = cached
+            && let Some(found) = read(body).await
+        {
             return Ok(found);
         }
         let failed = |error: reqwest::Error| {
@@ -100,9 +109,10 @@ impl Wiki {
         let response =
             self.client(base)?.get(url.clone()).timeout(patience).send().await.map_err(failed)?;
         let status = response.status().as_u16();
-        let body = net::whole_body(MAX_ANSWER_BYTES, response).await?;
-        let found = read(&body).ok_or_else(|| text!("wiki-bad-answer", status = status))?;
-        self.keep(url, body.into());
+        let body: Arc<[u8]> = net::whole_body(MAX_ANSWER_BYTES, response).await?.into();
+        let found =
+            read(body.clone()).await.ok_or_else(|| text!("wiki-bad-answer", status = status))?;
+        self.keep(url, body);
         Ok(found)
     }
 

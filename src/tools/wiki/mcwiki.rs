@@ -3,8 +3,7 @@
 use reqwest::Url;
 use serde_json::Value;
 
-use super::{Entry, Found, Lookup, client::Source};
-use crate::tools::html::visible_text;
+use super::{Entry, Found, Lookup, Step, client::Source, sections, snippet};
 
 pub(super) const SOURCE: Source = Source { url, read };
 
@@ -16,9 +15,10 @@ fn url(mut url: Url, lookup: &Lookup, use_cache: bool) -> Option<Url> {
             query.extend((!namespaces.is_empty()).then(|| ("namespaces", namespaces.join(","))));
             (&["api", "search"], query)
         }
-        Lookup::Page { name, format } => {
+        Lookup::Page { name, format, .. } => {
             (&["api", "page", name], vec![("format", format.clone().unwrap_or("markdown".into()))])
         }
+        Lookup::Section { .. } => return None,
         Lookup::Exists { name } => (&["api", "page", name, "exists"], Vec::new()),
         Lookup::Namespaces => (&["api", "search", "namespaces"], Vec::new()),
         Lookup::Health => (&["health"], Vec::new()),
@@ -31,30 +31,30 @@ fn url(mut url: Url, lookup: &Lookup, use_cache: bool) -> Option<Url> {
     Some(url)
 }
 
-fn read(_: &Url, lookup: &Lookup, answer: &Value) -> Option<Found> {
+fn read(_: &Url, lookup: &Lookup, answer: &Value) -> Option<Step> {
     let data = &answer["data"];
     let entry = |about: &Value, words: String| {
         let title =
             about["title"].as_str().or(about["pageName"].as_str()).unwrap_or_default().to_owned();
         Entry { title, url: about["url"].as_str().unwrap_or_default().to_owned(), words }
     };
-    Some(match lookup {
+    Some(Step::Done(match lookup {
         _ if answer["error"]["code"] == "PAGE_NOT_FOUND" => Found::NoPage,
         Lookup::Health => Found::Facts(answer.get("status").map(|_| answer.clone())?),
         _ if answer["success"] != true => return None,
         Lookup::Search { limit, .. } => {
-            let hit = |hit: &Value| {
-                entry(hit, visible_text(hit["snippet"].as_str().unwrap_or_default(), ""))
-            };
+            let hit = |hit: &Value| entry(hit, snippet(hit));
             Found::Hits(data["results"].as_array()?.iter().take(*limit).map(hit).collect())
         }
-        Lookup::Page { format, .. } => {
+        Lookup::Page { name, format, wanted } => {
             let formats = format.as_deref().into_iter().chain(["markdown", "wikitext", "html"]);
             let words = formats
                 .filter_map(|it| data["page"]["content"][it].as_str())
                 .find(|it| !it.is_empty())?;
-            Found::Page(entry(&data["page"], words.to_owned()))
+            let (headings, words) = sections::of_markdown(words, name, wanted);
+            Found::Page(entry(&data["page"], words), headings)
         }
+        Lookup::Section { .. } => return None,
         Lookup::Exists { .. } | Lookup::Namespaces => Found::Facts(data.clone()),
-    })
+    }))
 }

@@ -3,14 +3,17 @@
 use reqwest::Url;
 use serde_json::{Value, json};
 
-use super::{Entry, Found, Lookup, client::Source};
-use crate::tools::html::visible_text;
+use super::{Entry, Found, Lookup, Step, client::Source, markup, snippet};
 
 pub(super) const SOURCE: Source = Source { url, read };
 
+const MAX_SECTIONS: usize = 200;
+
 fn url(mut url: Url, lookup: &Lookup, _: bool) -> Option<Url> {
     let mut query = url.query_pairs_mut();
-    query.extend_pairs([("action", "query"), ("format", "json"), ("formatversion", "2")]);
+    let is_page = matches!(lookup, Lookup::Page { .. } | Lookup::Section { .. });
+    let action = if is_page { "parse" } else { "query" };
+    query.extend_pairs([("action", action), ("format", "json"), ("formatversion", "2")]);
     match lookup {
         Lookup::Search { words, limit, namespaces } => {
             query.extend_pairs([
@@ -23,19 +26,26 @@ fn url(mut url: Url, lookup: &Lookup, _: bool) -> Option<Url> {
                 (!namespaces.is_empty()).then(|| ("srnamespace", namespaces.join("|"))),
             );
         }
-        Lookup::Page { name, .. } | Lookup::Exists { name } => {
+        Lookup::Page { name, .. } => {
+            query.extend_pairs([("page", name.as_str()), ("redirects", "1"), ("prop", "sections")]);
+        }
+        Lookup::Section { name, number, .. } => {
+            query.extend_pairs([
+                ("page", name.as_str()),
+                ("section", &number.to_string()),
+                ("prop", "text"),
+                ("disableeditsection", "1"),
+                ("disablelimitreport", "1"),
+            ]);
+        }
+        Lookup::Exists { name } => {
             // A bar would start a second title.
             query.extend_pairs([
                 ("titles", name.replace('|', " ").as_str()),
                 ("redirects", "1"),
                 ("converttitles", "1"),
+                ("prop", "info"),
             ]);
-            match lookup {
-                Lookup::Page { .. } => {
-                    query.extend_pairs([("prop", "extracts"), ("explaintext", "1")])
-                }
-                _ => query.append_pair("prop", "info"),
-            };
         }
         Lookup::Namespaces => {
             _ = query.extend_pairs([("meta", "siteinfo"), ("siprop", "namespaces")])
@@ -46,23 +56,32 @@ fn url(mut url: Url, lookup: &Lookup, _: bool) -> Option<Url> {
     Some(url)
 }
 
-fn read(api: &Url, lookup: &Lookup, answer: &Value) -> Option<Found> {
-    let found = answer.get("query")?;
+fn read(api: &Url, lookup: &Lookup, answer: &Value) -> Option<Step> {
+    if matches!(answer["error"]["code"].as_str(), Some("missingtitle" | "invalidtitle")) {
+        return Some(Step::Done(Found::NoPage));
+    }
+    let found = answer.get("query").or(answer.get("parse"))?;
     let entry = |about: &Value, words: String| {
         let title = about["title"].as_str().unwrap_or_default().to_owned();
         let url = format!("{}/w/{}", api.origin().ascii_serialization(), title.replace(' ', "_"));
         Entry { title, url, words }
     };
     let page = &found["pages"][0];
-    Some(match lookup {
+    Some(Step::Done(match lookup {
         Lookup::Search { limit, .. } => {
-            let hit = |hit: &Value| {
-                entry(hit, visible_text(hit["snippet"].as_str().unwrap_or_default(), ""))
-            };
+            let hit = |hit: &Value| entry(hit, snippet(hit));
             Found::Hits(found["search"].as_array()?.iter().take(*limit).map(hit).collect())
         }
-        Lookup::Page { .. } if page["pageid"].is_null() => Found::NoPage,
-        Lookup::Page { .. } => Found::Page(entry(page, page["extract"].as_str()?.to_owned())),
+        Lookup::Page { wanted, .. } => {
+            let name = found["title"].as_str()?.to_owned();
+            let sections = found["sections"].as_array()?.iter().take(MAX_SECTIONS);
+            let (numbers, headings): (Vec<u32>, Vec<_>) = sections.filter_map(section).unzip();
+            let number = wanted.among(&headings, &name).map_or(0, |it| numbers[it]);
+            return Some(Step::Next(Lookup::Section { name, number, headings }));
+        }
+        Lookup::Section { headings, .. } => {
+            Found::Page(entry(found, markup::text(found["text"].as_str()?)), headings.clone())
+        }
         Lookup::Exists { .. } => Found::Facts(json!({
             "exists": !page["pageid"].is_null(),
             "redirected": found.get("redirects").is_some(),
@@ -76,5 +95,10 @@ fn read(api: &Url, lookup: &Lookup, answer: &Value) -> Option<Found> {
         Lookup::Health => {
             Found::Facts(json!({"status": "ok", "wiki": found["general"]["sitename"]}))
         }
-    })
+    }))
+}
+
+/// Its number and heading. One that a template brings in has no number, and comes with its parent.
+fn section(about: &Value) -> Option<(u32, String)> {
+    Some((about["index"].as_str()?.parse().ok()?, markup::text(about["line"].as_str()?)))
 }

@@ -1,30 +1,51 @@
 //! The Minecraft Wiki, through its public MediaWiki API or through an MCWiki service.
 
 mod client;
+mod markup;
 mod mcwiki;
 mod mediawiki;
+mod sections;
 
 use schemars::JsonSchema;
 use serde::Deserialize;
 
 pub use client::Wiki;
 
-use super::{Context, Offer, Plan, Tool, register};
+use super::{Context, Offer, Plan, Tool, html, register};
 use crate::{
     config::Settings,
     model::{Intent, Label, Risk, Text, clip, text},
 };
+use sections::Wanted;
 
 register!(Search, GetPage, PageExists, Health, Namespaces);
 
 const MAX_QUERY_CHARACTERS: usize = 200;
 const MAX_PAGE_CHARACTERS: usize = 3500;
+const MAX_HEADINGS_CHARACTERS: usize = 400;
 
 /// What is asked of either source.
+#[derive(Clone)]
 enum Lookup {
-    Search { words: String, limit: usize, namespaces: Vec<u32> },
-    Page { name: String, format: Option<String> },
-    Exists { name: String },
+    Search {
+        words: String,
+        limit: usize,
+        namespaces: Vec<u32>,
+    },
+    Page {
+        name: String,
+        format: Option<String>,
+        wanted: Wanted,
+    },
+    /// The second step of `Page`, where the first gave only the headings.
+    Section {
+        name: String,
+        number: u32,
+        headings: Vec<String>,
+    },
+    Exists {
+        name: String,
+    },
     Namespaces,
     Health,
 }
@@ -32,9 +53,16 @@ enum Lookup {
 /// What either source answers.
 enum Found {
     Hits(Vec<Entry>),
-    Page(Entry),
+    /// With all the headings of the page.
+    Page(Entry, Vec<String>),
     NoPage,
     Facts(serde_json::Value),
+}
+
+/// One answer of a source.
+enum Step {
+    Done(Found),
+    Next(Lookup),
 }
 
 struct Entry {
@@ -58,6 +86,7 @@ pub struct Search {
 #[derive(Deserialize, JsonSchema)]
 pub struct GetPage {
     page_name: String,
+    section: Option<String>,
     /// Default 2000
     max_chars: Option<usize>,
     #[schemars(skip)]
@@ -99,7 +128,11 @@ impl Tool for GetPage {
     const LABEL: Label = Label(Intent::LookUp, Risk::Low);
 
     async fn plan(self, context: &Context) -> Result<Plan<'_>, Text> {
-        let lookup = Lookup::Page { name: subject(&self.page_name)?, format: self.format };
+        let wanted = match self.section.filter(|it| !it.trim().is_empty()) {
+            Some(name) => Wanted::Named(subject(&name)?),
+            None => Wanted::Answer(clip(&context.question, MAX_QUERY_CHARACTERS).into_owned()),
+        };
+        let lookup = Lookup::Page { name: subject(&self.page_name)?, format: self.format, wanted };
         Ok(plan(
             lookup,
             self.use_cache,
@@ -143,10 +176,14 @@ impl Lookup {
     fn subject(&self) -> &str {
         match self {
             Self::Search { words, .. } => words,
-            Self::Page { name, .. } | Self::Exists { name } => name,
+            Self::Page { name, .. } | Self::Section { name, .. } | Self::Exists { name } => name,
             Self::Namespaces | Self::Health => "…",
         }
     }
+}
+
+fn snippet(hit: &serde_json::Value) -> String {
+    html::one_line(&markup::text(hit["snippet"].as_str().unwrap_or_default()))
 }
 
 fn has_source(settings: &Settings) -> bool {
@@ -173,7 +210,12 @@ fn plan(lookup: Lookup, use_cache: Option<bool>, most: usize, context: &Context)
         match context.services.wiki.look_up(&lookup, use_cache != Some(false), context).await? {
             Found::Hits(hits) if hits.is_empty() => Ok(context.worded(&text!("wiki-no-hits"))),
             Found::Hits(hits) => Ok(hits.iter().map(shown).collect::<Vec<_>>().join("\n")),
-            Found::Page(page) => Ok(shown(&page)),
+            Found::Page(page, headings) if headings.is_empty() => Ok(shown(&page)),
+            Found::Page(page, headings) => {
+                let names = sections::listed(&headings);
+                let list = text!("wiki-sections", names = clip(&names, MAX_HEADINGS_CHARACTERS));
+                Ok(format!("{}\n{}", shown(&page), context.worded(&list)))
+            }
             Found::NoPage => Err(text!("wiki-no-page", name = lookup.subject())),
             Found::Facts(facts) => Ok(facts.to_string()),
         }

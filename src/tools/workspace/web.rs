@@ -3,7 +3,7 @@
 use std::time::Duration;
 
 use reqwest::{
-    Client, Url,
+    Client, Response, Url,
     header::{CONTENT_TYPE, LOCATION},
 };
 use schemars::JsonSchema;
@@ -13,7 +13,7 @@ use serde_json::{Value, json};
 use crate::{
     model::{Intent, Label, Risk, Text, clip, text},
     net,
-    tools::{Context, Offer, Plan, Tool, register},
+    tools::{Context, Offer, Plan, Tool, html, register},
 };
 
 register!(Search, Fetch);
@@ -115,15 +115,23 @@ async fn fetch<F: Future<Output = Result<Client, Text>>>(
             continue;
         }
         let is_html = header(CONTENT_TYPE).is_some_and(|it| it.contains("html"));
-        let body = net::body_up_to(MAX_BYTES, response).await.map_err(failed)?;
-        let page = String::from_utf8_lossy(&body);
-        return Ok(clip(
-            &if is_html { crate::tools::html::visible_text(&page, " ") } else { page.into_owned() },
-            PAGE_CHARACTERS,
-        )
-        .into_owned());
+        let mut page = text_of(response).await.map_err(failed)?;
+        if is_html {
+            let converted =
+                tokio::task::spawn_blocking(move || html::markdown(&page, html::rules()));
+            page = converted.await.map_err(|error| text!("verbatim", words = error))?;
+        }
+        return Ok(clip(&page, PAGE_CHARACTERS).into_owned());
     }
     Err(text!("fetch-redirects", most = MAX_REDIRECTS))
+}
+
+/// `text` obeys the header's charset but has no limit, so it is given the start alone.
+async fn text_of(response: Response) -> reqwest::Result<String> {
+    let headers = response.headers().clone();
+    let mut start = hyper::Response::new(net::body_up_to(MAX_BYTES, response).await?);
+    *start.headers_mut() = headers;
+    Response::from(start).text().await
 }
 
 #[cfg(test)]
@@ -141,7 +149,7 @@ mod tests {
     use super::*;
 
     #[tokio::test]
-    async fn a_page_is_reached_by_five_redirects_and_an_endless_one_is_clipped() {
+    async fn a_page_is_reached_by_five_redirects_read_in_its_charset_and_clipped() {
         let hop = async |Path(left): Path<usize>| match left {
             0 => Html("<script>hidden()</script><p>Here</p>").into_response(),
             _ => Redirect::to(&(left - 1).to_string()).into_response(),
@@ -149,6 +157,10 @@ mod tests {
         let words = futures_util::stream::repeat(Ok::<_, Infallible>("é".repeat(9999)));
         let site = Router::new()
             .route("/{left}", get(hop))
+            .route(
+                "/gbk",
+                get(async || ([(CONTENT_TYPE, "text/html; charset=GBK")], b"<p>\xd0\xc5\xb1\xea")),
+            )
             .route("/endless", get(async || Body::from_stream(words)));
         let listener = tokio::net::TcpListener::bind("127.0.0.1:0").await.unwrap();
         let home = Url::parse(&format!("http://{}", listener.local_addr().unwrap())).unwrap();
@@ -159,6 +171,7 @@ mod tests {
         let client = builder.redirect(reqwest::redirect::Policy::none()).build().unwrap();
         let read = |path| fetch(home.join(path).unwrap(), |_| async { Ok(client.clone()) });
         assert_eq!(read("5").await.unwrap().trim(), "Here");
+        assert_eq!(read("gbk").await.unwrap(), "信标");
         assert_eq!(read("6").await.unwrap_err().key, "fetch-redirects");
         assert_eq!(read("endless").await.unwrap().matches('é').count(), PAGE_CHARACTERS);
     }
