@@ -1,6 +1,9 @@
 //! The one place where HTTP clients are made.
 
-use std::{net::IpAddr, time::Duration};
+use std::{
+    net::{IpAddr, SocketAddr},
+    time::Duration,
+};
 
 use reqwest::{Client, ClientBuilder, Url};
 
@@ -28,10 +31,8 @@ pub async fn public_client(url: &Url) -> Result<Client, Text> {
         .filter(|_| ["http", "https"].contains(&url.scheme()))
         .ok_or_else(refused)?;
     let found = tokio::net::lookup_host((host.trim_matches(['[', ']']), port)).await;
-    let addresses: Vec<_> = found.map_err(|error| text!("verbatim", words = error))?.collect();
-    if !addresses.iter().all(|it| is_public(it.ip())) {
-        return Err(refused());
-    }
+    let addresses =
+        permitted(url, found.map_err(|error| text!("verbatim", words = error))?.collect())?;
     // The name is not looked up again, since it could then give another answer.
     build(
         builder_for(url.as_str())
@@ -41,17 +42,39 @@ pub async fn public_client(url: &Url) -> Result<Client, Text> {
     )
 }
 
+/// Which of a host's addresses may be called.
+///
+/// A proxy with fake addresses gives one for every name, and looks the name up itself, out of our
+/// sight. Any name could thus lead to a private host. But such a host has no certificate for a
+/// stranger's name, so over HTTPS it is never sent the request.
+fn permitted(url: &Url, mut addresses: Vec<SocketAddr>) -> Result<Vec<SocketAddr>, Text> {
+    if addresses.iter().all(|it| is_public(it.ip())) {
+        return Ok(addresses);
+    }
+    addresses.retain(|it| is_fake(it.ip()));
+    if addresses.is_empty() || is_nearby(url.as_str()) {
+        Err(text!("fetch-private"))
+    } else if url.scheme() != "https" {
+        Err(text!("fetch-needs-https"))
+    } else {
+        Ok(addresses)
+    }
+}
+
+/// In 198.18.0.0/15, from which Clash and its like answer.
+fn is_fake(address: IpAddr) -> bool {
+    matches!(address.to_canonical(), IpAddr::V4(it) if matches!(it.octets(), [198, 18 | 19, ..]))
+}
+
 fn is_public(address: IpAddr) -> bool {
     match address.to_canonical() {
         IpAddr::V4(it) => {
             !(it.is_private()
                 || it.is_link_local()
+                || is_fake(address)
                 || matches!(
                     it.octets(),
-                    [0 | 127 | 224.., ..]
-                        | [100, 64..128, ..]
-                        | [192, 0, 0, _]
-                        | [198, 18 | 19, ..]
+                    [0 | 127 | 224.., ..] | [100, 64..128, ..] | [192, 0, 0, _]
                 ))
         }
         // Global unicast, less the tunnels that carry an IPv4 address.
@@ -116,6 +139,7 @@ pub fn is_nearby(url: &str) -> bool {
     let Some(host) = Url::parse(url).ok().and_then(|it| it.host_str().map(str::to_owned)) else {
         return false;
     };
+    let host = host.trim_end_matches('.');
     match host.trim_matches(['[', ']']).parse() {
         Ok(address) => !is_public(address),
         Err(_) => !host.contains('.') || ENDINGS.iter().any(|it| host.ends_with(it)),
@@ -155,6 +179,39 @@ pub async fn whole_body(most: usize, response: reqwest::Response) -> Result<Vec<
 
 #[cfg(test)]
 mod tests {
+    #[test]
+    fn a_fake_address_is_called_only_for_a_public_name_over_https() {
+        let verdict = |url: &str, found: &[&str]| {
+            let found = found.iter().map(|it| (it.parse::<super::IpAddr>().unwrap(), 443).into());
+            match super::permitted(&url.parse().unwrap(), found.collect()) {
+                Ok(addresses) => addresses.iter().map(|it| it.ip().to_string()).collect(),
+                Err(reason) => reason.key.to_string(),
+            }
+        };
+        assert_eq!(verdict("http://example.com", &["203.0.114.7"]), "203.0.114.7");
+        assert_eq!(verdict("https://example.com", &["198.19.0.7"]), "198.19.0.7");
+        assert_eq!(verdict("https://example.com.", &["fd00::7", "198.18.0.7"]), "198.18.0.7");
+        assert_eq!(verdict("http://example.com", &["198.18.0.7"]), "fetch-needs-https");
+        assert_eq!(verdict("https://example.com", &["203.0.114.7", "10.0.0.1"]), "fetch-private");
+        let nearby = [
+            "198.18.0.7",
+            "0xc6120007",
+            "[::ffff:198.18.0.7]",
+            "nas",
+            "nas.",
+            "localhost.",
+            "Router.LAN.",
+            "db.internal",
+        ];
+        for host in nearby {
+            assert_eq!(
+                verdict(&format!("https://{host}"), &["198.18.0.7"]),
+                "fetch-private",
+                "{host}"
+            );
+        }
+    }
+
     #[test]
     fn only_global_addresses_are_public() {
         let is_public = |address: &str| super::is_public(address.parse().unwrap());

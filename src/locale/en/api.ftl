@@ -57,6 +57,7 @@ workspace-timeout =
     The command timed out after { $seconds } s, and was ended.
     { $output }
 fetch-private = Only public http and https addresses can be fetched.
+fetch-needs-https = This network's proxy hides where a name leads, so only https addresses can be fetched. Try the same address with https.
 fetch-redirects = The page redirects more than { $most } times.
 
 ## The terminal

@@ -57,6 +57,7 @@ workspace-timeout =
     命令在 { $seconds } 秒后超时，已被终止。
     { $output }
 fetch-private = 只能抓取公网的 http 和 https 地址。
+fetch-needs-https = 当前网络的代理隐藏了域名的真实地址，因此只能获取 https 地址。请改用 https 再试。
 fetch-redirects = 页面重定向超过 { $most } 次。
 
 ## The terminal
