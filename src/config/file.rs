@@ -76,7 +76,11 @@ pub fn create_private(path: &Path) -> Result<fs::File, Text> {
     let folder = path.parent().unwrap_or(Path::new("."));
     let create = || -> io::Result<fs::File> {
         fs::create_dir_all(folder)?;
-        Ok(tempfile::NamedTempFile::new_in(folder)?.persist_noclobber(path)?)
+        // `persist_noclobber` may need a hard link, which Android forbids.
+        let mut options = fs::File::options();
+        #[cfg(unix)]
+        std::os::unix::fs::OpenOptionsExt::mode(&mut options, 0o600);
+        options.write(true).create_new(true).open(path)
     };
     create().map_err(|error| text!("file-unwritable", path = path.display(), reason = error))
 }

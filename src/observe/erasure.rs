@@ -92,7 +92,7 @@ fn without_records(text: &str, alias: &Alias) -> Option<String> {
 /// In place, since a running server keeps its log open.
 fn rewrite(path: &Path, change: impl FnOnce(&str) -> Option<String>) -> io::Result<()> {
     let (mut file, mut bytes) = (File::options().read(true).write(true).open(path)?, Vec::new());
-    let _ = file.lock();
+    let _ = fs4::FileExt::lock(&file);
     file.read_to_end(&mut bytes)?;
     let Some(changed) = change(&String::from_utf8_lossy(&bytes)) else { return Ok(()) };
     file.rewind()?;

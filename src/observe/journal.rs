@@ -162,7 +162,7 @@ impl Writer {
         };
         let mut file = File::options().create(true).append(true).open(&self.path)?;
         // `forget` may be rewriting it. Not every file system has locks.
-        let _ = file.lock();
+        let _ = fs4::FileExt::lock(&file);
         file.write_all((line + "\n").as_bytes())?;
         self.lines = Some(lines + 1);
         Ok(())

@@ -79,10 +79,10 @@ impl RotatingFile {
     fn rotate(&mut self) -> io::Result<()> {
         let ours = Handle::from_file(self.file.try_clone()?)?;
         // Not every file system has locks, and a single process needs none.
-        let _ = ours.as_file().lock();
+        let _ = fs4::FileExt::lock(ours.as_file());
         let is_current = Handle::from_path(&self.path).is_ok_and(|it| it == ours);
         let moved = if is_current { self.move_to_backups() } else { Ok(()) };
-        let _ = ours.as_file().unlock();
+        let _ = fs4::FileExt::unlock(ours.as_file());
         self.file = append_to(&self.path)?;
         self.size = self.file.metadata()?.len();
         moved

@@ -6,6 +6,7 @@ use std::{
     sync::Mutex,
 };
 
+use fs4::{FileExt, TryLockError};
 use serde::{Deserialize, Serialize};
 
 use crate::{
@@ -64,7 +65,9 @@ impl StatusFile {
         let path = config.path(Path::new(STATUS_FILE));
         fs::create_dir_all(path.parent()?).ok()?;
         let lock = File::create(config.path(Path::new(LOCK_FILE))).ok()?;
-        lock.try_lock().ok().map(|()| Self { path, lock: Mutex::new(lock) })
+        // Not every file system has locks.
+        let is_taken = matches!(FileExt::try_lock(&lock), Err(TryLockError::WouldBlock));
+        (!is_taken).then(|| Self { path, lock: Mutex::new(lock) })
     }
 
     pub fn write(&self, statuses: impl FnOnce() -> Vec<Status>) {
@@ -79,6 +82,6 @@ impl StatusFile {
 /// What the running daemon sees, or `None` if none runs.
 pub fn read_statuses(config: &Config) -> Result<Option<Vec<Status>>, Text> {
     let is_held = File::open(config.path(Path::new(LOCK_FILE)))
-        .is_ok_and(|lock| lock.try_lock_shared().is_err());
+        .is_ok_and(|lock| FileExt::try_lock_shared(&lock).is_err());
     if is_held { read_json(&config.path(Path::new(STATUS_FILE))) } else { Ok(None) }
 }
