@@ -1,6 +1,6 @@
 //! The shell. It starts in the workspace, and is no sandbox.
 
-use std::{collections::VecDeque, process::Stdio, time::Duration};
+use std::{collections::VecDeque, ffi::OsString, process::Stdio, time::Duration};
 
 use futures_util::future::maybe_done;
 use schemars::JsonSchema;
@@ -59,11 +59,9 @@ impl RunCommand {
         };
         let harmless = std::env::vars_os()
             .filter(|(name, value)| !is_ours(&name.to_string_lossy(), &value.to_string_lossy()));
-        let mut command = shell(&self.command);
+        let mut command = shell(&self.command, harmless);
         command
             .current_dir(folder)
-            .env_clear()
-            .envs(harmless)
             .stdin(Stdio::null())
             .stdout(Stdio::piped())
             .stderr(Stdio::piped());
@@ -103,16 +101,27 @@ impl RunCommand {
 }
 
 #[cfg(unix)]
-fn shell(line: &str) -> Command {
+fn shell(line: &str, variables: impl Iterator<Item = (OsString, OsString)>) -> Command {
     let mut command = Command::new("sh");
-    command.arg("-c").arg(line);
+    command.arg("-c").arg(line).env_clear().envs(variables);
     command
 }
 
+/// `cmd` takes its code page when it starts, so a second one runs the line after `chcp`. The line
+/// travels in a variable that `!` expands late, so that the first does not parse it.
 #[cfg(windows)]
-fn shell(line: &str) -> Command {
+fn shell(line: &str, variables: impl Iterator<Item = (OsString, OsString)>) -> Command {
+    // A hidden console of its own, so that `chcp` leaves ours alone.
+    const CREATE_NO_WINDOW: u32 = 0x0800_0000;
     let mut command = Command::new("cmd");
-    command.arg("/C").raw_arg(line);
+    command
+        .raw_arg(r#"/D /V:ON /S /C "chcp 65001 >nul & cmd /V:OFF /S /C "!MCBE_SHELL_LINE!"""#)
+        .creation_flags(CREATE_NO_WINDOW)
+        .env_clear()
+        .envs(variables)
+        .env("MCBE_SHELL_LINE", line)
+        // Python ignores the console's code page when it writes to a pipe.
+        .env("PYTHONIOENCODING", "utf-8");
     command
 }
 
