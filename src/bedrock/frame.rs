@@ -2,7 +2,9 @@
 
 use std::fmt::Display;
 
+use serde::Deserialize;
 use serde_json::{Value, json};
+use serde_json_lenient::Deserializer;
 use uuid::Uuid;
 
 use super::chat;
@@ -69,23 +71,9 @@ pub enum Incoming {
 
 /// The Python server's add-on cuts its text by UTF-16 units, so a frame may hold half a character.
 pub fn decode(bytes: &[u8]) -> Option<Value> {
-    serde_json::from_slice(bytes).ok().or_else(|| {
-        let frame = String::from_utf8_lossy(bytes);
-        let mut pieces = frame.split("\\u");
-        let start = pieces.next()?.to_owned();
-        let is_half = |piece: &str| {
-            piece
-                .get(..4)
-                .and_then(|it| u16::from_str_radix(it, 16).ok())
-                .is_some_and(|it| (0xd800..0xe000).contains(&it))
-        };
-        serde_json::from_str(&pieces.fold(start, |whole, piece| {
-            whole
-                + "\\u"
-                + &if is_half(piece) { format!("fffd{}", &piece[4..]) } else { piece.to_owned() }
-        }))
-        .ok()
-    })
+    // The first option makes U+FFFD of it, whether it comes as bytes or as an escape.
+    let mut json = Deserializer::from_slice_with_options(bytes, true, false, false, false, false);
+    Value::deserialize(&mut json).ok().filter(|_| json.end().is_ok())
 }
 
 impl Incoming {
@@ -162,6 +150,15 @@ mod tests {
         {
             assert_eq!(Incoming::parse(frame), None);
         }
+    }
+
+    #[test]
+    fn half_a_character_is_replaced_and_a_whole_one_kept() {
+        let frame = decode(b"[\"\\ude00a\\ud83d\\ude00\\ud83d\", \"a\xffb\", \"a\xed\xa0\xbd\"]\n")
+            .unwrap();
+        assert_eq!([&frame[0], &frame[1]], ["\u{fffd}a😀\u{fffd}", "a\u{fffd}b"]);
+        assert_eq!(frame[2].as_str().unwrap().trim_end_matches('\u{fffd}'), "a");
+        assert_eq!(decode(b"{} and more"), None);
     }
 
     proptest::proptest! {
