@@ -176,7 +176,7 @@ async fn a_small_window_from_the_metadata_source_brings_the_summary_early() {
 }
 
 #[tokio::test]
-async fn an_overflow_compacts_and_tries_once_more() {
+async fn an_overflow_compacts_and_tries_again_while_anything_can_be_left_out() {
     let stage = Stage::new(json!({})).await;
     stage.model.summarise_with(Reply::text("About stone."));
     let world = stage.join(&["Alex"]).await;
@@ -184,7 +184,7 @@ async fn an_overflow_compacts_and_tries_once_more() {
     let overflow = || Reply::status(400, r#"{"error": {"code": "context_length_exceeded"}}"#);
     let seen = stage.ask(&world, "Alex", "b", [overflow()]).await.transcript();
     assert!(seen.contains("About stone.") && !seen.contains("Basalt."));
-    stage.model.script([overflow(), overflow()]);
+    stage.model.script([overflow(), overflow(), overflow()]);
     world.types("Alex", "@ai c", "too long for the context").await;
 }
 

@@ -200,10 +200,8 @@ async fn ollama_is_asked_for_a_window_that_fits_through_its_own_api() {
         let (url, requests) =
             server(routes, "/api/chat", replies.clone().map(ollama_lines).into()).await;
         let settings = json!({"base_url": url, "model": "m", "extra_body": {"temperature": 0.5, "options": {"top_k": 3}}});
-        let stage = Stage::new(json!({"language": "en", "providers": {"default": "ollama", "ollama": settings}, "agent": {"compression_enabled": false}})).await;
-        let world =
-            World::connect(&stage.address, mcbe_agent::sim::Options::with_players(&["Alex"])).await;
-        world.sees("Alex", "AGENT").await;
+        let stage = Stage::new(json!({"providers": {"default": "ollama", "ollama": settings}, "agent": {"compression_enabled": false}})).await;
+        let world = stage.join(&["Alex"]).await;
         world.types("Alex", "@ai day", LAST_WORDS).await;
         world.types("Alex", "@ai thanks", LAST_WORDS).await;
 
