@@ -96,14 +96,22 @@ fn plain(messages: &[&Message]) -> Vec<Message> {
         }
     };
     let is_reply = |message: &Message| matches!(message, Message::Assistant(_));
-    let joined = |group: &[&Message]| {
-        let text = group.iter().map(line).collect::<Vec<_>>().join("\n");
-        match is_reply(group[0]) {
+    let mut asked = "";
+    let mut joined = Vec::new();
+    for group in messages.chunk_by(|a, b| is_reply(a) == is_reply(b)) {
+        let mut text = group.iter().map(line).collect::<Vec<_>>().join("\n");
+        match group[group.len() - 1] {
+            // By now a small model has lost sight of the question, which ends the player's message.
+            Message::Tool(_) => text += &format!("\nI had said: {asked}"),
+            Message::User { text } => asked = text.lines().last().unwrap_or_default(),
+            Message::Assistant(_) => {}
+        }
+        joined.push(match is_reply(group[0]) {
             true => Message::Assistant(Reply { text, ..Reply::default() }),
             false => Message::User { text },
-        }
-    };
-    messages.chunk_by(|a, b| is_reply(a) == is_reply(b)).map(joined).collect()
+        });
+    }
+    joined
 }
 
 #[derive(Clone, Copy, Default, PartialEq)]

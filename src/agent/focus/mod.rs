@@ -66,7 +66,7 @@ impl Focus {
                 guide
                     .withdrawn
                     .extend((has_order && !is_ordered(primer)).then(|| tool.name.clone()));
-                chosen.push(primed_tool(tool, primer, &mut guide));
+                chosen.push(primed_tool(tool, primer, &wording, &mut guide));
             }
         }
         guide.must_call = has_order;
@@ -114,9 +114,10 @@ fn was_just_called(history: &History, tool: &ToolSpec) -> bool {
 }
 
 /// The tool with only the arguments that its examples show. Those are added to `guide`.
-fn primed_tool(tool: &ToolSpec, primer: &Primer, guide: &mut Guide) -> ToolSpec {
+fn primed_tool(tool: &ToolSpec, primer: &Primer, wording: &Wording, guide: &mut Guide) -> ToolSpec {
     let mut shown = Map::new();
-    for &(line, written) in primer.examples {
+    let special = primer.special.iter().filter(|(cues, _)| wording.holds(cues));
+    for &(line, written) in primer.examples.iter().chain(special.map(|(_, it)| it)) {
         let mut arguments: Map<String, Value> = serde_json::from_str(written).unwrap_or_default();
         let mut written = written.to_owned();
         if tool.name == COMMAND {

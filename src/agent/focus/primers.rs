@@ -12,12 +12,17 @@ pub struct Primer {
     pub orders: &'static str,
     /// With one of these the tool is offered.
     pub topics: &'static str,
-    /// A player's line, and the arguments. No other arguments are offered.
-    pub examples: &'static [(&'static str, &'static str)],
+    /// No arguments are offered but those that the shown examples have.
+    pub examples: &'static [Example],
+    /// One more, for a line with one of these words. Its arguments would do harm with any other.
+    pub special: Option<(&'static str, Example)>,
 }
 
+/// A player's line, and the arguments as JSON.
+pub type Example = (&'static str, &'static str);
+
 const fn acting(tool: &'static str, orders: &'static str, topics: &'static str) -> Primer {
-    Primer { tool, acts: true, orders, topics, examples: &[] }
+    Primer { tool, acts: true, orders, topics, examples: &[], special: None }
 }
 
 const fn looking(tool: &'static str, orders: &'static str, topics: &'static str) -> Primer {
@@ -26,8 +31,8 @@ const fn looking(tool: &'static str, orders: &'static str, topics: &'static str)
 
 /// Shown beside the examples of tools that act.
 pub const SMALL_TALK: &[(&str, &str)] = &[
-    ("I just tamed a horse!", r#"{"say": "Well done! What will you call it?"}"#),
-    ("我喜欢这个游戏", r#"{"say": "我也很喜欢！"}"#),
+    ("I just tamed a horse!", r#"{"say": "That is good to hear!"}"#),
+    ("我喜欢这个游戏", r#"{"say": "太好了！"}"#),
 ];
 
 /// Shown when no tool is offered.
@@ -70,6 +75,10 @@ pub const PRIMERS: &[Primer] = &[
                 r#"{"name": "地板", "program": "const length = 8, height = 1, width = 6; box(0, 0, 0, length-1, height-1, width-1, 'sandstone')"}"#,
             ),
             (
+                "An oak post, 5 tall",
+                r#"{"name": "post", "program": "const length = 1, height = 5, width = 1; box(0, 0, 0, length-1, height-1, width-1, 'oak_log')"}"#,
+            ),
+            (
                 "Build a spruce cabin",
                 r#"{"name": "cabin", "program": "walls(0, 0, 0, 6, 3, 6, 'spruce_planks'); roof(0, 4, 0, 6, 6, 'spruce_stairs', 'spruce_planks'); door(3, 0, 0); block(1, 0, 5, 'torch')"}"#,
             ),
@@ -82,7 +91,8 @@ pub const PRIMERS: &[Primer] = &[
         )
     },
     Primer {
-        examples: &[("Take it back", "{}"), ("Redo", r#"{"redo": true}"#)],
+        examples: &[("Take it back", "{}")],
+        special: Some(("redo,重做,恢复", ("Redo", r#"{"redo": true}"#))),
         ..acting(
             "undo_build",
             "undo,redo,revert,撤销,撤回,重做",
@@ -93,8 +103,11 @@ pub const PRIMERS: &[Primer] = &[
         examples: &[
             ("Remember that I hate spiders", r#"{"fact": "I hate spiders"}"#),
             ("记一下：矿洞在 -30 12 88", r#"{"fact": "矿洞在 -30 12 88"}"#),
-            ("Remember this spot as the farm", r#"{"fact": "The farm is here", "here": true}"#),
         ],
+        special: Some((
+            "here,this spot,this place,this position,this location,这里,这儿,此处,这个位置,这个地方",
+            ("Remember this spot as the farm", r#"{"fact": "The farm is here", "here": true}"#),
+        )),
         ..acting(
             "remember",
             "remember,note that,keep in mind,记住,记一下,记下",

@@ -77,7 +77,8 @@ fn every_example_fits_the_tool_that_is_offered_with_it() {
     let offers = PRIMERS.iter().map(|it| (it.tool, it)).chain([(COMMAND, &PRIMERS[0])]);
     for (name, primer) in offers {
         let mut guide = Guide::default();
-        let tool = primed_tool(&built_in(&[name])[0], primer, &mut guide);
+        let tool =
+            primed_tool(&built_in(&[name])[0], primer, &Wording::of("redo here"), &mut guide);
         let mut schema = Value::clone(&tool.parameters);
         schema["additionalProperties"] = false.into();
         assert_eq!(guide.examples.is_empty(), primer.examples.is_empty());
@@ -103,4 +104,13 @@ fn of_many_added_tools_those_are_offered_that_share_words_with_the_line() {
     };
     assert_eq!(offered(&["weather", "throw_dice", "mail", "clock"]), ["throw_dice"]);
     assert_eq!(offered(&["weather", "mail"]), ["weather", "mail"]);
+}
+
+#[test]
+fn a_place_is_added_to_a_memory_only_if_the_line_points_to_it() {
+    let offers_here = |line: &str| {
+        let tools = Focus::on(line, &History::default(), all_tools(), false).1;
+        tools[0].parameters["properties"].get("here").is_some()
+    };
+    assert_eq!(["Remember my mine is at 1 2 3", "记住这里是矿洞"].map(offers_here), [false, true]);
 }
