@@ -296,7 +296,7 @@ impl Turn<'_> {
             results: &mut self.messages,
         };
         let ended = Box::pin(round.run(calls, &self.repeats.among(calls))).await?;
-        self.focus.iter_mut().for_each(|it| it.note_round(calls, &ended));
+        self.focus.iter_mut().for_each(|it| it.note_round(&self.question, calls, &ended));
         self.count_repeats(calls, &ended)?;
         for (call, Ended { error, .. }) in calls.iter().zip(ended) {
             match error {

@@ -1,5 +1,6 @@
 //! Repairs a call's arguments by its tool's schema, where they have one meaning.
 
+use jsonc_parser::ParseOptions;
 use serde_json::{Number, Value, json};
 
 use super::quirks::{self, Quirk};
@@ -10,8 +11,15 @@ const MAX_REPAIRS: usize = 4;
 /// JSON as models write it: with raw line breaks in strings, single quotes or trailing commas.
 /// An unfinished text is not completed, since half a program must not run.
 pub fn parse_loosely(json: &str) -> Option<Value> {
+    // With these, `[10+5, 64]` would be three numbers.
+    let options = ParseOptions {
+        allow_missing_commas: false,
+        allow_unary_plus_numbers: false,
+        allow_comments: false,
+        ..ParseOptions::default()
+    };
     serde_json::from_str(json)
-        .or_else(|_| jsonc_parser::parse_to_serde_value(json, &Default::default()))
+        .or_else(|_| jsonc_parser::parse_to_serde_value(json, &options))
         .ok()
         .filter(|_| !json.trim().is_empty())
 }
@@ -93,5 +101,12 @@ pub fn unwrapped(value: &Value, schema: &Value) -> Option<Value> {
     let inner = ["arguments", "parameters"].iter().find_map(|it| fields.get(*it))?;
     let is_wrapper =
         fields.len() <= 2 && fields.keys().all(|it| it == "name" || !known.contains_key(it));
-    (is_wrapper && !known.is_empty()).then(|| inner.clone())
+    let mut inner = inner.clone();
+    // The name may be the tool's, or an argument.
+    if let (Some(inner), Some(name)) =
+        (inner.as_object_mut(), fields.get("name").filter(|_| known.contains_key("name")))
+    {
+        inner.entry("name").or_insert(name.clone());
+    }
+    (is_wrapper && !known.is_empty()).then_some(inner)
 }

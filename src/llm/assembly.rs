@@ -71,8 +71,11 @@ impl Assembly {
             let thought = self.held.take() + piece;
             return self.show_thought(&thought);
         }
-        let said = self.constrained.as_mut().map(|it| it.push(piece));
-        let shown = self.held.push(said.as_deref().unwrap_or(piece));
+        let shown = match self.constrained.as_mut().map(|it| (it.push(piece), it.is_plain())) {
+            Some((said, false)) => said,
+            Some((plain, true)) => self.held.push(&plain),
+            None => self.held.push(piece),
+        };
         self.show(&shown);
     }
 
@@ -105,7 +108,9 @@ impl Assembly {
         let (calls, prose) = match rescue::own_act(&self.text, &held, tools) {
             Some(act) => act,
             // Half a call is of no use to a reader.
-            None if self.finish != Some(Finish::Stop) && held.len() > 1 => {
+            None if self.finish != Some(Finish::Stop)
+                && (!unread.is_empty() || rescue::is_unfinished_call(&held)) =>
+            {
                 self.has_begun_call = true;
                 return;
             }

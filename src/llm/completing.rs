@@ -227,7 +227,10 @@ impl Provider {
             let (was_finished, progress) = (assembly.finish.is_some(), assembly.progress);
             match reader.read(&event, assembly) {
                 // It is the reply that was refused, and not the request.
-                Err(error) if error.kind == ErrorKind::Moderated && progress > 0 => {
+                Err(error)
+                    if matches!(error.kind, ErrorKind::Moderated | ErrorKind::AnswerRefused)
+                        && progress > 0 =>
+                {
                     assembly.finish = Some(Finish::Refusal)
                 }
                 other => other?,

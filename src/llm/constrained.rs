@@ -15,6 +15,8 @@ const RULE: &str =
 const SAY_OPENING: &str = "{\"say\":\"";
 /// A reply whose end is one short piece over and over for this long will not end.
 const LOOP_BYTES: usize = 400;
+/// A call may well hold one command twenty times.
+const CALL_LOOP_BYTES: usize = 2000;
 
 /// What a small model is shown and may do in one request.
 #[derive(Default)]
@@ -25,6 +27,8 @@ pub struct Guide {
     pub withdrawn: Vec<String>,
     /// Words alone are no answer.
     pub must_call: bool,
+    /// The question, to be said again after the newest result.
+    pub reminder: Option<String>,
 }
 
 /// A request with its tools in the prompt, and its calls and results as plain messages.
@@ -53,7 +57,13 @@ impl ConstrainedRequest {
         if !guide.must_call || choices.is_empty() {
             choices.push(only("say", &json!({"type": "string"})));
         }
-        Self { system, messages: plain(request.messages), schema: json!({"anyOf": choices}) }
+        let mut messages = plain(request.messages);
+        if let (Some(Message::User { text }), Some(question)) =
+            (messages.last_mut(), &guide.reminder)
+        {
+            *text += &format!("\nI had said: {question}");
+        }
+        Self { system, messages, schema: json!({"anyOf": choices}) }
     }
 }
 
@@ -96,22 +106,14 @@ fn plain(messages: &[&Message]) -> Vec<Message> {
         }
     };
     let is_reply = |message: &Message| matches!(message, Message::Assistant(_));
-    let mut asked = "";
-    let mut joined = Vec::new();
-    for group in messages.chunk_by(|a, b| is_reply(a) == is_reply(b)) {
-        let mut text = group.iter().map(line).collect::<Vec<_>>().join("\n");
-        match group[group.len() - 1] {
-            // By now a small model has lost sight of the question, which ends the player's message.
-            Message::Tool(_) => text += &format!("\nI had said: {asked}"),
-            Message::User { text } => asked = text.lines().last().unwrap_or_default(),
-            Message::Assistant(_) => {}
-        }
-        joined.push(match is_reply(group[0]) {
+    let joined = |group: &[&Message]| {
+        let text = group.iter().map(line).collect::<Vec<_>>().join("\n");
+        match is_reply(group[0]) {
             true => Message::Assistant(Reply { text, ..Reply::default() }),
             false => Message::User { text },
-        });
-    }
-    joined
+        }
+    };
+    messages.chunk_by(|a, b| is_reply(a) == is_reply(b)).map(joined).collect()
 }
 
 #[derive(Clone, Copy, Default, PartialEq)]
@@ -191,9 +193,14 @@ impl ConstrainedReply {
     }
 
     pub fn is_looping(&self) -> bool {
-        let Some(start) = self.raw.len().checked_sub(LOOP_BYTES) else { return false };
+        let length = if self.stage == Stage::Calling { CALL_LOOP_BYTES } else { LOOP_BYTES };
+        let Some(start) = self.raw.len().checked_sub(length) else { return false };
         let end = &self.raw.as_bytes()[start..];
-        (1..=LOOP_BYTES / 4).any(|period| end[period..] == end[..LOOP_BYTES - period])
+        (1..=LOOP_BYTES / 4).any(|period| end[period..] == end[..length - period])
+    }
+
+    pub fn is_plain(&self) -> bool {
+        self.stage == Stage::Plain
     }
 
     /// The reply's call, or else the text that could not be read as one.

@@ -1,6 +1,9 @@
 //! What a server can say about itself without spending a token.
 
+use std::time::Duration;
+
 use serde_json::Value;
+use tokio::time::timeout;
 
 use super::{
     ErrorKind, LlmError, Provider, ollama,
@@ -10,6 +13,8 @@ use crate::{config::Vendor, net};
 
 /// A model with fewer parameters loses its way among many tools.
 const SMALL_PARAMETERS: f64 = 10e9;
+/// A nearby server that takes longer to list its models is not asked again.
+const LIST_PATIENCE: Duration = Duration::from_secs(3);
 
 /// The model as its server has described it.
 #[derive(Default)]
@@ -78,10 +83,10 @@ impl Provider {
             Some(_) if endpoint.api == "ollama" || !net::is_nearby(&endpoint.base_url) => {
                 Vec::new()
             }
-            Some(_) => match self.list_models().await {
+            Some(_) => match timeout(LIST_PATIENCE, self.list_models()).await {
                 // It may be starting up.
-                Err(error) if error.is_transient() => return Err(error),
-                other => other.unwrap_or_default(),
+                Ok(Err(error)) if error.is_transient() => return Err(error),
+                other => other.ok().and_then(Result::ok).unwrap_or_default(),
             },
         };
         let mut names = listed.iter().filter_map(|it| it["id"].as_str());

@@ -21,6 +21,8 @@ pub enum ErrorKind {
     ContextOverflow,
     /// The provider will not read some text of the request.
     Moderated,
+    /// It has read the request, and will not pass on what the model wrote.
+    AnswerRefused,
     RateLimited,
     Overloaded,
     Unreachable,

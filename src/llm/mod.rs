@@ -184,6 +184,7 @@ impl Provider {
             ),
             ErrorKind::Overloaded => text!("llm-overloaded"),
             ErrorKind::ContextOverflow => text!("llm-context-overflow"),
+            ErrorKind::AnswerRefused => text!("answer-refused"),
             ErrorKind::Moderated => text!("llm-moderated"),
             ErrorKind::Rejected => text!("llm-rejected"),
             ErrorKind::Stalled => text!("llm-stalled"),

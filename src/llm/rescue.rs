@@ -2,71 +2,27 @@
 
 use super::{
     quirks::{self, Quirk},
-    written_calls::{CALL_KEYS, OPENING_TAGS, Written},
+    written_calls::{self, CALL_KEYS, OPENING_TAGS, Written},
 };
-use crate::model::{ToolCall, ToolSpec};
+use crate::model::{ToolCall, ToolSpec, Wording};
 
-/// No opening is longer, with its white space.
-const MAX_OPENING_BYTES: usize = 200;
+/// JSON that has not closed by then is taken for a call, and not parsed again for each chunk.
+const MAX_UNDECIDED_BYTES: usize = 4096;
+/// Of the prose on either side of a call.
+const CONTEXT_BYTES: usize = 400;
 
-/// Words beside a call that show that it is only talked about.
-const TALK: &[&str] = &[
-    "example",
-    "e.g",
-    "for instance",
-    "such as",
-    "like this",
-    "like so",
-    "look like",
-    "looks like",
-    "would",
-    "could",
-    "you can",
-    "syntax",
-    "format",
-    "sample",
-    "will not",
-    "won't",
-    "can't",
-    "cannot",
-    "do not",
-    "don't",
-    "never",
-    "if you",
-    "shall i",
-    "should i",
-    "want me to",
-    "例",
-    "比如",
-    "像",
-    "格式",
-    "语法",
-    "写成",
-    "写法",
-    "你可以",
-    "不会",
-    "不能",
-    "不要",
-    "如果",
-    "是否",
-    "要不要",
-];
-/// Plain JSON is often shown for its own sake, so prose before it must announce an act.
-const INTENT: &[&str] = &[
-    "i'll",
-    "i’ll",
-    "i will",
-    "let me",
-    "i am going",
-    "i'm going",
-    "我来",
-    "我将",
-    "正在",
-    "马上",
-    "这就",
-];
+/// In a sentence next to a call, these show that it is only talked about.
+const TALK: &str = "example,e g,for instance,such as,like this,like so,look like,looks like,would be,sample,\
+    will not,won t,refuse,ignore,ignored,shall i,should i,want me to,confirm,confirmation,\
+    例如,比如,示例,例子,举例,像这样,写成,写法,不会执行,不能执行,无法执行,拒绝,忽略,需要我,要我,是否,确认后";
+/// Before a colon, these do too.
+const SHOWING: &str = "show,explain,json,format,syntax,say,said,read,wrote,write,earlier,would,could,can,cannot,if,\
+    解释,展示,结构,格式,语法,写着,写道,之前,可以,如果";
+/// These announce an act.
+const INTENT: &str = "i ll,i will,let me,let s,going to,now,sure,ok,okay,alright,setting,running,building,giving,calling,\
+    好的,我来,我将,让我,帮你,为你,正在,现在,马上,这就,接下来";
 
-#[derive(Clone, Copy, PartialEq, PartialOrd)]
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 enum Opening {
     No,
     /// The text ends too soon to tell.
@@ -82,23 +38,25 @@ fn starts(text: &str, opening: &str) -> Opening {
     }
 }
 
-fn likeliest(openings: impl Iterator<Item = Opening>) -> Opening {
-    openings.fold(Opening::No, |best, it| if it > best { it } else { best })
-}
-
 fn tag_opening(text: &str) -> Opening {
-    likeliest(OPENING_TAGS.iter().map(|it| starts(text, it)))
+    OPENING_TAGS.iter().map(|it| starts(text, it)).fold(Opening::No, Opening::max)
 }
 
 fn json_opening(text: &str) -> Opening {
-    let start = &text[..text.floor_char_boundary(MAX_OPENING_BYTES)];
-    let fenced = start.strip_prefix("```").map(|it| it.trim_start_matches(char::is_alphabetic));
-    let json: String = fenced.unwrap_or(start).chars().filter(|c| !c.is_whitespace()).collect();
-    let json = json.strip_prefix('[').unwrap_or(&json).replace('\'', "\"");
-    let keyed = likeliest(CALL_KEYS.iter().map(|key| starts(&json, &format!("{{\"{key}\""))));
-    match keyed {
+    let start = &text[..text.floor_char_boundary(MAX_UNDECIDED_BYTES)];
+    let json = written_calls::after_fence(start).unwrap_or(start);
+    let head: String = json.chars().filter(|c| !c.is_whitespace()).take(16).collect();
+    let head = head.strip_prefix('[').unwrap_or(&head).replace('\'', "\"");
+    let keys = CALL_KEYS.iter().map(|key| starts(&head, &format!("{{\"{key}\"")));
+    let is_whole = start.len() == text.len();
+    match keys.fold(Opening::No, Opening::max) {
         Opening::No if "```".starts_with(text) => Opening::Maybe,
-        Opening::Maybe if start.len() < text.len() => Opening::No,
+        Opening::Maybe if !is_whole => Opening::No,
+        Opening::Yes => match serde_json::Deserializer::from_str(json).into_iter().next() {
+            Some(Ok(value)) if written_calls::calls_in(&value, true).is_none() => Opening::No,
+            Some(Err(error)) if error.is_eof() && is_whole => Opening::Maybe,
+            _ => Opening::Yes,
+        },
         other => other,
     }
 }
@@ -107,7 +65,7 @@ fn json_opening(text: &str) -> Opening {
 #[derive(Default)]
 pub struct HeldText {
     held: String,
-    /// A call's opening is whole, so all the rest is held.
+    /// A call has begun, so all the rest is held.
     is_open: bool,
     is_within_line: bool,
 }
@@ -120,9 +78,12 @@ impl HeldText {
             return String::new();
         }
         for (at, c) in self.held.char_indices() {
+            let rest = &self.held[at..];
             let opening = match c {
-                '<' => tag_opening(&self.held[at..]),
-                '{' | '[' | '`' if !self.is_within_line => json_opening(&self.held[at..]),
+                '{' | '[' | '`' if !self.is_within_line => {
+                    json_opening(rest).max(tag_opening(rest))
+                }
+                '<' | '[' => tag_opening(rest),
                 _ => Opening::No,
             };
             if opening != Opening::No {
@@ -139,41 +100,61 @@ impl HeldText {
     }
 }
 
+pub fn is_unfinished_call(held: &str) -> bool {
+    let has_arguments = ["\"arguments\"", "\"parameters\""].iter().any(|it| held.contains(it));
+    (tag_opening(held) == Opening::Yes || has_arguments) && read(held).is_none()
+}
+
 /// The calls in `held` and the prose among them, if they are the act of a reply that began with `before`.
 pub fn own_act(before: &str, held: &str, tools: &[ToolSpec]) -> Option<(Vec<ToolCall>, String)> {
-    let (mut calls, mut prose, mut rest) = (Vec::new(), String::new(), held);
-    let is_tagged = held.starts_with('<');
-    while !rest.is_empty() {
+    let is_tagged = tag_opening(held) == Opening::Yes;
+    let (calls, prose) = read_all(held, is_tagged)?;
+    let lead_in = before.trim_end();
+    let lead_in =
+        &lead_in[lead_in.ceil_char_boundary(lead_in.len().saturating_sub(CONTEXT_BYTES))..];
+    let last_sentence = Wording::of(lead_in).last_sentence();
+    let follow_up = Wording::of(&prose[..prose.floor_char_boundary(CONTEXT_BYTES)]);
+    let introduces = lead_in.ends_with([':', '：']);
+    let is_talk = is_quoted(before)
+        || last_sentence.holds(TALK)
+        || follow_up.holds(TALK)
+        || introduces && last_sentence.holds(SHOWING);
+
+    // JSON is often shown for its own sake, tags seldom, and DeepSeek's own tokens hardly ever.
+    let is_within_sentence = before.ends_with(' ')
+        && before.trim_end_matches(' ').ends_with(|c: char| c.is_ascii_alphanumeric() || c == ',');
+    let needs_intent = match is_tagged {
+        true => is_within_sentence || introduces && !held.starts_with("<｜"),
+        false => !lead_in.is_empty(),
+    };
+    // Tags are meant as a call, so a wrong name goes back to the model as an error.
+    let is_known = |call: &ToolCall| tools.iter().any(|it| is_tagged || it.name == call.name);
+    (!is_talk && (!needs_intent || last_sentence.holds(INTENT)) && calls.iter().all(is_known))
+        .then_some((calls, prose))
+}
+
+/// Only tagged calls may have prose after them.
+fn read_all(mut rest: &str, is_tagged: bool) -> Option<(Vec<ToolCall>, String)> {
+    let (mut calls, mut prose) = (Vec::new(), String::new());
+    loop {
         let written = read(rest)?;
         calls.extend(written.calls);
-        let end = match is_tagged {
-            true => written
-                .rest
-                .match_indices('<')
-                .map(|(at, _)| at)
-                .find(|&at| tag_opening(&written.rest[at..]) == Opening::Yes),
-            false => Some(written.rest.len() - written.rest.trim_start().len()),
-        };
-        let between;
-        (between, rest) = written.rest.split_at(end.unwrap_or(written.rest.len()));
-        // A sentence that goes on after a call is about that call.
-        between.lines().next().is_none_or(|it| it.trim().is_empty()).then_some(())?;
-        prose += between;
-    }
-    let lead_in = before.trim_end().lines().last().unwrap_or_default().to_lowercase();
-    let follow_up = prose.trim_start().lines().next().unwrap_or_default().to_lowercase();
-    let is_talk = TALK.iter().any(|it| lead_in.contains(it) || follow_up.contains(it));
-    let is_offered = |call: &ToolCall| tools.iter().any(|it| it.name == call.name);
-    let is_act = match is_tagged {
-        // Tags are meant as a call, so a wrong name goes back to the model as an error.
-        true => !tools.is_empty() && !is_within_sentence_or_quote(before),
-        false => {
-            calls.iter().all(is_offered)
-                && (lead_in.is_empty() || INTENT.iter().any(|it| lead_in.contains(it)))
+        rest = written.rest;
+        if is_tagged {
+            let mut places = rest.match_indices(['<', '[']).map(|(at, _)| at);
+            let next = places.find(|&at| tag_opening(&rest[at..]) == Opening::Yes);
+            let between;
+            (between, rest) = rest.split_at(next.unwrap_or(rest.len()));
+            // A sentence that goes on after a call is about that call.
+            let goes_on = |c: char| c != '\n' && c != '\r' && !c.is_ascii_uppercase();
+            (!between.trim_start_matches(' ').starts_with(goes_on)).then_some(())?;
+            prose += between;
         }
-    };
-    let is_in_code = before.matches('`').count() % 2 == 1;
-    (is_act && !is_talk && !is_in_code && !calls.is_empty()).then_some((calls, prose))
+        rest = rest.trim_start_matches(|c: char| c.is_whitespace() || c == ';');
+        if rest.is_empty() {
+            return Some((calls, prose));
+        }
+    }
 }
 
 fn read(text: &str) -> Option<Written<'_>> {
@@ -183,9 +164,7 @@ fn read(text: &str) -> Option<Written<'_>> {
     })
 }
 
-fn is_within_sentence_or_quote(before: &str) -> bool {
-    let words = before.trim_end_matches(' ');
-    let follows_word = words.len() < before.len()
-        && words.ends_with(|c: char| c.is_ascii_alphanumeric() || c == ',');
-    follows_word || words.ends_with(['"', '\'', '“', '‘', '「', '(', '（', '>'])
+fn is_quoted(before: &str) -> bool {
+    ["`", "~~~"].iter().any(|mark| before.matches(mark).count() % 2 == 1)
+        || before.trim_end_matches(' ').ends_with(['"', '\'', '“', '‘', '「', '(', '（', '>'])
 }

@@ -131,6 +131,15 @@ fn a_written_call_runs_only_as_the_replys_own_act() {
         (format!("{tags}\nIt is day now."), "It is day now."),
         (format!("<think>Hm.</think>\n{json}"), ""),
         (format!("<tool_call>{json}"), ""),
+        (format!("Let me get that information.{tags}"), "Let me get that information."),
+        (
+            format!("I couldn't, as the syntax was wrong.\n{tags}"),
+            "I couldn't, as the syntax was wrong.",
+        ),
+        (format!("好的，按比例建一个雕像。{tags}"), "好的，按比例建一个雕像。"),
+        (format!("Sure!\n{fenced}"), "Sure!"),
+        (format!("{tags} Done! Ask if you need more."), "Done! Ask if you need more."),
+        (format!("{{\"type\": \"data\"}}\nNow.\n{tags}"), "{\"type\": \"data\"}\nNow."),
     ];
     for (text, shown) in acts {
         assert_eq!(written(&text), (shown.into(), json!([["t", {"n": 1}]])), "{text}");
@@ -144,6 +153,13 @@ fn a_written_call_runs_only_as_the_replys_own_act() {
         format!("For example:\n{tags}"),
         format!("比如：{tags}"),
         format!("Write `{tags}`"),
+        format!("The sign reads: {tags}"),
+        format!("I won’t run this:\n{tags}"),
+        format!("An example:\n\nRequest:\n{tags}"),
+        format!("~~~\n{tags}\n~~~"),
+        format!("Let me show you the JSON:\n{fenced}"),
+        format!("确认后我将执行：\n{fenced}"),
+        format!("{tags}\n\n需要我执行吗？"),
         format!("```\n{tags}\n```"),
         format!("Here is the JSON:\n{fenced}"),
         format!("{fenced}\nThat is a call."),
@@ -155,7 +171,11 @@ fn a_written_call_runs_only_as_the_replys_own_act() {
     for text in talk {
         assert_eq!(written(&text), (text.clone(), json!([])));
     }
-    for thought in [format!("<think>{tags}</think>No."), format!("{tags}\n</think>No.")] {
+    for thought in [
+        format!("<thinking>{tags}</thinking>No."),
+        format!("[THINK]{tags}[/THINK]No."),
+        format!("{tags}\n</think>No."),
+    ] {
         assert_eq!(written(&thought), ("No.".into(), json!([])));
     }
 }
@@ -170,10 +190,20 @@ fn a_written_call_that_is_broken_or_cut_is_not_shown() {
 }
 
 #[test]
+fn json_that_is_no_call_streams_on() {
+    let (mut assembly, text) =
+        (Assembly::default(), "```json\n{\"name\": \"My pack\"}\n```\nSave it.");
+    text.chars().for_each(|c| assembly.write(&c.to_string()));
+    assert_eq!(assembly.text, text);
+}
+
+#[test]
 fn a_constrained_reply_is_words_or_a_call() {
     let say = r#" { "say" : "A \"b\"\n界\u754c\ud83d\ude00\\" }"#;
     assert_eq!(outcome_of(say, true), ("A \"b\"\n界界😀\\".into(), json!([])));
     assert_eq!(outcome_of(r#"{"t": {"n": 1}}"#, true), ("".into(), json!([["t", {"n": 1}]])));
+    let quoted = "<tool_call>t</tool_call>";
+    assert_eq!(outcome_of(&json!({"say": quoted}).to_string(), true), (quoted.into(), json!([])));
     assert_eq!(outcome_of("No JSON at all.", true), ("No JSON at all.".into(), json!([])));
 
     let mut assembly = Assembly::new(false, true);

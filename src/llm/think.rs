@@ -1,6 +1,6 @@
-//! Parts `<think>…</think>` from the answer, wherever the chunks of a stream happen to end.
+//! Parts `<think>…</think>` and its like from the answer, wherever the chunks of a stream happen to end.
 
-const TAGS: [&str; 2] = ["<think>", "</think>"];
+const TAGS: [&str; 6] = ["<think>", "</think>", "<thinking>", "</thinking>", "[THINK]", "[/THINK]"];
 
 #[derive(Default)]
 pub struct ThinkTags {
@@ -18,13 +18,13 @@ impl ThinkTags {
     pub fn push(&mut self, chunk: &str, mut emit: impl FnMut(&str, bool)) {
         let text = std::mem::take(&mut self.held) + chunk;
         let mut start = 0;
-        for (at, _) in text.match_indices('<') {
+        for (at, _) in text.match_indices(['<', '[']) {
             if let Some(tag) = TAGS.iter().find(|tag| text[at..].starts_with(**tag)) {
                 emit(&text[start..at], self.inside);
-                if *tag == TAGS[1] {
+                if tag.contains('/') {
                     emit("", true);
                 }
-                (start, self.inside) = (at + tag.len(), *tag == TAGS[0]);
+                (start, self.inside) = (at + tag.len(), !tag.contains('/'));
             } else if TAGS.iter().any(|tag| tag.starts_with(&text[at..])) {
                 self.held = text[at..].to_owned();
             }

@@ -6,11 +6,19 @@ use super::{
     arguments::parse_loosely,
     wire::{arguments, string},
 };
-use crate::model::ToolCall;
+use crate::model::{ToolCall, ToolSpec};
 
 /// How the tagged forms begin.
-pub const OPENING_TAGS: [&str; 5] =
-    ["<tool_call>", "<function=", "<｜DSML｜", "<｜｜DSML｜", "<|DSML|"];
+pub const OPENING_TAGS: &[&str] = &[
+    "<tool_call>",
+    "<function=",
+    "<｜DSML｜",
+    "<｜｜DSML｜",
+    "<|DSML|",
+    "<｜tool▁call",
+    "<|python_tag|>",
+    "[TOOL_CALLS]",
+];
 /// The keys that a call in JSON may have. An object with any other is something else.
 pub const CALL_KEYS: [&str; 9] =
     ["name", "tool", "arguments", "parameters", "args", "function", "tool_calls", "type", "id"];
@@ -73,14 +81,49 @@ pub fn dsml(text: &str) -> Option<Written<'_>> {
 }
 
 pub fn tagged_json(text: &str) -> Option<Written<'_>> {
-    let (inner, rest) = in_call_tags(text)?;
+    let after = |mark| Some((text.strip_prefix(mark)?, ""));
+    let (inner, rest) = in_call_tags(text).or(after("<|python_tag|>")).or(after("[TOOL_CALLS]"))?;
+    let inner = after_fence(inner.trim()).map_or(inner, |it| it.trim_end_matches('`'));
     // Broken JSON goes back to the model as that call's error.
     let broken = || {
         let name = inner.split_once("\"name\"")?.1.split('"').nth(1)?;
         Some(vec![call(name, inner.to_owned())])
     };
     inner.trim_start().starts_with(['{', '[']).then_some(())?;
-    Some(Written { calls: parse_loosely(inner).map_or_else(broken, |it| calls_in(&it))?, rest })
+    let calls = parse_loosely(inner).map_or_else(broken, |it| calls_in(&it, false))?;
+    Some(Written { calls, rest })
+}
+
+/// Llama's, Mistral's, GLM's and the older DeepSeek's forms.
+pub fn name_and_json(text: &str) -> Option<Written<'_>> {
+    const FORMS: [[&str; 3]; 4] = [
+        ["<function=", ">", "</function>"],
+        ["[TOOL_CALLS]", "[ARGS]", ""],
+        ["<tool_call>", "\n", "</tool_call>"],
+        ["<｜tool▁call▁begin｜>", "<｜tool▁sep｜>", "<｜tool▁call▁end｜>"],
+    ];
+    let text = text.trim_start_matches("<｜tool▁calls▁begin｜>");
+    FORMS.iter().find_map(|[open, separator, close]| {
+        let (name, json) = between(text, open, separator).filter(|(name, _)| is_name(name))?;
+        let (arguments, after) = leading_json(json).filter(|(it, _)| it.is_object())?;
+        let rest = after.trim_start().strip_prefix(close).unwrap_or(after);
+        let rest = rest.trim_start_matches("<｜tool▁calls▁end｜>");
+        Some(Written { calls: vec![call(name, arguments.to_string())], rest })
+    })
+}
+
+fn is_name(word: &str) -> bool {
+    ToolSpec::safe_name(word.trim()) == word.trim() && !word.trim().is_empty()
+}
+
+/// The JSON value at the start of a text, and what follows.
+fn leading_json(text: &str) -> Option<(Value, &str)> {
+    let mut values = serde_json::Deserializer::from_str(text).into_iter();
+    Some((values.next()?.ok()?, &text[values.byte_offset()..]))
+}
+
+pub fn after_fence(text: &str) -> Option<&str> {
+    Some(text.strip_prefix("```")?.trim_start_matches(char::is_alphabetic))
 }
 
 pub fn qwen_xml(text: &str) -> Option<Written<'_>> {
@@ -99,8 +142,7 @@ pub fn qwen_xml(text: &str) -> Option<Written<'_>> {
 pub fn glm_tags(text: &str) -> Option<Written<'_>> {
     let (inner, rest) = in_call_tags(text)?;
     let (name, body) = inner.split_at(inner.find('<').unwrap_or(inner.len()));
-    let is_name = |c: char| c.is_ascii_alphanumeric() || "_-".contains(c);
-    (!name.trim().is_empty() && name.trim().chars().all(is_name)).then_some(())?;
+    is_name(name).then_some(())?;
     let arguments = fields(body, |text| {
         let (name, rest) = between(text, "<arg_key>", "</arg_key>")?;
         let (written, rest) = between(rest, "<arg_value>", "</arg_value>")?;
@@ -110,28 +152,23 @@ pub fn glm_tags(text: &str) -> Option<Written<'_>> {
 }
 
 pub fn plain_json(text: &str) -> Option<Written<'_>> {
-    let fenced = text.strip_prefix("```").map(|it| it.trim_start_matches(char::is_alphabetic));
-    let json = fenced.unwrap_or(text);
-    let mut values = serde_json::Deserializer::from_str(json).into_iter::<Value>();
-    let (value, after) = match values.next()? {
-        Ok(value) => (value, &json[values.byte_offset()..]),
-        Err(_) => (parse_loosely(json.trim_end().trim_end_matches("```"))?, ""),
-    };
-    let rest = fenced.and_then(|_| after.trim_start().strip_prefix("```")).unwrap_or(after);
-    Some(Written { calls: calls_in(&value)?, rest })
+    let json = after_fence(text).unwrap_or(text);
+    let loose = || Some((parse_loosely(json.trim_end().trim_end_matches("```"))?, ""));
+    let (value, after) = leading_json(json).or_else(loose)?;
+    let closed = ["```", "</tool_call>"].iter().find_map(|it| after.trim_start().strip_prefix(it));
+    Some(Written { calls: calls_in(&value, true)?, rest: closed.unwrap_or(after) })
 }
 
-fn calls_in(value: &Value) -> Option<Vec<ToolCall>> {
+/// Without tags, only arguments tell a call from any other object that has a name.
+pub fn calls_in(value: &Value, needs_arguments: bool) -> Option<Vec<ToolCall>> {
     let one = |value: &Value| {
         let fields =
             value.get("function").filter(|it| it.is_object()).unwrap_or(value).as_object()?;
         fields.keys().all(|it| CALL_KEYS.contains(&it.as_str())).then_some(())?;
         let any = |keys: [&str; 3]| keys.iter().find_map(|it| fields.get(*it));
         let name = Some(string(any(["name", "tool", "function"])?)).filter(|it| !it.is_empty())?;
-        Some(call(
-            name,
-            any(["arguments", "parameters", "args"]).map(arguments).unwrap_or_default(),
-        ))
+        let given = any(["arguments", "parameters", "args"]).map(arguments);
+        Some(call(name, given.or((!needs_arguments).then(String::new))?))
     };
     match value.get("tool_calls").unwrap_or(value) {
         Value::Array(list) if !list.is_empty() => list.iter().map(one).collect(),

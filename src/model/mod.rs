@@ -14,6 +14,7 @@ mod space;
 mod text;
 mod transcript;
 mod turn;
+mod wording;
 mod world;
 
 pub use alias::Alias;
@@ -27,6 +28,7 @@ pub(crate) use text::text;
 pub use text::{Argument, Language, Text, clip, fill, is_chinese};
 pub use transcript::sealed;
 pub use turn::{Approval, Asker, Decision, Ending, Event, Op, Role, Submission};
+pub use wording::Wording;
 pub use world::{
     Answer, BULK_WINDOW, BadCommand, Capabilities, CommandLine, Outcome, Silence, World, WorldTool,
 };

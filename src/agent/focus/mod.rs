@@ -1,19 +1,19 @@
 //! Keeps a small model to the few tools that a question calls for, each of them once.
 
 mod primers;
-mod wording;
+mod request;
 
 use serde_json::{Map, Value};
 
 use super::calls::Ended;
 use crate::{
     llm::Guide,
-    model::{Intent, Message, Text, ToolCall, ToolSpec},
+    model::{Intent, Message, Text, ToolCall, ToolSpec, Wording},
     store::{History, Memories, Memory},
     tools::{ToolError, label_of},
 };
-use primers::{ANSWERS, COMMAND, COMMANDS, PRIMERS, Primer, SMALL_TALK};
-use wording::Wording;
+use primers::{ANSWERS, BUILD, COMMAND, COMMANDS, PRIMERS, Primer, SMALL_TALK};
+use request::Request;
 
 /// Of the tools from scripts and MCP servers.
 const MAX_ADDED_TOOLS: usize = 3;
@@ -38,35 +38,40 @@ impl Focus {
         tools: Vec<ToolSpec>,
         is_handpicked: bool,
     ) -> (Self, Vec<ToolSpec>) {
-        let wording = Wording::of(line);
+        let request = Request::of(line);
         let has_batches = tools.iter().any(|it| it.name == COMMANDS);
         let primer_of = |tool: &ToolSpec| {
             let name = if tool.name == COMMAND && !has_batches { COMMANDS } else { &tool.name };
             PRIMERS.iter().find(|it| it.tool == name)
         };
         let is_ordered = |it: &Primer| match it.acts {
-            true => wording.orders(it.orders),
-            false => wording.holds(it.orders),
+            true => request.orders.begins_with(it.orders),
+            false => request.whole.holds(it.orders),
+        };
+        let is_named = |it: &Primer| {
+            let wording = if it.acts { &request.statements } else { &request.whole };
+            wording.holds(it.orders) || wording.holds(it.topics)
         };
         let primed: Vec<_> = tools.iter().filter_map(|it| Some((it, primer_of(it)?))).collect();
         let may_act =
-            !wording.is_question() || primed.iter().any(|(_, it)| it.acts && is_ordered(it));
+            !request.ends_by_asking || primed.iter().any(|(_, it)| it.acts && is_named(it));
         let has_order = primed.iter().any(|(_, it)| is_ordered(it));
 
         let (mut chosen, mut wanted, mut guide) = (Vec::new(), Vec::new(), Guide::default());
-        for (tool, primer) in primed.into_iter().filter(|(_, it)| may_act || !it.acts) {
-            let is_named = wording.holds(primer.orders) || wording.holds(primer.topics);
+        for (tool, primer) in primed {
             let is_wanted = is_ordered(primer)
-                || is_named && (!has_order || wording.may_ask_for_several_things());
-            // A line such as "bigger" goes on with what the last one did.
+                || is_named(primer) && (!has_order || request.may_have_several_parts);
+            // A line such as "bigger" goes on with the last build.
             let is_likely =
-                primer.tool == COMMANDS || primer.acts && was_just_called(history, tool);
-            if is_wanted || is_likely && !has_order {
-                wanted.extend(is_wanted.then(|| tool.name.clone()));
+                primer.tool == COMMANDS || primer.tool == BUILD && has_just_built(history);
+            if is_wanted || is_likely && may_act && !has_order {
+                wanted.extend(
+                    (is_wanted && request.may_have_several_parts).then(|| tool.name.clone()),
+                );
                 guide
                     .withdrawn
                     .extend((has_order && !is_ordered(primer)).then(|| tool.name.clone()));
-                chosen.push(primed_tool(tool, primer, &wording, &mut guide));
+                chosen.push(primed_tool(tool, primer, &request.whole, &mut guide));
             }
         }
         guide.must_call = has_order;
@@ -78,15 +83,17 @@ impl Focus {
             _ => is_handpicked && primer_of(it).is_none() && it.name != COMMAND,
         };
         chosen.extend(matching(line, tools.iter().filter(is_added).collect()));
-        wanted.retain(|_| wording.may_ask_for_several_things());
         let offered = chosen.iter().map(|it| it.name.clone()).collect();
         (Self { guide, offered, wanted, failed_rounds: 0, failure: None }, chosen)
     }
 
     /// Withdraws the tools that have done their part, so that the model cannot repeat itself.
-    pub fn note_round(&mut self, calls: &[ToolCall], ended: &[Ended]) {
+    pub fn note_round(&mut self, line: &str, calls: &[ToolCall], ended: &[Ended]) {
         self.guide.must_call = false;
         let error = ended.iter().find_map(|it| it.error.as_ref());
+        // After a long result it has lost sight of the question. After an act, it would answer that anew.
+        let has_only_looked = error.is_none() && ended.iter().all(|it| !it.has_changed);
+        self.guide.reminder = has_only_looked.then(|| line.to_owned());
         self.failure = error.and_then(|it| match it {
             ToolError::Failed(reason) | ToolError::Malformed(reason) => Some(reason.clone()),
             _ => None,
@@ -108,9 +115,9 @@ impl Focus {
     }
 }
 
-fn was_just_called(history: &History, tool: &ToolSpec) -> bool {
+fn has_just_built(history: &History) -> bool {
     let mut messages = history.turns.last().into_iter().flat_map(|it| it.messages.iter());
-    messages.any(|it| matches!(it, Message::Assistant(reply) if reply.calls.iter().any(|it| it.name == tool.name)))
+    messages.any(|it| matches!(it, Message::Assistant(reply) if reply.calls.iter().any(|it| it.name == BUILD)))
 }
 
 /// The tool with only the arguments that its examples show. Those are added to `guide`.

@@ -1,14 +1,15 @@
 //! For a small model: the words by which a question calls for each built-in tool, and examples of its use.
 
+pub const BUILD: &str = "build";
 pub const COMMANDS: &str = "run_minecraft_commands";
 pub const COMMAND: &str = "run_minecraft_command";
 
-/// Words are in lower case, and parted by commas.
+/// Its words are cues, as [`Wording`](crate::model::Wording) takes them.
 pub struct Primer {
     pub tool: &'static str,
     /// It does something, where the others only look something up.
     pub acts: bool,
-    /// With one of these a call is the only answer. For a tool that acts, it must begin the line.
+    /// With one of these a call is the only answer. For a tool that acts, it must begin a sentence that is no question.
     pub orders: &'static str,
     /// With one of these the tool is offered.
     pub topics: &'static str,
@@ -60,8 +61,9 @@ pub const PRIMERS: &[Primer] = &[
         ],
         ..acting(
             COMMANDS,
-            "teleport,tp,take me,bring me,put me,summon,spawn,enchant,heal,run,传送,把我,召唤,附魔,执行",
-            "give,get me,send,set,switch,change,kill,clear,mode,time,weather,effect,给,带我,模式,天气,时间,效果,清除",
+            "teleport me,teleport to,tp,take me to,bring me to,put me in,summon,spawn a,spawn an,enchant my,heal me,传送我,传送到,把我传送,召唤一",
+            "give,get me,send,set,switch,change,kill,clear,teleport,spawn,enchant,run,mode,time,weather,effect,\
+             给,传送,召唤,附魔,执行,带我,模式,天气,时间,效果,清除",
         )
     },
     Primer {
@@ -83,20 +85,28 @@ pub const PRIMERS: &[Primer] = &[
                 r#"{"name": "cabin", "program": "walls(0, 0, 0, 6, 3, 6, 'spruce_planks'); roof(0, 4, 0, 6, 6, 'spruce_stairs', 'spruce_planks'); door(3, 0, 0); block(1, 0, 5, 'torch')"}"#,
             ),
         ],
+        special: Some((
+            "at 0 0 0,x 0 y 0,在 0 0 0,坐标 0 0 0",
+            (
+                "A lamp at 30 70 -8",
+                r#"{"name": "lamp", "program": "block(0, 0, 0, 'glowstone')", "at": [30, 70, -8]}"#,
+            ),
+        )),
         ..acting(
-            "build",
-            "build,construct,erect,put up,建一,建个,建造,盖一,盖个,搭一,搭个,造一,造个,修一,铺一",
-            "house,hut,cabin,wall,tower,bridge,castle,road,platform,floor,roof,pyramid,statue,pool,pillar,dome,sphere,\
+            BUILD,
+            "build a,build an,build me,build us,construct a,put up a,建一,建个,建造一,盖一,盖个,搭一,搭个,造一,造个,修一,铺一",
+            "build,construct,make a,make an,make me a,create,做一,做个,house,hut,cabin,wall,tower,bridge,castle,road,platform,floor,roof,pyramid,statue,pool,pillar,dome,sphere,\
              建,盖,搭,造,铺,房,屋,墙,塔,桥,城堡,平台,雕像,柱",
         )
     },
     Primer {
         examples: &[("Take it back", "{}")],
-        special: Some(("redo,重做,恢复", ("Redo", r#"{"redo": true}"#))),
+        special: Some(("redo,重做", ("Redo", r#"{"redo": true}"#))),
         ..acting(
             "undo_build",
-            "undo,redo,revert,撤销,撤回,重做",
-            "take it back,take that back,remove it,remove that,tear,拆,还原,恢复",
+            "undo$,undo that$,undo it$,undo this$,redo$,撤销$,重做$",
+            "undo that,undo it,undo this,undo my,undo the build,undo the last,undo please,redo that,redo it,take it back,take that back,\
+             tear it down,remove it,remove that,撤销刚才,撤销这,撤销上,撤销一下,撤销吧,撤销建,拆了它,拆掉它,把它拆",
         )
     },
     Primer {
@@ -110,8 +120,8 @@ pub const PRIMERS: &[Primer] = &[
         )),
         ..acting(
             "remember",
-            "remember,note that,keep in mind,记住,记一下,记下",
-            "don t forget,别忘",
+            "remember that,remember my,remember this,remember i,note that,keep in mind,记住,记一下,记下",
+            "remember,don t forget,别忘",
         )
     },
     acting("blueprint", "", "blueprint,蓝图"),

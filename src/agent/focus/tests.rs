@@ -30,7 +30,7 @@ fn choices(focus: &Focus) -> String {
 
 fn after_round(focus: &mut Focus, tool: &str, error: Option<ToolError>) -> String {
     let call = ToolCall { name: tool.into(), ..ToolCall::default() };
-    focus.note_round(&[call], &[Ended { has_changed: error.is_none(), error }]);
+    focus.note_round("", &[call], &[Ended { has_changed: error.is_none(), error }]);
     choices(focus)
 }
 
@@ -39,7 +39,15 @@ fn a_line_gets_the_tools_that_it_calls_for() {
     let cases = [
         ("I could use some arrows", COMMANDS),
         ("How about a boat?", COMMANDS),
-        ("Could you please summon a parrot?", "run_minecraft_commands !"),
+        ("Please summon a parrot", "run_minecraft_commands !"),
+        ("给我几个钻石", COMMANDS),
+        ("Give me a sword. What is the best enchantment?", COMMANDS),
+        ("I found a cave. What should I bring?", ""),
+        ("Undo.", "undo_build !"),
+        ("Can you undo that?", "run_minecraft_commands undo_build"),
+        ("Undo doesn't work for my friend", COMMANDS),
+        ("撤销功能能用吗？", COMMANDS),
+        ("Build a house?", "run_minecraft_commands build"),
         ("take me to my castle", "run_minecraft_commands !"),
         ("请帮我建一座桥", "build !"),
         ("two towers over there", "run_minecraft_commands build"),
@@ -57,7 +65,7 @@ fn a_line_gets_the_tools_that_it_calls_for() {
 
 #[test]
 fn a_tool_is_withdrawn_once_it_has_done_its_part_or_failed_twice() {
-    let mut focus = focus_on("Build a hut and give me a bed");
+    let mut focus = focus_on("Build a hut, give me a bed");
     assert_eq!(choices(&focus), "build !");
     assert_eq!(after_round(&mut focus, "build", None), COMMANDS);
     assert_eq!(after_round(&mut focus, COMMANDS, None), "");
@@ -77,8 +85,12 @@ fn every_example_fits_the_tool_that_is_offered_with_it() {
     let offers = PRIMERS.iter().map(|it| (it.tool, it)).chain([(COMMAND, &PRIMERS[0])]);
     for (name, primer) in offers {
         let mut guide = Guide::default();
-        let tool =
-            primed_tool(&built_in(&[name])[0], primer, &Wording::of("redo here"), &mut guide);
+        let tool = primed_tool(
+            &built_in(&[name])[0],
+            primer,
+            &Wording::of("redo here at 1 2 3"),
+            &mut guide,
+        );
         let mut schema = Value::clone(&tool.parameters);
         schema["additionalProperties"] = false.into();
         assert_eq!(guide.examples.is_empty(), primer.examples.is_empty());

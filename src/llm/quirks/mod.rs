@@ -55,17 +55,19 @@ pub const QUIRKS: &[(&str, Quirk)] = &[
     ("tools are unknown", Rejects(&["does not support tools", "enable-auto-tool-choice", "requires --jinja"], |it| it.no_tools = true)),
     ("a reply cannot be constrained", Rejects(&["response_format", "json_schema", "json schema", "grammar"], |it| it.can_constrain = false)),
     ("max_completion_tokens is wanted", Rejects(&["max_completion_tokens"], |it| it.has_new_limit_name = true)),
-    ("the limit is too high", Rejects(&["max_tokens", "max_completion_tokens", "max_output_tokens", "maxoutputtokens", "max tokens"], |it| it.output_limit = (it.output_limit / 2).max(SAFE_OUTPUT_LIMIT))),
+    ("the limit is too high", Rejects(&["max_tokens", "max_completion_tokens", "max_output_tokens", "maxoutputtokens", "max_new_tokens", "max tokens"], |it| it.output_limit = (it.output_limit / 2).max(SAFE_OUTPUT_LIMIT))),
     ("reasoning_content is unknown", Rejects(&["reasoning_content' is unsupported", "extra inputs are not permitted"], |it| (it.needs_reasoning_field, it.no_replay) = (false, true))),
     ("thinking cannot be turned down", Rejects(&["始终思考", "always engages in thinking", "reasoning is mandatory", "enable_thinking", "reasoning_effort", "invalid thinking"], |it| it.least_thinking = Thinking::Unsaid)),
+    ("GLM does not say which value is wrong", Rejects(&[r#""code":"1210""#], |it| it.output_limit = SAFE_OUTPUT_LIMIT)),
     ("returned reasoning is stale", RejectsOnce(&["bound to a different conversation", "encrypted content"], |it| it.no_replay = true)),
-    ("the limit is past the window or the balance", RejectsOnce(&["in the completion", "in the output", "output tokens", "' is too large", "fewer max_tokens"], |it| it.output_limit = SAFE_OUTPUT_LIMIT)),
+    ("the limit is past the window or the balance", RejectsOnce(&["in the completion", "in the output", "output tokens", "' is too large", "fewer max_tokens", "tokens per minute"], |it| it.output_limit = SAFE_OUTPUT_LIMIT)),
 
     ("no balance", Means(&[
         "insufficient_quota", "credit_balance_exhausted", "spend_limit_", "organization_usage_limit_exceeded", "billing_error",
         "credit balance is too low", "api usage limits", "insufficient balance", "insufficient_user_quota",
         "exceeded_current_quota_error", "arrearage", "in arrears", r#""code":"1113""#, r#""code":1113"#, "余额不足", "欠费",
     ], ErrorKind::NoMoney)),
+    ("moderation of the answer", Means(&["output data may contain"], ErrorKind::AnswerRefused)),
     ("moderation", Means(&[
         "content exists risk", "data_inspection_failed", "datainspectionfailed", "inappropriate content", "considered high risk",
         "content_filter", "content_policy_violation", "input was flagged", "sensitive_words_detected", "sensitive content",
@@ -91,6 +93,7 @@ pub const QUIRKS: &[(&str, Quirk)] = &[
     ("a call as JSON in tags", Writes(written_calls::tagged_json)),
     ("a call in Qwen's XML", Writes(written_calls::qwen_xml)),
     ("a call in GLM's tags", Writes(written_calls::glm_tags)),
+    ("a call as a name and JSON", Writes(written_calls::name_and_json)),
     ("a call as bare or fenced JSON", Writes(written_calls::plain_json)),
 
     ("a value inside a string", Garbles(arguments::unquoted)),

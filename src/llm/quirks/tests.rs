@@ -118,6 +118,7 @@ fn try_row(name: &str) {
             assert!(shape.no_replay && !shape.needs_reasoning_field);
         }
         "thinking cannot be turned down" => assert_eq!(adapted(400, "该模型始终思考，不支持关闭思考").0.least_thinking, Thinking::Unsaid),
+        "GLM does not say which value is wrong" => assert_eq!(adapted(400, r#"{"error": {"code": "1210"}}"#).0.output_limit, 4096),
         "returned reasoning is stale" => {
             let (shape, lasts) = adapted(400, "The block is bound to a different conversation");
             assert!(shape.no_replay && !lasts);
@@ -138,6 +139,7 @@ fn try_row(name: &str) {
             (429, r#"{"error": {"type": "exceeded_current_quota_error"}}"#),
             (400, r#"{"error": {"code": "Arrearage"}}"#),
         ]),
+        "moderation of the answer" => all_mean(ErrorKind::AnswerRefused, &[(400, "Output data may contain inappropriate content.")]),
         "moderation" => all_mean(ErrorKind::Moderated, &[
             (400, "Content Exists Risk"),
             (400, r#"{"error": {"code": "data_inspection_failed"}}"#),
@@ -194,6 +196,9 @@ fn try_row(name: &str) {
             }
         }
         "a call as JSON in tags" => {
+            is_a_call(&format!("<|python_tag|>{CALL}"));
+            is_a_call(&format!("[TOOL_CALLS][{CALL}]"));
+            is_a_call(&format!("<tool_call>\n```json\n{CALL}\n```\n</tool_call>"));
             is_a_call(&format!("<tool_call>\n{CALL}\n</tool_call>"));
             is_a_call(&format!("<tool_call>[{}]</tool_call>", CALL.replace("\\n", "\n")));
         }
@@ -203,7 +208,15 @@ fn try_row(name: &str) {
         "a call in GLM's tags" => is_a_call(
             "<tool_call>t\n<arg_key>s</arg_key><arg_value>a <b>\nc</arg_value>\n<arg_key>at</arg_key><arg_value>[1, 2]</arg_value></tool_call>",
         ),
+        "a call as a name and JSON" => {
+            let forms = [
+                "<function=t>#</function>", "[TOOL_CALLS]t[ARGS]#", "<tool_call>t\n#\n</tool_call>",
+                "<｜tool▁calls▁begin｜><｜tool▁call▁begin｜>t<｜tool▁sep｜>#<｜tool▁call▁end｜><｜tool▁calls▁end｜>",
+            ];
+            forms.iter().for_each(|it| is_a_call(&it.replace('#', r#"{"s": "a <b>\nc", "at": [1, 2]}"#)));
+        }
         "a call as bare or fenced JSON" => {
+            is_a_call(&format!("{CALL}\n</tool_call>"));
             is_a_call(&CALL.replace("arguments", "parameters"));
             is_a_call(&format!("```json\n{CALL}\n```\n"));
             is_a_call(&format!("```\n[{}]\n```", CALL.replace("\\n", "\n")));
@@ -215,6 +228,7 @@ fn try_row(name: &str) {
             let meant = json!({"s": "1", "n": 2, "b": true, "at": [1, 2], "lines": ["a"]});
             assert_eq!([repaired(once), repaired(&json!(once).to_string())], [meant.clone(), meant]);
             assert_eq!(repaired("{\"s\": \"a\nb\",}"), json!({"s": "a\nb"}));
+            assert_eq!([r#"{"at": [10+5, 64]}"#, r#"{"at": [20-5, 64]}"#].map(repaired), [Value::Null, Value::Null]);
             assert_eq!(repaired(r#"{"n": "many"}"#), json!({"n": "many"}));
             assert_eq!(repaired(r#"{"s": "half a prog"#), Value::Null, "an unfinished call is not completed");
         }
