@@ -12,7 +12,7 @@ use crate::{
     store::{History, Memories, Memory},
     tools::{ToolError, label_of},
 };
-use primers::{ANSWERS, BUILD, COMMAND, COMMANDS, PRIMERS, Primer, SMALL_TALK};
+use primers::{ANSWERS, BUILD, BUILD_REPORT, COMMAND, COMMANDS, PRIMERS, Primer, SMALL_TALK};
 use request::Request;
 
 /// Of the tools from scripts and MCP servers.
@@ -76,7 +76,10 @@ impl Focus {
         }
         guide.must_call = has_order;
         let talk = if may_act { SMALL_TALK } else { ANSWERS };
-        guide.examples.extend(talk.iter().map(|&(line, reply)| (line, reply.to_owned())));
+        let report = chosen.iter().any(|it| it.name == BUILD).then_some(&BUILD_REPORT);
+        guide
+            .examples
+            .extend(talk.iter().chain(report).map(|&(line, reply)| (line, reply.to_owned())));
 
         let is_added = |it: &&ToolSpec| match label_of(&it.name).0 {
             Intent::Unknown => true,

@@ -36,6 +36,12 @@ pub const SMALL_TALK: &[(&str, &str)] = &[
     ("我喜欢这个游戏", r#"{"say": "太好了！"}"#),
 ];
 
+/// Shown with `build`, whose hint at undo a small model would take for a request.
+pub const BUILD_REPORT: (&str, &str) = (
+    "Result: Built cabin: 140 blocks placed, 0 failed. AGENT undo takes it back.",
+    r#"{"say": "It is built."}"#,
+);
+
 /// Shown when no tool is offered.
 pub const ANSWERS: &[(&str, &str)] = &[
     ("What do pandas eat?", r#"{"say": "Pandas eat bamboo."}"#),
