@@ -128,9 +128,7 @@ impl Agent {
             })
             .await;
         let ending = match op {
-            Op::Ask { question, .. } => {
-                Some(turn::answer(self, &context, &question, &cancel).await)
-            }
+            Op::Ask { .. } => Some(turn::answer(self, &context, &cancel).await),
             Op::Compact { .. } => cancel.run_until_cancelled(self.compact_now(&context)).await,
             Op::Call(call) => {
                 cancel.run_until_cancelled(calls::run_typed(self, &context, call)).await

@@ -18,7 +18,7 @@ use super::{
 use crate::{
     config::AgentSettings,
     llm::{Completion, Finish, Provider, Request, mask_reply},
-    model::{Ending, Event, Message, Reply, Text, ToolCall, Usage, clip, sealed, text},
+    model::{Ending, Event, Message, Text, ToolCall, Usage, clip, sealed, text},
     store::{self, History},
     tools::{Context, ToolError, skills},
 };
@@ -39,7 +39,6 @@ struct Turn<'a> {
     dialogue: Dialogue<'a>,
     /// For a small model.
     focus: Option<Focus>,
-    question: String,
     /// As they are stored: with no memories, no state of a body, and nothing cut.
     messages: Vec<Message>,
     deadline: Deadline,
@@ -54,10 +53,9 @@ struct Turn<'a> {
 pub async fn answer(
     agent: &Arc<Agent>,
     context: &Context,
-    question: &str,
     cancel: &CancellationToken,
 ) -> Result<Ending, Text> {
-    let conversation = context.conversation.clone();
+    let (question, conversation) = (&*context.question, context.conversation.clone());
     let (asker, session, settings) =
         (&context.asker, &context.session, &agent.config.settings.agent);
     agent.services.scripts.first_scan().await;
@@ -115,7 +113,6 @@ pub async fn answer(
         settings,
         dialogue,
         focus,
-        question: question.to_owned(),
         messages: vec![Message::User { text: noted }],
         deadline: Deadline::of(context),
         usage: Usage::default(),
@@ -132,11 +129,11 @@ pub async fn answer(
     };
 
     if let Some(record) = turn.record() {
-        session.record(&conversation, &turn.question, record.clone()).await;
+        session.record(&conversation, question, record.clone()).await;
         if let Some(Message::Assistant(answer)) =
             record.messages.last().filter(|_| is_app && ending == Ending::Done)
         {
-            session.file(&turn.question, &answer.text);
+            session.file(question, &answer.text);
         }
 
         if let Err(reason) = agent.store.flush().await {
@@ -268,11 +265,12 @@ impl Turn<'_> {
 
     /// The turn so far as it is stored, if the model has replied at all.
     fn record(&self) -> Option<store::Turn> {
-        let mut messages = sealed(&self.messages, &self.dialogue.heard);
-        if let Message::Assistant(Reply { is_set_aside, .. }) = messages.last_mut()? {
-            *is_set_aside = self.dialogue.is_refused;
+        let messages = sealed(&self.messages, &self.dialogue.heard).into();
+        let mut record = store::Turn { at: self.dialogue.at, messages };
+        if self.dialogue.is_refused {
+            record.set_aside();
         }
-        Some(store::Turn { at: self.dialogue.at, messages: messages.into() })
+        (!record.messages.is_empty()).then_some(record)
     }
 
     async fn act(&mut self, calls: &[ToolCall]) -> Result<(), Text> {
@@ -285,7 +283,7 @@ impl Turn<'_> {
         if let Some(record) = self.record() {
             self.context
                 .session
-                .checkpoint(&self.context.conversation, &self.question, &record)
+                .checkpoint(&self.context.conversation, &self.context.question, &record)
                 .await;
         }
         let mut malformed = false;
@@ -296,7 +294,7 @@ impl Turn<'_> {
             results: &mut self.messages,
         };
         let ended = Box::pin(round.run(calls, &self.repeats.among(calls))).await?;
-        self.focus.iter_mut().for_each(|it| it.note_round(&self.question, calls, &ended));
+        self.focus.iter_mut().for_each(|it| it.note_round(&self.context.question, calls, &ended));
         self.count_repeats(calls, &ended)?;
         for (call, Ended { error, .. }) in calls.iter().zip(ended) {
             match error {

@@ -29,7 +29,6 @@ pub struct View {
 }
 
 /// What a view leaves out because moderation may have refused it.
-#[derive(Debug, PartialEq)]
 pub enum Withheld {
     Results,
     Memories,
@@ -60,7 +59,7 @@ impl View {
         self.past.len()
     }
 
-    pub fn has_past(&self) -> bool {
+    fn has_past(&self) -> bool {
         self.summary.is_some() || !self.past.is_empty()
     }
 

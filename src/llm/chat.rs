@@ -247,10 +247,9 @@ pub fn merge_details(pieces: &[Value], assembly: &mut Assembly) {
                 .get(key)
                 .is_none_or(|it| it.is_null() || detail[key].is_null() || detail[key] == *it)
         };
-        let recent = details.iter().enumerate().rev().take(MAX_OPEN_DETAILS);
-        let continued = recent
-            .into_iter()
-            .find(|(_, it)| ["index", "type", "id"].iter().all(|key| agrees(it, key)));
+        let mut recent = details.iter().enumerate().rev().take(MAX_OPEN_DETAILS);
+        let continued =
+            recent.find(|(_, it)| ["index", "type", "id"].iter().all(|key| agrees(it, key)));
         let place = continued.map_or(details.len(), |(place, _)| place);
         details.resize(details.len().max(place + 1), json!({}));
         for (key, value) in piece {

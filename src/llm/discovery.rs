@@ -62,28 +62,29 @@ fn parameters_in(model: &str) -> Option<f64> {
 impl Provider {
     /// Opens the connection, and finds out whether there is a model behind it.
     pub async fn warm_up(&self) -> Result<(), LlmError> {
-        match self.list_models().await {
+        let listed = match self.list_models().await {
             // Not every compatible server lists its models.
-            Err(error) if !matches!(error.kind, ErrorKind::NotFound | ErrorKind::Rejected) => {
-                Err(error)
-            }
-            _ => self.discover().await.map(drop),
-        }
+            Err(error) if matches!(error.kind, ErrorKind::NotFound | ErrorKind::Rejected) => None,
+            other => Some(other?),
+        };
+        self.served.get_or_try_init(|| self.ask_server(listed)).await.map(drop)
     }
 
     /// Asks the server until it has answered once.
     pub async fn discover(&self) -> Result<&Served, LlmError> {
-        self.served.get_or_try_init(|| Box::pin(self.ask_server())).await
+        self.served.get_or_try_init(|| Box::pin(self.ask_server(None))).await
     }
 
-    async fn ask_server(&self) -> Result<Served, LlmError> {
+    /// `listed` is the server's list of models, if that has just been read.
+    async fn ask_server(&self, listed: Option<Vec<Value>>) -> Result<Served, LlmError> {
         let endpoint = &self.endpoint;
-        let listed = match endpoint.model {
-            None => self.list_models().await?,
-            Some(_) if endpoint.api == "ollama" || !net::is_nearby(&endpoint.base_url) => {
-                Vec::new()
-            }
-            Some(_) => match timeout(LIST_PATIENCE, self.list_models()).await {
+        let is_list_wanted = endpoint.model.is_none()
+            || endpoint.api != "ollama" && net::is_nearby(&endpoint.base_url);
+        let listed = match listed {
+            _ if !is_list_wanted => Vec::new(),
+            Some(listed) => listed,
+            None if endpoint.model.is_none() => self.list_models().await?,
+            None => match timeout(LIST_PATIENCE, self.list_models()).await {
                 // It may be starting up.
                 Ok(Err(error)) if error.is_transient() => return Err(error),
                 other => other.ok().and_then(Result::ok).unwrap_or_default(),

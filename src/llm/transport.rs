@@ -22,10 +22,7 @@ use tokio_util::{
     io::StreamReader,
 };
 
-use super::{
-    ErrorKind, LlmError,
-    api::{self, Api},
-};
+use super::{ErrorKind, LlmError, api};
 use crate::{config::Endpoint, model::Text, net};
 
 /// The event parser has no limits of its own.
@@ -35,7 +32,6 @@ const MAX_ERROR_BYTES: usize = 16 << 10;
 pub type Events = BoxStream<'static, Result<Value, LlmError>>;
 
 pub struct Transport {
-    pub api: &'static dyn Api,
     http: Client,
     address: Address,
     pub openai: async_openai::Client<Address>,
@@ -90,7 +86,7 @@ impl Transport {
         });
         let openai =
             async_openai::Client::build(http.clone(), address.clone()).with_http_service(send_once);
-        Ok(Self { api, http, address, openai })
+        Ok(Self { http, address, openai })
     }
 
     /// `path` follows the provider's address.

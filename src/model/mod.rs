@@ -25,7 +25,7 @@ pub use message::{Message, Replay, Reply, ToolCall, ToolResult, ToolSpec, Usage}
 pub use news::{Herald, News};
 pub use space::{Bounds, Cell, Dimension, moved, spaced};
 pub(crate) use text::text;
-pub use text::{Argument, Language, Text, clip, fill, is_chinese};
+pub use text::{Argument, Language, Text, clip, fill, is_chinese, one_line};
 pub use transcript::sealed;
 pub use turn::{Approval, Asker, Decision, Ending, Event, Op, Role, Submission};
 pub use wording::Wording;

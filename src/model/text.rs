@@ -68,6 +68,11 @@ pub fn clip(words: &str, most: usize) -> Cow<'_, str> {
     }
 }
 
+/// With one space in place of each run of white space.
+pub fn one_line(words: &str) -> String {
+    words.split_whitespace().collect::<Vec<_>>().join(" ")
+}
+
 /// Fills each `{name}` that `value_of` knows, in one pass, so that a value is never read as a template.
 pub fn fill(template: &str, value_of: impl Fn(&str) -> Option<String>) -> String {
     let mut pieces = template.split('{');

@@ -1,14 +1,12 @@
 //! A session's conversations and their turns.
 
-use std::sync::Arc;
-
 use super::{
     Database, Session,
     records::{Conversation, History, Turn, stamp},
     session::State,
     sql,
 };
-use crate::model::{Message, Seat, Text, clip, text};
+use crate::model::{Seat, Text, clip, one_line, text};
 
 pub const DEFAULT_CONVERSATION: &str = "default";
 const MAX_CONVERSATIONS: usize = 200;
@@ -188,52 +186,53 @@ impl Session {
         self.write(state, statements);
     }
 
-    /// Lets `summary` stand in for the `oldest` turns, unless they have been cleared meanwhile.
-    pub async fn fold(&self, name: &str, oldest: &[Turn], summary: String) {
+    /// Changes a conversation as it is in the database now, and writes the statements that `change` gives.
+    async fn edit(
+        &self,
+        name: &str,
+        change: impl FnOnce(&mut Conversation, &mut Vec<Turn>) -> Vec<sql::Statement>,
+    ) {
         if self.catch_up().await.is_err() || self.history(name).await.is_err() {
             return;
         }
-        self.fold_loaded(name, oldest, summary);
+        {
+            let mut state = self.state();
+            let statements = state.loaded(name).map(|(it, turns)| change(it, turns));
+            if let Some(statements) = statements.filter(|it| !it.is_empty()) {
+                self.write(&mut state, statements);
+            }
+        }
         let _ = self.hand_over().await;
     }
 
-    fn fold_loaded(&self, name: &str, oldest: &[Turn], summary: String) {
-        let mut state = self.state();
-        let Some(((conversation, turns), last)) = state.loaded(name).zip(oldest.last()) else {
-            return;
-        };
-        if turns.iter().map(|it| it.at).take(oldest.len()).eq(oldest.iter().map(|it| it.at)) {
+    /// Lets `summary` stand in for the `oldest` turns, unless they have been cleared meanwhile.
+    pub async fn fold(&self, name: &str, oldest: &[Turn], summary: String) {
+        let fold = |conversation: &mut Conversation, turns: &mut Vec<Turn>| {
+            let are_there =
+                turns.iter().map(|it| it.at).take(oldest.len()).eq(oldest.iter().map(|it| it.at));
+            let Some(last) = oldest.last().filter(|_| are_there) else { return Vec::new() };
             turns.drain(..oldest.len());
             (conversation.summary, conversation.live_from) = (summary, last.at + 1);
-            let statement = sql::put_conversation(&self.seat, conversation);
-            self.write(&mut state, vec![statement]);
-        }
+            vec![sql::put_conversation(&self.seat, conversation)]
+        };
+        self.edit(name, fold).await;
     }
 
     /// Keeps the turns with these keys from every model. They stay in the store, but a summary does not.
     pub async fn set_aside(&self, name: &str, keys: &[i64], with_summary: bool) {
-        if self.catch_up().await.is_err() || self.history(name).await.is_err() {
-            return;
-        }
-        self.set_loaded_aside(name, keys, with_summary);
-        let _ = self.hand_over().await;
-    }
-
-    fn set_loaded_aside(&self, name: &str, keys: &[i64], with_summary: bool) {
-        let mut state = self.state();
-        let Some((conversation, turns)) = state.loaded(name) else { return };
-        let mut statements = Vec::new();
-        for turn in turns.iter_mut().filter(|it| keys.contains(&it.at)) {
-            if let Some(Message::Assistant(reply)) = Arc::make_mut(&mut turn.messages).last_mut() {
-                reply.is_set_aside = true;
+        let mark = |conversation: &mut Conversation, turns: &mut Vec<Turn>| {
+            let mut statements = Vec::new();
+            for turn in turns.iter_mut().filter(|it| keys.contains(&it.at)) {
+                turn.set_aside();
+                statements.push(sql::put_turn(&self.seat, name, turn));
             }
-            statements.push(sql::put_turn(&self.seat, name, turn));
-        }
-        if with_summary {
-            conversation.summary.clear();
-            statements.push(sql::put_conversation(&self.seat, conversation));
-        }
-        self.write(&mut state, statements);
+            if with_summary {
+                conversation.summary.clear();
+                statements.push(sql::put_conversation(&self.seat, conversation));
+            }
+            statements
+        };
+        self.edit(name, mark).await;
     }
 
     /// Goes on from `history`. The turns so far stay in the store, out of the model's sight.
@@ -292,5 +291,5 @@ impl Session {
 }
 
 pub(super) fn title_of(question: &str) -> String {
-    clip(&question.split_whitespace().collect::<Vec<_>>().join(" "), TITLE_CHARACTERS).into_owned()
+    clip(&one_line(question), TITLE_CHARACTERS).into_owned()
 }

@@ -7,7 +7,7 @@ use super::{
     records::{Memory, stamp},
     sql,
 };
-use crate::model::{Text, clip, text};
+use crate::model::{Text, clip, one_line, text};
 
 pub const MAX_MEMORIES: usize = 1000;
 const MAX_FACT_CHARACTERS: usize = 300;
@@ -20,7 +20,7 @@ impl Session {
 
     /// A fact that is already known is not stored again.
     pub fn remember(&self, fact: &str) -> Result<(), Text> {
-        let fact = fact.split_whitespace().collect::<Vec<_>>().join(" ");
+        let fact = one_line(fact);
         if !(1..=MAX_FACT_CHARACTERS).contains(&fact.chars().count()) {
             return Err(text!("memory-length", most = MAX_FACT_CHARACTERS));
         }
@@ -44,9 +44,7 @@ impl Session {
 
     /// Files an app's finished turn. When the memory is full, the oldest makes room.
     pub fn file(&self, question: &str, answer: &str) {
-        let part = |words: &str, most| {
-            clip(&words.split_whitespace().collect::<Vec<_>>().join(" "), most).into_owned()
-        };
+        let part = |words: &str, most| clip(&one_line(words), most).into_owned();
         let fact = format!(
             "user: {} | {}: {}",
             part(question, FILED_CHARACTERS),

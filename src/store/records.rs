@@ -89,6 +89,12 @@ impl Turn {
     pub fn is_set_aside(&self) -> bool {
         matches!(self.messages.last(), Some(Message::Assistant(reply)) if reply.is_set_aside)
     }
+
+    pub fn set_aside(&mut self) {
+        if let Some(Message::Assistant(reply)) = Arc::make_mut(&mut self.messages).last_mut() {
+            reply.is_set_aside = true;
+        }
+    }
 }
 
 /// What a model is shown of a conversation.

@@ -13,6 +13,8 @@ use htmd::{
 use html5ever::{interface::Tracer, parse_document, tendril::TendrilSink};
 use markup5ever_rcdom::{Handle, RcDom};
 
+use crate::model::one_line;
+
 /// The conversion is recursive.
 const MAX_DEPTH: usize = 100;
 /// For each tag, HTML's parser may search or copy every open element. This bounds the sum.
@@ -44,10 +46,6 @@ pub fn rules() -> HtmlToMarkdownBuilder {
 pub fn markdown(html: &str, rules: HtmlToMarkdownBuilder) -> String {
     let text = rules.build().convert(&parse(html).document).unwrap_or_default();
     text.lines().map(str::trim_end).filter(|it| !it.is_empty()).collect::<Vec<_>>().join("\n")
-}
-
-pub fn one_line(text: &str) -> String {
-    text.split_whitespace().collect::<Vec<_>>().join(" ")
 }
 
 fn contents(handlers: &dyn Handlers, element: &Element) -> Option<HandlerResult> {

@@ -181,7 +181,7 @@ impl Shape {
     pub fn adaptation_to(self, error: &LlmError) -> Option<Adaptation> {
         use ErrorKind::{ContextOverflow, NoMoney, Rejected};
         let said = error.detail.to_lowercase();
-        let called_for = all().filter_map(|quirk| {
+        let mut called_for = all().filter_map(|quirk| {
             let (phrases, change, lasts) = match (quirk, error.kind) {
                 (&Rejects(phrases, change), Rejected) => (phrases, change, true),
                 (&RejectsOnce(phrases, change), Rejected | ContextOverflow | NoMoney) => {
@@ -191,7 +191,7 @@ impl Shape {
             };
             mentions(&said, phrases).then_some(Adaptation { change, lasts })
         });
-        called_for.into_iter().find(|it| {
+        called_for.find(|it| {
             let mut changed = self;
             (it.change)(&mut changed);
             changed.output_limit = changed.output_limit.min(self.output_limit);

@@ -19,7 +19,7 @@ use super::{Context, Offer, Order, Plan, Tool, register};
 use crate::{
     bedrock::{block::Block, chat},
     build::{Count, Design, Way, history, survey::Plot, verifying},
-    model::{Bounds, Intent, Label, Risk, Text, clip, spaced, text},
+    model::{Bounds, Intent, Label, Risk, Text, clip, one_line, spaced, text},
     policy::Effect,
     store,
 };
@@ -75,8 +75,7 @@ impl Tool for Build {
     async fn plan(self, context: &Context) -> Result<Plan<'_>, Text> {
         let tidied = |name: String| {
             let name = chat::plain(&name);
-            Some(clip(&name.split_whitespace().collect::<Vec<_>>().join(" "), 40).into_owned())
-                .filter(|it| !it.is_empty())
+            Some(clip(&one_line(&name), 40).into_owned()).filter(|it| !it.is_empty())
         };
         let (name, far) = (self.name.and_then(tidied), f64::from(Bounds::FARTHEST));
         let wish = Wish {

@@ -11,10 +11,10 @@ use serde::Deserialize;
 
 pub use client::Wiki;
 
-use super::{Context, Offer, Plan, Tool, html, register};
+use super::{Context, Offer, Plan, Tool, register};
 use crate::{
     config::Settings,
-    model::{Intent, Label, Risk, Text, clip, text},
+    model::{Intent, Label, Risk, Text, clip, one_line, text},
 };
 use sections::Wanted;
 
@@ -183,7 +183,7 @@ impl Lookup {
 }
 
 fn snippet(hit: &serde_json::Value) -> String {
-    html::one_line(&markup::text(hit["snippet"].as_str().unwrap_or_default()))
+    one_line(&markup::text(hit["snippet"].as_str().unwrap_or_default()))
 }
 
 fn has_source(settings: &Settings) -> bool {
