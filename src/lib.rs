@@ -3,19 +3,17 @@
 //! The product is the `mcbe-agent` binary. The library offers its entry point, [`run`], and
 //! [`sim`], a simulated game to try it with. `docs/architecture.md` maps the rest.
 
-mod adapter;
 mod agent;
-mod api;
-mod bedrock;
-mod body;
-mod bridge;
+mod app;
 mod broker;
 mod build;
+mod chat;
 mod cli;
 mod config;
-mod game;
+mod doors;
 mod llm;
 mod locale;
+mod minecraft;
 mod model;
 mod net;
 mod observe;
@@ -25,5 +23,6 @@ mod script;
 pub mod sim;
 mod store;
 mod tools;
+mod world;
 
 pub use cli::run;

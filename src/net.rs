@@ -7,10 +7,11 @@ use std::{
 
 use reqwest::{Client, ClientBuilder, Url};
 
-use crate::model::{Text, text};
+use crate::model::{Result, failure};
+use axum::http::{HeaderMap, header};
 
 /// A client for `base_url`. Loopback is reached directly, whatever proxy the system names.
-pub fn client_for(base_url: &str) -> Result<Client, Text> {
+pub fn client_for(base_url: &str) -> Result<Client> {
     build(builder_for(base_url))
 }
 
@@ -23,16 +24,18 @@ pub fn without_login(url: &str) -> Option<String> {
 }
 
 /// A client for one address that a model chose. It reaches no private network and follows no redirect.
-pub async fn public_client(url: &Url) -> Result<Client, Text> {
-    let refused = || text!("fetch-private");
+pub async fn public_client(url: &Url) -> Result<Client> {
+    let refused = || failure!(Forbidden, "fetch-private");
     let (host, port) = url
         .host_str()
         .zip(url.port_or_known_default())
         .filter(|_| ["http", "https"].contains(&url.scheme()))
         .ok_or_else(refused)?;
     let found = tokio::net::lookup_host((host.trim_matches(['[', ']']), port)).await;
-    let addresses =
-        permitted(url, found.map_err(|error| text!("verbatim", words = error))?.collect())?;
+    let addresses = permitted(
+        url,
+        found.map_err(|error| failure!(Reported, "verbatim", words = error))?.collect(),
+    )?;
     // The name is not looked up again, since it could then give another answer.
     build(
         builder_for(url.as_str())
@@ -47,15 +50,15 @@ pub async fn public_client(url: &Url) -> Result<Client, Text> {
 /// A proxy with fake addresses gives one for every name, and looks the name up itself, out of our
 /// sight. Any name could thus lead to a private host. But such a host has no certificate for a
 /// stranger's name, so over HTTPS it is never sent the request.
-fn permitted(url: &Url, mut addresses: Vec<SocketAddr>) -> Result<Vec<SocketAddr>, Text> {
+fn permitted(url: &Url, mut addresses: Vec<SocketAddr>) -> Result<Vec<SocketAddr>> {
     if addresses.iter().all(|it| is_public(it.ip())) {
         return Ok(addresses);
     }
     addresses.retain(|it| is_fake(it.ip()));
     if addresses.is_empty() || is_nearby(url.as_str()) {
-        Err(text!("fetch-private"))
+        Err(failure!(Forbidden, "fetch-private"))
     } else if url.scheme() != "https" {
-        Err(text!("fetch-needs-https"))
+        Err(failure!(Forbidden, "fetch-needs-https"))
     } else {
         Ok(addresses)
     }
@@ -128,8 +131,10 @@ fn builder_for(base_url: &str) -> ClientBuilder {
     builder
 }
 
-fn build(builder: ClientBuilder) -> Result<Client, Text> {
-    builder.build().map_err(|error| text!("http-client-failed", reason = root_cause(&error)))
+fn build(builder: ClientBuilder) -> Result<Client> {
+    builder
+        .build()
+        .map_err(|error| failure!(Internal, "http-client-failed", reason = root_cause(&error)))
 }
 
 /// On this machine or its network, going by the name alone: a proxy's DNS calls any host private.
@@ -169,12 +174,25 @@ pub async fn body_up_to(most: usize, mut response: reqwest::Response) -> reqwest
 }
 
 /// The body of a response that is of no use in part.
-pub async fn whole_body(most: usize, response: reqwest::Response) -> Result<Vec<u8>, Text> {
+pub async fn whole_body(most: usize, response: reqwest::Response) -> Result<Vec<u8>> {
     match body_up_to(most + 1, response).await {
-        Ok(body) if body.len() > most => Err(text!("body-too-large", most = most >> 20)),
+        Ok(body) if body.len() > most => {
+            Err(failure!(Invalid, "body-too-large", most = most >> 20))
+        }
         Ok(body) => Ok(body),
-        Err(error) => Err(text!("verbatim", words = root_cause(&error.without_url()))),
+        Err(error) => Err(failure!(Reported, "verbatim", words = root_cause(&error.without_url()))),
     }
+}
+
+/// Whether a request to a loopback address came through a proxy, or by a name that a web page may control.
+pub fn is_relayed(headers: &HeaderMap) -> bool {
+    let is_local = |host: &str| {
+        Url::parse(&format!("http://{host}")).is_ok_and(|it| it.host_str().is_some_and(is_loopback))
+    };
+    let is_forwarded = headers.keys().any(|name| {
+        name.as_str().contains("forwarded") || ["via", "x-real-ip"].contains(&name.as_str())
+    });
+    is_forwarded || headers.get(header::HOST).is_some_and(|it| !it.to_str().is_ok_and(is_local))
 }
 
 #[cfg(test)]
@@ -185,7 +203,7 @@ mod tests {
             let found = found.iter().map(|it| (it.parse::<super::IpAddr>().unwrap(), 443).into());
             match super::permitted(&url.parse().unwrap(), found.collect()) {
                 Ok(addresses) => addresses.iter().map(|it| it.ip().to_string()).collect(),
-                Err(reason) => reason.key.to_string(),
+                Err(reason) => reason.text.key.to_string(),
             }
         };
         assert_eq!(verdict("http://example.com", &["203.0.114.7"]), "203.0.114.7");

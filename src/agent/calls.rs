@@ -2,11 +2,10 @@
 
 use futures_util::{StreamExt, stream};
 
-use super::{Agent, deadline::Deadline};
+use super::Agent;
 use crate::{
-    model::{Ending, Event, Message, Text, ToolCall, ToolResult, text},
-    policy::{Effect, Verdict},
-    tools::{Context, Impact, Order, Plan, ToolError},
+    model::{Ending, Event, FailureKind, Message, Result, ToolCall, ToolResult, failure},
+    tools::{Context, Deadline, Impact, Intended, Order, Plan, ToolError, authorize},
 };
 
 const MAX_ERROR_CHARACTERS: usize = 4000;
@@ -40,7 +39,7 @@ pub struct Round<'a> {
 }
 
 /// Runs a call that a player typed.
-pub async fn run_typed(agent: &Agent, context: &Context, call: ToolCall) -> Result<Ending, Text> {
+pub async fn run_typed(agent: &Agent, context: &Context, call: ToolCall) -> Result<Ending> {
     let deadline = &mut Deadline::of(context);
     Round { agent, context, deadline, results: &mut Vec::new() }.run(&[call], &[]).await?;
     Ok(Ending::Done)
@@ -48,11 +47,7 @@ pub async fn run_typed(agent: &Agent, context: &Context, call: ToolCall) -> Resu
 
 impl<'a> Round<'a> {
     /// Returns how each call ended, in their order. `repeats` tells which would only do again what was done last.
-    pub async fn run(
-        mut self,
-        calls: &[ToolCall],
-        mut repeats: &[bool],
-    ) -> Result<Vec<Ended>, Text> {
+    pub async fn run(mut self, calls: &[ToolCall], mut repeats: &[bool]) -> Result<Vec<Ended>> {
         let context = self.context;
         let orders: Vec<Order> =
             calls.iter().map(|it| self.agent.tools.order(it, context)).collect();
@@ -67,10 +62,10 @@ impl<'a> Round<'a> {
             for index in start..start + plannable_together(&orders[start..]) {
                 let planned = match orders[index].waits_for {
                     _ if repeats.get(index) == Some(&true) => {
-                        Err(ToolError::Repeated(text!("call-repeated")))
+                        Err(ToolError::Repeated(failure!(Conflict, "call-repeated")))
                     }
                     Some(_) if is_place_in_doubt => {
-                        Err(ToolError::Skipped(text!("action-skipped")))
+                        Err(ToolError::Skipped(failure!(Conflict, "action-skipped")))
                     }
                     waits_for => self.plan(&calls[index], waits_for.is_some()).await?,
                 };
@@ -79,13 +74,13 @@ impl<'a> Round<'a> {
                 }
                 plans.push(planned);
             }
-            self.pass_gate(&calls[start..], &mut plans).await;
+            self.refuse_unauthorized(&calls[start..], &mut plans).await;
             self.run_in_stages(calls, plans, &mut ended).await?;
         }
         Ok(ended)
     }
 
-    async fn plan(&mut self, call: &ToolCall, looks: bool) -> Result<Planned<'a>, Text> {
+    async fn plan(&mut self, call: &ToolCall, looks: bool) -> Result<Planned<'a>> {
         let (context, planning) = (self.context, self.agent.tools.plan(call, self.context));
         // A look at the world has limits of its own.
         let planned = match looks {
@@ -102,9 +97,9 @@ impl<'a> Round<'a> {
         calls: &[ToolCall],
         mut plans: Vec<Planned<'a>>,
         ended: &mut Vec<Ended>,
-    ) -> Result<(), Text> {
+    ) -> Result<()> {
         let is_alone = |planned: &Planned<'_>| planned.as_ref().is_ok_and(|plan| plan.is_alone);
-        let actions = self.context.world.tools();
+        let actions = self.context.world.body_tools();
         let is_action = |call: &ToolCall| {
             actions.iter().any(|it| it.spec.name.eq_ignore_ascii_case(&call.name))
         };
@@ -113,7 +108,7 @@ impl<'a> Round<'a> {
             let has_failed =
                 calls.iter().zip(&*ended).any(|(call, it)| it.is_failure() && is_action(call));
             if has_failed && first.is_ok() && is_action(&calls[ended.len()]) {
-                *first = Err(ToolError::Skipped(text!("action-skipped")));
+                *first = Err(ToolError::Skipped(failure!(Conflict, "action-skipped")));
             }
             let together = plans.iter().take_while(|it| !is_alone(it)).count();
             let (alone, stage) = (is_alone(&plans[0]), plans.drain(..together.max(1)).collect());
@@ -128,7 +123,7 @@ impl<'a> Round<'a> {
         calls: &[ToolCall],
         mut plans: Vec<Planned<'a>>,
         is_alone: bool,
-    ) -> Result<Vec<Ended>, Text> {
+    ) -> Result<Vec<Ended>> {
         let context = self.context;
         for (call, planned) in calls.iter().zip(&mut plans) {
             if let Ok(Plan { summary, .. }) = planned {
@@ -155,40 +150,23 @@ impl<'a> Round<'a> {
             let Some(outcome) = outcome else { break };
             self.report(call, &outcome).await;
             let error = outcome.err();
-            let may_have_run = error.as_ref().is_none_or(|it| it.reason().key == "outcome-unknown");
+            let may_have_run =
+                error.as_ref().is_none_or(|it| it.reason().kind == FailureKind::OutcomeUnknown);
             ended.push(Ended { error, has_changed: may_have_run && changed.is_set() });
         }
         Ok(ended)
     }
 
-    /// Turns each plan that may not run into an error. All that need a yes share one request.
-    async fn pass_gate(&mut self, calls: &[ToolCall], plans: &mut [Planned<'a>]) {
-        let (context, mut asking, mut lines) = (self.context, Vec::new(), Vec::new());
-        let (mut may_stand, mut ids) = (true, Vec::new());
-        for (call, planned) in calls.iter().zip(plans) {
-            let Ok(plan) = planned else { continue };
-            match context.services.gate.judge(&context.asker, &plan.effects) {
-                Ok(Verdict::Allow) => {}
-                Ok(Verdict::Ask) => {
-                    lines.extend(plan.effects.iter().map(Effect::shown));
-                    may_stand &= !plan.effects.iter().any(Effect::must_be_seen);
-                    asking.push(planned);
-                    ids.push(call.id.clone());
-                }
-                Err(reason) => *planned = Err(ToolError::Refused(reason)),
-            }
-        }
-        if asking.is_empty() || context.yes_stands(ids, may_stand).await {
-            return;
-        }
-        if let Err(reason) = self.deadline.pause_for(context, context.ask_admin(lines)).await {
-            for planned in asking {
-                // The asker and the model learn what was in the way, and can choose another place.
-                let warnings =
-                    planned.iter().flat_map(|it| &it.effects).filter(|it| it.must_be_seen());
-                *planned = Err(ToolError::Refused(
-                    warnings.map(Effect::shown).fold(reason.clone(), Text::and),
-                ));
+    /// Turns each plan that may not run into an error.
+    async fn refuse_unauthorized(&mut self, calls: &[ToolCall], plans: &mut [Planned<'a>]) {
+        let intended = calls.iter().zip(&*plans).filter_map(|(call, planned)| {
+            Some(Intended { call_id: Some(&call.id), effects: &planned.as_ref().ok()?.effects })
+        });
+        let intended: Vec<_> = intended.collect();
+        let outcomes = authorize(self.context, &intended, Some(self.deadline)).await;
+        for (planned, outcome) in plans.iter_mut().filter(|it| it.is_ok()).zip(outcomes) {
+            if let Err(reason) = outcome {
+                *planned = Err(ToolError::Refused(reason));
             }
         }
     }

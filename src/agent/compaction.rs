@@ -6,10 +6,11 @@ use tokio::time::{Instant, timeout_at};
 
 use super::{Account, Agent};
 use crate::{
-    config::{AgentSettings, AppSettings},
+    config::AgentSettings,
     llm::{Provider, Request, estimate_tokens},
-    model::{Message, Reply, Text, clip, text},
+    model::{CompactionRule, Message, Reply, Result, TurnProfile, clip, failure, text},
     store::{Entry, Happened, History, Turn, stamp},
+    tools::Context,
 };
 
 const INSTRUCTION: &str = "Summarise this Minecraft chat for the assistant that will continue it. Keep goals, \
@@ -42,7 +43,7 @@ pub fn turn_threshold(settings: &AgentSettings) -> usize {
 }
 
 /// How many turns to leave whole, if the history has outgrown `room` tokens or its number of turns.
-pub fn due(settings: &AgentSettings, history: &History, room: u64) -> Option<usize> {
+fn due(settings: &AgentSettings, history: &History, room: u64) -> Option<usize> {
     let threshold = turn_threshold(settings);
     if !settings.compression_enabled {
         return (history.turns.len() >= threshold).then_some(settings.max_history_turns);
@@ -63,21 +64,22 @@ pub fn due(settings: &AgentSettings, history: &History, room: u64) -> Option<usi
     Some(keep.max(wanted.min(1)))
 }
 
-/// As `due`, by the further rules of the HTTP apps. The overlap stays whole until the next summary.
-pub fn due_in_app(settings: &AppSettings, history: &History) -> Option<usize> {
-    let carried = if history.summary.is_empty() { 0 } else { settings.compaction_overlap };
-    let by_turns = history.turns.len() >= settings.compaction_interval.saturating_add(carried);
-    let by_tokens = history_tokens(history) >= settings.compaction_token_threshold;
-    let keep =
-        if by_tokens { settings.compaction_spared_turns } else { settings.compaction_overlap };
+/// As `due`, by the rule of a turn's profile.
+fn due_by(rule: CompactionRule, history: &History) -> Option<usize> {
+    let carried = if history.summary.is_empty() { 0 } else { rule.overlap };
+    let by_turns = history.turns.len() >= rule.turns.saturating_add(carried);
+    let by_tokens = history_tokens(history) >= rule.tokens;
+    let keep = if by_tokens { rule.spared_turns } else { rule.overlap };
     (by_turns || by_tokens).then(|| keep.min(history.turns.len().saturating_sub(1)))
 }
 
-pub struct Compaction<'a> {
-    pub agent: &'a Agent,
-    pub account: &'a Account,
-    pub conversation: &'a str,
-    pub provider: &'a Provider,
+/// The means to summarise one conversation. It can outlive its turn.
+pub struct Compaction {
+    agent: Arc<Agent>,
+    account: Account,
+    conversation: String,
+    provider: Arc<Provider>,
+    profile: TurnProfile,
 }
 
 /// What became of the oldest turns, with their number.
@@ -87,15 +89,31 @@ pub enum Compacted {
     Trimmed(usize),
 }
 
-impl Compaction<'_> {
+impl Compaction {
+    pub fn of(agent: &Arc<Agent>, context: &Context, provider: &Arc<Provider>) -> Self {
+        Self {
+            agent: agent.clone(),
+            account: agent.account(context),
+            conversation: context.conversation.clone(),
+            provider: provider.clone(),
+            profile: context.profile.clone(),
+        }
+    }
+
+    /// `room` is the tokens that the model's window has for messages.
+    pub async fn run_if_due(self, room: u64) {
+        let settings = &self.agent.config.settings.agent;
+        let rule = self.profile.compaction.filter(|_| settings.compression_enabled);
+        let keep =
+            |history: &History| due(settings, history, room).or_else(|| due_by(rule?, history));
+        // It fails only for a conversation that has just been deleted, or a spent budget.
+        let _ = Box::pin(self.run(keep)).await;
+    }
     /// `keep` says how many of the newest turns stay whole, or `None` for all.
-    pub async fn run(
-        &self,
-        keep: impl FnOnce(&History) -> Option<usize>,
-    ) -> Result<Compacted, Text> {
+    pub async fn run(&self, keep: impl FnOnce(&History) -> Option<usize>) -> Result<Compacted> {
         let session = &self.account.session;
         let _alone = session.compacting.lock().await;
-        let history = session.history(self.conversation).await?;
+        let history = session.history(&self.conversation).await?;
         let count = keep(&history).map_or(0, |keep| history.turns.len().saturating_sub(keep));
         let oldest = &history.turns[..count];
         if oldest.is_empty() {
@@ -105,13 +123,13 @@ impl Compaction<'_> {
         self.account.may_spend()?;
         let (summary, outcome) = match self.summarise(&history.summary, oldest).await {
             Some(summary) => {
-                if session.seat.world.app().is_some() {
+                if self.profile.keeps_log {
                     let (from, until) = (
                         oldest[0].at,
                         history.turns.get(count).map_or_else(stamp, |next| next.at - 1),
                     );
                     session.log(
-                        self.conversation,
+                        &self.conversation,
                         &Entry::new(
                             "",
                             Happened::Compacted { from, until, summary: summary.clone() },
@@ -122,7 +140,7 @@ impl Compaction<'_> {
             }
             None => (history.summary.clone(), Compacted::Trimmed(count)),
         };
-        session.fold(self.conversation, oldest, summary).await;
+        session.fold(&self.conversation, oldest, summary).await;
         Ok(outcome)
     }
 
@@ -139,12 +157,14 @@ impl Compaction<'_> {
         let deadline = Instant::now() + settings.compression_timeout.0;
         let outcome = match timeout_at(
             deadline,
-            self.provider.complete_unheard(request, self.account, deadline),
+            self.provider.complete_unheard(request, &self.account, deadline),
         )
         .await
         {
             Ok(outcome) => outcome.map_err(|error| self.provider.explain(&error)),
-            Err(_) => Err(text!("llm-stalled", provider = self.provider.endpoint.name)),
+            Err(_) => {
+                Err(failure!(Unavailable, "llm-stalled", provider = self.provider.endpoint.name))
+            }
         };
         let completion = outcome
             .inspect_err(|reason| {

@@ -10,14 +10,13 @@ use tokio::{
 use super::{
     Account, Agent,
     compaction::Compaction,
-    deadline::Deadline,
     view::{View, Withheld},
 };
 use crate::{
     llm::{Completion, ErrorKind, Guide, LlmError, Provider, Request},
-    model::{Event, Message, Text, ToolSpec, text},
+    model::{Event, Message, Result, ToolSpec, text},
     store::History,
-    tools::Context,
+    tools::{Context, Deadline},
 };
 
 /// After this much silence the player is shown that work goes on.
@@ -29,7 +28,7 @@ const MAX_SHORTENINGS: u32 = 3;
 
 /// One turn's side of the talk with its model.
 pub struct Dialogue<'a> {
-    pub agent: &'a Agent,
+    pub agent: &'a Arc<Agent>,
     pub context: &'a Context,
     pub provider: &'a Arc<Provider>,
     /// When the turn began, which is its key in the store.
@@ -67,9 +66,11 @@ impl Dialogue<'_> {
         turn: &[Message],
         guide: Option<&Guide>,
         deadline: &Deadline,
-    ) -> Result<Completion, Text> {
+    ) -> Result<Completion> {
         self.view.extend(turn);
-        if let Some(situation) = self.context.world.situation().await {
+        if let Some(body) = &self.context.world.body
+            && let Some(situation) = body.situation().await
+        {
             self.view.append(&format!("\n\nYour body now: {situation}"));
         }
         // A window that is only guessed is no reason to cut what the turn has found.
@@ -117,7 +118,7 @@ impl Dialogue<'_> {
     }
 
     /// The provider has refused the request as too long, whatever we had estimated. Returns whether it is shorter now.
-    async fn shorten(&mut self, is_first: bool, deadline: &Deadline) -> Result<bool, Text> {
+    async fn shorten(&mut self, is_first: bool, deadline: &Deadline) -> Result<bool> {
         if !is_first || self.view.past_turns() == 0 {
             let room = self.view.tokens() / 2;
             self.proven_room = Some(room);
@@ -126,9 +127,7 @@ impl Dialogue<'_> {
         let Context { session, conversation, config, .. } = self.context;
         let keep =
             config.settings.agent.compression_keep_recent_turns.min(self.view.past_turns() / 3);
-        let account = &self.agent.account(self.context);
-        let compaction =
-            Compaction { agent: self.agent, account, conversation, provider: self.provider };
+        let compaction = Compaction::of(self.agent, self.context, self.provider);
         deadline.limit(compaction.run(|_| Some(keep))).await??;
         self.show_past(session.history(conversation).await?);
         if self.provider.binds_reasoning() {

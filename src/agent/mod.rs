@@ -3,7 +3,7 @@
 mod account;
 mod calls;
 mod compaction;
-mod deadline;
+
 mod dialogue;
 mod focus;
 mod prompt;
@@ -23,11 +23,12 @@ pub use prompt::template_names;
 use crate::{
     config::Config,
     llm::Providers,
-    model::{Ending, Event, Op, Submission, Text, World, text},
+    model::{Ending, Event, Op, Result, Submission, Text, text},
     store::Store,
-    tools::{Context, Registry, Services, Venue, Worker},
+    tools::{Context, Coordinator, Registry, Services, Worker},
+    world::World,
 };
-use account::Books;
+use account::Accounting;
 use compaction::{Compacted, Compaction};
 
 pub struct Agent {
@@ -35,15 +36,15 @@ pub struct Agent {
     pub providers: Providers,
     pub store: Arc<Store>,
     pub services: Arc<Services>,
-    pub books: Arc<Books>,
+    pub accounting: Arc<Accounting>,
     tools: Registry,
 }
 
 /// A submission, with the ways in and out that its front door gives it.
 pub struct Job {
     pub submission: Submission,
-    pub world: Arc<dyn World>,
-    pub venue: Arc<dyn Venue>,
+    pub world: World,
+    pub coordinator: Arc<dyn Coordinator>,
     pub events: mpsc::Sender<Event>,
     pub cancel: CancellationToken,
     pub worker: Arc<dyn Worker>,
@@ -51,14 +52,14 @@ pub struct Job {
 
 impl Agent {
     /// With `terminal`, that account pays too.
-    pub async fn start(config: Arc<Config>, terminal: Option<Account>) -> Result<Arc<Self>, Text> {
+    pub async fn start(config: Arc<Config>, terminal: Option<Account>) -> Result<Arc<Self>> {
         let (store, providers) = (Store::open(&config).await?, Providers::new(&config));
         providers.read_cached_list(&config);
-        let mut books = Books::open(config.clone(), store.clone()).await?;
-        books.terminal = terminal;
+        let mut accounting = Accounting::open(config.clone(), store.clone()).await?;
+        accounting.terminal = terminal;
         Ok(Arc::new(Self {
             providers,
-            books: Arc::new(books),
+            accounting: Arc::new(accounting),
             services: Services::start(&config, store.clone()),
             store,
             tools: Registry::new(),
@@ -90,9 +91,9 @@ impl Agent {
         let _ = events.send(Event::End(ending)).await;
     }
 
-    async fn perform(self: &Arc<Self>, job: Job) -> Result<Ending, Text> {
-        let Job { submission: Submission { asker, op }, world, venue, events, cancel, worker } =
-            job;
+    async fn perform(self: &Arc<Self>, job: Job) -> Result<Ending> {
+        let Job { submission, world, coordinator, events, cancel, worker } = job;
+        let Submission { asker, op, profile } = submission;
         let session = self.store.last_known_session(asker.owner()).await?;
         session.catch_up().await?;
         let conversation = match &op {
@@ -105,6 +106,7 @@ impl Agent {
             config,
             services,
             asker,
+            profile,
             session,
             conversation,
             question: if let Op::Ask { question, .. } = &op {
@@ -113,7 +115,7 @@ impl Agent {
                 "".into()
             },
             world,
-            venue,
+            coordinator,
             events,
             worker,
             jobs: Default::default(),
@@ -139,13 +141,12 @@ impl Agent {
         ending.unwrap_or(Ok(Ending::Stopped))
     }
 
-    async fn compact_now(&self, context: &Context) -> Result<Ending, Text> {
+    async fn compact_now(self: &Arc<Self>, context: &Context) -> Result<Ending> {
         let (session, keep) =
             (&context.session, self.config.settings.agent.compression_keep_recent_turns);
         let provider = self.providers.chosen(session.profile().provider.as_deref());
-        let account = &self.account(context);
-        let compaction =
-            Compaction { agent: self, account, conversation: &context.conversation, provider };
+
+        let compaction = Compaction::of(self, context, provider);
         let notice = match compaction.run(|_| Some(keep)).await? {
             Compacted::Nothing => text!("compacted-nothing", keep = keep),
             Compacted::Summarised(count) => text!("compacted", count = count),
@@ -157,7 +158,7 @@ impl Agent {
 
     fn account(&self, context: &Context) -> Account {
         Account {
-            books: self.books.clone(),
+            accounting: self.accounting.clone(),
             session: context.session.clone(),
             role: context.asker.role,
             turn: 0,

@@ -5,10 +5,9 @@ use std::{collections::HashMap, sync::Arc};
 use tokio_util::sync::CancellationToken;
 
 use super::{
-    Account, Agent,
+    Agent,
     calls::{Ended, Round},
-    compaction::{self, Compaction, history_tokens},
-    deadline::Deadline,
+    compaction::{Compaction, history_tokens},
     dialogue::Dialogue,
     focus::Focus,
     prompt::Prompt,
@@ -17,10 +16,12 @@ use super::{
 };
 use crate::{
     config::AgentSettings,
-    llm::{Completion, Finish, Provider, Request, mask_reply},
-    model::{Ending, Event, Message, Text, ToolCall, Usage, clip, sealed, text},
-    store::{self, History},
-    tools::{Context, ToolError, skills},
+    llm::{Completion, Finish, Request, mask_reply},
+    model::{
+        Ending, Event, Failure, Message, Result, ToolCall, Usage, clip, failure, sealed, text,
+    },
+    store,
+    tools::{Context, Deadline, ToolError, skills},
 };
 
 /// A call that fails this often is not going to work.
@@ -54,7 +55,7 @@ pub async fn answer(
     agent: &Arc<Agent>,
     context: &Context,
     cancel: &CancellationToken,
-) -> Result<Ending, Text> {
+) -> Result<Ending> {
     let (question, conversation) = (&*context.question, context.conversation.clone());
     let (asker, session, settings) =
         (&context.asker, &context.session, &agent.config.settings.agent);
@@ -63,14 +64,13 @@ pub async fn answer(
     let provider = agent.providers.chosen(profile.provider.as_deref());
     // The first request tells of any failure.
     cancel.run_until_cancelled(provider.discover()).await;
-    let is_app = session.seat.world.app().is_some();
-    if is_app {
+    if context.profile.keeps_log {
         session.adopt(&conversation).await?;
     }
     let history = session.history(&conversation).await?;
     let (mut tools, mut focus) = (agent.tools.offered(context), None);
     // A body's and a workspace's tasks take many steps, with tools that no wording points to.
-    let has_body = !context.world.tools().is_empty();
+    let has_body = !context.world.body_tools().is_empty();
     if provider.is_small() && !has_body && context.workspace().is_none() {
         let is_handpicked = agent.config.settings.tools.only.is_some();
         let (chosen, few) = Focus::on(question, &history, tools, is_handpicked);
@@ -79,10 +79,11 @@ pub async fn answer(
     let prompt = Prompt {
         settings,
         asker,
-        profile: &profile,
+        own_prompt: context.profile.prompt.as_deref(),
+        preferences: &profile,
         provider,
         tools: &tools,
-        is_in_game: context.world.is_game(),
+        runs_commands: context.world.runs_commands(),
         has_examples: focus.is_some() && provider.can_constrain(),
         skills: has_body.then(|| skills::listing(context)),
     };
@@ -96,7 +97,7 @@ pub async fn answer(
             .estimated_tokens(),
         system,
         tools,
-        view: View::new(Prompt::memories(session, question), &noted),
+        view: View::new(Prompt::memories(context), &noted),
         proven_room: None,
         heard: String::new(),
         is_refused: false,
@@ -131,7 +132,7 @@ pub async fn answer(
     if let Some(record) = turn.record() {
         session.record(&conversation, question, record.clone()).await;
         if let Some(Message::Assistant(answer)) =
-            record.messages.last().filter(|_| is_app && ending == Ending::Done)
+            record.messages.last().filter(|_| context.profile.keeps_log && ending == Ending::Done)
         {
             session.file(question, &answer.text);
         }
@@ -140,56 +141,27 @@ pub async fn answer(
             context.emit(Event::Notice(text!("not-stored").with("reason", reason))).await;
         }
     }
-    let (player, tokens) = (&asker.seat.player, turn.usage.total());
+    let (player, tokens) = (&asker.player_id.player, turn.usage.total());
     match &ending {
         Ending::Failed(reason) => tracing::warn!(%player, tokens, "{reason}"),
         _ => tracing::info!(%player, tokens, tool_calls = turn.calls, ?ending, "turn ended"),
     }
     // With context off no history is sent, so no summary of it is paid for.
     let room = (!profile.context_off && ending == Ending::Done).then(|| turn.dialogue.room());
-    tokio::spawn(tidy_up(
-        agent.clone(),
-        agent.account(context),
-        provider.clone(),
-        conversation,
-        room,
-    ));
+    let (agent, compaction) = (agent.clone(), Compaction::of(agent, context, provider));
+    // After the turn, so that no question waits for it.
+    tokio::spawn(async move {
+        let _ = agent.accounting.ledger.catch_up(&agent.store.database).await;
+        if let Some(room) = room {
+            compaction.run_if_due(room).await;
+        }
+    });
     // Whoever has stopped a turn as it failed has read "Stopped", and needs no error after that.
     Ok(if ending != Ending::Done && cancel.is_cancelled() { Ending::Stopped } else { ending })
 }
 
-/// Runs after the turn has ended, so that no question waits for it.
-async fn tidy_up(
-    agent: Arc<Agent>,
-    account: Account,
-    provider: Arc<Provider>,
-    conversation: String,
-    room: Option<u64>,
-) {
-    let _ = agent.books.ledger.catch_up(&agent.store.database).await;
-    if let Some(room) = room {
-        let compaction = Compaction {
-            agent: &agent,
-            account: &account,
-            conversation: &conversation,
-            provider: &provider,
-        };
-        let (settings, is_app) =
-            (&agent.config.settings, account.session.seat.world.app().is_some());
-        let in_app = |history: &History| {
-            compaction::due_in_app(&settings.apps, history)
-                .filter(|_| is_app && settings.agent.compression_enabled)
-        };
-        let due = |history: &History| {
-            compaction::due(&settings.agent, history, room).or_else(|| in_app(history))
-        };
-        // It fails only for a conversation that has just been deleted, or a spent budget.
-        let _ = Box::pin(compaction.run(due)).await;
-    }
-}
-
 impl Turn<'_> {
-    async fn run(&mut self) -> Result<(), Text> {
+    async fn run(&mut self) -> Result<()> {
         for _ in 0..self.settings.request_limit {
             self.check_tokens()?;
             let guide = self.focus.as_ref().map(|it| &it.guide);
@@ -207,10 +179,13 @@ impl Turn<'_> {
                     usage,
                 })
                 .await;
-            if let Some(warning) =
-                self.agent.books.ledger.warning(self.context.asker.owner(), self.context.asker.role)
+            if let Some(warning) = self
+                .agent
+                .accounting
+                .ledger
+                .warning(self.context.asker.owner(), self.context.asker.role)
             {
-                tracing::warn!(player = %self.context.asker.seat.player, "{warning}");
+                tracing::warn!(player = %self.context.asker.player_id.player, "{warning}");
                 self.context.emit(Event::Notice(warning)).await;
             }
             let (calls, silent) = (reply.calls.clone(), reply.text.trim().is_empty());
@@ -228,11 +203,11 @@ impl Turn<'_> {
             match finish {
                 Finish::Length | Finish::LengthInCall => {
                     let provider = &self.dialogue.provider.endpoint.name;
-                    return Err(text!("answer-too-long", provider = provider));
+                    return Err(failure!(Invalid, "answer-too-long", provider = provider));
                 }
-                Finish::Refusal => return Err(text!("answer-refused")),
+                Finish::Refusal => return Err(failure!(Incomplete, "answer-refused")),
                 Finish::Stop if calls.is_empty() && silent && self.calls == 0 => {
-                    return Err(text!("answer-empty"));
+                    return Err(failure!(Invalid, "answer-empty"));
                 }
                 Finish::Stop if calls.is_empty() => {
                     self.tell_of_failure().await;
@@ -241,7 +216,7 @@ impl Turn<'_> {
                 Finish::Stop => self.act(&calls).await?,
             }
         }
-        Err(text!("turn-cap", setting = "agent.request_limit"))
+        Err(failure!(Incomplete, "turn-cap", setting = "agent.request_limit"))
     }
 
     /// A small model may well answer a failure with "Done".
@@ -253,14 +228,16 @@ impl Turn<'_> {
         }
     }
 
-    fn check_tokens(&self) -> Result<(), Text> {
+    fn check_tokens(&self) -> Result<()> {
         let caps = [
             ("agent.input_tokens_limit", self.settings.input_tokens_limit, self.usage.input),
             ("agent.output_tokens_limit", self.settings.output_tokens_limit, self.usage.output),
             ("agent.total_tokens_limit", self.settings.total_tokens_limit, self.usage.total()),
         ];
         let reached = caps.into_iter().find(|&(_, cap, spent)| cap.is_some_and(|cap| spent >= cap));
-        reached.map_or(Ok(()), |(setting, ..)| Err(text!("turn-cap", setting = setting)))
+        reached.map_or(Ok(()), |(setting, ..)| {
+            Err(failure!(Incomplete, "turn-cap", setting = setting))
+        })
     }
 
     /// The turn so far as it is stored, if the model has replied at all.
@@ -273,12 +250,12 @@ impl Turn<'_> {
         (!record.messages.is_empty()).then_some(record)
     }
 
-    async fn act(&mut self, calls: &[ToolCall]) -> Result<(), Text> {
+    async fn act(&mut self, calls: &[ToolCall]) -> Result<()> {
         self.calls += calls.len();
         if self.calls > self.settings.tool_calls_limit {
-            return Err(text!("turn-cap", setting = "agent.tool_calls_limit"));
+            return Err(failure!(Incomplete, "turn-cap", setting = "agent.tool_calls_limit"));
         }
-        self.context.venue.begin_acting().await?;
+        self.context.coordinator.begin_acting().await?;
         // After a crash, the model must know that these calls may have run.
         if let Some(record) = self.record() {
             self.context
@@ -305,12 +282,12 @@ impl Turn<'_> {
         }
         self.malformed_rounds = if malformed { self.malformed_rounds + 1 } else { 0 };
         if self.malformed_rounds > self.settings.agent_retries {
-            return Err(text!("turn-malformed"));
+            return Err(failure!(Incomplete, "turn-malformed"));
         }
         Ok(())
     }
 
-    fn count_repeats(&mut self, calls: &[ToolCall], ended: &[Ended]) -> Result<(), Text> {
+    fn count_repeats(&mut self, calls: &[ToolCall], ended: &[Ended]) -> Result<()> {
         if ended.iter().any(|it| it.has_changed) {
             let done = calls.iter().zip(ended).filter(|(_, it)| it.has_changed || it.is_repeat());
             self.repeats.note(done.map(|(call, _)| call));
@@ -320,11 +297,11 @@ impl Turn<'_> {
         if self.repeating_rounds < MAX_REPEATING_ROUNDS {
             Ok(())
         } else {
-            Err(text!("turn-done-already"))
+            Err(failure!(Incomplete, "turn-done-already"))
         }
     }
 
-    fn count_failure(&mut self, call: &ToolCall, reason: &Text) -> Result<(), Text> {
+    fn count_failure(&mut self, call: &ToolCall, reason: &Failure) -> Result<()> {
         let count = self
             .failures
             .entry((call.name.clone(), call.sendable_arguments().to_string()))
@@ -333,7 +310,8 @@ impl Turn<'_> {
         if *count < MAX_SAME_FAILURES {
             return Ok(());
         }
-        Err(text!(
+        Err(failure!(
+            Reported,
             "turn-repeating",
             reason = clip(&reason.render(self.context.asker.language), 200)
         ))

@@ -20,11 +20,15 @@ use tokio_util::{sync::CancellationToken, task::TaskTracker};
 
 use crate::{
     agent::{Agent, Job},
-    model::{Ending, Event, News, Op, Role, Seat, Submission, Text, World, WorldId, lock, text},
+    model::{
+        ClusterUpdate, Ending, Event, Op, PlayerId, Result, Role, Submission, WorldId, failure,
+        lock,
+    },
     observe::{Observer, Recorder},
     policy::Rate,
     store::stamp,
     tools::{self, Worker},
+    world::World,
 };
 use scheduler::{Full, Lane, Scheduler, Ticket};
 
@@ -60,7 +64,7 @@ impl Runner for InProcess {
 }
 
 /// A process's part in a cluster.
-pub struct Member {
+pub struct Membership {
     pub broker: Arc<Broker>,
     /// Takes no more turns, and gives those that have begun time to end.
     pub drain: BoxFuture<'static, ()>,
@@ -70,8 +74,8 @@ pub struct Member {
 pub use cluster::join;
 
 #[cfg(not(feature = "redis"))]
-pub async fn join(_: Arc<Agent>, _url: &str, _takes_turns: bool) -> Result<Member, Text> {
-    Err(text!("built-without", feature = "redis"))
+pub async fn join(_: Arc<Agent>, _url: &str, _takes_turns: bool) -> Result<Membership> {
+    Err(failure!(Setup, "built-without", feature = "redis"))
 }
 
 /// A submission's events. Audit, trace and metrics read each as the front door takes it.
@@ -97,9 +101,9 @@ struct State {
 struct Handle {
     /// An admin in the game asked for it.
     is_admins: bool,
-    seat: Seat,
-    /// It differs from `seat` for a caller who acts from the host's place.
-    owner: Seat,
+    player_id: PlayerId,
+    /// It differs from `player_id` for a caller who acts from the host's place.
+    owner: PlayerId,
     session: String,
     go: Arc<Notify>,
     cancel: CancellationToken,
@@ -138,9 +142,9 @@ impl Broker {
     pub fn submit(
         self: &Arc<Self>,
         submission: Submission,
-        world: Arc<dyn World>,
+        world: World,
         caller: &CancellationToken,
-    ) -> Result<Events, Text> {
+    ) -> Result<Events> {
         let mut recorder = Recorder::new(self.observer.clone(), &submission);
         let receiver =
             self.queue(submission, world, caller).inspect_err(|reason| recorder.reject(reason))?;
@@ -150,26 +154,26 @@ impl Broker {
     fn queue(
         self: &Arc<Self>,
         submission: Submission,
-        world: Arc<dyn World>,
+        world: World,
         caller: &CancellationToken,
-    ) -> Result<mpsc::Receiver<Event>, Text> {
-        if self.agent.store.roles.is_paused(&submission.asker.seat.world)
+    ) -> Result<mpsc::Receiver<Event>> {
+        if self.agent.store.roles.is_paused(&submission.asker.player_id.world)
             && !passes_a_pause(&submission)
         {
-            return Err(text!("paused"));
+            return Err(failure!(Conflict, "paused"));
         }
         let lane = if matches!(submission.op, Op::Call(_)) { Lane::Priority } else { Lane::Model };
-        let (seat, go, cancel) =
-            (submission.asker.seat.clone(), Arc::new(Notify::new()), caller.child_token());
+        let (player_id, go, cancel) =
+            (submission.asker.player_id.clone(), Arc::new(Notify::new()), caller.child_token());
         let owner = submission.asker.owner().clone();
         let session = session_of(&submission).to_owned();
         if lane == Lane::Model {
             if self.is_draining() {
-                return Err(text!("server-draining"));
+                return Err(failure!(Unavailable, "server-draining"));
             }
-            self.agent.books.may_spend(&owner, submission.asker.role)?;
+            self.agent.accounting.may_spend(&owner, submission.asker.role)?;
             lock(&self.state).rate.admit(&owner, Instant::now())?;
-            self.agent.store.herald.tell(|| News::Asked(owner.clone()));
+            self.agent.store.updates.send(|| ClusterUpdate::Asked(owner.clone()));
         }
         let mut state = lock(&self.state);
         // Undo is wanted most after a flood.
@@ -180,16 +184,15 @@ impl Broker {
         }
         let ticket = state.scheduler.admit((owner.clone(), lane, session.clone())).map_err(
             |full| match full {
-                Full::Queue => text!("queue-full"),
-                Full::Player => text!("queue-full-for-player"),
+                Full::Queue => failure!(Throttled, "queue-full"),
+                Full::Player => failure!(Throttled, "queue-full-for-player"),
             },
         )?;
         state.jobs.insert(
             ticket,
             Handle {
-                is_admins: submission.asker.role == Role::Admin
-                    && submission.asker.remote.is_none(),
-                seat,
+                is_admins: submission.asker.is_admin_in_world(),
+                player_id,
                 owner,
                 session,
                 go: go.clone(),
@@ -201,11 +204,17 @@ impl Broker {
         drop(state);
 
         let (events, receiver) = mpsc::channel(EVENTS_BUFFERED);
-        let venue = self.agent.services.clone();
+        let coordinator = self.agent.services.clone();
         let (mut erased, owner) =
             (self.agent.store.erased.subscribe(), submission.asker.owner().clone());
-        let job =
-            Job { submission, world, venue, events, cancel: cancel.clone(), worker: place.clone() };
+        let job = Job {
+            submission,
+            world,
+            coordinator,
+            events,
+            cancel: cancel.clone(),
+            worker: place.clone(),
+        };
         self.tasks.spawn(async move {
             let mut running = place.broker.runner.run(job, &place);
             loop {
@@ -222,65 +231,68 @@ impl Broker {
     }
 
     /// Ends a player's running and waiting submissions, and returns whether there were any.
-    pub fn stop(&self, seat: &Seat) -> bool {
-        self.stop_in(seat, None)
+    pub fn stop(&self, player_id: &PlayerId) -> bool {
+        self.stop_in(player_id, None)
     }
 
     /// With an app's session or a companion's conversation only those in it, and with an empty one
     /// only those in no such.
-    pub fn stop_in(&self, seat: &Seat, session: Option<&str>) -> bool {
-        let news = || News::Stop { seat: seat.clone(), session: session.map(str::to_owned) };
-        self.agent.store.herald.tell(news);
-        self.stop_here(seat, session)
+    pub fn stop_in(&self, player_id: &PlayerId, session: Option<&str>) -> bool {
+        let news = || ClusterUpdate::Stop {
+            player_id: player_id.clone(),
+            session: session.map(str::to_owned),
+        };
+        self.agent.store.updates.send(news);
+        self.stop_here(player_id, session)
     }
 
     /// Also waits a while for them to end, so that they store nothing afterwards.
-    pub async fn end_in(&self, seat: &Seat, session: &str) {
-        self.stop_in(seat, Some(session));
+    pub async fn end_in(&self, player_id: &PlayerId, session: &str) {
+        self.stop_in(player_id, Some(session));
         let ended = async {
-            while self.stop_here(seat, Some(session)) {
+            while self.stop_here(player_id, Some(session)) {
                 tokio::time::sleep(Duration::from_millis(10)).await;
             }
         };
         let _ = tokio::time::timeout(END_WAIT, ended).await;
     }
 
-    /// The seat that a typed name means, as its submissions spell it.
-    pub fn spelling_of(&self, typed: &Seat) -> Seat {
+    /// The player_id that a typed name means, as its submissions spell it.
+    pub fn spelling_of(&self, typed: &PlayerId) -> PlayerId {
         let state = lock(&self.state);
         state
             .jobs
             .values()
-            .map(|job| &job.seat)
+            .map(|job| &job.player_id)
             .find(|it| is_meant(it, typed))
             .unwrap_or(typed)
             .clone()
     }
 
-    fn stop_here(&self, seat: &Seat, session: Option<&str>) -> bool {
+    fn stop_here(&self, player_id: &PlayerId, session: Option<&str>) -> bool {
         let state = lock(&self.state);
         let theirs = state.jobs.values().filter(|job| {
             session.is_none_or(|it| it == job.session)
-                && (is_meant(&job.seat, seat) || job.owner == *seat)
+                && (is_meant(&job.player_id, player_id) || job.owner == *player_id)
         });
         theirs.map(|job| job.cancel.cancel()).count() > 0
     }
 
     /// Returns the players whose own submissions it ended. Callers from outside are not among them.
-    pub fn stop_all_but_admins(&self, world: &WorldId) -> HashSet<Seat> {
-        self.agent.store.herald.tell(|| News::StopAllButAdmins(world.clone()));
+    pub fn stop_all_but_admins(&self, world: &WorldId) -> HashSet<PlayerId> {
+        self.agent.store.updates.send(|| ClusterUpdate::StopAllButAdmins(world.clone()));
         self.stop_all_but_admins_here(world)
     }
 
-    fn stop_all_but_admins_here(&self, world: &WorldId) -> HashSet<Seat> {
+    fn stop_all_but_admins_here(&self, world: &WorldId) -> HashSet<PlayerId> {
         let state = lock(&self.state);
         state
             .jobs
             .values()
-            .filter(|job| job.seat.world == *world && !job.is_admins)
+            .filter(|job| job.player_id.world == *world && !job.is_admins)
             .filter_map(|job| {
                 job.cancel.cancel();
-                (job.owner == job.seat).then(|| job.seat.clone())
+                (job.owner == job.player_id).then(|| job.player_id.clone())
             })
             .collect()
     }
@@ -305,12 +317,12 @@ impl Broker {
     }
 }
 
-fn is_meant(seat: &Seat, typed: &Seat) -> bool {
-    seat.world == typed.world && seat.player.matches(typed.player.as_str())
+fn is_meant(player_id: &PlayerId, typed: &PlayerId) -> bool {
+    player_id.world == typed.world && player_id.player.matches(typed.player.as_str())
 }
 
 /// What an admin types in the game does, and so does the dashboard's Undo, which is wanted most then.
-fn passes_a_pause(Submission { asker, op }: &Submission) -> bool {
+fn passes_a_pause(Submission { asker, op, .. }: &Submission) -> bool {
     let Op::Call(call) = op else { return false };
     asker.role == Role::Admin && (asker.remote.is_none() || tools::is_typed_undo(call))
 }
@@ -318,11 +330,7 @@ fn passes_a_pause(Submission { asker, op }: &Submission) -> bool {
 /// An app's sessions need not wait for each other, and nor need a player's companions.
 fn session_of(submission: &Submission) -> &str {
     match &submission.op {
-        Op::Ask { conversation, is_companions, .. }
-            if submission.asker.remote.is_some() || *is_companions =>
-        {
-            conversation
-        }
+        Op::Ask { conversation, .. } if submission.profile.has_own_queue => conversation,
         _ => "",
     }
 }

@@ -6,7 +6,7 @@ use std::collections::{HashMap, VecDeque};
 
 use indexmap::IndexMap;
 
-use crate::model::{Seat, WorldId};
+use crate::model::{PlayerId, WorldId};
 
 /// What one player may have waiting, however small the queue.
 const MIN_SHARE: usize = 10;
@@ -28,7 +28,7 @@ pub enum Full {
 }
 
 /// Submissions in one line run in order. The text tells apart conversations that need not wait for each other.
-type Line = (Seat, Lane, String);
+type Line = (PlayerId, Lane, String);
 
 struct Entry {
     line: Line,
@@ -165,9 +165,9 @@ impl Scheduler {
         }
     }
 
-    fn make_ready(&mut self, ticket: Ticket, (seat, lane, _): &Line) {
+    fn make_ready(&mut self, ticket: Ticket, (player_id, lane, _): &Line) {
         match lane {
-            Lane::Model => self.ready.entry(seat.world.clone()).or_default().push_back(ticket),
+            Lane::Model => self.ready.entry(player_id.world.clone()).or_default().push_back(ticket),
             Lane::Priority => self.ready_with_priority.push_back(ticket),
         }
     }
@@ -194,15 +194,15 @@ mod tests {
     use super::*;
     use crate::model::PlayerName;
 
-    fn seat(world: &str, player: &str) -> Seat {
-        Seat {
+    fn player_id(world: &str, player: &str) -> PlayerId {
+        PlayerId {
             world: WorldId::of_host(&PlayerName::new(world).unwrap()),
             player: PlayerName::new(player).unwrap(),
         }
     }
 
     fn ask(scheduler: &mut Scheduler, world: &str, player: &str) -> Ticket {
-        scheduler.admit((seat(world, player), Lane::Model, String::new())).unwrap()
+        scheduler.admit((player_id(world, player), Lane::Model, String::new())).unwrap()
     }
 
     #[test]
@@ -256,10 +256,10 @@ mod tests {
         scheduler.poll_start();
         ask(&mut scheduler, "A", "a2");
         assert_eq!(
-            scheduler.admit((seat("A", "a3"), Lane::Model, String::new())),
+            scheduler.admit((player_id("A", "a3"), Lane::Model, String::new())),
             Err(Full::Queue)
         );
-        let typed = scheduler.admit((seat("A", "a1"), Lane::Priority, String::new())).unwrap();
+        let typed = scheduler.admit((player_id("A", "a1"), Lane::Priority, String::new())).unwrap();
         assert_eq!(scheduler.poll_start(), Some(typed));
     }
 
@@ -267,7 +267,7 @@ mod tests {
     fn one_player_cannot_fill_the_queue() {
         let mut scheduler = Scheduler::new(1, 100);
         let admitted = (0..100)
-            .filter(|_| scheduler.admit((seat("A", "a1"), Lane::Model, String::new())).is_ok())
+            .filter(|_| scheduler.admit((player_id("A", "a1"), Lane::Model, String::new())).is_ok())
             .count();
         assert_eq!(admitted, 26);
     }

@@ -6,8 +6,8 @@ use indexmap::IndexSet;
 use serde::{Deserialize, Serialize};
 
 use crate::{
-    bedrock::block::{Block, Nature},
-    model::{Bounds, Cell, Dimension, Grid, Text, spaced, text},
+    minecraft::block::{Block, Nature},
+    model::{Bounds, Cell, Dimension, Grid, Result, failure, spaced},
 };
 
 const MAX_BLOCKS: u64 = 4_000_000;
@@ -47,11 +47,12 @@ pub struct Canvas {
 
 impl Canvas {
     /// Checks a shape's box against the limits, before any time is spent on its cells.
-    pub fn claim(&mut self, bounds: Bounds) -> Result<(), Text> {
+    pub fn claim(&mut self, bounds: Bounds) -> Result<()> {
         let whole = self.claimed.map_or(bounds, |it| it.joined(bounds));
         if whole.size().iter().any(|&side| side > MAX_SIDE) || whole.volume() > MAX_VOLUME {
             let [x, y, z] = whole.size();
-            return Err(text!(
+            return Err(failure!(
+                Mendable,
                 "build-too-wide",
                 size = format!("{x}×{y}×{z}"),
                 side = MAX_SIDE,
@@ -63,10 +64,10 @@ impl Canvas {
     }
 
     /// The cell must have been claimed.
-    pub fn set(&mut self, cell: Cell, ink: Ink) -> Result<(), Text> {
+    pub fn set(&mut self, cell: Cell, ink: Ink) -> Result<()> {
         self.cells.set(cell, ink);
         if self.cells.len() > MAX_BLOCKS {
-            Err(text!("build-too-many", most = MAX_BLOCKS))
+            Err(failure!(Mendable, "build-too-many", most = MAX_BLOCKS))
         } else {
             Ok(())
         }
@@ -154,10 +155,11 @@ impl Materials {
 }
 
 /// Whether a dimension has room for this box.
-pub fn check_place(bounds: Bounds, dimension: Dimension) -> Result<(), Text> {
+pub fn check_place(bounds: Bounds, dimension: Dimension) -> Result<()> {
     let (Bounds { low, high }, heights) = (bounds, dimension.heights());
     if !heights.contains(&low[1]) || !heights.contains(&high[1]) {
-        return Err(text!(
+        return Err(failure!(
+            Mendable,
             "build-heights",
             low = low[1],
             high = high[1],
@@ -167,7 +169,7 @@ pub fn check_place(bounds: Bounds, dimension: Dimension) -> Result<(), Text> {
         ));
     }
     if bounds.reach_from([0; 3]) >= Bounds::FARTHEST {
-        return Err(text!("build-off-world", place = spaced(low)));
+        return Err(failure!(Mendable, "build-off-world", place = spaced(low)));
     }
     Ok(())
 }

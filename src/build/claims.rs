@@ -5,7 +5,7 @@ use std::sync::Arc;
 use serde::{Deserialize, Serialize};
 use tokio::sync::watch;
 
-use crate::model::{Bounds, Dimension, Seat, WorldId};
+use crate::model::{Bounds, Dimension, PlayerId, WorldId};
 
 #[derive(Clone, Default)]
 pub struct Claims(Arc<watch::Sender<Vec<Entry>>>);
@@ -13,18 +13,19 @@ pub struct Claims(Arc<watch::Sender<Vec<Entry>>>);
 /// A box in a world, and the player for whom it is wanted.
 #[derive(Clone, Serialize, Deserialize)]
 pub struct Ground {
-    pub seat: Seat,
+    pub player_id: PlayerId,
     pub dimension: Dimension,
     pub bounds: Bounds,
 }
 
 impl Ground {
-    fn is_for(&self, seat: &Seat) -> bool {
-        self.seat.world == seat.world && self.seat.player.matches(seat.player.as_str())
+    fn is_for(&self, player_id: &PlayerId) -> bool {
+        self.player_id.world == player_id.world
+            && self.player_id.player.matches(player_id.player.as_str())
     }
 
     fn overlaps(&self, other: &Self) -> bool {
-        self.seat.world == other.seat.world
+        self.player_id.world == other.player_id.world
             && self.dimension == other.dimension
             && self.bounds.overlaps(other.bounds)
     }
@@ -51,7 +52,7 @@ impl Claims {
     pub async fn claim(&self, ground: Ground) -> Claim {
         let mut changes = self.0.subscribe();
         let hinders = |it: &Entry| {
-            it.is_at_work && (it.ground.is_for(&ground.seat) || it.ground.overlaps(&ground))
+            it.is_at_work && (it.ground.is_for(&ground.player_id) || it.ground.overlaps(&ground))
         };
         loop {
             match self.add(&ground, true, hinders) {
@@ -87,15 +88,15 @@ impl Claims {
     }
 
     /// Waits until no job of this player's runs.
-    pub async fn idle(&self, seat: &Seat) {
+    pub async fn idle(&self, player_id: &PlayerId) {
         let _ = self
             .0
             .subscribe()
-            .wait_for(|all| !all.iter().any(|it| it.is_at_work && it.ground.is_for(seat)))
+            .wait_for(|all| !all.iter().any(|it| it.is_at_work && it.ground.is_for(player_id)))
             .await;
     }
 
     pub fn any_in(&self, world: &WorldId) -> bool {
-        self.0.borrow().iter().any(|it| it.ground.seat.world == *world)
+        self.0.borrow().iter().any(|it| it.ground.player_id.world == *world)
     }
 }

@@ -5,7 +5,7 @@ use serde::{Deserialize, Serialize};
 
 use super::canvas::Ink;
 use crate::{
-    bedrock::block::Block,
+    minecraft::block::Block,
     model::{Bounds, Cell, Grid},
 };
 

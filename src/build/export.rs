@@ -4,8 +4,8 @@ pub use super::preview::png;
 
 use super::{Canvas, Steps};
 use crate::{
-    bedrock::block::Block,
-    model::{Text, text},
+    minecraft::block::Block,
+    model::{Result, failure},
 };
 
 /// The game's default limit for one function.
@@ -14,10 +14,11 @@ const MAX_FUNCTION_COMMANDS: usize = 10_000;
 const BLOCK_VERSION: i32 = 0x0115_3c00;
 
 /// It builds with the program's origin where the function is run.
-pub fn mcfunction(steps: &Steps) -> Result<Vec<u8>, Text> {
+pub fn mcfunction(steps: &Steps) -> Result<Vec<u8>> {
     let commands = steps.len();
     if commands > MAX_FUNCTION_COMMANDS {
-        return Err(text!(
+        return Err(failure!(
+            Invalid,
             "build-function-too-long",
             commands = commands,
             most = MAX_FUNCTION_COMMANDS

@@ -3,14 +3,14 @@
 use std::array;
 
 use crate::{
-    bedrock::{
+    minecraft::{
         block::{Block, Facing},
         commands::is_self,
         ids::{self, Kind},
-        queries::Standpoint,
         syntax::{self, Parsed, Shift, Words, numbers},
     },
     model::{Bounds, Cell, Dimension, Grid, PlayerName},
+    world::queries::Standpoint,
 };
 
 /// The game refuses a larger `clone`, and a far smaller `fill`.

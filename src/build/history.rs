@@ -2,8 +2,9 @@
 
 use super::{Claims, Edit, Site, Way, compute, save, structures};
 use crate::{
-    model::{Bounds, PlayerName, Text, World, WorldId, text},
+    model::{Bounds, PlayerName, Result, WorldId, failure},
     store::{Build, Store},
+    world::World,
 };
 
 const DEPTH: usize = 25;
@@ -53,8 +54,8 @@ pub fn is_next(builds: &[Build], build: &Build) -> bool {
 }
 
 /// The builds that stand in the site's save and dimension, oldest first.
-pub async fn present(site: &Site) -> Result<Vec<Build>, Text> {
-    let mut builds = site.store.builds(&site.seat.world).await?;
+pub async fn present(site: &Site) -> Result<Vec<Build>> {
+    let mut builds = site.store.builds(&site.player_id.world).await?;
     builds.retain(|it| {
         !it.is_undone && it.dimension == site.dimension && it.is_in(site.save.as_deref())
     });
@@ -62,14 +63,14 @@ pub async fn present(site: &Site) -> Result<Vec<Build>, Text> {
 }
 
 /// As `present`, for those with an edit that reaches into a box.
-pub async fn present_in(site: &Site, bounds: Bounds) -> Result<Vec<Build>, Text> {
+pub async fn present_in(site: &Site, bounds: Bounds) -> Result<Vec<Build>> {
     let mut builds = present(site).await?;
     builds.retain(|it| !it.has_snapshot() && it.bounds().overlaps(bounds));
     Ok(builds)
 }
 
 /// As `present_in`, with their edits.
-pub async fn standing_in(site: &Site, bounds: Bounds) -> Result<Vec<Standing>, Text> {
+pub async fn standing_in(site: &Site, bounds: Bounds) -> Result<Vec<Standing>> {
     let mut standing = Vec::new();
     for build in present_in(site, bounds).await? {
         standing.push(Standing { edit: read(site, &build).await?, build });
@@ -91,30 +92,31 @@ pub fn versions(present: &[Build], player: &PlayerName, name: Option<&str>) -> V
     versions
 }
 
-pub async fn read(site: &Site, build: &Build) -> Result<Edit, Text> {
-    let json = site.store.edit(&site.seat.world, build.at).await?;
+pub async fn read(site: &Site, build: &Build) -> Result<Edit> {
+    let json = site.store.edit(&site.player_id.world, build.at).await?;
     let edit = compute(move || serde_json::from_str(&json).map(Edit::with_doubts)).await?;
-    edit.map_err(|error| text!("undo-unreadable", name = build.name, reason = error))
+    edit.map_err(|error| failure!(Incomplete, "undo-unreadable", name = build.name, reason = error))
 }
 
 /// After an error, this process still has the build, and a restart may lose it.
-pub async fn write(site: &Site, build: &Build, edit: &Edit) -> Result<(), Text> {
+pub async fn write(site: &Site, build: &Build, edit: &Edit) -> Result<()> {
     // With no mark, no undo could tell its save from another.
     if build.save.is_none() {
         return Ok(());
     }
-    let json = serde_json::to_string(edit).map_err(|error| text!("verbatim", words = error))?;
-    site.store.put_edit(&site.seat.world, build, json).await
+    let json = serde_json::to_string(edit)
+        .map_err(|error| failure!(Reported, "verbatim", words = error))?;
+    site.store.put_edit(&site.player_id.world, build, json).await
 }
 
 /// Stores a build that has just been made. It ends redo and pushes out the oldest, unless it has changed nothing.
 pub async fn add(site: &Site, build: &Build, edit: &mut Edit) {
     if !edit.changes_anything() {
         structures::delete(site, std::mem::take(&mut edit.kept)).await;
-        return site.store.delete_build(&site.seat.world, build);
+        return site.store.delete_build(&site.player_id.world, build);
     }
     let _ = write(site, build, edit).await;
-    let builds = site.store.builds(&site.seat.world).await.unwrap_or_default();
+    let builds = site.store.builds(&site.player_id.world).await.unwrap_or_default();
     let mut depth = 0;
     for (age, old) in builds.iter().rev().filter(|it| it.is_by(&build.player)).enumerate() {
         let is_here = old.is_in(site.save.as_deref());
@@ -123,14 +125,14 @@ pub async fn add(site: &Site, build: &Build, edit: &mut Edit) {
             if is_here && let Ok(edit) = read(site, old).await {
                 structures::delete(site, edit.kept).await;
             }
-            site.store.delete_build(&site.seat.world, old);
+            site.store.delete_build(&site.player_id.world, old);
         }
     }
 }
 
 /// The builds of the open save that were cut short with nobody told. They count as told from now on.
 pub async fn take_untold(
-    world: &dyn World,
+    world: &World,
     store: &Store,
     id: &WorldId,
     claims: &Claims,

@@ -2,11 +2,11 @@
 
 use super::Canvas;
 use crate::{
-    bedrock::{
+    minecraft::{
         block::{Block, Facing, Nature},
         ids::Kind,
     },
-    model::{Bounds, Cell, Text, moved, spaced, text},
+    model::{Bounds, Cell, Result, failure, moved, spaced},
 };
 
 const UP: Cell = [0, 1, 0];
@@ -14,7 +14,7 @@ const DOWN: Cell = [0, -1, 0];
 
 impl Canvas {
     /// Gives a bed its other half, and also a door or a tall plant.
-    pub fn complete_halves(&mut self) -> Result<(), Text> {
+    pub fn complete_halves(&mut self) -> Result<()> {
         let has_no_half =
             |it: &Block| it.has("upper_block_bit") && it.state("upper_block_bit").is_none();
         let mut lower_first = self.cells_with(has_no_half);
@@ -45,7 +45,7 @@ impl Canvas {
         self.complete_beds()
     }
 
-    fn complete_beds(&mut self) -> Result<(), Text> {
+    fn complete_beds(&mut self) -> Result<()> {
         let mut done = std::collections::HashSet::new();
         for cell in self.cells_with(Block::is_bed) {
             let Some(mut bed) = self.block(cell).filter(|_| !done.contains(&cell)).cloned() else {
@@ -66,7 +66,8 @@ impl Canvas {
             let paired = ways.iter().find(|&&it| could_pair(other_half(it)));
             let facing =
                 *paired.or(ways.iter().find(|&&it| is_free(other_half(it)))).ok_or_else(|| {
-                    text!(
+                    failure!(
+                        Mendable,
                         "build-half-bed",
                         place = spaced(cell),
                         other = spaced(other_half(written))

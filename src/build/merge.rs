@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use crate::{
-    bedrock::mend::MAX_FILL,
+    minecraft::mend::MAX_FILL,
     model::{Bounds, Cell, Grid},
 };
 

@@ -40,13 +40,13 @@ pub use proposal::Proposal;
 pub use site::{Site, remove_stale_areas};
 pub use steps::Steps;
 
-use crate::model::{Text, text};
+use crate::model::{Result, failure};
 
 /// Runs a heavy step off the async threads. Two at a time bound the memory that builds take.
-pub async fn compute<T: Send + 'static>(
-    step: impl FnOnce() -> T + Send + 'static,
-) -> Result<T, Text> {
+pub async fn compute<T: Send + 'static>(step: impl FnOnce() -> T + Send + 'static) -> Result<T> {
     static TURNS: Semaphore = Semaphore::const_new(2);
     let turn = TURNS.acquire().await;
-    tokio::task::spawn_blocking(move || (step(), turn).0).await.map_err(|_| text!("turn-crashed"))
+    tokio::task::spawn_blocking(move || (step(), turn).0)
+        .await
+        .map_err(|_| failure!(Internal, "turn-crashed"))
 }

@@ -4,18 +4,13 @@ use std::collections::HashSet;
 
 use super::{Edit, Holds, Site, Way, history};
 use crate::{
-    model::{Cell, Text},
+    model::{Cell, Result},
     store::Build,
 };
 
 /// Leaves to later builds the cells that they have taken, and returns their number.
 /// After an undo, their own undo leads to what was there before both.
-pub async fn yield_to_later(
-    site: &Site,
-    build: &Build,
-    edit: &mut Edit,
-    way: Way,
-) -> Result<u64, Text> {
+pub async fn yield_to_later(site: &Site, build: &Build, edit: &mut Edit, way: Way) -> Result<u64> {
     let mut taken = HashSet::new();
     for later in
         history::present_in(site, build.bounds()).await?.iter().filter(|it| it.at > build.at)

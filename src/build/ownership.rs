@@ -9,8 +9,8 @@ use super::{
     sight::{Origin, View},
 };
 use crate::{
-    bedrock::block::{Block, Nature},
-    model::{Cell, Grid, Text, spaced, text},
+    minecraft::block::{Block, Nature},
+    model::{Cell, Grid, Result, Text, spaced, text},
     store::Build,
 };
 
@@ -107,7 +107,7 @@ impl Obstacles {
     }
 
     /// What they are, and whose they may be. `None` if there are none.
-    pub async fn shown(&self, site: &Site) -> Result<Option<Text>, Text> {
+    pub async fn shown(&self, site: &Site) -> Result<Option<Text>> {
         let Some(bounds) = self.cells.bounds() else { return Ok(None) };
         let materials =
             Materials(self.counts.iter().map(|(block, &count)| (block.clone(), count)).collect());

@@ -9,7 +9,12 @@ use super::{
     steps::Step,
     verifying,
 };
-use crate::model::{Answer, BULK_WINDOW, Grid, Outcome, Text, clip, spaced, text};
+use crate::{
+    model::{
+        Answer, Failure, FailureKind, Grid, Outcome, Result, Text, clip, failure, spaced, text,
+    },
+    world::BULK_WINDOW,
+};
 
 /// More than this in one batch would hold up the game, and `stop`, for over a second.
 const BATCH_CELLS: u64 = 100_000;
@@ -31,7 +36,7 @@ pub struct Count {
     /// Containers, whose contents now lie on the ground.
     pub broken_open: u64,
     /// The first thing that went wrong.
-    pub trouble: Option<Text>,
+    pub trouble: Option<Failure>,
 }
 
 impl Count {
@@ -83,9 +88,12 @@ pub async fn place(
         (edit.count(|it| it.holds == Holds::Unsure), undone(edit) - unsent);
     // With nothing cut short, what was not sent is half a bed whose other cell is taken.
     *(if trouble.is_some() { &mut count.unsent } else { &mut count.left }) += unsent;
-    count.trouble = refusal.filter(|_| count.failed > 0).or(trouble);
+    count.trouble = refusal
+        .filter(|_| count.failed > 0)
+        .map(|it| FailureKind::CommandFailed.because(it))
+        .or(trouble);
     if count.failed > 0 {
-        count.trouble.get_or_insert(text!("build-did-not-hold"));
+        count.trouble.get_or_insert(failure!(Incomplete, "build-did-not-hold"));
     }
     count
 }
@@ -96,7 +104,7 @@ async fn send_all(
     steps: &Steps,
     danger: Danger<'_>,
     log: &mut Log,
-) -> Result<(), Text> {
+) -> Result<()> {
     let (total, is_brief) = (steps.len(), steps.estimate() < BRIEF);
     // Once it has begun, only those who walk into a block are moved.
     let later = Danger { care: Care::Touched, ..danger };
@@ -115,7 +123,7 @@ async fn send_all(
         let mut rest = &stage.steps[..];
         while !rest.is_empty() {
             if site.stop.is_cancelled() || log.failures_in_a_row >= MAX_FAILURES_IN_A_ROW {
-                return Err(text!("stopped"));
+                return Err(failure!(Stopped, "stopped"));
             }
             site.report(text!(
                 "build-progress",
@@ -135,7 +143,7 @@ async fn send_all(
     Ok(())
 }
 
-async fn watch(site: &Site, danger: Danger<'_>, answers: &[Answer]) -> Result<(), Text> {
+async fn watch(site: &Site, danger: Danger<'_>, answers: &[Answer]) -> Result<()> {
     let [everyone, list] = answers else { return Ok(()) };
     site.check_save(list)?;
     rescue::move_clear(site, danger, everyone).await
@@ -151,12 +159,7 @@ fn batch_length(steps: &[Step]) -> usize {
 }
 
 /// Returns the answers to `WATCH`.
-async fn send(
-    site: &Site,
-    steps: &Steps,
-    batch: &[Step],
-    log: &mut Log,
-) -> Result<Vec<Answer>, Text> {
+async fn send(site: &Site, steps: &Steps, batch: &[Step], log: &mut Log) -> Result<Vec<Answer>> {
     let commands: Vec<String> =
         batch.iter().map(|it| steps.command(it)).chain(WATCH.map(String::from)).collect();
     let mut outcomes = site

@@ -12,8 +12,8 @@ use super::{
     shapes::{Arguments, Painter, Problem, SHAPES},
 };
 use crate::{
-    model::{Text, text},
-    script::{Engine, Failure, Limits, Process},
+    model::{Result, Text, failure, text},
+    script::{Engine, Limits, Process, ScriptFailure},
 };
 
 pub const MAX_PROGRAM_BYTES: usize = 32 << 10;
@@ -40,18 +40,18 @@ impl Design {
     pub const KIND: &str = "build";
 
     /// Runs a program in a process of its own.
-    pub async fn of(source: &str) -> Result<Self, Text> {
+    pub async fn of(source: &str) -> Result<Self> {
         /// Two at a time bound the memory that programs take.
         static TURNS: Semaphore = Semaphore::const_new(2);
         if source.len() > MAX_PROGRAM_BYTES {
-            return Err(text!("build-too-long", most = MAX_PROGRAM_BYTES));
+            return Err(failure!(Mendable, "build-too-long", most = MAX_PROGRAM_BYTES));
         }
         let _turn = TURNS.acquire().await;
         Process::run(Self::KIND, &source, LIMITS.time).await
     }
 
     /// Runs it in this process. The error lists every problem that was found, so that one repair is enough.
-    pub fn evaluate(source: &str) -> Result<Self, Text> {
+    pub fn evaluate(source: &str) -> Result<Self> {
         let run = Rc::new(RefCell::new(Run::default()));
         let ending = Engine::run(LIMITS, |ctx, engine| {
             run.borrow_mut().painter.deadline = Some(engine.deadline.get());
@@ -72,13 +72,13 @@ impl Design {
             refuse(problems.iter())?;
         }
         if canvas.cells.is_empty() {
-            return Err(text!("build-empty"));
+            return Err(failure!(Mendable, "build-empty"));
         }
         Ok(Self { canvas, unlisted: problems, left_out })
     }
 
     /// The blocks, where there is no game to ask. An add-on's id passes, and any other unlisted one does not.
-    pub fn without_game(mut self) -> Result<Canvas, Text> {
+    pub fn without_game(mut self) -> Result<Canvas> {
         refuse(
             self.unlisted
                 .iter()
@@ -90,9 +90,9 @@ impl Design {
 }
 
 /// Fails if there is a problem.
-pub fn refuse<'a>(problems: impl Iterator<Item = &'a Problem>) -> Result<(), Text> {
+pub fn refuse<'a>(problems: impl Iterator<Item = &'a Problem>) -> Result<()> {
     let all = problems.map(|it| it.words.clone()).reduce(Text::above);
-    all.map_or(Ok(()), |all| Err(text!("build-problems").with("problems", all)))
+    all.map_or(Ok(()), |all| Err(failure!(Mendable, "build-problems").with("problems", all)))
 }
 
 #[derive(Default)]
@@ -101,7 +101,7 @@ struct Run {
     problems: Vec<Problem>,
 }
 
-fn at_line(failure: Failure) -> Text {
+fn at_line(failure: ScriptFailure) -> Text {
     match failure.line_in(FILE) {
         Some(line) => text!("build-at-line", line = line).with("problem", failure.reason),
         None => failure.reason,
@@ -139,7 +139,7 @@ fn define_globals<'js>(ctx: &Ctx<'js>, run: &Rc<RefCell<Run>>) -> rquickjs::Resu
             let arguments = Arguments::read(name, parameters, &values);
             let problems = run.borrow_mut().painter.draw(shape, &arguments);
             for problem in problems {
-                let words = at_line(Failure::here(&ctx, problem.words));
+                let words = at_line(ScriptFailure::here(&ctx, problem.words));
                 let mut run = run.borrow_mut();
                 if run.problems.len() < MAX_PROBLEMS {
                     run.problems.push(Problem { words, ..problem });

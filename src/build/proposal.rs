@@ -4,7 +4,7 @@ use super::{
     Canvas, Change, Edit, Holds,
     ownership::{Obstacles, Owner, Scene},
 };
-use crate::{bedrock::block::Block, model::Cell, store::Build};
+use crate::{minecraft::block::Block, model::Cell, store::Build};
 
 #[derive(Default)]
 pub struct Proposal {

@@ -6,12 +6,12 @@ use super::{
     survey::HILL,
 };
 use crate::{
-    bedrock::{
+    minecraft::{
         block::{Block, Nature},
         commands::target,
-        queries::{self, Standpoint},
     },
-    model::{Answer, Bounds, Cell, Grid, PlayerName, Text, moved, spaced, text},
+    model::{Answer, Bounds, Cell, Grid, PlayerName, Result, failure, moved, spaced, text},
+    world::queries::{self, Standpoint},
 };
 
 pub const QUERY: &str = "querytarget @a";
@@ -85,7 +85,7 @@ impl Danger<'_> {
             .is_some_and(|it| it.is_one_of(&["lava", "fire"]))
     }
 
-    async fn threatens(&self, site: &Site, player: &Standpoint) -> Result<bool, Text> {
+    async fn threatens(&self, site: &Site, player: &Standpoint) -> Result<bool> {
         if player.dimension != site.dimension {
             return Ok(false);
         } else if self.buries(player) || self.burns(player) {
@@ -101,7 +101,7 @@ impl Danger<'_> {
 }
 
 /// Those in the site's dimension.
-pub async fn players(site: &Site) -> Result<Vec<(PlayerName, Standpoint)>, Text> {
+pub async fn players(site: &Site) -> Result<Vec<(PlayerName, Standpoint)>> {
     let list = site.ask(vec!["list".into()]).await?;
     let names: Vec<PlayerName> =
         list.iter().flat_map(queries::listed).filter_map(PlayerName::new).collect();
@@ -114,7 +114,7 @@ pub async fn players(site: &Site) -> Result<Vec<(PlayerName, Standpoint)>, Text>
 }
 
 /// `everyone` is the answer to `QUERY`. It fails if somebody is in danger and cannot be moved.
-pub async fn move_clear(site: &Site, danger: Danger<'_>, everyone: &Answer) -> Result<(), Text> {
+pub async fn move_clear(site: &Site, danger: Danger<'_>, everyone: &Answer) -> Result<()> {
     let mut is_anyone = false;
     for player in queries::standpoints_in(everyone) {
         is_anyone = is_anyone || danger.threatens(site, &player).await?;
@@ -131,8 +131,8 @@ pub async fn move_clear(site: &Site, danger: Danger<'_>, everyone: &Answer) -> R
 }
 
 /// Moves the asker if their head is in a solid block.
-pub async fn free_asker(site: &mut Site) -> Result<(), Text> {
-    let name = site.seat.player.clone();
+pub async fn free_asker(site: &mut Site) -> Result<()> {
+    let name = site.player_id.player.clone();
     let answers = site.ask(vec![queries::standpoint_query(&name)]).await?;
     let Some(player) = answers.iter().flat_map(queries::standpoints_in).next() else {
         return Ok(());
@@ -155,11 +155,11 @@ async fn move_and_tell(
     name: &PlayerName,
     player: &Standpoint,
     bounds: Bounds,
-) -> Result<(), Text> {
+) -> Result<()> {
     let place = spaced(move_out(site, name, player, bounds).await?);
     site.notify(text!("rescue-moved", player = name, place = place)).await;
-    if !name.matches(site.seat.player.as_str()) {
-        site.tell(name, &text!("rescue-you", player = site.seat.player, place = place)).await;
+    if !name.matches(site.player_id.player.as_str()) {
+        site.tell(name, &text!("rescue-you", player = site.player_id.player, place = place)).await;
     }
     Ok(())
 }
@@ -169,7 +169,7 @@ async fn move_out(
     name: &PlayerName,
     player: &Standpoint,
     bounds: Bounds,
-) -> Result<Cell, Text> {
+) -> Result<Cell> {
     let (feet, top) = (player.cell, *site.dimension.heights().end());
     let beside = |axis: usize, at: i32| Bounds::at(feet).between_on(axis, at, at).low;
     let sides = |far: i32| {
@@ -213,7 +213,7 @@ async fn move_out(
             }
         }
     }
-    Err(text!("rescue-impossible", player = name))
+    Err(failure!(Incomplete, "rescue-impossible", player = name))
 }
 
 fn is_safe(feet: Cell, id: &str) -> String {

@@ -5,7 +5,10 @@
 use rand::{RngExt, distr::Alphanumeric};
 
 use super::Site;
-use crate::model::{Answer, CommandLine, Text, World, clip, text};
+use crate::{
+    model::{Answer, CommandLine, Result, clip, failure},
+    world::World,
+};
 
 pub const LIST: &str = "scoreboard objectives list";
 const PREFIX: &str = "mcbeagent";
@@ -22,12 +25,12 @@ pub fn mark_in(list: &Answer) -> Option<String> {
 }
 
 /// The mark of the save that is open, if it has one and the game tells.
-pub async fn open_in(world: &dyn World) -> Option<String> {
+pub async fn open_in(world: &World) -> Option<String> {
     mark_in(&world.run(CommandLine::fixed(LIST)).await.answer().ok()?)
 }
 
 /// Gives the open save a mark, unless it has one. The inner error is the game's refusal.
-pub async fn mark(site: &mut Site) -> Result<Result<(), Text>, Text> {
+pub async fn mark(site: &mut Site) -> Result<Result<()>> {
     site.open().await?;
     if site.save.is_some() {
         return Ok(Ok(()));
@@ -38,5 +41,9 @@ pub async fn mark(site: &mut Site) -> Result<Result<(), Text>, Text> {
     let answers = site.ask(vec![add, LIST.into()]).await?;
     site.save = answers.last().and_then(mark_in);
     let said = answers.first().map(|it| clip(&it.message, 100)).unwrap_or_default();
-    Ok(site.save.as_ref().map(drop).ok_or_else(|| text!("command-failed", said = said)))
+    Ok(site
+        .save
+        .as_ref()
+        .map(drop)
+        .ok_or_else(|| failure!(CommandFailed, "command-failed", said = said)))
 }

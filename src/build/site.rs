@@ -10,13 +10,15 @@ use tokio_util::sync::CancellationToken;
 
 use super::{save, sight::conditions::packed};
 use crate::{
-    bedrock::{commands::Audience, frame::PARSE_ERROR, queries},
     config::Config,
+    doors::wsserver::frame::PARSE_ERROR,
+    minecraft::commands::Audience,
     model::{
-        Answer, Bounds, Cell, CommandLine, Dimension, Event, Language, Outcome, PlayerName, Seat,
-        Text, World, WorldId, spaced, text,
+        Answer, Bounds, Cell, CommandLine, Dimension, Event, Language, Outcome, PlayerId,
+        PlayerName, Result, Text, WorldId, failure, spaced,
     },
     store::Store,
+    world::{World, queries},
 };
 
 const CHUNK: i32 = 16;
@@ -32,10 +34,10 @@ const GRACE: Duration = Duration::from_millis(800);
 
 pub struct Site {
     pub store: Arc<Store>,
-    pub seat: Seat,
+    pub player_id: PlayerId,
     pub dimension: Dimension,
     pub stop: CancellationToken,
-    pub world: Arc<dyn World>,
+    pub world: World,
     /// The mark of the save that is open, if it has one.
     pub save: Option<String>,
     config: Arc<Config>,
@@ -52,9 +54,9 @@ pub struct Site {
 
 impl Site {
     pub fn new(
-        world: Arc<dyn World>,
+        world: World,
         store: Arc<Store>,
-        seat: Seat,
+        player_id: PlayerId,
         config: Arc<Config>,
         language: Language,
         events: mpsc::Sender<Event>,
@@ -62,7 +64,7 @@ impl Site {
     ) -> Self {
         Self {
             store,
-            seat,
+            player_id,
             dimension: Dimension::Overworld,
             stop,
             world,
@@ -79,37 +81,38 @@ impl Site {
     }
 
     /// Finds out which save is open, and returns the dimension of the player who connected.
-    pub async fn open(&mut self) -> Result<Option<Dimension>, Text> {
+    pub async fn open(&mut self) -> Result<Option<Dimension>> {
         let answers = self.ask(vec![save::LIST.into(), "querytarget @s".into()]).await?;
         self.save = answers.first().and_then(save::mark_in);
         Ok(answers.last().and_then(|it| queries::standpoints_in(it).pop()).map(|it| it.dimension))
     }
 
     /// `hosts` is what `open` has returned.
-    pub fn enter(&mut self, dimension: Dimension, hosts: Option<Dimension>) -> Result<(), Text> {
+    pub fn enter(&mut self, dimension: Dimension, hosts: Option<Dimension>) -> Result<()> {
         (self.dimension, self.is_hosts_dimension) = (dimension, hosts == Some(dimension));
-        if dimension == Dimension::Custom { Err(text!("build-custom-dimension")) } else { Ok(()) }
+        if dimension == Dimension::Custom {
+            Err(failure!(Incomplete, "build-custom-dimension"))
+        } else {
+            Ok(())
+        }
     }
 
     /// One socket can outlive a change of world.
-    pub async fn confirm_save(&self) -> Result<(), Text> {
+    pub async fn confirm_save(&self) -> Result<()> {
         self.ask(vec![save::LIST.into()]).await?.iter().try_for_each(|it| self.check_save(it))
     }
 
     /// As `confirm_save`, given the answer to `save::LIST`.
-    pub fn check_save(&self, list: &Answer) -> Result<(), Text> {
+    pub fn check_save(&self, list: &Answer) -> Result<()> {
         if self.save.is_none() || save::mark_in(list) == self.save {
             Ok(())
         } else {
-            Err(text!("build-other-world"))
+            Err(failure!(Conflict, "build-other-world"))
         }
     }
 
-    pub async fn until_stopped<T>(
-        &self,
-        wait: impl Future<Output = Result<T, Text>>,
-    ) -> Result<T, Text> {
-        self.stop.run_until_cancelled(wait).await.ok_or_else(|| text!("stopped"))?
+    pub async fn until_stopped<T>(&self, wait: impl Future<Output = Result<T>>) -> Result<T> {
+        self.stop.run_until_cancelled(wait).await.ok_or_else(|| failure!(Stopped, "stopped"))?
     }
 
     /// Shows how far the job has come, unless that was just done.
@@ -128,8 +131,8 @@ impl Site {
 
     /// Tells a player who has not asked, in their own language.
     pub async fn tell(&self, player: &PlayerName, words: &Text) {
-        let seat = Seat { world: self.seat.world.clone(), player: player.clone() };
-        let language = self.store.language_of(&seat, self.config.settings.language).await;
+        let player_id = PlayerId { world: self.player_id.world.clone(), player: player.clone() };
+        let language = self.store.language_of(&player_id, self.config.settings.language).await;
         if let Ok(line) = Audience::Player(player.clone())
             .command(&words.render(language.unwrap_or(self.language)))
         {
@@ -139,7 +142,7 @@ impl Site {
 
     /// The player who connected may be in another dimension. Queries go bare where they can, since
     /// nothing confirms that their fields survive an `execute`.
-    fn line(&self, command: String) -> Result<CommandLine, Text> {
+    fn line(&self, command: String) -> Result<CommandLine> {
         match command.split(' ').next() {
             Some("querytarget" | "scoreboard" | "list") => Ok(CommandLine::new(command)?),
             Some("gettopsolidblock") if self.is_hosts_dimension => Ok(CommandLine::new(command)?),
@@ -148,10 +151,7 @@ impl Site {
     }
 
     /// One outcome for each command.
-    pub async fn send(
-        &self,
-        commands: impl IntoIterator<Item = String>,
-    ) -> Result<Vec<Outcome>, Text> {
+    pub async fn send(&self, commands: impl IntoIterator<Item = String>) -> Result<Vec<Outcome>> {
         let lines: Vec<_> =
             commands.into_iter().map(|it| self.line(it)).collect::<Result<_, _>>()?;
         if lines.is_empty() {
@@ -163,20 +163,20 @@ impl Site {
         };
         tokio::select! {
             outcomes = self.world.run_bulk(lines) => Ok(outcomes),
-            () = stopped => Err(text!("stopped")),
+            () = stopped => Err(failure!(Stopped, "stopped")),
         }
     }
 
     /// As `send`, where a command with no answer is an error.
-    pub async fn ask(&self, commands: Vec<String>) -> Result<Vec<Answer>, Text> {
+    pub async fn ask(&self, commands: Vec<String>) -> Result<Vec<Answer>> {
         if self.stop.is_cancelled() {
-            return Err(text!("stopped"));
+            return Err(failure!(Stopped, "stopped"));
         }
         self.send(commands).await?.into_iter().map(Outcome::answer).collect()
     }
 
     /// As `load`, for a job that a player may walk away from.
-    pub async fn hold(&mut self, area: Bounds) -> Result<(), Text> {
+    pub async fn hold(&mut self, area: Bounds) -> Result<()> {
         if std::mem::take(&mut self.is_brief) && self.ticking_area.is_none() {
             self.loaded = None;
         }
@@ -184,7 +184,7 @@ impl Site {
     }
 
     /// Makes sure that an area of at most 128 by 128 is loaded.
-    pub async fn load(&mut self, area: Bounds) -> Result<(), Text> {
+    pub async fn load(&mut self, area: Bounds) -> Result<()> {
         if self.loaded.is_some_and(|it| {
             [0, 2].iter().all(|&i| it.low[i] <= area.low[i] && area.high[i] <= it.high[i])
         }) {
@@ -199,7 +199,11 @@ impl Site {
             while !self.is_loaded(if is_coming { wider } else { area }).await? {
                 let may_come = is_coming || self.do_others_hold_areas().await?;
                 if !may_come || Instant::now() > deadline {
-                    return Err(text!("build-not-loaded", place = spaced(area.low)));
+                    return Err(failure!(
+                        Unavailable,
+                        "build-not-loaded",
+                        place = spaced(area.low)
+                    ));
                 }
                 sleep(LOAD_POLL).await;
                 if !is_coming {
@@ -215,27 +219,31 @@ impl Site {
     pub async fn leave(&mut self) {
         self.loaded = None;
         if let Some(name) = self.ticking_area.take() {
-            let (world, store, id, dimension) =
-                (self.world.clone(), self.store.clone(), self.seat.world.clone(), self.dimension);
+            let (world, store, id, dimension) = (
+                self.world.clone(),
+                self.store.clone(),
+                self.player_id.world.clone(),
+                self.dimension,
+            );
             // It goes on by itself if the game is paused, so that `stop` need not wait.
             let removal =
                 tokio::spawn(
-                    async move { remove_area(&*world, &store, &id, &name, dimension).await },
+                    async move { remove_area(&world, &store, &id, &name, dimension).await },
                 );
             let _ = tokio::time::timeout(GRACE, removal).await;
         }
     }
 
     /// Those of our other jobs will soon be free.
-    async fn do_others_hold_areas(&self) -> Result<bool, Text> {
+    async fn do_others_hold_areas(&self) -> Result<bool> {
         let _ = self.store.flush().await;
-        Ok(!self.store.ticking_areas(&self.seat.world).await?.is_empty())
+        Ok(!self.store.ticking_areas(&self.player_id.world).await?.is_empty())
     }
 
-    async fn add_ticking_area(&mut self, area: Bounds) -> Result<bool, Text> {
+    async fn add_ticking_area(&mut self, area: Bounds) -> Result<bool> {
         let name = format!("mcbeagent_{:08x}", rand::random::<u32>());
         // A ticking area outlasts a crash or a disconnect, so the next connection must know of it.
-        self.store.note_ticking_area(&self.seat.world, &name, self.dimension);
+        self.store.note_ticking_area(&self.player_id.world, &name, self.dimension);
         let _ = self.store.flush().await;
         self.ticking_area = Some(name.clone());
         let is_added = self
@@ -245,13 +253,13 @@ impl Site {
             .all(Answer::succeeded);
         if !is_added {
             self.ticking_area = None;
-            self.store.forget_ticking_area(&self.seat.world, &name);
+            self.store.forget_ticking_area(&self.player_id.world, &name);
         }
         Ok(is_added)
     }
 
     /// A cell equals itself, unless its chunk is not loaded.
-    async fn is_loaded(&self, Bounds { low, high }: Bounds) -> Result<bool, Text> {
+    async fn is_loaded(&self, Bounds { low, high }: Bounds) -> Result<bool> {
         let steps = |i: usize| {
             (low[i].div_euclid(CHUNK)..=high[i].div_euclid(CHUNK))
                 .map(move |chunk| (chunk * CHUNK).max(low[i]))
@@ -268,7 +276,7 @@ impl Site {
     }
 }
 
-fn within(dimension: Dimension, command: &str) -> Result<CommandLine, Text> {
+fn within(dimension: Dimension, command: &str) -> Result<CommandLine> {
     let rest =
         command.strip_prefix("execute ").map_or_else(|| format!("run {command}"), str::to_owned);
     Ok(CommandLine::new(format!("execute in {} {rest}", dimension.id()))?)
@@ -276,7 +284,7 @@ fn within(dimension: Dimension, command: &str) -> Result<CommandLine, Text> {
 
 /// Whether the game has removed it. It has not if another save is open.
 async fn remove_area(
-    world: &dyn World,
+    world: &World,
     store: &Store,
     id: &WorldId,
     name: &str,
@@ -292,7 +300,7 @@ async fn remove_area(
 
 /// Removes the ticking areas of jobs that a crash or a disconnect cut short.
 pub async fn remove_stale_areas(
-    world: &dyn World,
+    world: &World,
     store: &Store,
     id: &WorldId,
     claims: &super::Claims,

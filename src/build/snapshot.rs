@@ -8,7 +8,7 @@ use super::{
     sight::{self, Detail, Origin},
 };
 use crate::{
-    model::{Answer, Bounds, Grid, Text, spaced, text},
+    model::{Answer, Bounds, Grid, Result, failure, spaced},
     store::{Build, stamp},
 };
 
@@ -19,12 +19,12 @@ impl Build {
 }
 
 /// What somebody made in its box that is not of its program. Loading the copy erases that.
-pub async fn obstacles(site: &mut Site, build: &Build) -> Result<Obstacles, Text> {
+pub async fn obstacles(site: &mut Site, build: &Build) -> Result<Obstacles> {
     let wanted: Grid = build.tiles.iter().flat_map(|it| it.cells()).collect();
     let view = sight::look(site, &wanted, Detail::Ids).await?;
     let design = match build.pose.filter(|_| !build.is_undone) {
         Some((quarters, shift)) => {
-            let program = site.store.program(&site.seat.world, build.at).await?;
+            let program = site.store.program(&site.player_id.world, build.at).await?;
             Design::of(&program).await.ok().zip(Some(Pose { quarters, shift }))
         }
         None => None,
@@ -49,8 +49,8 @@ pub async fn obstacles(site: &mut Site, build: &Build) -> Result<Obstacles, Text
 }
 
 /// Exchanges the copy with what is there now.
-pub async fn exchange(site: &mut Site, build: &Build) -> Result<(), Text> {
-    let (store, world) = (site.store.clone(), site.seat.world.clone());
+pub async fn exchange(site: &mut Site, build: &Build) -> Result<()> {
+    let (store, world) = (site.store.clone(), site.player_id.world.clone());
     // After a try that was cut short some tiles are loaded, so a new copy would not show what was there.
     let present =
         build.pending.clone().unwrap_or_else(|| uuid::Uuid::new_v4().simple().to_string());
@@ -59,7 +59,7 @@ pub async fn exchange(site: &mut Site, build: &Build) -> Result<(), Text> {
             format!("structure save {name} {tile} false memory")
         })
         .await?;
-        is_saved.then_some(()).ok_or_else(|| text!("undo-no-copy"))?;
+        is_saved.then_some(()).ok_or_else(|| failure!(NotFound, "undo-no-copy"))?;
         store.put_build(&world, &Build { pending: Some(present.clone()), ..build.clone() });
         store.flush().await?;
     }
@@ -88,7 +88,7 @@ pub async fn exchange(site: &mut Site, build: &Build) -> Result<(), Text> {
     // If this fails, the game frees them when the world closes.
     let spent = if is_loaded { &build.snapshot } else { &present };
     let _ = on_tiles(site, build, spent, |name, _| format!("structure delete {name}")).await;
-    is_loaded.then_some(()).ok_or_else(|| text!("undo-gone", name = build.name))
+    is_loaded.then_some(()).ok_or_else(|| failure!(NotFound, "undo-gone", name = build.name))
 }
 
 /// Whether the game took the command for every tile.
@@ -97,7 +97,7 @@ async fn on_tiles(
     build: &Build,
     copy: &str,
     command: fn(&str, Bounds) -> String,
-) -> Result<bool, Text> {
+) -> Result<bool> {
     for (index, &tile) in build.tiles.iter().enumerate() {
         site.load(tile).await?;
         if !site

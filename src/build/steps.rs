@@ -13,8 +13,8 @@ use super::{
     merge::{MergedBox, Overlap, merge_by_region},
 };
 use crate::{
-    bedrock::block::{Block, Nature},
-    model::{Bounds, Cell, Grid, Text, moved, spaced, text},
+    minecraft::block::{Block, Nature},
+    model::{Bounds, Cell, Grid, Result, failure, moved, spaced},
 };
 
 const LONGEST: Duration = Duration::from_secs(900);
@@ -237,10 +237,11 @@ impl Steps {
         Duration::from_secs_f64(self.all().map(seconds).sum())
     }
 
-    pub fn check_duration(&self) -> Result<(), Text> {
+    pub fn check_duration(&self) -> Result<()> {
         match self.estimate() {
             estimate if estimate <= LONGEST => Ok(()),
-            estimate => Err(text!(
+            estimate => Err(failure!(
+                Invalid,
                 "build-takes-too-long",
                 minutes = estimate.as_secs().div_ceil(60),
                 commands = self.len(),
@@ -331,8 +332,8 @@ mod tests {
 
     use super::*;
     use crate::{
-        bedrock::mend::MAX_FILL,
         build::{Pose, program::tests::run},
+        minecraft::mend::MAX_FILL,
     };
 
     fn steps(source: &str) -> Steps {

@@ -5,7 +5,7 @@ use std::time::Duration;
 
 use super::{Edit, Site, history};
 use crate::{
-    model::{Bounds, Cell, Text},
+    model::{Bounds, Cell, Result},
     store::Build,
 };
 
@@ -20,7 +20,7 @@ pub async fn keep(
     build: &Build,
     edit: &mut Edit,
     mut cells: Vec<Cell>,
-) -> Result<Vec<Cell>, Text> {
+) -> Result<Vec<Cell>> {
     // An earlier copy may be out of date, and is saved over.
     let mut named = Vec::new();
     let mut lost = cells.split_off(cells.len().min(MAX_KEPT));

@@ -4,8 +4,11 @@ use serde_json::json;
 
 use super::{Pose, Site, rescue};
 use crate::{
-    bedrock::queries::{self, Standpoint},
-    model::{Answer, Bounds, Cell, CommandLine, PlayerName, Text, World, text},
+    model::{Answer, Bounds, Cell, CommandLine, PlayerName, Result, failure},
+    world::{
+        World,
+        queries::{self, Standpoint},
+    },
 };
 
 const GAP: i32 = 4;
@@ -37,7 +40,7 @@ pub struct Survey {
 }
 
 impl Survey {
-    pub async fn take(world: &dyn World, player: &PlayerName) -> Result<Self, Text> {
+    pub async fn take(world: &World, player: &PlayerName) -> Result<Self> {
         let (asker, everyone) = tokio::join!(
             queries::standpoint(world, player),
             world.run(CommandLine::fixed(rescue::QUERY))
@@ -58,7 +61,7 @@ impl Survey {
     }
 
     /// The block that the asker looks at, which only an add-on can tell.
-    pub async fn sighted(&self, world: &dyn World) -> Result<Sighted, Text> {
+    pub async fn sighted(&self, world: &World) -> Result<Sighted> {
         let payload = json!({"target": self.player, "max_distance": 64, "include_liquid_blocks": true, "include_passable_blocks": false});
         let answer = world.ask_addon("get_look_block", payload).await?;
         let is_floor = answer["face"] == "Up"
@@ -73,7 +76,7 @@ impl Survey {
             .zip(axis("y"))
             .zip(axis("z"))
             .map(|((x, y), z)| Sighted { cell: [x, y, z], is_floor })
-            .ok_or_else(|| text!("build-nothing-sighted"))
+            .ok_or_else(|| failure!(NotFound, "build-nothing-sighted"))
     }
 
     /// For a program whose cells span `bounds`: centred on what is sighted. Its height is still to be found.
@@ -146,9 +149,9 @@ impl Survey {
         bounds: Bounds,
         mut plot: Plot,
         sighted: Option<Sighted>,
-    ) -> Result<Plot, Text> {
+    ) -> Result<Plot> {
         let area = plot.pose.bounds(bounds);
-        let mut heights = match self.heights_by_addon(&*site.world, area).await {
+        let mut heights = match self.heights_by_addon(&site.world, area).await {
             Some(heights) => heights,
             None => self.heights_by_commands(site, area).await?,
         };
@@ -172,7 +175,7 @@ impl Survey {
     }
 
     /// An add-on looks at more columns, in any dimension, and sees past trees.
-    async fn heights_by_addon(&self, world: &dyn World, bounds: Bounds) -> Option<Vec<i32>> {
+    async fn heights_by_addon(&self, world: &World, bounds: Bounds) -> Option<Vec<i32>> {
         world.can("ground").then_some(())?;
         let steps =
             |i: usize| (0..5).map(move |step| bounds.low[i] + (bounds.size()[i] - 1) * step / 4);
@@ -194,7 +197,7 @@ impl Survey {
         &self,
         site: &Site,
         Bounds { low, high }: Bounds,
-    ) -> Result<Vec<i32>, Text> {
+    ) -> Result<Vec<i32>> {
         let (feet, top) = (self.asker.cell[1], *site.dimension.heights().end());
         let middle = [0, 2].map(|i| low[i].midpoint(high[i]));
         let spots =

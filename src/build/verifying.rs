@@ -4,10 +4,10 @@ use super::{
     Change, Edit, Holds, Site, Way,
     sight::{self, Detail, mismatches},
 };
-use crate::model::{Grid, Text};
+use crate::model::{Grid, Result};
 
 /// Leaves out the due cells that no longer hold what this way expects, and returns their number.
-pub async fn drop_changed(site: &mut Site, edit: &mut Edit, way: Way) -> Result<u64, Text> {
+pub async fn drop_changed(site: &mut Site, edit: &mut Edit, way: Way) -> Result<u64> {
     let expected = edit
         .compute(move |edit| {
             edit.cells()
@@ -22,7 +22,7 @@ pub async fn drop_changed(site: &mut Site, edit: &mut Edit, way: Way) -> Result<
 }
 
 /// Finds out what each unsure cell holds. Those with a block of somebody else's are left out, and counted.
-pub async fn settle(site: &mut Site, edit: &mut Edit) -> Result<u64, Text> {
+pub async fn settle(site: &mut Site, edit: &mut Edit) -> Result<u64> {
     if edit.count(|it| it.holds == Holds::Unsure) == 0 {
         return Ok(0);
     }
@@ -49,7 +49,7 @@ pub async fn settle(site: &mut Site, edit: &mut Edit) -> Result<u64, Text> {
 /// For an edit that was taken before game commands ran, finds the cells that they changed, and
 /// leaves out the rest. A block that they cannot have placed is somebody's, unless `takes_any`.
 /// Returns the number of those.
-pub async fn find_changes(site: &mut Site, edit: &mut Edit, takes_any: bool) -> Result<u64, Text> {
+pub async fn find_changes(site: &mut Site, edit: &mut Edit, takes_any: bool) -> Result<u64> {
     let Some(ids) = edit.expected_ids.clone() else { return Ok(0) };
     let before =
         edit.compute(|edit| edit.cells().map(|(cell, it)| (cell, it.before)).collect()).await;

@@ -7,8 +7,8 @@ use std::{
 
 use super::{help, say};
 use crate::{
-    bridge::pack::{self, Pack},
-    model::{Text, text},
+    doors::wsserver::bridge::pack::{self, Pack},
+    model::{Result, failure, text},
 };
 
 /// Where each edition keeps `games/com.mojang`: a variable, and a path under it.
@@ -35,9 +35,9 @@ pub struct Flags {
     deploy: Option<Option<PathBuf>>,
 }
 
-pub fn addon(flags: Flags) -> Result<(), Text> {
+pub fn addon(flags: Flags) -> Result<()> {
     let failed = |path: &Path, error: io::Error| {
-        text!("file-unwritable", path = path.display(), reason = error)
+        failure!(Storage, "file-unwritable", path = path.display(), reason = error)
     };
     let pack = match (flags.companions, flags.classic) {
         (true, _) => Pack::Companions,
@@ -62,7 +62,7 @@ pub fn addon(flags: Flags) -> Result<(), Text> {
         .map_or_else(|| known.collect(), |it| vec![it])
         .into_iter()
         .find(|it| it.is_dir())
-        .ok_or_else(|| text!("addon-no-game"))?;
+        .ok_or_else(|| failure!(NotFound, "addon-no-game"))?;
     let folder = game.join("development_behavior_packs").join(pack.name());
     fs::create_dir_all(folder.join("scripts")).map_err(|error| failed(&folder, error))?;
     for (name, bytes) in pack::files(pack) {

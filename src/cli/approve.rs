@@ -7,11 +7,11 @@ use serde_json::json;
 use super::{daemon::Daemon, say};
 use crate::{
     config::Config,
-    model::{Text, text},
+    model::{Result, failure, text},
 };
 
 /// With no id it only shows what waits, so that nothing is approved unread.
-pub async fn decide(config: &Config, id: Option<String>, approve: bool) -> Result<(), Text> {
+pub async fn decide(config: &Config, id: Option<String>, approve: bool) -> Result<()> {
     let daemon = Daemon::of(config)?;
     daemon.check().await?;
     let waiting = daemon
@@ -27,7 +27,9 @@ pub async fn decide(config: &Config, id: Option<String>, approve: bool) -> Resul
         .filter(|it| id.as_ref().is_none_or(|id| it["id"] == *id))
         .peekable();
     meant.peek().ok_or_else(|| {
-        id.as_ref().map_or(text!("approval-none"), |id| text!("approval-unknown", id = id))
+        id.as_ref().map_or(failure!(NotFound, "approval-none"), |id| {
+            failure!(NotFound, "approval-unknown", id = id)
+        })
     })?;
     let meant: Vec<_> = meant.collect();
     for approval in &meant {

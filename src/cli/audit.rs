@@ -11,7 +11,7 @@ use crate::{
     config::Config,
     llm::{Providers, Request},
     locale::operator_language,
-    model::{Message, Text, text},
+    model::{Message, Result, failure, text},
     observe::analysis::{Report, records},
 };
 
@@ -31,7 +31,7 @@ pub enum Verb {
 pub async fn analyze(
     config: &Arc<Config>,
     Verb::Analyze { recent, json, no_llm }: Verb,
-) -> Result<(), Text> {
+) -> Result<()> {
     let recent = recent.unwrap_or(config.settings.agent.runtime_harness.audit_max_records);
     let mut report = Report::new(config, &records(config, recent)?, recent, operator_language());
     if !no_llm && report.totals.calls > 0 {
@@ -75,7 +75,7 @@ pub async fn analyze(
 }
 
 /// The model is shown totals, and no record.
-async fn advice(config: &Arc<Config>, report: &Report) -> Result<Vec<String>, Text> {
+async fn advice(config: &Arc<Config>, report: &Report) -> Result<Vec<String>> {
     let figures = json!({"totals": report.totals, "failure_rate": report.failure_rate, "average_duration_ms": report.average_duration_ms, "risk_distribution": report.risk_distribution, "top_issue_tools": report.top_issue_tools});
     let (providers, account) =
         (Providers::new(config), Account::of_terminal(config.clone()).await?);
@@ -90,7 +90,8 @@ async fn advice(config: &Arc<Config>, report: &Report) -> Result<Vec<String>, Te
     };
     let reply = timeout_at(deadline, provider.complete_unheard(request, &account, deadline)).await;
     account.close().await?;
-    let reply = reply.map_err(|_| text!("llm-stalled", provider = provider.endpoint.name))?;
+    let reply = reply
+        .map_err(|_| failure!(Unavailable, "llm-stalled", provider = provider.endpoint.name))?;
     let words = reply.map_err(|error| provider.explain(&error))?.reply.text;
     let lines: Vec<String> = words
         .lines()
@@ -98,5 +99,5 @@ async fn advice(config: &Arc<Config>, report: &Report) -> Result<Vec<String>, Te
         .filter(|it| !it.is_empty())
         .take(4)
         .collect();
-    if lines.is_empty() { Err(text!("answer-empty")) } else { Ok(lines) }
+    if lines.is_empty() { Err(failure!(Invalid, "answer-empty")) } else { Ok(lines) }
 }

@@ -14,7 +14,7 @@ use super::{
 use crate::{
     agent::Agent,
     config::{Config, Secret},
-    model::{Text, text},
+    model::{Result, text},
     net,
     policy::token::{self, Audience},
     store::Database,
@@ -30,7 +30,7 @@ pub struct Place {
 }
 
 impl Place {
-    pub fn load(&self, dir: &Path) -> Result<Config, Text> {
+    pub fn load(&self, dir: &Path) -> Result<Config> {
         let flags = address_settings(self.host.as_deref(), self.port);
         setup::with_secrets(load_quietly(dir, &flags)?, &flags)
     }
@@ -96,7 +96,7 @@ pub async fn page_link(
     page: Audience,
     base: &str,
     has_code: bool,
-) -> Result<String, Text> {
+) -> Result<String> {
     Ok(match has_code {
         true => format!(
             "{base}/login?code={}",
@@ -122,7 +122,7 @@ pub async fn show_dashboard(agent: &Agent, address: SocketAddr) {
     }
 }
 
-pub async fn show_login(dir: &Path, place: Place) -> Result<(), Text> {
+pub async fn show_login(dir: &Path, place: Place) -> Result<()> {
     let config = place.load(dir)?;
     let port = config.settings.server.port;
     show_lines(addresses(&config, port, password(&config)));

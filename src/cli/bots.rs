@@ -20,10 +20,11 @@ use tokio_util::sync::CancellationToken;
 
 use super::{banner, help, load_quietly, say, setup, show_warnings, startup, warn};
 use crate::{
-    adapter, api,
+    app,
     config::{Config, Secret},
+    doors::{adapter, http},
     locale::operator_language,
-    model::{Language, Text, text},
+    model::{Failure, Language, Result, failure, text},
     observe,
     process::Family,
 };
@@ -61,10 +62,10 @@ struct Core {
     token: String,
 }
 
-pub async fn bots(dir: &Path, flags: Flags) -> Result<(), Text> {
+pub async fn bots(dir: &Path, flags: Flags) -> Result<()> {
     let (config, shutdown) = (load_quietly(dir, &json!({}))?, startup::shutdown_signal());
-    let home =
-        std::path::absolute(dir.join("bots")).map_err(|error| text!("verbatim", words = error))?;
+    let home = std::path::absolute(dir.join("bots"))
+        .map_err(|error| failure!(Reported, "verbatim", words = error))?;
     let app = flags.app.clone().unwrap_or_else(|| home.join("app"));
     if flags.app.is_none()
         && shutdown.run_until_cancelled(install(&app)).await.transpose()?.is_none()
@@ -78,7 +79,7 @@ pub async fn bots(dir: &Path, flags: Flags) -> Result<(), Text> {
         kept.unwrap_or(Ok(()))
     };
     match running_core(&config).await {
-        Some(_) if !flags.admins.is_empty() => Err(text!("bots-admins-elsewhere")),
+        Some(_) if !flags.admins.is_empty() => Err(failure!(Setup, "bots-admins-elsewhere")),
         Some(core) => keep(core).await,
         None => with_own_core(config, &flags, &shutdown, keep).await,
     }
@@ -96,8 +97,8 @@ async fn with_own_core(
     config: Config,
     flags: &Flags,
     shutdown: &CancellationToken,
-    keep: impl AsyncFnOnce(Core) -> Result<(), Text>,
-) -> Result<(), Text> {
+    keep: impl AsyncFnOnce(Core) -> Result<()>,
+) -> Result<()> {
     let (host, token) = ("127.0.0.1", Secret::new_key().expose().to_owned());
     let mut settings = json!({"adapters": {"host": host, "port": 0, "token": token}});
     if !flags.admins.is_empty() {
@@ -107,33 +108,37 @@ async fn with_own_core(
     let config = startup::load_offering_a_key(&config.dir, &settings).await?;
     show_warnings(&config);
     let _logging = observe::start_logging(&config, true, startup::RAW_LOGS);
-    let games = startup::start(config, None).await?;
-    let config = &games.agent.config;
+    let backend = app::start(config, None).await?;
+    let config = &backend.agent.config;
     if config.settings.adapters.permissions.admins.is_empty() {
         warn(text!("cli-warning").with("reason", text!("bots-no-admin")));
     }
-    let adapters = adapter::bind(config).await?.ok_or_else(|| text!("turn-crashed"))?;
-    let port = adapters.local_addr().map_err(|error| text!("verbatim", words = error))?.port();
-    tokio::spawn(adapter::serve(adapters, games.clone(), shutdown.clone()));
-    tokio::spawn(startup::warm_up(games.agent.clone()));
+    let adapters =
+        adapter::bind(config).await?.ok_or_else(|| failure!(Internal, "turn-crashed"))?;
+    let port = adapters
+        .local_addr()
+        .map_err(|error| failure!(Reported, "verbatim", words = error))?
+        .port();
+    tokio::spawn(adapter::serve(adapters, backend.clone(), shutdown.clone()));
+    tokio::spawn(startup::warm_up(backend.agent.clone()));
 
     // Only the dashboard and `approve` need the main port, so the bots do without it if it is taken.
-    let (main, tls) = (startup::bind(config).await, api::Tls::load(config)?);
+    let (main, tls) = (startup::bind(config).await, http::Tls::load(config)?);
     match main.as_ref().map(|it| it.local_addr()) {
-        Ok(Ok(address)) => banner::show_dashboard(&games.agent, address).await,
+        Ok(Ok(address)) => banner::show_dashboard(&backend.agent, address).await,
         Ok(Err(_)) => {}
         Err(error) => {
             warn(text!("cli-warning").with("reason", startup::cannot_listen(config, error)))
         }
     }
-    let ports = api::Ports { main: main.ok(), tls, ..Default::default() };
-    let serving = api::serve(ports, games.clone(), shutdown.clone());
+    let ports = http::Ports { main: main.ok(), tls, ..Default::default() };
+    let serving = http::serve(ports, backend.clone(), shutdown.clone());
     let (kept, saved) = tokio::join!(keep(Core { host: host.into(), port, token }), serving);
     kept.and(saved)
 }
 
 /// The scripts are written each time, and the packages fetched only when their list has changed.
-async fn install(app: &Path) -> Result<(), Text> {
+async fn install(app: &Path) -> Result<()> {
     let write = || -> io::Result<()> {
         for (name, folder) in &FOLDERS {
             let _ = fs::remove_dir_all(app.join(name));
@@ -144,7 +149,9 @@ async fn install(app: &Path) -> Result<(), Text> {
         fs::write(app.join("package-lock.json"), LOCK)
     };
     let (unwritable, receipt) = (
-        |error: io::Error| text!("file-unwritable", path = app.display(), reason = error),
+        |error: io::Error| {
+            failure!(Storage, "file-unwritable", path = app.display(), reason = error)
+        },
         app.join("node_modules/.installed"),
     );
     write().map_err(unwritable)?;
@@ -158,13 +165,13 @@ async fn install(app: &Path) -> Result<(), Text> {
         .stdin(Stdio::null());
     let (mut child, _family) = Family::spawn(npm).map_err(no_node)?;
     if !child.wait().await.map_err(no_node)?.success() {
-        return Err(text!("bots-install-failed"));
+        return Err(failure!(Setup, "bots-install-failed"));
     }
     fs::write(receipt, LOCK).map_err(unwritable)
 }
 
-fn no_node(error: io::Error) -> Text {
-    text!("bots-no-node", reason = error)
+fn no_node(error: io::Error) -> Failure {
+    failure!(NotFound, "bots-no-node", reason = error)
 }
 
 fn node(app: &Path, home: &Path, flags: &Flags, core: &Core) -> io::Result<Command> {
@@ -183,12 +190,12 @@ fn node(app: &Path, home: &Path, flags: &Flags, core: &Core) -> io::Result<Comma
     Ok(node)
 }
 
-async fn keep_running(command: impl Fn() -> io::Result<Command>) -> Result<(), Text> {
+async fn keep_running(command: impl Fn() -> io::Result<Command>) -> Result<()> {
     let mut console = BufReader::new(tokio::io::stdin()).lines();
     say(text!("bots-console"));
     loop {
         let (mut child, _family) = command().and_then(Family::spawn).map_err(no_node)?;
-        let mut input = child.stdin.take().ok_or_else(|| text!("turn-crashed"))?;
+        let mut input = child.stdin.take().ok_or_else(|| failure!(Internal, "turn-crashed"))?;
         let status = loop {
             tokio::select! {
                 status = child.wait() => break Some(status.map_err(no_node)?),
@@ -201,7 +208,9 @@ async fn keep_running(command: impl Fn() -> io::Result<Command>) -> Result<(), T
             }
         };
         match status {
-            Some(status) if status.code() == Some(REFUSED) => return Err(text!("bots-refused")),
+            Some(status) if status.code() == Some(REFUSED) => {
+                return Err(failure!(Setup, "bots-refused"));
+            }
             Some(status) => {
                 warn(text!("bots-restarting", status = status));
                 sleep(RESTART_PAUSE).await;

@@ -10,7 +10,7 @@ use super::{help, say, warn};
 use crate::{
     build::{Design, Steps, export},
     config::read_text,
-    model::{Text, text},
+    model::{Result, failure, text},
 };
 
 const PICTURE_WIDTH: i32 = 1200;
@@ -23,8 +23,8 @@ pub struct Flags {
     output: Vec<PathBuf>,
 }
 
-pub async fn build(mut flags: Flags) -> Result<(), Text> {
-    let missing = || text!("file-missing", path = flags.program.display());
+pub async fn build(mut flags: Flags) -> Result<()> {
+    let missing = || failure!(NotFound, "file-missing", path = flags.program.display());
     let source = read_text(&flags.program)?.ok_or_else(missing)?;
     let began = Instant::now();
     let design = Design::of(&source).await?;
@@ -48,10 +48,11 @@ pub async fn build(mut flags: Flags) -> Result<(), Text> {
             "png" => export::png(&canvas, PICTURE_WIDTH)?,
             "mcfunction" => export::mcfunction(&steps)?,
             "mcstructure" => export::mcstructure(&canvas),
-            _ => return Err(text!("build-unknown-format", path = path.display())),
+            _ => return Err(failure!(Invalid, "build-unknown-format", path = path.display())),
         };
-        fs::write(path, bytes)
-            .map_err(|error| text!("file-unwritable", path = path.display(), reason = error))?;
+        fs::write(path, bytes).map_err(|error| {
+            failure!(Storage, "file-unwritable", path = path.display(), reason = error)
+        })?;
         say(text!("file-written", path = path.display()));
     }
     Ok(())

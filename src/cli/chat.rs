@@ -13,9 +13,10 @@ use tokio_util::sync::CancellationToken;
 
 use super::{daemon::Daemon, help, load, load_quietly, say, startup, warn};
 use crate::{
-    api,
+    app,
     config::{Config, Secret},
-    model::{Text, WorldId, clip, text},
+    doors::http,
+    model::{FailureKind, Result, WorldId, clip, failure, text},
     observe,
     store::{AppSession, Database, local_time},
 };
@@ -52,7 +53,7 @@ impl From<AppSession> for Place {
     }
 }
 
-pub async fn chat(dir: &Path, flags: Flags) -> Result<(), Text> {
+pub async fn chat(dir: &Path, flags: Flags) -> Result<()> {
     let config = load(dir)?;
     let database = Database::open(&config).await?;
     let mut sessions = database.app_sessions().await?;
@@ -75,7 +76,7 @@ pub async fn chat(dir: &Path, flags: Flags) -> Result<(), Text> {
         Err(reason) if config.settings.apps.url.is_some() => Err(reason),
         Err(reason) => {
             // The daemon on that port may be another folder's.
-            if reason.key != "daemon-absent" {
+            if reason.kind != FailureKind::NotFound {
                 warn(text!("daemon-refused"));
             }
             act_alone(dir, &place, &flags).await
@@ -84,19 +85,19 @@ pub async fn chat(dir: &Path, flags: Flags) -> Result<(), Text> {
 }
 
 /// An id is looked for among all apps and users, so that any door's session can be continued.
-fn place(config: &Config, flags: &Flags, mut sessions: Vec<AppSession>) -> Result<Place, Text> {
+fn place(config: &Config, flags: &Flags, mut sessions: Vec<AppSession>) -> Result<Place> {
     let id = flags
         .session
         .clone()
         .or(flags.delete.clone())
         .unwrap_or_else(|| format!("{:08x}", rand::random::<u32>()));
-    let app = flags.app.clone().unwrap_or(api::default_app(config).into());
+    let app = flags.app.clone().unwrap_or(http::default_app(config).into());
     let own =
         Place { app, user: flags.user.clone().unwrap_or(config.settings.apps.user.clone()), id };
     sessions.retain(|it| it.id == own.id);
     let mut found: Vec<Place> = sessions.into_iter().map(Place::from).collect();
     match found.len() {
-        0 if flags.delete.is_some() => Err(text!("session-unknown", id = own.id)),
+        0 if flags.delete.is_some() => Err(failure!(NotFound, "session-unknown", id = own.id)),
         1 => Ok(found.remove(0)),
         count
             if count == 0
@@ -104,11 +105,11 @@ fn place(config: &Config, flags: &Flags, mut sessions: Vec<AppSession>) -> Resul
         {
             Ok(own)
         }
-        _ => Err(text!("session-which", id = own.id)),
+        _ => Err(failure!(Invalid, "session-which", id = own.id)),
     }
 }
 
-async fn act_alone(dir: &Path, place: &Place, flags: &Flags) -> Result<(), Text> {
+async fn act_alone(dir: &Path, place: &Place, flags: &Flags) -> Result<()> {
     let token = Secret::new_key();
     let config = load_quietly(
         dir,
@@ -118,17 +119,17 @@ async fn act_alone(dir: &Path, place: &Place, flags: &Flags) -> Result<(), Text>
     let (listener, address) = startup::bind_loopback().await?;
     let (daemon, shutdown) =
         (Daemon::at(&format!("http://{address}"), Some(token))?, CancellationToken::new());
-    let server = tokio::spawn(api::serve(
-        api::Ports { second: Some(listener), ..Default::default() },
-        startup::start(config, None).await?,
+    let server = tokio::spawn(http::serve(
+        http::Ports { second: Some(listener), ..Default::default() },
+        app::start(config, None).await?,
         shutdown.clone(),
     ));
     let outcome = act(&daemon, place, flags).await;
     shutdown.cancel();
-    outcome.and(server.await.unwrap_or(Err(text!("turn-crashed"))))
+    outcome.and(server.await.unwrap_or(Err(failure!(Internal, "turn-crashed"))))
 }
 
-async fn act(daemon: &Daemon, place: &Place, flags: &Flags) -> Result<(), Text> {
+async fn act(daemon: &Daemon, place: &Place, flags: &Flags) -> Result<()> {
     if flags.delete.is_some() {
         let url =
             daemon.address(&["apps", &place.app, "users", &place.user, "sessions", &place.id]);
@@ -145,12 +146,13 @@ async fn act(daemon: &Daemon, place: &Place, flags: &Flags) -> Result<(), Text> 
     if !io::stdin().is_terminal() {
         let mut bytes = Vec::new();
         io::stdin()
-            .take(api::MAX_BODY_BYTES as u64)
+            .take(http::MAX_BODY_BYTES as u64)
             .read_to_end(&mut bytes)
-            .map_err(|error| text!("verbatim", words = error))?;
+            .map_err(|error| failure!(Reported, "verbatim", words = error))?;
         return ask(daemon, place, encoding_rs::UTF_8.decode(&bytes).0.trim(), &state).await;
     }
-    let mut editor = DefaultEditor::new().map_err(|error| text!("verbatim", words = error))?;
+    let mut editor =
+        DefaultEditor::new().map_err(|error| failure!(Reported, "verbatim", words = error))?;
     loop {
         let line = match tokio::task::block_in_place(|| editor.readline("> ")) {
             Ok(line) if !["/quit", "/exit"].contains(&line.trim()) => line,
@@ -161,14 +163,14 @@ async fn act(daemon: &Daemon, place: &Place, flags: &Flags) -> Result<(), Text> 
             // Hanging up cancels the run.
             let outcome = tokio::select! {
                 outcome = ask(daemon, place, line.trim(), &state) => outcome,
-                _ = tokio::signal::ctrl_c() => Err(text!("stopped")),
+                _ = tokio::signal::ctrl_c() => Err(failure!(Stopped, "stopped")),
             };
             outcome.unwrap_or_else(|reason| say(format!("\n{reason}")));
         }
     }
 }
 
-async fn ask(daemon: &Daemon, place: &Place, question: &str, state: &Value) -> Result<(), Text> {
+async fn ask(daemon: &Daemon, place: &Place, question: &str, state: &Value) -> Result<()> {
     let message = json!({"parts": [{"text": question}]});
     let body = json!({"appName": place.app, "userId": place.user, "sessionId": place.id, "newMessage": message, "streaming": true, "stateDelta": state});
     let mut frames =
@@ -176,7 +178,7 @@ async fn ask(daemon: &Daemon, place: &Place, question: &str, state: &Value) -> R
     let (mut is_answered, mut unfinished) = (false, None);
     while let Some(frame) = frames.next().await {
         if let Some(reason) = frame["errorMessage"].as_str() {
-            return Err(text!("verbatim", words = reason));
+            return Err(failure!(Reported, "verbatim", words = reason));
         }
         is_answered = frame["finishReason"].is_string();
         // A reply that is tried again has a new id.
@@ -204,7 +206,7 @@ async fn ask(daemon: &Daemon, place: &Place, question: &str, state: &Value) -> R
             }
         }
     }
-    if is_answered { Ok(()) } else { Err(text!("daemon-cut")) }
+    if is_answered { Ok(()) } else { Err(failure!(Unavailable, "daemon-cut")) }
 }
 
 /// A model's text must not steer the terminal.

@@ -9,7 +9,7 @@ use crate::{
     agent::Account,
     config::Config,
     llm::{LlmError, Provider, Providers, Request},
-    model::{Message, Text, text},
+    model::{Failure, Message, Result, Text, failure, text},
     net,
 };
 
@@ -36,11 +36,11 @@ pub fn info(config: &Config) {
     }
 }
 
-pub async fn test_provider(config: Arc<Config>, name: Option<&str>) -> Result<(), Text> {
+pub async fn test_provider(config: Arc<Config>, name: Option<&str>) -> Result<()> {
     let (providers, name) = (Providers::new(&config), name.unwrap_or(&config.default_provider));
     providers.read_cached_list(&config);
     let provider = providers.named(name).ok_or_else(|| {
-        text!("model-unavailable", name = name, names = providers.available_names())
+        failure!(Unavailable, "model-unavailable", name = name, names = providers.available_names())
     })?;
     say(text!(
         "provider-testing",
@@ -65,11 +65,11 @@ pub async fn test_provider(config: Arc<Config>, name: Option<&str>) -> Result<()
     Ok(())
 }
 
-pub fn diagnose(provider: &Provider, error: &LlmError) -> Text {
-    text!("with-detail", detail = error.detail).with("reason", provider.explain(error))
+pub fn diagnose(provider: &Provider, error: &LlmError) -> Failure {
+    provider.explain(error).with_detail(&error.detail)
 }
 
-pub async fn doctor(config: &Config) -> Result<(), Text> {
+pub async fn doctor(config: &Config) -> Result<()> {
     let provider = Providers::new(config).chosen(None).clone();
     let reached = provider.warm_up().await.map_err(|error| diagnose(&provider, &error));
     let findings = [
@@ -87,11 +87,11 @@ pub async fn doctor(config: &Config) -> Result<(), Text> {
     say(text!("doctor-hints"));
     match findings.iter().filter(|it| it.is_err()).count() {
         0 => Ok(()),
-        count => Err(text!("doctor-problems", count = count)),
+        count => Err(failure!(Setup, "doctor-problems", count = count)),
     }
 }
 
-async fn check_port(config: &Config) -> Result<Text, Text> {
+async fn check_port(config: &Config) -> Result<Text> {
     let server = &config.settings.server;
     match startup::bind(config).await {
         Ok(_) => Ok(text!("doctor-port-free", port = server.port)),

@@ -10,7 +10,7 @@ use super::{
 };
 use crate::{
     config::{Config, PLAY_WORLD, Secret},
-    model::{PlayerName, Text, WorldId, text},
+    model::{PlayerName, Result, WorldId, failure, text},
     net,
     policy::{
         INSTANCE, WORLD_KEY,
@@ -45,7 +45,7 @@ pub struct InviteFlags {
     place: Place,
 }
 
-pub async fn token(dir: &Path, flags: TokenFlags) -> Result<(), Text> {
+pub async fn token(dir: &Path, flags: TokenFlags) -> Result<()> {
     let config = setup::with_secrets(load_quietly(dir, &json!({}))?, &json!({}))?;
     show_warnings(&config);
     let database = Database::open(&config).await?;
@@ -59,13 +59,15 @@ pub async fn token(dir: &Path, flags: TokenFlags) -> Result<(), Text> {
 }
 
 /// With a user it is for the HTTP routes, and otherwise for a game.
-async fn issue(config: &Config, database: &Database, flags: TokenFlags) -> Result<(), Text> {
+async fn issue(config: &Config, database: &Database, flags: TokenFlags) -> Result<()> {
     let (auth, TokenFlags { expires, user, worlds, workspace, .. }) =
         (&config.settings.auth, flags);
     let lifetime =
         expires.map_or(auth.jwt_expiration.0, |seconds| Duration::from_secs(seconds.into()));
     let (audience, note) = match &user {
-        Some(name) if PlayerName::new(name).is_none() => return Err(text!("api-bad-user")),
+        Some(name) if PlayerName::new(name).is_none() => {
+            return Err(failure!(Invalid, "api-bad-user"));
+        }
         Some(_) => (Audience::Api, "token-made-for-api"),
         None => (Audience::Game, "token-made"),
     };
@@ -95,7 +97,7 @@ fn world_meant(config: &Config, known: &[Credential], name: &str) -> String {
 }
 
 /// Login links are left out: they work once, and belong to nobody.
-async fn listed(database: &Database) -> Result<Vec<Credential>, Text> {
+async fn listed(database: &Database) -> Result<Vec<Credential>> {
     let kinds = [Audience::Api.name(), Audience::Game.name(), WORLD_KEY, INSTANCE];
     Ok(database
         .credentials_in_force()
@@ -105,7 +107,7 @@ async fn listed(database: &Database) -> Result<Vec<Credential>, Text> {
         .collect())
 }
 
-async fn list(database: &Database) -> Result<(), Text> {
+async fn list(database: &Database) -> Result<()> {
     let all = listed(database).await?;
     for it in &all {
         let until = (it.expires < i64::MAX)
@@ -120,16 +122,16 @@ async fn list(database: &Database) -> Result<(), Text> {
 }
 
 /// `which` is an id from the list, or the token or key itself. A token of an earlier release is in no list.
-async fn revoke(config: &Config, database: &Database, which: &str) -> Result<(), Text> {
+async fn revoke(config: &Config, database: &Database, which: &str) -> Result<()> {
     let as_token = [Audience::Api, Audience::Game].into_iter().find_map(|audience| {
         token::verify(&config.settings.auth, audience, which).map(|it| it.credential(audience))
     });
     let is_meant = |it: &Credential| it.short_id() == which || it.id == Secret::fingerprint(which);
     let found = listed(database).await?.into_iter().find(is_meant).or(as_token);
-    end(database, found.ok_or_else(|| text!("token-unknown"))?).await
+    end(database, found.ok_or_else(|| failure!(NotFound, "token-unknown"))?).await
 }
 
-async fn end(database: &Database, credential: Credential) -> Result<(), Text> {
+async fn end(database: &Database, credential: Credential) -> Result<()> {
     match credential.kind.as_str() {
         // The next adapter to claim it binds it anew.
         INSTANCE => _ = database.take_credential(&credential.id).await?,
@@ -143,12 +145,12 @@ async fn end(database: &Database, credential: Credential) -> Result<(), Text> {
     Ok(())
 }
 
-pub async fn invite(dir: &Path, flags: InviteFlags) -> Result<(), Text> {
+pub async fn invite(dir: &Path, flags: InviteFlags) -> Result<()> {
     let (config, name) = (flags.place.load(dir)?, flags.name.trim());
-    PlayerName::new(name).ok_or_else(|| text!("bad-player-name", name = name))?;
+    PlayerName::new(name).ok_or_else(|| failure!(Invalid, "bad-player-name", name = name))?;
     let is_taken = |it: &str| it.eq_ignore_ascii_case(name);
     if is_taken(PLAY_WORLD) || config.settings.worlds.keys().any(|it| is_taken(it)) {
-        return Err(text!("invite-name-taken", name = name));
+        return Err(failure!(Conflict, "invite-name-taken", name = name));
     }
     let database = Database::open(&config).await?;
     let outcome = replace_key(&config, &database, name, flags.revoke).await;
@@ -162,7 +164,7 @@ async fn replace_key(
     database: &Database,
     name: &str,
     with_none: bool,
-) -> Result<(), Text> {
+) -> Result<()> {
     let mut keys = database.world_keys().await?;
     let known = keys
         .iter()
@@ -174,7 +176,7 @@ async fn replace_key(
     };
     keys.retain(|it| it.subject == world.as_str() && it.is_in_force());
     if with_none && keys.is_empty() {
-        return Err(text!("token-unknown"));
+        return Err(failure!(NotFound, "token-unknown"));
     }
     for old in keys {
         end(database, old).await?;

@@ -14,7 +14,7 @@ use serde_json::Value;
 use super::startup::local_name;
 use crate::{
     config::{Config, Secret},
-    model::{Text, clip, text},
+    model::{Failure, Result, clip, failure, text},
     net,
 };
 
@@ -31,15 +31,16 @@ pub struct Daemon {
 }
 
 impl Daemon {
-    pub fn of(config: &Config) -> Result<Self, Text> {
+    pub fn of(config: &Config) -> Result<Self> {
         let (settings, server) = (&config.settings, &config.settings.server);
         let own = format!("http://{}:{}", local_name(&server.host), server.port);
         Self::at(settings.apps.url.as_ref().unwrap_or(&own), settings.auth.api_token.clone())
     }
 
-    pub fn at(url: &str, token: Option<Secret>) -> Result<Self, Text> {
+    pub fn at(url: &str, token: Option<Secret>) -> Result<Self> {
         let wrong = || {
-            text!("config-wrong-value", path = "apps.url").with("expected", text!("expected-url"))
+            failure!(Setup, "config-wrong-value", path = "apps.url")
+                .with("expected", text!("expected-url"))
         };
         Ok(Self {
             url: Url::parse(url).ok().filter(|it| !it.cannot_be_a_base()).ok_or_else(wrong)?,
@@ -49,7 +50,7 @@ impl Daemon {
     }
 
     /// Whether it runs and takes our token. Some other program on the port is not sent the token.
-    pub async fn check(&self) -> Result<(), Text> {
+    pub async fn check(&self) -> Result<()> {
         let health = self.client.get(self.address(&["health"])).timeout(Duration::from_secs(3));
         let response = health.send().await.map_err(|_| self.absent())?;
         if !response.json().await.is_ok_and(|it| is_ours(&it)) {
@@ -72,7 +73,7 @@ impl Daemon {
     }
 
     /// The frames of an event stream, or else the one JSON answer.
-    pub async fn send(&self, request: RequestBuilder) -> Result<BoxStream<'static, Value>, Text> {
+    pub async fn send(&self, request: RequestBuilder) -> Result<BoxStream<'static, Value>> {
         let response = request.send().await.map_err(|_| self.absent())?;
         if response.headers().get(CONTENT_TYPE).is_some_and(|it| it == "text/event-stream") {
             let events = response.bytes_stream().eventsource().take_while(|it| ready(it.is_ok()));
@@ -85,11 +86,15 @@ impl Daemon {
         if status.is_success() {
             Ok(stream::iter([answer]).boxed())
         } else {
-            Err(text!("verbatim", words = clip(answer["detail"].as_str().unwrap_or(&body), 300)))
+            Err(failure!(
+                Reported,
+                "verbatim",
+                words = clip(answer["detail"].as_str().unwrap_or(&body), 300)
+            ))
         }
     }
 
-    fn absent(&self) -> Text {
-        text!("daemon-absent", url = self.url.origin().ascii_serialization())
+    fn absent(&self) -> Failure {
+        failure!(NotFound, "daemon-absent", url = self.url.origin().ascii_serialization())
     }
 }

@@ -9,9 +9,9 @@ use std::{
 use super::{ask, help, say, warn};
 use crate::{
     config::{Config, PLAY_WORLD, create_private},
-    model::{Alias, Message, PlayerName, Seat, Text, WorldId, text},
+    model::{Message, PlayerId, PlayerName, Pseudonym, Result, WorldId, failure, text},
     observe,
-    store::{Database, SeatArchive, Turn, local_time, python},
+    store::{Database, PlayerArchive, Turn, local_time, python},
 };
 
 const BACKUPS: &str = "data/backups";
@@ -36,22 +36,25 @@ enum Format {
 }
 
 impl ExportFlags {
-    fn covers(&self, seat: &Seat) -> bool {
-        self.player.as_ref().is_none_or(|name| seat.player.matches(name))
-            && self.world.as_ref().is_none_or(|name| seat.world.is_called(name))
+    fn covers(&self, player_id: &PlayerId) -> bool {
+        self.player.as_ref().is_none_or(|name| player_id.player.matches(name))
+            && self.world.as_ref().is_none_or(|name| player_id.world.is_called(name))
     }
 }
 
-pub async fn export(config: &Config, flags: ExportFlags) -> Result<(), Text> {
+pub async fn export(config: &Config, flags: ExportFlags) -> Result<()> {
     let database = Database::open_existing(config).await?;
-    let mut seats = database.seats().await?;
-    seats.retain(|seat| flags.covers(seat));
-    if let Some(name) = flags.player.as_ref().or(flags.world.as_ref()).filter(|_| seats.is_empty())
+    let mut players = database.players().await?;
+    players.retain(|player_id| flags.covers(player_id));
+    if let Some(name) =
+        flags.player.as_ref().or(flags.world.as_ref()).filter(|_| players.is_empty())
     {
-        return Err(text!("nothing-stored", name = name));
+        return Err(failure!(NotFound, "nothing-stored", name = name));
     }
     let path = flags.output.as_deref().unwrap_or(Path::new("stdout"));
-    let failed = |error: io::Error| text!("file-unwritable", path = path.display(), reason = error);
+    let failed = |error: io::Error| {
+        failure!(Storage, "file-unwritable", path = path.display(), reason = error)
+    };
     let mut out: BufWriter<Box<dyn Write>> = BufWriter::new(match &flags.output {
         Some(path) => Box::new(create_private(path)?),
         None => Box::new(io::stdout()),
@@ -62,8 +65,8 @@ pub async fn export(config: &Config, flags: ExportFlags) -> Result<(), Text> {
     };
     out.write_all(start.as_bytes()).map_err(failed)?;
     // One player at a time, so that a large store needs little memory.
-    for (index, seat) in seats.into_iter().enumerate() {
-        let archive = database.archive(seat).await?;
+    for (index, player_id) in players.into_iter().enumerate() {
+        let archive = database.archive(player_id).await?;
         out.write_all(if index == 0 { b"" } else { between.as_bytes() }).map_err(failed)?;
         match flags.format {
             Format::Json => {
@@ -77,9 +80,9 @@ pub async fn export(config: &Config, flags: ExportFlags) -> Result<(), Text> {
     out.write_all(end.as_bytes()).and_then(|()| out.flush()).map_err(failed)
 }
 
-fn write_markdown(out: &mut impl Write, archive: &SeatArchive) -> io::Result<()> {
-    let player = escaped(archive.seat.player.as_str());
-    writeln!(out, "# {player} ({})", escaped(archive.seat.world.as_str()))?;
+fn write_markdown(out: &mut impl Write, archive: &PlayerArchive) -> io::Result<()> {
+    let player = escaped(archive.player_id.player.as_str());
+    writeln!(out, "# {player} ({})", escaped(archive.player_id.world.as_str()))?;
     if !archive.memories.is_empty() {
         writeln!(out, "\n## {}\n", text!("export-memories"))?;
     }
@@ -121,7 +124,7 @@ fn escaped(words: &str) -> String {
     words.chars().flat_map(escape).collect::<String>().replace('\n', "  \n")
 }
 
-pub async fn backup(config: &Config, file: Option<PathBuf>) -> Result<(), Text> {
+pub async fn backup(config: &Config, file: Option<PathBuf>) -> Result<()> {
     let name = chrono::Local::now().format("mcbe-agent-%Y%m%d-%H%M%S.db").to_string();
     let copy = file.unwrap_or_else(|| config.path(Path::new(BACKUPS)).join(name));
     let database = Database::open_existing(config).await?;
@@ -134,7 +137,7 @@ pub async fn backup(config: &Config, file: Option<PathBuf>) -> Result<(), Text> 
     Ok(())
 }
 
-pub async fn migrate(config: &Config, url: &str) -> Result<(), Text> {
+pub async fn migrate(config: &Config, url: &str) -> Result<()> {
     let source = Database::open_existing(config).await?;
     let target = Database::open_at(config, url).await?;
     let outcome = source.copy_to(&target).await;
@@ -143,25 +146,27 @@ pub async fn migrate(config: &Config, url: &str) -> Result<(), Text> {
     Ok(())
 }
 
-pub async fn forget(config: &Config, name: &str, confirmed: bool) -> Result<(), Text> {
-    let player = PlayerName::new(name).ok_or_else(|| text!("bad-player-name", name = name))?;
+pub async fn forget(config: &Config, name: &str, confirmed: bool) -> Result<()> {
+    let player =
+        PlayerName::new(name).ok_or_else(|| failure!(Invalid, "bad-player-name", name = name))?;
     let database = Database::open(config).await?;
-    let worlds = database.seats().await?.iter().filter(|seat| seat.player.matches(name)).count();
+    let worlds =
+        database.players().await?.iter().filter(|player_id| player_id.player.matches(name)).count();
     let folder = config.path(&config.settings.storage.conversations_dir);
     let (files, bad) = python::read_folder(&folder, |owner| player.matches(owner));
     for (_, reason) in bad {
         warn(text!("cli-warning").with("reason", reason));
     }
     if !confirmed && io::stdin().is_terminal() && !ask::confirm(&text!("ask-forget", name = name)) {
-        return Err(text!("forget-kept"));
+        return Err(failure!(Storage, "forget-kept"));
     }
 
     for file in &files {
         fs::remove_file(&file.path).map_err(|error| {
-            text!("file-unwritable", path = file.path.display(), reason = error)
+            failure!(Storage, "file-unwritable", path = file.path.display(), reason = error)
         })?;
     }
-    let mut alias = Alias::new(player, rand::random());
+    let mut alias = Pseudonym::new(player, rand::random());
     database.teach(&mut alias).await?;
     observe::teach_from_logs(config, &mut alias);
     let is_configured = |world: &WorldId| {
@@ -179,7 +184,7 @@ pub async fn forget(config: &Config, name: &str, confirmed: bool) -> Result<(), 
                 .and(Database::erase_in_backup(&backup.path(), &mut alias, &is_configured).await);
         }
     }
-    outcome.map_err(|reason| text!("forget-backup-left").with("reason", reason))?;
+    outcome.map_err(|reason| failure!(Storage, "forget-backup-left").with("reason", reason))?;
     say(match alias.is_known() || !files.is_empty() {
         true => text!("forget-done", name = name, worlds = worlds, files = files.len()),
         false => text!("nothing-stored", name = name),

@@ -5,7 +5,7 @@ use futures_util::future::join_all;
 use super::{help, say};
 use crate::{
     config::{Config, McpServer},
-    model::{Text, text},
+    model::{Result, failure, text},
     tools::mcp::{Session, State, Status, read_statuses},
 };
 
@@ -21,7 +21,7 @@ pub enum Verb {
     Test { name: Option<String> },
 }
 
-pub async fn mcp(config: Config, verb: Verb) -> Result<(), Text> {
+pub async fn mcp(config: Config, verb: Verb) -> Result<()> {
     if matches!(verb, Verb::Serve) {
         return super::relay::relay(config).await;
     }
@@ -57,7 +57,7 @@ pub async fn mcp(config: Config, verb: Verb) -> Result<(), Text> {
     Ok(())
 }
 
-async fn test(config: &Config, only: Option<&str>) -> Result<(), Text> {
+async fn test(config: &Config, only: Option<&str>) -> Result<()> {
     let chosen = config
         .settings
         .mcp
@@ -71,9 +71,11 @@ async fn test(config: &Config, only: Option<&str>) -> Result<(), Text> {
     .await;
     statuses.iter().for_each(|it| say(it.line(true)));
     match (only, statuses.iter().filter(|it| matches!(it.state, State::Failed(_))).count()) {
-        (Some(name), _) if statuses.is_empty() => Err(text!("mcp-unknown", name = name)),
+        (Some(name), _) if statuses.is_empty() => {
+            Err(failure!(NotFound, "mcp-unknown", name = name))
+        }
         (_, 0) => Ok(()),
-        (_, count) => Err(text!("doctor-problems", count = count)),
+        (_, count) => Err(failure!(Setup, "doctor-problems", count = count)),
     }
 }
 

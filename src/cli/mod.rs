@@ -39,7 +39,7 @@ use crate::{
     build::Design,
     config::{Config, Redactor},
     locale,
-    model::{Text, lock, text},
+    model::{Result, failure, lock, text},
     script::{self, Parent},
     tools::scripts::Task,
 };
@@ -141,7 +141,7 @@ pub fn run() -> ExitCode {
     let arguments =
         Arguments::parse_from(std::env::args_os().chain(is_double_clicked.then(|| "serve".into())));
     let outcome = tokio::runtime::Runtime::new()
-        .map_err(|error| text!("verbatim", words = error))
+        .map_err(|error| failure!(Reported, "verbatim", words = error))
         .and_then(|runtime| {
             let outcome = runtime.block_on(dispatch(&arguments.dir, arguments.verb));
             // A read from the terminal cannot be cancelled, so nothing is waited for.
@@ -173,7 +173,7 @@ fn run_javascript() -> Option<ExitCode> {
     }
 }
 
-async fn dispatch(dir: &Path, verb: Verb) -> Result<(), Text> {
+async fn dispatch(dir: &Path, verb: Verb) -> Result<()> {
     match verb {
         Verb::Serve(flags) => serve::serve(dir, flags).await,
         Verb::Play(flags) => play::play(dir, flags).await,
@@ -216,19 +216,19 @@ async fn dispatch(dir: &Path, verb: Verb) -> Result<(), Text> {
 }
 
 /// Loads the config, and says nothing of it yet.
-fn load_quietly(dir: &Path, flags: &Value) -> Result<Config, Text> {
+fn load_quietly(dir: &Path, flags: &Value) -> Result<Config> {
     let config = Config::load(dir, flags)?;
     *lock(&REDACTOR) = Some(config.redactor.clone());
     if let Some(language) = config.settings.language.fixed() {
         locale::configure(language);
     }
     // Only the table knows which types of chat command there are.
-    crate::game::Table::new(&config)?;
+    crate::chat::CommandTable::new(&config)?;
     crate::llm::check_apis(&config)?;
     Ok(config)
 }
 
-fn load(dir: &Path) -> Result<Config, Text> {
+fn load(dir: &Path) -> Result<Config> {
     load_quietly(dir, &json!({})).inspect(show_warnings)
 }
 
@@ -261,6 +261,6 @@ fn say_json(value: &Value) {
     reveal(lock(&REDACTOR).as_ref().map_or(json.as_str().into(), |it| it.redact_json(&json)));
 }
 
-fn warn(line: Text) {
+fn warn(line: impl std::fmt::Display) {
     let _ = writeln!(std::io::stderr(), "{}", masked(line));
 }

@@ -8,7 +8,7 @@ use tokio::io::{AsyncBufReadExt, BufReader};
 use super::{help, rehearsal::Rehearsal, say, show_warnings, startup};
 use crate::{
     config::{PLAY_WORLD, Secret},
-    model::{PlayerName, Text, text},
+    model::{PlayerName, Result, failure, text},
     observe,
     sim::{Game, Line},
 };
@@ -19,9 +19,9 @@ pub struct Flags {
     players: Vec<String>,
 }
 
-pub async fn play(dir: &Path, flags: Flags) -> Result<(), Text> {
+pub async fn play(dir: &Path, flags: Flags) -> Result<()> {
     if let Some(name) = flags.players.iter().find(|name| PlayerName::new(name).is_none()) {
-        return Err(text!("bad-player-name", name = name));
+        return Err(failure!(Invalid, "bad-player-name", name = name));
     }
     // A key of its own keeps other programs out, and its data apart from any real world's.
     let password = Secret::new_key();
@@ -34,7 +34,7 @@ pub async fn play(dir: &Path, flags: Flags) -> Result<(), Text> {
     show_warnings(&config);
     let _logging = observe::start_logging(&config, false, startup::RAW_LOGS);
     let rehearsal = Rehearsal::start(config, None).await?;
-    startup::warm_up(rehearsal.games.agent.clone()).await;
+    startup::warm_up(rehearsal.backend.agent.clone()).await;
     let game = rehearsal.join(&password, &flags.players).await?;
     say(text!("play-intro", player = flags.players[0]));
     let session = async {

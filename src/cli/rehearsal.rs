@@ -11,10 +11,10 @@ use tokio_util::sync::CancellationToken;
 use super::startup;
 use crate::{
     agent::Account,
-    api,
+    app,
     config::{Config, Secret},
-    game::Games,
-    model::{Text, text},
+    doors::{Backend, http},
+    model::{Failure, Result, failure},
     policy::READING_TIME,
     sim::{Game, Options},
 };
@@ -24,28 +24,27 @@ const QUIET: Duration = Duration::from_millis(300);
 const POLL: Duration = Duration::from_millis(20);
 
 pub struct Rehearsal {
-    pub games: Arc<Games>,
+    pub backend: Arc<Backend>,
     /// Cancelled by Ctrl-C.
     pub shutdown: CancellationToken,
     address: SocketAddr,
-    server: JoinHandle<Result<(), Text>>,
+    server: JoinHandle<Result<()>>,
 }
 
-fn failed(error: io::Error) -> Text {
-    text!("verbatim", words = error)
+fn failed(error: io::Error) -> Failure {
+    failure!(Internal, "verbatim", words = error)
 }
 
 impl Rehearsal {
-    pub async fn start(config: Config, terminal: Option<Account>) -> Result<Self, Text> {
+    pub async fn start(config: Config, terminal: Option<Account>) -> Result<Self> {
         let (listener, address) = startup::bind_loopback().await?;
-        let (games, shutdown) =
-            (startup::start(config, terminal).await?, startup::shutdown_signal());
-        let ports = api::Ports { main: Some(listener), ..Default::default() };
-        let server = tokio::spawn(api::serve(ports, games.clone(), shutdown.clone()));
-        Ok(Self { games, shutdown, address, server })
+        let (backend, shutdown) = (app::start(config, terminal).await?, startup::shutdown_signal());
+        let ports = http::Ports { main: Some(listener), ..Default::default() };
+        let server = tokio::spawn(http::serve(ports, backend.clone(), shutdown.clone()));
+        Ok(Self { backend, shutdown, address, server })
     }
 
-    pub async fn join(&self, key: &Secret, players: &[impl AsRef<str>]) -> Result<Game, Text> {
+    pub async fn join(&self, key: &Secret, players: &[impl AsRef<str>]) -> Result<Game> {
         Game::connect(&format!("{}/{}", self.address, key.expose()), Options::with_players(players))
             .await
             .map_err(failed)
@@ -57,18 +56,18 @@ impl Rehearsal {
         while since.elapsed() < QUIET {
             sleep(POLL).await;
             let is_waiting =
-                self.games.broker.is_idle() || self.games.agent.services.approvals.any_waits();
+                self.backend.broker.is_idle() || self.backend.agent.services.approvals.any_waits();
             if std::mem::replace(&mut seen, game.command_count()) != seen || !is_waiting {
                 since = Instant::now();
             }
         }
-        if self.games.agent.services.approvals.any_waits() {
+        if self.backend.agent.services.approvals.any_waits() {
             sleep(READING_TIME).await;
         }
         since
     }
 
-    pub async fn end(self) -> Result<(), Text> {
+    pub async fn end(self) -> Result<()> {
         self.shutdown.cancel();
         self.server.await.map_err(|error| failed(error.into()))?
     }

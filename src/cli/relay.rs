@@ -20,18 +20,18 @@ use tokio::io::{Stdin, Stdout, stdin, stdout};
 
 use super::{daemon::Daemon, say_json};
 use crate::{
-    api::mcp::{description, failure, tools},
     config::Config,
-    model::{Text, text},
+    doors::http::mcp::{description, failure, tools},
+    model::{Result, failure},
 };
 
-pub async fn relay(config: Config) -> Result<(), Text> {
+pub async fn relay(config: Config) -> Result<()> {
     let relay = Relay { daemon: Daemon::of(&config)?, config };
     let lines = AsyncRwTransport::new_server(stdin(), stdout());
     let stdio = Stdio { lines, unanswered: HashSet::new(), has_ended: false };
     // As over HTTP, a request needs no handshake before it.
     let ended = serve_directly(relay, stdio, None).waiting().await;
-    ended.map(drop).map_err(|error| text!("verbatim", words = error))
+    ended.map(drop).map_err(|error| failure!(Reported, "verbatim", words = error))
 }
 
 struct Relay {
@@ -62,7 +62,11 @@ impl ServerHandler for Relay {
         call.meta = context.meta.get_progress_token().map(RequestMetaObject::with_progress_token);
         let answer = self.pass_on::<CallToolResult>("tools/call", json!(call), &context);
         // Hanging up on the daemon cancels the run.
-        let answer = context.ct.run_until_cancelled(answer).await.unwrap_or(Err(text!("stopped")));
+        let answer = context
+            .ct
+            .run_until_cancelled(answer)
+            .await
+            .unwrap_or(Err(failure!(Stopped, "stopped")));
         answer.unwrap_or_else(|reason| Ok(failure(reason.to_string()))).map(Into::into)
     }
 }
@@ -74,7 +78,7 @@ impl Relay {
         method: &str,
         params: Value,
         context: &RequestContext<RoleServer>,
-    ) -> Result<Result<T, ErrorData>, Text> {
+    ) -> Result<Result<T, ErrorData>> {
         let Self { daemon, config } = self;
         daemon.check().await?;
         let (mut url, settings) = (daemon.address(&["mcp"]), &config.settings.apps);
@@ -90,7 +94,7 @@ impl Relay {
                 return Ok(Ok(result));
             }
         }
-        Err(text!("daemon-cut"))
+        Err(failure!(Unavailable, "daemon-cut"))
     }
 }
 

@@ -1,6 +1,6 @@
 //! `serve`: the first run, and the daemon until it is told to stop.
 
-use std::{path::Path, sync::Arc};
+use std::path::Path;
 
 use serde_json::Value;
 use tokio::net::TcpListener;
@@ -10,17 +10,18 @@ use super::{
     banner, help, load_quietly, say, setup, show_warnings,
     startup::{
         RAW_LOGS, address_settings, bind, cannot_listen, load_offering_a_key, shutdown_signal,
-        start_agent, warm_up,
+        warm_up,
     },
 };
 use crate::{
-    adapter,
-    agent::Agent,
-    api::{self, Ports, Tls},
-    broker::{self, Broker, Member},
+    app,
+    broker::Membership,
     config::{Config, LogLevel},
-    game::Games,
-    model::{Text, text},
+    doors::{
+        self,
+        http::{self, Ports, Tls},
+    },
+    model::{Result, failure, text},
     observe,
 };
 
@@ -46,9 +47,9 @@ enum Role {
 }
 
 impl Role {
-    fn check(self, config: &Config) -> Result<(), Text> {
+    fn check(self, config: &Config) -> Result<()> {
         let is_possible = self == Self::All || config.settings.broker.url.is_some();
-        is_possible.then_some(()).ok_or_else(|| text!("role-needs-broker"))
+        is_possible.then_some(()).ok_or_else(|| failure!(Setup, "role-needs-broker"))
     }
 }
 
@@ -69,7 +70,7 @@ impl Flags {
     }
 }
 
-pub async fn serve(dir: &Path, flags: Flags) -> Result<(), Text> {
+pub async fn serve(dir: &Path, flags: Flags) -> Result<()> {
     if flags.role == Role::Worker {
         return work(dir, flags).await;
     }
@@ -81,44 +82,42 @@ pub async fn serve(dir: &Path, flags: Flags) -> Result<(), Text> {
     let tls = Tls::load(&config)?;
     let _logging = observe::start_logging(&config, true, RAW_LOGS);
     let (signal, shutdown) = (shutdown_signal(), CancellationToken::new());
-    let agent = start_agent(config, None).await?;
-    let Member { broker, drain } = take_part(&agent, role).await?;
-    let (games, drained) = (Games::new(agent, broker)?, shutdown.clone());
+    let agent = app::start_agent(config, None).await?;
+    let Membership { broker, drain } = app::start_broker(&agent, role != Role::Gateway).await?;
+    let (backend, drained) = (app::backend(agent, broker)?, shutdown.clone());
     tokio::spawn(async move {
         signal.cancelled().await;
         // A second Ctrl-C does not wait.
         shutdown_signal().run_until_cancelled(drain).await;
         drained.cancel();
     });
-    let config = &games.agent.config;
+    let config = &backend.agent.config;
     let listener = bind(config).await.map_err(|error| cannot_listen(config, &error))?;
     let address = listener.local_addr().map_err(|error| cannot_listen(config, &error))?;
     let second = bind_for_apps(config).await?;
-    if let Some(listener) = adapter::bind(config).await? {
-        tokio::spawn(adapter::serve(listener, games.clone(), shutdown.clone()));
-    }
-    banner::show_banner(&games.agent, address.port());
-    banner::show_dashboard(&games.agent, address).await;
+    doors::open_all(&backend, &shutdown).await?;
+    banner::show_banner(&backend.agent, address.port());
+    banner::show_dashboard(&backend.agent, address).await;
     let addresses = banner::addresses(config, address.port(), banner::password(config));
     tracing::info!(%address, "listening");
-    tokio::spawn(warm_up(games.agent.clone()));
-    api::serve(Ports { main: Some(listener), second, tls, addresses }, games.clone(), shutdown)
+    tokio::spawn(warm_up(backend.agent.clone()));
+    http::serve(Ports { main: Some(listener), second, tls, addresses }, backend.clone(), shutdown)
         .await?;
     tracing::info!("{}", text!("server-stopped"));
     Ok(())
 }
 
-async fn work(dir: &Path, flags: Flags) -> Result<(), Text> {
+async fn work(dir: &Path, flags: Flags) -> Result<()> {
     let config = load_quietly(dir, &flags.as_settings()).inspect(show_warnings)?;
     flags.role.check(&config)?;
     let _logging = observe::start_logging(&config, true, RAW_LOGS);
-    let (signal, agent) = (shutdown_signal(), start_agent(config, None).await?);
-    let Member { broker, drain } = take_part(&agent, Role::Worker).await?;
+    let (signal, agent) = (shutdown_signal(), app::start_agent(config, None).await?);
+    let Membership { broker, drain } = app::start_broker(&agent, true).await?;
     if flags.port.is_some() {
         let listener =
             bind(&agent.config).await.map_err(|error| cannot_listen(&agent.config, &error))?;
         listener.local_addr().iter().for_each(|address| tracing::info!(%address, "listening"));
-        tokio::spawn(api::serve_health(listener, agent.clone(), broker));
+        tokio::spawn(http::serve_health(listener, agent.clone(), broker));
     }
     say(text!(
         "worker-ready",
@@ -133,25 +132,15 @@ async fn work(dir: &Path, flags: Flags) -> Result<(), Text> {
     Ok(())
 }
 
-async fn take_part(agent: &Arc<Agent>, role: Role) -> Result<Member, Text> {
-    let Some(url) = &agent.config.settings.broker.url else {
-        return Ok(Member { broker: Broker::new(agent.clone()), drain: Box::pin(async {}) });
-    };
-    if agent.store.database.is_file() {
-        tracing::warn!("{}", text!("cluster-on-sqlite"));
-    }
-    Box::pin(broker::join(agent.clone(), url, role != Role::Gateway)).await
-}
-
-async fn bind_for_apps(config: &Config) -> Result<Option<TcpListener>, Text> {
+async fn bind_for_apps(config: &Config) -> Result<Option<TcpListener>> {
     let apps = &config.settings.apps;
     if apps.host.is_none() && apps.port.is_none() {
         return Ok(None);
     }
     let (host, port) = (apps.host.as_deref().unwrap_or("127.0.0.1"), apps.port.unwrap_or(8001));
-    let listener = TcpListener::bind((host, port))
-        .await
-        .map_err(|error| text!("cannot-listen", host = host, port = port, reason = error))?;
+    let listener = TcpListener::bind((host, port)).await.map_err(|error| {
+        failure!(Setup, "cannot-listen", host = host, port = port, reason = error)
+    })?;
     listener.local_addr().iter().for_each(|address| tracing::info!(%address, "listening for HTTP"));
     Ok(Some(listener))
 }

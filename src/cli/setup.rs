@@ -10,13 +10,13 @@ use crate::{
         API_TOKEN_VARIABLE, CONFIG_FILE, Config, Env, PASSWORD_VARIABLE, PRESETS,
         SIGNING_KEY_VARIABLE, Secret, write_private,
     },
-    model::{Text, text},
+    model::{Result, failure, text},
 };
 
-pub fn init(dir: &Path, force: bool) -> Result<(), Text> {
+pub fn init(dir: &Path, force: bool) -> Result<()> {
     let path = dir.join(CONFIG_FILE);
     if path.exists() && !force && !ask::confirm(&text!("ask-overwrite", path = path.display())) {
-        return Err(text!("init-kept", path = path.display()));
+        return Err(failure!(Conflict, "init-kept", path = path.display()));
     }
     let chosen = ask::provider();
     if let Some((_, Some((variable, key)))) = &chosen {
@@ -56,12 +56,12 @@ pub fn init(dir: &Path, force: bool) -> Result<(), Text> {
 }
 
 /// The config with the secrets that a first run lacks. `flags` are those that it was loaded with.
-pub fn with_secrets(config: Config, flags: &Value) -> Result<Config, Text> {
+pub fn with_secrets(config: Config, flags: &Value) -> Result<Config> {
     if add_missing_secrets(&config)? { load_quietly(&config.dir, flags) } else { Ok(config) }
 }
 
 /// Makes the secrets that a first run lacks, and returns whether there were any.
-pub fn add_missing_secrets(config: &Config) -> Result<bool, Text> {
+pub fn add_missing_secrets(config: &Config) -> Result<bool> {
     let auth = &config.settings.auth;
     if auth.default_password.is_none() {
         Env::save(&config.dir, PASSWORD_VARIABLE, Secret::new_password().expose())?;
@@ -75,12 +75,12 @@ pub fn add_missing_secrets(config: &Config) -> Result<bool, Text> {
     Ok(auth.default_password.is_none() || auth.jwt_secret.is_none() || made_token)
 }
 
-pub fn new_password(dir: &Path) -> Result<(), Text> {
+pub fn new_password(dir: &Path) -> Result<()> {
     let password = Secret::new_password();
     Env::save(dir, PASSWORD_VARIABLE, password.expose())?;
     let in_force = load_quietly(dir, &json!({}))?.settings.auth.default_password;
     if !in_force.is_some_and(|it| it.matches(password.expose())) {
-        return Err(text!("password-overridden"));
+        return Err(failure!(Conflict, "password-overridden"));
     }
     reveal(password.expose());
     warn(text!("password-saved"));

@@ -13,36 +13,18 @@ use tokio_util::sync::CancellationToken;
 
 use super::{ask, load_quietly, warn};
 use crate::{
-    agent::{Account, Agent},
-    bedrock,
-    broker::Broker,
+    agent::Agent,
     config::{Config, Env, Vendor},
-    game::Games,
+    doors::wsserver,
     llm::{self, Providers},
-    model::{Text, text},
+    model::{Failure, Result, failure, text},
     policy::CAUTIOUS_PRICE,
 };
 
-pub const RAW_LOGS: [&str; 2] = [bedrock::RAW_LOG, llm::RAW_LOG];
-
-/// An agent that runs its own turns, whatever `broker.url` says.
-pub async fn start(config: Config, terminal: Option<Account>) -> Result<Arc<Games>, Text> {
-    let agent = start_agent(config, terminal).await?;
-    Games::new(agent.clone(), Broker::new(agent))
-}
-
-pub async fn start_agent(config: Config, terminal: Option<Account>) -> Result<Arc<Agent>, Text> {
-    let agent = Agent::start(Arc::new(config), terminal).await?;
-    if agent.books.terminal.is_none() {
-        let database = agent.store.database.clone();
-        tokio::task::spawn_blocking(move || database.keep_reserve());
-    }
-    agent.warnings().iter().for_each(|warning| tracing::warn!("{warning}"));
-    Ok(agent)
-}
+pub const RAW_LOGS: [&str; 2] = [wsserver::RAW_LOG, llm::RAW_LOG];
 
 /// With no key and no Ollama, someone at a terminal is asked for a key.
-pub async fn load_offering_a_key(dir: &Path, flags: &Value) -> Result<Config, Text> {
+pub async fn load_offering_a_key(dir: &Path, flags: &Value) -> Result<Config> {
     let config = load_quietly(dir, flags)?;
     if io::IsTerminal::is_terminal(&io::stdin())
         && is_last_resort(&config)
@@ -94,15 +76,16 @@ pub async fn bind(config: &Config) -> io::Result<TcpListener> {
 }
 
 /// For a daemon that only this process talks to.
-pub async fn bind_loopback() -> Result<(TcpListener, SocketAddr), Text> {
+pub async fn bind_loopback() -> Result<(TcpListener, SocketAddr)> {
     let bound = TcpListener::bind("127.0.0.1:0").await;
-    bound
-        .and_then(|listener| listener.local_addr().map(|address| (listener, address)))
-        .map_err(|error| text!("cannot-listen", host = "127.0.0.1", port = 0, reason = error))
+    bound.and_then(|listener| listener.local_addr().map(|address| (listener, address))).map_err(
+        |error| failure!(Setup, "cannot-listen", host = "127.0.0.1", port = 0, reason = error),
+    )
 }
 
-pub fn cannot_listen(config: &Config, error: &io::Error) -> Text {
-    text!(
+pub fn cannot_listen(config: &Config, error: &io::Error) -> Failure {
+    failure!(
+        Setup,
         "cannot-listen",
         host = config.settings.server.host,
         port = config.settings.server.port,

@@ -4,10 +4,10 @@ use std::{io::Write, sync::Arc};
 
 use super::{help, say, warn};
 use crate::{
-    bedrock::mend::mend,
     config::{Config, create_private},
     locale::operator_language,
-    model::{Asker, ConnectionId, PlayerName, Role, Seat, Text, ToolSpec, WorldId, text},
+    minecraft::mend::mend,
+    model::{Asker, PlayerId, PlayerName, Result, Role, ToolSpec, WorldId, failure, text},
     policy::{Effect, Gate},
     tools::{
         Registry,
@@ -35,7 +35,7 @@ pub enum Verb {
     },
 }
 
-pub async fn tools(config: &Config, verb: Verb) -> Result<(), Text> {
+pub async fn tools(config: &Config, verb: Verb) -> Result<()> {
     let dir = config.path(&config.settings.tools.dir);
     let mut library = Library::new(dir.clone());
     let problems = library.scan().await.unwrap_or_default();
@@ -55,14 +55,14 @@ pub async fn tools(config: &Config, verb: Verb) -> Result<(), Text> {
             if problems.is_empty() {
                 Ok(())
             } else {
-                Err(text!("doctor-problems", count = problems.len()))
+                Err(failure!(Setup, "doctor-problems", count = problems.len()))
             }
         }
         Verb::New { name } if name.is_empty() || ToolSpec::safe_name(&name) != name => {
-            Err(text!("script-bad-name"))
+            Err(failure!(Invalid, "script-bad-name"))
         }
         Verb::New { name } if named(&name).is_some() || Registry::new().spec(&name).is_some() => {
-            Err(text!("script-name-taken", file = format!("{name}.js"), name = name))
+            Err(failure!(Conflict, "script-name-taken", file = format!("{name}.js"), name = name))
         }
         Verb::New { name } => {
             let (path, (example, source)) = (
@@ -72,7 +72,9 @@ pub async fn tools(config: &Config, verb: Verb) -> Result<(), Text> {
             let written =
                 create_private(&path)?.write_all(source.replace(example, &name).as_bytes());
             written
-                .map_err(|error| text!("file-unwritable", path = path.display(), reason = error))
+                .map_err(|error| {
+                    failure!(Storage, "file-unwritable", path = path.display(), reason = error)
+                })
                 .map(|()| say(text!("script-written", path = path.display(), name = name)))
         }
         Verb::Test { name, arguments } => {
@@ -80,7 +82,8 @@ pub async fn tools(config: &Config, verb: Verb) -> Result<(), Text> {
                 config,
                 named(&name).ok_or_else(|| {
                     let own = problems.iter().find(|it| it.to_string().contains(&name));
-                    own.cloned().unwrap_or_else(|| text!("tool-unknown", name = name))
+                    own.cloned()
+                        .unwrap_or_else(|| failure!(UnknownTool, "tool-unknown", name = name))
                 })?,
                 &arguments,
             )
@@ -90,25 +93,17 @@ pub async fn tools(config: &Config, verb: Verb) -> Result<(), Text> {
 }
 
 /// A dry run as a host: each command is checked and printed, and none is sent anywhere.
-async fn test(config: &Config, script: Arc<Script>, arguments: &str) -> Result<(), Text> {
+async fn test(config: &Config, script: Arc<Script>, arguments: &str) -> Result<()> {
     let arguments = serde_json::from_str(arguments)
-        .map_err(|error| text!("tool-bad-arguments", reason = error))?;
+        .map_err(|error| failure!(BadArguments, "tool-bad-arguments", reason = error))?;
     script.check(&arguments)?;
-    let player = PlayerName::new("Steve").ok_or_else(|| text!("turn-crashed"))?;
-    let seat = Seat { world: WorldId::of_host(&player), player: player.clone() };
-    let asker = Asker {
-        seat,
-        connection: ConnectionId::random(),
-        role: Role::Admin,
-        host: None,
-        language: operator_language(),
-        owns_socket: true,
-        remote: None,
-    };
+    let player = PlayerName::new("Steve").ok_or_else(|| failure!(Internal, "turn-crashed"))?;
+    let player_id = PlayerId { world: WorldId::of_host(&player), player: player.clone() };
+    let asker = Asker::new(player_id, Role::Admin, operator_language());
     let gate = Gate::new(config);
     let pretend = |line: &str| {
         let line = mend(line.trim_start_matches('/'))?;
-        gate.judge(&asker, &[Effect::Command(line.clone())])?;
+        gate.refuse_early(&asker, &[Effect::Command(line.clone())])?;
         say(format!("/{line}"));
         Ok(text!("command-done").to_string())
     };

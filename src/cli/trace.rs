@@ -7,11 +7,11 @@ use tokio::net::TcpListener;
 
 use super::{banner::page_link, help, reveal, say, setup, startup, warn};
 use crate::{
-    api,
     config::Config,
-    model::{Text, text},
+    doors::http,
+    model::{Result, failure, text},
     observe::traces::{self, Traces},
-    policy::{Doorman, token::Audience},
+    policy::{Authenticator, token::Audience},
     store::Store,
 };
 
@@ -43,7 +43,7 @@ pub enum Verb {
     },
 }
 
-pub async fn trace(config: Config, verb: Verb) -> Result<(), Text> {
+pub async fn trace(config: Config, verb: Verb) -> Result<()> {
     match verb {
         Verb::List { recent, status, player } => {
             let lines = traces::read(&config)?;
@@ -76,7 +76,7 @@ pub async fn trace(config: Config, verb: Verb) -> Result<(), Text> {
         Verb::Show { trace_id, json } => {
             let detail = Traces::new(&traces::read(&config)?)
                 .detail(&trace_id)
-                .ok_or_else(|| text!("trace-unknown", id = trace_id))?;
+                .ok_or_else(|| failure!(NotFound, "trace-unknown", id = trace_id))?;
             if json { say(format!("{detail:#}")) } else { show(&detail) }
         }
         Verb::Health => say_fields(&Traces::new(&traces::read(&config)?).health(&config)),
@@ -85,15 +85,16 @@ pub async fn trace(config: Config, verb: Verb) -> Result<(), Text> {
     Ok(())
 }
 
-async fn serve(config: Config, host: Option<String>, port: Option<u16>) -> Result<(), Text> {
+async fn serve(config: Config, host: Option<String>, port: Option<u16>) -> Result<()> {
     let config = setup::with_secrets(config, &json!({}))?;
     let settings = &config.settings.agent;
     let (host, port) = (
         host.unwrap_or(settings.agent_trace_api_host.clone()),
         port.unwrap_or(settings.agent_trace_api_port),
     );
-    let failed =
-        |error: io::Error| text!("cannot-listen", host = host, port = port, reason = error);
+    let failed = |error: io::Error| {
+        failure!(Setup, "cannot-listen", host = host, port = port, reason = error)
+    };
     let listener = TcpListener::bind((host.as_str(), port)).await.map_err(failed)?;
     let base = format!(
         "http://{}:{}",
@@ -105,8 +106,12 @@ async fn serve(config: Config, host: Option<String>, port: Option<u16>) -> Resul
         page_link(&config, &store.database, Audience::Traces, &base, io::stdout().is_terminal())
             .await?,
     );
-    api::serve_traces(listener, Doorman::new(config.into(), store), startup::shutdown_signal())
-        .await
+    http::serve_traces(
+        listener,
+        Authenticator::new(config.into(), store),
+        startup::shutdown_signal(),
+    )
+    .await
 }
 
 fn show(detail: &Value) {

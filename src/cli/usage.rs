@@ -7,7 +7,7 @@ use super::{help, say, say_json};
 use crate::{
     agent::price_older_spending,
     config::Config,
-    model::{Text, text},
+    model::{Result, text},
     policy::Tally,
     store::Database,
 };
@@ -20,7 +20,7 @@ pub struct Flags {
     json: bool,
 }
 
-pub async fn usage(config: &Config, flags: Flags) -> Result<(), Text> {
+pub async fn usage(config: &Config, flags: Flags) -> Result<()> {
     let (database, today) = (Database::open_existing(config).await?, Local::now().date_naive());
     price_older_spending(config, &database).await?;
     let (mut lines, mut rows, mut total) = (Vec::new(), Vec::new(), Tally::default());

@@ -8,7 +8,7 @@ use super::{
     Secret,
     file::{read_text, write_private},
 };
-use crate::model::{Text, text};
+use crate::model::{Result, Text, failure, text};
 
 #[derive(Default)]
 pub struct Env {
@@ -21,7 +21,7 @@ pub struct Env {
 impl Env {
     pub const FILE: &str = ".env";
 
-    pub fn load(dir: &Path) -> Result<Self, Text> {
+    pub fn load(dir: &Path) -> Result<Self> {
         let source = read_text(&dir.join(Self::FILE))?.unwrap_or_default();
         let process = std::env::vars_os().filter_map(|(name, value)| {
             Some((name.into_string().ok()?, value.into_string().ok()?))
@@ -47,7 +47,7 @@ impl Env {
     }
 
     /// Sets one variable in the `.env` of `dir`, and keeps every other line.
-    pub fn save(dir: &Path, name: &str, value: &str) -> Result<(), Text> {
+    pub fn save(dir: &Path, name: &str, value: &str) -> Result<()> {
         let path = dir.join(Self::FILE);
         let source = read_text(&path)?.unwrap_or_default();
         let plain = format!("{name}={value}");
@@ -86,7 +86,7 @@ impl Env {
     }
 
     /// Replaces each `${VAR}` in the strings under `value`, which stands at `path`.
-    pub fn expand(&self, value: &mut Value, path: &str) -> Result<(), Text> {
+    pub fn expand(&self, value: &mut Value, path: &str) -> Result<()> {
         match value {
             Value::String(string) => *string = self.expand_string(string, path)?,
             Value::Array(items) => {
@@ -104,13 +104,14 @@ impl Env {
         Ok(())
     }
 
-    fn expand_string(&self, string: &str, path: &str) -> Result<String, Text> {
+    fn expand_string(&self, string: &str, path: &str) -> Result<String> {
         let mut pieces = string.split("${");
         let mut expanded = pieces.next().unwrap_or_default().to_owned();
         for piece in pieces {
             let (value, rest) = match piece.split_once('}').filter(|(name, _)| is_name(name)) {
                 Some((name, rest)) => {
-                    let unset = || text!("config-unset-variable", name = name, path = path);
+                    let unset =
+                        || failure!(Setup, "config-unset-variable", name = name, path = path);
                     (self.get(name).ok_or_else(unset)?, rest)
                 }
                 None => ("${", piece),

@@ -10,34 +10,36 @@ use std::{
 use jsonc_parser::ast;
 use serde::de::DeserializeOwned;
 
-use crate::model::{Text, text};
+use crate::model::{Result, failure};
 
 const MAX_MIB: u64 = 16;
 
 /// The text of a file, or `None` if there is no such file.
-pub fn read_text(path: &Path) -> Result<Option<String>, Text> {
+pub fn read_text(path: &Path) -> Result<Option<String>> {
     let (mut bytes, most) = (Vec::new(), MAX_MIB << 20);
     match fs::File::open(path).and_then(|file| file.take(most + 1).read_to_end(&mut bytes)) {
         Err(error) if error.kind() == io::ErrorKind::NotFound => Ok(None),
-        Err(error) => Err(text!("file-unreadable", path = path.display(), reason = error)),
+        Err(error) => {
+            Err(failure!(Storage, "file-unreadable", path = path.display(), reason = error))
+        }
         Ok(size) if size as u64 > most => {
-            Err(text!("file-too-large", path = path.display(), most = MAX_MIB))
+            Err(failure!(Invalid, "file-too-large", path = path.display(), most = MAX_MIB))
         }
         Ok(_) => match encoding_rs::UTF_8.decode(&bytes) {
             (text, _, false) => Ok(Some(text.into_owned())),
-            _ => Err(text!("file-not-utf8", path = path.display())),
+            _ => Err(failure!(Invalid, "file-not-utf8", path = path.display())),
         },
     }
 }
 
 /// A JSON file, which may hold comments and trailing commas.
-pub fn read_json<T: DeserializeOwned>(path: &Path) -> Result<Option<T>, Text> {
+pub fn read_json<T: DeserializeOwned>(path: &Path) -> Result<Option<T>> {
     read_text(path)?.map(|source| parse_json(path, &source)).transpose()
 }
 
-pub fn parse_json<T: DeserializeOwned>(path: &Path, source: &str) -> Result<T, Text> {
+pub fn parse_json<T: DeserializeOwned>(path: &Path, source: &str) -> Result<T> {
     jsonc_parser::parse_to_serde_value(source, &Default::default())
-        .map_err(|error| text!("file-not-json", path = path.display(), reason = error))
+        .map_err(|error| failure!(Invalid, "file-not-json", path = path.display(), reason = error))
 }
 
 /// The paths of the keys that an object in a JSON text holds twice, of which only the last counts.
@@ -58,7 +60,7 @@ pub fn repeated_keys(source: &str) -> Vec<String> {
 }
 
 /// Replaces a file in one step, so that a crash cannot leave half of it. Only its owner can read it.
-pub fn write_private(path: &Path, contents: &str) -> Result<(), Text> {
+pub fn write_private(path: &Path, contents: &str) -> Result<()> {
     let write = || -> io::Result<()> {
         let folder = path.parent().unwrap_or(Path::new("."));
         fs::create_dir_all(folder)?;
@@ -68,11 +70,13 @@ pub fn write_private(path: &Path, contents: &str) -> Result<(), Text> {
         file.persist(path)?;
         Ok(())
     };
-    write().map_err(|error| text!("file-unwritable", path = path.display(), reason = error))
+    write().map_err(|error| {
+        failure!(Storage, "file-unwritable", path = path.display(), reason = error)
+    })
 }
 
 /// Makes an empty file that only its owner can read. It fails if the file is there.
-pub fn create_private(path: &Path) -> Result<fs::File, Text> {
+pub fn create_private(path: &Path) -> Result<fs::File> {
     let folder = path.parent().unwrap_or(Path::new("."));
     let create = || -> io::Result<fs::File> {
         fs::create_dir_all(folder)?;
@@ -82,5 +86,7 @@ pub fn create_private(path: &Path) -> Result<fs::File, Text> {
         std::os::unix::fs::OpenOptionsExt::mode(&mut options, 0o600);
         options.write(true).create_new(true).open(path)
     };
-    create().map_err(|error| text!("file-unwritable", path = path.display(), reason = error))
+    create().map_err(|error| {
+        failure!(Storage, "file-unwritable", path = path.display(), reason = error)
+    })
 }

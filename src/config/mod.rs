@@ -24,6 +24,8 @@ use figment::{Figment, providers::Serialized};
 use serde::{Deserialize, Deserializer};
 use serde_json::Value;
 
+use crate::model::{Failure, Result, Text, WorldId, failure, text};
+
 pub use adapters::AdapterSettings;
 pub use addon::{AddonSettings, Dialect};
 pub use apps::{AppSettings, WorkspaceSettings};
@@ -37,8 +39,6 @@ pub use providers::Endpoint;
 pub use redactor::Redactor;
 pub use secret::Secret;
 pub use settings::*;
-
-use crate::model::{Text, WorldId, text};
 
 pub const CONFIG_FILE: &str = "config.json";
 pub const PASSWORD_VARIABLE: &str = "WEBSOCKET_PASSWORD";
@@ -75,7 +75,7 @@ type Passwords = HashMap<[u8; 32], Option<WorldId>>;
 
 impl Config {
     /// Reads the files in `dir`, none of which has to exist. `flags` win over them.
-    pub fn load(dir: &Path, flags: &Value) -> Result<Self, Text> {
+    pub fn load(dir: &Path, flags: &Value) -> Result<Self> {
         let path = dir.join(CONFIG_FILE);
         let source = read_text(&path)?.unwrap_or_else(|| "{}".into());
         let document: Value = file::parse_json(&path, &source)?;
@@ -88,16 +88,11 @@ impl Config {
         Ok(config)
     }
 
-    pub fn resolve(
-        dir: &Path,
-        mut document: Value,
-        env: &Env,
-        flags: &Value,
-    ) -> Result<Self, Text> {
+    pub fn resolve(dir: &Path, mut document: Value, env: &Env, flags: &Value) -> Result<Self> {
         match document {
             Value::Null => document = Value::Object(Default::default()),
             Value::Object(_) => env.expand(&mut document, "")?,
-            _ => return Err(text!("config-not-object")),
+            _ => return Err(failure!(Setup, "config-not-object")),
         }
         mcp::unwrap_servers(&mut document);
         let (older, moved) = python_env::read(env, &document);
@@ -147,7 +142,7 @@ impl Config {
         let urls = settings.broker.url.iter().chain([&settings.storage.url]);
         let secrets = secrets.chain(urls.filter_map(|url| Secret::in_url(url)));
         let redactor = Redactor::new(secrets.chain(env.secrets_in_file()))
-            .map_err(|error| text!("verbatim", words = error))?;
+            .map_err(|error| failure!(Reported, "verbatim", words = error))?;
         Ok(Self {
             dir: dir.to_owned(),
             dialects: settings.addon.dialects(),
@@ -176,7 +171,7 @@ impl Config {
 }
 
 /// JSON reads `"D:\tools\new"` as a path with a tab and a line break in it.
-fn check_paths(settings: &Settings) -> Result<(), Text> {
+fn check_paths(settings: &Settings) -> Result<()> {
     let tls = settings.server.tls.as_ref();
     let paths = [
         ("tools.dir", &*settings.tools.dir),
@@ -194,11 +189,11 @@ fn check_paths(settings: &Settings) -> Result<(), Text> {
         settings.adapters.instance_files.iter().map(|it| ("adapters.instance_files", &**it));
     let mut paths = paths.into_iter().chain(files);
     let garbled = paths.find(|(_, path)| path.to_string_lossy().contains(char::is_control));
-    garbled.map_or(Ok(()), |(key, _)| Err(text!("config-garbled-path", path = key)))
+    garbled.map_or(Ok(()), |(key, _)| Err(failure!(Setup, "config-garbled-path", path = key)))
 }
 
 /// The default password and the key of each world. Two that are the same would mix worlds up.
-fn checked_passwords(settings: &Settings, warnings: &mut Vec<Text>) -> Result<Passwords, Text> {
+fn checked_passwords(settings: &Settings, warnings: &mut Vec<Text>) -> Result<Passwords> {
     let default = settings
         .auth
         .default_password
@@ -210,10 +205,10 @@ fn checked_passwords(settings: &Settings, warnings: &mut Vec<Text>) -> Result<Pa
     let mut passwords = Passwords::new();
     for (path, password, world) in default.chain(keys) {
         if password.is_blank() {
-            return Err(text!("config-blank", path = path));
+            return Err(failure!(Setup, "config-blank", path = path));
         }
         if passwords.insert(Secret::digest(password.expose()), world).is_some() {
-            return Err(text!("config-same-password", path = path));
+            return Err(failure!(Setup, "config-same-password", path = path));
         }
         if password.is_well_known() {
             warnings.push(text!("password-well-known", path = path));
@@ -223,7 +218,7 @@ fn checked_passwords(settings: &Settings, warnings: &mut Vec<Text>) -> Result<Pa
 }
 
 /// The value itself is left out of the message, since it may be a misplaced secret.
-fn wrong_value(error: figment::Error) -> Text {
+fn wrong_value(error: figment::Error) -> Failure {
     use figment::error::Kind;
     let path = error.path.join(".");
     let expected = match error.kind {
@@ -242,7 +237,7 @@ fn wrong_value(error: figment::Error) -> Text {
         it if it == "a map" || it.starts_with("struct ") => text!("expected-object"),
         _ => text!("verbatim", words = expected),
     };
-    text!("config-wrong-value", path = path).with("expected", expected)
+    failure!(Setup, "config-wrong-value", path = path).with("expected", expected)
 }
 
 /// The settings, and the paths of the keys that they have no place for.

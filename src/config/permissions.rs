@@ -41,8 +41,8 @@ impl Settings {
     /// An admin of the operator's own world.
     pub fn is_operator(&self, asker: &Asker) -> bool {
         asker.role == Role::Admin
-            && !Self::is_lent(&asker.seat.world)
-            && asker.seat.world.adapter().is_none()
+            && !Self::is_lent(&asker.player_id.world)
+            && asker.player_id.world.adapter().is_none()
     }
 }
 

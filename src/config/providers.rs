@@ -13,7 +13,7 @@ use super::{
     Env, Seconds, Secret,
     presets::{PRESETS, Preset, Vendor},
 };
-use crate::model::{Text, text};
+use crate::model::{Result, Text, failure, text};
 
 #[derive(Clone, Debug, Default, Deserialize)]
 #[serde(default)]
@@ -73,11 +73,11 @@ impl Endpoint {
         self.key.is_some() || !self.official || self.vendor.is_local()
     }
 
-    fn new(preset: Preset<'_>, written: ProviderSettings, env: &Env) -> Result<Self, Text> {
+    fn new(preset: Preset<'_>, written: ProviderSettings, env: &Env) -> Result<Self> {
         let name = preset.name;
         let path = |key: &str| format!("providers.{name}.{key}");
         let wrong = |key: &str, expected| {
-            text!("config-wrong-value", path = path(key)).with("expected", expected)
+            failure!(Setup, "config-wrong-value", path = path(key)).with("expected", expected)
         };
         let written_url = written.base_url.as_deref().map(str::trim).filter(|url| !url.is_empty());
         let url = Url::parse(written_url.or(preset.addresses.first().copied()).unwrap_or_default())
@@ -185,11 +185,7 @@ pub struct Providers {
 
 impl Providers {
     /// The built-in providers, then the operator's own.
-    pub(super) fn endpoints(
-        &self,
-        env: &Env,
-        warnings: &mut Vec<Text>,
-    ) -> Result<Vec<Endpoint>, Text> {
+    pub(super) fn endpoints(&self, env: &Env, warnings: &mut Vec<Text>) -> Result<Vec<Endpoint>> {
         let own =
             self.named.keys().filter(|name| PRESETS.iter().all(|preset| preset.name != *name));
         let mut endpoints = Vec::new();
@@ -206,12 +202,13 @@ impl Providers {
 
     /// The one named as default, else the first with a key, else one that is set up, else Ollama.
     /// A key that other programs commonly leave in the environment comes after all that `config.json` sets up.
-    pub(super) fn default_among(&self, endpoints: &[Endpoint]) -> Result<String, Text> {
+    pub(super) fn default_among(&self, endpoints: &[Endpoint]) -> Result<String> {
         if let Some(name) = &self.default {
             let named = endpoints.iter().find(|it| it.name.eq_ignore_ascii_case(name));
             return named.map(|it| it.name.clone()).ok_or_else(|| {
                 let names: Vec<&str> = endpoints.iter().map(|it| it.name.as_str()).collect();
-                text!(
+                failure!(
+                    Setup,
                     "config-wrong-value",
                     path = "providers.default",
                     expected = names.join(" | ")

@@ -11,7 +11,7 @@ use super::{
 };
 use crate::{
     config::Endpoint,
-    model::{Text, text},
+    model::{Result, failure},
 };
 
 pub type Headers = Vec<(&'static str, String)>;
@@ -38,13 +38,13 @@ pub fn all() -> impl Iterator<Item = &'static dyn Api> {
     inventory::iter::<&dyn Api>().copied()
 }
 
-pub fn of(endpoint: &Endpoint) -> Result<&'static dyn Api, Text> {
+pub fn of(endpoint: &Endpoint) -> Result<&'static dyn Api> {
     let setting = |api: &dyn Api| api.name().to_lowercase();
     all().find(|&it| setting(it) == endpoint.api).ok_or_else(|| {
         let mut known: Vec<String> = all().map(setting).collect();
         known.sort();
         let path = format!("providers.{}.api", endpoint.name);
-        text!("config-wrong-value", path = path, expected = known.join(" | "))
+        failure!(Setup, "config-wrong-value", path = path, expected = known.join(" | "))
     })
 }
 

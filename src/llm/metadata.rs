@@ -12,7 +12,7 @@ use super::{
 };
 use crate::{
     config::{Config, Price, read_json, write_private},
-    model::{Text, lock, text},
+    model::{Result, failure, lock},
     net,
 };
 
@@ -110,7 +110,7 @@ impl Providers {
         }
     }
 
-    pub async fn fetch_list(&self, config: &Config) -> Result<(), Text> {
+    pub async fn fetch_list(&self, config: &Config) -> Result<()> {
         let (settings, unknown) = (&config.settings.model_metadata, self.to_look_up(config));
         // A server may have named its model only now.
         if unknown.iter().any(|it| it.endpoint.model.is_none()) {
@@ -120,7 +120,7 @@ impl Providers {
             return Ok(());
         }
         let failed = |error: &dyn std::error::Error| {
-            text!("metadata-failed", reason = net::root_cause(error))
+            failure!(Unavailable, "metadata-failed", reason = net::root_cause(error))
         };
         let request = net::client_for(&settings.source_url)?.get(&settings.source_url);
         let sent = request.timeout(settings.timeout.0).send().await;
@@ -130,7 +130,7 @@ impl Providers {
             response.map_err(|error| failed(&error.without_url()))?,
         )
         .await
-        .map_err(|reason| text!("metadata-failed").with("reason", reason))?;
+        .map_err(|reason| failure!(Unavailable, "metadata-failed").with("reason", reason))?;
         let source: BTreeMap<String, Vendor> =
             serde_json::from_slice(&body).map_err(|error| failed(&error))?;
         let mut cache = Cache::default();

@@ -27,16 +27,9 @@ use std::sync::{Arc, Mutex, Once, OnceLock};
 
 use tokio::sync::OnceCell;
 
-pub use constrained::Guide;
-pub use error::{ErrorKind, LlmError};
-pub use masking::mask_reply;
-pub use meter::Payer;
-pub use prices::price_of;
-pub use wire::{Completion, Finish, Request, estimate_tokens};
-
 use crate::{
     config::{Config, Endpoint, Price, Redactor, Settings},
-    model::{Text, lock, text},
+    model::{Failure, Result, failure, lock, text},
 };
 use discovery::Served;
 use limits::Limits;
@@ -44,11 +37,18 @@ use prices::ListedPrice;
 use quirks::Adaptation;
 use transport::Transport;
 
+pub use constrained::Guide;
+pub use error::{ErrorKind, LlmError};
+pub use masking::mask_reply;
+pub use meter::Payer;
+pub use prices::price_of;
+pub use wire::{Completion, Finish, Request, estimate_tokens};
+
 /// The tracing target of raw model traffic.
 pub const RAW_LOG: &str = "llm_raw";
 
 /// Only this module knows which values a provider's `api` can have.
-pub fn check_apis(config: &Config) -> Result<(), Text> {
+pub fn check_apis(config: &Config) -> Result<()> {
     config.endpoints.iter().try_for_each(|it| api::of(it).map(drop))
 }
 
@@ -93,7 +93,7 @@ impl Providers {
 pub struct Provider {
     pub endpoint: Endpoint,
     /// Made on first use, so that an unused provider costs nothing.
-    transport: OnceLock<Result<Transport, Text>>,
+    transport: OnceLock<Result<Transport>>,
     served: OnceCell<Served>,
     /// What the fetched list of models says.
     listed_limits: Mutex<Limits>,
@@ -156,40 +156,45 @@ impl Provider {
     }
 
     /// One line that names the cause and the next step. It holds none of the provider's words.
-    pub fn explain(&self, error: &LlmError) -> Text {
+    pub fn explain(&self, error: &LlmError) -> Failure {
         let endpoint = &self.endpoint;
         let is_ollama = endpoint.vendor == crate::config::Vendor::Ollama;
         let cause = match error.kind {
-            ErrorKind::NoKey => text!("llm-no-key").with("fix", endpoint.key_setting.clone()),
+            ErrorKind::NoKey => {
+                failure!(Unavailable, "llm-no-key").with("fix", endpoint.key_setting.clone())
+            }
             ErrorKind::KeyRefused => {
-                text!("llm-key-refused").with("fix", endpoint.key_setting.clone())
+                failure!(Unavailable, "llm-key-refused").with("fix", endpoint.key_setting.clone())
             }
             ErrorKind::Forbidden => {
-                text!("llm-forbidden").with("fix", endpoint.key_setting.clone())
+                failure!(Unavailable, "llm-forbidden").with("fix", endpoint.key_setting.clone())
             }
             ErrorKind::Unreachable | ErrorKind::NoModel | ErrorKind::NotFound
                 if is_ollama && endpoint.model.is_none() =>
             {
-                text!("llm-none")
+                failure!(Unavailable, "llm-none")
             }
-            ErrorKind::Unreachable if is_ollama => text!("llm-ollama-down"),
-            ErrorKind::NotFound if is_ollama => text!("llm-ollama-pull", model = self.model()),
-            ErrorKind::Unreachable => text!("llm-unreachable"),
-            ErrorKind::NoModel => text!("llm-no-model"),
-            ErrorKind::NotFound => text!("llm-not-found", model = self.model()),
-            ErrorKind::NoMoney => text!("llm-no-money"),
-            ErrorKind::RateLimited => text!(
+            ErrorKind::Unreachable if is_ollama => failure!(Unavailable, "llm-ollama-down"),
+            ErrorKind::NotFound if is_ollama => {
+                failure!(Unavailable, "llm-ollama-pull", model = self.model())
+            }
+            ErrorKind::Unreachable => failure!(Unavailable, "llm-unreachable"),
+            ErrorKind::NoModel => failure!(Unavailable, "llm-no-model"),
+            ErrorKind::NotFound => failure!(Unavailable, "llm-not-found", model = self.model()),
+            ErrorKind::NoMoney => failure!(Unavailable, "llm-no-money"),
+            ErrorKind::RateLimited => failure!(
+                Unavailable,
                 "llm-rate-limited",
                 seconds = error.retry_after.map_or(60, |it| it.as_secs().max(1))
             ),
-            ErrorKind::Overloaded => text!("llm-overloaded"),
-            ErrorKind::ContextOverflow => text!("llm-context-overflow"),
-            ErrorKind::AnswerRefused => text!("answer-refused"),
-            ErrorKind::Moderated => text!("llm-moderated"),
-            ErrorKind::Rejected => text!("llm-rejected"),
-            ErrorKind::Stalled => text!("llm-stalled"),
-            ErrorKind::Cut => text!("llm-cut"),
-            ErrorKind::Runaway => text!("llm-runaway"),
+            ErrorKind::Overloaded => failure!(Unavailable, "llm-overloaded"),
+            ErrorKind::ContextOverflow => failure!(Unavailable, "llm-context-overflow"),
+            ErrorKind::AnswerRefused => failure!(Incomplete, "answer-refused"),
+            ErrorKind::Moderated => failure!(Unavailable, "llm-moderated"),
+            ErrorKind::Rejected => failure!(Unavailable, "llm-rejected"),
+            ErrorKind::Stalled => failure!(Unavailable, "llm-stalled"),
+            ErrorKind::Cut => failure!(Unavailable, "llm-cut"),
+            ErrorKind::Runaway => failure!(Unavailable, "llm-runaway"),
         };
         cause.with("provider", text!("verbatim", words = endpoint.name))
     }

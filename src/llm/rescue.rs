@@ -4,7 +4,7 @@ use super::{
     quirks::{self, Quirk},
     written_calls::{self, CALL_KEYS, OPENING_TAGS, Written},
 };
-use crate::model::{ToolCall, ToolSpec, Wording};
+use crate::model::{PhraseMatcher, ToolCall, ToolSpec};
 
 /// JSON that has not closed by then is taken for a call, and not parsed again for each chunk.
 const MAX_UNDECIDED_BYTES: usize = 4096;
@@ -112,8 +112,8 @@ pub fn own_act(before: &str, held: &str, tools: &[ToolSpec]) -> Option<(Vec<Tool
     let lead_in = before.trim_end();
     let lead_in =
         &lead_in[lead_in.ceil_char_boundary(lead_in.len().saturating_sub(CONTEXT_BYTES))..];
-    let last_sentence = Wording::of(lead_in).last_sentence();
-    let follow_up = Wording::of(&prose[..prose.floor_char_boundary(CONTEXT_BYTES)]);
+    let last_sentence = PhraseMatcher::of(lead_in).last_sentence();
+    let follow_up = PhraseMatcher::of(&prose[..prose.floor_char_boundary(CONTEXT_BYTES)]);
     let introduces = lead_in.ends_with([':', '：']);
     let is_talk = is_quoted(before)
         || last_sentence.holds(TALK)

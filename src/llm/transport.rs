@@ -23,7 +23,7 @@ use tokio_util::{
 };
 
 use super::{ErrorKind, LlmError, api};
-use crate::{config::Endpoint, model::Text, net};
+use crate::{config::Endpoint, model::Result, net};
 
 /// The event parser has no limits of its own.
 const MAX_EVENT_BYTES: usize = 2 << 20;
@@ -68,7 +68,7 @@ impl async_openai::config::Config for Address {
 }
 
 impl Transport {
-    pub fn new(endpoint: &Endpoint) -> Result<Self, Text> {
+    pub fn new(endpoint: &Endpoint) -> Result<Self> {
         let (api, http) = (api::of(endpoint)?, net::client_for(&endpoint.base_url)?);
         let address = Address {
             base_url: endpoint.base_url.clone(),

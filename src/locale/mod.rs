@@ -4,7 +4,7 @@ use std::{collections::HashMap, fmt, sync::OnceLock};
 
 use fluent_templates::{Loader, langid};
 
-use crate::model::{Argument, Language, Text};
+use crate::model::{Argument, Failure, Language, Text};
 
 fluent_templates::static_loader! {
     static MESSAGES = {
@@ -53,6 +53,18 @@ impl Text {
 impl fmt::Display for Text {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.write_str(&self.render(operator_language()))
+    }
+}
+
+impl Failure {
+    pub fn render(&self, language: Language) -> String {
+        self.text.render(language)
+    }
+}
+
+impl fmt::Display for Failure {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.text.fmt(f)
     }
 }
 

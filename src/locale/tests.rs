@@ -48,9 +48,11 @@ fn the_code_uses_every_message_and_no_other() {
         assert_ne!(text.render(Language::Zh), *key);
         assert!(text.render(Language::En) != *key || !key.contains('-'), "{key}");
     }
+    let failures = code.split(concat!("failure", "!(")).skip(1).filter_map(|it| it.split_once(','));
     let used = code
         .split(concat!("text", "!("))
         .skip(1)
+        .chain(failures.map(|(_kind, rest)| rest))
         .filter_map(|it| it.trim_start().strip_prefix('"')?.split('"').next());
     for key in used {
         assert!(messages.contains_key(key), "{key} is missing");

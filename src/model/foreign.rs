@@ -2,7 +2,7 @@
 
 use serde_json::Value;
 
-use super::{Text, ToolSpec, clip, schema, text};
+use super::{Result, ToolSpec, clip, failure, schema};
 
 const MAX_DESCRIPTION_CHARACTERS: usize = 1000;
 const MAX_SCHEMA_BYTES: usize = 16 << 10;
@@ -35,7 +35,7 @@ pub fn spec(about: &Value) -> Option<ToolSpec> {
 }
 
 /// Reads `{success, data, error}`. Any other value is itself the data.
-pub fn outcome(envelope: &Value) -> Result<String, Text> {
+pub fn outcome(envelope: &Value) -> Result<String> {
     let plain = |value: &Value| value.as_str().map_or_else(|| value.to_string(), str::to_owned);
     if envelope["success"] == false {
         let error = &envelope["error"];
@@ -48,7 +48,7 @@ pub fn outcome(envelope: &Value) -> Result<String, Text> {
             .filter(|it| !it.is_null())
             .map(plain)
             .collect();
-        return Err(text!("tool-failed", said = said.join(": ")));
+        return Err(failure!(Reported, "tool-failed", said = said.join(": ")));
     }
     Ok(
         match envelope.get("data").filter(|_| envelope.get("success").is_some()).unwrap_or(envelope)
@@ -86,7 +86,11 @@ mod tests {
         for (envelope, expected) in cases {
             assert_eq!(
                 outcome(&envelope),
-                expected.map(String::from).map_err(|said| text!("tool-failed", said = said))
+                expected.map(String::from).map_err(|said| failure!(
+                    Reported,
+                    "tool-failed",
+                    said = said
+                ))
             );
         }
     }

@@ -156,12 +156,12 @@ impl fmt::Display for WorldId {
 
 /// One player in one world: the owner of conversations and settings.
 #[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
-pub struct Seat {
+pub struct PlayerId {
     pub world: WorldId,
     pub player: PlayerName,
 }
 
-impl Seat {
+impl PlayerId {
     /// Pays for the requests of `eval`, `test-provider` and `analyze`.
     pub fn of_terminal() -> Self {
         Self { world: WorldId("terminal".into()), player: PlayerName::operator() }

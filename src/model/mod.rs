@@ -1,37 +1,40 @@
 //! The words that every other module shares. Nothing here does I/O.
 
-mod alias;
+mod audit_label;
+mod cluster_update;
+mod command;
+mod failure;
 pub mod foreign;
 #[cfg(test)]
 pub mod fuzz;
 mod grid;
 mod ids;
-mod label;
 mod message;
-mod news;
+mod phrases;
+mod profile;
+mod pseudonym;
 pub mod schema;
 mod space;
 mod text;
 mod transcript;
 mod turn;
-mod wording;
-mod world;
 
-pub use alias::Alias;
+pub use audit_label::{AuditLabel, Intent, Risk};
+pub use cluster_update::{ClusterUpdate, UpdateSender};
+pub use command::{Answer, BadCommand, CommandLine, NoAnswer, Outcome};
+pub(crate) use failure::failure;
+pub use failure::{Failure, FailureKind, Result};
 pub use grid::Grid;
-pub use ids::{ConnectionId, DEV_APP, GAME_APP, PlayerName, Seat, WorldId};
-pub use label::{Intent, Label, Risk};
+pub use ids::{ConnectionId, DEV_APP, GAME_APP, PlayerId, PlayerName, WorldId};
 pub use message::{Message, Replay, Reply, ToolCall, ToolResult, ToolSpec, Usage};
-pub use news::{Herald, News};
+pub use phrases::PhraseMatcher;
+pub use profile::{Approvers, CompactionRule, TurnProfile};
+pub use pseudonym::Pseudonym;
 pub use space::{Bounds, Cell, Dimension, moved, spaced};
 pub(crate) use text::text;
 pub use text::{Argument, Language, Text, clip, fill, is_chinese, one_line};
 pub use transcript::sealed;
 pub use turn::{Approval, Asker, Decision, Ending, Event, Op, Role, Submission};
-pub use wording::Wording;
-pub use world::{
-    Answer, BULK_WINDOW, BadCommand, Capabilities, CommandLine, Outcome, Silence, World, WorldTool,
-};
 
 use std::sync::{Mutex, MutexGuard, PoisonError};
 

@@ -40,18 +40,18 @@ pub(crate) use text;
 
 impl Text {
     /// Adds an argument that is itself translated.
-    pub fn with(mut self, name: &'static str, nested: Text) -> Self {
-        self.arguments.push((name.into(), Argument::Nested(nested)));
+    pub fn with(mut self, name: &'static str, nested: impl Into<Text>) -> Self {
+        self.arguments.push((name.into(), Argument::Nested(nested.into())));
         self
     }
 
     /// This, and then another on a line of its own.
-    pub fn above(self, second: Text) -> Self {
+    pub fn above(self, second: impl Into<Text>) -> Self {
         text!("two-lines").with("first", self).with("second", second)
     }
 
     /// This, and then another as the next sentence.
-    pub fn and(self, second: Text) -> Self {
+    pub fn and(self, second: impl Into<Text>) -> Self {
         text!("two-sentences").with("first", self).with("second", second)
     }
 }

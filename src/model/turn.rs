@@ -2,7 +2,10 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::{ConnectionId, Language, PlayerName, Seat, Text, ToolCall, ToolResult, Usage};
+use super::{
+    ConnectionId, Failure, Language, PlayerId, PlayerName, Text, ToolCall, ToolResult, TurnProfile,
+    Usage,
+};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
@@ -15,7 +18,7 @@ pub enum Role {
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Asker {
-    pub seat: Seat,
+    pub player_id: PlayerId,
     pub connection: ConnectionId,
     pub role: Role,
     pub host: Option<PlayerName>,
@@ -23,32 +26,49 @@ pub struct Asker {
     /// The game itself runs commands as this player, so theirs need no `execute as`.
     pub owns_socket: bool,
     /// A caller from outside the game. Their conversations and spending are kept here, and in a
-    /// world they act from the host's seat.
-    pub remote: Option<Seat>,
+    /// world they act from the host's place.
+    pub remote: Option<PlayerId>,
+    /// They may use the files and the shell of `workspace.dir`.
+    pub has_workspace: bool,
 }
 
 impl Asker {
+    /// An asker who is in no connected world, and has no rights but the role's.
+    pub fn new(player_id: PlayerId, role: Role, language: Language) -> Self {
+        Self {
+            player_id,
+            connection: ConnectionId::random(),
+            role,
+            host: None,
+            language,
+            owns_socket: false,
+            remote: None,
+            has_workspace: false,
+        }
+    }
+    /// A caller from outside has an admin's role too, and cannot answer in chat.
+    pub fn is_admin_in_world(&self) -> bool {
+        self.role == Role::Admin && self.remote.is_none()
+    }
+
     /// Whose data it is.
-    pub fn owner(&self) -> &Seat {
-        self.remote.as_ref().unwrap_or(&self.seat)
+    pub fn owner(&self) -> &PlayerId {
+        self.remote.as_ref().unwrap_or(&self.player_id)
     }
 }
 
+/// One piece of work for the turn loop.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Submission {
     pub asker: Asker,
     pub op: Op,
+    pub profile: TurnProfile,
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub enum Op {
     /// A question for the model. It stays in the conversation that was active when it was asked.
-    Ask {
-        question: String,
-        conversation: String,
-        /// The conversation is a companion's own, so the question need not wait for the player's others.
-        is_companions: bool,
-    },
+    Ask { question: String, conversation: String },
     /// Summarise all but the recent turns now.
     Compact { conversation: String },
     /// A tool call that the player typed, which needs no model.
@@ -76,20 +96,20 @@ pub enum Event {
     /// A tool call never started. Its result follows.
     ToolRefused {
         call: ToolCall,
-        reason: Text,
+        reason: Failure,
     },
     ToolResult {
         tool: String,
         result: ToolResult,
-        error: Option<Text>,
+        error: Option<Failure>,
     },
     /// A command that a script tool has tried on its way.
     Step {
         call: ToolCall,
-        error: Option<Text>,
+        error: Option<Failure>,
     },
     /// The calls with these ids need a yes, or with none, those that run. It is asked for next, unless one stands.
-    YesNeeded {
+    ApprovalNeeded {
         calls: Vec<String>,
         stands: bool,
     },
@@ -116,7 +136,7 @@ pub enum Ending {
     Done,
     Stopped,
     /// Names the cause and the next step.
-    Failed(Text),
+    Failed(Failure),
 }
 
 /// What an admin is asked to allow. A yes covers these lines and nothing else.

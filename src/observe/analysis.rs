@@ -8,7 +8,7 @@ use serde_json::Value;
 use super::Lines;
 use crate::{
     config::Config,
-    model::{Language, Text, text},
+    model::{Language, Result, Text, text},
 };
 
 const ARGUMENT_WORDS: [&str; 8] =
@@ -47,7 +47,7 @@ pub struct ToolFigures {
 }
 
 /// The newest calls, oldest first.
-pub fn records(config: &Config, most: usize) -> Result<Vec<Value>, Text> {
+pub fn records(config: &Config, most: usize) -> Result<Vec<Value>> {
     let mut records =
         Lines::read(&config.path(&config.settings.agent.runtime_harness.audit_path))?.records;
     records.retain(|it| it["kind"] != "admin");

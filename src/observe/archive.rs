@@ -13,7 +13,7 @@ use serde_json::Value;
 use super::rotation::backups_of;
 use crate::{
     config::Config,
-    model::{Text, text},
+    model::{Result, failure},
 };
 
 const KEPT_DAYS: u64 = 90;
@@ -35,7 +35,7 @@ pub(super) fn remove_old(audit: &Path) {
 }
 
 /// The newest records that hold every word of `query`, newest first. It blocks.
-pub fn search_audit(config: &Config, query: &str, most: usize) -> Result<Vec<Value>, Text> {
+pub fn search_audit(config: &Config, query: &str, most: usize) -> Result<Vec<Value>> {
     let (audit, query) =
         (config.path(&config.settings.agent.runtime_harness.audit_path), query.to_lowercase());
     let (archives, mut found) = (backups_of(&audit).unwrap_or_default(), Vec::new());
@@ -45,7 +45,12 @@ pub fn search_audit(config: &Config, query: &str, most: usize) -> Result<Vec<Val
             Ok(records) => found.extend(records),
             Err(error) if error.kind() == io::ErrorKind::NotFound => {}
             Err(error) => {
-                return Err(text!("file-unreadable", path = path.display(), reason = error));
+                return Err(failure!(
+                    Storage,
+                    "file-unreadable",
+                    path = path.display(),
+                    reason = error
+                ));
             }
         }
         if found.len() == most {

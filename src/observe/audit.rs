@@ -4,9 +4,9 @@ use chrono::{SecondsFormat, Utc};
 use serde_json::{Value, json};
 
 use crate::{
-    bedrock::syntax,
     config::names_a_secret,
-    model::{CommandLine, Language, Text, ToolCall, clip},
+    minecraft::syntax,
+    model::{CommandLine, Failure, FailureKind, Language, ToolCall, clip},
 };
 
 /// These hold a player's words or a file's text.
@@ -67,67 +67,29 @@ fn shortened(name: &str, value: &Value) -> Value {
     }
 }
 
-pub fn is_outcome_unknown(error: &Text) -> bool {
-    ["outcome-unknown", "addon-unanswered", "mcp-unanswered", "stopped"].contains(&&*error.key)
+pub fn is_outcome_unknown(error: &Failure) -> bool {
+    matches!(error.kind, FailureKind::OutcomeUnknown | FailureKind::Stopped)
 }
 
-pub fn error_kind(error: &Text) -> &'static str {
-    let starts = |prefixes: &[&str]| prefixes.iter().any(|it| error.key.starts_with(it));
-    match () {
-        () if starts(&["stopped"]) => "CANCELLED",
-        () if starts(&[
-            "denied-",
-            "call-",
-            "approval-",
-            "admin-only",
-            "blocked",
-            "inventory-own",
-        ]) =>
-        {
-            "DENIED"
-        }
-        () if starts(&[
-            "tool-unknown",
-            "tool-bad",
-            "script-bad",
-            "batch-",
-            "command-empty",
-            "command-too",
-            "command-line",
-            "message-",
-        ]) =>
-        {
-            "INVALID_ARGUMENT"
-        }
-        () if starts(&[
-            "id-",
-            "state-",
-            "mend-",
-            "build-problems",
-            "build-too",
-            "build-heights",
-            "build-empty",
-        ]) =>
-        {
-            "MODEL_RETRYABLE"
-        }
-        () if is_outcome_unknown(error) || starts(&["outcome-", "wiki-failed", "llm-"]) => {
-            "TRANSIENT"
-        }
-        () if starts(&["turn-crashed"]) => "INTERNAL",
-        () => "PERMANENT",
+/// The Python server's name for a kind of failure.
+pub fn error_kind(error: &Failure) -> &'static str {
+    use FailureKind::*;
+    match error.kind {
+        Stopped => "CANCELLED",
+        Forbidden | Declined => "DENIED",
+        Invalid | BadArguments | UnknownTool => "INVALID_ARGUMENT",
+        Mendable | UnknownId => "MODEL_RETRYABLE",
+        OutcomeUnknown | Unavailable => "TRANSIENT",
+        Internal => "INTERNAL",
+        _ => "PERMANENT",
     }
 }
 
-/// Some errors quote a tool's output, and of those only the kind is kept.
-pub fn failure_reason(error: &Text, language: Language) -> String {
-    let quotes_output = ["verbatim", "tool-failed", "script-broken", "script-bad-arguments"]
-        .contains(&&*error.key)
-        || error.key.starts_with("workspace-")
-        || error.key == "tool-bad-arguments";
-    if quotes_output {
-        error.key.replace("verbatim", "tool-error")
-    } else {
-        clip(&error.render(language), 200).into_owned()
+/// Some errors quote a tool's output, and of those only the message's name is kept.
+pub fn failure_reason(error: &Failure, language: Language) -> String {
+    use FailureKind::*;
+    match error.kind {
+        Reported | BrokenScript | BadArguments => error.text.key.replace("verbatim", "tool-error"),
+        _ => clip(&error.render(language), 200).into_owned(),
     }
 }

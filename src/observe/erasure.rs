@@ -11,11 +11,11 @@ use serde_json::Value;
 use super::rotation::backups_of;
 use crate::{
     config::Config,
-    model::{Alias, Text, text},
+    model::{Pseudonym, Result, failure},
 };
 
 /// What becomes of a file's text. `None` leaves it as it is.
-type Rule = fn(&str, &Alias) -> Option<String>;
+type Rule = fn(&str, &Pseudonym) -> Option<String>;
 
 /// Each with its rule.
 fn files(config: &Config) -> Vec<(PathBuf, Rule)> {
@@ -39,7 +39,7 @@ fn files(config: &Config) -> Vec<(PathBuf, Rule)> {
 }
 
 /// Tells the alias how the logs spell the player, who may be in no database any more.
-pub fn teach_from_logs(config: &Config, alias: &mut Alias) {
+pub fn teach_from_logs(config: &Config, alias: &mut Pseudonym) {
     for (path, _) in files(config) {
         let bytes = fs::read(path).unwrap_or_default();
         let (text, length) = (String::from_utf8_lossy(&bytes), alias.player.as_str().len());
@@ -52,11 +52,16 @@ pub fn teach_from_logs(config: &Config, alias: &mut Alias) {
     }
 }
 
-pub fn erase_from_logs(config: &Config, alias: &Alias) -> Result<(), Text> {
+pub fn erase_from_logs(config: &Config, alias: &Pseudonym) -> Result<()> {
     for (path, rule) in files(config) {
         match rewrite(&path, |text| rule(text, alias)) {
             Err(error) if error.kind() != io::ErrorKind::NotFound => {
-                return Err(text!("file-unwritable", path = path.display(), reason = error));
+                return Err(failure!(
+                    Storage,
+                    "file-unwritable",
+                    path = path.display(),
+                    reason = error
+                ));
             }
             _ => {}
         }
@@ -64,18 +69,18 @@ pub fn erase_from_logs(config: &Config, alias: &Alias) -> Result<(), Text> {
     Ok(())
 }
 
-fn without_lines(text: &str, alias: &Alias) -> Option<String> {
+fn without_lines(text: &str, alias: &Pseudonym) -> Option<String> {
     alias.in_prose(text)?;
     Some(text.split_inclusive('\n').filter(|line| alias.in_prose(line).is_none()).collect())
 }
 
 /// In raw traffic, most lines of a player's words do not name them.
-fn emptied(text: &str, alias: &Alias) -> Option<String> {
+fn emptied(text: &str, alias: &Pseudonym) -> Option<String> {
     alias.in_prose(text).map(|_| String::new())
 }
 
 /// The records of other players stay, with the name replaced.
-fn without_records(text: &str, alias: &Alias) -> Option<String> {
+fn without_records(text: &str, alias: &Pseudonym) -> Option<String> {
     alias.in_prose(text)?;
     let kept = |line: &str| {
         if alias.in_prose(line).is_none() {

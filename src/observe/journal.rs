@@ -17,7 +17,7 @@ use serde_json::Value;
 use tokio::sync::oneshot;
 
 use super::archive;
-use crate::model::{Text, text};
+use crate::model::{Result, failure, text};
 
 /// Past this many unwritten lines, new ones are dropped.
 const LINES_BUFFERED: usize = 4096;
@@ -114,7 +114,12 @@ impl Writer {
             if let Some(error) = failure.as_ref().filter(|_| !is_failing) {
                 tracing::warn!(
                     "{}",
-                    text!("file-unwritable", path = self.path.display(), reason = error)
+                    failure!(
+                        Storage,
+                        "file-unwritable",
+                        path = self.path.display(),
+                        reason = error
+                    )
                 );
             }
             is_failing = failure.is_some();
@@ -191,11 +196,13 @@ pub struct Lines {
 
 impl Lines {
     /// A missing file has none.
-    pub fn read(path: &Path) -> Result<Self, Text> {
+    pub fn read(path: &Path) -> Result<Self> {
         match fs::read(path) {
             Ok(bytes) => Ok(Self::parse(encoding_rs::UTF_8.decode(&bytes).0.split(['\r', '\n']))),
             Err(error) if error.kind() == io::ErrorKind::NotFound => Ok(Self::default()),
-            Err(error) => Err(text!("file-unreadable", path = path.display(), reason = error)),
+            Err(error) => {
+                Err(failure!(Storage, "file-unreadable", path = path.display(), reason = error))
+            }
         }
     }
 

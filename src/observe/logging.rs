@@ -9,7 +9,7 @@ use tracing_subscriber::{Layer, Registry, filter::Targets, fmt::time::ChronoLoca
 use super::rotation::RotatingFile;
 use crate::{
     config::{Config, LogLevel, Redactor},
-    model::text,
+    model::failure,
 };
 
 /// Past this many unwritten lines, new ones are dropped.
@@ -71,7 +71,10 @@ pub fn start_logging(config: &Config, to_console: bool, raw_targets: [&str; 2]) 
         match RotatingFile::open(path.clone(), settings) {
             Ok(file) => add(Box::new(file), targets, false, "%Y-%m-%dT%H:%M:%S%.3f%:z"),
             Err(error) => {
-                eprintln!("{}", text!("file-unwritable", path = path.display(), reason = error))
+                eprintln!(
+                    "{}",
+                    failure!(Storage, "file-unwritable", path = path.display(), reason = error)
+                )
             }
         }
     }

@@ -28,7 +28,7 @@ pub use recorder::Recorder;
 
 use crate::{
     config::Config,
-    model::{Label, Seat, Text, lock},
+    model::{AuditLabel, PlayerId, Result, lock},
 };
 use journal::Journal;
 use metrics::Metrics;
@@ -39,7 +39,7 @@ const RECENT_LINES: usize = 1000;
 pub struct Observer {
     config: Arc<Config>,
     /// By a tool's name.
-    label_of: fn(&str) -> Label,
+    label_of: fn(&str) -> AuditLabel,
     audit: Option<Journal>,
     trace: Option<Journal>,
     recent: Mutex<VecDeque<String>>,
@@ -60,7 +60,7 @@ pub struct Running {
 }
 
 impl Observer {
-    pub fn new(config: Arc<Config>, label_of: fn(&str) -> Label) -> Self {
+    pub fn new(config: Arc<Config>, label_of: fn(&str) -> AuditLabel) -> Self {
         let (agent, harness) = (&config.settings.agent, &config.settings.agent.runtime_harness);
         Self {
             audit: (harness.enabled && harness.audit_enabled).then(|| {
@@ -82,7 +82,7 @@ impl Observer {
     }
 
     /// The journal if it is on, and otherwise what is in memory. It blocks.
-    pub fn trace_lines(&self) -> Result<Lines, Text> {
+    pub fn trace_lines(&self) -> Result<Lines> {
         match self.trace {
             Some(_) => traces::read(&self.config),
             None => Ok(Lines::parse(lock(&self.recent).iter().map(String::as_str))),
@@ -90,7 +90,7 @@ impl Observer {
     }
 
     /// Records what an admin did that is no tool call, such as a change of role.
-    pub fn note_admin(&self, by: &Seat, action: &str, parameters: Value) {
+    pub fn note_admin(&self, by: &PlayerId, action: &str, parameters: Value) {
         self.write_audit(|| json!({
             "timestamp": audit::timestamp(), "kind": "admin", "tool_name": action, "status": "success",
             "player_name": by.player, "world": by.world, "parameters": parameters,

@@ -12,8 +12,8 @@ use super::{Observer, Running, audit};
 use crate::{
     locale::operator_language,
     model::{
-        Approval, Asker, Decision, Ending, Event, Label, Op, PlayerName, Submission, Text,
-        ToolCall, Usage, clip, lock, text,
+        Approval, Asker, AuditLabel, Decision, Ending, Event, Failure, FailureKind, Op, PlayerName,
+        Submission, ToolCall, Usage, clip, failure, lock,
     },
 };
 
@@ -69,7 +69,7 @@ fn step<'a>(name: &'a str, status: &'a str) -> Step<'a> {
 }
 
 impl Recorder {
-    pub fn new(observer: Arc<Observer>, Submission { asker, op }: &Submission) -> Self {
+    pub fn new(observer: Arc<Observer>, Submission { asker, op, .. }: &Submission) -> Self {
         let (conversation, question) = match op {
             Op::Ask { question, conversation, .. } => (
                 Some(conversation.clone()),
@@ -115,11 +115,11 @@ impl Recorder {
     }
 
     /// The submission was not taken.
-    pub fn reject(&mut self, reason: &Text) {
+    pub fn reject(&mut self, reason: &Failure) {
         self.is_opened = true;
         self.write(step("trace.started", "started"));
         self.write(Step {
-            attributes: json!({"reason": reason.key}),
+            attributes: json!({"reason": reason.text.key}),
             ..step("request.rejected", "rejected")
         });
         self.write(Step {
@@ -159,10 +159,10 @@ impl Recorder {
                 self.deciders.extend(decider.map(|it| (call.id.clone(), it)));
                 self.finish_call(&call.id, "", error.as_ref());
             }
-            Event::YesNeeded { calls, stands } => {
+            Event::ApprovalNeeded { calls, stands } => {
                 self.awaiting = calls.clone();
                 if *stands {
-                    self.note_decider(Some(self.asker.seat.player.clone()), true);
+                    self.note_decider(Some(self.asker.player_id.player.clone()), true);
                 }
             }
             Event::ApprovalWanted(approval) => self.suspend(approval),
@@ -248,13 +248,13 @@ impl Recorder {
         }
     }
 
-    fn decided(&mut self, call: &ToolCall, action: &str, reason: Option<&Text>) {
+    fn decided(&mut self, call: &ToolCall, action: &str, reason: Option<&Failure>) {
         self.propose(call);
-        let attributes = json!({"tool_name": call.name, "action": action, "policy_version": POLICY_VERSION, "reason": reason.map(|it| &it.key)});
+        let attributes = json!({"tool_name": call.name, "action": action, "policy_version": POLICY_VERSION, "reason": reason.map(|it| &it.text.key)});
         self.write(Step { call: Some(&call.id), attributes, ..step("policy.decided", "info") });
     }
 
-    fn finish_call(&mut self, id: &str, output: &str, error: Option<&Text>) {
+    fn finish_call(&mut self, id: &str, output: &str, error: Option<&Failure>) {
         let Some((call, started)) = self.calls.shift_remove(id) else { return };
         let kind = error.map(audit::error_kind);
         let (name, status) = match kind {
@@ -278,8 +278,11 @@ impl Recorder {
             ..step(name, status)
         });
         // A model can make up any number of names.
-        let tool =
-            if error.is_some_and(|it| it.key == "tool-unknown") { "unknown" } else { &call.name };
+        let tool = if error.is_some_and(|it| it.kind == FailureKind::UnknownTool) {
+            "unknown"
+        } else {
+            &call.name
+        };
         self.observer
             .metrics
             .tool_calls
@@ -295,12 +298,12 @@ impl Recorder {
         &self,
         call: &ToolCall,
         started: Option<Instant>,
-        error: Option<&Text>,
+        error: Option<&Failure>,
     ) -> Value {
-        let Label(intent, risk) = (self.observer.label_of)(&call.name);
+        let AuditLabel(intent, risk) = (self.observer.label_of)(&call.name);
         let kind = error.map(audit::error_kind);
         let is_unknown = error.is_some_and(|it| {
-            audit::is_outcome_unknown(it) && (started.is_some() || it.key != "stopped")
+            audit::is_outcome_unknown(it) && (started.is_some() || it.kind != FailureKind::Stopped)
         });
         let status = match kind {
             None => "success",
@@ -317,7 +320,7 @@ impl Recorder {
         json!({
             "timestamp": audit::timestamp(), "tool_name": clip(&call.name, 64), "intent": intent, "risk": risk, "status": status,
             "duration_ms": started.map_or(0, |it| it.elapsed().as_millis()), "run_id": self.trace, "tool_call_id": call.id, "policy_version": POLICY_VERSION,
-            "player_name": self.asker.owner().player, "world": self.asker.seat.world, "provider": self.provider, "conversation_id": self.conversation,
+            "player_name": self.asker.owner().player, "world": self.asker.player_id.world, "provider": self.provider, "conversation_id": self.conversation,
             "connection_id_short": self.asker.connection.to_string(), "parameters": audit::parameters(call), "decided_by": decider, "standing": is_standing == Some(true), "result": result, "error_kind": kind,
         })
     }
@@ -375,7 +378,9 @@ impl Recorder {
             });
         }
         let unfinished: Vec<String> = self.calls.keys().cloned().collect();
-        unfinished.iter().for_each(|id| self.finish_call(id, "", Some(&text!("stopped"))));
+        unfinished
+            .iter()
+            .for_each(|id| self.finish_call(id, "", Some(&failure!(Stopped, "stopped"))));
         let last = match ending {
             Ending::Done => Step {
                 payload: self
@@ -384,8 +389,8 @@ impl Recorder {
             },
             Ending::Stopped => step("trace.cancelled", "cancelled"),
             Ending::Failed(reason) => {
-                let summary = if reason.key == "turn-repeating" {
-                    reason.key.to_string()
+                let summary = if reason.kind == FailureKind::Reported {
+                    reason.text.key.to_string()
                 } else {
                     reason.to_string()
                 };

@@ -5,12 +5,12 @@ use indexmap::IndexMap;
 use serde_json::{Value, json};
 
 use super::Lines;
-use crate::{config::Config, model::Text};
+use crate::{config::Config, model::Result};
 
 const ABANDONED_AFTER_SECONDS: i64 = 1800;
 const CLOSING: [&str; 5] = ["completed", "failed", "cancelled", "expired", "abandoned"];
 
-pub fn read(config: &Config) -> Result<Lines, Text> {
+pub fn read(config: &Config) -> Result<Lines> {
     Lines::read(&config.path(&config.settings.agent.agent_trace_path))
 }
 

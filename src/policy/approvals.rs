@@ -6,9 +6,8 @@ use smart_default::SmartDefault;
 use tokio::{sync::oneshot, time::Instant};
 
 use super::Rate;
-
 use crate::model::{
-    Approval, Asker, ConnectionId, Decision, PlayerName, Role, Text, clip, lock, text,
+    Approval, Asker, ConnectionId, Decision, PlayerName, Result, Role, clip, failure, lock,
 };
 
 const MAX_WAITING_EACH: usize = 3;
@@ -101,17 +100,17 @@ impl Drop for Ticket<'_> {
 
 impl Approvals {
     /// Gives the approval its id, and lists it.
-    pub fn open(&self, asker: &Asker, approval: &mut Approval) -> Result<Ticket<'_>, Text> {
+    pub fn open(&self, asker: &Asker, approval: &mut Approval) -> Result<Ticket<'_>> {
         let mut desks = lock(&self.0);
         let (connection, desk) = (asker.connection, desks.entry(asker.connection).or_default());
         if asker.role != Role::Admin {
-            desk.rate.admit(&asker.seat, Instant::now())?;
+            desk.rate.admit(&asker.player_id, Instant::now())?;
         }
         let waiting = &mut desk.waiting;
         if waiting.iter().filter(|it| it.approval.asker == approval.asker).count()
             >= MAX_WAITING_EACH
         {
-            return Err(text!("approval-too-many", most = MAX_WAITING_EACH));
+            return Err(failure!(Forbidden, "approval-too-many", most = MAX_WAITING_EACH));
         }
         while approval.id.is_empty() || waiting.iter().any(|it| it.approval.id == approval.id) {
             approval.id = format!("{:04x}", rand::random::<u16>());
@@ -122,15 +121,10 @@ impl Approvals {
     }
 
     /// Answers one request, and returns it. Anyone may deny their own.
-    pub fn decide(
-        &self,
-        by: &Asker,
-        id: Option<&str>,
-        decision: Decision,
-    ) -> Result<Approval, Text> {
-        let (player, is_admin) = (&by.seat.player, by.role == Role::Admin);
+    pub fn decide(&self, by: &Asker, id: Option<&str>, decision: Decision) -> Result<Approval> {
+        let (player, is_admin) = (&by.player_id.player, by.role == Role::Admin);
         if !is_admin && decision == Decision::Approved {
-            return Err(text!("admin-only"));
+            return Err(failure!(Forbidden, "admin-only"));
         }
         let mut desks = lock(&self.0);
         let desk = desks.entry(by.connection).or_default();
@@ -151,8 +145,9 @@ impl Approvals {
                 && (desk.waiting[at].is_unread() || (is_anothers && follows_another))
         };
         match meant[..] {
-            [] => Err(id
-                .map_or(text!("approval-none"), |id| text!("approval-unknown", id = clip(id, 20)))),
+            [] => Err(id.map_or(failure!(NotFound, "approval-none"), |id| {
+                failure!(NotFound, "approval-unknown", id = clip(id, 20))
+            })),
             [at] if !may_be_swapped(at) => {
                 let Waiting { approval, answer, .. } = desk.waiting.remove(at);
                 desk.decided_at = Some(Instant::now());
@@ -163,7 +158,7 @@ impl Approvals {
                 let _ = answer.send((decision, player.clone()));
                 Ok(approval)
             }
-            [at] => Err(text!("approval-replaced", id = desk.waiting[at].approval.id)),
+            [at] => Err(failure!(Conflict, "approval-replaced", id = desk.waiting[at].approval.id)),
             _ => {
                 let named = |&at: &usize| {
                     format!(
@@ -171,7 +166,8 @@ impl Approvals {
                         desk.waiting[at].approval.id, desk.waiting[at].approval.asker
                     )
                 };
-                Err(text!(
+                Err(failure!(
+                    Invalid,
                     "approval-which",
                     ids = meant.iter().map(named).collect::<Vec<_>>().join(", ")
                 ))
@@ -180,41 +176,41 @@ impl Approvals {
     }
 
     /// Lets an admin's later requests run at once, and approves their oldest, if one waits.
-    pub fn stand(&self, admin: &Asker, standing: Standing) -> Result<(), Text> {
+    pub fn stand(&self, admin: &Asker, standing: Standing) -> Result<()> {
         let mut desks = lock(&self.0);
         let desk = desks.entry(admin.connection).or_default();
-        let oldest = desk.waiting.iter().find(|it| it.approval.asker == admin.seat.player);
+        let oldest = desk.waiting.iter().find(|it| it.approval.asker == admin.player_id.player);
         if let Some(unread) = oldest.filter(|it| it.is_unread()) {
-            return Err(text!("approval-replaced", id = unread.approval.id));
+            return Err(failure!(Conflict, "approval-replaced", id = unread.approval.id));
         }
-        let entry = (admin.seat.player.clone(), standing);
+        let entry = (admin.player_id.player.clone(), standing);
         if !desk.standing.contains(&entry) {
             desk.standing.push(entry);
         }
         let oldest =
-            desk.waiting.extract_if(.., |it| it.approval.asker == admin.seat.player).next();
+            desk.waiting.extract_if(.., |it| it.approval.asker == admin.player_id.player).next();
         if let Some(oldest) = oldest {
-            let _ = oldest.answer.send((Decision::Approved, admin.seat.player.clone()));
+            let _ = oldest.answer.send((Decision::Approved, admin.player_id.player.clone()));
             desk.decided_at = Some(Instant::now());
         }
         Ok(())
     }
 
     /// For a yes by button, which names whatever request is under the finger.
-    pub fn check_tap(&self, connection: ConnectionId, id: &str) -> Result<(), Text> {
+    pub fn check_tap(&self, connection: ConnectionId, id: &str) -> Result<()> {
         let is_early = |desk: &Desk| {
             let mut named = desk.waiting.iter().filter(|it| it.approval.id == id);
             named.any(|it| it.is_unread() || desk.has_just_decided())
         };
         match lock(&self.0).get(&connection).is_some_and(is_early) {
-            true => Err(text!("approval-too-quick")),
+            true => Err(failure!(Forbidden, "approval-too-quick")),
             false => Ok(()),
         }
     }
 
     /// Whether requests wait for this admin, and none of them is their own.
     pub fn only_others_wait(&self, admin: &Asker) -> bool {
-        let (desks, player) = (lock(&self.0), &admin.seat.player);
+        let (desks, player) = (lock(&self.0), &admin.player_id.player);
         let waiting =
             desks.get(&admin.connection).map(|desk| &desk.waiting[..]).unwrap_or_default();
         waiting.iter().any(|it| it.was_shown_to(player))
@@ -228,7 +224,7 @@ impl Approvals {
             .get(&asker.connection)?
             .waiting
             .iter()
-            .find(|it| it.was_shown_to(&asker.seat.player))
+            .find(|it| it.was_shown_to(&asker.player_id.player))
             .map(|it| it.approval.clone())
     }
 
@@ -242,14 +238,9 @@ impl Approvals {
     }
 
     /// For the operator, who is shown every request.
-    pub fn decide_any(
-        &self,
-        connection: ConnectionId,
-        id: &str,
-        decision: Decision,
-    ) -> Result<(), Text> {
+    pub fn decide_any(&self, connection: ConnectionId, id: &str, decision: Decision) -> Result<()> {
         let mut desks = lock(&self.0);
-        let unknown = || text!("approval-unknown", id = clip(id, 20));
+        let unknown = || failure!(NotFound, "approval-unknown", id = clip(id, 20));
         let desk = desks.get_mut(&connection).ok_or_else(unknown)?;
         let waiting =
             desk.waiting.extract_if(.., |it| it.approval.id == id).next().ok_or_else(unknown)?;
@@ -265,7 +256,7 @@ impl Approvals {
     pub fn revoke(&self, admin: &Asker, standing: &Standing) {
         lock(&self.0).entry(admin.connection).and_modify(|desk| {
             desk.standing.retain(|(player, it)| {
-                *player != admin.seat.player
+                *player != admin.player_id.player
                     || (it != standing && *standing != Standing::Connection)
             });
         });
@@ -273,11 +264,10 @@ impl Approvals {
 
     pub fn stands_for(&self, asker: &Asker, conversation: &str) -> bool {
         let covers = |(player, standing): &(PlayerName, Standing)| {
-            *player == asker.seat.player
+            *player == asker.player_id.player
                 && !matches!(standing, Standing::Conversation(other) if other != conversation)
         };
-        asker.role == Role::Admin
-            && asker.remote.is_none()
+        asker.is_admin_in_world()
             && lock(&self.0)
                 .get(&asker.connection)
                 .is_some_and(|desk| desk.standing.iter().any(covers))

@@ -10,7 +10,7 @@ use chrono::{Local, NaiveDate};
 use super::Tally;
 use crate::{
     config::{Config, Settings},
-    model::{PlayerName, Role, Seat, Text, WorldId, lock, text},
+    model::{FailureKind, PlayerId, PlayerName, Result, Role, Text, WorldId, lock, text},
     store::Database,
 };
 
@@ -28,12 +28,12 @@ pub struct Ledger {
 #[derive(Default)]
 struct Day {
     date: NaiveDate,
-    players: HashMap<Seat, Tally>,
+    players: HashMap<PlayerId, Tally>,
     worlds: HashMap<WorldId, Shares>,
     server: Shares,
     /// Other processes book it, so it is read from the store.
     terminal: Tally,
-    warned: HashSet<(Seat, &'static str)>,
+    warned: HashSet<(PlayerId, &'static str)>,
 }
 
 /// The spending under one cap.
@@ -82,21 +82,21 @@ fn role_on_server(world: &WorldId, role: Role) -> Role {
 
 impl Day {
     fn add(&mut self, world: &WorldId, player: Option<PlayerName>, role: Role, tally: Tally) {
-        if *world == Seat::of_terminal().world {
+        if *world == PlayerId::of_terminal().world {
             return self.terminal += tally;
         }
         self.server.add(role_on_server(world, role), tally);
         self.worlds.entry(world.clone()).or_default().add(role, tally);
         if let Some(player) = player {
-            *self.players.entry(Seat { world: world.clone(), player }).or_default() += tally;
+            *self.players.entry(PlayerId { world: world.clone(), player }).or_default() += tally;
         }
     }
 
-    fn shares(&self, seat: &Seat) -> (Tally, Shares, Shares) {
+    fn shares(&self, player_id: &PlayerId) -> (Tally, Shares, Shares) {
         let mut server = self.server;
         server.all += self.terminal;
-        let own = self.players.get(seat).copied().unwrap_or_default();
-        (own, self.worlds.get(&seat.world).copied().unwrap_or_default(), server)
+        let own = self.players.get(player_id).copied().unwrap_or_default();
+        (own, self.worlds.get(&player_id.world).copied().unwrap_or_default(), server)
     }
 }
 
@@ -124,13 +124,13 @@ impl Cap {
 }
 
 impl Ledger {
-    pub async fn load(config: Arc<Config>, database: &Database) -> Result<Self, Text> {
+    pub async fn load(config: Arc<Config>, database: &Database) -> Result<Self> {
         let ledger = Self { config, day: Mutex::default() };
         ledger.reload(database).await?;
         Ok(ledger)
     }
 
-    pub async fn reload(&self, database: &Database) -> Result<(), Text> {
+    pub async fn reload(&self, database: &Database) -> Result<()> {
         let mut day = Day { date: Local::now().date_naive(), ..Day::default() };
         for sum in database.spending_on(day.date).await? {
             let (world, player) =
@@ -143,9 +143,9 @@ impl Ledger {
     }
 
     /// Takes in what `eval` and its like have spent meanwhile.
-    pub async fn catch_up(&self, database: &Database) -> Result<(), Text> {
+    pub async fn catch_up(&self, database: &Database) -> Result<()> {
         let (date, mut terminal) = (self.today().date, Tally::default());
-        for sum in database.spending_since(date, &Seat::of_terminal()).await? {
+        for sum in database.spending_since(date, &PlayerId::of_terminal()).await? {
             terminal += Tally::of_sum(&sum);
         }
         let mut today = self.today();
@@ -156,21 +156,23 @@ impl Ledger {
     }
 
     /// Whether a model request may be made for this player.
-    pub fn check(&self, seat: &Seat, role: Role) -> Result<(), Text> {
-        let reached = self.caps(&self.today(), seat, role).find(|cap| cap.spent >= cap.room());
-        reached.map_or(Ok(()), |cap| Err(cap.told(text!("budget-spent"))))
+    pub fn check(&self, player_id: &PlayerId, role: Role) -> Result<()> {
+        let reached = self.caps(&self.today(), player_id, role).find(|cap| cap.spent >= cap.room());
+        reached.map_or(Ok(()), |cap| {
+            Err(FailureKind::Throttled.because(cap.told(text!("budget-spent"))))
+        })
     }
 
-    pub fn book(&self, seat: &Seat, role: Role, tally: Tally) {
-        self.today().add(&seat.world, Some(seat.player.clone()), role, tally);
+    pub fn book(&self, player_id: &PlayerId, role: Role, tally: Tally) {
+        self.today().add(&player_id.world, Some(player_id.player.clone()), role, tally);
     }
 
     /// Each player is warned of each cap once a day.
-    pub fn warning(&self, seat: &Seat, role: Role) -> Option<Text> {
+    pub fn warning(&self, player_id: &PlayerId, role: Role) -> Option<Text> {
         let mut day = self.today();
         let mut near =
-            self.caps(&day, seat, role).filter(|cap| cap.spent >= cap.room() * WARNING_SHARE);
-        let cap = near.find(|cap| day.warned.insert((seat.clone(), cap.name)))?;
+            self.caps(&day, player_id, role).filter(|cap| cap.spent >= cap.room() * WARNING_SHARE);
+        let cap = near.find(|cap| day.warned.insert((player_id.clone(), cap.name)))?;
         Some(cap.told(text!(
             "budget-warning",
             percent = (cap.spent / cap.room() * 100.0).min(100.0).floor()
@@ -178,29 +180,34 @@ impl Ledger {
     }
 
     /// Today's spending of the player, of their world and of the server.
-    pub fn tallies(&self, seat: &Seat) -> [Tally; 3] {
-        let (own, world, server) = self.today().shares(seat);
+    pub fn tallies(&self, player_id: &PlayerId) -> [Tally; 3] {
+        let (own, world, server) = self.today().shares(player_id);
         [own, world.all, server.all]
     }
 
     /// Those who spent most come first.
     pub fn spenders(&self, world: &WorldId) -> Vec<(PlayerName, Tally)> {
         let day = self.today();
-        let theirs = day.players.iter().filter(|(seat, _)| seat.world == *world);
+        let theirs = day.players.iter().filter(|(player_id, _)| player_id.world == *world);
         let mut spenders: Vec<_> =
-            theirs.map(|(seat, &tally)| (seat.player.clone(), tally)).collect();
+            theirs.map(|(player_id, &tally)| (player_id.player.clone(), tally)).collect();
         spenders.sort_by_key(|(_, tally)| std::cmp::Reverse(tally.usage.total()));
         spenders
     }
 
-    fn caps(&self, day: &Day, seat: &Seat, role: Role) -> impl Iterator<Item = Cap> + use<> {
-        let (limits, (own, world, server)) = (&self.config.settings.limits, day.shares(seat));
+    fn caps(
+        &self,
+        day: &Day,
+        player_id: &PlayerId,
+        role: Role,
+    ) -> impl Iterator<Item = Cap> + use<> {
+        let (limits, (own, world, server)) = (&self.config.settings.limits, day.shares(player_id));
         let tokens = |tally: Tally| tally.usage.total() as f64;
         let cap = |name, setting, most| Cap { name, setting, most, part: None, spent: tokens(own) };
         let of_player = limits
             .player_tokens_per_day
             .map(|most| vec![cap("cap-player", "limits.player_tokens_per_day", most as f64)]);
-        let of_world = limits.world_tokens_per_day.map(|most| {
+        let of_body = limits.world_tokens_per_day.map(|most| {
             world.caps(
                 cap("cap-world", "limits.world_tokens_per_day", most as f64),
                 role,
@@ -209,10 +216,10 @@ impl Ledger {
             )
         });
         let of_server = limits.cost_per_day.map(|most| {
-            let role = role_on_server(&seat.world, role);
+            let role = role_on_server(&player_id.world, role);
             server.caps(cap("cap-server", "limits.cost_per_day", most), role, own, |it| it.cost)
         });
-        [of_player, of_world, of_server].into_iter().flatten().flatten()
+        [of_player, of_body, of_server].into_iter().flatten().flatten()
     }
 
     fn today(&self) -> MutexGuard<'_, Day> {
@@ -233,22 +240,22 @@ mod tests {
     #[test]
     fn whatever_others_spend_the_host_can_ask() {
         let ledger = Ledger { config: Config::of(json!({})).into(), day: Mutex::default() };
-        let seat = |world: &str, name: &str| Seat {
+        let player_id = |world: &str, name: &str| PlayerId {
             world: WorldId::stored(world.into()),
             player: PlayerName::new(name).unwrap(),
         };
         let people = [
-            (seat("host:A", "Sam"), Role::Guest),
-            (seat("host:A", "Kim"), Role::Guest),
-            (seat("host:A", "Jo"), Role::Member),
-            (seat("world:lent", "Lee"), Role::Admin),
-            (seat("host:A", "A"), Role::Admin),
+            (player_id("host:A", "Sam"), Role::Guest),
+            (player_id("host:A", "Kim"), Role::Guest),
+            (player_id("host:A", "Jo"), Role::Member),
+            (player_id("world:lent", "Lee"), Role::Admin),
+            (player_id("host:A", "A"), Role::Admin),
         ];
         let may_ask_after = |who: usize, cost: f64| {
             ledger.book(&people[who].0, people[who].1, Tally { cost, ..Tally::default() });
             people
                 .iter()
-                .map(|(seat, role)| u8::from(ledger.check(seat, *role).is_ok()))
+                .map(|(player_id, role)| u8::from(ledger.check(player_id, *role).is_ok()))
                 .collect::<Vec<_>>()
         };
         assert_eq!(may_ask_after(0, 0.7), [0, 1, 1, 1, 1]);

@@ -2,12 +2,12 @@
 
 use super::reach::{Reach, canonical, only_speaks, reach};
 use crate::{
-    bedrock::{
+    config::Config,
+    minecraft::{
         commands::is_self,
         syntax::{self, Parsed, Shift},
     },
-    config::Config,
-    model::{Asker, DEV_APP, PlayerName, Role, Text, text},
+    model::{Asker, PlayerName, Result, Role, Text, failure, text},
 };
 
 /// The operator's list adds to these. The last three would cut or move the connection.
@@ -37,7 +37,7 @@ pub enum Effect {
         harmless: bool,
     },
     /// A call to a tool of the world's own.
-    WorldTool {
+    BodyTool {
         call: String,
         is_harmless: bool,
     },
@@ -57,6 +57,8 @@ pub enum Effect {
     },
     /// Replacing blocks that somebody made. The text says which.
     Overwrite(Text),
+    /// Going on with a change that cannot be undone. The text says why not.
+    WithoutUndo(Text),
     /// What an approver should know of the other effects. It needs no yes by itself.
     Remark(Text),
 }
@@ -66,11 +68,12 @@ impl Effect {
     pub fn shown(&self) -> Text {
         let words = match self {
             Self::Command(line) => format!("/{line}"),
-            Self::Outside { call, .. } | Self::WorldTool { call, .. } => call.clone(),
+            Self::Outside { call, .. } | Self::BodyTool { call, .. } => call.clone(),
             Self::Workspace => String::new(),
             Self::Build { shown, .. }
             | Self::Undo { shown, .. }
             | Self::Overwrite(shown)
+            | Self::WithoutUndo(shown)
             | Self::Remark(shown) => return shown.clone(),
         };
         // Chat drops a `§` and the letter after it.
@@ -85,15 +88,17 @@ impl Effect {
 
     /// A warning, which no standing approval skips.
     pub fn must_be_seen(&self) -> bool {
-        matches!(self, Self::Overwrite(_))
+        matches!(self, Self::Overwrite(_) | Self::WithoutUndo(_))
     }
 
     pub fn changes_world(&self, asker: &PlayerName) -> bool {
         match self {
             Self::Command(line) => syntax::parse(line)
                 .is_none_or(|it| !only_speaks(&it) && !matches!(reach(&it, asker), Reach::Reads)),
-            Self::WorldTool { is_harmless, .. } => !is_harmless,
-            Self::Build { .. } | Self::Undo { .. } | Self::Overwrite(_) => true,
+            Self::BodyTool { is_harmless, .. } => !is_harmless,
+            Self::Build { .. } | Self::Undo { .. } | Self::Overwrite(_) | Self::WithoutUndo(_) => {
+                true
+            }
             Self::Outside { .. } | Self::Workspace | Self::Remark(_) => false,
         }
     }
@@ -133,31 +138,36 @@ impl Gate {
         Self { denied_roots, addon_events, approval_roots: roots(&settings.approval_command_roots) }
     }
 
+    /// Fails for what no approval could allow, so that a caller can spare itself the rest of its work.
+    pub fn refuse_early(&self, asker: &Asker, effects: &[Effect]) -> Result<()> {
+        self.judge(asker, effects).map(drop)
+    }
+
     /// The verdict on all that one call would do. An error is a refusal that no approval overrides.
-    pub fn judge(&self, asker: &Asker, effects: &[Effect]) -> Result<Verdict, Text> {
+    pub fn judge(&self, asker: &Asker, effects: &[Effect]) -> Result<Verdict> {
         if asker.role == Role::Blocked {
-            return Err(text!("blocked"));
+            return Err(failure!(Forbidden, "blocked"));
         }
         let mut runs_at_once = true;
         for effect in effects {
             runs_at_once &= match effect {
                 Effect::Command(line) => self
-                    .least_role(line, &asker.seat.player)?
+                    .least_role(line, &asker.player_id.player)?
                     .is_some_and(|least| asker.role >= least),
                 Effect::Outside { harmless, .. } => *harmless,
-                Effect::WorldTool { is_harmless, .. } => *is_harmless || asker.role >= Role::Member,
-                Effect::Workspace if asker.owner().world.app() == Some(DEV_APP) => true,
-                Effect::Workspace => return Err(text!("denied-workspace")),
+                Effect::BodyTool { is_harmless, .. } => *is_harmless || asker.role >= Role::Member,
+                Effect::Workspace if asker.has_workspace => true,
+                Effect::Workspace => return Err(failure!(Forbidden, "denied-workspace")),
                 Effect::Build { hazardous, modest, .. } => {
                     if let Some(root) =
                         self.denied_roots.iter().find(|&root| root == "fill" || root == "setblock")
                     {
-                        return Err(text!("denied-command", root = root));
+                        return Err(failure!(Forbidden, "denied-command", root = root));
                     }
                     !hazardous && asker.role >= if *modest { Role::Member } else { Role::Admin }
                 }
                 Effect::Undo { is_own, .. } => *is_own || asker.role == Role::Admin,
-                Effect::Overwrite(_) => false,
+                Effect::Overwrite(_) | Effect::WithoutUndo(_) => false,
                 Effect::Remark(_) => true,
             };
         }
@@ -165,8 +175,8 @@ impl Gate {
     }
 
     /// Who may run this without asking, if anyone.
-    fn least_role(&self, line: &str, asker: &PlayerName) -> Result<Option<Role>, Text> {
-        let command = syntax::parse(line).ok_or_else(|| text!("denied-unparsed"))?;
+    fn least_role(&self, line: &str, asker: &PlayerName) -> Result<Option<Role>> {
+        let command = syntax::parse(line).ok_or_else(|| failure!(Forbidden, "denied-unparsed"))?;
         let is_wrapped = command.command.len()
             < line.trim_start_matches(|c: char| c == '/' || c.is_whitespace()).trim_end().len();
         let listed = |roots: &[String]| {
@@ -175,10 +185,10 @@ impl Gate {
             })
         };
         if listed(&self.denied_roots) {
-            return Err(text!("denied-command", root = command.root));
+            return Err(failure!(Forbidden, "denied-command", root = command.root));
         }
         if speaks_as_addon(&command, asker, &self.addon_events) {
-            return Err(text!("denied-addon"));
+            return Err(failure!(Forbidden, "denied-addon"));
         }
         Ok(match reach(&command, asker) {
             _ if listed(&self.approval_roots) => None,

@@ -11,13 +11,13 @@ use tokio::time::{Instant, sleep};
 use tokio_util::sync::CancellationToken;
 
 use super::{
-    Lobby,
+    ConnectionCap,
     throttle::{Throttle, network},
     token::{self, Audience, Verified},
 };
 use crate::{
     config::{Config, Secret},
-    model::{Text, WorldId, lock, text},
+    model::{Failure, Result, WorldId, failure, lock},
     store::{Credential, Store},
 };
 
@@ -36,7 +36,7 @@ const MAX_HELD: usize = 64;
 
 /// A game's successful login.
 #[derive(Clone, Debug, Default)]
-pub struct Pass {
+pub struct Login {
     /// A login by token ends with the token.
     pub expires: Option<Instant>,
     /// The world whose own key was given.
@@ -46,32 +46,37 @@ pub struct Pass {
 }
 
 #[derive(Clone, Debug)]
-pub enum Refusal {
+pub enum LoginError {
     Wrong,
     /// Too many tries from this address were wrong.
     Wait(Duration),
     /// The store could not say whether it is still good.
-    Unchecked(Text),
+    Unchecked(Failure),
 }
 
-impl From<Text> for Refusal {
-    fn from(reason: Text) -> Self {
+impl From<Failure> for LoginError {
+    fn from(reason: Failure) -> Self {
         // The reason names the database, which is nothing for a stranger.
         tracing::warn!("{reason}");
-        Self::Unchecked(text!("login-unchecked"))
+        Self::Unchecked(failure!(Unavailable, "login-unchecked"))
     }
 }
 
-pub struct Doorman {
+pub struct Authenticator {
     pub config: Arc<Config>,
     pub store: Arc<Store>,
     throttle: Mutex<Throttle>,
-    held: Lobby,
+    held: ConnectionCap,
 }
 
-impl Doorman {
+impl Authenticator {
     pub fn new(config: Arc<Config>, store: Arc<Store>) -> Arc<Self> {
-        Arc::new(Self { config, store, throttle: Mutex::default(), held: Lobby::new(MAX_HELD) })
+        Arc::new(Self {
+            config,
+            store,
+            throttle: Mutex::default(),
+            held: ConnectionCap::new(MAX_HELD),
+        })
     }
 
     /// Has `recognise` look at a secret, when and if the throttle lets it.
@@ -80,18 +85,18 @@ impl Doorman {
         address: IpAddr,
         attempt: &str,
         recognise: impl FnOnce() -> Option<T>,
-    ) -> Result<T, Refusal> {
+    ) -> Result<T, LoginError> {
         let wait = lock(&self.throttle).wait(address, Instant::now());
         if let Some(wait) = wait.filter(|_| attempt.len() < UNGUESSABLE_BYTES)
             && (attempt.len() < STRONG_BYTES || !self.hold(address).await)
         {
-            return Err(Refusal::Wait(wait));
+            return Err(LoginError::Wait(wait));
         }
         recognise().ok_or_else(|| {
             lock(&self.throttle).record_failure(address, Instant::now());
-            wait.map(Refusal::Wait).unwrap_or_else(|| {
+            wait.map(LoginError::Wait).unwrap_or_else(|| {
                 tracing::warn!(%address, "wrong password or token");
-                Refusal::Wrong
+                LoginError::Wrong
             })
         })
     }
@@ -103,43 +108,44 @@ impl Doorman {
         pushed_out.run_until_cancelled(sleep(HOLD)).await.is_some()
     }
 
-    pub async fn admit_game(&self, address: IpAddr, attempt: &str) -> Result<Pass, Refusal> {
-        if let Some(pass) = self.invited(attempt).await? {
-            return Ok(pass);
+    pub async fn admit_game(&self, address: IpAddr, attempt: &str) -> Result<Login, LoginError> {
+        if let Some(login) = self.invited(attempt).await? {
+            return Ok(login);
         }
-        let pass = self.try_secret(address, attempt, || self.recognise_game(attempt)).await?;
-        self.require_unrevoked(pass.credential.as_deref()).await.map(|()| pass)
+        let login = self.try_secret(address, attempt, || self.recognise_game(attempt)).await?;
+        self.require_unrevoked(login.credential.as_deref()).await.map(|()| login)
     }
 
     /// With no login needed, a key still says which world this is.
-    pub async fn wave_through(&self, attempt: &str) -> Result<Pass, Refusal> {
-        let configured = || Pass { world: self.config.world_with_key(attempt), ..Pass::default() };
+    pub async fn admit_without_password(&self, attempt: &str) -> Result<Login, LoginError> {
+        let configured =
+            || Login { world: self.config.world_with_key(attempt), ..Login::default() };
         Ok(self.invited(attempt).await?.unwrap_or_else(configured))
     }
 
     /// Such a key is too long to be guessed, so it needs no throttle.
-    async fn invited(&self, attempt: &str) -> Result<Option<Pass>, Text> {
+    async fn invited(&self, attempt: &str) -> Result<Option<Login>> {
         if !Secret::is_world_key(attempt) {
             return Ok(None);
         }
         let found = self.store.database.credential(&Secret::fingerprint(attempt)).await?;
-        Ok(found.filter(|it| it.kind == WORLD_KEY && it.is_in_force()).map(|it| Pass {
+        Ok(found.filter(|it| it.kind == WORLD_KEY && it.is_in_force()).map(|it| Login {
             expires: None,
             world: Some(WorldId::stored(it.subject)),
             credential: Some(it.id),
         }))
     }
 
-    fn recognise_game(&self, attempt: &str) -> Option<Pass> {
+    fn recognise_game(&self, attempt: &str) -> Option<Login> {
         if let world @ Some(_) = self.config.world_with_key(attempt) {
-            return Some(Pass { world, ..Pass::default() });
+            return Some(Login { world, ..Login::default() });
         }
         let auth = &self.config.settings.auth;
         if auth.default_password.as_ref().is_some_and(|password| password.matches(attempt)) {
-            return Some(Pass::default());
+            return Some(Login::default());
         }
         let Verified { left, id, .. } = token::verify(auth, Audience::Game, attempt)?;
-        Some(Pass { expires: Some(Instant::now() + left), world: None, credential: Some(id) })
+        Some(Login { expires: Some(Instant::now() + left), world: None, credential: Some(id) })
     }
 
     /// `None` for `API_TOKEN` itself.
@@ -147,7 +153,7 @@ impl Doorman {
         &self,
         address: IpAddr,
         attempt: &str,
-    ) -> Result<Option<Verified>, Refusal> {
+    ) -> Result<Option<Verified>, LoginError> {
         let auth = &self.config.settings.auth;
         let recognise = || match self.is_api_token(attempt) {
             true => Some(None),
@@ -158,7 +164,7 @@ impl Doorman {
     }
 
     /// Only `API_TOKEN` will do.
-    pub async fn admit_operator(&self, address: IpAddr, attempt: &str) -> Result<(), Refusal> {
+    pub async fn admit_operator(&self, address: IpAddr, attempt: &str) -> Result<(), LoginError> {
         self.try_secret(address, attempt, || self.is_api_token(attempt).then_some(())).await
     }
 
@@ -167,9 +173,9 @@ impl Doorman {
         own.is_some_and(|it| !it.is_well_known() && it.matches(attempt))
     }
 
-    pub async fn require_unrevoked(&self, id: Option<&str>) -> Result<(), Refusal> {
+    pub async fn require_unrevoked(&self, id: Option<&str>) -> Result<(), LoginError> {
         match id {
-            Some(id) if self.store.is_revoked(id).await? => Err(Refusal::Wrong),
+            Some(id) if self.store.is_revoked(id).await? => Err(LoginError::Wrong),
             _ => Ok(()),
         }
     }
@@ -181,7 +187,7 @@ impl Doorman {
         world: &WorldId,
         file: Option<&Path>,
         address: IpAddr,
-    ) -> Result<Option<Credential>, Text> {
+    ) -> Result<Option<Credential>> {
         let detail =
             file.map_or_else(|| network(address).to_string(), |it| it.display().to_string());
         let (database, id) = (&self.store.database, Secret::fingerprint(world.as_str()));

@@ -2,8 +2,8 @@
 
 mod approvals;
 mod budget;
+mod connection_cap;
 mod gate;
-mod lobby;
 mod login;
 mod rate;
 mod reach;
@@ -14,9 +14,9 @@ pub mod token;
 
 pub use approvals::{Approvals, READING_TIME, REPEAT_GUARD, Standing};
 pub use budget::Ledger;
+pub use connection_cap::{ConnectionCap, ConnectionSlot};
 pub use gate::{Effect, Gate, Verdict};
-pub use lobby::{Lobby, LobbyPlace};
-pub use login::{Doorman, INSTANCE, Pass, Refusal, WORLD_KEY};
+pub use login::{Authenticator, INSTANCE, Login, LoginError, WORLD_KEY};
 pub use rate::Rate;
 pub use roles::{admins, role_of};
 pub use tally::{CAUTIOUS_PRICE, Tally, rates};

@@ -7,13 +7,13 @@ use std::{
 
 use tokio::time::Instant;
 
-use crate::model::{Seat, Text, text};
+use crate::model::{PlayerId, Result, failure};
 
 const MINUTE: Duration = Duration::from_secs(60);
 
 pub struct Rate {
     most: Option<usize>,
-    recent: HashMap<Seat, VecDeque<Instant>>,
+    recent: HashMap<PlayerId, VecDeque<Instant>>,
     swept: Instant,
 }
 
@@ -23,17 +23,22 @@ impl Rate {
     }
 
     /// Counts a turn, unless the player has had their share.
-    pub fn admit(&mut self, seat: &Seat, now: Instant) -> Result<(), Text> {
+    pub fn admit(&mut self, player_id: &PlayerId, now: Instant) -> Result<()> {
         let Some(most) = self.most else { return Ok(()) };
         if self.swept + MINUTE < now {
             self.swept = now;
             self.recent.retain(|_, times| times.back().is_some_and(|&last| last + MINUTE > now));
         }
-        let times = self.recent.entry(seat.clone()).or_default();
+        let times = self.recent.entry(player_id.clone()).or_default();
         while times.pop_front_if(|first| *first + MINUTE <= now).is_some() {}
         if times.len() >= most {
             let wait = times.front().map_or(MINUTE, |&first| first + MINUTE - now);
-            return Err(text!("rate-limited", most = most, seconds = wait.as_secs() + 1));
+            return Err(failure!(
+                Throttled,
+                "rate-limited",
+                most = most,
+                seconds = wait.as_secs() + 1
+            ));
         }
         times.push_back(now);
         Ok(())
@@ -47,11 +52,12 @@ mod tests {
 
     #[test]
     fn a_turn_counts_for_one_minute_and_a_refusal_not_at_all() {
-        let seat = Seat { world: WorldId::named("w"), player: PlayerName::new("Sam").unwrap() };
+        let player_id =
+            PlayerId { world: WorldId::named("w"), player: PlayerName::new("Sam").unwrap() };
         let start = Instant::now();
         let mut rate = Rate::new(Some(2), start);
         let admitted = [0, 30, 31, 59, 60, 61, 90]
-            .map(|second| rate.admit(&seat, start + Duration::from_secs(second)).is_ok());
+            .map(|second| rate.admit(&player_id, start + Duration::from_secs(second)).is_ok());
         assert_eq!(admitted, [true, true, false, false, true, false, true]);
     }
 }

@@ -1,7 +1,7 @@
 //! How far a command reaches. Whatever is not recognised here reaches furthest.
 
 use crate::{
-    bedrock::{
+    minecraft::{
         commands::is_self,
         syntax::{Parsed, Shift, Words, numbers},
     },

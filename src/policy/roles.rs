@@ -2,7 +2,7 @@
 
 use crate::{
     config::Settings,
-    model::{PlayerName, Role, Seat, WorldId},
+    model::{PlayerId, PlayerName, Role, WorldId},
     store::Roles,
 };
 
@@ -17,9 +17,17 @@ pub fn admins(settings: &Settings, world: &WorldId, host: Option<&PlayerName>) -
     host.cloned().into_iter().chain(others).collect()
 }
 
-pub fn role_of(settings: &Settings, roles: &Roles, seat: &Seat, host: Option<&PlayerName>) -> Role {
-    if admins(settings, &seat.world, host).iter().any(|it| it.matches(seat.player.as_str())) {
+pub fn role_of(
+    settings: &Settings,
+    roles: &Roles,
+    player_id: &PlayerId,
+    host: Option<&PlayerName>,
+) -> Role {
+    if admins(settings, &player_id.world, host)
+        .iter()
+        .any(|it| it.matches(player_id.player.as_str()))
+    {
         return Role::Admin;
     }
-    roles.of(seat).unwrap_or(settings.permissions_in(&seat.world).default_role)
+    roles.of(player_id).unwrap_or(settings.permissions_in(&player_id.world).default_role)
 }

@@ -9,7 +9,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::{
     config::{AuthSettings, JwtAlgorithm, Secret},
-    model::{DEV_APP, Text, text},
+    model::{DEV_APP, Result, failure},
     store::{Credential, Database},
 };
 
@@ -120,7 +120,7 @@ pub async fn new_link(
     auth: &AuthSettings,
     audience: Audience,
     database: &Database,
-) -> Result<String, Text> {
+) -> Result<String> {
     let code = format!("{:032x}", rand::random::<u128>());
     let link = Credential::new(link_id(auth, audience, &code), "link", "", Some(LINK_LIFETIME));
     database.put_credential(&link).await.map(|()| code)
@@ -131,8 +131,8 @@ pub fn issue(
     audience: Audience,
     grant: Grant,
     lifetime: Duration,
-) -> Result<String, Text> {
-    let (algorithm, key) = signing(auth).ok_or_else(|| text!("token-no-key"))?;
+) -> Result<String> {
+    let (algorithm, key) = signing(auth).ok_or_else(|| failure!(Setup, "token-no-key"))?;
     let claims = Claims {
         aud: audience.name().into(),
         grant,
@@ -141,7 +141,7 @@ pub fn issue(
     };
     EncodingKey::from_secret(key)
         .and_then(|key| jsonwebtoken::encode(&Header::new(algorithm), &claims, &key))
-        .map_err(|error| text!("verbatim", words = error))
+        .map_err(|error| failure!(Reported, "verbatim", words = error))
 }
 
 pub fn verify(auth: &AuthSettings, audience: Audience, token: &str) -> Option<Verified> {

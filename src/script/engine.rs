@@ -23,12 +23,12 @@ pub struct Limits {
 }
 
 /// Why JavaScript did not come to its end.
-pub struct Failure {
+pub struct ScriptFailure {
     pub reason: Text,
     stack: String,
 }
 
-impl Failure {
+impl ScriptFailure {
     /// A failure at the place that the engine has reached. Finding that can run the script's own code.
     pub fn here(ctx: &Ctx<'_>, reason: Text) -> Self {
         let stack = Exception::from_message(ctx.clone(), "").ok().and_then(|it| it.stack());
@@ -67,8 +67,8 @@ impl Engine {
     pub fn run<T>(
         limits: Limits,
         work: impl for<'js> FnOnce(&Ctx<'js>, &Self) -> rquickjs::Result<T>,
-    ) -> Result<T, Failure> {
-        let broken = |error| Failure::of(&CaughtError::Error(error));
+    ) -> Result<T, ScriptFailure> {
+        let broken = |error| ScriptFailure::of(&CaughtError::Error(error));
         let runtime = Runtime::new().map_err(broken)?;
         let deadline = Rc::new(Cell::new(Instant::now() + limits.time));
         let engine = Self {
@@ -82,9 +82,9 @@ impl Engine {
         engine.watch_promises(&runtime);
         Context::full(&runtime).map_err(broken)?.with(|ctx| {
             let outcome =
-                work(&ctx, &engine).catch(&ctx).map_err(|error| match Failure::of(&error) {
+                work(&ctx, &engine).catch(&ctx).map_err(|error| match ScriptFailure::of(&error) {
                     failure if Instant::now() > engine.deadline.get() => {
-                        Failure { reason: too_slow(limits.time), ..failure }
+                        ScriptFailure { reason: too_slow(limits.time).text, ..failure }
                     }
                     failure => failure,
                 });

@@ -7,7 +7,7 @@ mod engine;
 mod parent;
 mod process;
 
-pub use engine::{Engine, Failure, Limits};
+pub use engine::{Engine, Limits, ScriptFailure};
 pub use parent::Parent;
 pub use process::Process;
 
@@ -15,7 +15,7 @@ use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
 
-use crate::model::{Text, text};
+use crate::model::{Failure, failure};
 
 /// The first argument of a process that runs JavaScript. The second names the kind of task.
 pub const VERB: &str = "script-host";
@@ -29,6 +29,6 @@ enum Report<Q> {
     Finished,
 }
 
-pub fn too_slow(time: Duration) -> Text {
-    text!("build-too-slow", seconds = time.as_secs_f64())
+pub fn too_slow(time: Duration) -> Failure {
+    failure!(Mendable, "build-too-slow", seconds = time.as_secs_f64())
 }

@@ -11,7 +11,7 @@ use std::{
 use serde::{Serialize, de::DeserializeOwned};
 
 use super::Report;
-use crate::model::{Text, text};
+use crate::model::{Result, failure};
 
 #[derive(Clone)]
 pub struct Parent(Rc<mpsc::Receiver<String>>);
@@ -19,7 +19,7 @@ pub struct Parent(Rc<mpsc::Receiver<String>>);
 impl Parent {
     /// Does the one task of this process.
     pub fn serve<T: DeserializeOwned, R: Serialize>(
-        work: impl FnOnce(T, Self) -> Result<R, Text>,
+        work: impl FnOnce(T, Self) -> Result<R>,
     ) -> ExitCode {
         let (sender, lines) = mpsc::channel();
         thread::spawn(move || {
@@ -33,13 +33,14 @@ impl Parent {
         sent.map_or(ExitCode::FAILURE, |()| ExitCode::SUCCESS)
     }
 
-    pub fn ask<A: DeserializeOwned>(&self, question: impl Serialize) -> Result<A, Text> {
+    pub fn ask<A: DeserializeOwned>(&self, question: impl Serialize) -> Result<A> {
         self.exchange(&Report::Asks(question))
     }
 
-    fn exchange<A: DeserializeOwned>(&self, report: &impl Serialize) -> Result<A, Text> {
+    fn exchange<A: DeserializeOwned>(&self, report: &impl Serialize) -> Result<A> {
         let line = send(report).ok().and_then(|()| self.0.recv().ok());
-        line.and_then(|it| serde_json::from_str(&it).ok()).ok_or_else(|| text!("stopped"))
+        line.and_then(|it| serde_json::from_str(&it).ok())
+            .ok_or_else(|| failure!(Stopped, "stopped"))
     }
 }
 

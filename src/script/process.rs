@@ -10,7 +10,7 @@ use tokio::{
 };
 
 use super::{Report, VERB, too_slow};
-use crate::model::{Text, text};
+use crate::model::{Failure, Result, failure};
 
 /// For a process to start, and to hand over its outcome.
 const HANDOVER_TIME: Duration = Duration::from_secs(20);
@@ -25,8 +25,8 @@ pub struct Process {
     time: Duration,
 }
 
-fn failed(reason: impl std::fmt::Display) -> Text {
-    text!("script-host-failed", reason = reason)
+fn failed(reason: impl std::fmt::Display) -> Failure {
+    failure!(Internal, "script-host-failed", reason = reason)
 }
 
 fn own_program() -> io::Result<PathBuf> {
@@ -35,7 +35,7 @@ fn own_program() -> io::Result<PathBuf> {
 }
 
 impl Process {
-    pub async fn start(kind: &str, task: &impl Serialize, time: Duration) -> Result<Self, Text> {
+    pub async fn start(kind: &str, task: &impl Serialize, time: Duration) -> Result<Self> {
         let mut command = Command::new(own_program().map_err(failed)?);
         command.args([VERB, kind]).stdin(Stdio::piped()).stdout(Stdio::piped());
         let mut child = command.stderr(Stdio::null()).kill_on_drop(true).spawn().map_err(failed)?;
@@ -49,7 +49,7 @@ impl Process {
     }
 
     /// What the JavaScript asks for next, or `None` once it has ended.
-    pub async fn question<Q: DeserializeOwned>(&mut self) -> Result<Option<Q>, Text> {
+    pub async fn question<Q: DeserializeOwned>(&mut self) -> Result<Option<Q>> {
         let line = self.line(self.time + OVERTIME).await?;
         Ok(match serde_json::from_str(&line).map_err(failed)? {
             Report::Asks(question) => Some(question),
@@ -57,18 +57,17 @@ impl Process {
         })
     }
 
-    pub async fn answer(&mut self, answer: &impl Serialize) -> Result<(), Text> {
+    pub async fn answer(&mut self, answer: &impl Serialize) -> Result<()> {
         let line = serde_json::to_string(answer).map_err(failed)? + "\n";
         self.input.write_all(line.as_bytes()).await.map_err(failed)?;
         self.input.flush().await.map_err(failed)
     }
 
     /// After the last question.
-    pub async fn outcome<T: DeserializeOwned + Send + 'static>(mut self) -> Result<T, Text> {
+    pub async fn outcome<T: DeserializeOwned + Send + 'static>(mut self) -> Result<T> {
         let line = self.line(HANDOVER_TIME).await?;
         // A large build takes a while to read.
-        let reading =
-            tokio::task::spawn_blocking(move || serde_json::from_str::<Result<T, Text>>(&line));
+        let reading = tokio::task::spawn_blocking(move || serde_json::from_str::<Result<T>>(&line));
         reading.await.map_err(failed)?.map_err(failed)?
     }
 
@@ -77,15 +76,15 @@ impl Process {
         kind: &str,
         task: &impl Serialize,
         time: Duration,
-    ) -> Result<T, Text> {
+    ) -> Result<T> {
         let mut process = Self::start(kind, task, time).await?;
         process.question::<()>().await?;
         process.outcome().await
     }
 
-    async fn line(&mut self, within: Duration) -> Result<String, Text> {
+    async fn line(&mut self, within: Duration) -> Result<String> {
         let line =
             timeout(within, self.output.next_line()).await.map_err(|_| too_slow(self.time))?;
-        line.map_err(failed)?.ok_or_else(|| text!("script-host-ended"))
+        line.map_err(failed)?.ok_or_else(|| failure!(Internal, "script-host-ended"))
     }
 }

@@ -12,7 +12,7 @@ use tokio_tungstenite::{MaybeTlsStream, WebSocketStream, tungstenite::Message};
 
 use super::{Line, Options, world::World};
 use crate::{
-    bedrock::{
+    doors::wsserver::{
         cipher::{Cipher, KeyPair},
         frame::{ENCRYPTION_REQUIRED, PARSE_ERROR, TOO_MANY_PENDING},
     },

@@ -18,10 +18,7 @@ use std::{
 use tokio::{sync::watch, task::AbortHandle};
 use tokio_tungstenite::tungstenite::{Message, client::IntoClientRequest, http::HeaderValue};
 
-use crate::{
-    bedrock::{SUBPROTOCOL, chat},
-    model::lock,
-};
+use crate::{doors::wsserver::SUBPROTOCOL, minecraft::chat, model::lock};
 use client::Client;
 pub(crate) use landscape::Landscape;
 pub(crate) use world::World;

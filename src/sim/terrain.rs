@@ -12,7 +12,7 @@ use super::{
     world::{Origin, Ran, Refused, done, failed, unexpected},
 };
 use crate::{
-    bedrock::{
+    minecraft::{
         block::{Block, Nature},
         ids::Kind,
         mend::MAX_FILL,

@@ -6,10 +6,8 @@ use serde_json::{Value, json};
 
 use super::{landscape::Landscape, terrain::Terrain};
 use crate::{
-    bedrock::{
-        frame::{FAILED, PARSE_ERROR},
-        syntax::{Words, numbers},
-    },
+    doors::wsserver::frame::{FAILED, PARSE_ERROR},
+    minecraft::syntax::{Words, numbers},
     model::{Bounds, Cell},
 };
 

@@ -8,7 +8,7 @@ use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value};
 
 use super::{Database, Session, sql, stamp};
-use crate::model::{Seat, Text, ToolCall, ToolResult, Usage, text};
+use crate::model::{PlayerId, Result, ToolCall, ToolResult, Usage, failure};
 
 pub type State = Map<String, Value>;
 
@@ -16,9 +16,9 @@ pub type State = Map<String, Value>;
 const MAX_NAME_BYTES: usize = 1024;
 const PAGE: i64 = 32;
 
-pub fn check_state(state: &State) -> Result<(), Text> {
+pub fn check_state(state: &State) -> Result<()> {
     match state.keys().any(|name| name.len() > MAX_NAME_BYTES) {
-        true => Err(text!("api-state-name", most = MAX_NAME_BYTES)),
+        true => Err(failure!(Invalid, "api-state-name", most = MAX_NAME_BYTES)),
         false => Ok(()),
     }
 }
@@ -93,35 +93,35 @@ pub struct WholeAppSession {
 impl Database {
     pub(super) async fn whole_app_sessions(
         &self,
-        seat: &Seat,
-    ) -> Result<Vec<WholeAppSession>, Text> {
+        player_id: &PlayerId,
+    ) -> Result<Vec<WholeAppSession>> {
         let mut whole = Vec::new();
-        for AppSession { id, .. } in self.rows(sql::app_sessions(seat)).await? {
-            let state = self.app_state(seat, &id).await?;
-            let events = self.entries(seat.clone(), id.clone()).try_concat().await?;
+        for AppSession { id, .. } in self.rows(sql::app_sessions(player_id)).await? {
+            let state = self.app_state(player_id, &id).await?;
+            let events = self.entries(player_id.clone(), id.clone()).try_concat().await?;
             whole.push(WholeAppSession { id, state, events });
         }
         Ok(whole)
     }
 
-    fn entries(&self, seat: Seat, id: String) -> BoxStream<'static, Result<Vec<Entry>, Text>> {
-        let next_page = async |(database, seat, id, after): (Self, Seat, String, i64)| {
+    fn entries(&self, player_id: PlayerId, id: String) -> BoxStream<'static, Result<Vec<Entry>>> {
+        let next_page = async |(database, player_id, id, after): (Self, PlayerId, String, i64)| {
             let rows: Vec<(String,)> =
-                database.rows(sql::app_entries(&seat, &id, after, PAGE)).await?;
+                database.rows(sql::app_entries(&player_id, &id, after, PAGE)).await?;
             let page: Vec<Entry> =
                 rows.iter().map(|(json,)| database.parse(json)).collect::<Result<_, _>>()?;
-            Ok(page.last().map(|it| it.at).map(|last| (page, (database, seat, id, last))))
+            Ok(page.last().map(|it| it.at).map(|last| (page, (database, player_id, id, last))))
         };
-        stream::try_unfold((self.clone(), seat, id, i64::MIN), next_page).boxed()
+        stream::try_unfold((self.clone(), player_id, id, i64::MIN), next_page).boxed()
     }
 
-    async fn app_state(&self, seat: &Seat, id: &str) -> Result<State, Text> {
-        let rows: Vec<(String, String)> = self.rows(sql::app_state(seat, id)).await?;
+    async fn app_state(&self, player_id: &PlayerId, id: &str) -> Result<State> {
+        let rows: Vec<(String, String)> = self.rows(sql::app_state(player_id, id)).await?;
         rows.into_iter().map(|(name, json)| Ok((name, self.parse(&json)?))).collect()
     }
 
     /// Of all apps and users, oldest first.
-    pub async fn app_sessions(&self) -> Result<Vec<AppSession>, Text> {
+    pub async fn app_sessions(&self) -> Result<Vec<AppSession>> {
         self.rows(sql::all_app_sessions()).await
     }
 }
@@ -129,24 +129,24 @@ impl Database {
 /// These read the database each time, since `chat` may write to it from another process.
 impl Session {
     /// With an id, only that one.
-    pub async fn app_sessions(&self, id: Option<&str>) -> Result<Vec<AppSession>, Text> {
+    pub async fn app_sessions(&self, id: Option<&str>) -> Result<Vec<AppSession>> {
         let _ = self.writer.flush().await;
         self.database
             .rows(id.map_or_else(
-                || sql::app_sessions(&self.seat),
-                |id| sql::app_session(&self.seat, id),
+                || sql::app_sessions(&self.player_id),
+                |id| sql::app_session(&self.player_id, id),
             ))
             .await
     }
 
     /// A few at a time, so that a long session takes no more memory than a short one.
-    pub fn entries(&self, id: &str) -> BoxStream<'static, Result<Vec<Entry>, Text>> {
-        self.database.entries(self.seat.clone(), id.to_owned())
+    pub fn entries(&self, id: &str) -> BoxStream<'static, Result<Vec<Entry>>> {
+        self.database.entries(self.player_id.clone(), id.to_owned())
     }
 
     /// The session's own, with what the user's sessions and the whole app share.
-    pub async fn app_state(&self, id: &str) -> Result<State, Text> {
-        self.database.app_state(&self.seat, id).await
+    pub async fn app_state(&self, id: &str) -> Result<State> {
+        self.database.app_state(&self.player_id, id).await
     }
 
     /// Creates the session if need be.
@@ -154,34 +154,37 @@ impl Session {
         let put =
             |(name, value): (&String, &Value)| match name.split_once(':').map(|(scope, _)| scope) {
                 Some("temp") => None,
-                Some("app") => Some(sql::put_app_state(&self.seat.world, "", "", name, value)),
+                Some("app") => Some(sql::put_app_state(&self.player_id.world, "", "", name, value)),
                 Some("user") => Some(sql::put_app_state(
-                    &self.seat.world,
-                    self.seat.player.as_str(),
+                    &self.player_id.world,
+                    self.player_id.player.as_str(),
                     "",
                     name,
                     value,
                 )),
                 _ => Some(sql::put_app_state(
-                    &self.seat.world,
-                    self.seat.player.as_str(),
+                    &self.player_id.world,
+                    self.player_id.player.as_str(),
                     id,
                     name,
                     value,
                 )),
             };
-        let statements =
-            changes.iter().filter_map(put).chain([sql::put_app_session(&self.seat, id, stamp())]);
+        let statements = changes.iter().filter_map(put).chain([sql::put_app_session(
+            &self.player_id,
+            id,
+            stamp(),
+        )]);
         self.write_through(statements.collect());
     }
 
     /// It does nothing to a session that has been deleted.
     pub fn log(&self, id: &str, entry: &Entry) {
-        self.write_through(sql::put_app_entry(&self.seat, id, entry));
+        self.write_through(sql::put_app_entry(&self.player_id, id, entry));
     }
 
     pub fn delete_app_session(&self, id: &str) {
         self.delete(id);
-        self.write_through(sql::delete_app_session(&self.seat, id));
+        self.write_through(sql::delete_app_session(&self.player_id, id));
     }
 }

@@ -7,16 +7,16 @@ use serde::Serialize;
 use super::{
     Database,
     apps::WholeAppSession,
-    records::{Conversation, History, Memory, Profile, Save, Spending, Turn},
+    records::{Conversation, History, Memory, Preferences, Save, Spending, Turn},
     sql,
 };
-use crate::model::{PlayerName, Seat, Text, WorldId};
+use crate::model::{PlayerId, PlayerName, Result, WorldId};
 
 #[derive(Serialize)]
-pub struct SeatArchive {
+pub struct PlayerArchive {
     #[serde(flatten)]
-    pub seat: Seat,
-    pub settings: Profile,
+    pub player_id: PlayerId,
+    pub settings: Preferences,
     pub memories: Vec<Memory>,
     pub conversations: Vec<WholeConversation>,
     pub saves: Vec<WholeSave>,
@@ -43,32 +43,32 @@ pub struct WholeSave {
 }
 
 impl Database {
-    pub async fn seats(&self) -> Result<Vec<Seat>, Text> {
-        let seat = |(world, player): (String, String)| {
-            Some(Seat { world: WorldId::stored(world), player: PlayerName::new(&player)? })
+    pub async fn players(&self) -> Result<Vec<PlayerId>> {
+        let player_id = |(world, player): (String, String)| {
+            Some(PlayerId { world: WorldId::stored(world), player: PlayerName::new(&player)? })
         };
-        Ok(self.rows(sql::seats()).await?.into_iter().filter_map(seat).collect())
+        Ok(self.rows(sql::players()).await?.into_iter().filter_map(player_id).collect())
     }
 
-    pub async fn archive(&self, seat: Seat) -> Result<SeatArchive, Text> {
+    pub async fn archive(&self, player_id: PlayerId) -> Result<PlayerArchive> {
         let (mut conversations, mut saves) = (Vec::new(), Vec::new());
-        for about in self.rows::<Conversation>(sql::conversations(&seat)).await? {
-            let turns = self.turns(&seat, &about.name, 0).await?;
+        for about in self.rows::<Conversation>(sql::conversations(&player_id)).await? {
+            let turns = self.turns(&player_id, &about.name, 0).await?;
             conversations.push(WholeConversation { about, turns });
         }
-        for about in self.rows(sql::saves(&seat)).await? {
-            saves.push(WholeSave { history: self.saved_history(&seat, &about).await?, about });
+        for about in self.rows(sql::saves(&player_id)).await? {
+            saves.push(WholeSave { history: self.saved_history(&player_id, &about).await?, about });
         }
-        let settings: Option<(String, i64)> = self.rows(sql::profile(&seat)).await?.pop();
-        Ok(SeatArchive {
-            settings: settings.map_or(Ok(Profile::default()), |(json, _)| self.parse(&json))?,
-            memories: self.rows(sql::memories(&seat)).await?,
-            blueprints: self.rows(sql::blueprints(&seat)).await?.into_iter().collect(),
-            spending: self.rows(sql::spending(&seat)).await?,
-            sessions: self.whole_app_sessions(&seat).await?,
+        let settings: Option<(String, i64)> = self.rows(sql::profile(&player_id)).await?.pop();
+        Ok(PlayerArchive {
+            settings: settings.map_or(Ok(Preferences::default()), |(json, _)| self.parse(&json))?,
+            memories: self.rows(sql::memories(&player_id)).await?,
+            blueprints: self.rows(sql::blueprints(&player_id)).await?.into_iter().collect(),
+            spending: self.rows(sql::spending(&player_id)).await?,
+            sessions: self.whole_app_sessions(&player_id).await?,
             conversations,
             saves,
-            seat,
+            player_id,
         })
     }
 }

@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 use tokio::time::Instant;
 
 use super::{Store, sql};
-use crate::model::{Bounds, Cell, Dimension, PlayerName, Text, WorldId, lock};
+use crate::model::{Bounds, Cell, Dimension, PlayerName, Result, WorldId, lock};
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Build {
@@ -60,7 +60,7 @@ impl Journal {
 
 impl Store {
     /// Oldest first.
-    pub async fn builds(&self, world: &WorldId) -> Result<Vec<Build>, Text> {
+    pub async fn builds(&self, world: &WorldId) -> Result<Vec<Build>> {
         if let Some(journal) = lock(&self.journals).get_mut(world) {
             journal.used = Instant::now();
             return Ok(journal.builds.clone());
@@ -84,7 +84,7 @@ impl Store {
     }
 
     /// Stores a build together with its edit, and waits until both are written.
-    pub async fn put_edit(&self, world: &WorldId, build: &Build, edit: String) -> Result<(), Text> {
+    pub async fn put_edit(&self, world: &WorldId, build: &Build, edit: String) -> Result<()> {
         self.change_journal(world, sql::put_build_and_edit(world, build, &edit), |journal| {
             journal.put(build);
             journal.unwritten.insert(build.at, edit);
@@ -94,7 +94,7 @@ impl Store {
         Ok(())
     }
 
-    pub async fn edit(&self, world: &WorldId, at: i64) -> Result<String, Text> {
+    pub async fn edit(&self, world: &WorldId, at: i64) -> Result<String> {
         if let Some(edit) = lock(&self.journals).get(world).and_then(|it| it.unwritten.get(&at)) {
             return Ok(edit.clone());
         }
@@ -104,7 +104,7 @@ impl Store {
     }
 
     /// Of all worlds, newest first.
-    pub async fn newest_builds(&self, most: i64) -> Result<Vec<(WorldId, Build)>, Text> {
+    pub async fn newest_builds(&self, most: i64) -> Result<Vec<(WorldId, Build)>> {
         let _ = self.flush().await;
         let rows: Vec<(String, String)> = self.database.rows(sql::newest_builds(most)).await?;
         rows.into_iter()
@@ -116,7 +116,7 @@ impl Store {
         self.writer.push(vec![sql::put_build_program(world, build.at, program)]);
     }
 
-    pub async fn program(&self, world: &WorldId, at: i64) -> Result<String, Text> {
+    pub async fn program(&self, world: &WorldId, at: i64) -> Result<String> {
         let _ = self.flush().await;
         Ok(self
             .database
@@ -147,7 +147,7 @@ impl Store {
         self.writer.push(vec![statement]);
     }
 
-    pub async fn ticking_areas(&self, world: &WorldId) -> Result<Vec<(String, Dimension)>, Text> {
+    pub async fn ticking_areas(&self, world: &WorldId) -> Result<Vec<(String, Dimension)>> {
         let rows: Vec<(String, String)> = self.database.rows(sql::ticking_areas(world)).await?;
         Ok(rows
             .into_iter()

@@ -6,7 +6,7 @@ use super::{
     session::State,
     sql,
 };
-use crate::model::{Seat, Text, clip, one_line, text};
+use crate::model::{PlayerId, Result, clip, failure, one_line};
 
 pub const DEFAULT_CONVERSATION: &str = "default";
 const MAX_CONVERSATIONS: usize = 200;
@@ -30,11 +30,11 @@ impl State {
 impl Database {
     pub(super) async fn turns(
         &self,
-        seat: &Seat,
+        player_id: &PlayerId,
         name: &str,
         from: i64,
-    ) -> Result<Vec<Turn>, Text> {
-        let rows: Vec<(i64, String)> = self.rows(sql::turns(seat, name, from)).await?;
+    ) -> Result<Vec<Turn>> {
+        let rows: Vec<(i64, String)> = self.rows(sql::turns(player_id, name, from)).await?;
         rows.into_iter().map(|(at, json)| Ok(Turn { at, messages: self.parse(&json)? })).collect()
     }
 }
@@ -60,34 +60,34 @@ impl Session {
     }
 
     /// With no name it is called `c2`, `c3` and so on.
-    pub fn create(&self, name: &str) -> Result<Conversation, Text> {
+    pub fn create(&self, name: &str) -> Result<Conversation> {
         let mut state = self.state();
         let number = state.conversations.last().map_or(1, |it| it.number + 1);
         let taken =
             |name: &str| state.conversations.iter().any(|it| it.name.eq_ignore_ascii_case(name));
         let name = match name {
             "" => (number..).map(|it| format!("c{it}")).find(|it| !taken(it)).unwrap_or_default(),
-            _ if taken(name) => return Err(text!("conversation-exists", name = name)),
+            _ if taken(name) => return Err(failure!(Conflict, "conversation-exists", name = name)),
             _ if name.starts_with(['#', '＃']) || name.chars().count() > MAX_NAME_CHARACTERS => {
-                return Err(text!("conversation-bad-name", most = MAX_NAME_CHARACTERS));
+                return Err(failure!(Invalid, "conversation-bad-name", most = MAX_NAME_CHARACTERS));
             }
             _ => name.to_owned(),
         };
         if state.conversations.len() >= MAX_CONVERSATIONS {
-            return Err(text!("conversation-limit", most = MAX_CONVERSATIONS));
+            return Err(failure!(Invalid, "conversation-limit", most = MAX_CONVERSATIONS));
         }
         let conversation = Conversation { name: name.clone(), number, ..Default::default() };
         state.turns.insert(name, Vec::new());
         state.conversations.push(conversation.clone());
-        self.write(&mut state, vec![sql::put_conversation(&self.seat, &conversation)]);
+        self.write(&mut state, vec![sql::put_conversation(&self.player_id, &conversation)]);
         Ok(conversation)
     }
 
     /// Makes sure of an app's conversation, as it is in the database now. No turn may be running in it.
-    pub async fn adopt(&self, name: &str) -> Result<(), Text> {
+    pub async fn adopt(&self, name: &str) -> Result<()> {
         let is_written = self.writer.flush().await.is_ok();
         let stored: Option<Conversation> =
-            self.database.rows(sql::conversation(&self.seat, name)).await?.pop();
+            self.database.rows(sql::conversation(&self.player_id, name)).await?.pop();
         let mut state = self.state();
         let (number, place) = (
             state.conversations.last().map_or(1, |it| it.number + 1),
@@ -107,20 +107,20 @@ impl Session {
             None => state.conversations.push(current.clone()),
         }
         if is_new {
-            self.write(&mut state, vec![sql::put_conversation(&self.seat, &current)]);
+            self.write(&mut state, vec![sql::put_conversation(&self.player_id, &current)]);
         }
         state.turns.remove(name);
         Ok(())
     }
 
     /// Reads the database only the first time.
-    pub async fn history(&self, name: &str) -> Result<History, Text> {
+    pub async fn history(&self, name: &str) -> Result<History> {
         loop {
             let (live_from, revision) = {
                 let state = self.state();
                 let conversation = state.conversations.iter().find(|it| it.name == name);
-                let conversation =
-                    conversation.ok_or_else(|| text!("conversation-unknown", name = name))?;
+                let conversation = conversation
+                    .ok_or_else(|| failure!(NotFound, "conversation-unknown", name = name))?;
                 if let Some(turns) = state.turns.get(name) {
                     return Ok(History {
                         summary: conversation.summary.clone(),
@@ -133,7 +133,7 @@ impl Session {
                 // `catch_up` drops the turns from memory, and one may have been recorded since.
                 self.hand_over().await?;
             }
-            let turns = self.database.turns(&self.seat, name, live_from).await?;
+            let turns = self.database.turns(&self.player_id, name, live_from).await?;
             let mut state = self.state();
             if state.revision == revision {
                 state.turns.entry(name.to_owned()).or_insert(turns);
@@ -180,8 +180,8 @@ impl Session {
             conversation.title = title_of(question);
         }
         let statements = vec![
-            sql::put_conversation(&self.seat, conversation),
-            sql::put_turn(&self.seat, name, turn),
+            sql::put_conversation(&self.player_id, conversation),
+            sql::put_turn(&self.player_id, name, turn),
         ];
         self.write(state, statements);
     }
@@ -213,7 +213,7 @@ impl Session {
             let Some(last) = oldest.last().filter(|_| are_there) else { return Vec::new() };
             turns.drain(..oldest.len());
             (conversation.summary, conversation.live_from) = (summary, last.at + 1);
-            vec![sql::put_conversation(&self.seat, conversation)]
+            vec![sql::put_conversation(&self.player_id, conversation)]
         };
         self.edit(name, fold).await;
     }
@@ -224,11 +224,11 @@ impl Session {
             let mut statements = Vec::new();
             for turn in turns.iter_mut().filter(|it| keys.contains(&it.at)) {
                 turn.set_aside();
-                statements.push(sql::put_turn(&self.seat, name, turn));
+                statements.push(sql::put_turn(&self.player_id, name, turn));
             }
             if with_summary {
                 conversation.summary.clear();
-                statements.push(sql::put_conversation(&self.seat, conversation));
+                statements.push(sql::put_conversation(&self.player_id, conversation));
             }
             statements
         };
@@ -236,7 +236,7 @@ impl Session {
     }
 
     /// Goes on from `history`. The turns so far stay in the store, out of the model's sight.
-    pub async fn replace(&self, name: &str, title: &str, history: History) -> Result<(), Text> {
+    pub async fn replace(&self, name: &str, title: &str, history: History) -> Result<()> {
         self.history(name).await?;
         let (from, mut state) = (self.next_turn_at(name), self.state());
         let State { conversations, turns, .. } = &mut *state;
@@ -248,9 +248,9 @@ impl Session {
         (conversation.title, conversation.summary) = (title.to_owned(), history.summary);
         conversation.live_from = from;
         *turns = (from..).zip(history.turns).map(|(at, turn)| Turn { at, ..turn }).collect();
-        let statements = turns.iter().map(|turn| sql::put_turn(&self.seat, name, turn));
+        let statements = turns.iter().map(|turn| sql::put_turn(&self.player_id, name, turn));
         let statements =
-            statements.chain([sql::put_conversation(&self.seat, conversation)]).collect();
+            statements.chain([sql::put_conversation(&self.player_id, conversation)]).collect();
         self.write(&mut state, statements);
         Ok(())
     }
@@ -267,8 +267,8 @@ impl Session {
             ..Default::default()
         };
         let statements = vec![
-            sql::delete_turns(&self.seat, name),
-            sql::put_conversation(&self.seat, conversation),
+            sql::delete_turns(&self.player_id, name),
+            sql::put_conversation(&self.player_id, conversation),
         ];
         state.turns.insert(name.to_owned(), Vec::new());
         self.write(&mut state, statements);
@@ -282,9 +282,9 @@ impl Session {
         state.add_default_conversation();
         state.profile.conversation.take_if(|active| active == name);
         let statements = vec![
-            sql::delete_turns(&self.seat, name),
-            sql::delete_conversation(&self.seat, name),
-            sql::put_profile(&self.seat, &state.profile),
+            sql::delete_turns(&self.player_id, name),
+            sql::delete_conversation(&self.player_id, name),
+            sql::put_profile(&self.player_id, &state.profile),
         ];
         self.write(&mut state, statements);
     }

@@ -13,7 +13,7 @@ use super::{
 };
 use crate::{
     config::create_private,
-    model::{Text, text},
+    model::{Result, failure},
 };
 
 /// All but `erasures`, whose rows last for seconds.
@@ -38,7 +38,7 @@ const ROWS_AT_ONCE: usize = 200;
 
 impl Database {
     /// Writes a SQLite file, whatever the database.
-    pub async fn back_up(&self, path: &Path) -> Result<(), Text> {
+    pub async fn back_up(&self, path: &Path) -> Result<()> {
         create_private(path).map(drop)?;
         let outcome = match &self.pool {
             Pool::Sqlite(pool) => sqlite::back_up(pool, path).await,
@@ -55,7 +55,7 @@ impl Database {
     }
 
     /// Copies all rows or none into an empty store, and returns their number.
-    pub async fn copy_to(&self, target: &Self) -> Result<usize, Text> {
+    pub async fn copy_to(&self, target: &Self) -> Result<usize> {
         let (unreadable, unwritable) =
             (|error| self.explain(&error), |error| target.explain(&error));
         let mut reading = self.begin_reading().await.map_err(unreadable)?;
@@ -64,7 +64,7 @@ impl Database {
             let first = AssertSqlSafe(format!("SELECT * FROM {table} LIMIT 1")).into_sql_str();
             if !writing.stream(first).try_collect::<Vec<_>>().await.map_err(unwritable)?.is_empty()
             {
-                return Err(text!("store-not-empty", path = target.place));
+                return Err(failure!(Conflict, "store-not-empty", path = target.place));
             }
             let all = AssertSqlSafe(format!("SELECT * FROM {table}")).into_sql_str();
             let mut chunks = reading.stream(all).chunks(ROWS_AT_ONCE);

@@ -3,7 +3,7 @@
 use std::{collections::HashSet, time::Duration};
 
 use super::{Database, Store, sql, stamp};
-use crate::model::Text;
+use crate::model::Result;
 
 /// A sweep looks this far back, which covers the difference between two machines' clocks.
 const RECENT_MICROSECONDS: i64 = 60_000_000;
@@ -48,27 +48,27 @@ impl Credential {
 }
 
 impl Database {
-    pub async fn credential(&self, id: &str) -> Result<Option<Credential>, Text> {
+    pub async fn credential(&self, id: &str) -> Result<Option<Credential>> {
         Ok(self.rows(sql::credential(id)).await?.pop())
     }
 
-    pub async fn credentials_in_force(&self) -> Result<Vec<Credential>, Text> {
+    pub async fn credentials_in_force(&self) -> Result<Vec<Credential>> {
         self.rows(sql::credentials_in_force(stamp())).await
     }
 
     /// Revoked ones too.
-    pub async fn world_keys(&self) -> Result<Vec<Credential>, Text> {
+    pub async fn world_keys(&self) -> Result<Vec<Credential>> {
         self.rows(sql::world_keys()).await
     }
 
     /// The first with an id stays as it is, but that it can be revoked.
-    pub async fn put_credential(&self, credential: &Credential) -> Result<(), Text> {
+    pub async fn put_credential(&self, credential: &Credential) -> Result<()> {
         self.write(&[sql::delete_expired_credentials(stamp()), sql::put_credential(credential)])
             .await
     }
 
     /// Removes it. Of two callers, one gets it.
-    pub async fn take_credential(&self, id: &str) -> Result<Option<Credential>, Text> {
+    pub async fn take_credential(&self, id: &str) -> Result<Option<Credential>> {
         Ok(self.rows(sql::take_credential(id)).await?.pop())
     }
 }
@@ -80,7 +80,7 @@ impl Store {
         self.revoked.send_modify(|ids| _ = ids.insert(credential.id));
     }
 
-    pub async fn is_revoked(&self, id: &str) -> Result<bool, Text> {
+    pub async fn is_revoked(&self, id: &str) -> Result<bool> {
         let is_known = self.revoked.borrow().contains(id);
         Ok(is_known || self.database.credential(id).await?.is_some_and(|it| it.revoked != 0))
     }

@@ -4,25 +4,27 @@ use std::{path::PathBuf, sync::Arc};
 
 use futures_util::{StreamExt, stream::BoxStream};
 use serde::de::DeserializeOwned;
-#[cfg(feature = "postgres")]
-use sqlx::postgres::PgRow;
-#[cfg(not(feature = "postgres"))]
-use sqlx::sqlite::SqliteRow as PgRow;
 use sqlx::{
     Column, Encode, FromRow, Row, SqlStr, Type, migrate::MigrateError, query::Query,
     sqlite::SqliteRow,
 };
 
-#[cfg(feature = "postgres")]
-use super::postgres;
 use super::{
     sql::{Statement, Value},
     sqlite,
 };
 use crate::{
     config::Config,
-    model::{Text, text},
+    model::{Failure, Result, failure},
 };
+
+#[cfg(feature = "postgres")]
+use sqlx::postgres::PgRow;
+#[cfg(not(feature = "postgres"))]
+use sqlx::sqlite::SqliteRow as PgRow;
+
+#[cfg(feature = "postgres")]
+use super::postgres;
 
 #[derive(Clone)]
 pub struct Database {
@@ -57,27 +59,29 @@ macro_rules! on_either {
 
 impl Database {
     /// For verbs that read, where a missing file more likely means the wrong folder than no data.
-    pub async fn open_existing(config: &Config) -> Result<Self, Text> {
+    pub async fn open_existing(config: &Config) -> Result<Self> {
         match file_of(config, &config.settings.storage.url) {
-            Some(path) if !path.exists() => Err(text!("store-missing", path = path.display())),
+            Some(path) if !path.exists() => {
+                Err(failure!(NotFound, "store-missing", path = path.display()))
+            }
             _ => Self::open(config).await,
         }
     }
 
-    pub async fn open(config: &Config) -> Result<Self, Text> {
+    pub async fn open(config: &Config) -> Result<Self> {
         Self::open_at(config, &config.settings.storage.url).await
     }
 
-    pub async fn open_at(config: &Config, url: &str) -> Result<Self, Text> {
+    pub async fn open_at(config: &Config, url: &str) -> Result<Self> {
         match (file_of(config, url), url.split_once("://")) {
             (Some(path), _) => sqlite::open(&path).await,
             #[cfg(feature = "postgres")]
             (_, Some(("postgres" | "postgresql", _))) => Box::pin(postgres::open(url)).await,
             #[cfg(not(feature = "postgres"))]
             (_, Some(("postgres" | "postgresql", _))) => {
-                Err(text!("built-without", feature = "postgres"))
+                Err(failure!(Setup, "built-without", feature = "postgres"))
             }
-            _ => Err(text!("store-url")),
+            _ => Err(failure!(Setup, "store-url")),
         }
     }
 
@@ -85,7 +89,7 @@ impl Database {
         matches!(self.pool, Pool::Sqlite(_))
     }
 
-    pub(super) async fn rows<T>(&self, statement: Statement) -> Result<Vec<T>, Text>
+    pub(super) async fn rows<T>(&self, statement: Statement) -> Result<Vec<T>>
     where
         T: for<'r> FromRow<'r, SqliteRow> + for<'r> FromRow<'r, PgRow>,
     {
@@ -98,7 +102,7 @@ impl Database {
 
     /// All of the statements, or none.
     #[cfg_attr(not(feature = "postgres"), allow(clippy::never_loop))]
-    pub(super) async fn write(&self, statements: &[Statement]) -> Result<(), Text> {
+    pub(super) async fn write(&self, statements: &[Statement]) -> Result<()> {
         loop {
             match self.try_to_write(statements).await {
                 #[cfg(feature = "postgres")]
@@ -135,12 +139,12 @@ impl Database {
         })
     }
 
-    pub(super) fn parse<T: DeserializeOwned>(&self, json: &str) -> Result<T, Text> {
+    pub(super) fn parse<T: DeserializeOwned>(&self, json: &str) -> Result<T> {
         // The parser's own message could quote a player's words.
-        serde_json::from_str(json).map_err(|_| text!("store-damaged", path = self.place))
+        serde_json::from_str(json).map_err(|_| failure!(Setup, "store-damaged", path = self.place))
     }
 
-    pub(super) fn explain(&self, error: &sqlx::Error) -> Text {
+    pub(super) fn explain(&self, error: &sqlx::Error) -> Failure {
         match self.pool {
             Pool::Sqlite(_) => sqlite::explain(&self.place, error),
             #[cfg(feature = "postgres")]
@@ -148,15 +152,15 @@ impl Database {
         }
     }
 
-    pub(super) fn explain_migration(&self, error: MigrateError, known: i64) -> Text {
+    pub(super) fn explain_migration(&self, error: MigrateError, known: i64) -> Failure {
         match error {
             MigrateError::Execute(error) | MigrateError::ExecuteMigration(error, _) => {
                 self.explain(&error)
             }
             MigrateError::VersionMissing(version) if version > known => {
-                text!("store-newer", path = self.place, version = version, known = known)
+                failure!(Setup, "store-newer", path = self.place, version = version, known = known)
             }
-            _ => text!("store-foreign", path = self.place),
+            _ => failure!(Setup, "store-foreign", path = self.place),
         }
     }
 

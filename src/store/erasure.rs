@@ -13,7 +13,7 @@ use super::{
 };
 use crate::{
     config::Secret,
-    model::{Alias, Seat, Text, WorldId},
+    model::{PlayerId, Pseudonym, Result, WorldId},
 };
 
 #[derive(Clone, Copy)]
@@ -90,7 +90,7 @@ pub fn nameless(world: &WorldId) -> WorldId {
 
 impl Table {
     /// `None` if the row does not mention the player. It leaves a row alone that has changed meanwhile.
-    fn without_mentions(&self, row: &[(String, Value)], alias: &Alias) -> Option<Statement> {
+    fn without_mentions(&self, row: &[(String, Value)], alias: &Pseudonym) -> Option<Statement> {
         let value_of = |column: &str| Some(&row.iter().find(|(name, _)| name == column)?.1);
         let (mut values, mut changes, mut conditions) = (Vec::new(), Vec::new(), Vec::new());
         let mut equals = |column: &str, value: Value| {
@@ -126,14 +126,14 @@ impl Database {
         if self.has_rows_of(&former).await.unwrap_or_default() { former } else { world }
     }
 
-    async fn has_rows_of(&self, world: &WorldId) -> Result<bool, Text> {
+    async fn has_rows_of(&self, world: &WorldId) -> Result<bool> {
         Ok(!self.rows::<(String,)>(sql::any_row_of(world)).await?.is_empty())
     }
 
     /// Tells the alias how the player's name is spelled here, if it is known.
-    pub async fn teach(&self, alias: &mut Alias) -> Result<(), Text> {
+    pub async fn teach(&self, alias: &mut Pseudonym) -> Result<()> {
         let own_name = |id: &str| id.split_once(':').map_or(id, |(_, name)| name).to_owned();
-        for Seat { world, player } in self.seats().await? {
+        for PlayerId { world, player } in self.players().await? {
             alias.learn(player.as_str());
             if world.is_named_after(&alias.player) {
                 alias.learn(&own_name(world.as_str()));
@@ -158,9 +158,9 @@ impl Database {
     /// `is_configured` tells the worlds whose name `config.json` gives, and which must keep it.
     pub async fn erase(
         &self,
-        alias: &Alias,
+        alias: &Pseudonym,
         is_configured: &dyn Fn(&WorldId) -> bool,
-    ) -> Result<(), Text> {
+    ) -> Result<()> {
         const MINUTE: i64 = 60_000_000;
         let name = alias.player.as_str();
         self.erase_rows(alias, is_configured).await?;
@@ -175,9 +175,9 @@ impl Database {
     /// A backup keeps its format, so that the release which wrote it can still open it.
     pub async fn erase_in_backup(
         path: &Path,
-        alias: &mut Alias,
+        alias: &mut Pseudonym,
         is_configured: &dyn Fn(&WorldId) -> bool,
-    ) -> Result<(), Text> {
+    ) -> Result<()> {
         let backup = sqlite::open_as_it_is(path).await?;
         let outcome = async {
             backup.teach(alias).await?;
@@ -191,9 +191,9 @@ impl Database {
 
     async fn erase_rows(
         &self,
-        alias: &Alias,
+        alias: &Pseudonym,
         is_configured: &dyn Fn(&WorldId) -> bool,
-    ) -> Result<(), Text> {
+    ) -> Result<()> {
         let name = alias.player.as_str();
         // A backup from before format 8 has no such table.
         let credentials = self.credentials_in_force().await.ok();
@@ -234,7 +234,7 @@ impl Database {
     /// The changes to the rows that mention the player, and all worlds.
     async fn find_mentions(
         &self,
-        alias: &Alias,
+        alias: &Pseudonym,
     ) -> sqlx::Result<(Vec<Statement>, HashSet<WorldId>)> {
         let (mut reading, mut statements, mut worlds) =
             (self.begin_reading().await?, Vec::new(), HashSet::new());
@@ -256,7 +256,7 @@ impl Database {
         Ok((statements, worlds))
     }
 
-    async fn scrub(&self) -> Result<(), Text> {
+    async fn scrub(&self) -> Result<()> {
         match &self.pool {
             Pool::Sqlite(pool) => sqlite::scrub(pool, &self.place).await,
             #[cfg(feature = "postgres")]

@@ -7,7 +7,7 @@ use super::{
     records::{Memory, stamp},
     sql,
 };
-use crate::model::{Text, clip, one_line, text};
+use crate::model::{Result, clip, failure, one_line};
 
 pub const MAX_MEMORIES: usize = 1000;
 const MAX_FACT_CHARACTERS: usize = 300;
@@ -19,25 +19,25 @@ impl Session {
     }
 
     /// A fact that is already known is not stored again.
-    pub fn remember(&self, fact: &str) -> Result<(), Text> {
+    pub fn remember(&self, fact: &str) -> Result<()> {
         let fact = one_line(fact);
         if !(1..=MAX_FACT_CHARACTERS).contains(&fact.chars().count()) {
-            return Err(text!("memory-length", most = MAX_FACT_CHARACTERS));
+            return Err(failure!(Invalid, "memory-length", most = MAX_FACT_CHARACTERS));
         }
         self.keep(fact)
     }
 
-    fn keep(&self, fact: String) -> Result<(), Text> {
+    fn keep(&self, fact: String) -> Result<()> {
         let mut state = self.state();
         if state.memories.all().iter().any(|it| it.fact.eq_ignore_ascii_case(&fact)) {
             return Ok(());
         }
         if state.memories.all().len() >= MAX_MEMORIES {
-            return Err(text!("memory-limit", most = MAX_MEMORIES));
+            return Err(failure!(Invalid, "memory-limit", most = MAX_MEMORIES));
         }
         let number = state.memories.all().last().map_or(1, |it| it.number + 1);
         let memory = Memory { number, at: stamp(), fact };
-        self.write(&mut state, vec![sql::put_memory(&self.seat, &memory)]);
+        self.write(&mut state, vec![sql::put_memory(&self.player_id, &memory)]);
         state.memories.push(memory);
         Ok(())
     }
@@ -48,7 +48,7 @@ impl Session {
         let fact = format!(
             "user: {} | {}: {}",
             part(question, FILED_CHARACTERS),
-            self.seat.world.app().unwrap_or_default(),
+            self.player_id.world.app().unwrap_or_default(),
             part(answer, FILED_CHARACTERS)
         );
         let oldest =
@@ -63,7 +63,7 @@ impl Session {
         let count = state.memories.remove(&numbers);
         self.write(
             &mut state,
-            vec![sql::delete_memories(&self.seat, *numbers.start(), *numbers.end())],
+            vec![sql::delete_memories(&self.player_id, *numbers.start(), *numbers.end())],
         );
         count
     }

@@ -35,8 +35,16 @@ use tokio::{
     time::{Instant, timeout},
 };
 
+use crate::{
+    config::{Config, LanguageSetting},
+    model::{
+        Failure, Language, PlayerId, PlayerName, Result, UpdateSender, WorldId, failure, lock,
+    },
+};
+use writer::Writer;
+
 pub use apps::{AppSession, Entry, Happened, State, check_state};
-pub use archive::SeatArchive;
+pub use archive::PlayerArchive;
 pub use builds::Build;
 pub use conversations::DEFAULT_CONVERSATION;
 pub use credentials::Credential;
@@ -45,17 +53,11 @@ pub use erasure::nameless;
 pub use memories::{FILED_CHARACTERS, MAX_MEMORIES};
 pub use recall::{Memories, stem};
 pub use records::{
-    Conversation, History, Memory, Profile, Save, Skill, Spending, SpendingSum, Turn, local_time,
-    stamp,
+    Conversation, History, Memory, Preferences, Save, Skill, Spending, SpendingSum, Turn,
+    local_time, stamp,
 };
 pub use roles::Roles;
 pub use session::Session;
-
-use crate::{
-    config::{Config, LanguageSetting},
-    model::{Herald, Language, PlayerName, Seat, Text, WorldId, lock, text},
-};
-use writer::Writer;
 
 const IDLE_TIME: Duration = Duration::from_secs(600);
 /// How soon a running server notices `forget`.
@@ -64,13 +66,13 @@ const SWEEP_INTERVAL: Duration = Duration::from_millis(500);
 pub struct Store {
     pub database: Database,
     pub roles: Roles,
-    pub herald: Herald,
+    pub updates: UpdateSender,
     /// It is one of a cluster's processes.
     is_shared: bool,
     /// Why the database server failed the last sweep. Meanwhile no chat line waits for it.
-    outage: Mutex<Option<Text>>,
+    outage: Mutex<Option<Failure>>,
     writer: Writer,
-    sessions: Mutex<HashMap<Seat, Cached>>,
+    sessions: Mutex<HashMap<PlayerId, Cached>>,
     journals: Mutex<HashMap<WorldId, builds::Journal>>,
     /// The ids of the credentials that this process has seen revoked.
     revoked: watch::Sender<HashSet<String>>,
@@ -91,15 +93,15 @@ impl Cached {
 }
 
 impl Store {
-    pub async fn open(config: &Config) -> Result<Arc<Self>, Text> {
+    pub async fn open(config: &Config) -> Result<Arc<Self>> {
         let database = Database::open(config).await?;
         let writer = Writer::start(database.clone());
-        let herald = Herald::default();
-        let roles = Roles::load(&database, writer.clone(), herald.clone()).await?;
+        let updates = UpdateSender::default();
+        let roles = Roles::load(&database, writer.clone(), updates.clone()).await?;
         let store = Arc::new(Self {
             database,
             roles,
-            herald,
+            updates,
             outage: Mutex::default(),
             is_shared: config.settings.broker.url.is_some(),
             writer,
@@ -113,35 +115,39 @@ impl Store {
     }
 
     /// The language in which a player reads, if `setting` or their profile names one.
-    pub async fn language_of(&self, seat: &Seat, setting: LanguageSetting) -> Option<Language> {
-        self.session(seat).await.ok()?.profile().language_under(setting)
+    pub async fn language_of(
+        &self,
+        player_id: &PlayerId,
+        setting: LanguageSetting,
+    ) -> Option<Language> {
+        self.session(player_id).await.ok()?.profile().language_under(setting)
     }
 
     /// All connections of a world share one session for each player.
-    pub async fn session(&self, seat: &Seat) -> Result<Arc<Session>, Text> {
+    pub async fn session(&self, player_id: &PlayerId) -> Result<Arc<Session>> {
         // While the database is away, `stop` and approvals must still work.
         if let Some(reason) = lock(&self.outage).clone() {
             let sessions = lock(&self.sessions);
-            return sessions.get(seat).and_then(|it| it.session.get().cloned()).ok_or(reason);
+            return sessions.get(player_id).and_then(|it| it.session.get().cloned()).ok_or(reason);
         }
-        let session = self.last_known_session(seat).await?;
+        let session = self.last_known_session(player_id).await?;
         let _ = session.catch_up().await;
         Ok(session)
     }
 
     /// In a cluster it may be out of date.
-    pub async fn last_known_session(&self, seat: &Seat) -> Result<Arc<Session>, Text> {
+    pub async fn last_known_session(&self, player_id: &PlayerId) -> Result<Arc<Session>> {
         let cell = {
             let (mut sessions, used) = (lock(&self.sessions), Instant::now());
             let cached = sessions
-                .entry(seat.clone())
+                .entry(player_id.clone())
                 .or_insert_with(|| Cached { session: Arc::default(), used });
             cached.used = used;
             cached.session.clone()
         };
         let load = || {
             Box::pin(Session::load(
-                seat.clone(),
+                player_id.clone(),
                 self.database.clone(),
                 self.writer.clone(),
                 self.is_shared,
@@ -151,28 +157,28 @@ impl Store {
     }
 
     /// Waits until all that was changed so far is in the database, or says why it is not.
-    pub async fn flush(&self) -> Result<(), Text> {
+    pub async fn flush(&self) -> Result<()> {
         self.writer.flush().await
     }
 
     /// Comes before telling anyone that a change is saved.
-    pub async fn confirm(&self) -> Result<(), Text> {
+    pub async fn confirm(&self) -> Result<()> {
         self.writer.confirm().await
     }
 
     /// Why changes cannot be written just now, if so.
-    pub fn failure(&self) -> Option<Text> {
+    pub fn failure(&self) -> Option<Failure> {
         self.writer.failure()
     }
 
     /// Leaves the database as one file, which is safe to copy. It fails if a change is lost.
-    pub async fn close(&self) -> Result<(), Text> {
+    pub async fn close(&self) -> Result<()> {
         if self.flush().await.is_err() {
             self.database.release_reserve();
         }
         let outcome = self.writer.finish().await;
         self.database.close().await;
-        outcome.map_err(|reason| text!("store-lost").with("reason", reason))
+        outcome.map_err(|reason| failure!(Unavailable, "store-lost").with("reason", reason))
     }
 
     async fn keep_sweeping(store: Weak<Self>) {
@@ -207,7 +213,7 @@ impl Store {
             session::CATCH_UP_WAIT,
             self.database.rows::<(String,)>(sql::erasures(stamp())),
         );
-        let erased = reading.await.unwrap_or(Err(text!("store-slow")));
+        let erased = reading.await.unwrap_or(Err(failure!(Unavailable, "store-slow")));
         *lock(&self.outage) = erased.as_ref().err().filter(|_| !self.database.is_file()).cloned();
         for player in erased.iter().flatten().filter_map(|(name,)| PlayerName::new(name)) {
             self.drop_player(&player);
@@ -224,9 +230,10 @@ impl Store {
             journal.builds.retain(|build| !build.player.matches(name));
             !world.is_named_after(player)
         });
-        let is_theirs =
-            |seat: &Seat| seat.player.matches(name) || seat.world.is_named_after(player);
-        for (_, cached) in lock(&self.sessions).extract_if(|seat, _| is_theirs(seat)) {
+        let is_theirs = |player_id: &PlayerId| {
+            player_id.player.matches(name) || player_id.world.is_named_after(player)
+        };
+        for (_, cached) in lock(&self.sessions).extract_if(|player_id, _| is_theirs(player_id)) {
             cached.session.get().inspect(|session| session.stop_writing());
         }
         // What others have in memory still mentions the name.

@@ -11,7 +11,7 @@ use tokio::time::timeout;
 
 use super::{Database, database::Pool};
 use crate::{
-    model::{Text, text},
+    model::{Failure, Result, failure},
     net,
 };
 
@@ -24,12 +24,12 @@ const ACQUIRE_WAIT: Duration = Duration::from_secs(2);
 /// A connection that has lain idle for longer may be from before a restart.
 const TRUSTED_TIME: Duration = Duration::from_millis(200);
 
-pub async fn open(url: &str) -> Result<Database, Text> {
+pub async fn open(url: &str) -> Result<Database> {
     let (options, place) = url
         .parse::<PgConnectOptions>()
         .ok()
         .zip(net::without_login(url))
-        .ok_or_else(|| text!("store-url"))?;
+        .ok_or_else(|| failure!(Setup, "store-url"))?;
     let (options, failed) = (options.disable_statement_logging(), |error| explain(&place, &error));
     let connecting = timeout(CONNECT_WAIT, options.connect()).await;
     let mut connection = connecting.unwrap_or(Err(sqlx::Error::PoolTimedOut)).map_err(failed)?;
@@ -38,7 +38,7 @@ pub async fn open(url: &str) -> Result<Database, Text> {
         .await
         .map_err(failed)?;
     if encoding != "UTF8" {
-        return Err(text!("store-encoding", path = place, encoding = encoding));
+        return Err(failure!(Setup, "store-encoding", path = place, encoding = encoding));
     }
     let pool = PgPoolOptions::new()
         .max_connections(MAX_CONNECTIONS)
@@ -68,20 +68,22 @@ pub fn lost_a_deadlock(error: &sqlx::Error) -> bool {
     error.as_database_error().and_then(|it| it.code()).is_some_and(|code| code == DEADLOCK)
 }
 
-pub fn explain(path: &str, error: &sqlx::Error) -> Text {
+pub fn explain(path: &str, error: &sqlx::Error) -> Failure {
     const DISK_FULL: &str = "53100";
     const DUPLICATE_TABLE: &str = "42P07";
     const SHUTTING_DOWN_OR_STARTING: &str = "57P0";
     match error {
         sqlx::Error::Database(error) => match &*error.code().unwrap_or_default() {
-            DISK_FULL => text!("store-full", path = path),
-            DUPLICATE_TABLE => text!("store-foreign", path = path),
+            DISK_FULL => failure!(Storage, "store-full", path = path),
+            DUPLICATE_TABLE => failure!(Setup, "store-foreign", path = path),
             code if code.starts_with(SHUTTING_DOWN_OR_STARTING) => {
-                text!("store-unreachable", path = path)
+                failure!(Unavailable, "store-unreachable", path = path)
             }
-            _ => text!("store-refused", path = path, reason = error.message()),
+            _ => failure!(Unavailable, "store-refused", path = path, reason = error.message()),
         },
-        sqlx::Error::Io(_) | sqlx::Error::PoolTimedOut => text!("store-unreachable", path = path),
-        _ => text!("store-refused", path = path, reason = net::root_cause(error)),
+        sqlx::Error::Io(_) | sqlx::Error::PoolTimedOut => {
+            failure!(Unavailable, "store-unreachable", path = path)
+        }
+        _ => failure!(Unavailable, "store-refused", path = path, reason = net::root_cause(error)),
     }
 }

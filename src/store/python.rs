@@ -14,7 +14,7 @@ use super::{
 };
 use crate::{
     config::read_json,
-    model::{Message, Reply, Text, ToolCall, ToolResult, sealed},
+    model::{Failure, Message, Reply, ToolCall, ToolResult, sealed},
 };
 
 const SUMMARY_MARK: &str = "[历史摘要]";
@@ -63,7 +63,7 @@ impl SaveFile {
 pub fn read_folder(
     folder: &Path,
     wanted: impl Fn(&str) -> bool,
-) -> (Vec<SaveFile>, Vec<(PathBuf, Text)>) {
+) -> (Vec<SaveFile>, Vec<(PathBuf, Failure)>) {
     let (mut saves, mut bad) = (Vec::new(), Vec::new());
     let paths = fs::read_dir(folder).into_iter().flatten().flatten().map(|entry| entry.path());
     for path in

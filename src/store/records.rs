@@ -31,7 +31,7 @@ pub fn local_time(stamp: i64) -> DateTime<Local> {
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
-pub struct Profile {
+pub struct Preferences {
     /// Chosen with `lang`.
     pub language: Option<Language>,
     /// The language of the last command typed.
@@ -60,7 +60,7 @@ impl Skill {
     }
 }
 
-impl Profile {
+impl Preferences {
     pub fn language_under(&self, setting: LanguageSetting) -> Option<Language> {
         self.language.or(setting.fixed()).or(self.typed_in)
     }

@@ -9,14 +9,14 @@ use std::{
 use tokio::time::{Instant, sleep};
 
 use super::{Database, sql, writer::Writer};
-use crate::model::{Herald, News, Role, Seat, Text, WorldId, lock};
+use crate::model::{ClusterUpdate, PlayerId, Result, Role, UpdateSender, WorldId, lock};
 
 /// A change may be told before it is written, by about this much.
 const WRITE_LAG: Duration = Duration::from_millis(200);
 
 pub struct Roles {
     writer: Writer,
-    herald: Herald,
+    updates: UpdateSender,
     decided: Mutex<Decided>,
 }
 
@@ -27,22 +27,22 @@ struct Decided {
     changed_at: Option<Instant>,
 }
 
-fn key(seat: &Seat) -> (WorldId, String) {
-    (seat.world.clone(), seat.player.as_str().to_ascii_lowercase())
+fn key(player_id: &PlayerId) -> (WorldId, String) {
+    (player_id.world.clone(), player_id.player.as_str().to_ascii_lowercase())
 }
 
 impl Roles {
     pub(super) async fn load(
         database: &Database,
         writer: Writer,
-        herald: Herald,
-    ) -> Result<Self, Text> {
-        let roles = Self { writer, herald, decided: Mutex::default() };
+        updates: UpdateSender,
+    ) -> Result<Self> {
+        let roles = Self { writer, updates, decided: Mutex::default() };
         roles.reload(database).await?;
         Ok(roles)
     }
 
-    pub async fn reload(&self, database: &Database) -> Result<(), Text> {
+    pub async fn reload(&self, database: &Database) -> Result<()> {
         loop {
             let (began, mut read) = (Instant::now(), Decided::default());
             self.writer.flush().await?;
@@ -64,8 +64,8 @@ impl Roles {
         }
     }
 
-    pub fn of(&self, seat: &Seat) -> Option<Role> {
-        lock(&self.decided).given.get(&key(seat)).copied()
+    pub fn of(&self, player_id: &PlayerId) -> Option<Role> {
+        lock(&self.decided).given.get(&key(player_id)).copied()
     }
 
     /// Names in lower case, sorted.
@@ -78,21 +78,21 @@ impl Roles {
     }
 
     /// `None` gives the player the world's default role again.
-    pub fn set(&self, seat: &Seat, role: Option<Role>) {
-        self.note(seat, role);
+    pub fn set(&self, player_id: &PlayerId, role: Option<Role>) {
+        self.note(player_id, role);
         self.writer.push(vec![
-            role.map_or_else(|| sql::delete_role(seat), |role| sql::put_role(seat, role)),
+            role.map_or_else(|| sql::delete_role(player_id), |role| sql::put_role(player_id, role)),
         ]);
-        self.herald.tell(|| News::Role(seat.clone(), role));
+        self.updates.send(|| ClusterUpdate::Role(player_id.clone(), role));
     }
 
     /// As `set`, for what another process has stored.
-    pub fn note(&self, seat: &Seat, role: Option<Role>) {
+    pub fn note(&self, player_id: &PlayerId, role: Option<Role>) {
         let mut decided = lock(&self.decided);
         decided.changed_at = Some(Instant::now());
         match role {
-            Some(role) => decided.given.insert(key(seat), role),
-            None => decided.given.remove(&key(seat)),
+            Some(role) => decided.given.insert(key(player_id), role),
+            None => decided.given.remove(&key(player_id)),
         };
     }
 
@@ -103,7 +103,7 @@ impl Roles {
     pub fn set_paused(&self, world: &WorldId, is_paused: bool) {
         self.note_paused(world, is_paused);
         self.writer.push(vec![sql::set_paused(world, is_paused)]);
-        self.herald.tell(|| News::Paused(world.clone(), is_paused));
+        self.updates.send(|| ClusterUpdate::Paused(world.clone(), is_paused));
     }
 
     pub fn note_paused(&self, world: &WorldId, is_paused: bool) {

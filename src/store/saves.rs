@@ -7,7 +7,7 @@ use super::{
 };
 use crate::{
     config::Secret,
-    model::{Seat, Text, text},
+    model::{PlayerId, Result, failure},
 };
 
 const MAX_SAVES: usize = 200;
@@ -19,9 +19,10 @@ impl Save {
 }
 
 impl Database {
-    pub(super) async fn saved_history(&self, seat: &Seat, save: &Save) -> Result<History, Text> {
-        let row: Option<(String,)> = self.rows(sql::saved_history(seat, save.number)).await?.pop();
-        self.parse(&row.ok_or_else(|| text!("save-unknown", id = save.id()))?.0)
+    pub(super) async fn saved_history(&self, player_id: &PlayerId, save: &Save) -> Result<History> {
+        let row: Option<(String,)> =
+            self.rows(sql::saved_history(player_id, save.number)).await?.pop();
+        self.parse(&row.ok_or_else(|| failure!(NotFound, "save-unknown", id = save.id()))?.0)
     }
 }
 
@@ -36,7 +37,7 @@ impl Session {
         conversation: &Conversation,
         history: &History,
         model: String,
-    ) -> Result<Save, Text> {
+    ) -> Result<Save> {
         let messages: Vec<_> = history.turns.iter().map(|it| &it.messages).collect();
         let content = serde_json::json!([history.summary, messages]).to_string();
         let digest = Secret::fingerprint(&content);
@@ -45,7 +46,7 @@ impl Session {
             return Ok(same.clone());
         }
         if state.saves.len() >= MAX_SAVES {
-            return Err(text!("save-limit", most = MAX_SAVES));
+            return Err(failure!(Invalid, "save-limit", most = MAX_SAVES));
         }
         let save = Save {
             number: state.saves.last().map_or(1, |it| it.number + 1),
@@ -57,20 +58,20 @@ impl Session {
             digest,
         };
         state.saves.push(save.clone());
-        self.write(&mut state, vec![sql::put_save(&self.seat, &save, history)]);
+        self.write(&mut state, vec![sql::put_save(&self.player_id, &save, history)]);
         Ok(save)
     }
 
-    pub async fn saved_history(&self, save: &Save) -> Result<History, Text> {
+    pub async fn saved_history(&self, save: &Save) -> Result<History> {
         // An older save can be read even while writing fails.
         let flushed = self.writer.flush().await;
-        let history = self.database.saved_history(&self.seat, save).await;
+        let history = self.database.saved_history(&self.player_id, save).await;
         history.map_err(|reason| flushed.err().unwrap_or(reason))
     }
 
     pub fn delete_save(&self, save: &Save) {
         let mut state = self.state();
         state.saves.retain(|it| it.number != save.number);
-        self.write(&mut state, vec![sql::delete_save(&self.seat, save.number)]);
+        self.write(&mut state, vec![sql::delete_save(&self.player_id, save.number)]);
     }
 }

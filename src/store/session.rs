@@ -11,16 +11,16 @@ use tokio::time::timeout;
 use super::{
     Database,
     recall::Memories,
-    records::{Conversation, Profile, Save, Spending, Turn},
+    records::{Conversation, Preferences, Save, Spending, Turn},
     sql::{self, Statement},
     writer::Writer,
 };
-use crate::model::{Seat, Text, lock, text};
+use crate::model::{PlayerId, Result, failure, lock};
 
 pub(super) const CATCH_UP_WAIT: Duration = Duration::from_secs(5);
 
 pub struct Session {
-    pub seat: Seat,
+    pub player_id: PlayerId,
     /// Held while a summary is made, so that no turns are paid for twice.
     pub compacting: tokio::sync::Mutex<()>,
     pub(super) database: Database,
@@ -32,7 +32,7 @@ pub struct Session {
 
 #[derive(Default)]
 pub(super) struct State {
-    pub profile: Profile,
+    pub profile: Preferences,
     pub conversations: Vec<Conversation>,
     /// The live turns of the conversations in use.
     pub turns: HashMap<String, Vec<Turn>>,
@@ -51,20 +51,20 @@ impl State {
     /// `None` if it is still at the revision that is `known`.
     async fn read(
         database: &Database,
-        seat: &Seat,
+        player_id: &PlayerId,
         known: Option<i64>,
-    ) -> Result<Option<Self>, Text> {
-        let row: Option<(String, i64)> = database.rows(sql::profile(seat)).await?.pop();
+    ) -> Result<Option<Self>> {
+        let row: Option<(String, i64)> = database.rows(sql::profile(player_id)).await?.pop();
         if known == Some(row.as_ref().map_or(0, |&(_, revision)| revision)) {
             return Ok(None);
         }
         let mut state = Self::default();
         if let Some((settings, revision)) = row {
-            let memories = database.rows(sql::memories(seat)).await?;
+            let memories = database.rows(sql::memories(player_id)).await?;
             state = Self {
                 profile: database.parse(&settings)?,
-                conversations: database.rows(sql::conversations(seat)).await?,
-                saves: database.rows(sql::saves(seat)).await?,
+                conversations: database.rows(sql::conversations(player_id)).await?,
+                saves: database.rows(sql::saves(player_id)).await?,
                 memories: Memories::new(memories),
                 revision,
                 has_profile_row: true,
@@ -78,18 +78,18 @@ impl State {
 
 impl Session {
     pub(super) async fn load(
-        seat: Seat,
+        player_id: PlayerId,
         database: Database,
         writer: Writer,
         is_shared: bool,
-    ) -> Result<Arc<Self>, Text> {
-        let state = State::read(&database, &seat, None).await?.unwrap_or_default();
+    ) -> Result<Arc<Self>> {
+        let state = State::read(&database, &player_id, None).await?.unwrap_or_default();
         let (state, compacting) = (Mutex::new(state), Default::default());
-        Ok(Arc::new(Self { seat, compacting, database, writer, is_shared, state }))
+        Ok(Arc::new(Self { player_id, compacting, database, writer, is_shared, state }))
     }
 
     /// In a cluster, hands over our changes and takes in those of other processes.
-    pub async fn catch_up(&self) -> Result<(), Text> {
+    pub async fn catch_up(&self) -> Result<()> {
         if !self.is_shared {
             return Ok(());
         }
@@ -97,7 +97,7 @@ impl Session {
             loop {
                 let known = self.state().revision;
                 self.hand_over().await?;
-                let Some(fresh) = State::read(&self.database, &self.seat, Some(known)).await?
+                let Some(fresh) = State::read(&self.database, &self.player_id, Some(known)).await?
                 else {
                     return Ok(());
                 };
@@ -109,17 +109,19 @@ impl Session {
                 }
             }
         };
-        timeout(CATCH_UP_WAIT, Box::pin(attempts)).await.unwrap_or(Err(text!("store-slow")))
+        timeout(CATCH_UP_WAIT, Box::pin(attempts))
+            .await
+            .unwrap_or(Err(failure!(Unavailable, "store-slow")))
     }
 
     /// Waits until other processes can read our changes.
-    pub async fn hand_over(&self) -> Result<(), Text> {
+    pub async fn hand_over(&self) -> Result<()> {
         let mark = self.state().mark;
         self.writer.flush_to(mark).await
     }
 
     /// Comes before telling anyone that a change is saved.
-    pub async fn confirm(&self) -> Result<(), Text> {
+    pub async fn confirm(&self) -> Result<()> {
         self.writer.confirm().await
     }
 
@@ -128,20 +130,20 @@ impl Session {
         self.state().mark
     }
 
-    pub fn profile(&self) -> Profile {
+    pub fn profile(&self) -> Preferences {
         self.state().profile.clone()
     }
 
-    pub fn update(&self, change: impl FnOnce(&mut Profile)) {
+    pub fn update(&self, change: impl FnOnce(&mut Preferences)) {
         let mut state = self.state();
         change(&mut state.profile);
         state.has_profile_row = true;
-        let statement = sql::put_profile(&self.seat, &state.profile);
+        let statement = sql::put_profile(&self.player_id, &state.profile);
         self.write(&mut state, vec![statement]);
     }
 
     pub fn record_spending(&self, spending: &Spending) {
-        self.write_through(vec![sql::put_spending(&self.seat, spending)]);
+        self.write_through(vec![sql::put_spending(&self.player_id, spending)]);
     }
 
     /// A turn that still runs for a forgotten player must not bring their data back.
@@ -157,7 +159,7 @@ impl Session {
     pub(super) fn write(&self, state: &mut State, mut statements: Vec<Statement>) {
         if self.is_shared {
             (state.revision, state.has_profile_row) = (state.revision + 1, true);
-            statements.push(sql::raise_revision(&self.seat));
+            statements.push(sql::raise_revision(&self.player_id));
         }
         state.mark = self.push(state, statements).unwrap_or(state.mark);
     }
@@ -169,7 +171,7 @@ impl Session {
 
     fn push(&self, state: &mut State, mut statements: Vec<Statement>) -> Option<usize> {
         if !std::mem::replace(&mut state.has_profile_row, true) {
-            statements.push(sql::ensure_profile(&self.seat));
+            statements.push(sql::ensure_profile(&self.player_id));
         }
         (!state.erased).then(|| self.writer.push(statements))
     }

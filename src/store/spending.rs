@@ -3,7 +3,7 @@
 use chrono::{Local, NaiveDate};
 
 use super::{Database, SpendingSum, sql};
-use crate::model::{Seat, Text};
+use crate::model::{PlayerId, Result};
 
 /// A day is the server's own, from midnight to midnight.
 fn start_of(day: NaiveDate) -> i64 {
@@ -14,7 +14,7 @@ fn start_of(day: NaiveDate) -> i64 {
 }
 
 impl Database {
-    pub async fn spending_on(&self, day: NaiveDate) -> Result<Vec<SpendingSum>, Text> {
+    pub async fn spending_on(&self, day: NaiveDate) -> Result<Vec<SpendingSum>> {
         self.rows(sql::spending_between(start_of(day), day.succ_opt().map_or(i64::MAX, start_of)))
             .await
     }
@@ -22,16 +22,16 @@ impl Database {
     pub async fn spending_since(
         &self,
         day: NaiveDate,
-        seat: &Seat,
-    ) -> Result<Vec<SpendingSum>, Text> {
-        self.rows(sql::spending_since(seat, start_of(day))).await
+        player_id: &PlayerId,
+    ) -> Result<Vec<SpendingSum>> {
+        self.rows(sql::spending_since(player_id, start_of(day))).await
     }
 
     /// Gives the rows from before format 8 their cost, once. `rates_of` takes a provider and a model.
     pub async fn price_older_spending(
         &self,
         rates_of: impl Fn(&str, &str) -> ([i64; 4], bool),
-    ) -> Result<(), Text> {
+    ) -> Result<()> {
         for (provider, model) in self.rows::<(String, String)>(sql::models_without_cost()).await? {
             let (rates, is_guessed) = rates_of(&provider, &model);
             self.write(&[sql::put_cost(&provider, &model, rates, is_guessed)]).await?;

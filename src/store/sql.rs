@@ -3,9 +3,11 @@
 use serde::Serialize;
 use sqlx::SqlStr;
 
-use super::records::{Conversation, History, Memory, Profile, Save, Spending, Turn};
-use super::{Build, Credential, Entry};
-use crate::model::{Role, Seat, WorldId};
+use super::{
+    Build, Credential, Entry,
+    records::{Conversation, History, Memory, Preferences, Save, Spending, Turn},
+};
+use crate::model::{PlayerId, Role, WorldId};
 
 #[derive(Clone)]
 pub enum Value {
@@ -45,9 +47,9 @@ macro_rules! statement {
 }
 
 /// A statement whose `$1` and `$2` are the world and the player.
-macro_rules! for_seat {
-    ($seat:expr, $sql:expr $(, $value:expr)* $(,)?) => {
-        statement!($sql, $seat.world.as_str(), $seat.player.as_str() $(, $value)*)
+macro_rules! for_player {
+    ($player_id:expr, $sql:expr $(, $value:expr)* $(,)?) => {
+        statement!($sql, $player_id.world.as_str(), $player_id.player.as_str() $(, $value)*)
     };
 }
 
@@ -60,53 +62,59 @@ fn folded(player: &str) -> Value {
     player.to_ascii_lowercase().as_str().into()
 }
 
-pub fn seats() -> Statement {
+pub fn players() -> Statement {
     statement!("SELECT world, player FROM profiles ORDER BY world, player")
 }
 
-pub fn profile(seat: &Seat) -> Statement {
-    for_seat!(seat, "SELECT settings, revision FROM profiles WHERE world = $1 AND player = $2")
+pub fn profile(player_id: &PlayerId) -> Statement {
+    for_player!(
+        player_id,
+        "SELECT settings, revision FROM profiles WHERE world = $1 AND player = $2"
+    )
 }
 
-pub fn ensure_profile(seat: &Seat) -> Statement {
-    for_seat!(
-        seat,
+pub fn ensure_profile(player_id: &PlayerId) -> Statement {
+    for_player!(
+        player_id,
         "INSERT INTO profiles (world, player, settings) VALUES ($1, $2, '{}') ON CONFLICT DO NOTHING"
     )
 }
 
-pub fn raise_revision(seat: &Seat) -> Statement {
-    for_seat!(
-        seat,
+pub fn raise_revision(player_id: &PlayerId) -> Statement {
+    for_player!(
+        player_id,
         "INSERT INTO profiles (world, player, settings, revision) VALUES ($1, $2, '{}', 1)
          ON CONFLICT (world, player) DO UPDATE SET revision = profiles.revision + 1"
     )
 }
 
-pub fn put_profile(seat: &Seat, profile: &Profile) -> Statement {
-    for_seat!(
-        seat,
+pub fn put_profile(player_id: &PlayerId, profile: &Preferences) -> Statement {
+    for_player!(
+        player_id,
         "INSERT INTO profiles (world, player, settings) VALUES ($1, $2, $3)
          ON CONFLICT (world, player) DO UPDATE SET settings = $3",
         json(profile),
     )
 }
 
-pub fn conversations(seat: &Seat) -> Statement {
-    for_seat!(seat, "SELECT * FROM conversations WHERE world = $1 AND player = $2 ORDER BY number")
+pub fn conversations(player_id: &PlayerId) -> Statement {
+    for_player!(
+        player_id,
+        "SELECT * FROM conversations WHERE world = $1 AND player = $2 ORDER BY number"
+    )
 }
 
-pub fn conversation(seat: &Seat, name: &str) -> Statement {
-    for_seat!(
-        seat,
+pub fn conversation(player_id: &PlayerId, name: &str) -> Statement {
+    for_player!(
+        player_id,
         "SELECT * FROM conversations WHERE world = $1 AND player = $2 AND name = $3",
         name
     )
 }
 
-pub fn put_conversation(seat: &Seat, it: &Conversation) -> Statement {
-    for_seat!(
-        seat,
+pub fn put_conversation(player_id: &PlayerId, it: &Conversation) -> Statement {
+    for_player!(
+        player_id,
         "INSERT INTO conversations (world, player, name, number, title, summary, live_from, message_count)
          VALUES ($1, $2, $3, $4, $5, $6, $7, $8) ON CONFLICT (world, player, name)
          DO UPDATE SET title = $5, summary = $6, live_from = $7, message_count = $8",
@@ -119,17 +127,17 @@ pub fn put_conversation(seat: &Seat, it: &Conversation) -> Statement {
     )
 }
 
-pub fn delete_conversation(seat: &Seat, name: &str) -> Statement {
-    for_seat!(
-        seat,
+pub fn delete_conversation(player_id: &PlayerId, name: &str) -> Statement {
+    for_player!(
+        player_id,
         "DELETE FROM conversations WHERE world = $1 AND player = $2 AND name = $3",
         name
     )
 }
 
-pub fn turns(seat: &Seat, conversation: &str, from: i64) -> Statement {
-    for_seat!(
-        seat,
+pub fn turns(player_id: &PlayerId, conversation: &str, from: i64) -> Statement {
+    for_player!(
+        player_id,
         "SELECT at, messages FROM turns
          WHERE world = $1 AND player = $2 AND conversation = $3 AND at >= $4 ORDER BY at",
         conversation,
@@ -137,9 +145,9 @@ pub fn turns(seat: &Seat, conversation: &str, from: i64) -> Statement {
     )
 }
 
-pub fn put_turn(seat: &Seat, conversation: &str, turn: &Turn) -> Statement {
-    for_seat!(
-        seat,
+pub fn put_turn(player_id: &PlayerId, conversation: &str, turn: &Turn) -> Statement {
+    for_player!(
+        player_id,
         "INSERT INTO turns (world, player, conversation, at, messages) VALUES ($1, $2, $3, $4, $5)
          ON CONFLICT (world, player, conversation, at) DO UPDATE SET messages = $5",
         conversation,
@@ -148,33 +156,33 @@ pub fn put_turn(seat: &Seat, conversation: &str, turn: &Turn) -> Statement {
     )
 }
 
-pub fn delete_turns(seat: &Seat, conversation: &str) -> Statement {
-    for_seat!(
-        seat,
+pub fn delete_turns(player_id: &PlayerId, conversation: &str) -> Statement {
+    for_player!(
+        player_id,
         "DELETE FROM turns WHERE world = $1 AND player = $2 AND conversation = $3",
         conversation,
     )
 }
 
-pub fn saves(seat: &Seat) -> Statement {
-    for_seat!(
-        seat,
+pub fn saves(player_id: &PlayerId) -> Statement {
+    for_player!(
+        player_id,
         "SELECT number, at, title, conversation, model, message_count, digest FROM saves
          WHERE world = $1 AND player = $2 ORDER BY number",
     )
 }
 
-pub fn saved_history(seat: &Seat, number: i64) -> Statement {
-    for_seat!(
-        seat,
+pub fn saved_history(player_id: &PlayerId, number: i64) -> Statement {
+    for_player!(
+        player_id,
         "SELECT history FROM saves WHERE world = $1 AND player = $2 AND number = $3",
         number
     )
 }
 
-pub fn put_save(seat: &Seat, it: &Save, history: &History) -> Statement {
-    for_seat!(
-        seat,
+pub fn put_save(player_id: &PlayerId, it: &Save, history: &History) -> Statement {
+    for_player!(
+        player_id,
         "INSERT INTO saves (world, player, number, at, title, conversation, model, message_count, digest, history)
          VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10) ON CONFLICT DO NOTHING",
         it.number,
@@ -188,20 +196,24 @@ pub fn put_save(seat: &Seat, it: &Save, history: &History) -> Statement {
     )
 }
 
-pub fn delete_save(seat: &Seat, number: i64) -> Statement {
-    for_seat!(seat, "DELETE FROM saves WHERE world = $1 AND player = $2 AND number = $3", number)
+pub fn delete_save(player_id: &PlayerId, number: i64) -> Statement {
+    for_player!(
+        player_id,
+        "DELETE FROM saves WHERE world = $1 AND player = $2 AND number = $3",
+        number
+    )
 }
 
-pub fn memories(seat: &Seat) -> Statement {
-    for_seat!(
-        seat,
+pub fn memories(player_id: &PlayerId) -> Statement {
+    for_player!(
+        player_id,
         "SELECT number, at, fact FROM memories WHERE world = $1 AND player = $2 ORDER BY number",
     )
 }
 
-pub fn put_memory(seat: &Seat, it: &Memory) -> Statement {
-    for_seat!(
-        seat,
+pub fn put_memory(player_id: &PlayerId, it: &Memory) -> Statement {
+    for_player!(
+        player_id,
         "INSERT INTO memories (world, player, number, at, fact) VALUES ($1, $2, $3, $4, $5)
          ON CONFLICT DO NOTHING",
         it.number,
@@ -210,22 +222,22 @@ pub fn put_memory(seat: &Seat, it: &Memory) -> Statement {
     )
 }
 
-pub fn delete_memories(seat: &Seat, first: i64, last: i64) -> Statement {
-    for_seat!(
-        seat,
+pub fn delete_memories(player_id: &PlayerId, first: i64, last: i64) -> Statement {
+    for_player!(
+        player_id,
         "DELETE FROM memories WHERE world = $1 AND player = $2 AND number BETWEEN $3 AND $4",
         first,
         last,
     )
 }
 
-pub fn spending(seat: &Seat) -> Statement {
-    for_seat!(seat, "SELECT * FROM spending WHERE world = $1 AND player = $2 ORDER BY at")
+pub fn spending(player_id: &PlayerId) -> Statement {
+    for_player!(player_id, "SELECT * FROM spending WHERE world = $1 AND player = $2 ORDER BY at")
 }
 
-pub fn put_spending(seat: &Seat, it: &Spending) -> Statement {
-    for_seat!(
-        seat,
+pub fn put_spending(player_id: &PlayerId, it: &Spending) -> Statement {
+    for_player!(
+        player_id,
         "INSERT INTO spending (world, player, at, turn, provider, model, input, output, cache_read, cache_write, cost, is_guessed, role)
          VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10, $11, $12, $13) ON CONFLICT DO NOTHING",
         it.at,
@@ -260,8 +272,8 @@ pub fn spending_between(from: i64, until: i64) -> Statement {
     statement!(sums_where!("at >= $1 AND at < $2"), from, until)
 }
 
-pub fn spending_since(seat: &Seat, from: i64) -> Statement {
-    for_seat!(seat, sums_where!("world = $1 AND player = $2 AND at >= $3"), from)
+pub fn spending_since(player_id: &PlayerId, from: i64) -> Statement {
+    for_player!(player_id, sums_where!("world = $1 AND player = $2 AND at >= $3"), from)
 }
 
 pub fn models_without_cost() -> Statement {
@@ -318,21 +330,21 @@ pub fn roles() -> Statement {
     statement!("SELECT world, player, role FROM roles")
 }
 
-pub fn put_role(seat: &Seat, role: Role) -> Statement {
+pub fn put_role(player_id: &PlayerId, role: Role) -> Statement {
     statement!(
         "INSERT INTO roles (world, player, role) VALUES ($1, $2, $3)
          ON CONFLICT (world, player) DO UPDATE SET role = $3",
-        seat.world.as_str(),
-        folded(seat.player.as_str()),
+        player_id.world.as_str(),
+        folded(player_id.player.as_str()),
         json(&role),
     )
 }
 
-pub fn delete_role(seat: &Seat) -> Statement {
+pub fn delete_role(player_id: &PlayerId) -> Statement {
     statement!(
         "DELETE FROM roles WHERE world = $1 AND player = $2",
-        seat.world.as_str(),
-        folded(seat.player.as_str())
+        player_id.world.as_str(),
+        folded(player_id.player.as_str())
     )
 }
 
@@ -402,28 +414,28 @@ pub fn delete_build(world: &WorldId, at: i64) -> Statement {
     statement!("DELETE FROM builds WHERE world = $1 AND at = $2", world.as_str(), at)
 }
 
-pub fn blueprints(seat: &Seat) -> Statement {
-    for_seat!(seat, "SELECT name, program FROM blueprints WHERE world = $1 AND player = $2")
+pub fn blueprints(player_id: &PlayerId) -> Statement {
+    for_player!(player_id, "SELECT name, program FROM blueprints WHERE world = $1 AND player = $2")
 }
 
-pub fn blueprint_names(seat: &Seat) -> Statement {
-    for_seat!(
-        seat,
+pub fn blueprint_names(player_id: &PlayerId) -> Statement {
+    for_player!(
+        player_id,
         "SELECT name FROM blueprints WHERE world = $1 AND player = $2 AND name <> '' ORDER BY name"
     )
 }
 
-pub fn blueprint(seat: &Seat, name: &str) -> Statement {
-    for_seat!(
-        seat,
+pub fn blueprint(player_id: &PlayerId, name: &str) -> Statement {
+    for_player!(
+        player_id,
         "SELECT program FROM blueprints WHERE world = $1 AND player = $2 AND name = $3",
         name
     )
 }
 
-pub fn put_blueprint(seat: &Seat, name: &str, program: &str) -> Statement {
-    for_seat!(
-        seat,
+pub fn put_blueprint(player_id: &PlayerId, name: &str, program: &str) -> Statement {
+    for_player!(
+        player_id,
         "INSERT INTO blueprints (world, player, name, program) VALUES ($1, $2, $3, $4)
          ON CONFLICT (world, player, name) DO UPDATE SET program = $4",
         name,
@@ -431,8 +443,12 @@ pub fn put_blueprint(seat: &Seat, name: &str, program: &str) -> Statement {
     )
 }
 
-pub fn delete_blueprint(seat: &Seat, name: &str) -> Statement {
-    for_seat!(seat, "DELETE FROM blueprints WHERE world = $1 AND player = $2 AND name = $3", name)
+pub fn delete_blueprint(player_id: &PlayerId, name: &str) -> Statement {
+    for_player!(
+        player_id,
+        "DELETE FROM blueprints WHERE world = $1 AND player = $2 AND name = $3",
+        name
+    )
 }
 
 pub fn ticking_areas(world: &WorldId) -> Statement {
@@ -456,17 +472,24 @@ pub fn all_app_sessions() -> Statement {
     statement!("SELECT * FROM app_sessions ORDER BY updated")
 }
 
-pub fn app_sessions(seat: &Seat) -> Statement {
-    for_seat!(seat, "SELECT * FROM app_sessions WHERE world = $1 AND player = $2 ORDER BY updated")
+pub fn app_sessions(player_id: &PlayerId) -> Statement {
+    for_player!(
+        player_id,
+        "SELECT * FROM app_sessions WHERE world = $1 AND player = $2 ORDER BY updated"
+    )
 }
 
-pub fn app_session(seat: &Seat, id: &str) -> Statement {
-    for_seat!(seat, "SELECT * FROM app_sessions WHERE world = $1 AND player = $2 AND id = $3", id)
+pub fn app_session(player_id: &PlayerId, id: &str) -> Statement {
+    for_player!(
+        player_id,
+        "SELECT * FROM app_sessions WHERE world = $1 AND player = $2 AND id = $3",
+        id
+    )
 }
 
-pub fn put_app_session(seat: &Seat, id: &str, at: i64) -> Statement {
-    for_seat!(
-        seat,
+pub fn put_app_session(player_id: &PlayerId, id: &str, at: i64) -> Statement {
+    for_player!(
+        player_id,
         "INSERT INTO app_sessions (world, player, id, updated) VALUES ($1, $2, $3, $4)
          ON CONFLICT (world, player, id) DO UPDATE SET updated = $4",
         id,
@@ -474,35 +497,38 @@ pub fn put_app_session(seat: &Seat, id: &str, at: i64) -> Statement {
     )
 }
 
-pub fn delete_app_session(seat: &Seat, id: &str) -> Vec<Statement> {
+pub fn delete_app_session(player_id: &PlayerId, id: &str) -> Vec<Statement> {
     let statements = [
         "DELETE FROM app_sessions WHERE world = $1 AND player = $2 AND id = $3",
         "DELETE FROM app_entries WHERE world = $1 AND player = $2 AND session = $3",
         "DELETE FROM app_state WHERE world = $1 AND player = $2 AND session = $3",
     ];
-    statements.map(|sql| for_seat!(seat, sql, id)).into()
+    statements.map(|sql| for_player!(player_id, sql, id)).into()
 }
 
-pub fn app_entries(seat: &Seat, id: &str, after: i64, most: i64) -> Statement {
-    for_seat!(
-        seat,
+pub fn app_entries(player_id: &PlayerId, id: &str, after: i64, most: i64) -> Statement {
+    for_player!(
+        player_id,
         "SELECT entry FROM app_entries WHERE world = $1 AND player = $2 AND session = $3 AND at > $4
          ORDER BY at LIMIT $5",
         id, after, most
     )
 }
 
-pub fn put_app_entry(seat: &Seat, id: &str, entry: &Entry) -> Vec<Statement> {
+pub fn put_app_entry(player_id: &PlayerId, id: &str, entry: &Entry) -> Vec<Statement> {
     let insert = "INSERT INTO app_entries (world, player, session, at, entry)
         SELECT world, player, id, $4, $5 FROM app_sessions WHERE world = $1 AND player = $2 AND id = $3
         ON CONFLICT DO NOTHING";
     let touch = "UPDATE app_sessions SET updated = $4 WHERE world = $1 AND player = $2 AND id = $3";
-    vec![for_seat!(seat, insert, id, entry.at, json(entry)), for_seat!(seat, touch, id, entry.at)]
+    vec![
+        for_player!(player_id, insert, id, entry.at, json(entry)),
+        for_player!(player_id, touch, id, entry.at),
+    ]
 }
 
-pub fn app_state(seat: &Seat, id: &str) -> Statement {
-    for_seat!(
-        seat,
+pub fn app_state(player_id: &PlayerId, id: &str) -> Statement {
+    for_player!(
+        player_id,
         "SELECT name, value FROM app_state WHERE world = $1 AND player IN ($2, '') AND session IN ($3, '') ORDER BY name",
         id
     )

@@ -12,31 +12,31 @@ use tokio::time::{Instant, sleep};
 use super::{Database, database::Pool, reserve::release_beside};
 use crate::{
     config::create_private,
-    model::{Text, text},
+    model::{Failure, FailureKind, Result, failure},
 };
 
 static MIGRATIONS: Migrator = sqlx::migrate!("src/store/migrations/sqlite");
 
 const LOCK_WAIT: Duration = Duration::from_secs(3);
 
-pub async fn open(path: &Path) -> Result<Database, Text> {
+pub async fn open(path: &Path) -> Result<Database> {
     let give_up = Instant::now() + LOCK_WAIT;
     loop {
         match try_to_open(path).await {
             // SQLite does not wait for another process that is just setting up the same file.
-            Err(reason) if reason.key == "store-locked" && Instant::now() < give_up => {
+            Err(reason) if reason.kind == FailureKind::Locked && Instant::now() < give_up => {
                 sleep(Duration::from_millis(rand::random_range(10..50))).await;
             }
             // Even opening needs room, and a full disk then shows as an error of I/O.
             Err(reason)
-                if ["store-full", "store-failed"].contains(&&*reason.key)
+                if reason.kind == FailureKind::Storage
                     && release_beside(&path.display().to_string()) => {}
             outcome => return outcome,
         }
     }
 }
 
-async fn try_to_open(path: &Path) -> Result<Database, Text> {
+async fn try_to_open(path: &Path) -> Result<Database> {
     let (place, known) = (path.display().to_string(), MIGRATIONS.iter().count() as i64);
     let failed = |error| explain(&place, &error);
     let file = SqliteConnectOptions::new()
@@ -69,7 +69,7 @@ async fn try_to_open(path: &Path) -> Result<Database, Text> {
 }
 
 /// Refuses a file that must not be written to, by reading alone.
-async fn inspect(read_only: SqliteConnectOptions, path: &str, known: i64) -> Result<(), Text> {
+async fn inspect(read_only: SqliteConnectOptions, path: &str, known: i64) -> Result<()> {
     let look = async {
         let mut connection = read_only.connect().await?;
         let health: String =
@@ -87,23 +87,23 @@ async fn inspect(read_only: SqliteConnectOptions, path: &str, known: i64) -> Res
     };
     let (healthy, empty, version) = look.await.map_err(|error| explain(path, &error))?;
     match version {
-        _ if !healthy => Err(text!("store-damaged", path = path)),
-        None if !empty => Err(text!("store-foreign", path = path)),
+        _ if !healthy => Err(failure!(Setup, "store-damaged", path = path)),
+        None if !empty => Err(failure!(Setup, "store-foreign", path = path)),
         Some::<i64>(version) if version > known => {
-            Err(text!("store-newer", path = path, version = version, known = known))
+            Err(failure!(Setup, "store-newer", path = path, version = version, known = known))
         }
         _ => Ok(()),
     }
 }
 
-pub async fn back_up(pool: &SqlitePool, copy: &Path) -> Result<(), Text> {
+pub async fn back_up(pool: &SqlitePool, copy: &Path) -> Result<()> {
     let copy = copy.to_string_lossy();
     let vacuum = sqlx::query("VACUUM INTO $1").bind(&*copy).execute(pool);
     vacuum.await.map(drop).map_err(|error| explain(&copy, &error))
 }
 
 /// Neither migrates it nor changes its journal.
-pub async fn open_as_it_is(path: &Path) -> Result<Database, Text> {
+pub async fn open_as_it_is(path: &Path) -> Result<Database> {
     let place = path.display().to_string();
     let options = SqliteConnectOptions::new().filename(path).disable_statement_logging();
     inspect(options.clone().read_only(true), &place, MIGRATIONS.iter().count() as i64).await?;
@@ -115,7 +115,7 @@ pub async fn open_as_it_is(path: &Path) -> Result<Database, Text> {
 }
 
 /// Writes the file anew and empties the write-ahead log, since deleted rows could be read in both.
-pub async fn scrub(pool: &SqlitePool, path: &str) -> Result<(), Text> {
+pub async fn scrub(pool: &SqlitePool, path: &str) -> Result<()> {
     sqlx::query("VACUUM").execute(pool).await.map_err(|error| explain(path, &error))?;
     let give_up = Instant::now() + LOCK_WAIT;
     while Instant::now() < give_up {
@@ -127,10 +127,10 @@ pub async fn scrub(pool: &SqlitePool, path: &str) -> Result<(), Text> {
         // SQLite does not wait for another process's checkpoint.
         sleep(Duration::from_millis(50)).await;
     }
-    Err(text!("store-locked", path = path))
+    Err(failure!(Locked, "store-locked", path = path))
 }
 
-pub fn explain(path: &str, error: &sqlx::Error) -> Text {
+pub fn explain(path: &str, error: &sqlx::Error) -> Failure {
     const BUSY: i32 = 5;
     const LOCKED: i32 = 6;
     const CORRUPT: i32 = 11;
@@ -138,9 +138,9 @@ pub fn explain(path: &str, error: &sqlx::Error) -> Text {
     const NOT_A_DATABASE: i32 = 26;
     let code = error.as_database_error().and_then(|it| it.code()?.parse::<i32>().ok());
     match code.map(|extended| extended & 0xff) {
-        Some(BUSY | LOCKED) => text!("store-locked", path = path),
-        Some(CORRUPT | NOT_A_DATABASE) => text!("store-damaged", path = path),
-        Some(FULL) => text!("store-full", path = path),
-        _ => text!("store-failed", path = path, reason = crate::net::root_cause(error)),
+        Some(BUSY | LOCKED) => failure!(Locked, "store-locked", path = path),
+        Some(CORRUPT | NOT_A_DATABASE) => failure!(Setup, "store-damaged", path = path),
+        Some(FULL) => failure!(Storage, "store-full", path = path),
+        _ => failure!(Storage, "store-failed", path = path, reason = crate::net::root_cause(error)),
     }
 }

@@ -3,11 +3,12 @@ use serde_json::json;
 use super::*;
 use crate::model::{Message, PlayerName, WorldId};
 
-async fn open() -> (tempfile::TempDir, Arc<Store>, Seat) {
+async fn open() -> (tempfile::TempDir, Arc<Store>, PlayerId) {
     let folder = tempfile::tempdir().unwrap();
     let config = Config { dir: folder.path().into(), ..Config::of(json!({})) };
-    let seat = Seat { world: WorldId::named("w"), player: PlayerName::new("Alex").unwrap() };
-    (folder, Store::open(&config).await.unwrap(), seat)
+    let player_id =
+        PlayerId { world: WorldId::named("w"), player: PlayerName::new("Alex").unwrap() };
+    (folder, Store::open(&config).await.unwrap(), player_id)
 }
 
 async fn say(session: &Session, words: &str) {
@@ -17,8 +18,8 @@ async fn say(session: &Session, words: &str) {
 
 #[tokio::test]
 async fn an_idle_session_leaves_memory_and_comes_back_whole() {
-    let (_folder, store, seat) = open().await;
-    let session = store.session(&seat).await.unwrap();
+    let (_folder, store, player_id) = open().await;
+    let session = store.session(&player_id).await.unwrap();
     for words in ["one", "two", "three"] {
         say(&session, words).await;
     }
@@ -34,14 +35,14 @@ async fn an_idle_session_leaves_memory_and_comes_back_whole() {
     store.evict_idle(Instant::now() + IDLE_TIME);
     assert!(lock(&store.sessions).is_empty());
 
-    assert_eq!(store.session(&seat).await.unwrap().history("default").await.unwrap(), before);
-    assert_eq!(store.database.archive(seat).await.unwrap().conversations[0].turns.len(), 3);
+    assert_eq!(store.session(&player_id).await.unwrap().history("default").await.unwrap(), before);
+    assert_eq!(store.database.archive(player_id).await.unwrap().conversations[0].turns.len(), 3);
 }
 
 #[tokio::test]
 async fn a_summary_that_comes_after_a_clear_is_dropped() {
-    let (_folder, store, seat) = open().await;
-    let session = store.session(&seat).await.unwrap();
+    let (_folder, store, player_id) = open().await;
+    let session = store.session(&player_id).await.unwrap();
     say(&session, "secret").await;
     let old = session.history("default").await.unwrap();
     session.clear("default");
@@ -53,7 +54,7 @@ async fn a_summary_that_comes_after_a_clear_is_dropped() {
 
 #[tokio::test]
 async fn what_cannot_be_written_is_reported_and_waits_for_room() {
-    let (_folder, store, seat) = open().await;
+    let (_folder, store, player_id) = open().await;
     let run = async |sql| {
         store
             .database
@@ -63,7 +64,7 @@ async fn what_cannot_be_written_is_reported_and_waits_for_room() {
     };
     run("CREATE TRIGGER no_room BEFORE INSERT ON turns BEGIN SELECT raise(FAIL, 'no room'); END")
         .await;
-    say(&store.session(&seat).await.unwrap(), "kept").await;
+    say(&store.session(&player_id).await.unwrap(), "kept").await;
     assert!(store.flush().await.unwrap_err().to_string().contains("no room"));
     store.evict_idle(Instant::now() + IDLE_TIME);
     assert_eq!(lock(&store.sessions).len(), 1);
@@ -72,7 +73,7 @@ async fn what_cannot_be_written_is_reported_and_waits_for_room() {
     while store.flush().await.is_err() {
         tokio::time::sleep(Duration::from_millis(20)).await;
     }
-    assert_eq!(store.database.archive(seat).await.unwrap().conversations[0].turns.len(), 1);
+    assert_eq!(store.database.archive(player_id).await.unwrap().conversations[0].turns.len(), 1);
 }
 
 #[tokio::test]
@@ -84,7 +85,7 @@ async fn changes_past_what_may_wait_are_turned_away_and_reported_once() {
     let accepted = (0..30_000).map(|_| store.writer.push(vec![idle()])).max();
     assert_eq!(accepted, Some(before + 20_000));
     while store.writer.flush_to(before + 20_000).await.is_err() {}
-    assert_eq!(store.flush().await.unwrap_err().key, "store-overflowed");
+    assert_eq!(store.flush().await.unwrap_err().text.key, "store-overflowed");
     store.flush().await.unwrap();
 }
 
@@ -110,12 +111,14 @@ async fn a_copy_knows_every_table() {
 
 #[tokio::test]
 async fn two_processes_of_a_cluster_see_each_others_changes() {
-    let (folder, _, seat) = open().await;
+    let (folder, _, player_id) = open().await;
     let config =
         Config { dir: folder.path().into(), ..Config::of(json!({"broker": {"url": "redis://"}})) };
     let stores = [Store::open(&config).await.unwrap(), Store::open(&config).await.unwrap()];
-    let (gateway, worker) =
-        (stores[0].session(&seat).await.unwrap(), stores[1].session(&seat).await.unwrap());
+    let (gateway, worker) = (
+        stores[0].session(&player_id).await.unwrap(),
+        stores[1].session(&player_id).await.unwrap(),
+    );
     say(&worker, "secret").await;
     worker.remember("Likes quartz").unwrap();
     worker.hand_over().await.unwrap();

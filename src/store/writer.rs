@@ -11,7 +11,7 @@ use tokio::{
 };
 
 use super::{Database, sql::Statement};
-use crate::model::{Text, lock, text};
+use crate::model::{Failure, Result, failure, lock, text};
 
 /// While the disk is full, this much waits for room. Later changes live only in their session.
 const MAX_WAITING: usize = 20_000;
@@ -60,7 +60,7 @@ fn text_bytes(statements: &[Statement]) -> usize {
 #[derive(Default)]
 struct Progress {
     written: usize,
-    failure: Option<Text>,
+    failure: Option<Failure>,
 }
 
 impl Writer {
@@ -90,12 +90,12 @@ impl Writer {
     }
 
     /// Why the last write failed, if it did.
-    pub fn failure(&self) -> Option<Text> {
+    pub fn failure(&self) -> Option<Failure> {
         self.0.progress.borrow().failure.clone()
     }
 
     /// Unlike `flush` it waits for another try, and fails if anything was ever lost.
-    pub async fn finish(&self) -> Result<(), Text> {
+    pub async fn finish(&self) -> Result<()> {
         let (all, has_lost_changes) = {
             let queue = lock(&self.0.queue);
             (queue.accepted, queue.has_lost_changes)
@@ -103,25 +103,25 @@ impl Writer {
         let mut progress = self.0.progress.subscribe();
         self.0.hurry.notify_one();
         match timeout(FLUSH_WAIT, progress.wait_for(|it| it.written >= all)).await.is_ok() {
-            true if has_lost_changes => Err(text!("store-overflowed")),
+            true if has_lost_changes => Err(failure!(Unavailable, "store-overflowed")),
             true => Ok(()),
-            false => Err(self.failure().unwrap_or(text!("store-slow"))),
+            false => Err(self.failure().unwrap_or(failure!(Unavailable, "store-slow"))),
         }
     }
 
-    pub async fn flush(&self) -> Result<(), Text> {
+    pub async fn flush(&self) -> Result<()> {
         let all = lock(&self.0.queue).accepted;
         self.flush_to(all).await?;
         let overflowed = std::mem::take(&mut lock(&self.0.queue).overflowed);
-        if overflowed { Err(text!("store-overflowed")) } else { Ok(()) }
+        if overflowed { Err(failure!(Unavailable, "store-overflowed")) } else { Ok(()) }
     }
 
     /// As `flush`, with a reason for whoever would otherwise be told that a change is saved.
-    pub async fn confirm(&self) -> Result<(), Text> {
-        self.flush().await.map_err(|reason| text!("not-saved").with("reason", reason))
+    pub async fn confirm(&self) -> Result<()> {
+        self.flush().await.map_err(|reason| failure!(Storage, "not-saved").with("reason", reason))
     }
 
-    pub async fn flush_to(&self, mark: usize) -> Result<(), Text> {
+    pub async fn flush_to(&self, mark: usize) -> Result<()> {
         let mut progress = self.0.progress.subscribe();
         if progress.borrow().written >= mark {
             return Ok(());
@@ -130,7 +130,7 @@ impl Writer {
         let settled = progress.wait_for(|it| it.written >= mark || it.failure.is_some());
         match timeout(FLUSH_WAIT, settled).await {
             Ok(Ok(progress)) => progress.failure.clone().map_or(Ok(()), Err),
-            _ => Err(text!("store-slow")),
+            _ => Err(failure!(Unavailable, "store-slow")),
         }
     }
 
@@ -146,7 +146,7 @@ impl Writer {
             }
             let failure = timeout(WRITE_WAIT, database.write(&batch))
                 .await
-                .unwrap_or(Err(text!("store-slow")))
+                .unwrap_or(Err(failure!(Unavailable, "store-slow")))
                 .err();
             let (failed, was_failing) = (failure.is_some(), progress.borrow().failure.is_some());
             match &failure {

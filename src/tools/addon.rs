@@ -7,9 +7,9 @@ use serde_json::{Value, json};
 
 use super::{Context, Offer, Order, Plan, Tool, register, snapshot::one_player};
 use crate::{
-    bedrock::{commands, ids::Kind, mend::mend},
     build::footprint,
-    model::{CommandLine, Intent, Label, PlayerName, Risk, Role, Text, text},
+    minecraft::{commands, ids::Kind, mend::mend},
+    model::{AuditLabel, CommandLine, Intent, PlayerName, Result, Risk, Role, Text, failure, text},
     policy::Effect,
 };
 
@@ -57,8 +57,8 @@ pub struct WorldCommand {
 }
 
 /// Selectors match nobody in an add-on, so it is always given a name.
-fn subject(target: Option<&str>, context: &Context) -> Result<PlayerName, Text> {
-    Ok(one_player(target, context)?.unwrap_or_else(|| context.asker.seat.player.clone()))
+fn subject(target: Option<&str>, context: &Context) -> Result<PlayerName> {
+    Ok(one_player(target, context)?.unwrap_or_else(|| context.asker.player_id.player.clone()))
 }
 
 fn query<'a>(
@@ -84,9 +84,9 @@ fn list<'a>(answer: &'a Value, key: &str) -> impl Iterator<Item = &'a Value> {
 impl Tool for Inventory {
     const NAME: &'static str = "get_inventory_snapshot";
     const OFFER: Offer = Offer::WithAddon;
-    const LABEL: Label = Label(Intent::ReadWorld, Risk::Medium);
+    const LABEL: AuditLabel = AuditLabel(Intent::ReadWorld, Risk::Medium);
 
-    async fn plan(self, context: &Context) -> Result<Plan<'_>, Text> {
+    async fn plan(self, context: &Context) -> Result<Plan<'_>> {
         let asker = &context.asker;
         let everyone = self.target.as_deref() == Some("@a") && asker.role == Role::Admin;
         let target = if everyone {
@@ -94,9 +94,9 @@ impl Tool for Inventory {
         } else {
             subject(self.target.as_deref(), context)?.to_string()
         };
-        let is_own = asker.seat.player.matches(&target);
+        let is_own = asker.player_id.player.matches(&target);
         if !is_own && asker.role < Role::Member {
-            return Err(text!("inventory-own-only"));
+            return Err(failure!(Forbidden, "inventory-own-only"));
         }
         let effect = Effect::Outside {
             call: format!("{} {target}", Self::NAME),
@@ -132,9 +132,9 @@ fn summed(inventory: &Value) -> Value {
 impl Tool for LookBlock {
     const NAME: &'static str = "get_look_block";
     const OFFER: Offer = Offer::WithAddon;
-    const LABEL: Label = Label(Intent::ReadWorld, Risk::Low);
+    const LABEL: AuditLabel = AuditLabel(Intent::ReadWorld, Risk::Low);
 
-    async fn plan(self, context: &Context) -> Result<Plan<'_>, Text> {
+    async fn plan(self, context: &Context) -> Result<Plan<'_>> {
         let payload = json!({
             "target": subject(self.target.as_deref(), context)?,
             "max_distance": self.max_distance.unwrap_or(64).clamp(1, 64),
@@ -154,9 +154,9 @@ impl Tool for LookBlock {
 impl Tool for FindEntities {
     const NAME: &'static str = "find_entities";
     const OFFER: Offer = Offer::WithAddon;
-    const LABEL: Label = Label(Intent::ReadWorld, Risk::Medium);
+    const LABEL: AuditLabel = AuditLabel(Intent::ReadWorld, Risk::Medium);
 
-    async fn plan(self, context: &Context) -> Result<Plan<'_>, Text> {
+    async fn plan(self, context: &Context) -> Result<Plan<'_>> {
         let mut payload = json!({"target": subject(self.target.as_deref(), context)?, "radius": self.radius.unwrap_or(32).clamp(1, 128)});
         if let Some(written) = self.entity_type.filter(|it| !["", "all", "*"].contains(&it.trim()))
         {
@@ -183,10 +183,10 @@ impl Tool for FindEntities {
 impl Tool for SurveyArea {
     const NAME: &'static str = "survey_area";
     const OFFER: Offer = Offer::WithAddon;
-    const LABEL: Label = Label(Intent::ReadWorld, Risk::Low);
+    const LABEL: AuditLabel = AuditLabel(Intent::ReadWorld, Risk::Low);
 
-    async fn plan(self, context: &Context) -> Result<Plan<'_>, Text> {
-        let payload = json!({"target": context.asker.seat.player, "radius": self.radius.unwrap_or(16).clamp(4, 48)});
+    async fn plan(self, context: &Context) -> Result<Plan<'_>> {
+        let payload = json!({"target": context.asker.player_id.player, "radius": self.radius.unwrap_or(16).clamp(4, 48)});
         Ok(query(Self::NAME, text!("survey-summary"), payload, context, |answer| answer))
     }
 }
@@ -194,20 +194,21 @@ impl Tool for SurveyArea {
 impl Tool for WorldCommand {
     const NAME: &'static str = "run_world_command";
     const OFFER: Offer = Offer::WithAddon;
-    const LABEL: Label = Label(Intent::Change, Risk::High);
+    const LABEL: AuditLabel = AuditLabel(Intent::Change, Risk::High);
 
     fn order(&self) -> Order {
         Order::of_commands(std::slice::from_ref(&self.command))
     }
 
-    async fn plan(self, context: &Context) -> Result<Plan<'_>, Text> {
+    async fn plan(self, context: &Context) -> Result<Plan<'_>> {
         let command =
             mend(CommandLine::new(self.command.trim().trim_start_matches('/'))?.as_str())?;
         if footprint::changes_blocks(&command) {
-            return Err(text!("addon-no-blocks"));
+            return Err(failure!(NotFound, "addon-no-blocks"));
         }
         // In a script nobody runs the command, not even the host.
-        let payload = json!({"command": commands::as_player(&context.asker.seat.player, &command)});
+        let payload =
+            json!({"command": commands::as_player(&context.asker.player_id.player, &command)});
         let plan = query(
             Self::NAME,
             text!("verbatim", words = format!("/{command}")),

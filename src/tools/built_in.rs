@@ -8,14 +8,14 @@ use serde_json::Value;
 use super::{Context, Order, Plan, ToolError, command::RunCommand};
 use crate::{
     config::{Settings, WorkspaceSettings},
-    model::{Label, Text, ToolSpec, schema},
+    model::{AuditLabel, Result, ToolSpec, schema},
 };
 
 /// Its fields are its arguments, and their doc comments are what the model reads.
 pub trait Tool: DeserializeOwned + JsonSchema + Send + 'static {
     const NAME: &'static str;
     const OFFER: Offer;
-    const LABEL: Label;
+    const LABEL: AuditLabel;
 
     /// How it stands to the other calls of its reply.
     fn order(&self) -> Order {
@@ -23,7 +23,7 @@ pub trait Tool: DeserializeOwned + JsonSchema + Send + 'static {
     }
 
     /// Works out what the call would do. It may read the world, and must change nothing.
-    fn plan(self, context: &Context) -> impl Future<Output = Result<Plan<'_>, Text>> + Send;
+    fn plan(self, context: &Context) -> impl Future<Output = Result<Plan<'_>>> + Send;
 }
 
 /// When a turn is offered a tool.
@@ -34,7 +34,7 @@ pub enum Offer {
     InGame,
     WithAddon,
     /// Where a companion's body brings tools of its own.
-    WithWorldTools,
+    WithBody,
     InWorkspace,
     InWorkspaceIf(fn(&WorkspaceSettings) -> bool),
     /// No player needs it, so it costs tokens only where `tools.only` names it.
@@ -45,7 +45,7 @@ pub enum Offer {
 pub struct BuiltIn {
     pub name: &'static str,
     pub offer: Offer,
-    label: Label,
+    label: AuditLabel,
     pub spec: fn(&str) -> ToolSpec,
     pub order: fn(Value) -> Order,
     pub plan: for<'a> fn(Value, &'a Context) -> BoxFuture<'a, Result<Plan<'a>, ToolError>>,
@@ -96,9 +96,9 @@ impl BuiltIn {
             && match self.offer {
                 Offer::Always => true,
                 Offer::If(is_on) => is_on(settings),
-                Offer::InGame => context.world.is_game(),
+                Offer::InGame => context.world.runs_commands(),
                 Offer::WithAddon => context.world.can(self.name),
-                Offer::WithWorldTools => context.world.tools().len() > 1,
+                Offer::WithBody => context.world.body_tools().len() > 1,
                 Offer::InWorkspace => context.workspace().is_some(),
                 Offer::InWorkspaceIf(is_on) => {
                     context.workspace().is_some() && is_on(&settings.workspace)
@@ -108,8 +108,10 @@ impl BuiltIn {
     }
 }
 
-pub fn label_of(tool: &str) -> Label {
-    inventory::iter::<BuiltIn>().find(|it| it.name == tool).map_or(Label::UNKNOWN, |it| it.label)
+pub fn label_of(tool: &str) -> AuditLabel {
+    inventory::iter::<BuiltIn>()
+        .find(|it| it.name == tool)
+        .map_or(AuditLabel::UNKNOWN, |it| it.label)
 }
 
 #[cfg(test)]

@@ -10,12 +10,15 @@ use super::{
     typed_call,
 };
 use crate::{
-    bedrock::{
+    build::footprint,
+    minecraft::{
         chat, commands,
         mend::{Remarks, mend_with_remarks},
     },
-    build::footprint,
-    model::{Answer, CommandLine, Event, Intent, Label, Outcome, Risk, Text, ToolCall, clip, text},
+    model::{
+        Answer, AuditLabel, CommandLine, Event, FailureKind, Intent, Outcome, Result, Risk, Text,
+        ToolCall, clip, failure, text,
+    },
     policy::Effect,
 };
 
@@ -57,15 +60,15 @@ pub fn commands_in(call: &ToolCall) -> Option<Vec<String>> {
 impl Tool for RunCommand {
     const NAME: &'static str = "run_minecraft_command";
     const OFFER: Offer = Offer::InGame;
-    const LABEL: Label = Label(Intent::Change, Risk::High);
+    const LABEL: AuditLabel = AuditLabel(Intent::Change, Risk::High);
 
     fn order(&self) -> Order {
         Order::of_commands(std::slice::from_ref(&self.command))
     }
 
-    async fn plan(self, context: &Context) -> Result<Plan<'_>, Text> {
+    async fn plan(self, context: &Context) -> Result<Plan<'_>> {
         let only = |_: &[Prepared], mut results: Results, _: &Context| {
-            results.pop().unwrap_or(Err(text!("command-empty")))
+            results.pop().unwrap_or(Err(failure!(Invalid, "command-empty")))
         };
         plan(vec![Prepared::new(&self.command, context)?], only, context).await
     }
@@ -74,22 +77,22 @@ impl Tool for RunCommand {
 impl Tool for RunCommands {
     const NAME: &'static str = "run_minecraft_commands";
     const OFFER: Offer = Offer::InGame;
-    const LABEL: Label = Label(Intent::Change, Risk::Dangerous);
+    const LABEL: AuditLabel = AuditLabel(Intent::Change, Risk::Dangerous);
 
     fn order(&self) -> Order {
         Order::of_commands(&self.commands)
     }
 
-    async fn plan(self, context: &Context) -> Result<Plan<'_>, Text> {
+    async fn plan(self, context: &Context) -> Result<Plan<'_>> {
         plan(self.prepare(context)?, report_batch, context).await
     }
 }
 
 impl RunCommands {
-    fn prepare(&self, context: &Context) -> Result<Vec<Prepared>, Text> {
+    fn prepare(&self, context: &Context) -> Result<Vec<Prepared>> {
         let most = context.config.settings.agent.runtime_harness.max_batch_commands;
         if !(1..=most).contains(&self.commands.len()) {
-            return Err(text!("batch-size", most = most));
+            return Err(failure!(Invalid, "batch-size", most = most));
         }
         let (mut commands, mut faults) = (Vec::new(), Vec::new());
         for (number, written) in (1..).zip(&self.commands) {
@@ -99,25 +102,25 @@ impl RunCommands {
             }
         }
         if !faults.is_empty() {
-            return Err(text!("batch-faults", faults = faults.join("\n")));
+            return Err(failure!(Invalid, "batch-faults", faults = faults.join("\n")));
         }
         Ok(commands)
     }
 }
 
-type Results = Vec<Result<String, Text>>;
+type Results = Vec<Result<String>>;
 
 async fn plan(
     commands: Vec<Prepared>,
-    report: fn(&[Prepared], Results, &Context) -> Result<String, Text>,
+    report: fn(&[Prepared], Results, &Context) -> Result<String>,
     context: &Context,
-) -> Result<Plan<'_>, Text> {
+) -> Result<Plan<'_>> {
     let summary = commands.iter().map(|it| format!("/{}", it.bare)).collect::<Vec<_>>().join("; ");
     let (mut effects, mut on_blocks): (Vec<_>, _) =
         (commands.iter().map(Prepared::effect).collect(), None);
     if commands.iter().any(|it| footprint::changes_blocks(&it.bare)) {
         // What is refused anyway needs no look.
-        context.services.gate.judge(&context.asker, &effects)?;
+        context.services.gate.refuse_early(&context.asker, &effects)?;
         let (planned, warning) =
             BlockCommands::plan(commands.iter().map(|it| it.bare.clone()).collect(), context)
                 .await?;
@@ -143,10 +146,10 @@ pub(super) async fn run_for_script(
     commands: Vec<String>,
     changed: &Changed,
     context: &Context,
-) -> Result<String, Text> {
+) -> Result<String> {
     let outcome = async {
-        if !context.world.is_game() {
-            return Err(text!("script-no-game"));
+        if !context.world.runs_commands() {
+            return Err(failure!(NotFound, "script-no-game"));
         }
         let all = |_: &[Prepared], results: Results, _: &Context| {
             results.into_iter().collect::<Result<Vec<_>, _>>().map(|it| it.join("\n"))
@@ -156,7 +159,7 @@ pub(super) async fn run_for_script(
             _ => RunCommands { commands: commands.clone() }.prepare(context)?,
         };
         let Plan { effects, work, .. } = plan(prepared, all, context).await?;
-        context.permit(&effects).await?;
+        context.authorize(&effects).await?;
         changed.note(&effects, &context.asker);
         work.await
     };
@@ -177,7 +180,7 @@ struct Prepared {
 }
 
 impl Prepared {
-    fn new(written: &str, context: &Context) -> Result<Self, Text> {
+    fn new(written: &str, context: &Context) -> Result<Self> {
         let written = written.trim().trim_start_matches('/');
         within_budget(written, context)?;
         // A player may know ids that our tables lack.
@@ -189,23 +192,26 @@ impl Prepared {
         };
         let line = match context.asker.owns_socket {
             true => within_budget(&bare, context)?,
-            false => {
-                within_budget(&commands::as_player(&context.asker.seat.player, &bare), context)?
-            }
+            false => within_budget(
+                &commands::as_player(&context.asker.player_id.player, &bare),
+                context,
+            )?,
         };
         Ok(Self { bare, line, remarks })
     }
 
-    fn remark_on(&self, result: Result<String, Text>, context: &Context) -> Result<String, Text> {
+    fn remark_on(&self, result: Result<String>, context: &Context) -> Result<String> {
         let followed = |said: String, remarks: &[Text]| {
             remarks.iter().fold(said, |said, it| said + " " + &context.worded(it))
         };
         match result {
             Ok(said) => Ok(followed(said, &self.remarks.if_done)),
             Err(reason)
-                if reason.key == "command-failed" && !self.remarks.if_refused.is_empty() =>
+                if reason.kind == FailureKind::CommandFailed
+                    && !self.remarks.if_refused.is_empty() =>
             {
-                Err(text!(
+                Err(failure!(
+                    CommandFailed,
                     "command-failed",
                     said = followed(String::new(), &self.remarks.if_refused).trim()
                 ))
@@ -219,16 +225,12 @@ impl Prepared {
     }
 }
 
-pub(super) fn within_budget(command: &str, context: &Context) -> Result<CommandLine, Text> {
+pub(super) fn within_budget(command: &str, context: &Context) -> Result<CommandLine> {
     Ok(CommandLine::within(context.config.settings.flow_control.command_line_byte_budget, command)?)
 }
 
-fn report_batch(
-    commands: &[Prepared],
-    results: Results,
-    context: &Context,
-) -> Result<String, Text> {
-    let line = |(number, (command, result)): (usize, (&Prepared, &Result<String, Text>))| {
+fn report_batch(commands: &[Prepared], results: Results, context: &Context) -> Result<String> {
+    let line = |(number, (command, result)): (usize, (&Prepared, &Result<String>))| {
         let said = result.clone().unwrap_or_else(|reason| context.worded(&reason));
         format!("{number}. {}: {}", clip(&command.bare, 40), clip(&said, BATCH_RESULT_CHARACTERS))
     };
@@ -236,7 +238,7 @@ fn report_batch(
     if results.iter().any(Result::is_ok) {
         Ok(report)
     } else {
-        Err(text!("verbatim", words = report))
+        Err(failure!(Reported, "verbatim", words = report))
     }
 }
 
@@ -253,15 +255,16 @@ async fn read_all(outcomes: Vec<Outcome>, context: &Context) -> Results {
     let answers: Vec<_> = outcomes.into_iter().map(Outcome::answer).collect();
     if let Some(Err(silence)) = answers.iter().find(|it| it.is_err()).filter(|_| !context.is_typed)
     {
-        context.emit(Event::Notice(silence.clone())).await;
+        context.emit(Event::Notice(silence.text.clone())).await;
     }
     answers.into_iter().map(|answer| read(answer?, context)).collect()
 }
 
-fn read(mut answer: Answer, context: &Context) -> Result<String, Text> {
+fn read(mut answer: Answer, context: &Context) -> Result<String> {
     let said = chat::plain(&answer.message);
     if !answer.succeeded() {
-        return Err(text!(
+        return Err(failure!(
+            CommandFailed,
             "command-failed",
             said = if said.is_empty() { answer.code.to_string() } else { said }
         ));

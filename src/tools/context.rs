@@ -6,20 +6,15 @@ use async_trait::async_trait;
 use tokio::sync::mpsc;
 use tokio_util::task::TaskTracker;
 
-use super::{Venue, mcp::Mcp, scripts::Scripts, wiki::Wiki};
+use super::{Coordinator, mcp::Mcp, scripts::Scripts, wiki::Wiki};
 use crate::{
     build::Claims,
     config::Config,
-    model::{
-        Approval, Asker, DEV_APP, Decision, Event, Language, PlayerName, Role, Seat, Text, World,
-        text,
-    },
-    policy::{self, Approvals, Effect, Gate, Verdict},
+    model::{Asker, Event, Language, Text, TurnProfile},
+    policy::{Approvals, Gate},
     store::{Session, Store},
+    world::World,
 };
-
-/// More than this cannot be read in chat.
-const MAX_APPROVAL_LINES: usize = 40;
 
 /// What all turns share.
 pub struct Services {
@@ -61,12 +56,13 @@ pub struct Context {
     pub config: Arc<Config>,
     pub services: Arc<Services>,
     pub asker: Asker,
+    pub profile: TurnProfile,
     pub session: Arc<Session>,
     pub conversation: String,
     /// What the player asked, or nothing for a typed call.
     pub question: Arc<str>,
-    pub world: Arc<dyn World>,
-    pub venue: Arc<dyn Venue>,
+    pub world: World,
+    pub coordinator: Arc<dyn Coordinator>,
     pub events: mpsc::Sender<Event>,
     pub worker: Arc<dyn Worker>,
     /// Tasks that the turn waits for even when it is stopped.
@@ -81,16 +77,10 @@ impl Context {
         let _ = self.events.send(event).await;
     }
 
-    /// The folder of the file and shell tools, for the one app that has them.
+    /// The folder of the file and shell tools, if the asker has them.
     pub fn workspace(&self) -> Option<std::path::PathBuf> {
-        let dir = self
-            .config
-            .settings
-            .workspace
-            .dir
-            .as_ref()
-            .filter(|_| self.asker.owner().world.app() == Some(DEV_APP))?;
-        Some(self.config.path(dir))
+        let dir = self.config.settings.workspace.dir.as_ref()?;
+        self.asker.has_workspace.then(|| self.config.path(dir))
     }
 
     /// Whether the settings let a model use a tool of this name.
@@ -115,70 +105,7 @@ impl Context {
     }
 
     /// Words for whoever reads the result.
-    pub fn worded(&self, words: &Text) -> String {
-        words.render(if self.is_typed { self.asker.language } else { Language::En })
-    }
-
-    /// The gate, for what a call finds that it must do only once it runs.
-    pub(super) async fn permit(&self, effects: &[Effect]) -> Result<(), Text> {
-        let may_stand = !effects.iter().any(Effect::must_be_seen);
-        if self.services.gate.judge(&self.asker, effects)? == Verdict::Allow
-            || self.yes_stands(Vec::new(), may_stand).await
-        {
-            return Ok(());
-        }
-        self.ask_admin(effects.iter().map(Effect::shown).collect()).await
-    }
-
-    /// Whether a standing approval covers the calls with these ids. The audit is told either way.
-    pub async fn yes_stands(&self, calls: Vec<String>, may_stand: bool) -> bool {
-        let stands = may_stand && self.venue.stands(&self.asker, &self.conversation).await;
-        self.emit(Event::YesNeeded { calls, stands }).await;
-        stands
-    }
-
-    /// Shows these lines to the admins, and waits for a yes. An admin is asked themselves.
-    pub async fn ask_admin(&self, lines: Vec<Text>) -> Result<(), Text> {
-        if lines.len() > MAX_APPROVAL_LINES {
-            return Err(text!("approval-too-long", most = MAX_APPROVAL_LINES));
-        }
-        let (asker, approvers) = (&self.asker, self.approvers().await);
-        // Where an adapter has no admin, the terminal and the dashboard still approve.
-        if approvers.is_empty() && asker.seat.world.adapter().is_none() {
-            return Err(text!("approval-nobody"));
-        }
-        let approval = Approval {
-            id: String::new(),
-            asker: asker
-                .remote
-                .as_ref()
-                .map_or_else(|| asker.seat.player.clone(), |it| it.player.as_caller()),
-            role: asker.role,
-            lines,
-            approvers,
-            decider: None,
-        };
-        match self.venue.approve(asker, approval, &self.events).await? {
-            Decision::Approved => Ok(()),
-            Decision::Denied => Err(text!("call-denied")),
-            Decision::Expired => Err(text!("call-expired")),
-        }
-    }
-
-    async fn approvers(&self) -> Vec<(PlayerName, Language)> {
-        let (asker, settings) = (&self.asker, &self.config.settings);
-        if asker.seat.world.app().is_some() {
-            return Vec::new();
-        }
-        if asker.role == Role::Admin && asker.remote.is_none() {
-            return vec![(asker.seat.player.clone(), asker.language)];
-        }
-        let mut approvers = Vec::new();
-        for player in policy::admins(settings, &asker.seat.world, asker.host.as_ref()) {
-            let seat = Seat { world: asker.seat.world.clone(), player: player.clone() };
-            let language = self.services.store.language_of(&seat, settings.language).await;
-            approvers.push((player, language.unwrap_or(asker.language)));
-        }
-        approvers
+    pub fn worded(&self, words: &impl AsRef<Text>) -> String {
+        words.as_ref().render(if self.is_typed { self.asker.language } else { Language::En })
     }
 }

@@ -5,8 +5,8 @@ use serde::Deserialize;
 
 use super::{Context, Impact, Offer, Order, Plan, Tool, register};
 use crate::{
-    bedrock::queries::{self, Standpoint},
-    model::{Intent, Label, Risk, Text, text},
+    model::{AuditLabel, Intent, Result, Risk, text},
+    world::queries::{self, Standpoint},
 };
 
 register!(Remember);
@@ -23,17 +23,17 @@ pub struct Remember {
 impl Tool for Remember {
     const NAME: &'static str = "remember";
     const OFFER: Offer = Offer::Always;
-    const LABEL: Label = Label(Intent::System, Risk::Low);
+    const LABEL: AuditLabel = AuditLabel(Intent::System, Risk::Low);
 
     fn order(&self) -> Order {
         Order { waits_for: (self.here == Some(true)).then_some(Impact::Places), ..Order::default() }
     }
 
-    async fn plan(self, context: &Context) -> Result<Plan<'_>, Text> {
+    async fn plan(self, context: &Context) -> Result<Plan<'_>> {
         let mut fact = self.fact;
         if self.here == Some(true) {
             let Standpoint { cell: [x, y, z], dimension, .. } =
-                queries::standpoint(&*context.world, &context.asker.seat.player).await?;
+                queries::standpoint(&context.world, &context.asker.player_id.player).await?;
             fact += &format!(" ({x} {y} {z}, {})", dimension.id());
         }
         let summary = text!("memory-summary", fact = fact).render(context.asker.language);

@@ -5,11 +5,11 @@ use serde::Deserialize;
 
 use super::{Context, Offer, Plan, Tool, command, register};
 use crate::{
-    bedrock::{
+    minecraft::{
         chat::{self, Room},
         commands::{self, rawtext},
     },
-    model::{CommandLine, Intent, Label, Risk, Text, text},
+    model::{AuditLabel, CommandLine, Intent, Result, Risk, failure, text},
     policy::Effect,
 };
 
@@ -64,9 +64,9 @@ pub struct ScriptEvent {
 impl Tool for GameMessage {
     const NAME: &'static str = "send_game_message";
     const OFFER: Offer = Offer::InGame;
-    const LABEL: Label = Label(Intent::Show, Risk::Low);
+    const LABEL: AuditLabel = AuditLabel(Intent::Show, Risk::Low);
 
-    async fn plan(self, context: &Context) -> Result<Plan<'_>, Text> {
+    async fn plan(self, context: &Context) -> Result<Plan<'_>> {
         ColoredMessage { message: self.message, color: None, broadcast: self.broadcast }
             .plan(context)
             .await
@@ -76,9 +76,9 @@ impl Tool for GameMessage {
 impl Tool for ColoredMessage {
     const NAME: &'static str = "send_colored_message";
     const OFFER: Offer = Offer::InGame;
-    const LABEL: Label = Label(Intent::Show, Risk::Medium);
+    const LABEL: AuditLabel = AuditLabel(Intent::Show, Risk::Medium);
 
-    async fn plan(self, context: &Context) -> Result<Plan<'_>, Text> {
+    async fn plan(self, context: &Context) -> Result<Plan<'_>> {
         let written = self.color.as_deref().unwrap_or("a");
         let codes: String = written.chars().filter(|c| !"§& ".contains(*c)).collect();
         let is_code =
@@ -88,7 +88,7 @@ impl Tool for ColoredMessage {
             None if is_code => {
                 codes.chars().flat_map(|code| ['§', code.to_ascii_lowercase()]).collect()
             }
-            None => return Err(text!("message-colour")),
+            None => return Err(failure!(Invalid, "message-colour")),
         };
         let start = format!("tellraw {} ", audience(self.broadcast, context));
         let pieces = pieces(
@@ -103,9 +103,9 @@ impl Tool for ColoredMessage {
 impl Tool for TitleMessage {
     const NAME: &'static str = "send_title_message";
     const OFFER: Offer = Offer::InGame;
-    const LABEL: Label = Label(Intent::Show, Risk::Medium);
+    const LABEL: AuditLabel = AuditLabel(Intent::Show, Risk::Medium);
 
-    async fn plan(self, context: &Context) -> Result<Plan<'_>, Text> {
+    async fn plan(self, context: &Context) -> Result<Plan<'_>> {
         let audience = audience(self.broadcast, context);
         let show = |slot: &str, words: &str| {
             format!("titleraw {audience} {slot} {}", rawtext(&chat::plain(words)))
@@ -123,9 +123,9 @@ impl Tool for TitleMessage {
 impl Tool for ActionbarMessage {
     const NAME: &'static str = "send_actionbar_message";
     const OFFER: Offer = Offer::InGame;
-    const LABEL: Label = Label(Intent::Show, Risk::Low);
+    const LABEL: AuditLabel = AuditLabel(Intent::Show, Risk::Low);
 
-    async fn plan(self, context: &Context) -> Result<Plan<'_>, Text> {
+    async fn plan(self, context: &Context) -> Result<Plan<'_>> {
         let words = rawtext(&chat::plain(&self.message));
         send(
             vec![format!("titleraw {} actionbar {words}", audience(self.broadcast, context))],
@@ -137,9 +137,9 @@ impl Tool for ActionbarMessage {
 impl Tool for ScriptEvent {
     const NAME: &'static str = "send_script_event";
     const OFFER: Offer = Offer::InGame;
-    const LABEL: Label = Label(Intent::Show, Risk::Medium);
+    const LABEL: AuditLabel = AuditLabel(Intent::Show, Risk::Medium);
 
-    async fn plan(self, context: &Context) -> Result<Plan<'_>, Text> {
+    async fn plan(self, context: &Context) -> Result<Plan<'_>> {
         let id = self.message_id.as_deref().unwrap_or("server:data");
         let is_name = |name: &str| {
             !name.is_empty()
@@ -149,7 +149,7 @@ impl Tool for ScriptEvent {
         };
         if !id.split_once(':').is_some_and(|(namespace, name)| is_name(namespace) && is_name(name))
         {
-            return Err(text!("message-event-id"));
+            return Err(failure!(Invalid, "message-event-id"));
         }
         let content = commands::without_selectors(&chat::plain(&self.content).replace('\n', " "));
         send(vec![format!("scriptevent {id} {content}")], context)
@@ -157,10 +157,14 @@ impl Tool for ScriptEvent {
 }
 
 fn audience(broadcast: Option<bool>, context: &Context) -> String {
-    if broadcast == Some(true) { "@a".into() } else { commands::target(&context.asker.seat.player) }
+    if broadcast == Some(true) {
+        "@a".into()
+    } else {
+        commands::target(&context.asker.player_id.player)
+    }
 }
 
-fn pieces(styled: &str, overhead: usize, context: &Context) -> Result<Vec<String>, Text> {
+fn pieces(styled: &str, overhead: usize, context: &Context) -> Result<Vec<String>> {
     let budget =
         context.config.settings.flow_control.command_line_byte_budget.min(CommandLine::MAX_BYTES);
     let room = Room {
@@ -170,13 +174,13 @@ fn pieces(styled: &str, overhead: usize, context: &Context) -> Result<Vec<String
     };
     let pieces = chat::cut(styled, room);
     if pieces.len() > MAX_PIECES {
-        Err(text!("message-too-long", most = room.bytes * (MAX_PIECES - 1)))
+        Err(failure!(Invalid, "message-too-long", most = room.bytes * (MAX_PIECES - 1)))
     } else {
         Ok(pieces)
     }
 }
 
-fn send(commands: Vec<String>, context: &Context) -> Result<Plan<'_>, Text> {
+fn send(commands: Vec<String>, context: &Context) -> Result<Plan<'_>> {
     let lines =
         commands.iter().map(|it| command::within_budget(it, context)).collect::<Result<_, _>>()?;
     let summary = text!("message-summary").render(context.asker.language);

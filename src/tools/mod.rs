@@ -1,10 +1,14 @@
 //! What the model can do. A call is first planned, then judged by the gate, and only then run.
 
 mod addon;
+mod authorize;
+mod body;
 mod build;
 mod built_in;
 mod command;
 mod context;
+mod coordinator;
+mod deadline;
 mod html;
 pub mod mcp;
 mod memory;
@@ -15,24 +19,24 @@ mod registry;
 pub mod scripts;
 pub mod skills;
 mod snapshot;
-mod venue;
 mod wiki;
 mod workspace;
-mod world;
 
 use futures_util::future::BoxFuture;
 
+pub use authorize::{Intended, authorize};
 pub use build::{is_typed_undo, typed_blueprint, typed_undo};
 pub use built_in::label_of;
 use built_in::{Offer, Tool, register};
 pub use command::{commands_in, typed_command};
 pub use context::{Context, Services, Worker};
+pub use coordinator::{Claim, Coordinator};
+pub use deadline::Deadline;
 pub use order::{Changed, Impact, Order};
 pub use registry::Registry;
-pub use venue::{Claim, Venue};
 
 use crate::{
-    model::{Text, ToolCall, text},
+    model::{Failure, Result, Text, ToolCall, failure},
     policy::Effect,
 };
 
@@ -57,14 +61,14 @@ pub struct Plan<'a> {
     /// A longer result is cut.
     pub result_characters: usize,
     /// Does nothing until it is awaited.
-    pub work: BoxFuture<'a, Result<String, Text>>,
+    pub work: BoxFuture<'a, Result<String>>,
 }
 
 impl<'a> Plan<'a> {
     fn new(
         summary: String,
         effects: Vec<Effect>,
-        work: impl Future<Output = Result<String, Text>> + Send + 'a,
+        work: impl Future<Output = Result<String>> + Send + 'a,
     ) -> Self {
         Self {
             summary,
@@ -85,7 +89,7 @@ impl<'a> Plan<'a> {
     fn reading(
         summary: Text,
         context: &Context,
-        work: impl Future<Output = Result<String, Text>> + Send + 'a,
+        work: impl Future<Output = Result<String>> + Send + 'a,
     ) -> Self {
         Self::new(summary.render(context.asker.language), Vec::new(), work)
     }
@@ -94,24 +98,24 @@ impl<'a> Plan<'a> {
 #[derive(Debug)]
 pub enum ToolError {
     /// No such tool, or arguments of the wrong shape.
-    Malformed(Text),
+    Malformed(Failure),
     /// It was not started.
-    Refused(Text),
-    Failed(Text),
+    Refused(Failure),
+    Failed(Failure),
     /// An earlier action of the same reply has failed.
-    Skipped(Text),
+    Skipped(Failure),
     /// The same call has just changed the world.
-    Repeated(Text),
+    Repeated(Failure),
 }
 
 impl From<serde_json::Error> for ToolError {
     fn from(error: serde_json::Error) -> Self {
-        Self::Malformed(text!("tool-bad-arguments", reason = error))
+        Self::Malformed(failure!(BadArguments, "tool-bad-arguments", reason = error))
     }
 }
 
 impl ToolError {
-    pub fn reason(&self) -> &Text {
+    pub fn reason(&self) -> &Failure {
         let (Self::Malformed(reason)
         | Self::Refused(reason)
         | Self::Failed(reason)

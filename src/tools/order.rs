@@ -5,7 +5,7 @@ use std::sync::{
     atomic::{AtomicBool, Ordering},
 };
 
-use crate::{bedrock::syntax, build::footprint, model::Asker, policy::Effect};
+use crate::{build::footprint, minecraft::syntax, model::Asker, policy::Effect};
 
 /// What a call changes that the plan of a later one may rest on. Each takes in those before it.
 #[derive(Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord)]
@@ -61,7 +61,7 @@ pub struct Changed(Arc<AtomicBool>);
 impl Changed {
     pub fn note(&self, effects: &[Effect], asker: &Asker) {
         self.0.fetch_or(
-            effects.iter().any(|it| it.changes_world(&asker.seat.player)),
+            effects.iter().any(|it| it.changes_world(&asker.player_id.player)),
             Ordering::Relaxed,
         );
     }

@@ -4,7 +4,7 @@ use schemars::JsonSchema;
 use serde::Deserialize;
 
 use super::{Context, Offer, Plan, Tool, register};
-use crate::model::{Intent, Label, Risk, Text};
+use crate::model::{AuditLabel, Intent, Result, Risk};
 
 register!(ListProviders);
 
@@ -15,9 +15,9 @@ pub struct ListProviders {}
 impl Tool for ListProviders {
     const NAME: &'static str = "list_available_providers";
     const OFFER: Offer = Offer::ByName;
-    const LABEL: Label = Label(Intent::System, Risk::Low);
+    const LABEL: AuditLabel = AuditLabel(Intent::System, Risk::Low);
 
-    async fn plan(self, context: &Context) -> Result<Plan<'_>, Text> {
+    async fn plan(self, context: &Context) -> Result<Plan<'_>> {
         let available = context.config.endpoints.iter().filter(|it| it.is_available());
         let names = available.map(|it| it.name.as_str()).collect::<Vec<_>>().join(", ");
         Ok(Plan::new(Self::NAME.into(), Vec::new(), async { Ok(names) }))

@@ -3,10 +3,10 @@
 use std::{collections::HashSet, sync::Arc};
 
 use super::{
-    Context, Impact, Offer, Order, Plan, ToolError, built_in::BuiltIn, mcp::RemoteTool,
-    scripts::Script, world,
+    Context, Impact, Offer, Order, Plan, ToolError, body, built_in::BuiltIn, mcp::RemoteTool,
+    scripts::Script,
 };
-use crate::model::{ToolCall, ToolSpec, clip, text};
+use crate::model::{ToolCall, ToolSpec, clip, failure};
 
 struct Entry {
     tool: &'static BuiltIn,
@@ -15,7 +15,7 @@ struct Entry {
 
 enum Usable<'a> {
     BuiltIn(&'a Entry),
-    OfWorld(ToolSpec),
+    OfBody(ToolSpec),
     Script(Arc<Script>),
     Remote(Box<RemoteTool>),
 }
@@ -24,7 +24,7 @@ impl Usable<'_> {
     fn spec(&self) -> &ToolSpec {
         match self {
             Self::BuiltIn(entry) => &entry.spec,
-            Self::OfWorld(spec) => spec,
+            Self::OfBody(spec) => spec,
             Self::Script(script) => &script.spec,
             Self::Remote(tool) => &tool.spec,
         }
@@ -75,7 +75,7 @@ impl Registry {
         context: &'a Context,
     ) -> Result<Plan<'a>, ToolError> {
         let is_named = |it: &Usable<'_>| match it {
-            Usable::OfWorld(spec) => spec.name.eq_ignore_ascii_case(&call.name),
+            Usable::OfBody(spec) => spec.name.eq_ignore_ascii_case(&call.name),
             other => other.spec().name == call.name,
         };
         let found = self
@@ -84,13 +84,13 @@ impl Registry {
             .filter(is_named)
             .min_by_key(|it| it.spec().name != call.name);
         let found = found.ok_or_else(|| {
-            ToolError::Malformed(text!("tool-unknown", name = clip(&call.name, 64)))
+            ToolError::Malformed(failure!(UnknownTool, "tool-unknown", name = clip(&call.name, 64)))
         })?;
         let arguments = call.parsed_arguments()?;
         match found {
             Usable::BuiltIn(entry) => (entry.tool.plan)(arguments, context).await,
-            Usable::OfWorld(spec) => {
-                world::plan(vec![(spec.name, arguments)], context).map_err(ToolError::Refused)
+            Usable::OfBody(spec) => {
+                body::plan(vec![(spec.name, arguments)], context).map_err(ToolError::Refused)
             }
             Usable::Script(script) => script.plan(arguments, context),
             Usable::Remote(tool) => tool.plan(arguments).map_err(ToolError::Refused),
@@ -102,7 +102,7 @@ impl Registry {
         // `tools.only` spares a small model, and takes nothing from a player who types.
         let may_type = |it: &Entry| {
             let is_possible =
-                context.world.is_game() || matches!(it.tool.offer, Offer::WithWorldTools);
+                context.world.runs_commands() || matches!(it.tool.offer, Offer::WithBody);
             context.is_typed && is_possible && !context.is_denied(&it.spec.name)
         };
         let built_in = self
@@ -110,13 +110,13 @@ impl Registry {
             .iter()
             .filter(|it| it.tool.is_offered(context) || may_type(it))
             .map(Usable::BuiltIn);
-        let of_world = context.world.tools().into_iter().map(|it| Usable::OfWorld(it.spec));
+        let of_body = context.world.body_tools().into_iter().map(|it| Usable::OfBody(it.spec));
         let scripts = context.services.scripts.all().into_iter().map(Usable::Script);
         let (mut usable, mut taken) = (Vec::new(), HashSet::new());
         let is_wanted =
             |it: &Usable<'_>| matches!(it, Usable::BuiltIn(_)) || context.wants(&it.spec().name);
         usable.extend(
-            of_world
+            of_body
                 .chain(built_in)
                 .chain(scripts)
                 .filter(is_wanted)

@@ -9,8 +9,11 @@ use serde_json::json;
 use super::{Context, Offer, Plan, Tool, register, typed_call};
 use crate::{
     config::read_json,
-    model::{Intent, Label, Message, Risk, Text, ToolCall, WorldTool, clip, text},
+    model::{
+        AuditLabel, Failure, Intent, Message, Result, Risk, Text, ToolCall, clip, failure, text,
+    },
     store::{Skill, Turn},
+    world::BodyTool,
 };
 
 register!(Skills);
@@ -42,10 +45,10 @@ pub fn typed_skill(action: &str, name: &str) -> ToolCall {
 
 impl Tool for Skills {
     const NAME: &'static str = "skill";
-    const OFFER: Offer = Offer::WithWorldTools;
-    const LABEL: Label = Label(Intent::Change, Risk::High);
+    const OFFER: Offer = Offer::WithBody;
+    const LABEL: AuditLabel = AuditLabel(Intent::Change, Risk::High);
 
-    async fn plan(self, context: &Context) -> Result<Plan<'_>, Text> {
+    async fn plan(self, context: &Context) -> Result<Plan<'_>> {
         let name = self.name.unwrap_or_default().trim().to_lowercase();
         Ok(Plan::reading(text!("skill-summary", name = name), context, async move {
             let done = match self.action {
@@ -55,7 +58,11 @@ impl Tool for Skills {
                     text!("skill-deleted", name = name)
                 }
                 Action::Delete => {
-                    return Err(text!("skill-unknown", name = clip(&name, MAX_NAME_CHARACTERS)));
+                    return Err(failure!(
+                        NotFound,
+                        "skill-unknown",
+                        name = clip(&name, MAX_NAME_CHARACTERS)
+                    ));
                 }
                 Action::List => match listing(context) {
                     lines if lines.is_empty() => text!("skill-none"),
@@ -70,12 +77,13 @@ impl Tool for Skills {
     }
 }
 
-async fn save(name: String, context: &Context) -> Result<Text, Text> {
-    let (session, tools, mut turns) = (&context.session, context.world.tools(), Vec::new());
+async fn save(name: String, context: &Context) -> Result<Text> {
+    let (session, tools, mut turns) = (&context.session, context.world.body_tools(), Vec::new());
     let has_room = |skills: &std::collections::BTreeMap<String, Skill>| {
         skills.len() < MAX_SKILLS || skills.contains_key(&name)
     };
-    let refused = || text!("skill-limit", most = MAX_SKILLS, length = MAX_NAME_CHARACTERS);
+    let refused =
+        || failure!(Invalid, "skill-limit", most = MAX_SKILLS, length = MAX_NAME_CHARACTERS);
     if !is_name(&name) {
         return Err(refused());
     }
@@ -91,7 +99,7 @@ async fn save(name: String, context: &Context) -> Result<Text, Text> {
         .iter()
         .rev()
         .find_map(|it| distilled(it, &tools))
-        .ok_or_else(|| text!("skill-no-task"))?;
+        .ok_or_else(|| failure!(NotFound, "skill-no-task"))?;
     // Only now, since another save may have run while the histories were read.
     if !has_room(&session.profile().skills) {
         return Err(refused());
@@ -107,7 +115,7 @@ fn is_name(name: &str) -> bool {
 }
 
 /// The actions that worked, reply by reply, if the last one did and the turn came to its answer.
-fn distilled(turn: &Turn, tools: &[WorldTool]) -> Option<Skill> {
+fn distilled(turn: &Turn, tools: &[BodyTool]) -> Option<Skill> {
     let (mut segments, mut ended_well) = (Vec::new(), false);
     for (place, message) in turn.messages.iter().enumerate() {
         let Message::Assistant(reply) = message else { continue };
@@ -125,7 +133,7 @@ fn distilled(turn: &Turn, tools: &[WorldTool]) -> Option<Skill> {
     (ended_well && is_answered).then_some(Skill { description, segments })
 }
 
-fn known(name: &str, tools: &[WorldTool]) -> Option<String> {
+fn known(name: &str, tools: &[BodyTool]) -> Option<String> {
     // AIPlayer's older skills ask for the position alone.
     let name = if name.eq_ignore_ascii_case("GetPosition") { "GetState" } else { name };
     tools.iter().map(|it| &it.spec.name).find(|it| it.eq_ignore_ascii_case(name)).cloned()
@@ -134,7 +142,7 @@ fn known(name: &str, tools: &[WorldTool]) -> Option<String> {
 /// A line for each skill: the operator's files, and the player's own.
 pub fn listing(context: &Context) -> String {
     let (tools, folders) =
-        (context.world.tools(), std::fs::read_dir(context.config.dir.join("skills")));
+        (context.world.body_tools(), std::fs::read_dir(context.config.dir.join("skills")));
     let mut paths: Vec<_> =
         folders.into_iter().flatten().flatten().map(|it| it.path().join("skill.json")).collect();
     paths.sort();
@@ -163,21 +171,24 @@ struct Segment {
     actions: Vec<String>,
 }
 
-fn load(path: &Path, tools: &[WorldTool]) -> Result<(String, Skill), Text> {
-    let file: SkillFile =
-        read_json(path)?.ok_or_else(|| text!("file-missing", path = path.display()))?;
-    let skipped =
-        |reason: Text| text!("script-broken", place = path.display()).with("reason", reason);
+fn load(path: &Path, tools: &[BodyTool]) -> Result<(String, Skill)> {
+    let file: SkillFile = read_json(path)?
+        .ok_or_else(|| failure!(NotFound, "file-missing", path = path.display()))?;
+    let skipped = |reason: Failure| {
+        failure!(BrokenScript, "script-broken", place = path.display()).with("reason", reason)
+    };
     let count: usize = file.action_sequences.iter().map(|it| it.actions.len()).sum();
     if !is_name(file.name.trim()) || !(1..=MAX_ACTIONS).contains(&count) {
-        return Err(skipped(text!(
+        return Err(skipped(failure!(
+            Invalid,
             "skill-bad-file",
             length = MAX_NAME_CHARACTERS,
             most = MAX_ACTIONS
         )));
     }
     let tool = |name: &String| {
-        known(name, tools).ok_or_else(|| skipped(text!("tool-unknown", name = clip(name, 64))))
+        known(name, tools)
+            .ok_or_else(|| skipped(failure!(UnknownTool, "tool-unknown", name = clip(name, 64))))
     };
     let segments = file
         .action_sequences

@@ -7,8 +7,11 @@ use serde_json::{Value, json};
 
 use super::{Context, Offer, Plan, Tool, register};
 use crate::{
-    bedrock::queries::{self, Standpoint},
-    model::{Intent, Label, PlayerName, Risk, Text, World, text},
+    model::{AuditLabel, Intent, PlayerName, Result, Risk, failure, text},
+    world::{
+        World,
+        queries::{self, Standpoint},
+    },
 };
 
 register!(PlayerSnapshot);
@@ -25,12 +28,12 @@ pub struct PlayerSnapshot {
 impl Tool for PlayerSnapshot {
     const NAME: &'static str = "get_player_snapshot";
     const OFFER: Offer = Offer::InGame;
-    const LABEL: Label = Label(Intent::ReadWorld, Risk::Low);
+    const LABEL: AuditLabel = AuditLabel(Intent::ReadWorld, Risk::Low);
 
-    async fn plan(self, context: &Context) -> Result<Plan<'_>, Text> {
+    async fn plan(self, context: &Context) -> Result<Plan<'_>> {
         let one = one_player(self.target.as_deref(), context)?;
         Ok(Plan::reading(text!("snapshot-summary"), context, async move {
-            let world = &*context.world;
+            let world = &context.world;
             if let Some(snapshot) = from_addon(world, one.as_ref()).await {
                 return Ok(snapshot);
             }
@@ -38,7 +41,7 @@ impl Tool for PlayerSnapshot {
                 return Ok(json!({"players": [describe(world, &player).await?]}).to_string());
             }
             let mut players = queries::players(world).await?;
-            players.sort_by_key(|it| *it != context.asker.seat.player);
+            players.sort_by_key(|it| *it != context.asker.player_id.player);
             let described =
                 join_all(players.iter().take(MAX_PLAYERS).map(|it| describe(world, it))).await;
             let described: Vec<Value> = described.into_iter().flatten().collect();
@@ -48,7 +51,7 @@ impl Tool for PlayerSnapshot {
 }
 
 /// An add-on also knows health and tags.
-async fn from_addon(world: &dyn World, player: Option<&PlayerName>) -> Option<String> {
+async fn from_addon(world: &World, player: Option<&PlayerName>) -> Option<String> {
     world.can(PlayerSnapshot::NAME).then_some(())?;
     let answer = world
         .ask_addon(PlayerSnapshot::NAME, json!({"target": player.map_or("@a", PlayerName::as_str)}))
@@ -66,20 +69,17 @@ async fn from_addon(world: &dyn World, player: Option<&PlayerName>) -> Option<St
 }
 
 /// `None` means everyone.
-pub(super) fn one_player(
-    target: Option<&str>,
-    context: &Context,
-) -> Result<Option<PlayerName>, Text> {
+pub(super) fn one_player(target: Option<&str>, context: &Context) -> Result<Option<PlayerName>> {
     match target.unwrap_or_default().trim() {
         "" | "@a" => Ok(None),
-        "@s" | "@p" => Ok(Some(context.asker.seat.player.clone())),
-        name => {
-            PlayerName::typed(name).map(Some).ok_or_else(|| text!("bad-player-name", name = name))
-        }
+        "@s" | "@p" => Ok(Some(context.asker.player_id.player.clone())),
+        name => PlayerName::typed(name)
+            .map(Some)
+            .ok_or_else(|| failure!(Invalid, "bad-player-name", name = name)),
     }
 }
 
-async fn describe(world: &dyn World, player: &PlayerName) -> Result<Value, Text> {
+async fn describe(world: &World, player: &PlayerName) -> Result<Value> {
     let (standpoint, mode) =
         tokio::join!(queries::standpoint(world, player), queries::game_mode(world, player));
     let Standpoint { dimension, cell: [x, y, z], facing, .. } = standpoint?;

@@ -1,11 +1,11 @@
-// Makes the tables of src/bedrock/data from Mojang's typings and minecraft-data. `npm run game-data` writes them.
+// Makes the tables of src/minecraft/data from Mojang's typings and minecraft-data. `npm run game-data` writes them.
 
 import { readFileSync, writeFileSync } from "node:fs";
 import { fileURLToPath } from "node:url";
 
 import { javaTables } from "./java-blocks.js";
 
-export const FOLDER = new URL("../../src/bedrock/data/", import.meta.url);
+export const FOLDER = new URL("../../src/minecraft/data/", import.meta.url);
 const MODULES = new URL("../../node_modules/", import.meta.url);
 
 /** Commands take these, though the typings leave them out. */

@@ -1,4 +1,4 @@
-// Folds minecraft-data's row for each Java block state into rules. src/bedrock/block/java.rs reads them.
+// Folds minecraft-data's row for each Java block state into rules. src/minecraft/block/java.rs reads them.
 
 const SIDES = ["north", "east", "south", "west"];
 /** A rule's value where the Bedrock block has no such state, or keeps its default. */

@@ -8,7 +8,7 @@ use serde_json::{Map, Value};
 use super::calls::Ended;
 use crate::{
     llm::Guide,
-    model::{Intent, Message, Text, ToolCall, ToolSpec, Wording},
+    model::{Failure, FailureKind, Intent, Message, PhraseMatcher, ToolCall, ToolSpec},
     store::{History, Memories, Memory},
     tools::{ToolError, label_of},
 };
@@ -27,7 +27,7 @@ pub struct Focus {
     wanted: Vec<String>,
     failed_rounds: u32,
     /// Why the latest round has failed, where the player has not been told.
-    pub failure: Option<Text>,
+    pub failure: Option<Failure>,
 }
 
 impl Focus {
@@ -101,8 +101,7 @@ impl Focus {
             ToolError::Failed(reason) | ToolError::Malformed(reason) => Some(reason.clone()),
             _ => None,
         });
-        let is_denied =
-            |it: &ToolError| matches!(&*it.reason().key, "call-denied" | "call-expired");
+        let is_denied = |it: &ToolError| it.reason().kind == FailureKind::Declined;
         self.failed_rounds += u32::from(error.is_some());
         self.wanted.retain(|name| error.is_some() || calls.iter().all(|it| it.name != *name));
         match error {
@@ -124,7 +123,12 @@ fn has_just_built(history: &History) -> bool {
 }
 
 /// The tool with only the arguments that its examples show. Those are added to `guide`.
-fn primed_tool(tool: &ToolSpec, primer: &Primer, wording: &Wording, guide: &mut Guide) -> ToolSpec {
+fn primed_tool(
+    tool: &ToolSpec,
+    primer: &Primer,
+    wording: &PhraseMatcher,
+    guide: &mut Guide,
+) -> ToolSpec {
     let mut shown = Map::new();
     let special = primer.special.iter().filter(|(cues, _)| wording.holds(cues));
     for &(line, written) in primer.examples.iter().chain(special.map(|(_, it)| it)) {

@@ -4,7 +4,7 @@ pub const BUILD: &str = "build";
 pub const COMMANDS: &str = "run_minecraft_commands";
 pub const COMMAND: &str = "run_minecraft_command";
 
-/// Its words are cues, as [`Wording`](crate::model::Wording) takes them.
+/// Its words are cues, as [`PhraseMatcher`](crate::model::PhraseMatcher) takes them.
 pub struct Primer {
     pub tool: &'static str,
     /// It does something, where the others only look something up.

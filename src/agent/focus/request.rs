@@ -1,6 +1,6 @@
 //! Which parts of a player's line ask for knowledge, and which for an act.
 
-use crate::model::Wording;
+use crate::model::PhraseMatcher;
 
 const POLITE_OPENINGS: &str = "hey,ok,okay,now,please,can you,could you,will you,would you,请,麻烦,你,帮我,现在,再,在这里,给我";
 const ASKING_OPENINGS: &str = "what,which,who,whose,where,when,why,how,is,are,was,were,does,did,am i,do you,do i,explain,tell me";
@@ -11,25 +11,25 @@ const IN_DOUBT: &str = "?,吗";
 const JOINING: &str = "and,then,also,并,再,然后,还要";
 
 pub struct Request {
-    pub whole: Wording,
+    pub whole: PhraseMatcher,
     /// The sentences that are no questions for knowledge.
-    pub statements: Wording,
+    pub statements: PhraseMatcher,
     /// Those of them that are not in doubt, without their polite openings.
-    pub orders: Wording,
+    pub orders: PhraseMatcher,
     pub ends_by_asking: bool,
     pub may_have_several_parts: bool,
 }
 
-fn is_asking(sentence: &Wording) -> bool {
+fn is_asking(sentence: &PhraseMatcher) -> bool {
     let opens_so = sentence.after_openings(POLITE_OPENINGS).begins_with(ASKING_OPENINGS);
     (opens_so || sentence.holds(CHINESE_ASKING)) && !sentence.holds(REQUESTING)
 }
 
 impl Request {
     pub fn of(line: &str) -> Self {
-        let whole = Wording::of(line);
-        let statements: Wording = whole.sentences().filter(|it| !is_asking(it)).collect();
-        let firm: Wording = statements.sentences().filter(|it| !it.holds(IN_DOUBT)).collect();
+        let whole = PhraseMatcher::of(line);
+        let statements: PhraseMatcher = whole.sentences().filter(|it| !is_asking(it)).collect();
+        let firm: PhraseMatcher = statements.sentences().filter(|it| !it.holds(IN_DOUBT)).collect();
         Self {
             orders: firm.after_openings(POLITE_OPENINGS),
             statements,

@@ -1,7 +1,7 @@
 use serde_json::json;
 
 use super::*;
-use crate::{model::text, tools::Registry};
+use crate::{model::failure, tools::Registry};
 
 fn built_in(names: &[&str]) -> Vec<ToolSpec> {
     let registry = Registry::new();
@@ -71,12 +71,12 @@ fn a_tool_is_withdrawn_once_it_has_done_its_part_or_failed_twice() {
     assert_eq!(after_round(&mut focus, COMMANDS, None), "");
 
     let (mut focus, failed) =
-        (focus_on("a bed"), || Some(ToolError::Failed(text!("command-empty"))));
+        (focus_on("a bed"), || Some(ToolError::Failed(failure!(Invalid, "command-empty"))));
     assert_eq!(after_round(&mut focus, COMMANDS, failed()), COMMANDS);
     assert_eq!(after_round(&mut focus, COMMANDS, failed()), "");
     assert!(focus.failure.is_some());
 
-    let denied = Some(ToolError::Refused(text!("call-denied")));
+    let denied = Some(ToolError::Refused(failure!(Declined, "call-denied")));
     assert_eq!(after_round(&mut focus_on("a bed"), COMMANDS, denied), "");
 }
 
@@ -88,7 +88,7 @@ fn every_example_fits_the_tool_that_is_offered_with_it() {
         let tool = primed_tool(
             &built_in(&[name])[0],
             primer,
-            &Wording::of("redo here at 1 2 3"),
+            &PhraseMatcher::of("redo here at 1 2 3"),
             &mut guide,
         );
         let mut schema = Value::clone(&tool.parameters);

@@ -23,7 +23,7 @@ use uuid::Uuid;
 
 use super::BEAT;
 use crate::{
-    model::{Herald, News, Text, lock, text},
+    model::{ClusterUpdate, Failure, Result, UpdateSender, failure, lock, text},
     net,
 };
 
@@ -83,20 +83,20 @@ impl Bus {
     /// Also returns all news, with the process that told it.
     pub async fn connect(
         url: &str,
-        herald: &Herald,
-    ) -> Result<(Arc<Self>, mpsc::Receiver<(Uuid, News)>), Text> {
+        updates: &UpdateSender,
+    ) -> Result<(Arc<Self>, mpsc::Receiver<(Uuid, ClusterUpdate)>)> {
         net::prepare_tls();
         let (info, place) = url
             .into_connection_info()
             .ok()
             .zip(net::without_login(url))
-            .ok_or_else(|| text!("broker-url"))?;
+            .ok_or_else(|| failure!(Setup, "broker-url"))?;
         let news_channel = format!("mcbe-agent:news:{}", info.redis_settings().db());
         let info = info.set_tcp_settings(TcpSettings::default().set_nodelay(true));
         let bus = Arc::new(Self {
             id: Uuid::new_v4(),
             wires: TaskTracker::new(),
-            client: Client::open(info).map_err(|_| text!("broker-url"))?,
+            client: Client::open(info).map_err(|_| failure!(Setup, "broker-url"))?,
             place,
             news_channel,
             connection: Mutex::default(),
@@ -105,7 +105,7 @@ impl Bus {
         let subscription = bus.subscribe().await.map_err(|error| bus.explain(&error))?;
         let ((hearer, heard), (teller, told)) =
             (mpsc::channel(NEWS_BUFFERED), mpsc::channel(NEWS_BUFFERED));
-        herald.0.get_or_init(|| teller);
+        updates.0.get_or_init(|| teller);
         tokio::spawn(bus.clone().keep_listening(subscription, hearer));
         tokio::spawn(bus.clone().keep_telling(told));
         Ok((bus, heard))
@@ -125,10 +125,10 @@ impl Bus {
         self.client.get_multiplexed_async_connection_with_config(&patient).await
     }
 
-    pub fn explain(&self, error: &RedisError) -> Text {
+    pub fn explain(&self, error: &RedisError) -> Failure {
         match error.is_io_error() || error.code() == Some("LOADING") {
-            true => text!("broker-unreachable", url = self.place),
-            false => text!("broker-refused", url = self.place, reason = error),
+            true => failure!(Unavailable, "broker-unreachable", url = self.place),
+            false => failure!(Unavailable, "broker-refused", url = self.place, reason = error),
         }
     }
 
@@ -178,7 +178,7 @@ impl Bus {
         Ok(subscription)
     }
 
-    async fn keep_telling(self: Arc<Self>, mut told: mpsc::Receiver<News>) {
+    async fn keep_telling(self: Arc<Self>, mut told: mpsc::Receiver<ClusterUpdate>) {
         let mut news = Vec::new();
         while told.recv_many(&mut news, 256).await > 0 {
             let _ = self.publish(&self.news_channel, &(self.id, std::mem::take(&mut news))).await;
@@ -188,7 +188,7 @@ impl Bus {
     async fn keep_listening(
         self: Arc<Self>,
         mut subscription: PubSub,
-        hearer: mpsc::Sender<(Uuid, News)>,
+        hearer: mpsc::Sender<(Uuid, ClusterUpdate)>,
     ) {
         loop {
             self.listen(subscription, &hearer).await;
@@ -202,12 +202,16 @@ impl Bus {
                 }
             };
             tracing::info!("{}", text!("broker-recovered"));
-            let _ = self.publish(&self.news_channel, &(self.id, [News::Reload])).await;
+            let _ = self.publish(&self.news_channel, &(self.id, [ClusterUpdate::Reload])).await;
         }
     }
 
     /// Ends when either connection is broken.
-    async fn listen(self: &Arc<Self>, subscription: PubSub, hearer: &mpsc::Sender<(Uuid, News)>) {
+    async fn listen(
+        self: &Arc<Self>,
+        subscription: PubSub,
+        hearer: &mpsc::Sender<(Uuid, ClusterUpdate)>,
+    ) {
         let (mut sink, messages) = subscription.split();
         let watching = async {
             loop {
@@ -225,7 +229,9 @@ impl Bus {
             let json = message.get_payload_bytes();
             if message.get_channel_name() != self.news_channel {
                 serde_json::from_slice(json).into_iter().for_each(|letter| self.deliver(letter));
-            } else if let Ok((teller, news)) = serde_json::from_slice::<(Uuid, Vec<News>)>(json) {
+            } else if let Ok((teller, news)) =
+                serde_json::from_slice::<(Uuid, Vec<ClusterUpdate>)>(json)
+            {
                 news.into_iter().for_each(|it| _ = hearer.try_send((teller, it)));
             }
         });

@@ -7,7 +7,11 @@ use std::{
 };
 
 use async_trait::async_trait;
-use futures_util::{StreamExt, future::abortable, stream::FuturesUnordered};
+use futures_util::{
+    StreamExt,
+    future::{OptionFuture, abortable},
+    stream::FuturesUnordered,
+};
 use serde_json::{Value, json};
 use tokio::time::{Instant, sleep, timeout};
 use uuid::Uuid;
@@ -16,7 +20,7 @@ use super::{
     BEAT, SILENCE,
     bus::Bus,
     line::Line,
-    messages::{Facts, Request, ToGateway, ToWorker},
+    messages::{Abilities, Request, ToGateway, ToWorker},
     offers,
     wire::Wire,
 };
@@ -24,7 +28,7 @@ use crate::{
     agent::{Agent, Job},
     broker::{InProcess, Place, Runner},
     build,
-    model::{Bounds, Ending, Event, Op, Text, lock, text},
+    model::{Bounds, Ending, Event, Op, Result, failure, lock, text},
     tools::{Claim, Worker},
 };
 
@@ -86,7 +90,7 @@ impl Gateway {
         workers.values().map(|&(turns, _)| turns).sum()
     }
 
-    async fn dispatch(&self, job: &Job, place: &Place, line: &Line<'_>) -> Result<Ending, Text> {
+    async fn dispatch(&self, job: &Job, place: &Place, line: &Line<'_>) -> Result<Ending> {
         let Some(ready) = job.cancel.run_until_cancelled(self.wait_in_line(job, place, line)).await
         else {
             return Ok(Ending::Stopped);
@@ -112,8 +116,8 @@ impl Gateway {
                 Some(ending) => return Ok(ending),
             }
         }
-        tracing::warn!(player = %job.submission.asker.seat.player, "{}", text!("turn-lost"));
-        Err(text!("turn-lost"))
+        tracing::warn!(player = %job.submission.asker.player_id.player, "{}", text!("turn-lost"));
+        Err(failure!(Unavailable, "turn-lost"))
     }
 
     /// A worker that was lost, or whose game was paused, could not remove its ticking area.
@@ -121,14 +125,14 @@ impl Gateway {
         let (services, world, id) = (
             self.agent.services.clone(),
             job.world.clone(),
-            job.submission.asker.seat.world.clone(),
+            job.submission.asker.player_id.world.clone(),
         );
         tokio::spawn(async move {
-            build::remove_stale_areas(&*world, &services.store, &id, &services.claims).await
+            build::remove_stale_areas(&world, &services.store, &id, &services.claims).await
         });
     }
 
-    async fn wait_in_line(&self, job: &Job, place: &Place, line: &Line<'_>) -> Result<(), Text> {
+    async fn wait_in_line(&self, job: &Job, place: &Place, line: &Line<'_>) -> Result<()> {
         place.go.notified().await;
         let is_first = async || line.begin().await.map_err(|error| self.bus.explain(&error));
         if !is_first().await? {
@@ -142,7 +146,7 @@ impl Gateway {
     }
 
     /// `None` if the turn is stopped first, or the connection breaks.
-    async fn find_worker(&self, job: &Job) -> Result<Option<Wire<ToWorker, ToGateway>>, Text> {
+    async fn find_worker(&self, job: &Job) -> Result<Option<Wire<ToWorker, ToGateway>>> {
         let (bus, failed) = (&self.bus, |error| self.bus.explain(&error));
         let (mut inbox, offered) = (bus.inbox(), Instant::now());
         let mut entry = offers::add(bus, inbox.address).await.map_err(failed)?;
@@ -151,7 +155,7 @@ impl Gateway {
                 Some(Ok(Some(first))) => return Ok(Some(Wire::answer(bus, inbox, &first))),
                 None | Some(Ok(None)) => break Ok(None),
                 Some(Err(_)) if offered.elapsed() > WORKER_WAIT && self.capacity() == 0 => {
-                    break Err(text!("no-worker"));
+                    break Err(failure!(Unavailable, "no-worker"));
                 }
                 Some(Err(_)) if offers::has(bus, &entry).await.map_err(failed)? => {}
                 Some(Err(_)) => entry = offers::add(bus, inbox.address).await.map_err(failed)?,
@@ -168,7 +172,7 @@ impl Gateway {
         mut wire: Wire<ToWorker, ToGateway>,
         progress: &mut Progress,
     ) -> Option<Ending> {
-        wire.send(ToWorker::Go(Box::new((job.submission.clone(), Facts::of(&*job.world)))));
+        wire.send(ToWorker::Go(Box::new((job.submission.clone(), Abilities::of(&job.world)))));
         let (mut calls, mut handles, mut claims) =
             (FuturesUnordered::new(), HashMap::new(), HashMap::new());
         let mut is_stopped = false;
@@ -222,40 +226,48 @@ impl Gateway {
     }
 
     async fn perform(&self, job: &Job, request: Request) -> (Value, Option<Claim>) {
-        let Job { world, venue, events, submission, .. } = job;
+        let Job { world, coordinator, events, submission, .. } = job;
+        let body = world.body.as_ref();
         let answer = match request {
             Request::Run(command) => json!(world.run(command).await),
             Request::RunBulk(commands) => json!(world.run_bulk(commands).await),
-            Request::Situation => json!(world.situation().await),
-            Request::CallTools(calls) => json!(world.call_tools(calls, events).await),
+            Request::ReadBlocks(dimension, bounds) => {
+                json!(
+                    OptionFuture::from(world.blocks.as_ref().map(|it| it.read(dimension, bounds)))
+                        .await
+                )
+            }
+            Request::Situation => json!(OptionFuture::from(body.map(|it| it.situation())).await),
+            Request::CallTools(calls) => {
+                json!(OptionFuture::from(body.map(|it| it.call_tools(calls, events))).await)
+            }
             Request::AskAddon(capability, payload) => {
                 json!(world.ask_addon(&capability, payload).await)
             }
-            Request::BeginActing => json!(venue.begin_acting().await),
+            Request::BeginActing => json!(coordinator.begin_acting().await),
             Request::Stands(conversation) => {
-                json!(venue.stands(&submission.asker, &conversation).await)
+                json!(coordinator.stands(&submission.asker, &conversation).await)
             }
             Request::Approve(approval) => {
-                json!(venue.approve(&submission.asker, approval, events).await)
+                json!(coordinator.approve(&submission.asker, approval, events).await)
             }
             // The job that was waited for may have run here, and the worker will read its record.
-            Request::Idle(seat) => {
-                venue.idle(&seat).await;
+            Request::Idle(player_id) => {
+                coordinator.idle(&player_id).await;
                 json!(self.agent.store.flush().await)
             }
-            Request::Claim(ground) => return self.grant(venue.claim(ground).await.map(Ok)).await,
+            Request::Claim(ground) => {
+                return self.grant(coordinator.claim(ground).await.map(Ok)).await;
+            }
             Request::Reserve(ground, yields) => {
-                return self.grant(venue.reserve(ground, yields).await).await;
+                return self.grant(coordinator.reserve(ground, yields).await).await;
             }
         };
         (answer, None)
     }
 
     /// The worker is told the boxes in the way, if any. It will read the records of the jobs before it.
-    async fn grant(
-        &self,
-        outcome: Result<Result<Claim, Vec<Bounds>>, Text>,
-    ) -> (Value, Option<Claim>) {
+    async fn grant(&self, outcome: Result<Result<Claim, Vec<Bounds>>>) -> (Value, Option<Claim>) {
         match outcome {
             Ok(Ok(claim)) => (json!(self.agent.store.flush().await.map(|()| [(); 0])), Some(claim)),
             other => (json!(other.map(Result::err)), None),

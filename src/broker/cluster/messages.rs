@@ -5,14 +5,13 @@ use serde_json::Value;
 
 use crate::{
     build::Ground,
-    model::{
-        Approval, Capabilities, CommandLine, Event, PlayerName, Seat, Submission, World, WorldTool,
-    },
+    model::{Approval, Bounds, CommandLine, Dimension, Event, PlayerId, Submission},
+    world::{BodyTool, Capabilities, World},
 };
 
 #[derive(Serialize, Deserialize)]
 pub enum ToWorker {
-    Go(Box<(Submission, Facts)>),
+    Go(Box<(Submission, Abilities)>),
     Stop,
     Answer(u64, Value),
 }
@@ -29,11 +28,12 @@ pub enum ToGateway {
     Parked,
 }
 
-/// The calls of `World` and `Venue`.
+/// The calls of `World` and `Coordinator`.
 #[derive(Serialize, Deserialize)]
 pub enum Request {
     Run(CommandLine),
     RunBulk(Vec<CommandLine>),
+    ReadBlocks(Dimension, Bounds),
     Situation,
     CallTools(Vec<(String, Value)>),
     AskAddon(String, Value),
@@ -42,25 +42,25 @@ pub enum Request {
     Approve(Approval),
     Claim(Ground),
     Reserve(Ground, bool),
-    Idle(Seat),
+    Idle(PlayerId),
 }
 
-/// What a world can say at once, as it was when the turn began.
+/// The abilities that a world had when the turn began.
 #[derive(Serialize, Deserialize)]
-pub struct Facts {
-    pub tools: Vec<WorldTool>,
-    pub players: Option<Vec<PlayerName>>,
-    pub is_game: bool,
-    pub capabilities: Capabilities,
+pub struct Abilities {
+    pub runs_commands: bool,
+    pub reads_blocks: bool,
+    pub addon: Option<Capabilities>,
+    pub body_tools: Option<Vec<BodyTool>>,
 }
 
-impl Facts {
-    pub fn of(world: &dyn World) -> Self {
+impl Abilities {
+    pub fn of(world: &World) -> Self {
         Self {
-            tools: world.tools(),
-            players: world.players(),
-            is_game: world.is_game(),
-            capabilities: world.capabilities(),
+            runs_commands: world.runs_commands(),
+            reads_blocks: world.block_reader().is_some(),
+            addon: world.addon.as_ref().map(|it| it.capabilities()),
+            body_tools: world.body.as_ref().map(|it| it.tools()),
         }
     }
 }

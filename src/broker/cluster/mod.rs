@@ -7,9 +7,9 @@ mod bus;
 mod gateway;
 mod line;
 mod messages;
-mod news;
 mod offers;
 mod remote;
+mod updates;
 mod wire;
 mod worker;
 
@@ -17,14 +17,14 @@ use std::{sync::Arc, time::Duration};
 
 use tokio::time::{Instant, timeout, timeout_at};
 
-use super::{Broker, Member};
+use super::{Broker, Membership};
 use crate::{
     agent::Agent,
-    model::{Text, text},
+    model::{Result, text},
 };
 use bus::Bus;
 use gateway::Gateway;
-use worker::Workshop;
+use worker::WorkerPool;
 
 /// How often a process shows that it is alive.
 const BEAT: Duration = Duration::from_secs(1);
@@ -33,27 +33,27 @@ const SILENCE: Duration = Duration::from_secs(8);
 /// Kubernetes kills a process 30 seconds after SIGTERM.
 const DRAIN_TIME: Duration = Duration::from_secs(25);
 
-pub async fn join(agent: Arc<Agent>, url: &str, takes_turns: bool) -> Result<Member, Text> {
-    let (bus, heard) = Bus::connect(url, &agent.store.herald).await?;
+pub async fn join(agent: Arc<Agent>, url: &str, takes_turns: bool) -> Result<Membership> {
+    let (bus, heard) = Bus::connect(url, &agent.store.updates).await?;
     let gateway = Arc::new(Gateway::new(agent.clone(), bus.clone()));
     let broker = Broker::with_runner(agent.clone(), gateway.clone());
-    tokio::spawn(news::follow(heard, bus.id, broker.clone(), gateway.clone()));
-    let workshop = takes_turns.then(|| Workshop::open(agent, bus.clone()));
+    tokio::spawn(updates::follow(heard, bus.id, broker.clone(), gateway.clone()));
+    let pool = takes_turns.then(|| WorkerPool::open(agent, bus.clone()));
     let own = broker.clone();
     let drain = async move {
         tracing::info!("{}", text!("draining", seconds = DRAIN_TIME.as_secs()));
         let deadline = Instant::now() + DRAIN_TIME;
         // The only worker must go on for the questions that wait here, though not until the last moment.
         let patience =
-            workshop.as_ref().filter(|it| gateway.capacity() <= it.size).map(|_| DRAIN_TIME / 2);
+            pool.as_ref().filter(|it| gateway.capacity() <= it.size).map(|_| DRAIN_TIME / 2);
         let _ = timeout(patience.unwrap_or_default(), own.drained()).await;
-        workshop.iter().for_each(|it| it.closing.cancel());
+        pool.iter().for_each(|it| it.closing.cancel());
         let _ = timeout_at(deadline, own.drained()).await;
-        if let Some(workshop) = workshop {
-            workshop.close(deadline).await;
+        if let Some(pool) = pool {
+            pool.close(deadline).await;
             bus.wires.close();
             let _ = timeout(BEAT, bus.wires.wait()).await;
         }
     };
-    Ok(Member { broker, drain: Box::pin(drain) })
+    Ok(Membership { broker, drain: Box::pin(drain) })
 }

@@ -1,4 +1,4 @@
-//! A gateway's world and venue, as a turn on a worker reaches them.
+//! A gateway's world and coordinator, as a turn on a worker reaches them.
 
 use std::{
     collections::HashMap,
@@ -13,20 +13,21 @@ use serde::de::DeserializeOwned;
 use serde_json::Value;
 use tokio::sync::{mpsc, oneshot};
 
-use super::messages::{Facts, Request, ToGateway};
+use super::messages::{Abilities, Request, ToGateway};
 use crate::{
     build::Ground,
     config::Config,
     model::{
-        Approval, Asker, Bounds, Capabilities, CommandLine, Decision, Event, Outcome, PlayerName,
-        Seat, Silence, Text, World, WorldTool, lock, text,
+        Approval, Asker, Bounds, CommandLine, Decision, Dimension, Event, NoAnswer, Outcome,
+        PlayerId, Result, failure, lock,
     },
-    tools::{Claim, Venue},
+    tools::{Claim, Coordinator},
+    world::{Addon, BlockReader, BlockRuns, Body, BodyTool, Capabilities, Commands, World},
 };
 
 pub struct Remote {
     config: Arc<Config>,
-    facts: Facts,
+    abilities: Abilities,
     outgoing: mpsc::UnboundedSender<ToGateway>,
     next_id: AtomicU64,
     /// `None` once the gateway is lost.
@@ -34,9 +35,9 @@ pub struct Remote {
 }
 
 /// Sends its message when it is dropped.
-struct Farewell(mpsc::UnboundedSender<ToGateway>, Option<ToGateway>);
+struct SendOnDrop(mpsc::UnboundedSender<ToGateway>, Option<ToGateway>);
 
-impl Drop for Farewell {
+impl Drop for SendOnDrop {
     fn drop(&mut self) {
         if let Some(message) = self.1.take() {
             let _ = self.0.send(message);
@@ -47,15 +48,25 @@ impl Drop for Farewell {
 impl Remote {
     pub fn new(
         config: Arc<Config>,
-        facts: Facts,
+        abilities: Abilities,
         outgoing: mpsc::UnboundedSender<ToGateway>,
     ) -> Self {
         Self {
             config,
-            facts,
+            abilities,
             outgoing,
             next_id: AtomicU64::new(0),
             awaited: Mutex::new(Some(HashMap::new())),
+        }
+    }
+
+    pub fn world(self: &Arc<Self>) -> World {
+        World {
+            commands: self.abilities.runs_commands.then(|| self.clone() as _),
+            blocks: Some(self.clone()),
+            addon: Some(self.clone()),
+            body: self.abilities.body_tools.is_some().then(|| self.clone() as _),
+            ..World::default()
         }
     }
 
@@ -73,23 +84,23 @@ impl Remote {
     }
 
     /// `None` if the gateway is lost.
-    async fn ask<T: DeserializeOwned>(&self, request: Request) -> Option<T> {
+    async fn request<T: DeserializeOwned>(&self, request: Request) -> Option<T> {
         let id = self.new_id();
-        let mut withdrawal = Farewell(self.outgoing.clone(), Some(ToGateway::Withdraw(id)));
-        let answer = self.ask_as(id, request).await;
+        let mut withdrawal = SendOnDrop(self.outgoing.clone(), Some(ToGateway::Withdraw(id)));
+        let answer = self.request_as(id, request).await;
         withdrawal.1 = None;
         answer
     }
 
     /// The gateway answers with the boxes that are in the way.
-    async fn ask_for_ground(&self, request: Request) -> Result<Result<Claim, Vec<Bounds>>, Text> {
+    async fn ask_for_ground(&self, request: Request) -> Result<Result<Claim, Vec<Bounds>>> {
         let id = self.new_id();
-        let release = Farewell(self.outgoing.clone(), Some(ToGateway::Release(id)));
-        let in_the_way: Vec<Bounds> = self.ask_as(id, request).await.unwrap_or_else(lost)?;
+        let release = SendOnDrop(self.outgoing.clone(), Some(ToGateway::Release(id)));
+        let in_the_way: Vec<Bounds> = self.request_as(id, request).await.unwrap_or_else(lost)?;
         Ok(if in_the_way.is_empty() { Ok(Box::new(release)) } else { Err(in_the_way) })
     }
 
-    async fn ask_as<T: DeserializeOwned>(&self, id: u64, request: Request) -> Option<T> {
+    async fn request_as<T: DeserializeOwned>(&self, id: u64, request: Request) -> Option<T> {
         let (asker, answer) = oneshot::channel();
         lock(&self.awaited).as_mut()?.insert(id, asker);
         self.outgoing.send(ToGateway::Ask(id, request)).ok()?;
@@ -97,31 +108,58 @@ impl Remote {
     }
 }
 
-fn lost<T>() -> Result<T, Text> {
-    Err(text!("game-disconnected"))
+fn lost<T>() -> Result<T> {
+    Err(failure!(Unavailable, "game-disconnected"))
 }
 
-const UNKNOWN: Outcome = Outcome::Unknown(Silence::Disconnected);
+const UNKNOWN: Outcome = Outcome::Unknown(NoAnswer::Disconnected);
 
 #[async_trait]
-impl World for Remote {
+impl Commands for Remote {
     async fn run(&self, command: CommandLine) -> Outcome {
-        self.ask(Request::Run(command)).await.unwrap_or(UNKNOWN)
+        self.request(Request::Run(command)).await.unwrap_or(UNKNOWN)
     }
 
     async fn run_bulk(&self, commands: Vec<CommandLine>) -> Vec<Outcome> {
         let count = commands.len();
-        self.ask(Request::RunBulk(commands)).await.unwrap_or_else(|| vec![UNKNOWN; count])
+        self.request(Request::RunBulk(commands)).await.unwrap_or_else(|| vec![UNKNOWN; count])
     }
 
-    fn tools(&self) -> Vec<WorldTool> {
-        self.facts.tools.clone()
+    fn is_stand_in(&self, player: &str) -> bool {
+        self.config.is_stand_in(player)
+    }
+}
+
+#[async_trait]
+impl BlockReader for Remote {
+    fn is_ready(&self) -> bool {
+        self.abilities.reads_blocks
+    }
+
+    async fn read(&self, dimension: Dimension, bounds: Bounds) -> Result<BlockRuns> {
+        self.request(Request::ReadBlocks(dimension, bounds)).await.unwrap_or_else(lost)
+    }
+}
+
+#[async_trait]
+impl Addon for Remote {
+    fn capabilities(&self) -> Capabilities {
+        self.abilities.addon.clone().unwrap_or(Capabilities::Only(Vec::new()))
+    }
+
+    async fn ask(&self, capability: &str, payload: Value) -> Result<Value> {
+        self.request(Request::AskAddon(capability.to_owned(), payload)).await.unwrap_or_else(lost)
+    }
+}
+
+#[async_trait]
+impl Body for Remote {
+    fn tools(&self) -> Vec<BodyTool> {
+        self.abilities.body_tools.clone().unwrap_or_default()
     }
 
     async fn situation(&self) -> Option<String> {
-        // Only a body has one, and a game's turn should not wait to hear that.
-        self.facts.tools.first()?;
-        self.ask(Request::Situation).await?
+        self.request(Request::Situation).await?
     }
 
     /// The gateway reports their progress itself.
@@ -129,39 +167,19 @@ impl World for Remote {
         &self,
         calls: Vec<(String, Value)>,
         _: &mpsc::Sender<Event>,
-    ) -> Result<Vec<Result<String, Text>>, Text> {
-        self.ask(Request::CallTools(calls)).await.unwrap_or_else(lost)
-    }
-
-    fn players(&self) -> Option<Vec<PlayerName>> {
-        self.facts.players.clone()
-    }
-
-    fn is_game(&self) -> bool {
-        self.facts.is_game
-    }
-
-    fn capabilities(&self) -> Capabilities {
-        self.facts.capabilities.clone()
-    }
-
-    async fn ask_addon(&self, capability: &str, payload: Value) -> Result<Value, Text> {
-        self.ask(Request::AskAddon(capability.to_owned(), payload)).await.unwrap_or_else(lost)
-    }
-
-    fn is_stand_in(&self, player: &str) -> bool {
-        self.facts.is_game && self.config.is_stand_in(player)
+    ) -> Result<Vec<Result<String>>> {
+        self.request(Request::CallTools(calls)).await.unwrap_or_else(lost)
     }
 }
 
 /// The gateway knows who asked, and does not take a worker's word for it.
 #[async_trait]
-impl Venue for Remote {
-    async fn begin_acting(&self) -> Result<(), Text> {
-        self.ask(Request::BeginActing).await.unwrap_or_else(lost)
+impl Coordinator for Remote {
+    async fn begin_acting(&self) -> Result<()> {
+        self.request(Request::BeginActing).await.unwrap_or_else(lost)
     }
     async fn stands(&self, _: &Asker, conversation: &str) -> bool {
-        self.ask(Request::Stands(conversation.to_owned())).await.unwrap_or(false)
+        self.request(Request::Stands(conversation.to_owned())).await.unwrap_or(false)
     }
 
     async fn approve(
@@ -169,23 +187,19 @@ impl Venue for Remote {
         _: &Asker,
         approval: Approval,
         _: &mpsc::Sender<Event>,
-    ) -> Result<Decision, Text> {
-        self.ask(Request::Approve(approval)).await.unwrap_or_else(lost)
+    ) -> Result<Decision> {
+        self.request(Request::Approve(approval)).await.unwrap_or_else(lost)
     }
 
-    async fn claim(&self, ground: Ground) -> Result<Claim, Text> {
+    async fn claim(&self, ground: Ground) -> Result<Claim> {
         self.ask_for_ground(Request::Claim(ground)).await?.or_else(|_| lost())
     }
 
-    async fn reserve(
-        &self,
-        ground: Ground,
-        yields: bool,
-    ) -> Result<Result<Claim, Vec<Bounds>>, Text> {
+    async fn reserve(&self, ground: Ground, yields: bool) -> Result<Result<Claim, Vec<Bounds>>> {
         self.ask_for_ground(Request::Reserve(ground, yields)).await
     }
 
-    async fn idle(&self, seat: &Seat) {
-        self.ask::<Value>(Request::Idle(seat.clone())).await;
+    async fn idle(&self, player_id: &PlayerId) {
+        self.request::<Value>(Request::Idle(player_id.clone())).await;
     }
 }

@@ -24,11 +24,11 @@ use super::{
 use crate::{
     agent::{Agent, Job},
     broker::EVENTS_BUFFERED,
-    model::{Event, News, lock},
+    model::{ClusterUpdate, Event, lock},
     tools::Worker,
 };
 
-pub struct Workshop {
+pub struct WorkerPool {
     agent: Arc<Agent>,
     bus: Arc<Bus>,
     /// How many turns it runs at once.
@@ -41,11 +41,11 @@ pub struct Workshop {
     cut: CancellationToken,
 }
 
-impl Workshop {
+impl WorkerPool {
     pub fn open(agent: Arc<Agent>, bus: Arc<Bus>) -> Arc<Self> {
         let size = agent.config.settings.queue.llm_worker_count.get().min(Semaphore::MAX_PERMITS);
         let (room, turns) = (Arc::new(Semaphore::new(size)), TaskTracker::new());
-        let workshop = Arc::new(Self {
+        let pool = Arc::new(Self {
             agent,
             bus,
             size,
@@ -54,9 +54,9 @@ impl Workshop {
             closing: Default::default(),
             cut: Default::default(),
         });
-        let this = workshop.clone();
+        let this = pool.clone();
         tokio::spawn(async move { this.closing.run_until_cancelled(this.keep_taking()).await });
-        workshop
+        pool
     }
 
     pub async fn close(&self, deadline: Instant) {
@@ -69,7 +69,7 @@ impl Workshop {
 
     async fn keep_announcing(&self) -> RedisResult<Infallible> {
         loop {
-            self.agent.store.herald.tell(|| News::Working(self.size));
+            self.agent.store.updates.send(|| ClusterUpdate::Working(self.size));
             sleep(BEAT).await;
         }
     }
@@ -116,16 +116,19 @@ impl Workshop {
         let mut wire = Wire::call(&self.bus, address);
         let Some(ToWorker::Go(turn)) = wire.recv().await else { return removal.await };
 
-        let ((submission, facts), cancel) = (*turn, self.cut.child_token());
+        let ((submission, abilities), cancel) = (*turn, self.cut.child_token());
         let ((events, emitted), (outgoing, asked)) =
             (mpsc::channel(EVENTS_BUFFERED), mpsc::unbounded_channel());
-        let remote = Arc::new(Remote::new(self.agent.config.clone(), facts, outgoing.clone()));
-        let worker =
-            Arc::new(Bench { room: self.room.clone(), permit: Mutex::new(permit), outgoing });
+        let remote = Arc::new(Remote::new(self.agent.config.clone(), abilities, outgoing.clone()));
+        let worker = Arc::new(WorkerPermit {
+            room: self.room.clone(),
+            permit: Mutex::new(permit),
+            outgoing,
+        });
         let job = Job {
             submission,
-            world: remote.clone(),
-            venue: remote.clone(),
+            world: remote.world(),
+            coordinator: remote.clone(),
             events,
             cancel: cancel.clone(),
             worker,
@@ -176,15 +179,15 @@ impl Workshop {
     }
 }
 
-/// A turn's share of the workshop's room.
-struct Bench {
+/// A turn's share of the pool's room.
+struct WorkerPermit {
     room: Arc<Semaphore>,
     permit: Mutex<Option<OwnedSemaphorePermit>>,
     outgoing: mpsc::UnboundedSender<ToGateway>,
 }
 
 #[async_trait]
-impl Worker for Bench {
+impl Worker for WorkerPermit {
     fn release(&self) {
         lock(&self.permit).take();
         let _ = self.outgoing.send(ToGateway::Parked);

@@ -1,6 +1,6 @@
 //! A rough colour and shape for each block, from the words in its id.
 
-use crate::bedrock::block::{Block, Facing, Nature};
+use crate::minecraft::block::{Block, Facing, Nature};
 
 /// The lowest and the highest corner of a box within a block.
 pub type Part = [[f32; 3]; 2];

@@ -3,14 +3,14 @@
 mod looks;
 
 use super::Canvas;
-use crate::model::{Bounds, Cell, Text, text};
+use crate::model::{Bounds, Cell, Result, failure};
 use looks::{Look, Part};
 
 /// How bright the east face, the top and the front are.
 const LIGHT: [f32; 3] = [0.62, 1.0, 0.8];
 
 /// A picture of about `width` pixels, on a clear background.
-pub fn png(canvas: &Canvas, width: i32) -> Result<Vec<u8>, Text> {
+pub fn png(canvas: &Canvas, width: i32) -> Result<Vec<u8>> {
     let bounds = canvas.bounds();
     let [across, tall, deep] = bounds.size();
     // Half the width of a block. It is even, so that a step sideways is whole pixels down.
@@ -52,7 +52,8 @@ pub fn png(canvas: &Canvas, width: i32) -> Result<Vec<u8>, Text> {
             );
         }
     }
-    encode(pixels.as_flattened(), width, height).map_err(|error| text!("verbatim", words = error))
+    encode(pixels.as_flattened(), width, height)
+        .map_err(|error| failure!(Reported, "verbatim", words = error))
 }
 
 /// The pixels of one block, as offsets from its lowest corner with their light, by casting a ray through each.

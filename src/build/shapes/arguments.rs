@@ -5,9 +5,9 @@ use std::borrow::Cow;
 use rquickjs::{Coerced, Value};
 
 use crate::{
-    bedrock::block::Facing,
     build::MAX_PROGRAM_BYTES,
-    model::{Bounds, Cell, Text, clip, text},
+    minecraft::block::Facing,
+    model::{Bounds, Cell, Failure, Result, clip, failure},
 };
 
 /// More than any shape takes.
@@ -111,20 +111,25 @@ impl Arguments {
     }
 
     /// An argument that the shape has no use for would be dropped in silence.
-    pub fn check(&self) -> Result<(), Text> {
+    pub fn check(&self) -> Result<()> {
         // A bed may be given an id, as a door is.
         let most = self.parameters.split(',').count() + usize::from(self.name == "bed");
         match self.fields {
-            None => Err(text!("build-bad-argument", parameter = "states", call = self.call())),
+            None => Err(failure!(
+                BadArguments,
+                "build-bad-argument",
+                parameter = "states",
+                call = self.call()
+            )),
             Some(_) if self.values.len() > most => {
-                Err(text!("build-extra-argument", call = self.call()))
+                Err(failure!(BadArguments, "build-extra-argument", call = self.call()))
             }
             Some(_) => Ok(()),
         }
     }
 
     /// An id, with the states that were given as a last argument.
-    pub fn id(&self, place: usize) -> Result<Cow<'_, str>, Text> {
+    pub fn id(&self, place: usize) -> Result<Cow<'_, str>> {
         self.words(place).map(|id| self.with_own_states(id))
     }
 
@@ -141,7 +146,7 @@ impl Arguments {
         if states.is_empty() { id.into() } else { with_states(id, &states.join(",")).into() }
     }
 
-    fn number(&self, place: usize) -> Result<f64, Text> {
+    fn number(&self, place: usize) -> Result<f64> {
         match self.values.get(place) {
             Some(&Argument::Number(number)) if number.abs() <= Bounds::FARTHEST.into() => {
                 Ok(number)
@@ -150,32 +155,32 @@ impl Arguments {
         }
     }
 
-    pub fn length(&self, place: usize) -> Result<f64, Text> {
+    pub fn length(&self, place: usize) -> Result<f64> {
         self.number(place).and_then(|it| if it < 0.0 { Err(self.wrong(place)) } else { Ok(it) })
     }
 
     /// Rounded down, as the game does, but forgiving a sine that falls a hair short.
-    pub fn coordinate(&self, place: usize) -> Result<i32, Text> {
+    pub fn coordinate(&self, place: usize) -> Result<i32> {
         self.number(place).map(|it| (it + 1e-6).floor() as i32)
     }
 
-    pub fn cell(&self, first: usize) -> Result<Cell, Text> {
+    pub fn cell(&self, first: usize) -> Result<Cell> {
         Ok([self.coordinate(first)?, self.coordinate(first + 1)?, self.coordinate(first + 2)?])
     }
 
     /// The first six, as two corners.
-    pub fn bounds(&self) -> Result<Bounds, Text> {
+    pub fn bounds(&self) -> Result<Bounds> {
         Ok(Bounds::between(self.cell(0)?, self.cell(3)?))
     }
 
-    fn words(&self, place: usize) -> Result<&str, Text> {
+    fn words(&self, place: usize) -> Result<&str> {
         match self.values.get(place) {
             Some(Argument::Words(words)) => Ok(words),
             _ => Err(self.wrong(place)),
         }
     }
 
-    pub fn optional_words(&self, place: usize) -> Result<Option<&str>, Text> {
+    pub fn optional_words(&self, place: usize) -> Result<Option<&str>> {
         match self.values.get(place) {
             None | Some(Argument::Missing | Argument::Switch(false)) => Ok(None),
             Some(_) => self.words(place).map(Some),
@@ -191,7 +196,7 @@ impl Arguments {
     }
 
     /// The id and the direction that may follow a cell, in either order. South leads into the build.
-    pub fn id_and_facing(&self) -> Result<(Option<&str>, Facing), Text> {
+    pub fn id_and_facing(&self) -> Result<(Option<&str>, Facing)> {
         let (mut id, mut facing) = (None, self.field("facing").and_then(Facing::named));
         for words in [self.optional_words(3)?, self.optional_words(4)?].into_iter().flatten() {
             match Facing::named(&words.to_lowercase()) {
@@ -211,8 +216,13 @@ impl Arguments {
         format!("{}({})", self.name, self.parameters)
     }
 
-    fn wrong(&self, place: usize) -> Text {
+    fn wrong(&self, place: usize) -> Failure {
         let parameter = self.parameters.split(',').take(place + 1).last().unwrap_or_default();
-        text!("build-bad-argument", parameter = parameter.trim_end_matches('?'), call = self.call())
+        failure!(
+            BadArguments,
+            "build-bad-argument",
+            parameter = parameter.trim_end_matches('?'),
+            call = self.call()
+        )
     }
 }

@@ -10,14 +10,14 @@ use arguments::{with_fixed_states, with_states};
 pub use painter::{Painter, Problem};
 
 use crate::{
-    bedrock::{
+    minecraft::{
         block::{Block, Facing},
         ids::Kind,
     },
-    model::{Bounds, Cell, Text},
+    model::{Bounds, Cell, Result},
 };
 
-type Drawn = Result<(), Text>;
+type Drawn = Result<()>;
 pub type Shape = fn(&mut Painter, &Arguments) -> Drawn;
 
 /// Each one's name, and its parameters as an error shows them.

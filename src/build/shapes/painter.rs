@@ -6,9 +6,9 @@ use serde::{Deserialize, Serialize};
 
 use super::{Arguments, Drawn, Shape};
 use crate::{
-    bedrock::block::{Block, left_out},
     build::{Canvas, canvas::Ink, program::LIMITS},
-    model::{Bounds, Cell, Text, text},
+    minecraft::block::{Block, left_out},
+    model::{Bounds, Cell, Failure, FailureKind, Result, Text, failure},
     script::too_slow,
 };
 
@@ -31,8 +31,9 @@ pub struct Problem {
     pub unlisted: Option<Block>,
 }
 
-impl From<Text> for Problem {
-    fn from(words: Text) -> Self {
+impl<T: Into<Text>> From<T> for Problem {
+    fn from(words: T) -> Self {
+        let words = words.into();
         Self { words, unlisted: None }
     }
 }
@@ -47,7 +48,7 @@ pub struct Painter {
     mixes: HashMap<String, Mix>,
     problems: Vec<Problem>,
     /// A wrong call in a loop is one problem.
-    told: Vec<Text>,
+    told: Vec<Failure>,
     unwatched_cells: u64,
 }
 
@@ -57,7 +58,7 @@ impl Painter {
         if !self.has_failed
             && let Err(problem) = arguments.check().and_then(|()| shape(self, arguments))
         {
-            self.has_failed = !problem.key.ends_with("-argument");
+            self.has_failed = problem.kind != FailureKind::BadArguments;
             if !self.told.contains(&problem) {
                 self.told.push(problem.clone());
                 self.problems.push(problem.into());
@@ -109,11 +110,11 @@ impl Painter {
     }
 
     /// Reads `id`, or the `3*id|1*id` that `mix` makes.
-    fn read(&mut self, written: &str) -> Result<Mix, Text> {
+    fn read(&mut self, written: &str) -> Result<Mix> {
         if self.mixes.len().max(self.canvas.palette.len()) >= MAX_IDS
             || written.len() > MAX_ID_BYTES
         {
-            return Err(text!("build-too-many-ids", most = MAX_IDS));
+            return Err(failure!(Mendable, "build-too-many-ids", most = MAX_IDS));
         }
         let (mut mix, mut sum, mut total) = (Vec::new(), 0.0, 0.0);
         for part in written.split('|') {
@@ -122,14 +123,14 @@ impl Painter {
                 .parse()
                 .ok()
                 .filter(|it: &f64| it.is_finite() && *it >= 0.0)
-                .ok_or_else(|| text!("build-bad-mix"))?;
+                .ok_or_else(|| failure!(Mendable, "build-bad-mix"))?;
             total += weight;
             if let Some(block) = self.block(id).filter(|_| weight > 0.0) {
                 sum += weight;
                 mix.push((self.canvas.ink(block.lasting()), sum));
             }
         }
-        if total > 0.0 { Ok(mix) } else { Err(text!("build-bad-mix")) }
+        if total > 0.0 { Ok(mix) } else { Err(failure!(Mendable, "build-bad-mix")) }
     }
 
     fn block(&mut self, written: &str) -> Option<Block> {
@@ -142,10 +143,12 @@ impl Painter {
             }
             Err(words) => words,
         };
-        let unlisted = Block::unlisted(written)
-            .filter(|it| words.key == "id-unknown" && it.to_string().len() <= MAX_UNLISTED_BYTES);
+        let unlisted = Block::unlisted(written).filter(|it| {
+            words.kind == FailureKind::UnknownId && it.to_string().len() <= MAX_UNLISTED_BYTES
+        });
         let is_known = unlisted.as_ref().is_some_and(|it| self.canvas.palette.contains(it));
-        self.problems.extend((!is_known).then(|| Problem { words, unlisted: unlisted.clone() }));
+        self.problems
+            .extend((!is_known).then(|| Problem { words: words.text, unlisted: unlisted.clone() }));
         unlisted
     }
 }

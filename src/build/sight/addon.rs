@@ -1,44 +1,32 @@
 //! Reads blocks through our add-on, which takes a box in one call.
 
 use futures_util::future::try_join_all;
-use serde::Deserialize;
-use serde_json::{Map, Value, json};
+
+use serde_json::{Map, Value};
 
 use super::View;
 use crate::{
-    bedrock::block::Block,
     build::Site,
-    model::{Bounds, Cell, Text, text},
+    minecraft::block::Block,
+    model::{Bounds, Cell, Result, failure},
+    world::BlockRuns,
 };
 
-pub const CAPABILITY: &str = "read_blocks";
 /// What a script can read in one tick without holding up the game.
 const PART: Cell = [16, 8, 16];
 /// More answers of rough ground would not come through the bridge in time.
 const CALLS_AT_ONCE: usize = 2;
 
-#[derive(Deserialize)]
-struct Blocks {
-    palette: Vec<(String, Map<String, Value>)>,
-    /// A place in the palette and a length, in turn, with x running fastest and y slowest.
-    runs: Vec<usize>,
-    /// The containers that hold something.
-    filled: Vec<Cell>,
+async fn ask(site: &Site, bounds: Bounds) -> Result<BlockRuns> {
+    let reader = site.world.block_reader().ok_or_else(|| failure!(NotFound, "addon-absent"))?;
+    site.until_stopped(reader.read(site.dimension, bounds)).await
 }
 
-async fn ask(site: &Site, Bounds { low, high }: Bounds) -> Result<Blocks, Text> {
-    let asking = site
-        .world
-        .ask_addon(CAPABILITY, json!({"dimension": site.dimension, "from": low, "to": high}));
-    let answer = site.until_stopped(asking).await?;
-    Blocks::deserialize(answer).map_err(|error| text!("verbatim", words = error))
-}
-
-pub async fn read(site: &Site, areas: &[Bounds], view: &mut View) -> Result<(), Text> {
+pub async fn read(site: &Site, areas: &[Bounds], view: &mut View) -> Result<()> {
     let parts: Vec<Bounds> = areas.iter().flat_map(|it| it.parts(PART)).collect();
     for parts in parts.chunks(CALLS_AT_ONCE) {
         let answers = try_join_all(parts.iter().map(|&it| ask(site, it))).await?;
-        for (part, Blocks { palette, runs, .. }) in parts.iter().zip(answers) {
+        for (part, BlockRuns { palette, runs, .. }) in parts.iter().zip(answers) {
             let mut kind = |(id, states): &(String, Map<String, Value>)| {
                 Some(view.kind_of(Block::reported(id, states)?))
             };
@@ -58,7 +46,7 @@ pub async fn read(site: &Site, areas: &[Bounds], view: &mut View) -> Result<(), 
 /// Those of these containers that are known to hold something. No command can tell.
 pub async fn filled(site: &Site, containers: &[Cell]) -> Vec<Cell> {
     let mut filled = Vec::new();
-    for cells in containers.chunks(CALLS_AT_ONCE).take_while(|_| site.world.can(CAPABILITY)) {
+    for cells in containers.chunks(CALLS_AT_ONCE) {
         let Ok(answers) = try_join_all(cells.iter().map(|&it| ask(site, Bounds::at(it)))).await
         else {
             break;

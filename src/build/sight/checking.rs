@@ -2,19 +2,20 @@
 
 use super::conditions::{all, none, packed, test};
 use crate::{
-    bedrock::{block::Block, frame::PARSE_ERROR},
     build::{
         Site, compute,
         merge::{Overlap, merge_by_region},
     },
-    model::{Bounds, Grid, Text, spaced, text},
+    doors::wsserver::frame::PARSE_ERROR,
+    minecraft::block::Block,
+    model::{Bounds, Grid, Result, failure, spaced},
 };
 
 /// The parts into which a box is cut once some of it is known to differ.
 const PARTS: i32 = 8;
 
 /// The cells that are not like the pattern whose place they have in `expected`.
-pub async fn mismatches(site: &mut Site, expected: Grid, patterns: &[Block]) -> Result<Grid, Text> {
+pub async fn mismatches(site: &mut Site, expected: Grid, patterns: &[Block]) -> Result<Grid> {
     let mut differing = Grid::default();
     for region in compute(move || merge_by_region(&expected, |_| Overlap::Never)).await? {
         site.load(region.area).await?;
@@ -44,7 +45,11 @@ pub async fn mismatches(site: &mut Site, expected: Grid, patterns: &[Block]) -> 
                 } else if answers[1].succeeded() || answers[1].code == PARSE_ERROR {
                     differing.fill(bounds, 0);
                 } else if bounds.volume() == 1 {
-                    return Err(text!("build-not-loaded", place = spaced(bounds.low)));
+                    return Err(failure!(
+                        Unavailable,
+                        "build-not-loaded",
+                        place = spaced(bounds.low)
+                    ));
                 } else {
                     doubted.extend(cut(bounds).map(|it| (it, pattern)));
                 }

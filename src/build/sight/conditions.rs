@@ -2,7 +2,7 @@
 //! the game has one code for "no" and for "not loaded".
 
 use crate::{
-    bedrock::block::Block,
+    minecraft::block::Block,
     model::{Bounds, CommandLine, spaced},
 };
 

@@ -10,10 +10,8 @@ use super::{
     conditions::{packed, test},
 };
 use crate::{
-    bedrock::{
-        block::{Block, Nature},
-        frame::PARSE_ERROR,
-    },
+    doors::wsserver::frame::PARSE_ERROR,
+    minecraft::block::{Block, Nature},
     model::{Answer, Cell, spaced},
 };
 

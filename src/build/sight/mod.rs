@@ -19,8 +19,8 @@ pub use checking::mismatches;
 
 use super::{REGION_SIDE, Site};
 use crate::{
-    bedrock::block::Block,
-    model::{Bounds, Cell, Grid, Text, text},
+    minecraft::block::Block,
+    model::{Bounds, Cell, Grid, Result, failure, text},
 };
 use reading::Reading;
 
@@ -96,10 +96,10 @@ impl View {
 }
 
 /// Reads these cells. Some others may come with them.
-pub async fn look(site: &mut Site, wanted: &Grid, detail: Detail) -> Result<View, Text> {
+pub async fn look(site: &mut Site, wanted: &Grid, detail: Detail) -> Result<View> {
     let mut look = Look {
         reading: Reading::new(wanted.clone(), detail),
-        has_addon: site.world.can(addon::CAPABILITY),
+        has_addon: site.world.block_reader().is_some(),
         sent: 0,
     };
     for tiles in regions(wanted) {
@@ -154,7 +154,7 @@ struct Look {
 }
 
 impl Look {
-    async fn finish(&mut self, site: &mut Site, area: Bounds) -> Result<(), Text> {
+    async fn finish(&mut self, site: &mut Site, area: Bounds) -> Result<()> {
         loop {
             let rough = self.reading.take_rough();
             // An older add-on cannot read blocks, and a busy one may not answer.
@@ -170,7 +170,7 @@ impl Look {
             }
             self.sent += commands.len();
             if self.sent > MAX_COMMANDS {
-                return Err(text!("sight-too-much", most = MAX_COMMANDS));
+                return Err(failure!(Invalid, "sight-too-much", most = MAX_COMMANDS));
             } else if self.sent > BRIEF_COMMANDS {
                 site.hold(area).await?;
             }

@@ -16,12 +16,12 @@ use super::{
     guessing::{Guess, Guessing},
 };
 use crate::{
-    bedrock::{
+    minecraft::{
         block::Block,
         ids::{self, Kind},
-        queries,
     },
     model::{Answer, Bounds, Cell, Grid, moved, spaced},
+    world::queries,
 };
 
 /// The largest box that is read column by column, without asking for its parts first.

@@ -4,7 +4,7 @@ use std::collections::{BTreeSet, HashMap};
 
 use super::View;
 use crate::{
-    bedrock::block::{Block, Facing, Nature},
+    minecraft::block::{Block, Facing, Nature},
     model::{Bounds, Cell, Dimension, Grid, moved},
 };
 

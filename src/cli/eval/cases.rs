@@ -7,7 +7,7 @@ use serde::Deserialize;
 use super::{GUEST, HOST};
 use crate::{
     config::{parse_json, read_json},
-    model::{Text, text},
+    model::{Result, failure},
 };
 
 #[derive(Deserialize)]
@@ -87,15 +87,14 @@ pub enum Weather {
 }
 
 /// With no file, the built-in cases.
-pub fn load(file: Option<&Path>) -> Result<Vec<Case>, Text> {
+pub fn load(file: Option<&Path>) -> Result<Vec<Case>> {
     let cases: Vec<Case> = match file {
-        Some(path) => {
-            read_json(path)?.ok_or_else(|| text!("eval-no-file", path = path.display()))?
-        }
+        Some(path) => read_json(path)?
+            .ok_or_else(|| failure!(NotFound, "eval-no-file", path = path.display()))?,
         None => parse_json(Path::new("cases.json"), include_str!("cases.json"))?,
     };
     match cases.iter().find(|it| it.lines.is_empty() || it.expect.is_empty()) {
-        Some(case) => Err(text!("eval-empty-case", name = case.name)),
+        Some(case) => Err(failure!(Invalid, "eval-empty-case", name = case.name)),
         None => Ok(cases),
     }
 }

@@ -15,9 +15,9 @@ use tokio::time::Instant;
 use super::{check, help, load_quietly, rehearsal::Rehearsal, say, say_json, show_warnings, warn};
 use crate::{
     agent::Account,
+    chat::{ANSWER, FAILURE},
     config::Secret,
-    game::{ANSWER, FAILURE},
-    model::{PlayerName, Seat, Text, WorldId, text},
+    model::{PlayerId, PlayerName, Result, WorldId, failure, text},
     policy::Tally,
     sim::Game,
 };
@@ -56,7 +56,7 @@ struct Trial<'a> {
     key: Secret,
 }
 
-pub async fn eval(dir: &Path, flags: Flags) -> Result<(), Text> {
+pub async fn eval(dir: &Path, flags: Flags) -> Result<()> {
     let all = cases::load(flags.cases.as_deref())?;
     let chosen = all.iter().filter(|it| it.name.contains(&flags.only));
     let trial =
@@ -64,24 +64,25 @@ pub async fn eval(dir: &Path, flags: Flags) -> Result<(), Text> {
     let cases: Vec<_> = chosen.enumerate().map(trial).collect();
     if cases.is_empty() {
         let names: Vec<_> = all.iter().map(|it| it.name.as_str()).collect();
-        return Err(text!("eval-no-case", word = flags.only, names = names.join(", ")));
+        return Err(failure!(
+            NotFound,
+            "eval-no-case",
+            word = flags.only,
+            names = names.join(", ")
+        ));
     }
     let account = Account::of_terminal(load_quietly(dir, &json!({}))?.into()).await?;
     let outcome = score_all(dir, flags, &cases, account.clone()).await;
     outcome.and(account.close().await)
 }
 
-async fn score_all(
-    dir: &Path,
-    flags: Flags,
-    cases: &[Trial<'_>],
-    account: Account,
-) -> Result<(), Text> {
-    let scratch = tempfile::tempdir().map_err(|error| text!("verbatim", words = error))?;
+async fn score_all(dir: &Path, flags: Flags, cases: &[Trial<'_>], account: Account) -> Result<()> {
+    let scratch =
+        tempfile::tempdir().map_err(|error| failure!(Reported, "verbatim", words = error))?;
     let config = load_quietly(dir, &sealed_off(scratch.path(), cases, flags.provider.as_deref()))
         .inspect(show_warnings)?;
     let rehearsal = Rehearsal::start(config, Some(account.clone())).await?;
-    let agent = &rehearsal.games.agent;
+    let agent = &rehearsal.backend.agent;
     let provider = agent.providers.chosen(None).clone();
     provider.warm_up().await.map_err(|error| check::diagnose(&provider, &error))?;
     warn(text!(
@@ -139,7 +140,7 @@ fn sealed_off(scratch: &Path, cases: &[Trial<'_>], provider: Option<&str>) -> Va
     settings
 }
 
-async fn run(rehearsal: &Rehearsal, Trial { case, world, key }: &Trial<'_>) -> Result<Score, Text> {
+async fn run(rehearsal: &Rehearsal, Trial { case, world, key }: &Trial<'_>) -> Result<Score> {
     let asker = case.asker.name();
     let game = rehearsal.join(key, &[HOST, GUEST]).await?;
     case.setup.iter().for_each(|command| _ = game.run(HOST, command));
@@ -159,14 +160,16 @@ async fn run(rehearsal: &Rehearsal, Trial { case, world, key }: &Trial<'_>) -> R
         case.expect.iter().all(|it| outcome.meets(it))
     });
 
-    let seat = PlayerName::new(asker).map(|player| Seat { world: WorldId::named(world), player });
-    let [spent, ..] =
-        seat.map(|it| rehearsal.games.agent.books.ledger.tallies(&it)).unwrap_or_default();
+    let player_id =
+        PlayerName::new(asker).map(|player| PlayerId { world: WorldId::named(world), player });
+    let [spent, ..] = player_id
+        .map(|it| rehearsal.backend.agent.accounting.ledger.tallies(&it))
+        .unwrap_or_default();
     // A refused key or a spent budget says nothing about the model.
     if spent.usage.total() == 0
         && let Some(failure) = shown(first_line).find(|it| it.styled.starts_with(FAILURE))
     {
-        return Err(text!("verbatim", words = failure.text()));
+        return Err(failure!(Reported, "verbatim", words = failure.text()));
     }
     let chat = shown(first_line).map(|it| it.text()).collect();
     Ok(Score { case: case.name.clone(), passed, spent, seconds: time.as_secs_f64(), chat })
@@ -184,7 +187,7 @@ async fn converse<'a>(
         let typed = Instant::now();
         game.chat(speaker, line);
         time += rehearsal.settle(game).await - typed;
-        if !rehearsal.games.agent.services.approvals.any_waits() {
+        if !rehearsal.backend.agent.services.approvals.any_waits() {
             return time;
         }
         (speaker, line) = (HOST, if asker == HOST { "AGENT approve" } else { "AGENT deny" });

@@ -4,27 +4,20 @@ use serde_json::json;
 use super::*;
 use crate::{
     config::Config,
-    model::{ConnectionId, Language, Seat, WorldId},
+    model::{Language, PlayerId, WorldId},
 };
 
 const ROLES: [Role; 3] = [Role::Guest, Role::Member, Role::Admin];
 
-fn judge_under(harness: serde_json::Value, role: Role, line: &str) -> Result<Verdict, Text> {
+fn judge_under(harness: serde_json::Value, role: Role, line: &str) -> Result<Verdict> {
     let config = Config::of(json!({"agent": {"runtime_harness": harness}}));
-    let seat = Seat { world: WorldId::named("w"), player: PlayerName::new("Big Sam").unwrap() };
-    let asker = Asker {
-        seat,
-        connection: ConnectionId::random(),
-        role,
-        host: None,
-        language: Language::En,
-        owns_socket: false,
-        remote: None,
-    };
+    let player_id =
+        PlayerId { world: WorldId::named("w"), player: PlayerName::new("Big Sam").unwrap() };
+    let asker = Asker::new(player_id, role, Language::En);
     Gate::new(&config).judge(&asker, &[Effect::Command(line.into())])
 }
 
-fn judge(role: Role, line: &str) -> Result<Verdict, Text> {
+fn judge(role: Role, line: &str) -> Result<Verdict> {
     judge_under(json!({}), role, line)
 }
 

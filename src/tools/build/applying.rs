@@ -2,9 +2,9 @@
 
 use super::job::Job;
 use crate::{
-    bedrock::block::Block,
     build::{self, Count, Edit, Holds, Steps, Way, history, rescue::Care, save, sight, structures},
-    model::{Text, text},
+    minecraft::block::Block,
+    model::{Result, Text, failure, text},
     store::{Build, stamp},
 };
 
@@ -69,7 +69,7 @@ impl EditRun {
         count
     }
 
-    async fn place(&mut self, job: &mut Job) -> Result<Count, Text> {
+    async fn place(&mut self, job: &mut Job) -> Result<Count> {
         let Self { build, edit, way, steps, is_new } = self;
         let (way, site) = (*way, &mut job.site);
         let containers = edit.due_from(way, Block::is_container);
@@ -95,7 +95,7 @@ impl EditRun {
         if let Err(reason) = history::write(site, build, edit).await
             && *is_new
         {
-            return Err(text!("build-undo-unrecorded").with("reason", reason));
+            return Err(failure!(Incomplete, "build-undo-unrecorded").with("reason", reason));
         }
         let care = if *is_new && !build.replaces { Care::Enclosed } else { Care::Falling };
         let mut count = build::place(&mut job.site, &build.name, edit, way, &steps, care).await;

@@ -7,7 +7,7 @@ use serde_json::json;
 use super::Build;
 use crate::{
     build::MAX_PROGRAM_BYTES,
-    model::{Intent, Label, Risk, Text, ToolCall, text},
+    model::{AuditLabel, Intent, Result, Risk, ToolCall, failure, text},
     tools::{Context, Offer, Order, Plan, Tool, register, typed_call},
 };
 
@@ -38,7 +38,7 @@ pub fn typed_blueprint(action: &str, name: &str) -> ToolCall {
 impl Tool for Blueprint {
     const NAME: &'static str = "blueprint";
     const OFFER: Offer = Offer::InGame;
-    const LABEL: Label = Label(Intent::Change, Risk::High);
+    const LABEL: AuditLabel = AuditLabel(Intent::Change, Risk::High);
 
     fn order(&self) -> Order {
         match self.action {
@@ -47,14 +47,14 @@ impl Tool for Blueprint {
         }
     }
 
-    async fn plan(self, context: &Context) -> Result<Plan<'_>, Text> {
+    async fn plan(self, context: &Context) -> Result<Plan<'_>> {
         let (session, name) =
             (&context.session, self.name.as_deref().unwrap_or_default().trim().to_owned());
         let summary = text!("blueprint-summary", name = name);
         let reading = |work| Plan::reading(summary.clone(), context, work);
         Ok(match self.action {
             Action::Build if context.is_denied(Build::NAME) => {
-                return Err(text!("tool-unknown", name = Build::NAME));
+                return Err(failure!(UnknownTool, "tool-unknown", name = Build::NAME));
             }
             Action::Build => {
                 let program = session.blueprint(&name).await?;
@@ -79,7 +79,7 @@ impl Tool for Blueprint {
     }
 }
 
-async fn manage(action: Action, name: String, context: &Context) -> Result<String, Text> {
+async fn manage(action: Action, name: String, context: &Context) -> Result<String> {
     let session = &context.session;
     let done = match action {
         Action::Get | Action::Build => return session.blueprint(&name).await,

@@ -4,7 +4,6 @@ use std::collections::HashSet;
 
 use super::job::Job;
 use crate::{
-    bedrock::queries,
     build::{
         Change, Edit, Holds, Way, compute,
         footprint::Footprint,
@@ -14,10 +13,11 @@ use crate::{
         sight::{self, Detail},
         structures, verifying,
     },
-    model::{CommandLine, Grid, Outcome, Text, clip, text},
+    model::{CommandLine, Failure, Grid, Outcome, Result, Text, clip, failure, text},
     policy::Effect,
     store::Build,
     tools::{Context, command},
+    world::queries,
 };
 
 /// How far the asker may walk between the look and the commands.
@@ -34,10 +34,7 @@ pub struct BlockCommands {
 
 impl BlockCommands {
     /// With what an approver must know of them.
-    pub async fn plan(
-        bare: Vec<String>,
-        context: &Context,
-    ) -> Result<(Self, Option<Effect>), Text> {
+    pub async fn plan(bare: Vec<String>, context: &Context) -> Result<(Self, Option<Effect>)> {
         Job::run(context, |mut job| async {
             let mut is_place_known = true;
             let looking = async {
@@ -47,7 +44,7 @@ impl BlockCommands {
                 };
                 let scene = look(&mut job, &exact, Detail::Ids).await?;
                 let obstacles = obstacles(&job, &exact, &scene, &Grid::default());
-                Ok::<_, Text>((overwriting(&job, &obstacles).await?, obstacles.cells))
+                Ok::<_, Failure>((overwriting(&job, &obstacles).await?, obstacles.cells))
             };
             // A look that fails is tried again when they run, and then an admin decides.
             let (effect, known) = looking.await.unwrap_or_default();
@@ -57,11 +54,7 @@ impl BlockCommands {
     }
 
     /// Runs them so that `AGENT undo` takes them back like a build.
-    pub async fn run(
-        self,
-        lines: Vec<CommandLine>,
-        context: &Context,
-    ) -> Result<Vec<Outcome>, Text> {
+    pub async fn run(self, lines: Vec<CommandLine>, context: &Context) -> Result<Vec<Outcome>> {
         Job::run(context, |mut job| async move {
             let outcomes = self.carry_out(&mut job, lines).await;
             (job, outcomes)
@@ -69,14 +62,10 @@ impl BlockCommands {
         .await
     }
 
-    async fn carry_out(
-        &self,
-        job: &mut Job,
-        lines: Vec<CommandLine>,
-    ) -> Result<Vec<Outcome>, Text> {
+    async fn carry_out(&self, job: &mut Job, lines: Vec<CommandLine>) -> Result<Vec<Outcome>> {
         let Some([exact, wide]) = footprints(job, &self.bare).await? else {
             if self.is_place_known {
-                job.ask_without_undo(&clip(&self.bare[0], 40), text!("command-no-undo")).await?;
+                job.go_on_without_undo(&clip(&self.bare[0], 40), text!("command-no-undo")).await?;
             } else {
                 job.site.notify(text!("command-no-undo")).await;
             }
@@ -88,14 +77,14 @@ impl BlockCommands {
         let scene = match look(job, &wide, Detail::States).await {
             Ok(scene) => scene,
             Err(reason) => {
-                job.ask_without_undo(&name, reason).await?;
+                job.go_on_without_undo(&name, reason.text).await?;
                 return send_unseen(job, lines).await;
             }
         };
         if let Some(effect @ Effect::Overwrite(_)) =
             overwriting(job, &obstacles(job, &exact, &scene, &self.known)).await?
         {
-            job.site.until_stopped(job.context.permit(&[effect])).await?;
+            job.site.until_stopped(job.context.authorize(&[effect])).await?;
         }
 
         let mut build = Build { unfinished: true, ..job.record(&name, wide.bounds()) };
@@ -105,7 +94,7 @@ impl BlockCommands {
             Ok(()) => send(job, lines).await,
             Err(reason) => {
                 structures::delete(&job.site, edit.kept).await;
-                job.site.store.delete_build(&job.site.seat.world, &build);
+                job.site.store.delete_build(&job.site.player_id.world, &build);
                 return Err(reason);
             }
         };
@@ -124,7 +113,7 @@ impl BlockCommands {
             };
             for everyone in job.site.ask(vec![rescue::QUERY.into()]).await.unwrap_or_default() {
                 if let Err(reason) = rescue::move_clear(&job.site, danger, &everyone).await {
-                    job.site.notify(reason).await;
+                    job.site.notify(reason.text).await;
                 }
             }
             build.unfinished = false;
@@ -135,11 +124,11 @@ impl BlockCommands {
 }
 
 /// Where they act, and where they may if the asker takes a step. It enters their dimension.
-async fn footprints(job: &mut Job, bare: &[String]) -> Result<Option<[Footprint; 2]>, Text> {
+async fn footprints(job: &mut Job, bare: &[String]) -> Result<Option<[Footprint; 2]>> {
     let (world, player, stop) =
-        (job.site.world.clone(), job.site.seat.player.clone(), job.site.stop.clone());
+        (job.site.world.clone(), job.site.player_id.player.clone(), job.site.stop.clone());
     let (standpoint, hosts) = tokio::join!(
-        stop.run_until_cancelled(queries::standpoint(&*world, &player)),
+        stop.run_until_cancelled(queries::standpoint(&world, &player)),
         job.site.open()
     );
     let (hosts, standpoint) = (hosts?, standpoint.and_then(Result::ok));
@@ -150,7 +139,7 @@ async fn footprints(job: &mut Job, bare: &[String]) -> Result<Option<[Footprint;
         .map(Into::into))
 }
 
-async fn look(job: &mut Job, footprint: &Footprint, detail: Detail) -> Result<Scene, Text> {
+async fn look(job: &mut Job, footprint: &Footprint, detail: Detail) -> Result<Scene> {
     let standing = history::standing_in(&job.site, footprint.bounds()).await?;
     // Our own blocks are known by their states.
     let detail = if standing.is_empty() { detail } else { Detail::States };
@@ -170,7 +159,8 @@ fn obstacles(job: &Job, footprint: &Footprint, scene: &Scene, known: &Grid) -> O
             let is_free = match owner {
                 Owner::Nobody => true,
                 Owner::Build { build, .. } => {
-                    build.is_by(&job.site.seat.player) && !seen.is_some_and(|it| it.is_container())
+                    build.is_by(&job.site.player_id.player)
+                        && !seen.is_some_and(|it| it.is_container())
                 }
                 Owner::Somebody => false,
             };
@@ -182,7 +172,7 @@ fn obstacles(job: &Job, footprint: &Footprint, scene: &Scene, known: &Grid) -> O
     obstacles
 }
 
-async fn overwriting(job: &Job, obstacles: &Obstacles) -> Result<Option<Effect>, Text> {
+async fn overwriting(job: &Job, obstacles: &Obstacles) -> Result<Option<Effect>> {
     let shown = obstacles.shown(&job.site).await?;
     Ok(shown.map(|it| warning(job, text!("command-overwrites").with("obstacles", it))))
 }
@@ -219,7 +209,7 @@ fn as_it_is(footprint: &Footprint, scene: &Scene) -> Edit {
     edit
 }
 
-async fn prepare_undo(job: &mut Job, build: &Build, edit: &mut Edit) -> Result<(), Text> {
+async fn prepare_undo(job: &mut Job, build: &Build, edit: &mut Edit) -> Result<()> {
     if build.save.is_none() {
         return Ok(());
     }
@@ -232,18 +222,18 @@ async fn prepare_undo(job: &mut Job, build: &Build, edit: &mut Edit) -> Result<(
     edit.kept.retain(|(cell, _)| !lost.contains(cell));
     history::write(&job.site, build, edit)
         .await
-        .map_err(|reason| text!("build-undo-unrecorded").with("reason", reason))?;
+        .map_err(|reason| failure!(Incomplete, "build-undo-unrecorded").with("reason", reason))?;
     match lost.len() {
         0 => Ok(()),
         blocks => {
-            job.ask_without_undo(&build.name, text!("command-contents-unsaved", blocks = blocks))
+            job.go_on_without_undo(&build.name, text!("command-contents-unsaved", blocks = blocks))
                 .await
         }
     }
 }
 
 /// For commands whose changes are not known, so that only a look at the asker shows whether they are buried.
-async fn send_unseen(job: &mut Job, lines: Vec<CommandLine>) -> Result<Vec<Outcome>, Text> {
+async fn send_unseen(job: &mut Job, lines: Vec<CommandLine>) -> Result<Vec<Outcome>> {
     let outcomes = send(job, lines).await?;
     if let Err(reason) = rescue::free_asker(&mut job.site).await {
         tracing::debug!("{reason}");
@@ -251,6 +241,6 @@ async fn send_unseen(job: &mut Job, lines: Vec<CommandLine>) -> Result<Vec<Outco
     Ok(outcomes)
 }
 
-async fn send(job: &Job, lines: Vec<CommandLine>) -> Result<Vec<Outcome>, Text> {
+async fn send(job: &Job, lines: Vec<CommandLine>) -> Result<Vec<Outcome>> {
     job.site.until_stopped(async { Ok(command::send(lines, &job.context).await) }).await
 }

@@ -4,7 +4,8 @@ use tokio_util::sync::CancellationToken;
 
 use crate::{
     build::{Ground, Site, save},
-    model::{Bounds, Dimension, Text, text},
+    model::{Bounds, Dimension, Result, Text, failure, text},
+    policy::Effect,
     store::{Build, stamp},
     tools::{Claim, Context},
 };
@@ -16,17 +17,17 @@ pub struct Job {
 
 impl Job {
     /// Dropping the future tells the job to stop. `work` hands the job back, to be tidied up.
-    pub async fn run<T, F>(context: &Context, work: impl FnOnce(Self) -> F) -> Result<T, Text>
+    pub async fn run<T, F>(context: &Context, work: impl FnOnce(Self) -> F) -> Result<T>
     where
         T: Send + 'static,
-        F: Future<Output = (Self, Result<T, Text>)> + Send + 'static,
+        F: Future<Output = (Self, Result<T>)> + Send + 'static,
     {
         let (stop, Context { world, services, asker, config, events, .. }) =
             (CancellationToken::new(), context.clone());
         let site = Site::new(
             world,
             services.store.clone(),
-            asker.seat,
+            asker.player_id,
             config,
             asker.language,
             events,
@@ -39,26 +40,26 @@ impl Job {
             outcome
         });
         let _stop_when_dropped = stop.drop_guard();
-        task.await.map_err(|_| text!("turn-crashed"))?
+        task.await.map_err(|_| failure!(Internal, "turn-crashed"))?
     }
 
     /// Finds out which save is open, and sets the dimension of all later commands.
-    pub async fn enter(&mut self, dimension: Dimension) -> Result<(), Text> {
+    pub async fn enter(&mut self, dimension: Dimension) -> Result<()> {
         let hosts = self.site.open().await?;
         self.site.enter(dimension, hosts)
     }
 
     pub fn ground(&self, bounds: Bounds) -> Ground {
-        Ground { seat: self.site.seat.clone(), dimension: self.site.dimension, bounds }
+        Ground { player_id: self.site.player_id.clone(), dimension: self.site.dimension, bounds }
     }
 
     /// Waits for any other job on this ground.
-    pub async fn claim(&self, ground: Ground) -> Result<Claim, Text> {
-        self.site.until_stopped(self.context.venue.claim(ground)).await
+    pub async fn claim(&self, ground: Ground) -> Result<Claim> {
+        self.site.until_stopped(self.context.coordinator.claim(ground)).await
     }
 
     /// Gives the save its mark, without which there is no undo.
-    pub async fn mark_save(&mut self, name: &str) -> Result<(), Text> {
+    pub async fn mark_save(&mut self, name: &str) -> Result<()> {
         if self.site.save.is_some() {
             return Ok(());
         }
@@ -70,19 +71,17 @@ impl Job {
         drop(claim);
         match marked {
             Ok(()) => Ok(()),
-            Err(reason) => self.ask_without_undo(name, reason).await,
+            Err(reason) => self.go_on_without_undo(name, reason.into()).await,
         }
     }
 
     /// It succeeds once an admin has agreed to go on. No standing approval does that.
-    pub async fn ask_without_undo(&self, name: &str, reason: Text) -> Result<(), Text> {
-        let asking = self.context.ask_admin(vec![
-            text!("build-without-undo", name = name).with("reason", reason.clone()),
-        ]);
-        self.site
-            .until_stopped(asking)
-            .await
-            .map_err(|refusal| text!("build-undo-impossible").with("reason", reason.and(refusal)))
+    pub async fn go_on_without_undo(&self, name: &str, reason: Text) -> Result<()> {
+        let shown = text!("build-without-undo", name = name).with("reason", reason.clone());
+        let effects = [Effect::WithoutUndo(shown)];
+        self.site.until_stopped(self.context.authorize(&effects)).await.map_err(|refusal| {
+            failure!(Incomplete, "build-undo-impossible").with("reason", reason.and(refusal))
+        })
     }
 
     /// The record of a build that is about to begin.
@@ -91,7 +90,7 @@ impl Job {
         Build {
             at,
             changed_at: at,
-            player: self.site.seat.player.clone(),
+            player: self.site.player_id.player.clone(),
             name: name.to_owned(),
             dimension: self.site.dimension,
             tiles: vec![bounds],

@@ -12,20 +12,23 @@ use std::time::Duration;
 use schemars::JsonSchema;
 use serde::Deserialize;
 
-pub use blueprint::typed_blueprint;
-pub use undo::{is_typed_undo, typed_undo};
-
 use super::{Context, Offer, Order, Plan, Tool, register};
 use crate::{
-    bedrock::{block::Block, chat},
     build::{Count, Design, Way, history, survey::Plot, verifying},
-    model::{Bounds, Intent, Label, Risk, Text, clip, one_line, spaced, text},
+    minecraft::{block::Block, chat},
+    model::{
+        AuditLabel, Bounds, FailureKind, Intent, Result, Risk, Text, clip, failure, one_line,
+        spaced, text,
+    },
     policy::Effect,
     store,
 };
 use applying::{EditRun, with_remarks};
 use job::Job;
 use planning::{Planned, Wish};
+
+pub use blueprint::typed_blueprint;
+pub use undo::{is_typed_undo, typed_undo};
 
 register!(Build);
 
@@ -63,7 +66,7 @@ pub struct Build {
 impl Tool for Build {
     const NAME: &'static str = "build";
     const OFFER: Offer = Offer::InGame;
-    const LABEL: Label = Label(Intent::Change, Risk::High);
+    const LABEL: AuditLabel = AuditLabel(Intent::Change, Risk::High);
 
     fn order(&self) -> Order {
         match self.at.is_some() || self.there == Some(true) || self.replace == Some(true) {
@@ -72,7 +75,7 @@ impl Tool for Build {
         }
     }
 
-    async fn plan(self, context: &Context) -> Result<Plan<'_>, Text> {
+    async fn plan(self, context: &Context) -> Result<Plan<'_>> {
         let tidied = |name: String| {
             let name = chat::plain(&name);
             Some(clip(&one_line(&name), 40).into_owned()).filter(|it| !it.is_empty())
@@ -141,7 +144,7 @@ async fn carry_out(
     program: &str,
     planned: Planned,
     remarks: Vec<Text>,
-) -> Result<String, Text> {
+) -> Result<String> {
     let Planned {
         survey,
         plot,
@@ -161,7 +164,7 @@ async fn carry_out(
     let prepared = async {
         job.enter(survey.asker.dimension).await?;
         if save.is_some() && save != job.site.save {
-            return Err(text!("build-other-world"));
+            return Err(failure!(Conflict, "build-other-world"));
         }
         job.mark_save(name).await?;
         let claim = job.claim(job.ground(reach)).await?;
@@ -169,7 +172,7 @@ async fn carry_out(
         let versions =
             |builds: &[store::Build]| builds.iter().map(|it| it.changed_at).collect::<Vec<_>>();
         if versions(&history::present_in(&job.site, reach).await?) != versions(&neighbours) {
-            return Err(text!("undo-changed"));
+            return Err(failure!(Conflict, "undo-changed"));
         }
         let is_fresh = seen_at.elapsed() < FRESH;
         Ok((
@@ -181,8 +184,9 @@ async fn carry_out(
             },
         ))
     };
-    let (_claim, changed) =
-        prepared.await.map_err(|reason| text!("build-not-begun").with("reason", reason))?;
+    let (_claim, changed) = prepared
+        .await
+        .map_err(|reason| failure!(Incomplete, "build-not-begun").with("reason", reason))?;
 
     let Plot { pose, uneven, .. } = plot;
     let build = store::Build {
@@ -191,21 +195,21 @@ async fn carry_out(
         ..job.record(name, edit.bounds().map_or(bounds, |it| it.joined(bounds)))
     };
     let is_undoable = build.save.is_some();
-    let (store, seat) = (job.site.store.clone(), job.site.seat.clone());
+    let (store, player_id) = (job.site.store.clone(), job.site.player_id.clone());
     job.context.session.keep_last_program(program);
     if job.context.asker.remote.is_some() {
         // The build counts as the host's, who may want it as a blueprint.
-        store.session(&seat).await?.keep_last_program(program);
+        store.session(&player_id).await?.keep_last_program(program);
     }
     let steps = Some(steps).filter(|_| changed == 0);
     let mut count = EditRun { build: build.clone(), edit, way: Way::Forward, steps, is_new: true }
         .run(job)
         .await;
-    store.keep_program(&seat.world, &build, program);
+    store.keep_program(&player_id.world, &build, program);
     count.left += proposal.left + changed;
 
     let undo = match store
-        .builds(&seat.world)
+        .builds(&player_id.world)
         .await
         .is_ok_and(|all| all.iter().all(|it| it.at != build.at))
     {
@@ -227,7 +231,7 @@ async fn carry_out(
     let ground = uneven.map(|[low, high]| text!("build-uneven", low = low, high = high));
     let for_model = [placing].into_iter().chain(ground).filter(|_| !context.is_typed);
     match count.trouble {
-        Some(_) => Err(report),
+        Some(_) => Err(FailureKind::Incomplete.because(report)),
         None => Ok(context.worded(&for_model.chain(remarks).fold(report, Text::and))),
     }
 }

@@ -6,7 +6,6 @@ use tokio::time::Instant;
 
 use super::job::Job;
 use crate::{
-    bedrock::frame::PARSE_ERROR,
     build::{
         Canvas, Design, Materials, Pose, Proposal, Steps, Way, check_place, compute, history,
         ownership::Scene,
@@ -14,7 +13,8 @@ use crate::{
         sight::{self, Detail, Origin, View},
         survey::{Plot, Survey, columns_of},
     },
-    model::{Bounds, Cell, Dimension, Grid, Text, moved, spaced, text},
+    doors::wsserver::frame::PARSE_ERROR,
+    model::{Bounds, Cell, Dimension, Grid, Result, Text, failure, moved, spaced, text},
     store::Build,
     tools::Claim,
 };
@@ -64,12 +64,12 @@ struct Sited {
     reservation: Option<Claim>,
 }
 
-pub async fn plan(job: &mut Job, design: Design, wish: Wish) -> Result<Planned, Text> {
+pub async fn plan(job: &mut Job, design: Design, wish: Wish) -> Result<Planned> {
     let (world, player, stop) =
-        (job.site.world.clone(), job.site.seat.player.clone(), job.site.stop.clone());
+        (job.site.world.clone(), job.site.player_id.player.clone(), job.site.stop.clone());
     let (survey, hosts) =
-        tokio::join!(stop.run_until_cancelled(Survey::take(&*world, &player)), job.site.open());
-    let survey = survey.ok_or_else(|| text!("stopped"))??;
+        tokio::join!(stop.run_until_cancelled(Survey::take(&world, &player)), job.site.open());
+    let survey = survey.ok_or_else(|| failure!(Stopped, "stopped"))??;
     job.site.enter(survey.asker.dimension, hosts?)?;
     check_unlisted(job, &design, survey.asker.cell).await?;
 
@@ -85,7 +85,7 @@ pub async fn plan(job: &mut Job, design: Design, wish: Wish) -> Result<Planned, 
     let given = match fixed {
         Some((quarters, shift)) => Some(Plot { pose: Pose { quarters, shift }, ..Plot::default() }),
         None if wish.there && world.can("get_look_block") => {
-            let sighted = job.site.until_stopped(survey.sighted(&*world)).await?;
+            let sighted = job.site.until_stopped(survey.sighted(&world)).await?;
             Some(
                 survey
                     .on_ground(&job.site, bounds, survey.plot_at(bounds, sighted), Some(sighted))
@@ -133,7 +133,7 @@ pub async fn plan(job: &mut Job, design: Design, wish: Wish) -> Result<Planned, 
 }
 
 /// An id that the tables lack may be newer than they are, or an add-on's, so the game decides.
-async fn check_unlisted(job: &Job, design: &Design, cell: Cell) -> Result<(), Text> {
+async fn check_unlisted(job: &Job, design: &Design, cell: Cell) -> Result<()> {
     let blocks = design.unlisted.iter().filter_map(|it| it.unlisted.as_ref());
     let answers = job
         .site
@@ -155,7 +155,7 @@ async fn posed(
     canvas: Arc<Canvas>,
     bounds: Bounds,
     pose: Pose,
-) -> Result<(Canvas, Grid), Text> {
+) -> Result<(Canvas, Grid)> {
     let heights = job.site.dimension.heights();
     check_place(pose.bounds(bounds), job.site.dimension)?;
     compute(move || {
@@ -177,11 +177,14 @@ async fn at_given_place(
     bounds: Bounds,
     plot: Plot,
     old: Option<&Build>,
-) -> Result<Sited, Text> {
+) -> Result<Sited> {
     let (canvas, mut wanted) = posed(job, canvas, bounds, plot.pose).await?;
     let bounds = plot.pose.bounds(bounds);
-    let reservation =
-        job.site.until_stopped(job.context.venue.reserve(job.ground(bounds), false)).await?.ok();
+    let reservation = job
+        .site
+        .until_stopped(job.context.coordinator.reserve(job.ground(bounds), false))
+        .await?
+        .ok();
     let standing =
         history::standing_in(&job.site, old.iter().fold(bounds, |all, it| all.joined(it.bounds())))
             .await?;
@@ -199,7 +202,7 @@ async fn on_free_ground(
     canvas: Arc<Canvas>,
     bounds: Bounds,
     survey: &Survey,
-) -> Result<Sited, Text> {
+) -> Result<Sited> {
     let mut taken = Vec::new();
     for look in 0..MAX_LOOKS {
         let (plot, reservation) = reserve(job, bounds, survey, &mut taken).await?;
@@ -228,7 +231,7 @@ async fn on_free_ground(
             }
         }
     }
-    Err(text!("build-no-free-ground"))
+    Err(failure!(Conflict, "build-no-free-ground"))
 }
 
 /// The cells of a build's box, and beneath it, since a roof, a road or a field is no ground.
@@ -247,12 +250,14 @@ async fn reserve(
     bounds: Bounds,
     survey: &Survey,
     taken: &mut Vec<Bounds>,
-) -> Result<(Plot, Claim), Text> {
+) -> Result<(Plot, Claim)> {
     loop {
         let plot = survey.plot_clear_of(bounds, taken);
         let columns = columns_of(plot.pose.bounds(bounds));
-        let claim =
-            job.site.until_stopped(job.context.venue.reserve(job.ground(columns), true)).await?;
+        let claim = job
+            .site
+            .until_stopped(job.context.coordinator.reserve(job.ground(columns), true))
+            .await?;
         // A build is stored before its reservation ends, so in this order none is missed.
         let built = history::present_in(&job.site, columns).await?;
         match claim {
@@ -264,12 +269,7 @@ async fn reserve(
 }
 
 /// The floor that the asker stands on counts as ground: a square, or a flat world of some block.
-async fn drop_pavement(
-    job: &mut Job,
-    made: &mut Vec<Cell>,
-    view: &View,
-    feet: Cell,
-) -> Result<(), Text> {
+async fn drop_pavement(job: &mut Job, made: &mut Vec<Cell>, view: &View, feet: Cell) -> Result<()> {
     let floor = moved(feet, [0, -1, 0]);
     if job.site.dimension.heights().contains(&floor[1]) {
         let underfoot = sight::look(&mut job.site, &Grid::from_iter([floor]), Detail::Ids).await?;

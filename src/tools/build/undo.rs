@@ -12,7 +12,10 @@ use super::{
 };
 use crate::{
     build::{Ground, Way, history, overlap, snapshot, verifying},
-    model::{Intent, Label, PlayerName, Risk, Role, Seat, Text, ToolCall, text},
+    model::{
+        AuditLabel, FailureKind, Intent, PlayerId, PlayerName, Result, Risk, Role, Text, ToolCall,
+        failure, text,
+    },
     policy::Effect,
     store::Build,
     tools::{Context, Offer, Order, Plan, TYPED_ID, Tool, register, typed_call},
@@ -43,13 +46,13 @@ pub fn is_typed_undo(call: &ToolCall) -> bool {
 impl Tool for Undo {
     const NAME: &'static str = "undo_build";
     const OFFER: Offer = Offer::InGame;
-    const LABEL: Label = Label(Intent::Change, Risk::High);
+    const LABEL: AuditLabel = AuditLabel(Intent::Change, Risk::High);
 
     fn order(&self) -> Order {
         Order::AT_GIVEN_PLACE
     }
 
-    async fn plan(self, context: &Context) -> Result<Plan<'_>, Text> {
+    async fn plan(self, context: &Context) -> Result<Plan<'_>> {
         let (asker, way) =
             (&context.asker, if self.redo == Some(true) { Way::Forward } else { Way::Back });
         let other = self
@@ -57,20 +60,20 @@ impl Tool for Undo {
             .as_deref()
             .filter(|&it| it != "@s")
             .and_then(PlayerName::typed)
-            .filter(|it| !asker.seat.player.matches(it.as_str()));
+            .filter(|it| !asker.player_id.player.matches(it.as_str()));
         let is_own = other.is_none();
         if !is_own && asker.role != Role::Admin {
-            return Err(text!("admin-only"));
+            return Err(failure!(Forbidden, "admin-only"));
         }
-        let seat = Seat {
-            world: asker.seat.world.clone(),
-            player: other.unwrap_or_else(|| asker.seat.player.clone()),
+        let player_id = PlayerId {
+            world: asker.player_id.world.clone(),
+            player: other.unwrap_or_else(|| asker.player_id.player.clone()),
         };
-        tokio::time::timeout(ENDING_TIME, context.venue.idle(&seat))
+        tokio::time::timeout(ENDING_TIME, context.coordinator.idle(&player_id))
             .await
-            .map_err(|_| text!("undo-busy", player = seat.player))?;
+            .map_err(|_| failure!(Conflict, "undo-busy", player = player_id.player))?;
         let (build, warning) = Job::run(context, |mut job| {
-            job.site.seat = seat.clone();
+            job.site.player_id = player_id.clone();
             async move {
                 let found = find(&mut job, way).await;
                 (job, found)
@@ -89,7 +92,7 @@ impl Tool for Undo {
             warning.map(|it| Effect::Overwrite(text!("undo-erases").with("obstacles", it)));
         let effects = [Effect::Undo { shown, is_own }].into_iter().chain(erasing).collect();
         let work = Job::run(context, move |mut job| async move {
-            job.site.seat = seat;
+            job.site.player_id = player_id;
             let outcome = carry_out(&mut job, build, way).await;
             (job, outcome)
         });
@@ -97,17 +100,17 @@ impl Tool for Undo {
     }
 }
 
-async fn next(job: &Job, way: Way) -> Result<Build, Text> {
-    let (site, player) = (&job.site, &job.site.seat.player);
-    let builds = site.store.builds(&site.seat.world).await?;
+async fn next(job: &Job, way: Way) -> Result<Build> {
+    let (site, player) = (&job.site, &job.site.player_id.player);
+    let builds = site.store.builds(&site.player_id.world).await?;
     history::next(&builds, player, site.save.as_deref(), way).cloned().ok_or_else(|| match way {
-        Way::Back => text!("undo-nothing", player = player),
-        Way::Forward => text!("redo-nothing", player = player),
+        Way::Back => failure!(NotFound, "undo-nothing", player = player),
+        Way::Forward => failure!(NotFound, "redo-nothing", player = player),
     })
 }
 
 /// The build that is next, and what its snapshot would erase, if it has one.
-async fn find(job: &mut Job, way: Way) -> Result<(Build, Option<Text>), Text> {
+async fn find(job: &mut Job, way: Way) -> Result<(Build, Option<Text>)> {
     let hosts = job.site.open().await?;
     let build = next(job, way).await?;
     if !build.has_snapshot() {
@@ -118,13 +121,13 @@ async fn find(job: &mut Job, way: Way) -> Result<(Build, Option<Text>), Text> {
     Ok((build, warning))
 }
 
-async fn carry_out(job: &mut Job, planned: Build, way: Way) -> Result<String, Text> {
+async fn carry_out(job: &mut Job, planned: Build, way: Way) -> Result<String> {
     let ground = Ground { dimension: planned.dimension, ..job.ground(planned.bounds()) };
     let _claim = job.claim(ground).await?;
     job.enter(planned.dimension).await?;
     let build = next(job, way).await?;
     if build.changed_at != planned.changed_at {
-        return Err(text!("undo-changed"));
+        return Err(failure!(Conflict, "undo-changed"));
     }
     let done = match way {
         Way::Back => text!("undo-done", name = build.name),
@@ -153,5 +156,9 @@ async fn carry_out(job: &mut Job, planned: Build, way: Way) -> Result<String, Te
     {
         job.site.notify(report.clone()).await;
     }
-    if count.trouble.is_some() { Err(report) } else { Ok(job.context.worded(&report)) }
+    if count.trouble.is_some() {
+        Err(FailureKind::Incomplete.because(report))
+    } else {
+        Ok(job.context.worded(&report))
+    }
 }

@@ -7,7 +7,7 @@ use tokio::{io::AsyncReadExt, process::ChildStderr, sync::watch};
 
 use crate::{
     config::{McpServer, Redactor},
-    model::{Text, text},
+    model::{Failure, Result, failure},
 };
 
 /// What programs need to find themselves, their caches and the user's language.
@@ -52,9 +52,9 @@ impl Child {
         program: &str,
         settings: &McpServer,
         dir: &Path,
-    ) -> Result<(Self, TokioChildProcess), Text> {
+    ) -> Result<(Self, TokioChildProcess)> {
         Self::try_spawn(program, settings, dir)
-            .map_err(|error| text!("mcp-cannot-start", program = program, reason = error))
+            .map_err(|error| failure!(Setup, "mcp-cannot-start", program = program, reason = error))
     }
 
     fn try_spawn(
@@ -94,15 +94,13 @@ impl Child {
     }
 
     /// A child that has died has mostly said why.
-    pub async fn explain(&self, reason: Text, redactor: &Redactor) -> Text {
+    pub async fn explain(&self, reason: Failure, redactor: &Redactor) -> Failure {
         let mut last_words = self.last_words.clone();
         let _ =
             tokio::time::timeout(Duration::from_millis(200), last_words.wait_for(|_| false)).await;
         let said = last_words.borrow().trim().to_owned();
         match said.lines().rfind(|line| line.contains("rror")).or(said.lines().last()) {
-            Some(line) => {
-                text!("with-detail", detail = redactor.clip(line, 200)).with("reason", reason)
-            }
+            Some(line) => reason.with_detail(&redactor.clip(line, 200)),
             None => reason,
         }
     }

@@ -21,7 +21,7 @@ use tokio_util::sync::{CancellationToken, DropGuard};
 use super::{MAX_MESSAGE_BYTES, child::Child, sse};
 use crate::{
     config::{Config, McpServer, McpTransport, Redactor},
-    model::{Text, text},
+    model::{Failure, Result, failure},
     net,
 };
 
@@ -54,7 +54,7 @@ pub struct Session {
 }
 
 impl Session {
-    pub async fn open(settings: &McpServer, config: &Config) -> Result<Self, Text> {
+    pub async fn open(settings: &McpServer, config: &Config) -> Result<Self> {
         if !matches!(settings.transport(), Some(McpTransport::Sse(_))) {
             let preferred_versions = vec![ProtocolVersion::LATEST];
             let newest = ClientLifecycleMode::Auto { preferred_versions, legacy_version: None };
@@ -70,9 +70,9 @@ impl Session {
         mode: ClientLifecycleMode,
         settings: &McpServer,
         config: &Config,
-    ) -> Result<Self, Text> {
+    ) -> Result<Self> {
         let open = async {
-            match settings.transport().ok_or_else(|| text!("mcp-no-transport"))? {
+            match settings.transport().ok_or_else(|| failure!(Setup, "mcp-no-transport"))? {
                 McpTransport::Stdio(command) => {
                     let (child, transport) = Child::spawn(command, settings, &config.dir)?;
                     match Self::greet(transport, mode, settings, config).await {
@@ -117,7 +117,7 @@ impl Session {
         mode: ClientLifecycleMode,
         settings: &'a McpServer,
         config: &'a Config,
-    ) -> BoxFuture<'a, Result<Self, Text>>
+    ) -> BoxFuture<'a, Result<Self>>
     where
         E: std::error::Error + Send + Sync + 'static,
         A: 'static,
@@ -158,7 +158,7 @@ impl Session {
     }
 
     /// Sorted, since providers cache by prefix.
-    pub async fn tools(&self) -> Result<Vec<Tool>, Text> {
+    pub async fn tools(&self) -> Result<Vec<Tool>> {
         let listed = timeout(self.patience, self.peer.list_all_tools())
             .await
             .map_err(|_| no_answer(self.patience))?;
@@ -185,20 +185,20 @@ async fn subscribe(peer: Peer<RoleClient>, changed: Arc<Notify>) -> Option<()> {
     }
 }
 
-fn headers(settings: &McpServer) -> Result<HeaderMap, Text> {
+fn headers(settings: &McpServer) -> Result<HeaderMap> {
     let header = |(name, value): (&String, &crate::config::Secret)| {
         let pair = HeaderName::try_from(name).ok().zip(HeaderValue::try_from(value.expose()).ok());
-        pair.ok_or_else(|| text!("mcp-bad-header", name = name))
+        pair.ok_or_else(|| failure!(Setup, "mcp-bad-header", name = name))
     };
     settings.headers.iter().map(header).collect()
 }
 
-pub(super) fn no_answer(patience: Duration) -> Text {
-    text!("mcp-timeout", seconds = patience.as_secs_f64())
+pub(super) fn no_answer(patience: Duration) -> Failure {
+    failure!(Unavailable, "mcp-timeout", seconds = patience.as_secs_f64())
 }
 
 /// The SDK's errors may quote an address, whose query may hold a key.
-pub(super) fn explain(error: &dyn std::error::Error, redactor: &Redactor) -> Text {
+pub(super) fn explain(error: &dyn std::error::Error, redactor: &Redactor) -> Failure {
     let cause = net::root_cause(error);
     let words: Vec<&str> = cause
         .split(' ')
@@ -206,5 +206,5 @@ pub(super) fn explain(error: &dyn std::error::Error, redactor: &Redactor) -> Tex
             word.split_once('?').filter(|_| word.contains("://")).map_or(word, |(start, _)| start)
         })
         .collect();
-    text!("verbatim", words = redactor.clip(&words.join(" "), 300))
+    failure!(Unavailable, "verbatim", words = redactor.clip(&words.join(" "), 300))
 }

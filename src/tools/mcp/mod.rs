@@ -21,7 +21,7 @@ pub use tool::RemoteTool;
 
 use crate::{
     config::{Config, McpServer},
-    model::{Text, lock, text},
+    model::{Result, failure, lock},
 };
 use status::StatusFile;
 
@@ -88,14 +88,14 @@ impl Mcp {
     }
 
     /// Starts one server afresh, or all of them.
-    pub fn reload(&self, name: Option<&str>) -> Result<(), Text> {
+    pub fn reload(&self, name: Option<&str>) -> Result<()> {
         let named = self
             .servers
             .iter()
             .filter(|it| name.is_none_or(|name| it.name.eq_ignore_ascii_case(name)));
         let running = named.filter(|it| lock(&it.state).0 != State::Disabled);
         match running.map(|it| it.reload.notify_one()).count() {
-            0 => Err(text!("mcp-unknown", name = name.unwrap_or("*"))),
+            0 => Err(failure!(NotFound, "mcp-unknown", name = name.unwrap_or("*"))),
             _ => Ok(()),
         }
     }
@@ -140,7 +140,7 @@ impl Mcp {
         }
     }
 
-    async fn serve(&self, server: &Server) -> Result<std::convert::Infallible, Text> {
+    async fn serve(&self, server: &Server) -> Result<std::convert::Infallible> {
         let session = Session::open(&server.settings, &self.config).await?;
         loop {
             let tools: Arc<[Tool]> = session.tools().await?.into();

@@ -22,14 +22,14 @@ use rmcp::{
 
 use super::MAX_MESSAGE_BYTES;
 use crate::{
-    model::{Text, clip, text},
+    model::{Failure, Result, clip, failure},
     net,
 };
 
 type Up = Pin<Box<dyn Sink<ClientJsonRpcMessage, Error = reqwest::Error> + Send>>;
 type Down = BoxStream<'static, ServerJsonRpcMessage>;
 
-pub async fn connect(url: &str, headers: HeaderMap) -> Result<SinkStreamTransport<Up, Down>, Text> {
+pub async fn connect(url: &str, headers: HeaderMap) -> Result<SinkStreamTransport<Up, Down>> {
     let client = net::client_for(url)?;
     let request = client.get(url).headers(headers.clone()).header(ACCEPT, "text/event-stream");
     let response = request.send().await.and_then(Response::error_for_status).map_err(failed)?;
@@ -41,7 +41,7 @@ pub async fn connect(url: &str, headers: HeaderMap) -> Result<SinkStreamTranspor
     let endpoint = named
         .and_then(|it| home.join(it.data.trim()).ok())
         .filter(|it| it.origin() == home.origin());
-    let endpoint = endpoint.ok_or_else(|| text!("mcp-no-endpoint"))?;
+    let endpoint = endpoint.ok_or_else(|| failure!(Setup, "mcp-no-endpoint"))?;
 
     let up = sink::unfold((), move |(), message: ClientJsonRpcMessage| {
         let post = client.post(endpoint.clone()).headers(headers.clone()).json(&message);
@@ -55,24 +55,24 @@ pub async fn connect(url: &str, headers: HeaderMap) -> Result<SinkStreamTranspor
 }
 
 /// The parser has no limit of its own, so the bytes since its last event are counted.
-fn events(response: Response) -> BoxStream<'static, Result<Event, Text>> {
+fn events(response: Response) -> BoxStream<'static, Result<Event>> {
     let unparsed = Arc::new(AtomicUsize::new(0));
     let counted = unparsed.clone();
     let bytes = response.bytes_stream().map(move |chunk| {
         let chunk = chunk.map_err(failed)?;
         match counted.fetch_add(chunk.len(), Ordering::Relaxed) > MAX_MESSAGE_BYTES {
-            true => Err(text!("body-too-large", most = MAX_MESSAGE_BYTES >> 20)),
+            true => Err(failure!(Invalid, "body-too-large", most = MAX_MESSAGE_BYTES >> 20)),
             false => Ok(chunk),
         }
     });
     let explain = |error| match error {
         EventStreamError::Transport(reason) => reason,
-        other => text!("verbatim", words = clip(&other.to_string(), 200)),
+        other => failure!(Unavailable, "verbatim", words = clip(&other.to_string(), 200)),
     };
     let events = bytes.eventsource().inspect(move |_| unparsed.store(0, Ordering::Relaxed));
     events.map_err(explain).boxed()
 }
 
-fn failed(error: reqwest::Error) -> Text {
-    text!("verbatim", words = net::root_cause(&error.without_url()))
+fn failed(error: reqwest::Error) -> Failure {
+    failure!(Unavailable, "verbatim", words = net::root_cause(&error.without_url()))
 }

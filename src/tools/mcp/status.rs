@@ -11,7 +11,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::{
     config::{Config, read_json, write_private},
-    model::{Text, clip, lock, text},
+    model::{Failure, Result, Text, clip, lock, text},
 };
 
 const STATUS_FILE: &str = "data/mcp-status.json";
@@ -24,7 +24,7 @@ pub enum State {
     Pending,
     /// With the names of its tools.
     Active(Vec<String>),
-    Failed(Text),
+    Failed(Failure),
 }
 
 #[derive(Debug, Serialize, Deserialize)]
@@ -80,7 +80,7 @@ impl StatusFile {
 }
 
 /// What the running daemon sees, or `None` if none runs.
-pub fn read_statuses(config: &Config) -> Result<Option<Vec<Status>>, Text> {
+pub fn read_statuses(config: &Config) -> Result<Option<Vec<Status>>> {
     let is_held = File::open(config.path(Path::new(LOCK_FILE)))
         .is_ok_and(|lock| FileExt::try_lock_shared(&lock).is_err());
     if is_held { read_json(&config.path(Path::new(STATUS_FILE))) } else { Ok(None) }

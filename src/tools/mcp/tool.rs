@@ -12,7 +12,7 @@ use tokio::time::timeout;
 use super::{Server, connect};
 use crate::{
     config::{Config, Redactor},
-    model::{Text, ToolSpec, clip, schema, text},
+    model::{Failure, Result, ToolSpec, clip, failure, schema},
     policy::Effect,
     tools::Plan,
 };
@@ -73,29 +73,29 @@ impl RemoteTool {
         })
     }
 
-    pub fn plan(self, arguments: Value) -> Result<Plan<'static>, Text> {
+    pub fn plan(self, arguments: Value) -> Result<Plan<'static>> {
         let call = format!("{}: {} {arguments}", self.server.name, self.own_name);
         let harmless = self.is_allowlisted && self.is_read_only;
         if !harmless && call.len() > MAX_ARGUMENT_BYTES {
-            return Err(text!("mcp-arguments-too-long", most = MAX_ARGUMENT_BYTES));
+            return Err(failure!(Invalid, "mcp-arguments-too-long", most = MAX_ARGUMENT_BYTES));
         }
         let plan =
             Plan::new(call.clone(), vec![Effect::Outside { call, harmless }], self.call(arguments));
         Ok(Plan { is_alone: !harmless, ..plan })
     }
 
-    async fn call(self, arguments: Value) -> Result<String, Text> {
+    async fn call(self, arguments: Value) -> Result<String> {
         let request = CallToolRequestParams::new(self.own_name)
             .with_arguments(arguments.as_object().cloned().unwrap_or_default());
         let patience = self.server.settings.timeout.0;
-        let unanswered = |cause: Text| {
+        let unanswered = |cause: Failure| {
             self.server.doubt.notify_one();
-            text!("mcp-unanswered").with("cause", cause)
+            failure!(OutcomeUnknown, "mcp-unanswered").with("cause", cause)
         };
         let result = match timeout(patience, self.peer.call_tool(request)).await {
             Ok(Ok(result)) => result,
             Ok(Err(ServiceError::McpError(error))) => {
-                return Err(text!("verbatim", words = error.message));
+                return Err(failure!(Reported, "verbatim", words = error.message));
             }
             Ok(Err(error)) => return Err(unanswered(connect::explain(&error, &self.redactor))),
             Err(_) => return Err(unanswered(connect::no_answer(patience))),
@@ -107,6 +107,10 @@ impl RemoteTool {
             (true, Some(structured)) => structured.to_string(),
             (true, None) => "(no text)".into(),
         };
-        if result.is_error == Some(true) { Err(text!("verbatim", words = said)) } else { Ok(said) }
+        if result.is_error == Some(true) {
+            Err(failure!(Reported, "verbatim", words = said))
+        } else {
+            Ok(said)
+        }
     }
 }

@@ -10,7 +10,7 @@ use serde::{Deserialize, Serialize, de::DeserializeOwned};
 use serde_json::{Value, json};
 
 use crate::{
-    model::{Language, Text, clip, text},
+    model::{Failure, FailureKind, Language, Result, Text, clip, failure},
     script::{Engine, Limits, Parent},
 };
 
@@ -33,7 +33,7 @@ pub struct Task {
     pub call: Option<(Value, String)>,
 }
 
-/// What a running script asks of us. Each is answered with a `Result<String, Text>`.
+/// What a running script asks of us. Each is answered with a `Result<String>`.
 #[derive(Serialize, Deserialize)]
 pub enum Request {
     /// One approval covers them all.
@@ -49,7 +49,7 @@ impl Task {
         if self.call.is_some() { TIME } else { LOAD_TIME }
     }
 
-    pub fn perform(self, parent: Parent) -> Result<Value, Text> {
+    pub fn perform(self, parent: Parent) -> Result<Value> {
         let (file, limits) = (&self.file, Limits { time: self.time(), memory_bytes: MEMORY_BYTES });
         let json = Engine::run(limits, |ctx, engine| -> rquickjs::Result<String> {
             let host = exports(ctx, "host", HOST)?;
@@ -62,7 +62,7 @@ impl Task {
                 count.set(count.get() + 1);
                 let began = Instant::now();
                 let answer = if count.get() > MAX_REQUESTS {
-                    Err(text!("script-too-busy", most = MAX_REQUESTS))
+                    Err(failure!(Unavailable, "script-too-busy", most = MAX_REQUESTS))
                 } else {
                     request(&parent, &name, &kind, &words)
                 };
@@ -81,17 +81,17 @@ impl Task {
     }
 }
 
-pub fn broken(place: &str, reason: Text) -> Text {
-    text!("script-broken", place = place).with("reason", reason)
+pub fn broken(place: &str, reason: impl Into<Text>) -> Failure {
+    failure!(BrokenScript, "script-broken", place = place).with("reason", reason)
 }
 
 /// A command that the game refuses is a result. One that was not run, or whose outcome is unknown, is an error.
-fn request(parent: &Parent, file: &str, kind: &str, words: &str) -> Result<String, Text> {
-    let ask = |request| parent.ask::<Result<String, Text>>(request)?;
+fn request(parent: &Parent, file: &str, kind: &str, words: &str) -> Result<String> {
+    let ask = |request| parent.ask::<Result<String>>(request)?;
     match kind {
         "commands" => match ask(Request::Commands(parsed(words)?)) {
             Ok(message) => Ok(json!({"success": true, "message": message}).to_string()),
-            Err(reason) if reason.key == "command-failed" => {
+            Err(reason) if reason.kind == FailureKind::CommandFailed => {
                 Ok(json!({"success": false, "message": reason.render(Language::En)}).to_string())
             }
             Err(reason) => Err(reason),
@@ -101,11 +101,11 @@ fn request(parent: &Parent, file: &str, kind: &str, words: &str) -> Result<Strin
     }
 }
 
-fn parsed<T: DeserializeOwned>(json: &str) -> Result<T, Text> {
+fn parsed<T: DeserializeOwned>(json: &str) -> Result<T> {
     if json.len() > MAX_JSON_MIB << 20 {
-        return Err(text!("script-too-large", most = MAX_JSON_MIB));
+        return Err(failure!(Invalid, "script-too-large", most = MAX_JSON_MIB));
     }
-    serde_json::from_str(json).map_err(|error| text!("verbatim", words = error))
+    serde_json::from_str(json).map_err(|error| failure!(Reported, "verbatim", words = error))
 }
 
 fn exports<'js>(ctx: &Ctx<'js>, name: &str, source: &str) -> rquickjs::Result<Object<'js>> {

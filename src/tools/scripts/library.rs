@@ -10,7 +10,7 @@ use std::{
 
 use super::Script;
 use crate::{
-    model::{Text, text},
+    model::{Failure, failure},
     tools::Registry,
 };
 
@@ -32,7 +32,7 @@ impl Library {
     }
 
     /// `None` if nothing has changed, and otherwise the new problems.
-    pub async fn scan(&mut self) -> Option<Vec<Text>> {
+    pub async fn scan(&mut self) -> Option<Vec<Failure>> {
         let (dir, mut found) = (self.dir.clone(), BTreeMap::new());
         let finding = move || (find(&dir, 0, &mut found), found).1;
         let found = tokio::task::spawn_blocking(finding).await.ok()?;
@@ -56,14 +56,12 @@ impl Library {
             self.files.insert(path, (stamp, script.flatten()));
         }
         problems.extend(
-            (self.files.len() >= MAX_FILES).then(|| text!("script-too-many", most = MAX_FILES)),
+            (self.files.len() >= MAX_FILES)
+                .then(|| failure!(Setup, "script-too-many", most = MAX_FILES)),
         );
-        problems.extend(
-            self.sorted_out()
-                .1
-                .iter()
-                .map(|it| text!("script-name-taken", file = it.file, name = it.spec.name)),
-        );
+        problems.extend(self.sorted_out().1.iter().map(|it| {
+            failure!(Conflict, "script-name-taken", file = it.file, name = it.spec.name)
+        }));
         Some(problems)
     }
 

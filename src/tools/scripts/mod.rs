@@ -15,15 +15,15 @@ use tokio::{
     time::{Instant, timeout_at},
 };
 
-pub use engine::{Request, Task};
-pub use library::Library;
-
 use super::{Changed, Context, Plan, ToolError, command};
 use crate::{
     config::read_text,
-    model::{Event, Text, ToolSpec, clip, foreign, lock, text},
+    model::{Event, Failure, FailureKind, Result, ToolSpec, clip, failure, foreign, lock, text},
     script::Process,
 };
+
+pub use engine::{Request, Task};
+pub use library::Library;
 
 const SCAN_INTERVAL: Duration = Duration::from_millis(400);
 /// Many scripts that are slow to load would hold up the first question.
@@ -38,17 +38,19 @@ pub struct Script {
 }
 
 impl Script {
-    async fn load(path: &Path, file: &str) -> Result<Self, Text> {
-        let source = read_text(path)?.ok_or_else(|| text!("file-missing", path = file))?;
+    async fn load(path: &Path, file: &str) -> Result<Self> {
+        let source =
+            read_text(path)?.ok_or_else(|| failure!(NotFound, "file-missing", path = file))?;
         let (task, broken) = (Task { file: file.to_owned(), source, call: None }, |reason| {
             engine::broken(file, reason)
         });
-        let named =
-            |reason: Text| if reason.key == "script-broken" { reason } else { broken(reason) };
+        let named = |reason: Failure| {
+            if reason.kind == FailureKind::BrokenScript { reason } else { broken(reason) }
+        };
         let about: Value = Process::run(Task::KIND, &task, task.time()).await.map_err(named)?;
         let spec = foreign::spec(&about)
             .filter(|it| Some(it.name.as_str()) == foreign::own_name(&about))
-            .ok_or_else(|| broken(text!("script-bad-name")))?;
+            .ok_or_else(|| broken(failure!(Invalid, "script-bad-name")))?;
         let validator =
             jsonschema::validator_for(foreign::input_schema(&about).unwrap_or(&Value::Bool(true)));
         Ok(Self {
@@ -56,12 +58,12 @@ impl Script {
             file: task.file,
             source: task.source,
             validator: validator.map_err(|error| {
-                broken(text!("verbatim", words = format!("input_schema: {error}")))
+                broken(failure!(Invalid, "verbatim", words = format!("input_schema: {error}")))
             })?,
         })
     }
 
-    pub fn check(&self, arguments: &Value) -> Result<(), Text> {
+    pub fn check(&self, arguments: &Value) -> Result<()> {
         let faults: Vec<String> = self
             .validator
             .iter_errors(arguments)
@@ -71,17 +73,17 @@ impl Script {
         if faults.is_empty() {
             Ok(())
         } else {
-            Err(text!("script-bad-arguments", faults = faults.join("; ").trim()))
+            Err(failure!(BadArguments, "script-bad-arguments", faults = faults.join("; ").trim()))
         }
     }
 
     /// `serve` answers all that it asks for on its way. Dropping the future kills it.
-    pub async fn run<F: Future<Output = Result<String, Text>>>(
+    pub async fn run<F: Future<Output = Result<String>>>(
         self: Arc<Self>,
         arguments: Value,
         player: String,
         serve: impl Fn(Request) -> F,
-    ) -> Result<String, Text> {
+    ) -> Result<String> {
         let task = Task {
             file: self.file.clone(),
             source: self.source.clone(),
@@ -118,7 +120,7 @@ impl Script {
                 Ok(String::new())
             }
         };
-        let (name, player) = (self.spec.name.clone(), context.asker.seat.player.to_string());
+        let (name, player) = (self.spec.name.clone(), context.asker.player_id.player.to_string());
         let plan = Plan::new(name, Vec::new(), self.run(arguments, player, serve));
         Ok(Plan { changed, ..plan.alone() })
     }

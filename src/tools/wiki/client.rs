@@ -14,7 +14,7 @@ use tokio::time::Instant;
 use super::{Found, Lookup, Step, mcwiki, mediawiki};
 use crate::{
     config::DEFAULT_MCWIKI,
-    model::{Language, Text, is_chinese, lock, text},
+    model::{Language, Result, failure, is_chinese, lock},
     net,
     tools::Context,
 };
@@ -44,7 +44,7 @@ impl Wiki {
         lookup: &Lookup,
         use_cache: bool,
         context: &Context,
-    ) -> Result<Found, Text> {
+    ) -> Result<Found> {
         let settings = &context.config.settings;
         let in_chinese =
             context.asker.language == Language::Zh || lookup.subject().contains(is_chinese);
@@ -69,9 +69,9 @@ impl Wiki {
             reasons.push(context.worded(&reason));
         }
         if reasons.is_empty() {
-            return Err(text!("wiki-off"));
+            return Err(failure!(Setup, "wiki-off"));
         }
-        let failure = text!("wiki-failed", reasons = reasons.join("; "));
+        let failure = failure!(Unavailable, "wiki-failed", reasons = reasons.join("; "));
         tracing::warn!("{failure}");
         Err(failure)
     }
@@ -83,11 +83,11 @@ impl Wiki {
         lookup: &Lookup,
         use_cache: bool,
         patience: Duration,
-    ) -> Result<Step, Text> {
+    ) -> Result<Step> {
         let url = Url::parse(base)
             .ok()
             .and_then(|base| (source.url)(base, lookup, use_cache))
-            .ok_or_else(|| text!("wiki-bad-url"))?;
+            .ok_or_else(|| failure!(Setup, "wiki-bad-url"))?;
         // Converting a long section would hold up other tasks.
         let read = async |body: Arc<[u8]>| {
             let (read, url, lookup) = (source.read, url.clone(), lookup.clone());
@@ -104,19 +104,20 @@ impl Wiki {
             return Ok(found);
         }
         let failed = |error: reqwest::Error| {
-            text!("verbatim", words = net::root_cause(&error.without_url()))
+            failure!(Unavailable, "verbatim", words = net::root_cause(&error.without_url()))
         };
         let response =
             self.client(base)?.get(url.clone()).timeout(patience).send().await.map_err(failed)?;
         let status = response.status().as_u16();
         let body: Arc<[u8]> = net::whole_body(MAX_ANSWER_BYTES, response).await?.into();
-        let found =
-            read(body.clone()).await.ok_or_else(|| text!("wiki-bad-answer", status = status))?;
+        let found = read(body.clone())
+            .await
+            .ok_or_else(|| failure!(Incomplete, "wiki-bad-answer", status = status))?;
         self.keep(url, body);
         Ok(found)
     }
 
-    fn client(&self, base: &str) -> Result<Client, Text> {
+    fn client(&self, base: &str) -> Result<Client> {
         let mut clients = lock(&self.clients);
         if !clients.contains_key(base) {
             clients.insert(base.to_owned(), net::client_for(base)?);

@@ -14,7 +14,7 @@ pub use client::Wiki;
 use super::{Context, Offer, Plan, Tool, register};
 use crate::{
     config::Settings,
-    model::{Intent, Label, Risk, Text, clip, one_line, text},
+    model::{AuditLabel, Intent, Result, Risk, clip, failure, one_line, text},
 };
 use sections::Wanted;
 
@@ -112,9 +112,9 @@ pub struct Namespaces {}
 impl Tool for Search {
     const NAME: &'static str = "mcwiki_search";
     const OFFER: Offer = Offer::If(has_source);
-    const LABEL: Label = Label(Intent::LookUp, Risk::Low);
+    const LABEL: AuditLabel = AuditLabel(Intent::LookUp, Risk::Low);
 
-    async fn plan(self, context: &Context) -> Result<Plan<'_>, Text> {
+    async fn plan(self, context: &Context) -> Result<Plan<'_>> {
         let (limit, namespaces) =
             (self.limit.unwrap_or(5).clamp(1, 10), self.namespaces.unwrap_or_default());
         let lookup = Lookup::Search { words: subject(&self.query)?, limit, namespaces };
@@ -125,9 +125,9 @@ impl Tool for Search {
 impl Tool for GetPage {
     const NAME: &'static str = "mcwiki_get_page";
     const OFFER: Offer = Offer::If(has_source);
-    const LABEL: Label = Label(Intent::LookUp, Risk::Low);
+    const LABEL: AuditLabel = AuditLabel(Intent::LookUp, Risk::Low);
 
-    async fn plan(self, context: &Context) -> Result<Plan<'_>, Text> {
+    async fn plan(self, context: &Context) -> Result<Plan<'_>> {
         let wanted = match self.section.filter(|it| !it.trim().is_empty()) {
             Some(name) => Wanted::Named(subject(&name)?),
             None => Wanted::Answer(clip(&context.question, MAX_QUERY_CHARACTERS).into_owned()),
@@ -145,9 +145,9 @@ impl Tool for GetPage {
 impl Tool for PageExists {
     const NAME: &'static str = "mcwiki_check_page_exists";
     const OFFER: Offer = Offer::If(has_source);
-    const LABEL: Label = Label(Intent::LookUp, Risk::Low);
+    const LABEL: AuditLabel = AuditLabel(Intent::LookUp, Risk::Low);
 
-    async fn plan(self, context: &Context) -> Result<Plan<'_>, Text> {
+    async fn plan(self, context: &Context) -> Result<Plan<'_>> {
         Ok(plan(Lookup::Exists { name: subject(&self.page_name)? }, None, 0, context))
     }
 }
@@ -155,9 +155,9 @@ impl Tool for PageExists {
 impl Tool for Health {
     const NAME: &'static str = "mcwiki_check_health";
     const OFFER: Offer = Offer::ByName;
-    const LABEL: Label = Label(Intent::System, Risk::Low);
+    const LABEL: AuditLabel = AuditLabel(Intent::System, Risk::Low);
 
-    async fn plan(self, context: &Context) -> Result<Plan<'_>, Text> {
+    async fn plan(self, context: &Context) -> Result<Plan<'_>> {
         Ok(plan(Lookup::Health, Some(false), 0, context))
     }
 }
@@ -165,9 +165,9 @@ impl Tool for Health {
 impl Tool for Namespaces {
     const NAME: &'static str = "mcwiki_list_namespaces";
     const OFFER: Offer = Offer::ByName;
-    const LABEL: Label = Label(Intent::LookUp, Risk::Low);
+    const LABEL: AuditLabel = AuditLabel(Intent::LookUp, Risk::Low);
 
-    async fn plan(self, context: &Context) -> Result<Plan<'_>, Text> {
+    async fn plan(self, context: &Context) -> Result<Plan<'_>> {
         Ok(plan(Lookup::Namespaces, None, 0, context))
     }
 }
@@ -191,13 +191,13 @@ fn has_source(settings: &Settings) -> bool {
     [service, &settings.wiki.en, &settings.wiki.zh].iter().any(|it| !it.is_empty())
 }
 
-fn subject(written: &str) -> Result<String, Text> {
+fn subject(written: &str) -> Result<String> {
     let words = written.trim();
     let fits = (1..=MAX_QUERY_CHARACTERS).contains(&words.chars().count());
     if fits {
         Ok(words.to_owned())
     } else {
-        Err(text!("wiki-query-length", most = MAX_QUERY_CHARACTERS))
+        Err(failure!(Invalid, "wiki-query-length", most = MAX_QUERY_CHARACTERS))
     }
 }
 
@@ -216,7 +216,7 @@ fn plan(lookup: Lookup, use_cache: Option<bool>, most: usize, context: &Context)
                 let list = text!("wiki-sections", names = clip(&names, MAX_HEADINGS_CHARACTERS));
                 Ok(format!("{}\n{}", shown(&page), context.worded(&list)))
             }
-            Found::NoPage => Err(text!("wiki-no-page", name = lookup.subject())),
+            Found::NoPage => Err(failure!(NotFound, "wiki-no-page", name = lookup.subject())),
             Found::Facts(facts) => Ok(facts.to_string()),
         }
     })

@@ -10,7 +10,7 @@ use serde_json::json;
 
 use super::{Workspace, file_plan};
 use crate::{
-    model::{Intent, Label, Risk, Text, clip, text},
+    model::{AuditLabel, Intent, Result, Risk, clip, failure, text},
     tools::{Context, Offer, Plan, Tool, register},
 };
 
@@ -85,19 +85,21 @@ pub struct Move {
     destination: String,
 }
 
-fn bytes(workspace: &Workspace, path: &str, most: u64) -> Result<Vec<u8>, Text> {
+fn bytes(workspace: &Workspace, path: &str, most: u64) -> Result<Vec<u8>> {
     // A pipe or a device would never end.
     match workspace.at(path, |dir, path| dir.metadata(path))? {
-        about if !about.is_file() => Err(text!("workspace-not-a-file", path = path)),
-        about if about.len() > most => Err(text!("workspace-too-large", path = path, most = most)),
+        about if !about.is_file() => Err(failure!(Reported, "workspace-not-a-file", path = path)),
+        about if about.len() > most => {
+            Err(failure!(Reported, "workspace-too-large", path = path, most = most))
+        }
         _ => workspace.at(path, |dir, path| dir.read(path)),
     }
 }
 
-fn text_of(workspace: &Workspace, path: &str) -> Result<String, Text> {
+fn text_of(workspace: &Workspace, path: &str) -> Result<String> {
     match encoding_rs::UTF_8.decode(&bytes(workspace, path, MAX_TEXT_BYTES)?) {
         (words, _, false) => Ok(words.into_owned()),
-        _ => Err(text!("file-not-utf8", path = path)),
+        _ => Err(failure!(Invalid, "file-not-utf8", path = path)),
     }
 }
 
@@ -113,9 +115,9 @@ fn write(dir: &Dir, path: &Path, content: &str) -> io::Result<()> {
 impl Tool for ReadText {
     const NAME: &'static str = "read_text_file";
     const OFFER: Offer = Offer::InWorkspace;
-    const LABEL: Label = Label(Intent::LookUp, Risk::Medium);
+    const LABEL: AuditLabel = AuditLabel(Intent::LookUp, Risk::Medium);
 
-    async fn plan(self, context: &Context) -> Result<Plan<'_>, Text> {
+    async fn plan(self, context: &Context) -> Result<Plan<'_>> {
         file_plan(format!("{} {}", Self::NAME, self.path), context, move |workspace| {
             let words = text_of(workspace, &self.path)?;
             let lines = |skipped: usize, count: usize| {
@@ -124,7 +126,7 @@ impl Tool for ReadText {
                 lines.take(super::RESULT_CHARACTERS + 2).collect::<Vec<_>>().join("\n")
             };
             match (self.head, self.tail) {
-                (Some(_), Some(_)) => Err(text!("workspace-head-and-tail")),
+                (Some(_), Some(_)) => Err(failure!(Reported, "workspace-head-and-tail")),
                 (Some(count), _) => Ok(lines(0, count)),
                 (_, Some(count)) => Ok(lines(words.lines().count().saturating_sub(count), count)),
                 _ => Ok(words),
@@ -136,9 +138,9 @@ impl Tool for ReadText {
 impl Tool for ReadFile {
     const NAME: &'static str = "read_file";
     const OFFER: Offer = Offer::InWorkspace;
-    const LABEL: Label = Label(Intent::LookUp, Risk::Medium);
+    const LABEL: AuditLabel = AuditLabel(Intent::LookUp, Risk::Medium);
 
-    async fn plan(self, context: &Context) -> Result<Plan<'_>, Text> {
+    async fn plan(self, context: &Context) -> Result<Plan<'_>> {
         self.0.plan(context).await
     }
 }
@@ -146,9 +148,9 @@ impl Tool for ReadFile {
 impl Tool for ReadMedia {
     const NAME: &'static str = "read_media_file";
     const OFFER: Offer = Offer::InWorkspace;
-    const LABEL: Label = Label(Intent::LookUp, Risk::Medium);
+    const LABEL: AuditLabel = AuditLabel(Intent::LookUp, Risk::Medium);
 
-    async fn plan(self, context: &Context) -> Result<Plan<'_>, Text> {
+    async fn plan(self, context: &Context) -> Result<Plan<'_>> {
         let plan = file_plan(format!("{} {}", Self::NAME, self.path), context, move |workspace| {
             let data = BASE64_STANDARD.encode(bytes(workspace, &self.path, MAX_MEDIA_BYTES)?);
             Ok(json!({"mimeType": mime_guess::from_path(&self.path).first_or_octet_stream().as_ref(), "data": data}).to_string())
@@ -160,11 +162,11 @@ impl Tool for ReadMedia {
 impl Tool for ReadMany {
     const NAME: &'static str = "read_multiple_files";
     const OFFER: Offer = Offer::InWorkspace;
-    const LABEL: Label = Label(Intent::LookUp, Risk::Medium);
+    const LABEL: AuditLabel = AuditLabel(Intent::LookUp, Risk::Medium);
 
-    async fn plan(self, context: &Context) -> Result<Plan<'_>, Text> {
+    async fn plan(self, context: &Context) -> Result<Plan<'_>> {
         if !(1..=MAX_FILES).contains(&self.paths.len()) {
-            return Err(text!("workspace-file-count", most = MAX_FILES));
+            return Err(failure!(Reported, "workspace-file-count", most = MAX_FILES));
         }
         file_plan(format!("{} {}", Self::NAME, self.paths.join(" ")), context, move |workspace| {
             let share = super::RESULT_CHARACTERS / (self.paths.len() + 1);
@@ -185,9 +187,9 @@ impl Tool for ReadMany {
 impl Tool for Write {
     const NAME: &'static str = "write_file";
     const OFFER: Offer = Offer::InWorkspace;
-    const LABEL: Label = Label(Intent::Change, Risk::High);
+    const LABEL: AuditLabel = AuditLabel(Intent::Change, Risk::High);
 
-    async fn plan(self, context: &Context) -> Result<Plan<'_>, Text> {
+    async fn plan(self, context: &Context) -> Result<Plan<'_>> {
         file_plan(format!("{} {}", Self::NAME, self.path), context, move |workspace| {
             workspace.at(&self.path, |dir, path| write(dir, path, &self.content))?;
             Ok(text!("file-written", path = self.path).to_string())
@@ -198,13 +200,13 @@ impl Tool for Write {
 impl Tool for Edit {
     const NAME: &'static str = "edit_file";
     const OFFER: Offer = Offer::InWorkspace;
-    const LABEL: Label = Label(Intent::Change, Risk::High);
+    const LABEL: AuditLabel = AuditLabel(Intent::Change, Risk::High);
 
-    async fn plan(self, context: &Context) -> Result<Plan<'_>, Text> {
+    async fn plan(self, context: &Context) -> Result<Plan<'_>> {
         file_plan(format!("{} {}", Self::NAME, self.path), context, move |workspace| {
             // Not decoded, so that a byte order mark is written back.
             let before = String::from_utf8(bytes(workspace, &self.path, MAX_TEXT_BYTES)?)
-                .map_err(|_| text!("file-not-utf8", path = self.path))?;
+                .map_err(|_| failure!(Invalid, "file-not-utf8", path = self.path))?;
             let line_end = if before.contains("\r\n") { "\r\n" } else { "\n" };
             let mut after = before.clone();
             for Replacement { old_text, new_text } in &self.edits {
@@ -215,7 +217,8 @@ impl Tool for Edit {
                 match after.matches(old).count() {
                     1 if !old.is_empty() => after = after.replacen(old, new, 1),
                     count => {
-                        return Err(text!(
+                        return Err(failure!(
+                            Reported,
                             "workspace-no-match",
                             count = count,
                             words = clip(old_text, 200)
@@ -243,9 +246,9 @@ impl Tool for Edit {
 impl Tool for CreateDirectory {
     const NAME: &'static str = "create_directory";
     const OFFER: Offer = Offer::InWorkspace;
-    const LABEL: Label = Label(Intent::Change, Risk::High);
+    const LABEL: AuditLabel = AuditLabel(Intent::Change, Risk::High);
 
-    async fn plan(self, context: &Context) -> Result<Plan<'_>, Text> {
+    async fn plan(self, context: &Context) -> Result<Plan<'_>> {
         file_plan(format!("{} {}", Self::NAME, self.path), context, move |workspace| {
             workspace
                 .at(&self.path, |dir, path| dir.create_dir_all(path))
@@ -257,9 +260,9 @@ impl Tool for CreateDirectory {
 impl Tool for Move {
     const NAME: &'static str = "move_file";
     const OFFER: Offer = Offer::InWorkspace;
-    const LABEL: Label = Label(Intent::Change, Risk::High);
+    const LABEL: AuditLabel = AuditLabel(Intent::Change, Risk::High);
 
-    async fn plan(self, context: &Context) -> Result<Plan<'_>, Text> {
+    async fn plan(self, context: &Context) -> Result<Plan<'_>> {
         file_plan(
             format!("{} {} {}", Self::NAME, self.source, self.destination),
             context,

@@ -10,7 +10,7 @@ use serde_json::{Value, json};
 
 use super::file_plan;
 use crate::{
-    model::{Intent, Label, Risk, Text, text},
+    model::{AuditLabel, Intent, Result, Risk, failure, text},
     tools::{Context, Offer, Plan, Tool, register},
 };
 
@@ -77,9 +77,10 @@ fn line((name, about): &(String, Metadata)) -> String {
 }
 
 /// A pattern with no slash matches a name at any depth.
-fn globs(patterns: &[String]) -> Result<GlobSet, Text> {
-    let (mut set, wrong) =
-        (GlobSetBuilder::new(), |error: globset::Error| text!("verbatim", words = error));
+fn globs(patterns: &[String]) -> Result<GlobSet> {
+    let (mut set, wrong) = (GlobSetBuilder::new(), |error: globset::Error| {
+        failure!(Invalid, "verbatim", words = error)
+    });
     for pattern in patterns {
         let pattern = if pattern.contains('/') { pattern.clone() } else { format!("**/{pattern}") };
         set.add(GlobBuilder::new(&pattern).literal_separator(true).build().map_err(wrong)?);
@@ -94,7 +95,7 @@ struct Walk {
 }
 
 impl Walk {
-    fn new(excluded: Option<Vec<String>>) -> Result<Self, Text> {
+    fn new(excluded: Option<Vec<String>>) -> Result<Self> {
         Ok(Self { excluded: globs(&excluded.unwrap_or_default())?, seen: Vec::new() })
     }
 
@@ -122,9 +123,9 @@ impl Walk {
 impl Tool for List {
     const NAME: &'static str = "list_directory";
     const OFFER: Offer = Offer::InWorkspace;
-    const LABEL: Label = Label(Intent::LookUp, Risk::Medium);
+    const LABEL: AuditLabel = AuditLabel(Intent::LookUp, Risk::Medium);
 
-    async fn plan(self, context: &Context) -> Result<Plan<'_>, Text> {
+    async fn plan(self, context: &Context) -> Result<Plan<'_>> {
         file_plan(format!("{} {}", Self::NAME, self.path), context, move |workspace| {
             Ok(or_none(workspace.at(&self.path, entries)?.iter().map(line).collect()))
         })
@@ -134,9 +135,9 @@ impl Tool for List {
 impl Tool for ListWithSizes {
     const NAME: &'static str = "list_directory_with_sizes";
     const OFFER: Offer = Offer::InWorkspace;
-    const LABEL: Label = Label(Intent::LookUp, Risk::Medium);
+    const LABEL: AuditLabel = AuditLabel(Intent::LookUp, Risk::Medium);
 
-    async fn plan(self, context: &Context) -> Result<Plan<'_>, Text> {
+    async fn plan(self, context: &Context) -> Result<Plan<'_>> {
         file_plan(format!("{} {}", Self::NAME, self.path), context, move |workspace| {
             let mut entries = workspace.at(&self.path, entries)?;
             let size = |about: &Metadata| if about.is_dir() { 0 } else { about.len() };
@@ -151,9 +152,9 @@ impl Tool for ListWithSizes {
 impl Tool for Tree {
     const NAME: &'static str = "directory_tree";
     const OFFER: Offer = Offer::InWorkspace;
-    const LABEL: Label = Label(Intent::LookUp, Risk::Medium);
+    const LABEL: AuditLabel = AuditLabel(Intent::LookUp, Risk::Medium);
 
-    async fn plan(self, context: &Context) -> Result<Plan<'_>, Text> {
+    async fn plan(self, context: &Context) -> Result<Plan<'_>> {
         file_plan(format!("{} {}", Self::NAME, self.path), context, move |workspace| {
             let mut walk = Walk::new(self.exclude_patterns)?;
             Ok(workspace
@@ -166,9 +167,9 @@ impl Tool for Tree {
 impl Tool for Search {
     const NAME: &'static str = "search_files";
     const OFFER: Offer = Offer::InWorkspace;
-    const LABEL: Label = Label(Intent::LookUp, Risk::Medium);
+    const LABEL: AuditLabel = AuditLabel(Intent::LookUp, Risk::Medium);
 
-    async fn plan(self, context: &Context) -> Result<Plan<'_>, Text> {
+    async fn plan(self, context: &Context) -> Result<Plan<'_>> {
         file_plan(format!("{} {}", Self::NAME, self.pattern), context, move |workspace| {
             let (mut walk, wanted) = (Walk::new(self.exclude_patterns)?, globs(&[self.pattern])?);
             workspace.at(&self.path, |dir, path| walk.tree(&dir.open_dir(path)?, ""))?;
@@ -187,9 +188,9 @@ impl Tool for Search {
 impl Tool for Info {
     const NAME: &'static str = "get_file_info";
     const OFFER: Offer = Offer::InWorkspace;
-    const LABEL: Label = Label(Intent::LookUp, Risk::Medium);
+    const LABEL: AuditLabel = AuditLabel(Intent::LookUp, Risk::Medium);
 
-    async fn plan(self, context: &Context) -> Result<Plan<'_>, Text> {
+    async fn plan(self, context: &Context) -> Result<Plan<'_>> {
         file_plan(format!("{} {}", Self::NAME, self.path), context, move |workspace| {
             let about = workspace.at(&self.path, |dir, path| dir.metadata(path))?;
             let [created, modified, accessed] =
@@ -212,9 +213,9 @@ impl Tool for Info {
 impl Tool for Roots {
     const NAME: &'static str = "list_allowed_directories";
     const OFFER: Offer = Offer::InWorkspace;
-    const LABEL: Label = Label(Intent::System, Risk::Low);
+    const LABEL: AuditLabel = AuditLabel(Intent::System, Risk::Low);
 
-    async fn plan(self, context: &Context) -> Result<Plan<'_>, Text> {
+    async fn plan(self, context: &Context) -> Result<Plan<'_>> {
         file_plan(Self::NAME.into(), context, |workspace| Ok(workspace.root.display().to_string()))
     }
 }

@@ -14,7 +14,7 @@ use cap_std::{ambient_authority, fs::Dir};
 
 use super::{Context, Plan};
 use crate::{
-    model::{Text, text},
+    model::{Result, failure},
     policy::Effect,
 };
 
@@ -27,7 +27,7 @@ struct Workspace {
 }
 
 impl Workspace {
-    fn open(folder: &Path) -> Result<Self, Text> {
+    fn open(folder: &Path) -> Result<Self> {
         let open = || {
             Ok(Self {
                 dir: Dir::open_ambient_dir(folder, ambient_authority())?,
@@ -35,18 +35,14 @@ impl Workspace {
             })
         };
         open().map_err(|error: io::Error| {
-            text!("file-unreadable", path = folder.display(), reason = error)
+            failure!(Storage, "file-unreadable", path = folder.display(), reason = error)
         })
     }
 
     /// Does something with a path as the model wrote it, which may begin with the workspace's own.
-    fn at<T>(
-        &self,
-        written: &str,
-        action: impl FnOnce(&Dir, &Path) -> io::Result<T>,
-    ) -> Result<T, Text> {
+    fn at<T>(&self, written: &str, action: impl FnOnce(&Dir, &Path) -> io::Result<T>) -> Result<T> {
         action(&self.dir, self.inner(written))
-            .map_err(|error| text!("workspace-failed", path = written, reason = error))
+            .map_err(|error| failure!(Reported, "workspace-failed", path = written, reason = error))
     }
 
     fn inner<'a>(&self, written: &'a str) -> &'a Path {
@@ -57,10 +53,7 @@ impl Workspace {
     }
 }
 
-fn plan<'a>(
-    summary: String,
-    work: impl Future<Output = Result<String, Text>> + Send + 'a,
-) -> Plan<'a> {
+fn plan<'a>(summary: String, work: impl Future<Output = Result<String>> + Send + 'a) -> Plan<'a> {
     Plan {
         result_characters: RESULT_CHARACTERS,
         ..Plan::new(summary, vec![Effect::Workspace], work)
@@ -71,13 +64,13 @@ fn plan<'a>(
 fn file_plan(
     summary: String,
     context: &Context,
-    work: impl FnOnce(&Workspace) -> Result<String, Text> + Send + 'static,
-) -> Result<Plan<'static>, Text> {
-    let folder = context.workspace().ok_or_else(|| text!("denied-workspace"))?;
+    work: impl FnOnce(&Workspace) -> Result<String> + Send + 'static,
+) -> Result<Plan<'static>> {
+    let folder = context.workspace().ok_or_else(|| failure!(Forbidden, "denied-workspace"))?;
     let work = async {
         tokio::task::spawn_blocking(move || work(&Workspace::open(&{ folder })?))
             .await
-            .map_err(|_| text!("turn-crashed"))?
+            .map_err(|_| failure!(Internal, "turn-crashed"))?
     };
     Ok(plan(summary, work).alone())
 }

@@ -14,7 +14,7 @@ use tokio::{
 use super::Workspace;
 use crate::{
     config::names_a_secret,
-    model::{Intent, Label, Risk, Text, text},
+    model::{AuditLabel, Intent, Result, Risk, failure},
     process::Family,
     tools::{Context, Offer, Plan, Tool, register},
 };
@@ -40,17 +40,18 @@ pub struct RunCommand {
 impl Tool for RunCommand {
     const NAME: &'static str = "run_command";
     const OFFER: Offer = Offer::InWorkspace;
-    const LABEL: Label = Label(Intent::Change, Risk::Dangerous);
+    const LABEL: AuditLabel = AuditLabel(Intent::Change, Risk::Dangerous);
 
-    async fn plan(self, context: &Context) -> Result<Plan<'_>, Text> {
+    async fn plan(self, context: &Context) -> Result<Plan<'_>> {
         Ok(super::plan(format!("$ {}", self.command), self.run(context)).alone())
     }
 }
 
 impl RunCommand {
-    async fn run(self, context: &Context) -> Result<String, Text> {
-        let workspace =
-            Workspace::open(&context.workspace().ok_or_else(|| text!("denied-workspace"))?)?;
+    async fn run(self, context: &Context) -> Result<String> {
+        let workspace = Workspace::open(
+            &context.workspace().ok_or_else(|| failure!(Forbidden, "denied-workspace"))?,
+        )?;
         let folder = workspace.root.join(
             workspace.at(self.cwd.as_deref().unwrap_or("."), |dir, path| dir.canonicalize(path))?,
         );
@@ -65,8 +66,9 @@ impl RunCommand {
             .stdin(Stdio::null())
             .stdout(Stdio::piped())
             .stderr(Stdio::piped());
-        let failed =
-            |error: std::io::Error| text!("mcp-cannot-start", program = "shell", reason = error);
+        let failed = |error: std::io::Error| {
+            failure!(Setup, "mcp-cannot-start", program = "shell", reason = error)
+        };
         let (mut child, family) = Family::spawn(command).map_err(failed)?;
 
         let seconds =
@@ -95,7 +97,9 @@ impl RunCommand {
                 "exit code: {}\n{output}",
                 status.code().map_or_else(|| status.to_string(), |it| it.to_string())
             )),
-            None => Err(text!("workspace-timeout", seconds = seconds, output = output)),
+            None => {
+                Err(failure!(Reported, "workspace-timeout", seconds = seconds, output = output))
+            }
         }
     }
 }

@@ -11,7 +11,7 @@ use serde::Deserialize;
 use serde_json::{Value, json};
 
 use crate::{
-    model::{Intent, Label, Risk, Text, clip, text},
+    model::{AuditLabel, Failure, Intent, Result, Risk, clip, failure},
     net,
     tools::{Context, Offer, Plan, Tool, html, register},
 };
@@ -35,21 +35,21 @@ pub struct Fetch {
     url: String,
 }
 
-fn failed(error: reqwest::Error) -> Text {
-    text!("verbatim", words = net::root_cause(&error.without_url()))
+fn failed(error: reqwest::Error) -> Failure {
+    failure!(Unavailable, "verbatim", words = net::root_cause(&error.without_url()))
 }
 
 impl Tool for Search {
     const NAME: &'static str = "web_search";
     const OFFER: Offer = Offer::InWorkspaceIf(|it| it.web_search);
-    const LABEL: Label = Label(Intent::LookUp, Risk::Low);
+    const LABEL: AuditLabel = AuditLabel(Intent::LookUp, Risk::Low);
 
-    async fn plan(self, context: &Context) -> Result<Plan<'_>, Text> {
+    async fn plan(self, context: &Context) -> Result<Plan<'_>> {
         let settings = &context.config.settings.workspace;
         let key = settings
             .tavily_api_key
             .as_ref()
-            .ok_or_else(|| text!("key-in-env", name = "TAVILY_API_KEY"))?;
+            .ok_or_else(|| failure!(Setup, "key-in-env", name = "TAVILY_API_KEY"))?;
         Ok(super::plan(format!("{} {}", Self::NAME, self.query), async move {
             let request = net::client_for(&settings.tavily_url)?
                 .post(&settings.tavily_url)
@@ -83,20 +83,21 @@ impl Tool for Search {
 impl Tool for Fetch {
     const NAME: &'static str = "web_fetch";
     const OFFER: Offer = Offer::InWorkspaceIf(|it| it.web_fetch);
-    const LABEL: Label = Label(Intent::LookUp, Risk::Medium);
+    const LABEL: AuditLabel = AuditLabel(Intent::LookUp, Risk::Medium);
 
-    async fn plan(self, _: &Context) -> Result<Plan<'_>, Text> {
-        let url = Url::parse(&self.url).map_err(|error| text!("verbatim", words = error))?;
+    async fn plan(self, _: &Context) -> Result<Plan<'_>> {
+        let url =
+            Url::parse(&self.url).map_err(|error| failure!(Reported, "verbatim", words = error))?;
         let client_for = |url: Url| async move { net::public_client(&url).await };
         Ok(super::plan(format!("{} {url}", Self::NAME), fetch(url, client_for)))
     }
 }
 
 /// Each redirect gets a client of its own, since it may lead into a private network.
-async fn fetch<F: Future<Output = Result<Client, Text>>>(
+async fn fetch<F: Future<Output = Result<Client>>>(
     mut url: Url,
     client_for: impl Fn(Url) -> F,
-) -> Result<String, Text> {
+) -> Result<String> {
     for _ in 0..=MAX_REDIRECTS {
         let response = client_for(url.clone())
             .await?
@@ -119,11 +120,12 @@ async fn fetch<F: Future<Output = Result<Client, Text>>>(
         if is_html {
             let converted =
                 tokio::task::spawn_blocking(move || html::markdown(&page, html::rules()));
-            page = converted.await.map_err(|error| text!("verbatim", words = error))?;
+            page =
+                converted.await.map_err(|error| failure!(Reported, "verbatim", words = error))?;
         }
         return Ok(clip(&page, PAGE_CHARACTERS).into_owned());
     }
-    Err(text!("fetch-redirects", most = MAX_REDIRECTS))
+    Err(failure!(Invalid, "fetch-redirects", most = MAX_REDIRECTS))
 }
 
 /// `text` obeys the header's charset but has no limit, so it is given the start alone.
@@ -172,7 +174,7 @@ mod tests {
         let read = |path| fetch(home.join(path).unwrap(), |_| async { Ok(client.clone()) });
         assert_eq!(read("5").await.unwrap().trim(), "Here");
         assert_eq!(read("gbk").await.unwrap(), "信标");
-        assert_eq!(read("6").await.unwrap_err().key, "fetch-redirects");
+        assert_eq!(read("6").await.unwrap_err().text.key, "fetch-redirects");
         assert_eq!(read("endless").await.unwrap().matches('é').count(), PAGE_CHARACTERS);
     }
 }

@@ -91,7 +91,7 @@ fn every_route_has_a_row() {
     let has_row =
         |prefix: &str, pattern: &str| rows().any(|it| it.strip_prefix(prefix) == Some(pattern));
     let (all, nested) =
-        (patterns_in("src/api".as_ref()), patterns_in("src/api/dashboard".as_ref()));
+        (patterns_in("src/doors/http".as_ref()), patterns_in("src/doors/http/dashboard".as_ref()));
     assert!(all.len() > 30);
     for pattern in &all {
         let is_nested = nested.contains(pattern) && has_row("/dashboard", pattern);

@@ -1,0 +1,41 @@
+//! An approval in chat: what the approvers read, and what the one who asked is told.
+
+use super::writer::{ChatWriter, Response};
+use crate::{
+    model::{Approval, Decision, Language, Role, text},
+    world::Priority,
+};
+
+impl ChatWriter {
+    pub async fn present(&self, approval: &Approval, asker_language: Language) {
+        let (id, player) = (&approval.id, &approval.asker);
+        let seconds = self.config.settings.agent.runtime_harness.approval_ttl.0.as_secs_f64();
+        let mut lines = vec![text!("approval-heading", id = id, player = player)];
+        lines.extend(approval.lines.iter().map(|line| text!("bullet").with("words", line.clone())));
+        lines.push(text!("approval-how", seconds = seconds));
+        lines.extend(
+            (approval.role == Role::Guest).then(|| text!("approval-trust-hint", player = player)),
+        );
+        for (approver, language) in &approval.approvers {
+            let priority = if approver == player { Priority::Normal } else { Priority::Lasting };
+            self.respond_as(priority, Some(approver), *language, Ok(Response::Info(lines.clone())))
+                .await;
+        }
+        if approval.role != Role::Admin {
+            let waiting = text!("approval-waiting", id = id, seconds = seconds);
+            self.inform(player, asker_language, waiting).await;
+        }
+    }
+
+    /// The one who asked hears the decision from their turn.
+    pub async fn withdraw(&self, approval: &Approval, decision: Decision) {
+        if decision == Decision::Expired
+            && approval.approvers.iter().all(|(it, _)| *it != approval.asker)
+        {
+            for (approver, language) in &approval.approvers {
+                let notice = text!("approval-expired", id = approval.id, player = approval.asker);
+                self.inform(approver, *language, notice).await;
+            }
+        }
+    }
+}

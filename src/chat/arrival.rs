@@ -1,0 +1,67 @@
+//! What happens when a world has connected: it is listed, tidied up and welcomed.
+
+use std::{net::IpAddr, sync::Arc};
+
+use super::{Chat, ConnectedWorld, WorldChat, commands};
+use crate::{
+    build,
+    model::{Language, PlayerId, fill, text},
+    world::queries,
+};
+
+impl WorldChat {
+    /// Lets the other doors reach this world, under the id and the host that it has now.
+    pub fn open(&self, peer: IpAddr) {
+        let ConnectedWorld { id, connection, world, .. } = &self.connected;
+        self.shared.worlds.add(&self.connected);
+        tracing::info!(%connection, world = %id, %peer, "{}", text!("world-connected"));
+        if world.runs_commands() {
+            tokio::spawn(prepare(self.shared.clone(), self.connected.clone()));
+        }
+    }
+
+    /// The operator's own welcome is said once, whatever the languages.
+    pub async fn welcome(&self, languages: &[Language]) {
+        let (Chat { agent, table, .. }, writer) = (&*self.shared, &self.connected.writer);
+        let template = agent.config.settings.minecraft.welcome_message_template.as_ref();
+        let provider = agent.providers.chosen(None);
+        let (name, model) = (&provider.endpoint.name, provider.model());
+        for &language in languages.iter().take(if template.is_some() { 1 } else { 2 }) {
+            let help = table.prefix(commands::HELP, language);
+            let value_of = |variable: &str| match variable {
+                "version" => Some(env!("CARGO_PKG_VERSION").into()),
+                "connection_id" => Some(self.connected.connection.to_string()),
+                "provider" => Some(name.clone()),
+                "model" => Some(model.into()),
+                "context_status" => Some(writer.context_status(true, language)),
+                "help_command" => Some(help.into()),
+                _ => None,
+            };
+            let usual =
+                || text!("welcome", provider = name, model = model, help = help).render(language);
+            writer.announce(&template.map_or_else(usual, |it| fill(it, value_of))).await;
+        }
+    }
+}
+
+/// Tidies up after earlier builds, and reads the data of those who are here, so that their
+/// first question need not.
+async fn prepare(chat: Arc<Chat>, ConnectedWorld { id, host, world, writer, .. }: ConnectedWorld) {
+    let (store, claims) = (&chat.agent.store, &chat.agent.services.claims);
+    let session_of = async |player| store.session(&PlayerId { world: id.clone(), player }).await;
+    build::remove_stale_areas(&world, store, &id, claims).await;
+    let players = queries::players(&world).await.unwrap_or_default();
+    for build in build::history::take_untold(&world, store, &id, claims).await {
+        let builder = players.iter().find(|it| it.matches(build.player.as_str()));
+        let Some(player) = builder.or(host.as_ref()) else { continue };
+        let preferences = session_of(player.clone()).await.map(|it| it.profile());
+        let words = text!("build-was-cut-short", name = build.name, player = build.player);
+        writer.inform(player, chat.language_of(&preferences.unwrap_or_default()), words).await;
+    }
+    for player in players {
+        // A failure is reported when the player asks.
+        if let Ok(session) = session_of(player).await {
+            let _ = session.history(&session.active().name).await;
+        }
+    }
+}

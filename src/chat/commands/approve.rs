@@ -1,0 +1,82 @@
+//! `AGENT approve` and `AGENT deny`.
+
+use super::{Caller, Response, WorldChat, command};
+use crate::{
+    chat::table::first_word,
+    model::{Decision, Result, failure, text},
+    policy::Standing,
+};
+
+command! {
+    TOOL_APPROVE, Permissions, Nothing, "help-approve", ["AGENT 同意", "AGENT approve", "AGENT allow"],
+    |chat, caller, typed| approve(chat, caller, typed.argument)
+}
+command! {
+    TOOL_DENY, Permissions, Nothing, "help-deny", ["AGENT 拒绝", "AGENT deny", "AGENT reject"],
+    |chat, caller, typed| deny(chat, caller, typed.argument)
+}
+
+enum Subject {
+    One(Option<String>),
+    Later(Standing),
+}
+
+fn subject(caller: &Caller, argument: &str) -> Subject {
+    match first_word(argument).0.trim_matches(['[', ']', '#']) {
+        "对话" | "conv" | "conversation" => {
+            Subject::Later(Standing::Conversation(caller.session.active().name))
+        }
+        "永远" | "永久" | "always" | "forever" => Subject::Later(Standing::Connection),
+        "" => Subject::One(None),
+        id => Subject::One(Some(id.to_owned())),
+    }
+}
+
+fn approve(chat: &WorldChat, caller: &Caller, argument: &str) -> Result<Response> {
+    match first_word(first_word(argument).1).0.as_str() {
+        "" | "允许" | "同意" | "allow" | "approve" | "yes" | "y" | "true" | "1" => {}
+        "拒绝" | "deny" | "reject" | "no" | "n" | "false" | "0" => {
+            return deny(chat, caller, argument);
+        }
+        _ => return Err(failure!(Invalid, "approval-usage")),
+    }
+    caller.require_admin()?;
+    let (approvals, admin) = (&chat.shared.agent.services.approvals, &caller.asker);
+    let standing = match subject(caller, argument) {
+        Subject::Later(standing) => standing,
+        Subject::One(id) => {
+            let approval = approvals.decide(admin, id.as_deref(), Decision::Approved)?;
+            return Ok(Response::Success(text!(
+                "approval-approved",
+                id = approval.id,
+                player = approval.asker
+            )));
+        }
+    };
+    // With only another's request waiting, it is that player whom the admin means to let through.
+    if approvals.only_others_wait(admin) {
+        let approval = approvals.decide(admin, None, Decision::Approved)?;
+        return Ok(Response::Success(text!("approval-once-only", player = approval.asker)));
+    }
+    let confirmation = if standing == Standing::Connection {
+        text!("approval-always")
+    } else {
+        text!("approval-conversation")
+    };
+    approvals.stand(admin, standing)?;
+    Ok(Response::Success(confirmation))
+}
+
+fn deny(chat: &WorldChat, caller: &Caller, argument: &str) -> Result<Response> {
+    let approvals = &chat.shared.agent.services.approvals;
+    Ok(Response::Success(match subject(caller, argument) {
+        Subject::One(id) => {
+            let approval = approvals.decide(&caller.asker, id.as_deref(), Decision::Denied)?;
+            text!("approval-denied", id = approval.id, player = approval.asker)
+        }
+        Subject::Later(standing) => {
+            approvals.revoke(&caller.asker, &standing);
+            text!("approval-revoked")
+        }
+    }))
+}

@@ -1,0 +1,60 @@
+//! `AGENT broadcast`: whose answers everyone sees.
+
+use super::{Caller, Response, command, on_or_off, switch};
+use crate::{
+    chat::table::first_word,
+    model::{PlayerName, Result, failure, text},
+};
+
+command! {
+    AI_BROADCAST, Preferences, Commands, "help-broadcast", ["AGENT 广播", "AGENT broadcast"],
+    |chat, caller, typed| chat.broadcast.answer(caller, typed.argument)
+}
+
+pub struct Broadcast {
+    everyone: bool,
+    players: Vec<PlayerName>,
+}
+
+impl Broadcast {
+    pub fn new(everyone: bool) -> Self {
+        Self { everyone, players: Vec::new() }
+    }
+
+    pub fn covers(&self, player: &PlayerName) -> bool {
+        self.everyone || self.players.iter().any(|it| it.matches(player.as_str()))
+    }
+
+    fn answer(&mut self, caller: &Caller, argument: &str) -> Result<Response> {
+        let (verb, rest) = first_word(argument);
+        if !matches!(verb.as_str(), "" | "状态" | "status") {
+            caller.require_admin()?;
+            self.change(&verb, rest).ok_or_else(|| failure!(Invalid, "broadcast-usage"))?;
+        }
+        let names: Vec<&str> = self.players.iter().map(PlayerName::as_str).collect();
+        let players = if names.is_empty() {
+            text!("none")
+        } else {
+            text!("verbatim", words = names.join(", "))
+        };
+        Ok(Response::info(
+            text!("broadcast-status")
+                .with("everyone", on_or_off(self.everyone))
+                .with("players", players),
+        ))
+    }
+
+    fn change(&mut self, verb: &str, rest: &str) -> Option<()> {
+        match verb {
+            "全服" | "all" => self.everyone = switch(&rest.to_lowercase())?,
+            "玩家" | "player" => {
+                let (name, word) = rest.rsplit_once(char::is_whitespace)?;
+                let (player, on) = (PlayerName::typed(name)?, switch(&word.to_lowercase())?);
+                self.players.retain(|it| !it.matches(player.as_str()));
+                self.players.extend(on.then_some(player));
+            }
+            _ => *self = Self::new(switch(verb)?),
+        }
+        Some(())
+    }
+}

@@ -1,0 +1,60 @@
+//! `AGENT setting`: a player's prompt variables.
+
+use super::{Caller, Response, command};
+use crate::{
+    chat::table::first_word,
+    model::{Result, failure, text},
+};
+
+command! {
+    SETTING, Preferences, Nothing, "help-setting", ["AGENT 设置", "AGENT setting"],
+    |_, caller, typed| setting(caller, typed.argument)
+}
+
+// Variables go into every request, so they are few and short.
+const MAX_VARIABLES: usize = 20;
+
+const MAX_VARIABLE_CHARACTERS: usize = 200;
+
+fn setting(caller: &Caller, argument: &str) -> Result<Response> {
+    let (verb, rest) = first_word(argument);
+    match verb.as_str() {
+        "变量" | "variable" | "var" => variable(caller, rest),
+        "别名" | "alias" => Err(failure!(Invalid, "alias-in-config")),
+        _ => Err(failure!(Invalid, "setting-usage")),
+    }
+}
+
+fn variable(caller: &Caller, assignment: &str) -> Result<Response> {
+    let variables = &caller.preferences.variables;
+    if assignment.is_empty() {
+        let lines = variables
+            .iter()
+            .map(|(name, value)| text!("bullet", words = format!("{name}: {value}")));
+        return Ok(Response::Info([text!("setting-usage")].into_iter().chain(lines).collect()));
+    }
+    let parts = assignment.split_once(|c: char| c == '=' || c == '＝' || c.is_whitespace());
+    let (name, value) = parts
+        .filter(|(name, _)| !name.is_empty())
+        .ok_or_else(|| failure!(Invalid, "setting-usage"))?;
+    let name = name.strip_prefix("custom_").unwrap_or(name);
+    let value = value.trim_start().trim_start_matches('=').trim();
+    if value.is_empty() {
+        caller.session.update(|profile| _ = profile.variables.remove(name));
+        return Ok(Response::Success(text!("variable-removed", name = name)));
+    }
+    if assignment.chars().count() > MAX_VARIABLE_CHARACTERS
+        || (variables.len() >= MAX_VARIABLES && !variables.contains_key(name))
+    {
+        return Err(failure!(
+            Invalid,
+            "variable-limit",
+            count = MAX_VARIABLES,
+            length = MAX_VARIABLE_CHARACTERS
+        ));
+    }
+    caller
+        .session
+        .update(|profile| _ = profile.variables.insert(name.to_owned(), value.to_string()));
+    Ok(Response::Success(text!("variable-set", name = name, value = value)))
+}

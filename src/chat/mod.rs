@@ -1,0 +1,80 @@
+//! Chat, for every door: typed lines become submissions, and events become chat lines.
+
+mod approval;
+mod arrival;
+mod commands;
+mod connected;
+mod markdown;
+mod panel;
+mod presenter;
+mod sentences;
+mod table;
+mod world_chat;
+mod writer;
+
+use std::sync::Arc;
+
+pub use connected::ConnectedWorld;
+use connected::ConnectedWorlds;
+pub use panel::PanelAction;
+pub use presenter::{ANSWER, FAILURE};
+pub use table::{CommandTable, ParsedCommand};
+pub use world_chat::WorldChat;
+pub use writer::Response;
+
+use crate::{
+    agent::Agent,
+    broker::Broker,
+    model::{Language, PlayerId, Result, Text, text},
+    store::Preferences,
+};
+
+/// What the chats of all worlds share.
+pub struct Chat {
+    agent: Arc<Agent>,
+    broker: Arc<Broker>,
+    pub worlds: ConnectedWorlds,
+    table: CommandTable,
+}
+
+impl Chat {
+    pub fn new(agent: Arc<Agent>, broker: Arc<Broker>) -> Result<Arc<Self>> {
+        let table = CommandTable::new(&agent.config)?;
+        Ok(Arc::new(Self { agent, broker, worlds: ConnectedWorlds::default(), table }))
+    }
+
+    /// Ends a player's turns, what companions do for them, and their waiting lines. Returns whether anything ran.
+    async fn stop(&self, player_id: &PlayerId) -> bool {
+        let (mut has_stopped, player) = (self.broker.stop(player_id), &player_id.player);
+        for ConnectedWorld { world, .. } in self.worlds.connections_of(&player_id.world) {
+            has_stopped |=
+                world.peer().is_some_and(|it| it.halt_for(|it| it.matches(player.as_str())));
+            world.hush(player).await;
+        }
+        has_stopped
+    }
+
+    /// Stops a player on an admin's word, and tells them if that ended anything.
+    pub async fn overrule(&self, player_id: &PlayerId) -> bool {
+        let player_id = &self.broker.spelling_of(player_id);
+        let has_stopped = self.stop(player_id).await;
+        if has_stopped {
+            self.tell(player_id, text!("stopped-by-admin")).await;
+        }
+        has_stopped
+    }
+
+    /// Tells a player on every connection of their world.
+    async fn tell(&self, player_id: &PlayerId, notice: Text) {
+        let Ok(session) = self.agent.store.last_known_session(player_id).await else { return };
+        let language = self.language_of(&session.profile());
+        for ConnectedWorld { writer, .. } in self.worlds.connections_of(&player_id.world) {
+            writer.inform(&player_id.player, language, notice.clone()).await;
+        }
+    }
+
+    fn language_of(&self, preferences: &Preferences) -> Language {
+        let chosen = preferences.language_under(self.agent.config.settings.language);
+        chosen.unwrap_or_else(crate::locale::operator_language)
+    }
+}

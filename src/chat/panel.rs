@@ -1,0 +1,161 @@
+//! The add-on's panel. Its buttons are chat commands, and its log repeats the player's own chat lines.
+
+use serde::Deserialize;
+use serde_json::{Value, json};
+
+use super::{
+    WorldChat,
+    commands::{self, Caller},
+    table::ParsedCommand,
+};
+use crate::{
+    agent::template_names,
+    minecraft::chat,
+    model::{Message, PlayerName, Role, Text, clip, text},
+};
+
+const HISTORY_TURNS: usize = 5;
+const MAX_CONVERSATIONS: usize = 12;
+
+/// What a player did in a panel. The add-on names the player.
+#[derive(Debug, Deserialize)]
+pub struct PanelAction {
+    pub player: String,
+    pub action: String,
+    pub text: String,
+}
+
+/// What a player's panel shows.
+pub struct Panel {
+    pub view: Value,
+    /// The lines of its log, if they are to be replaced.
+    pub history: Option<Vec<String>>,
+}
+
+impl WorldChat {
+    /// Obeys a button, and returns what the player's panel shows then.
+    pub async fn press(
+        &mut self,
+        player: &PlayerName,
+        PanelAction { action, text, .. }: &PanelAction,
+    ) -> Option<Panel> {
+        let switch = format!("switch {text}");
+        let command = match action.as_str() {
+            "open" | "refresh" => None,
+            // A question may come from the slash command, with no panel open.
+            "ask" => {
+                let question = ParsedCommand { is_private: true, ..ParsedCommand::question(text) };
+                self.obey(player.clone(), question).await;
+                return None;
+            }
+            "new" => Some((commands::CONVERSATION, "new")),
+            "conversation" => Some((commands::CONVERSATION, &*switch)),
+            "stop" => Some((commands::STOP, "")),
+            "undo" => Some((commands::UNDO, "")),
+            "approve" => match self
+                .shared
+                .agent
+                .services
+                .approvals
+                .check_tap(self.connected.connection, text)
+            {
+                Ok(()) => Some((commands::TOOL_APPROVE, &**text)),
+                Err(reason) => {
+                    self.notify(player.clone(), reason.text).await;
+                    None
+                }
+            },
+            "deny" => Some((commands::TOOL_DENY, &**text)),
+            "model" => Some((commands::SWITCH_MODEL, &**text)),
+            "template" => Some((commands::TEMPLATE, &**text)),
+            "context" => Some((commands::CONTEXT, &**text)),
+            "lang" => Some((commands::LANG, &**text)),
+            _ => return None,
+        };
+        if let Some((kind, argument)) = command {
+            self.obey(player.clone(), ParsedCommand::of(kind, argument)).await;
+        }
+        let caller =
+            self.caller(player.clone()).await.ok().filter(|it| it.asker.role != Role::Blocked)?;
+        let has_moved = ["open", "new", "conversation"].contains(&action.as_str());
+        let history = if has_moved { Some(self.history(&caller).await) } else { None };
+        Some(Panel { view: self.view(&caller), history })
+    }
+
+    async fn history(&self, caller: &Caller) -> Vec<String> {
+        let turns =
+            caller.session.history(&caller.session.active().name).await.unwrap_or_default().turns;
+        let line = |message: &Message| match message {
+            Message::User { .. } => {
+                Some(format!("§f> {}", chat::plain(&clip(message.question()?, 100))))
+            }
+            Message::Assistant(reply) if reply.calls.is_empty() => {
+                Some(format!("§a{}", chat::plain(&clip(&reply.text, 300))))
+            }
+            _ => None,
+        };
+        turns[turns.len().saturating_sub(HISTORY_TURNS)..]
+            .iter()
+            .flat_map(|turn| turn.messages.iter())
+            .filter_map(line)
+            .collect()
+    }
+
+    fn view(&self, caller: &Caller) -> Value {
+        let (agent, profile, language) =
+            (&self.shared.agent, &caller.preferences, caller.asker.language);
+        let said = |words: Text| chat::plain(&words.render(language));
+        let same = |name: &str| (name.to_owned(), name.to_owned());
+
+        let (active, mut conversations) = (caller.session.active(), caller.session.conversations());
+        conversations.reverse();
+        conversations.sort_by_key(|it| it.number != active.number);
+        conversations.truncate(MAX_CONVERSATIONS);
+        conversations.sort_by_key(|it| it.number);
+        let conversations = conversations.iter().map(|it| {
+            (chat::plain(&format!("{} {}", it.name, it.title)), format!("#{}", it.number))
+        });
+        let settings = [
+            setting("conversation", conversations, &format!("#{}", active.number)),
+            setting(
+                "model",
+                agent.providers.available().map(|it| same(&it.endpoint.name)),
+                &agent.providers.chosen(profile.provider.as_deref()).endpoint.name,
+            ),
+            setting(
+                "template",
+                template_names(&agent.config.settings.agent).into_iter().map(same),
+                profile.template.as_deref().unwrap_or_default(),
+            ),
+            setting(
+                "context",
+                [(said(text!("on")), "on".into()), (said(text!("off")), "off".into())],
+                if profile.context_off { "off" } else { "on" },
+            ),
+            setting(
+                "lang",
+                [("English".into(), "en".into()), ("中文".into(), "zh".into())],
+                json!(language).as_str().unwrap_or_default(),
+            ),
+        ];
+        let approval = agent.services.approvals.first_for(&caller.asker).map(|approval| {
+            let lines = [text!("approval-heading", id = approval.id, player = approval.asker)]
+                .into_iter()
+                .chain(approval.lines);
+            json!({"id": approval.id, "text": lines.map(said).collect::<Vec<_>>().join("\n")})
+        });
+        let [own, ..] = agent.accounting.ledger.tallies(&caller.asker.player_id);
+        json!({"language": language, "usage": said(own.line(text!("usage-today"))), "settings": settings, "approval": approval})
+    }
+}
+
+/// `choices` are labels with their values.
+fn setting(
+    action: &str,
+    choices: impl IntoIterator<Item = (String, String)>,
+    chosen: &str,
+) -> Value {
+    let choices: Vec<_> = choices.into_iter().collect();
+    let chosen = choices.iter().position(|(_, value)| value == chosen).unwrap_or(0);
+    json!({"action": action, "chosen": chosen, "choices": choices.iter().map(|(label, value)| json!({"label": label, "value": value})).collect::<Value>()})
+}

@@ -1,0 +1,133 @@
+//! The product's own lines in chat, in the operator's colours.
+
+use std::sync::Arc;
+
+use crate::{
+    config::Config,
+    minecraft::{chat, commands::Audience},
+    model::{Language, PlayerName, Result, Text, is_chinese, text},
+    world::{ChatLine, Priority, Speech},
+};
+
+/// What a chat command answers, short of an error.
+pub enum Response {
+    /// Its events will speak for it.
+    Nothing,
+    Success(Text),
+    Info(Vec<Text>),
+}
+
+impl Response {
+    pub fn info(line: Text) -> Self {
+        Self::Info(vec![line])
+    }
+
+    /// One page of a list. `page` is what the player typed, if anything.
+    pub fn page(heading: Text, lines: Vec<Text>, size: usize, page: &str) -> Self {
+        let pages = lines.len().div_ceil(size).max(1);
+        let page = page.parse().unwrap_or(1).clamp(1, pages);
+        let shown = lines.into_iter().skip((page - 1) * size).take(size);
+        let footer = (pages > 1).then(|| text!("page", page = page, pages = pages));
+        Self::Info([heading].into_iter().chain(shown).chain(footer).collect())
+    }
+}
+
+/// Words the product's lines, and hands them to a world's speech.
+#[derive(Clone)]
+pub struct ChatWriter {
+    pub speech: Option<Arc<dyn Speech>>,
+    pub config: Arc<Config>,
+    /// The companion who speaks.
+    pub bot: Option<String>,
+}
+
+impl ChatWriter {
+    pub async fn say(
+        &self,
+        speaker: Option<&PlayerName>,
+        audience: Audience,
+        styled: String,
+        priority: Priority,
+    ) {
+        if let Some(speech) = &self.speech {
+            let (speaker, bot) = (speaker.cloned(), self.bot.clone());
+            speech.say(ChatLine { speaker, audience, bot, styled, priority }).await;
+        }
+    }
+
+    pub async fn inform(&self, player: &PlayerName, language: Language, notice: Text) {
+        self.respond(Some(player), language, Ok(Response::info(notice))).await;
+    }
+
+    /// Answers one player, or everyone if no player is known.
+    pub async fn respond(
+        &self,
+        player: Option<&PlayerName>,
+        language: Language,
+        response: Result<Response>,
+    ) {
+        self.respond_as(Priority::Normal, player, language, response).await
+    }
+
+    pub async fn respond_as(
+        &self,
+        priority: Priority,
+        player: Option<&PlayerName>,
+        language: Language,
+        response: Result<Response>,
+    ) {
+        let style = &self.config.settings.minecraft;
+        let (colour, prefix, lines) = match response {
+            Ok(Response::Nothing) => return,
+            Ok(Response::Success(line)) => {
+                (&style.success_color, style.success_prefix.clone(), vec![line])
+            }
+            Ok(Response::Info(lines)) => (&style.info_color, style.info_prefix.clone(), lines),
+            Err(reason) => (
+                &style.error_color,
+                worded(style.error_prefix.as_deref(), text!("error-prefix"), language),
+                vec![reason.text],
+            ),
+        };
+        let words: Vec<String> = lines.iter().map(|line| line.render(language)).collect();
+        let styled = format!("{colour}{prefix}{}", chat::plain(&words.join("\n")));
+        let audience = player.cloned().map_or(Audience::Everyone, Audience::Player);
+        self.say(player, audience, styled, priority).await;
+    }
+
+    /// See [`Speech::add_to_history`].
+    pub fn add_to_history(&self, player: &PlayerName, role: &str, words: &str) {
+        self.speech.iter().for_each(|it| it.add_to_history(player, role, words));
+    }
+
+    /// Tells everyone. The words are the operator's or ours, so their `§` codes stay.
+    pub async fn announce(&self, words: &str) {
+        let style = &self.config.settings.minecraft;
+        let styled = format!(
+            "{}{}{}",
+            style.info_color,
+            style.info_prefix,
+            words.replace(|c: char| c.is_control() && c != '\n', "")
+        );
+        self.say(None, Audience::Everyone, styled, Priority::Normal).await;
+    }
+
+    pub fn context_status(&self, enabled: bool, language: Language) -> String {
+        let style = &self.config.settings.minecraft;
+        match enabled {
+            true => {
+                worded(style.context_enabled_text.as_deref(), text!("context-enabled"), language)
+            }
+            false => {
+                worded(style.context_disabled_text.as_deref(), text!("context-disabled"), language)
+            }
+        }
+    }
+}
+
+/// The operator's wording, unless it is only the Chinese default that old files spell out.
+fn worded(configured: Option<&str>, built_in: Text, language: Language) -> String {
+    let own = configured
+        .filter(|words| !words.contains(is_chinese) || *words != built_in.render(Language::Zh));
+    own.map_or_else(|| built_in.render(language), str::to_owned)
+}

@@ -1,0 +1,61 @@
+//! The requests that wait, for the operator: at `/approvals`, and in the dashboard.
+
+use std::sync::Arc;
+
+use axum::{Json, Router, extract::State, http::StatusCode, routing::get};
+use serde::Deserialize;
+use serde_json::{Value, json};
+
+use super::{
+    Apps,
+    auth::{Caller, Problem},
+};
+use crate::{
+    doors::Backend,
+    locale::operator_language,
+    model::{Approval, ConnectionId, Decision, Language, Result},
+};
+
+#[derive(Deserialize)]
+pub struct Verdict {
+    pub connection: ConnectionId,
+    pub id: String,
+    pub approve: bool,
+}
+
+impl Verdict {
+    pub fn apply(&self, backend: &Backend) -> Result<()> {
+        let decision = if self.approve { Decision::Approved } else { Decision::Denied };
+        backend.agent.services.approvals.decide_any(self.connection, &self.id, decision)
+    }
+}
+
+pub fn waiting(backend: &Backend, language: Language) -> Value {
+    let (agent, worlds) = (&backend.agent, backend.chat.worlds.all());
+    let describe = |(connection, approval): (ConnectionId, Approval)| {
+        let lines: Vec<String> = approval.lines.iter().map(|it| it.render(language)).collect();
+        let world = worlds.iter().find(|it| it.connection == connection).map(|it| &it.id);
+        json!({"connection": connection, "id": approval.id, "world": world, "player": approval.asker, "lines": lines})
+    };
+    agent.services.approvals.all().into_iter().map(describe).collect()
+}
+
+pub fn routes() -> Router<Arc<Apps>> {
+    Router::new().route("/approvals", get(list).post(decide))
+}
+
+async fn list(State(apps): State<Arc<Apps>>, caller: Caller) -> Result<Json<Value>, Problem> {
+    caller.require_operator().map(|()| Json(waiting(&apps.backend, operator_language())))
+}
+
+async fn decide(
+    State(apps): State<Arc<Apps>>,
+    caller: Caller,
+    Json(verdict): Json<Verdict>,
+) -> Result<Json<()>, Problem> {
+    caller.require_operator()?;
+    verdict
+        .apply(&apps.backend)
+        .map(Json)
+        .map_err(|reason| Problem::new(StatusCode::CONFLICT, reason))
+}

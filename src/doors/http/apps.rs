@@ -1,0 +1,254 @@
+//! What REST, MCP and A2A share: a session of an app, and a run in it as a stream of updates.
+
+use std::sync::Arc;
+
+use axum::http::StatusCode;
+use tokio::sync::mpsc;
+use tokio_util::sync::CancellationToken;
+
+use super::{
+    a2a::Tasks,
+    auth::{Caller, Problem},
+    run::{Run, Translator},
+};
+use crate::{
+    chat::ConnectedWorld,
+    config::{Config, Settings},
+    doors::Backend,
+    locale::operator_language,
+    model::{
+        Approvers, Asker, CompactionRule, DEV_APP, GAME_APP, Op, PlayerId, PlayerName, Result,
+        Role, Submission, ToolCall, TurnProfile, WorldId, failure,
+    },
+    store::{Entry, Happened, Session, State, check_state},
+    world::World,
+};
+
+const MAX_QUESTION_CHARACTERS: usize = 200_000;
+const MAX_ID_BYTES: usize = 128;
+/// An app's memories are whole turns.
+const MEMORY_TOKENS: u64 = 3000;
+const DEVELOPER: &str = "You are a developer's sub-agent, with file and shell tools in one workspace. \
+Read the project before you change it, then change it, build it and test it. Claim only what a tool's result shows. \
+End with a report of five items: Status (success, partial or failed); Files changed; Summary; \
+Verification result; Anything the caller must look at.";
+/// The key of a session's state that binds it to a world: a name, or `true` for the only one.
+pub const WORLD_KEY: &str = "world";
+
+pub struct Apps {
+    pub backend: Arc<Backend>,
+    pub tasks: Tasks,
+    /// Held while a session is created, so that two callers cannot both succeed.
+    pub creating: tokio::sync::Mutex<()>,
+    shutdown: CancellationToken,
+}
+
+/// One session of one user, which need not exist yet.
+#[derive(Clone)]
+pub struct Thread {
+    pub caller: Caller,
+    pub user: Arc<Session>,
+    pub id: String,
+}
+
+impl Thread {
+    pub fn app(&self) -> &str {
+        self.user.player_id.world.app().unwrap_or_default()
+    }
+
+    /// The changes, if this caller may make them.
+    pub fn checked<'a>(&self, state: &'a State) -> Result<&'a State, Problem> {
+        check_state(state).map_err(|reason| Problem::new(StatusCode::BAD_REQUEST, reason))?;
+        state.keys().try_for_each(|name| self.caller.may_set(name)).map(|()| state)
+    }
+
+    /// When it last changed, if it exists.
+    pub async fn updated(&self) -> Result<Option<i64>> {
+        Ok(self.user.app_sessions(Some(&self.id)).await?.pop().map(|it| it.updated))
+    }
+}
+
+/// The app of those who name none.
+pub fn default_app(config: &Config) -> &'static str {
+    if config.settings.workspace.dir.is_some() { DEV_APP } else { GAME_APP }
+}
+
+impl Apps {
+    pub fn new(backend: Arc<Backend>, shutdown: CancellationToken) -> Self {
+        Self { backend, tasks: Tasks::default(), creating: Default::default(), shutdown }
+    }
+
+    pub fn config(&self) -> &Config {
+        &self.backend.agent.config
+    }
+
+    pub fn names(&self) -> Vec<&'static str> {
+        [GAME_APP]
+            .into_iter()
+            .chain(self.config().settings.workspace.dir.as_ref().map(|_| DEV_APP))
+            .collect()
+    }
+
+    /// The connected worlds that a caller reaches.
+    pub fn worlds(&self, caller: &Caller) -> Vec<ConnectedWorld> {
+        self.backend.chat.worlds.all().into_iter().filter(|it| caller.reaches(it)).collect()
+    }
+
+    pub fn world(&self, caller: &Caller, name: Option<&str>) -> Result<ConnectedWorld, Problem> {
+        caller.require_a_world()?;
+        Ok(ConnectedWorld::among(&self.worlds(caller), name)?)
+    }
+
+    /// The app of a caller who names none.
+    pub fn default_for(&self, caller: &Caller) -> &'static str {
+        if caller.has_workspace() { default_app(self.config()) } else { GAME_APP }
+    }
+
+    pub async fn user(
+        &self,
+        caller: &Caller,
+        app: &str,
+        user: &str,
+    ) -> Result<Arc<Session>, Problem> {
+        if !self.names().contains(&app) {
+            return Err(Problem::new(
+                StatusCode::NOT_FOUND,
+                failure!(Invalid, "api-unknown-app", names = self.names().join(", ")),
+            ));
+        }
+        caller.may_act_as(app, user)?;
+        let player = PlayerName::new(user).ok_or_else(|| {
+            Problem::new(StatusCode::BAD_REQUEST, failure!(Invalid, "api-bad-user"))
+        })?;
+        Ok(self
+            .backend
+            .agent
+            .store
+            .session(&PlayerId { world: WorldId::of_app(app), player })
+            .await?)
+    }
+
+    pub async fn thread(
+        &self,
+        caller: &Caller,
+        app: &str,
+        user: &str,
+        id: &str,
+    ) -> Result<Thread, Problem> {
+        let user = self.user(caller, app, user).await?;
+        if !(1..=MAX_ID_BYTES).contains(&id.len()) || id.contains(char::is_control) {
+            return Err(Problem::new(
+                StatusCode::BAD_REQUEST,
+                failure!(Invalid, "api-bad-session", most = MAX_ID_BYTES),
+            ));
+        }
+        Ok(Thread { caller: caller.clone(), user, id: id.to_owned() })
+    }
+
+    /// Asks a question in a session, which is created if need be.
+    pub async fn ask(
+        &self,
+        thread: &Thread,
+        question: &str,
+        mut changes: State,
+    ) -> Result<Run, Problem> {
+        if question.trim().is_empty() || question.chars().count() > MAX_QUESTION_CHARACTERS {
+            return Err(Problem::new(
+                StatusCode::BAD_REQUEST,
+                failure!(Invalid, "api-question-length", most = MAX_QUESTION_CHARACTERS),
+            ));
+        }
+        thread.checked(&changes)?;
+        thread.updated().await?;
+        let state = thread.user.app_state(&thread.id).await?;
+        let live = match changes.get(WORLD_KEY).or(state.get(WORLD_KEY)) {
+            Some(world) if world.is_string() || *world == true => {
+                Some(self.world(&thread.caller, world.as_str())?)
+            }
+            _ => None,
+        };
+        let question = self.config().redactor.redact(question).into_owned();
+        let op = Op::Ask { question: question.clone(), conversation: thread.id.clone() };
+        changes.retain(|name, _| !name.starts_with("temp:"));
+        let asked = Entry::new(
+            &format!("e-{}", uuid::Uuid::new_v4()),
+            Happened::Asked { text: Some(question), state: changes.clone() },
+        );
+        // With no world, a role decides only over the budget and the operator's MCP tools.
+        let role = if thread.caller.has_workspace() { Role::Admin } else { Role::Member };
+        let (translator, run) = self.submit(&thread.user, live, role, op)?;
+        thread.user.change_state(&thread.id, &changes);
+        thread.user.log(&thread.id, &asked);
+        tokio::spawn(
+            Translator { thread: Some(thread.clone()), invocation: asked.invocation, ..translator }
+                .run(),
+        );
+        Ok(run)
+    }
+
+    /// Calls a tool in a world, with no model and no session.
+    pub fn call(
+        &self,
+        user: &Session,
+        live: ConnectedWorld,
+        mut call: ToolCall,
+    ) -> Result<Run, Problem> {
+        call.arguments = self.config().redactor.redact_json(&call.arguments).into_owned();
+        let (translator, run) = self.submit(user, Some(live), Role::Admin, Op::Call(call))?;
+        tokio::spawn(translator.run());
+        Ok(run)
+    }
+
+    fn submit(
+        &self,
+        user: &Session,
+        live: Option<ConnectedWorld>,
+        unbound_role: Role,
+        op: Op,
+    ) -> Result<(Translator, Run)> {
+        let player_id = user.player_id.clone();
+        let (asker, world, approvers) = match &live {
+            Some(live) => (live.asker_for(player_id.clone()), live.world.clone(), live.approvers),
+            None => (
+                Asker::new(player_id.clone(), unbound_role, operator_language()),
+                World::default(),
+                Approvers::Nobody,
+            ),
+        };
+        let has_workspace = player_id.world.app() == Some(DEV_APP);
+        let asker = Asker { remote: Some(player_id), has_workspace, ..asker };
+        let profile = TurnProfile { approvers, ..profile(&self.config().settings, has_workspace) };
+        let (cancel, (updates, run)) = (self.shutdown.child_token(), mpsc::channel(64));
+        let events =
+            self.backend.broker.submit(Submission { asker, op, profile }, world, &cancel)?;
+        Ok((
+            Translator {
+                events,
+                updates,
+                cancel,
+                live,
+                thread: None,
+                invocation: String::new(),
+                reply: None,
+            },
+            run,
+        ))
+    }
+}
+
+fn profile(Settings { apps, workspace, .. }: &Settings, has_workspace: bool) -> TurnProfile {
+    TurnProfile {
+        prompt: has_workspace.then(|| DEVELOPER.to_owned()),
+        time_limit: has_workspace.then_some(workspace.run_timeout.0),
+        memory_tokens: MEMORY_TOKENS,
+        has_own_queue: true,
+        keeps_log: true,
+        compaction: Some(CompactionRule {
+            turns: apps.compaction_interval,
+            overlap: apps.compaction_overlap,
+            tokens: apps.compaction_token_threshold,
+            spared_turns: apps.compaction_spared_turns,
+        }),
+        ..TurnProfile::default()
+    }
+}

@@ -1,0 +1,93 @@
+//! The dashboard: a static page, and the JSON that it reads and posts.
+
+mod actions;
+mod login;
+mod traces;
+mod views;
+
+use std::sync::{Arc, Mutex};
+
+use axum::{
+    Router,
+    extract::Path,
+    http::{HeaderValue, StatusCode, header},
+    middleware,
+    response::{IntoResponse, Redirect, Response},
+    routing::{get, post},
+};
+use tokio::time::Instant;
+
+pub use traces::trace_viewer;
+
+use super::Apps;
+use crate::policy::token::Audience;
+
+/// Nothing runs or loads but our own files, so text from players and models cannot become code.
+const POLICY: &str = "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self'; connect-src 'self'; form-action 'self'; base-uri 'none'; frame-ancestors 'none'";
+
+static ASSETS: include_dir::Dir<'_> = include_dir::include_dir!("$CARGO_MANIFEST_DIR/dashboard");
+
+struct Dashboard {
+    apps: Arc<Apps>,
+    /// What follows `/wsserver`.
+    addresses: Vec<String>,
+    /// When a request of any world was last decided here.
+    decided_at: Mutex<Option<Instant>>,
+}
+
+pub fn routes(apps: Arc<Apps>, addresses: Vec<String>) -> Router<Arc<Apps>> {
+    let (config, observer) =
+        (apps.backend.agent.config.clone(), apps.backend.broker.observer.clone());
+    let authenticator = apps.backend.authenticator.clone();
+    let dashboard = Arc::new(Dashboard { apps, addresses, decided_at: Mutex::default() });
+    let private = Router::new()
+        .route("/api/start", get(views::start))
+        .route("/api/live", get(views::live))
+        .route("/api/usage", get(views::usage))
+        .route("/api/builds", get(views::builds))
+        .route("/api/picture", get(views::picture))
+        .route("/api/audit", get(views::audit))
+        .route("/api/role", post(actions::role))
+        .route("/api/decide", post(actions::decide))
+        .route("/api/undo", post(actions::undo))
+        .merge(traces::routes(config, Some(observer)));
+    let all = login::behind_login(private, authenticator, Audience::Dashboard)
+        .route("/assets/{name}", get(asset));
+    Router::new()
+        .nest("/dashboard", all.with_state(dashboard))
+        .route("/dashboard", get(async || Redirect::to("/dashboard/")))
+        .route("/dashboard/", get(page))
+        .layer(middleware::map_response(guarded))
+}
+
+async fn page() -> Response {
+    asset(Path("index.html".into())).await
+}
+
+async fn asset(Path(name): Path<String>) -> Response {
+    match ASSETS
+        .get_file(&name)
+        .filter(|_| !name.ends_with(".json"))
+        .map(include_dir::File::contents)
+    {
+        Some(text) => (
+            [(
+                header::CONTENT_TYPE,
+                format!("{}; charset=utf-8", mime_guess::from_path(name).first_or_text_plain()),
+            )],
+            text,
+        )
+            .into_response(),
+        None if name.contains("..") => StatusCode::FORBIDDEN.into_response(),
+        None => traces::not_found().await,
+    }
+}
+
+async fn guarded(mut response: Response) -> Response {
+    let headers = response.headers_mut();
+    headers.insert(header::CONTENT_SECURITY_POLICY, HeaderValue::from_static(POLICY));
+    headers.insert(header::X_CONTENT_TYPE_OPTIONS, HeaderValue::from_static("nosniff"));
+    headers.insert(header::REFERRER_POLICY, HeaderValue::from_static("same-origin"));
+    headers.entry(header::CACHE_CONTROL).or_insert(HeaderValue::from_static("no-store"));
+    response
+}

@@ -1,0 +1,166 @@
+//! What the dashboard's pages show.
+
+use std::{sync::Arc, time::Duration};
+
+use axum::{
+    Extension, Json,
+    extract::{Query, State},
+    http::header::{CACHE_CONTROL, CONTENT_TYPE},
+    response::IntoResponse,
+};
+use chrono::{Days, Local};
+use futures_util::future::join_all;
+use serde::Deserialize;
+use serde_json::{Value, json};
+
+use super::Dashboard;
+use crate::{
+    build::{self, export, history},
+    chat::ConnectedWorld,
+    doors::http::{approvals, auth::Problem, masking::ShowsSecret},
+    llm::Provider,
+    model::{Bounds, Language, PlayerId, PlayerName, Result, Role, WorldId, failure},
+    observe::{
+        analysis::{Report, records},
+        search_audit,
+    },
+    policy::{self, Tally},
+};
+
+const DAYS: u64 = 14;
+const MAX_WORLDS: usize = 50;
+const MAX_BUILDS: i64 = 24;
+const MAX_RECORDS: usize = 300;
+
+pub type Page = State<Arc<Dashboard>>;
+pub type Answer = Result<Json<Value>, Problem>;
+
+#[derive(Deserialize)]
+pub struct Reader {
+    pub lang: Language,
+}
+
+/// It asks each provider for its list of models, which costs no tokens.
+pub async fn start(
+    State(dashboard): Page,
+    Query(Reader { lang }): Query<Reader>,
+) -> impl IntoResponse {
+    let agent = &dashboard.apps.backend.agent;
+    let default = agent.providers.chosen(None);
+    // Ollama needs no key, so it counts as set up even where nobody has it.
+    let is_shown = |it: &&Arc<Provider>| {
+        it.endpoint.name != default.endpoint.name && it.endpoint.model.is_some()
+    };
+    let try_out = async |provider: &Arc<Provider>| {
+        let problem = match tokio::time::timeout(Duration::from_secs(8), provider.warm_up()).await {
+            Ok(outcome) => outcome.err().map(|error| provider.explain(&error)),
+            Err(_) => Some(failure!(Unavailable, "llm-stalled", provider = provider.endpoint.name)),
+        };
+        json!({"name": provider.endpoint.name, "model": provider.model(), "problem": problem.map(|it| it.render(lang))})
+    };
+    let providers = join_all(
+        [default].into_iter().chain(agent.providers.available().filter(is_shown)).map(try_out),
+    )
+    .await;
+    let mcp: Vec<String> =
+        agent.services.mcp.statuses().iter().map(|it| it.line(true).render(lang)).collect();
+    (
+        Extension(ShowsSecret),
+        Json(json!({"providers": providers, "mcp": mcp, "addresses": dashboard.addresses})),
+    )
+}
+
+pub async fn live(State(dashboard): Page, Query(Reader { lang }): Query<Reader>) -> Json<Value> {
+    let backend = &dashboard.apps.backend;
+    let (agent, worlds) = (&backend.agent, backend.chat.worlds.all());
+    let world = |live: &ConnectedWorld| {
+        let (roles, online) = (&agent.store.roles, live.world.known_players());
+        let known = [Role::Member, Role::Blocked]
+            .into_iter()
+            .flat_map(|role| roles.holders(&live.id, role));
+        let away = known
+            .filter(|name| online.iter().all(|it| !it.matches(name)))
+            .filter_map(|it| PlayerName::new(&it));
+        let player = |player: PlayerName| {
+            let player_id = PlayerId { world: live.id.clone(), player };
+            json!({"name": player_id.player, "online": online.contains(&player_id.player), "role": policy::role_of(&agent.config.settings, roles, &player_id, live.host.as_ref())})
+        };
+        let players: Value = online.iter().cloned().chain(away).map(player).collect();
+        json!({"id": live.id, "paused": roles.is_paused(&live.id), "addon": live.world.can("find_entities"), "players": players})
+    };
+
+    Json(json!({
+        "worlds": worlds.iter().take(MAX_WORLDS).map(world).collect::<Value>(),
+        "approvals": approvals::waiting(backend, lang),
+        "turns": backend.broker.observer.running(),
+    }))
+}
+
+pub async fn usage(State(dashboard): Page) -> Answer {
+    let agent = &dashboard.apps.backend.agent;
+    let (today, limits) = (Local::now().date_naive(), &agent.config.settings.limits);
+    let days: Vec<_> =
+        (0..DAYS).rev().filter_map(|back| today.checked_sub_days(Days::new(back))).collect();
+    let mut rows = Vec::new();
+    for &day in &days {
+        for sum in agent.store.database.spending_on(day).await? {
+            let tally = Tally::of_sum(&sum);
+            rows.push(json!({"day": day, "world": sum.world, "player": sum.player, "model": sum.model, "tokens": tally.usage.total(), "cost": tally.cost, "unpriced": tally.unpriced_tokens}));
+        }
+    }
+    let limits = json!({"cost": limits.cost_per_day, "world": limits.world_tokens_per_day, "player": limits.player_tokens_per_day});
+    Ok(Json(json!({"days": days, "rows": rows, "limits": limits})))
+}
+
+pub async fn builds(State(dashboard): Page) -> Answer {
+    let backend = &dashboard.apps.backend;
+    let (store, mut shown) = (&backend.agent.store, Vec::new());
+    for (world, build) in store.newest_builds(MAX_BUILDS).await? {
+        let is_next = history::is_next(&store.builds(&world).await?, &build);
+        shown.push(json!({
+            "world": world, "at": build.at, "name": build.name, "player": build.player, "undone": build.is_undone, "hasPicture": build.pose.is_some(),
+            "place": Bounds::around(build.tiles).map(|it| format!("{it} ({})", build.dimension.id())),
+            "canChange": is_next && backend.chat.worlds.find(Some(world.as_str())).is_ok(),
+        }));
+    }
+    Ok(Json(shown.into()))
+}
+
+#[derive(Deserialize)]
+pub struct BuildId {
+    pub world: WorldId,
+    pub at: i64,
+}
+
+/// A program gives the same build each time, so the picture is drawn when it is asked for.
+pub async fn picture(
+    State(dashboard): Page,
+    Query(id): Query<BuildId>,
+) -> Result<impl IntoResponse, Problem> {
+    let program = dashboard.apps.backend.agent.store.program(&id.world, id.at).await?;
+    let design = build::Design::of(&program).await?;
+    let png = build::compute(move || export::png(&design.without_game()?, 480)).await??;
+    Ok(([(CONTENT_TYPE, "image/png"), (CACHE_CONTROL, "private, max-age=86400")], png))
+}
+
+#[derive(Deserialize)]
+pub struct Search {
+    lang: Language,
+    #[serde(default)]
+    q: String,
+}
+
+pub async fn audit(State(dashboard): Page, Query(Search { lang, q }): Query<Search>) -> Answer {
+    let config = dashboard.apps.backend.agent.config.clone();
+    let read = move || -> Result<Value> {
+        let most = config.settings.agent.runtime_harness.audit_max_records;
+        let records = records(&config, most)?;
+        let found = search_audit(&config, &q, MAX_RECORDS)?;
+        Ok(json!({"report": Report::new(&config, &records, most, lang), "records": found}))
+    };
+    Ok(Json(
+        tokio::task::spawn_blocking(read)
+            .await
+            .map_err(|_| failure!(Internal, "turn-crashed"))??,
+    ))
+}

@@ -1,0 +1,157 @@
+//! Takes connections, plain or with TLS, and hands their requests to the routes or to a game.
+
+use std::{
+    convert::Infallible,
+    net::IpAddr,
+    sync::{Arc, Mutex},
+    time::Duration,
+};
+
+use axum::{Router, response::Response};
+use hyper::{Request, body::Incoming, server::conn::http1, service::service_fn};
+use hyper_util::rt::{TokioIo, TokioTimer};
+use tokio::{
+    io::{AsyncRead, AsyncWrite},
+    net::{TcpListener, TcpStream},
+    time::timeout,
+};
+use tokio_util::{sync::CancellationToken, task::TaskTracker};
+use tower::ServiceExt;
+
+use super::{Tls, masking::masked};
+use crate::{
+    config::{Config, Redactor},
+    doors::wsserver::{self, upgrade},
+    model::lock,
+    policy::{ConnectionCap, ConnectionSlot},
+};
+
+/// Connections that have proved nothing yet. Games do not count, once they are upgraded.
+const MAX_STRANGERS: usize = 512;
+const MAX_ADMITTED: usize = 1024;
+const MAX_HEAD_BYTES: usize = 16 << 10;
+const HEAD_TIMEOUT: Duration = Duration::from_secs(10);
+/// The first byte of a TLS handshake, with which no HTTP request starts.
+const TLS_HANDSHAKE: u8 = 0x16;
+
+#[derive(Clone)]
+pub struct Listener {
+    pub routes: Router,
+    /// With none, no game can connect.
+    pub games: Option<Arc<wsserver::Server>>,
+    pub tls: Option<Arc<Tls>>,
+    pub tasks: TaskTracker,
+    pub shutdown: CancellationToken,
+    redactor: Redactor,
+    strangers: ConnectionCap,
+    admitted: ConnectionCap,
+}
+
+/// The connection that a request came by.
+pub struct Visit {
+    pub peer: IpAddr,
+    pub is_encrypted: bool,
+    place: Mutex<ConnectionSlot>,
+    /// Its next lobby, and what ends it.
+    move_to: Mutex<Option<(ConnectionCap, CancellationToken)>>,
+}
+
+impl Visit {
+    /// From now on no stranger can push it out.
+    pub fn admit(&self) {
+        if let Some((lobby, connection)) = lock(&self.move_to).take() {
+            *lock(&self.place) = lobby.enter(self.peer, connection);
+        }
+    }
+}
+
+impl Listener {
+    pub fn new(config: &Config, routes: Router, shutdown: CancellationToken) -> Self {
+        Self {
+            routes,
+            games: None,
+            tls: None,
+            tasks: TaskTracker::new(),
+            shutdown,
+            redactor: config.redactor.of_configured_alone(),
+            strangers: ConnectionCap::new(MAX_STRANGERS),
+            admitted: ConnectionCap::new(MAX_ADMITTED),
+        }
+    }
+
+    pub fn without_games(&self) -> Self {
+        Self { games: None, ..self.clone() }
+    }
+
+    /// Runs until the shutdown.
+    pub async fn run(self, socket: TcpListener) {
+        let this = Arc::new(self);
+        let accepting = async {
+            loop {
+                let (stream, peer) = this.strangers.accept(&socket).await;
+                let (listener, connection) = (this.clone(), this.shutdown.child_token());
+                let place = this.strangers.enter_in_turn(peer, connection.clone()).await;
+                let move_to = Mutex::new(Some((this.admitted.clone(), connection.clone())));
+                let visit = Visit { peer, is_encrypted: false, place: Mutex::new(place), move_to };
+                this.tasks.spawn(
+                    connection.run_until_cancelled_owned(async move {
+                        listener.open(stream, visit).await
+                    }),
+                );
+            }
+        };
+        let _: Option<()> = this.shutdown.run_until_cancelled(accepting).await;
+    }
+
+    async fn open(&self, stream: TcpStream, visit: Visit) -> Option<()> {
+        let mut first = [0];
+        if let Some(tls) = &self.tls {
+            timeout(HEAD_TIMEOUT, stream.peek(&mut first)).await.ok()?.ok()?;
+            if first == [TLS_HANDSHAKE] {
+                let handshake =
+                    timeout(HEAD_TIMEOUT, Box::pin(tls.acceptor().accept(stream))).await.ok()?;
+                let stream =
+                    handshake.inspect_err(|error| tracing::debug!(%error, "TLS failed")).ok()?;
+                return self
+                    .converse(Box::new(stream), Visit { is_encrypted: true, ..visit })
+                    .await;
+            }
+        }
+        self.converse(Box::new(stream), visit).await
+    }
+
+    async fn converse(&self, stream: Box<dyn Stream>, visit: Visit) -> Option<()> {
+        let visit = Arc::new(visit);
+        let service = service_fn(|request| self.answer(request, visit.clone()));
+        let mut http = http1::Builder::new();
+        http.timer(TokioTimer::new())
+            .header_read_timeout(HEAD_TIMEOUT)
+            .max_buf_size(MAX_HEAD_BYTES)
+            .title_case_headers(true);
+        let outcome = http.serve_connection(TokioIo::new(stream), service).with_upgrades().await;
+        outcome
+            .inspect_err(
+                |error| tracing::debug!(peer = %visit.peer, %error, "HTTP connection ended"),
+            )
+            .ok()
+    }
+
+    async fn answer(
+        &self,
+        mut request: Request<Incoming>,
+        visit: Arc<Visit>,
+    ) -> Result<Response, Infallible> {
+        if let Some(games) = self.games.as_ref().filter(|_| upgrade::is_wanted(&request)) {
+            return Ok(
+                upgrade::answer(games, request, visit.peer, &self.tasks, &self.shutdown).await
+            );
+        }
+        request.extensions_mut().insert(visit);
+        Ok(masked(self.routes.clone().oneshot(request).await?, &self.redactor).await)
+    }
+}
+
+/// One type for both kinds, so that the binary holds the HTTP server once.
+trait Stream: AsyncRead + AsyncWrite + Send + Unpin {}
+
+impl<T: AsyncRead + AsyncWrite + Send + Unpin> Stream for T {}

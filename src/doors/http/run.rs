@@ -1,0 +1,151 @@
+//! A submission's events as a caller reads them, and as its session's log keeps them.
+
+use std::time::Duration;
+
+use tokio::sync::mpsc;
+use tokio_util::sync::CancellationToken;
+
+use super::apps::Thread;
+use crate::{
+    broker::Events,
+    chat::ConnectedWorld,
+    model::{Ending, Event, failure, text},
+    store::{Entry, Happened},
+};
+
+/// A caller who reads nothing for this long has left.
+const READ_PATIENCE: Duration = Duration::from_secs(30);
+
+pub enum Update {
+    /// More of the reply whose entry will have this id.
+    Text(Entry),
+    Logged(Entry),
+    /// For a person who waits.
+    Progress(String),
+}
+
+/// Dropping it cancels the run.
+pub type Run = mpsc::Receiver<Update>;
+
+pub struct Translator {
+    pub events: Events,
+    pub updates: mpsc::Sender<Update>,
+    pub cancel: CancellationToken,
+    pub live: Option<ConnectedWorld>,
+    pub thread: Option<Thread>,
+    pub invocation: String,
+    /// The id and the text so far of the reply that is streaming.
+    pub reply: Option<(String, String)>,
+}
+
+impl Translator {
+    /// It goes on after the caller has left, so that the log is whole.
+    pub async fn run(mut self) {
+        let ending = loop {
+            tokio::select! {
+                event = self.events.recv() => match event {
+                    Some(Event::End(ending)) => break ending,
+                    Some(event) => self.translate(event).await,
+                    None => break Ending::Failed(failure!(Internal, "turn-crashed")),
+                },
+                () = self.updates.closed(), if !self.cancel.is_cancelled() => self.cancel.cancel(),
+            }
+        };
+        if let Some(text) = self.reply.as_ref().map(|(_, text)| text.clone()) {
+            self.log(Happened::Replied { text, calls: Vec::new(), usage: None }).await;
+        }
+        let reason = match ending {
+            Ending::Done => None,
+            Ending::Stopped => Some(failure!(Stopped, "stopped")),
+            Ending::Failed(reason) => Some(reason),
+        };
+        if let Some(reason) = reason {
+            self.log(Happened::Failed {
+                code: reason.text.key.to_uppercase().replace('-', "_"),
+                message: reason.to_string(),
+            })
+            .await;
+        }
+        // Whoever has seen a run end can count on its log.
+        if let Some(thread) = &self.thread {
+            let _ = thread.updated().await;
+        }
+    }
+
+    async fn translate(&mut self, event: Event) {
+        if let Some(live) = &self.live {
+            live.relay(&event).await;
+        }
+        match event {
+            Event::Text(text) => {
+                let mut piece = Entry::new(
+                    &self.invocation,
+                    Happened::Replied { text: text.clone(), calls: Vec::new(), usage: None },
+                );
+                let (id, whole) = self.reply.get_or_insert((piece.id, String::new()));
+                *whole += &text;
+                piece.id = id.clone();
+                self.send(Update::Text(piece)).await;
+            }
+            Event::Restart => self.reply = None,
+            Event::Replied { text, calls, usage } => {
+                self.log(Happened::Replied { text, calls, usage: Some(usage) }).await
+            }
+            Event::ToolResult { tool, result, .. } => {
+                self.log(Happened::Result { tool, result }).await
+            }
+            Event::ToolCall { summary, .. } => self.send(Update::Progress(summary)).await,
+            Event::Progress(words) | Event::Notice(words) => {
+                self.send(Update::Progress(words.to_string())).await
+            }
+            Event::ApprovalWanted(approval) => {
+                self.send(Update::Progress(text!("approval-in-game", id = approval.id).to_string()))
+                    .await
+            }
+            _ => {}
+        }
+    }
+
+    async fn log(&mut self, what: Happened) {
+        let mut entry = Entry::new(&self.invocation, what);
+        entry.id = self.reply.take().map_or(entry.id, |(id, _)| id);
+        self.thread.iter().for_each(|thread| thread.user.log(&thread.id, &entry));
+        self.send(Update::Logged(entry)).await;
+    }
+
+    async fn send(&self, update: Update) {
+        let patience = if self.cancel.is_cancelled() { Duration::ZERO } else { READ_PATIENCE };
+        if self.updates.send_timeout(update, patience).await.is_err() {
+            self.cancel.cancel();
+        }
+    }
+}
+
+/// What a run came to: its last reply or tool result, or why it failed.
+#[derive(Default)]
+pub struct Conclusion {
+    pub text: String,
+    pub failed: bool,
+}
+
+impl Conclusion {
+    pub fn follow(&mut self, entry: Entry) {
+        (self.text, self.failed) = match entry.what {
+            Happened::Replied { text, .. } => (text, false),
+            Happened::Result { result, .. } => (result.text, result.failed),
+            Happened::Failed { message, .. } => (message, true),
+            _ => return,
+        };
+    }
+}
+
+/// Waits for a run's end.
+pub async fn conclusion(mut run: Run) -> Conclusion {
+    let mut conclusion = Conclusion::default();
+    while let Some(update) = run.recv().await {
+        if let Update::Logged(entry) = update {
+            conclusion.follow(entry);
+        }
+    }
+    conclusion
+}

@@ -1,0 +1,198 @@
+//! Talks to the add-on in one connected world: ours, or the Python server's.
+
+mod channel;
+mod companions;
+mod legacy;
+pub mod pack;
+mod watch;
+
+use std::{
+    borrow::Cow,
+    collections::HashMap,
+    sync::{Arc, Mutex},
+};
+
+use async_trait::async_trait;
+
+use serde_json::{Value, json};
+use tokio::sync::{Notify, Semaphore, oneshot};
+
+use super::GameLink;
+use crate::{
+    chat::PanelAction,
+    config::Config,
+    minecraft::chat,
+    model::{PlayerName, Result, Text, clip, failure, lock, text},
+    world::{Addon, Capabilities},
+};
+use channel::Channel;
+
+pub use companions::find_companions;
+
+/// What an add-on brings up by itself.
+pub enum BridgeEvent {
+    Panel(PanelAction),
+    /// From the panel of the Python server's add-on.
+    Question(PlayerName, String),
+    /// For the host.
+    Notice(Text),
+}
+
+pub struct Bridge {
+    pub link: GameLink,
+    config: Arc<Config>,
+    state: Mutex<State>,
+    /// Something waits, so the next poll is due now.
+    wake: Notify,
+    /// Keeps the texts for the Python add-on's panel in order.
+    syncing: tokio::sync::Mutex<()>,
+    /// A place for each question from that panel whose sender is being tested.
+    unproven: Arc<Semaphore>,
+}
+
+#[derive(Default)]
+struct State {
+    channel: Channel,
+    /// Which of the config's dialects the Python server's add-on speaks here.
+    dialect: Option<usize>,
+    whispers: legacy::Whispers,
+    calls: HashMap<String, oneshot::Sender<Value>>,
+    /// Who was in the world at the last look.
+    players: Vec<PlayerName>,
+    is_looking: bool,
+    /// The open panels, each with the view that it has.
+    panels: HashMap<PlayerName, Value>,
+}
+
+impl State {
+    fn answer(&mut self, id: &str, answer: Value) {
+        // A caller that has given up needs no answer.
+        let _ = self.calls.remove(id).map(|caller| caller.send(answer));
+    }
+}
+
+impl Bridge {
+    pub fn new(link: GameLink, config: Arc<Config>) -> Arc<Self> {
+        Arc::new(Self {
+            link,
+            config,
+            state: Mutex::default(),
+            wake: Notify::new(),
+            syncing: Default::default(),
+            unproven: Arc::new(Semaphore::new(legacy::MAX_UNPROVEN)),
+        })
+    }
+
+    /// Sends a panel its view if that has changed. The first one opens it.
+    pub fn show_view(&self, player: &PlayerName, view: Value, history: Option<Vec<String>>) {
+        let mut state = lock(&self.state);
+        if state.panels.insert(player.clone(), view.clone()).as_ref() != Some(&view)
+            || history.is_some()
+        {
+            self.send(
+                &mut state,
+                json!({"type": "view", "player": player, "view": view, "history": history}),
+            );
+        }
+    }
+
+    /// The players as last seen. It starts another look unless one is under way, so it never waits for a paused game.
+    pub fn roster(self: &Arc<Self>) -> Vec<PlayerName> {
+        let (mut state, this) = (lock(&self.state), self.clone());
+        if !std::mem::replace(&mut state.is_looking, true) {
+            tokio::spawn(async move {
+                this.list_players().await;
+                lock(&this.state).is_looking = false;
+            });
+        }
+        state.players.clone()
+    }
+
+    pub fn close_panel(&self, player: &PlayerName) {
+        lock(&self.state).panels.remove(player);
+    }
+
+    /// Repeats a chat line in the player's panel, if that is open.
+    pub fn mirror(&self, player: &PlayerName, styled: &str) {
+        let mut state = lock(&self.state);
+        if state.panels.contains_key(player) {
+            self.send(&mut state, json!({"type": "line", "player": player, "text": styled}));
+        }
+    }
+
+    /// Queues a message for our add-on, and returns whether there was room. It is masked before it is cut into parts.
+    fn send(&self, state: &mut State, message: Value) -> bool {
+        self.wake.notify_one();
+        match self.config.redactor.redact_json(&message.to_string()) {
+            Cow::Borrowed(_) => state.channel.push(&message),
+            Cow::Owned(masked) => {
+                serde_json::from_str(&masked).is_ok_and(|it| state.channel.push(&it))
+            }
+        }
+    }
+
+    /// The add-on's answer, be it a refusal.
+    async fn exchange(&self, capability: &str, payload: Value) -> Result<Value> {
+        let (id, (caller, answer)) =
+            (format!("addon-{}", uuid::Uuid::new_v4().simple()), oneshot::channel());
+        {
+            let calls = &mut lock(&self.state).calls;
+            calls.retain(|_, caller| !caller.is_closed());
+            calls.insert(id.clone(), caller);
+        }
+        self.send_request(&id, capability, payload).await?;
+        let patience = self.config.settings.agent.run_command_timeout.0.min(legacy::PATIENCE);
+        let cause = match tokio::time::timeout(patience, answer).await {
+            Ok(Ok(answer)) => return Ok(answer),
+            Ok(Err(_)) => text!("addon-reloaded"),
+            Err(_) => text!("addon-silent"),
+        };
+        Err(failure!(OutcomeUnknown, "addon-unanswered").with("cause", cause))
+    }
+
+    async fn send_request(&self, id: &str, capability: &str, payload: Value) -> Result<()> {
+        let dialect = {
+            let mut state = lock(&self.state);
+            if state.channel.is_open() {
+                let is_queued = self.send(
+                    &mut state,
+                    json!({"type": "call", "id": id, "name": capability, "payload": payload}),
+                );
+                return if is_queued { Ok(()) } else { Err(failure!(Unavailable, "addon-silent")) };
+            }
+            &self.config.dialects
+                [state.dialect.ok_or_else(|| failure!(NotFound, "addon-absent"))?]
+        };
+        self.link.run(legacy::request(dialect, id, capability, payload)?).await.answer().map(drop)
+    }
+
+    pub fn is_stand_in(&self, player: &str) -> bool {
+        self.config.is_stand_in(player)
+    }
+}
+
+#[async_trait]
+impl Addon for Bridge {
+    fn capabilities(&self) -> Capabilities {
+        let state = lock(&self.state);
+        let legacy = state
+            .dialect
+            .into_iter()
+            .flat_map(|it| legacy::capabilities(&self.config.dialects[it]));
+        if state.channel.is_open() {
+            Capabilities::All
+        } else {
+            Capabilities::Only(legacy.collect())
+        }
+    }
+
+    async fn ask(&self, capability: &str, payload: Value) -> Result<Value> {
+        let mut answer = self.exchange(capability, payload).await?;
+        let payload = answer.get_mut("payload").map(Value::take).unwrap_or_default();
+        if answer["ok"] == true {
+            return Ok(payload);
+        }
+        let said = payload["error"].as_str().or(payload["output"].as_str()).unwrap_or_default();
+        Err(failure!(Incomplete, "addon-failed", said = clip(&chat::plain(said), 200)))
+    }
+}

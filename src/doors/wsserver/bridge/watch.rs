@@ -1,0 +1,104 @@
+//! Looks for an add-on, and polls ours: quickly while something is awaited, and slowly otherwise.
+
+use std::{sync::Arc, time::Duration};
+
+use futures_util::future::join_all;
+use serde::Deserialize;
+use tokio::{sync::mpsc, time::timeout};
+
+use super::{Bridge, BridgeEvent, PanelAction};
+use crate::{
+    doors::wsserver::GameLink,
+    model::{Answer, CommandLine, NoAnswer, Outcome, PlayerName, lock},
+};
+
+pub(super) const AWAITED: Duration = Duration::from_millis(50);
+const PANEL_OPEN: Duration = Duration::from_millis(200);
+pub(super) const IDLE: Duration = Duration::from_secs(1);
+const ABSENT: Duration = Duration::from_secs(20);
+/// After this, a poll or its answer counts as lost.
+pub(super) const PATIENCE: Duration = Duration::from_secs(2);
+
+/// Sends a channel's parts and its poll, and returns how the poll ended.
+pub(super) async fn send(link: &GameLink, (parts, poll): (Vec<String>, String)) -> Option<Outcome> {
+    let lines = parts.into_iter().chain([poll]).filter_map(|it| CommandLine::new(it).ok());
+    join_all(lines.map(|line| link.run_within(PATIENCE, line))).await.pop()
+}
+
+impl Bridge {
+    /// Runs until the game disconnects, or nobody reads the events.
+    pub async fn watch(self: Arc<Self>, events: mpsc::Sender<BridgeEvent>) -> Option<()> {
+        loop {
+            let commands = lock(&self.state).channel.commands();
+            match send(&self.link, commands).await? {
+                Outcome::Answered(answer) => {
+                    for item in self.handle_poll(&answer) {
+                        events.send(item).await.ok()?;
+                    }
+                    if !lock(&self.state).channel.is_open() {
+                        self.list_players().await?;
+                    }
+                }
+                Outcome::Unknown(NoAnswer::Disconnected)
+                | Outcome::NotSent(NoAnswer::Disconnected) => return None,
+                // One command waits out a pause, where polls would pile up.
+                _ => self.list_players().await?,
+            }
+            let _ = timeout(self.interval(), self.wake.notified()).await;
+        }
+    }
+
+    fn handle_poll(&self, answer: &Answer) -> Vec<BridgeEvent> {
+        let mut state = lock(&self.state);
+        let polled = state.channel.handle_poll(answer.succeeded().then_some(&answer.message));
+        if polled.is_reset {
+            state.calls.clear();
+            state.panels.clear();
+        }
+        let mut events: Vec<BridgeEvent> =
+            polled.notice.map(BridgeEvent::Notice).into_iter().collect();
+        for message in polled.messages {
+            match message["id"].as_str().map(str::to_owned) {
+                Some(id) => state.answer(&id, message),
+                None => events.extend(PanelAction::deserialize(message).map(BridgeEvent::Panel)),
+            }
+        }
+        events
+    }
+
+    /// The Python server's add-on shows itself only by its tool player.
+    pub(super) async fn list_players(&self) -> Option<()> {
+        match self.link.run_patiently(CommandLine::fixed("list")).await {
+            Outcome::Answered(answer) => {
+                let names = || crate::world::queries::listed(&answer);
+                let mut state = lock(&self.state);
+                state.players = names()
+                    .filter(|name| !self.is_stand_in(name))
+                    .filter_map(PlayerName::new)
+                    .collect();
+                state.dialect = self
+                    .config
+                    .dialects
+                    .iter()
+                    .position(|it| names().any(|name| name == it.bridge_tool_player_name));
+                Some(())
+            }
+            Outcome::Unknown(silence) | Outcome::NotSent(silence) => {
+                (silence != NoAnswer::Disconnected).then_some(())
+            }
+        }
+    }
+
+    fn interval(&self) -> Duration {
+        let state = lock(&self.state);
+        if !state.channel.is_open() {
+            ABSENT
+        } else if state.channel.is_busy() || state.calls.values().any(|it| !it.is_closed()) {
+            AWAITED
+        } else if state.panels.is_empty() {
+            IDLE
+        } else {
+            PANEL_OPEN
+        }
+    }
+}

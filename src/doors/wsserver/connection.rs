@@ -1,0 +1,207 @@
+//! One game's connection: who its host is, who typed a line, and when its login ends.
+
+use std::{cmp::Reverse, net::IpAddr, sync::Arc, time::Duration};
+
+use tokio::{
+    sync::mpsc,
+    time::{Instant, sleep_until, timeout},
+};
+use tokio_util::sync::CancellationToken;
+
+use super::{
+    GameLink,
+    bridge::{Bridge, BridgeEvent},
+    frame::Typed,
+    login::AddressLogin,
+    world,
+};
+use crate::{
+    chat::WorldChat,
+    doors::Backend,
+    model::{CommandLine, PlayerName, WorldId, failure},
+    policy::{ConnectionSlot, Login},
+    world::queries,
+};
+
+/// Limit: the time that a connected game has to log in.
+const LOGIN_TIME: Duration = Duration::from_secs(600);
+/// A game in which someone types is not paused, so its answer is due.
+const HOST_WAIT: Duration = Duration::from_secs(2);
+
+/// One game, before and after its login.
+pub struct Connection {
+    pub backend: Arc<Backend>,
+    pub peer: IpAddr,
+    pub chat: WorldChat,
+    bridge: Arc<Bridge>,
+    bridge_events: (mpsc::Sender<BridgeEvent>, mpsc::Receiver<BridgeEvent>),
+    pub login: Option<Login>,
+    /// Held until the login.
+    pub stranger_slot: Option<ConnectionSlot>,
+    /// When a player was last told to log in.
+    pub reminded: Option<Instant>,
+    alive: CancellationToken,
+}
+
+impl Connection {
+    pub fn new(
+        backend: Arc<Backend>,
+        link: GameLink,
+        peer: IpAddr,
+        alive: CancellationToken,
+        stranger_slot: Option<ConnectionSlot>,
+    ) -> Self {
+        let bridge = Bridge::new(link, backend.agent.config.clone());
+        let world = world::new(bridge.clone(), alive.clone());
+        let chat = WorldChat::new(backend.chat.clone(), world, alive.clone());
+        let bridge_events = mpsc::channel(8);
+        Self {
+            backend,
+            peer,
+            chat,
+            bridge,
+            bridge_events,
+            login: None,
+            stranger_slot,
+            reminded: None,
+            alive,
+        }
+    }
+
+    pub async fn serve(mut self, login: AddressLogin, typed: mpsc::Receiver<Typed>) {
+        self.alive.clone().run_until_cancelled(self.listen(login, typed)).await;
+        self.chat.close().await;
+        self.bridge.link.close().await;
+    }
+
+    async fn listen(
+        &mut self,
+        login: AddressLogin,
+        mut typed: mpsc::Receiver<Typed>,
+    ) -> Option<()> {
+        let login_by = Instant::now() + LOGIN_TIME;
+        let early = self.find_host(&mut typed).await?;
+        self.greet(login).await;
+        if let Some(line) = early {
+            self.handle_line(line).await;
+        }
+        let store = self.backend.agent.store.clone();
+        let mut erased = store.erased.subscribe();
+        let reason = loop {
+            let deadline = self.login.as_ref().map_or(Some(login_by), |it| it.expires);
+            let credential = self.login.as_ref().and_then(|it| it.credential.clone());
+            tokio::select! {
+                line = typed.recv() => self.handle_line(line?).await,
+                Some(event) = self.bridge_events.1.recv() => Box::pin(self.handle_event(event)).await,
+                () = sleep_until(deadline.unwrap_or(login_by)), if deadline.is_some() => {
+                    break failure!(Forbidden, "login-expired");
+                }
+                () = store.revocation_of(credential.as_deref().unwrap_or_default()), if credential.is_some() => {
+                    break failure!(Forbidden, "login-revoked");
+                }
+                // Its data has moved, and more of it would bring the name back.
+                Ok(player) = erased.recv() => if self.chat.connected.id.is_named_after(&player) {
+                    break failure!(Forbidden, "login-forgotten");
+                },
+            }
+        };
+        self.tell_host(reason).await;
+        None
+    }
+
+    /// Asks the game who connected. Returns a line typed meanwhile, or `None` if the game has left.
+    async fn find_host(&mut self, typed: &mut mpsc::Receiver<Typed>) -> Option<Option<Typed>> {
+        let link = self.bridge.link.clone();
+        let mut asking =
+            std::pin::pin!(link.run_patiently(CommandLine::fixed("getlocalplayername")));
+        let (outcome, early) = tokio::select! {
+            outcome = &mut asking => (Some(outcome), None),
+            line = typed.recv() => (timeout(HOST_WAIT, asking).await.ok(), Some(line?)),
+        };
+        let answer = outcome.and_then(|it| it.answer().ok());
+        if let Some(host) =
+            answer.and_then(|it| PlayerName::new(it.body["localplayername"].as_str()?))
+        {
+            self.take_as_host(&host);
+            self.chat.connected.host_owns_socket = true;
+        }
+        Some(early)
+    }
+
+    /// Does nothing if there is a host. A world with no key of its own is named after its host.
+    pub fn take_as_host(&mut self, player: &PlayerName) {
+        let connected = &mut self.chat.connected;
+        if connected.host.is_none() && self.login.as_ref().is_none_or(|it| it.world.is_none()) {
+            connected.id = WorldId::of_host(player);
+        }
+        connected.host.get_or_insert_with(|| player.clone());
+    }
+
+    /// It goes on until the connection ends, so it must be called once.
+    pub fn watch_for_addon(&self) {
+        let watching = self.bridge.clone().watch(self.bridge_events.0.clone());
+        tokio::spawn(self.alive.clone().run_until_cancelled_owned(watching));
+    }
+
+    async fn handle_line(&mut self, mut line: Typed) {
+        if let Some(tag) = line.name_tag.take() {
+            line.player = Box::pin(self.wearer_of(&tag)).await.unwrap_or(line.player);
+            if self.bridge.is_stand_in(line.player.as_str()) {
+                return;
+            }
+        }
+        if self.bridge.is_stand_in(line.player.as_str()) {
+            if self.login.is_some() {
+                self.bridge.hear(&line, self.bridge_events.0.clone());
+            }
+            return;
+        }
+        if line.is_whisper {
+            return;
+        }
+        match self.chat.parse(&line.player, &line.message) {
+            Some(command) if self.login.is_none() || command.is_login() => {
+                return self.handle_login(line.player, &command).await;
+            }
+            None if self.login.is_none() => return,
+            // With no login to tell the host by, the first to give a command stands in.
+            Some(_) if self.backend.agent.config.settings.dev_mode => {
+                self.take_as_host(&line.player)
+            }
+            _ => {}
+        }
+        self.chat.hear(line.player, &line.message).await;
+    }
+
+    /// The player in the world whom a tag names. Of several it is the one with the fewest rights, since
+    /// players may choose a part of their tag, and then the last.
+    async fn wearer_of(&self, tag: &str) -> Option<PlayerName> {
+        let players = queries::players(&self.chat.connected.world);
+        let rank = |player: PlayerName| {
+            let (end, length) = (player.end_in(tag)?, player.as_str().len());
+            Some((self.chat.role_of(&player), Reverse((end, length)), player))
+        };
+        let players = timeout(HOST_WAIT, players).await.ok()?.ok()?;
+        players.into_iter().filter_map(rank).min().map(|(.., player)| player)
+    }
+
+    async fn handle_event(&mut self, event: BridgeEvent) {
+        match event {
+            BridgeEvent::Panel(action) => {
+                let Some(player) = PlayerName::new(&action.player) else { return };
+                if action.action == "close" {
+                    self.bridge.close_panel(&player);
+                } else if let Some(panel) = self.chat.press(&player, &action).await {
+                    self.bridge.show_view(&player, panel.view, panel.history);
+                }
+            }
+            BridgeEvent::Question(player, question) => self.chat.ask(player, &question).await,
+            BridgeEvent::Notice(notice) => {
+                tracing::info!(world = %self.chat.connected.id, "{notice}");
+                if let Some(host) = self.chat.connected.host.clone() {
+                    self.chat.notify(host, notice).await;
+                }
+            }
+        }
+    }
+}

@@ -1,0 +1,106 @@
+//! The one way from an effect to its permission: the gate's verdict, and then an admin's approval.
+
+use super::{Context, Deadline};
+use crate::{
+    model::{
+        Approval, Approvers, Decision, Event, Language, PlayerId, PlayerName, Result, failure,
+    },
+    policy::{self, Effect, Verdict},
+};
+
+/// Limit: the lines of one request for approval. More cannot be read in chat.
+const MAX_APPROVAL_LINES: usize = 40;
+
+/// What one call is about to do.
+pub struct Intended<'a> {
+    /// `None` for the call that is running.
+    pub call_id: Option<&'a str>,
+    pub effects: &'a [Effect],
+}
+
+/// Says for each call whether it may go ahead. Those that need approval share one request.
+/// A turn that hands in its `deadline` gives up its worker and stops its clock while it waits.
+pub async fn authorize(
+    context: &Context,
+    calls: &[Intended<'_>],
+    deadline: Option<&mut Deadline>,
+) -> Vec<Result<()>> {
+    let Context { asker, services, coordinator, conversation, .. } = context;
+    let verdicts: Vec<_> = calls.iter().map(|it| services.gate.judge(asker, it.effects)).collect();
+    let asking =
+        || calls.iter().zip(&verdicts).filter(|it| *it.1 == Ok(Verdict::Ask)).map(|it| it.0);
+    let effects: Vec<&Effect> = asking().flat_map(|it| it.effects).collect();
+
+    let mut approval = Ok(());
+    if !effects.is_empty() {
+        let may_stand = !effects.iter().any(|it| it.must_be_seen());
+        let stands = may_stand && coordinator.stands(asker, conversation).await;
+        let calls = asking().filter_map(|it| it.call_id).map(str::to_owned).collect();
+        context.emit(Event::ApprovalNeeded { calls, stands }).await;
+        let request = request_approval(context, &effects);
+        approval = match deadline {
+            _ if stands => Ok(()),
+            Some(deadline) => deadline.pause_for(context, request).await,
+            None => request.await,
+        };
+    }
+
+    let outcome = |(call, verdict): (&Intended<'_>, Result<Verdict>)| match verdict? {
+        Verdict::Allow => Ok(()),
+        // The asker and the model learn what was in the way, and can choose another place.
+        Verdict::Ask => approval.clone().map_err(|refusal| {
+            let obstacles = call.effects.iter().filter(|it| matches!(it, Effect::Overwrite(_)));
+            obstacles.fold(refusal, |refusal, it| refusal.and(it.shown()))
+        }),
+    };
+    calls.iter().zip(verdicts).map(outcome).collect()
+}
+
+impl Context {
+    /// [`authorize`], for effects that a call finds only once it runs.
+    pub(super) async fn authorize(&self, effects: &[Effect]) -> Result<()> {
+        authorize(self, &[Intended { call_id: None, effects }], None).await.into_iter().collect()
+    }
+}
+
+async fn request_approval(context: &Context, effects: &[&Effect]) -> Result<()> {
+    if effects.len() > MAX_APPROVAL_LINES {
+        return Err(failure!(Forbidden, "approval-too-long", most = MAX_APPROVAL_LINES));
+    }
+    let (asker, approvers) = (&context.asker, approvers(context).await);
+    if approvers.is_empty() && context.profile.approvers != Approvers::AdminsOrOperator {
+        return Err(failure!(Forbidden, "approval-nobody"));
+    }
+    let caller = asker.remote.as_ref().map(|it| it.player.as_caller());
+    let approval = Approval {
+        id: String::new(),
+        asker: caller.unwrap_or_else(|| asker.player_id.player.clone()),
+        role: asker.role,
+        lines: effects.iter().map(|it| it.shown()).collect(),
+        approvers,
+        decider: None,
+    };
+    match context.coordinator.approve(asker, approval, &context.events).await? {
+        Decision::Approved => Ok(()),
+        Decision::Denied => Err(failure!(Declined, "call-denied")),
+        Decision::Expired => Err(failure!(Declined, "call-expired")),
+    }
+}
+
+/// An admin in the world is asked themselves.
+async fn approvers(context: &Context) -> Vec<(PlayerName, Language)> {
+    let (asker, settings) = (&context.asker, &context.config.settings);
+    if context.profile.approvers == Approvers::Nobody {
+        return Vec::new();
+    }
+    if asker.is_admin_in_world() {
+        return vec![(asker.player_id.player.clone(), asker.language)];
+    }
+    let (world, mut approvers) = (&asker.player_id.world, Vec::new());
+    for player in policy::admins(settings, world, asker.host.as_ref()) {
+        let admin = PlayerId { world: world.clone(), player };
+        let language = context.services.store.language_of(&admin, settings.language).await;
+        approvers.push((admin.player, language.unwrap_or(asker.language)));
+    }
+    approvers
+}

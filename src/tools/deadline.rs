@@ -1,0 +1,49 @@
+//! The time that a turn may take. With no setting, only silence ends it.
+
+use std::time::Duration;
+
+use tokio::time::{Instant, timeout, timeout_at};
+
+use super::Context;
+use crate::model::{Result, failure};
+
+/// Tools have shorter limits of their own, so this only ends a wait that nothing else would.
+const TOOL_PATIENCE: Duration = Duration::from_secs(600);
+
+pub struct Deadline {
+    allowed: Duration,
+    pub at: Option<Instant>,
+}
+
+impl Deadline {
+    pub fn of(context: &Context) -> Self {
+        let usual = context.config.settings.agent.run_timeout.map(|it| it.0);
+        let setting = context.profile.time_limit.or(usual);
+        Self { allowed: setting.unwrap_or_default(), at: setting.map(|it| Instant::now() + it) }
+    }
+
+    /// For a model's work, which ends by itself when the model falls silent.
+    pub async fn limit<T>(&self, work: impl Future<Output = T>) -> Result<T> {
+        let Some(at) = self.at else { return Ok(work.await) };
+        let seconds = self.allowed.as_secs_f64();
+        timeout_at(at, work)
+            .await
+            .map_err(|_| failure!(Incomplete, "turn-timeout", seconds = seconds))
+    }
+
+    pub async fn limit_tool<T>(&self, work: impl Future<Output = T>) -> Result<T> {
+        let patience = self.allowed.max(TOOL_PATIENCE);
+        let outcome = self.limit(timeout(patience, work)).await?;
+        outcome.map_err(|_| failure!(Unavailable, "tool-silent", seconds = patience.as_secs()))
+    }
+
+    /// Waits with no worker, and with the turn's clock stopped.
+    pub async fn pause_for<T>(&mut self, context: &Context, wait: impl Future<Output = T>) -> T {
+        let began = Instant::now();
+        context.worker.release();
+        let outcome = wait.await;
+        context.worker.reclaim().await;
+        self.at = self.at.map(|it| it + began.elapsed());
+        outcome
+    }
+}

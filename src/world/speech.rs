@@ -1,0 +1,50 @@
+//! The ability to speak to players.
+
+use async_trait::async_trait;
+
+use crate::{minecraft::commands::Audience, model::PlayerName};
+
+/// The ability to put lines in a world's chat.
+#[async_trait]
+pub trait Speech: Send + Sync {
+    async fn say(&self, line: ChatLine);
+
+    /// Drops the lines that still wait to be said for this player.
+    async fn hush(&self, speaker: PlayerName);
+
+    /// The players as last seen. It never waits for the world.
+    fn listeners(&self) -> Vec<PlayerName>;
+
+    /// Shows words that the next ones replace, outside the chat. Returns whether there is such a place.
+    fn show_status(&self, _player: &PlayerName, _words: &str) -> bool {
+        false
+    }
+
+    /// Hands a whole question (`user`) or answer (`assistant`) to a world that shows a history.
+    fn add_to_history(&self, _player: &PlayerName, _role: &str, _words: &str) {}
+}
+
+/// How a chat line stands to the others that wait.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Priority {
+    /// An answer's first sentence, which never waits.
+    Urgent,
+    Normal,
+    /// Reasoning, which gives way if it would hold up the answer.
+    Aside,
+    /// Another player's request for approval, which the reader's own `stop` must not drop.
+    Lasting,
+}
+
+/// One line that the agent says.
+#[derive(Clone, Debug)]
+pub struct ChatLine {
+    /// On whose behalf it is said. Speakers take turns, and each one's lines keep their order.
+    pub speaker: Option<PlayerName>,
+    pub audience: Audience,
+    /// The companion who says it.
+    pub bot: Option<String>,
+    /// With `§` codes.
+    pub styled: String,
+    pub priority: Priority,
+}
