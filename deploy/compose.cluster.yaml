@@ -1,4 +1,4 @@
-# A proxy, two gateways, workers, Redis and Postgres: see docs/deployment.md.
+# A proxy, two gateways, workers, Redis and Postgres: see docs/reference/deployment.md.
 # Put a provider's key and the five secrets named below in .env beside this file, then:
 #   docker compose -f compose.cluster.yaml up -d --build
 # The two database passwords go into URLs, so make them with `openssl rand -hex 24`.

@@ -1,4 +1,4 @@
-// The add-on's end of the bridge, with no call into the game. docs/addon.md has the protocol.
+// The add-on's end of the bridge, with no call into the game. docs/reference/addon.md has the protocol.
 
 const VERSION = 1;
 const PAGE = 2000;

@@ -41,7 +41,7 @@ spec:
             httpGet: { path: /health, port: http }
             timeoutSeconds: 5
             failureThreshold: 6
-          # A starting point: docs/deployment.md has the sizing.
+          # A starting point: docs/reference/deployment.md has the sizing.
           resources:
             requests: { cpu: 250m, memory: 256Mi }
             limits: { memory: 1Gi }
