@@ -15,7 +15,7 @@ pub struct Accounting {
     config: Arc<Config>,
     store: Arc<Store>,
     pub ledger: Ledger,
-    /// Where the store is a scratch one, the operator's own accounting, which pay as well.
+    /// Where the store is a scratch one, the operator's own account, which pays as well.
     pub terminal: Option<Account>,
 }
 
@@ -47,7 +47,7 @@ pub async fn price_older_spending(config: &Config, database: &Database) -> Resul
     database.price_older_spending(rates_of).await
 }
 
-/// One player's page in the accounting.
+/// Who pays for a turn's requests.
 #[derive(Clone)]
 pub struct Account {
     pub accounting: Arc<Accounting>,

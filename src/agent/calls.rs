@@ -8,18 +8,19 @@ use crate::{
     tools::{Context, Deadline, Impact, Intended, Order, Plan, ToolError, authorize},
 };
 
+/// Limit: the characters of a tool's error that a model reads.
 const MAX_ERROR_CHARACTERS: usize = 4000;
 
 type Planned<'a> = Result<Plan<'a>, ToolError>;
 
 /// How a call ended.
-pub struct Ended {
+pub struct CallOutcome {
     pub error: Option<ToolError>,
     /// It has changed the world, or may have.
     pub has_changed: bool,
 }
 
-impl Ended {
+impl CallOutcome {
     pub fn is_repeat(&self) -> bool {
         matches!(self.error, Some(ToolError::Repeated(_)))
     }
@@ -29,6 +30,7 @@ impl Ended {
     }
 }
 
+/// The tool calls of one reply, on their way from plan to result.
 pub struct Round<'a> {
     pub agent: &'a Agent,
     pub context: &'a Context,
@@ -47,11 +49,15 @@ pub async fn run_typed(agent: &Agent, context: &Context, call: ToolCall) -> Resu
 
 impl<'a> Round<'a> {
     /// Returns how each call ended, in their order. `repeats` tells which would only do again what was done last.
-    pub async fn run(mut self, calls: &[ToolCall], mut repeats: &[bool]) -> Result<Vec<Ended>> {
+    pub async fn run(
+        mut self,
+        calls: &[ToolCall],
+        mut repeats: &[bool],
+    ) -> Result<Vec<CallOutcome>> {
         let context = self.context;
         let orders: Vec<Order> =
             calls.iter().map(|it| self.agent.tools.order(it, context)).collect();
-        let mut ended = Vec::<Ended>::new();
+        let mut ended = Vec::<CallOutcome>::new();
         while ended.len() < calls.len() {
             let start = ended.len();
             let is_place_in_doubt = ended
@@ -96,7 +102,7 @@ impl<'a> Round<'a> {
         &mut self,
         calls: &[ToolCall],
         mut plans: Vec<Planned<'a>>,
-        ended: &mut Vec<Ended>,
+        ended: &mut Vec<CallOutcome>,
     ) -> Result<()> {
         let is_alone = |planned: &Planned<'_>| planned.as_ref().is_ok_and(|plan| plan.is_alone);
         let actions = self.context.world.body_tools();
@@ -123,13 +129,12 @@ impl<'a> Round<'a> {
         calls: &[ToolCall],
         mut plans: Vec<Planned<'a>>,
         is_alone: bool,
-    ) -> Result<Vec<Ended>> {
+    ) -> Result<Vec<CallOutcome>> {
         let context = self.context;
         for (call, planned) in calls.iter().zip(&mut plans) {
             if let Ok(Plan { summary, .. }) = planned {
-                context
-                    .emit(Event::ToolCall { call: call.clone(), summary: std::mem::take(summary) })
-                    .await;
+                let summary = std::mem::take(summary);
+                context.emit(Event::ToolCall { call: call.clone(), summary }).await;
             }
         }
         let changes: Vec<_> = plans
@@ -152,7 +157,7 @@ impl<'a> Round<'a> {
             let error = outcome.err();
             let may_have_run =
                 error.as_ref().is_none_or(|it| it.reason().kind == FailureKind::OutcomeUnknown);
-            ended.push(Ended { error, has_changed: may_have_run && changed.is_set() });
+            ended.push(CallOutcome { error, has_changed: may_have_run && changed.is_set() });
         }
         Ok(ended)
     }
@@ -183,13 +188,8 @@ impl<'a> Round<'a> {
         if let Err(ToolError::Refused(reason)) = outcome {
             context.emit(Event::ToolRefused { call: call.clone(), reason: reason.clone() }).await;
         }
-        context
-            .emit(Event::ToolResult {
-                tool: call.name.clone(),
-                result,
-                error: error.map(|it| it.reason().clone()),
-            })
-            .await;
+        let error = error.map(|it| it.reason().clone());
+        context.emit(Event::ToolResult { tool: call.name.clone(), result, error }).await;
     }
 }
 

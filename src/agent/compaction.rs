@@ -124,17 +124,10 @@ impl Compaction {
         let (summary, outcome) = match self.summarise(&history.summary, oldest).await {
             Some(summary) => {
                 if self.profile.keeps_log {
-                    let (from, until) = (
-                        oldest[0].at,
-                        history.turns.get(count).map_or_else(stamp, |next| next.at - 1),
-                    );
-                    session.log(
-                        &self.conversation,
-                        &Entry::new(
-                            "",
-                            Happened::Compacted { from, until, summary: summary.clone() },
-                        ),
-                    );
+                    let until = history.turns.get(count).map_or_else(stamp, |next| next.at - 1);
+                    let (from, summary) = (oldest[0].at, summary.clone());
+                    let entry = Entry::new("", Happened::Compacted { from, until, summary });
+                    session.log(&self.conversation, &entry);
                 }
                 (summary, Compacted::Summarised(count))
             }
@@ -155,12 +148,8 @@ impl Compaction {
         let chat = Message::User { text: transcript(earlier, turns, window as u64 / 2) };
         let request = Request { system: &system, messages: &[&chat], ..Request::default() };
         let deadline = Instant::now() + settings.compression_timeout.0;
-        let outcome = match timeout_at(
-            deadline,
-            self.provider.complete_unheard(request, &self.account, deadline),
-        )
-        .await
-        {
+        let asking = self.provider.complete_unheard(request, &self.account, deadline);
+        let outcome = match timeout_at(deadline, asking).await {
             Ok(outcome) => outcome.map_err(|error| self.provider.explain(&error)),
             Err(_) => {
                 Err(failure!(Unavailable, "llm-stalled", provider = self.provider.endpoint.name))

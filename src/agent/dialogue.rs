@@ -26,7 +26,7 @@ const REMINDER_INTERVAL: Duration = Duration::from_secs(2);
 /// Each halves the request.
 const MAX_SHORTENINGS: u32 = 3;
 
-/// One turn's side of the talk with its model.
+/// One turn's requests to its model.
 pub struct Dialogue<'a> {
     pub agent: &'a Arc<Agent>,
     pub context: &'a Context,
@@ -41,7 +41,7 @@ pub struct Dialogue<'a> {
     /// Less than the window seemed to have, once the provider has said so.
     pub proven_room: Option<u64>,
     /// The text so far of the reply that is streaming.
-    pub heard: String,
+    pub streamed: String,
     /// Moderation has refused some text of this turn.
     pub is_refused: bool,
 }
@@ -159,7 +159,7 @@ impl Dialogue<'_> {
         let messages: Vec<&Message> = self.view.messages().collect();
         let request =
             Request { system: &self.system, messages: &messages, tools: &self.tools, guide };
-        let (sender, mut news) = mpsc::channel(32);
+        let (sender, mut events) = mpsc::channel(32);
         let (provider, context, began) = (self.provider, self.context, Instant::now());
         let account = Account { turn: self.at, ..self.agent.account(context) };
         let complete = async move { provider.complete(request, &account, &sender, deadline).await };
@@ -167,15 +167,15 @@ impl Dialogue<'_> {
         let pass_on = async {
             let mut reminder = began + QUIET;
             loop {
-                let Ok(next) = timeout_at(reminder, news.recv()).await else {
+                let Ok(next) = timeout_at(reminder, events.recv()).await else {
                     context.emit(Event::Waiting { seconds: began.elapsed().as_secs() }).await;
                     reminder = Instant::now() + REMINDER_INTERVAL;
                     continue;
                 };
                 let Some(event) = next else { break };
                 match &event {
-                    Event::Text(words) => self.heard += words,
-                    Event::Restart => self.heard.clear(),
+                    Event::Text(words) => self.streamed += words,
+                    Event::Restart => self.streamed.clear(),
                     _ => {}
                 }
                 if matches!(event, Event::Text(_))
@@ -187,6 +187,6 @@ impl Dialogue<'_> {
             }
         };
         let (completion, ()) = tokio::join!(biased; complete, pass_on);
-        completion.inspect(|_| self.heard.clear())
+        completion.inspect(|_| self.streamed.clear())
     }
 }

@@ -16,21 +16,22 @@ use std::sync::Arc;
 use tokio::sync::mpsc;
 use tokio_util::sync::CancellationToken;
 
-pub use account::{Account, price_older_spending};
-pub use compaction::{history_tokens, turn_threshold};
-pub use prompt::template_names;
-
 use crate::{
     config::Config,
-    llm::Providers,
+    llm::{Provider, Providers},
     model::{Ending, Event, Op, Result, Submission, Text, text},
-    store::Store,
+    store::{Session, Store},
     tools::{Context, Coordinator, Registry, Services, Worker},
     world::World,
 };
 use account::Accounting;
 use compaction::{Compacted, Compaction};
 
+pub use account::{Account, price_older_spending};
+pub use compaction::{history_tokens, turn_threshold};
+pub use prompt::template_names;
+
+/// What runs submissions: the providers, the tools and the store.
 pub struct Agent {
     pub config: Arc<Config>,
     pub providers: Providers,
@@ -40,7 +41,7 @@ pub struct Agent {
     tools: Registry,
 }
 
-/// A submission, with the ways in and out that its front door gives it.
+/// A submission, with the world that it acts on and the channel for its events.
 pub struct Job {
     pub submission: Submission,
     pub world: World,
@@ -51,7 +52,7 @@ pub struct Job {
 }
 
 impl Agent {
-    /// With `terminal`, that account pays too.
+    /// `terminal` is an account that pays for every request as well.
     pub async fn start(config: Arc<Config>, terminal: Option<Account>) -> Result<Arc<Self>> {
         let (store, providers) = (Store::open(&config).await?, Providers::new(&config));
         providers.read_cached_list(&config);
@@ -70,16 +71,10 @@ impl Agent {
     /// Settings that load, and will not do what their writer expects.
     pub fn warnings(&self) -> Vec<Text> {
         let settings = &self.config.settings;
-        let only = settings
-            .tools
-            .only
-            .as_deref()
-            .filter(|_| {
-                !settings.mcp.enabled
-                    && settings.adapters.port.is_none()
-                    && !self.config.path(&settings.tools.dir).exists()
-            })
-            .unwrap_or_default();
+        let has_other_tools = settings.mcp.enabled
+            || settings.adapters.port.is_some()
+            || self.config.path(&settings.tools.dir).exists();
+        let only = settings.tools.only.as_deref().filter(|_| !has_other_tools).unwrap_or_default();
         self.tools.unknown(only).map(|name| text!("tool-only-unknown", name = name)).collect()
     }
 
@@ -121,14 +116,10 @@ impl Agent {
             jobs: Default::default(),
             is_typed,
         };
-        let provider = (!is_typed)
-            .then(|| self.providers.chosen(context.session.profile().provider.as_deref()));
-        context
-            .emit(Event::Started {
-                provider: provider.map(|it| it.endpoint.name.clone()),
-                model: provider.map(|it| it.model().to_owned()),
-            })
-            .await;
+        let provider = (!is_typed).then(|| self.provider_of(&context.session));
+        let (provider, model) =
+            provider.map(|it| (it.endpoint.name.clone(), it.model().into())).unzip();
+        context.emit(Event::Started { provider, model }).await;
         let ending = match op {
             Op::Ask { .. } => Some(turn::answer(self, &context, &cancel).await),
             Op::Compact { .. } => cancel.run_until_cancelled(self.compact_now(&context)).await,
@@ -142,11 +133,9 @@ impl Agent {
     }
 
     async fn compact_now(self: &Arc<Self>, context: &Context) -> Result<Ending> {
-        let (session, keep) =
-            (&context.session, self.config.settings.agent.compression_keep_recent_turns);
-        let provider = self.providers.chosen(session.profile().provider.as_deref());
+        let keep = self.config.settings.agent.compression_keep_recent_turns;
 
-        let compaction = Compaction::of(self, context, provider);
+        let compaction = Compaction::of(self, context, self.provider_of(&context.session));
         let notice = match compaction.run(|_| Some(keep)).await? {
             Compacted::Nothing => text!("compacted-nothing", keep = keep),
             Compacted::Summarised(count) => text!("compacted", count = count),
@@ -154,6 +143,10 @@ impl Agent {
         };
         context.emit(Event::Notice(notice)).await;
         Ok(Ending::Done)
+    }
+
+    fn provider_of(&self, session: &Session) -> &Arc<Provider> {
+        self.providers.chosen(session.profile().provider.as_deref())
     }
 
     fn account(&self, context: &Context) -> Account {

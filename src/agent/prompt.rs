@@ -40,17 +40,16 @@ const CLOSING: &str =
 /// Their values change with every turn, so they travel with the question.
 const VOLATILE: [&str; 3] = ["server_time", "context_length", "context_usage"];
 
+/// Limit: the memories that are recalled for one question.
 const MAX_MEMORIES: usize = 10;
 
 pub fn template_names(settings: &AgentSettings) -> Vec<&str> {
-    let own = settings
-        .templates
-        .keys()
-        .map(String::as_str)
-        .filter(|name| BUILT_IN.iter().all(|(other, _)| other != name));
+    let is_new = |name: &&str| BUILT_IN.iter().all(|(other, _)| other != name);
+    let own = settings.templates.keys().map(String::as_str).filter(is_new);
     BUILT_IN.iter().map(|&(name, _)| name).chain(own).collect()
 }
 
+/// All that a turn's system prompt is made from.
 pub struct Prompt<'a> {
     pub settings: &'a AgentSettings,
     pub asker: &'a Asker,
@@ -106,6 +105,7 @@ impl Prompt<'_> {
             return [own, &self.tool_usage(), &CLOSING.replace("player", "caller")].join("\n");
         }
         let (template, harness) = (self.template(), &self.settings.runtime_harness);
+        let variables = &self.preferences.variables;
         let filled = fill(&template, |name| match name {
             "tool_usage" if harness.enabled && harness.prompt_enabled => Some(self.tool_usage()),
             "tool_usage" => Some(String::new()),
@@ -114,19 +114,10 @@ impl Prompt<'_> {
             "model" => Some(self.provider.model().into()),
             "connection_id" => Some(self.asker.connection.to_string()),
             _ if VOLATILE.contains(&name) => Some("(see the newest message)".into()),
-            _ => Some(
-                self.preferences
-                    .variables
-                    .get(name.strip_prefix("custom_")?)
-                    .cloned()
-                    .unwrap_or_default(),
-            ),
+            _ => Some(variables.get(name.strip_prefix("custom_")?).cloned().unwrap_or_default()),
         });
-        let unplaced = self
-            .preferences
-            .variables
-            .iter()
-            .filter(|(name, _)| !template.contains(&format!("{{custom_{name}}}")));
+        let unplaced =
+            variables.iter().filter(|(name, _)| !template.contains(&format!("{{custom_{name}}}")));
         let variables: String =
             unplaced.map(|(name, value)| format!("\n{name}: {value}")).collect();
         let body = match self.skills.as_deref() {

@@ -6,7 +6,7 @@ use tokio_util::sync::CancellationToken;
 
 use super::{
     Agent,
-    calls::{Ended, Round},
+    calls::{CallOutcome, Round},
     compaction::{Compaction, history_tokens},
     dialogue::Dialogue,
     focus::Focus,
@@ -24,9 +24,9 @@ use crate::{
     tools::{Context, Deadline, ToolError, skills},
 };
 
-/// A call that fails this often is not going to work.
+/// Limit: the failures of one and the same call that end a turn.
 const MAX_SAME_FAILURES: u32 = 3;
-/// A model that has been told this often that a call is done is not going to listen.
+/// Limit: the rounds in which a model repeats a finished change before its turn ends.
 const MAX_REPEATING_ROUNDS: u32 = 5;
 
 // These keep a question in the history, so that "go on" has something to go on with.
@@ -60,9 +60,9 @@ pub async fn answer(
     let (asker, session, settings) =
         (&context.asker, &context.session, &agent.config.settings.agent);
     agent.services.scripts.first_scan().await;
-    let profile = session.profile();
-    let provider = agent.providers.chosen(profile.provider.as_deref());
-    // The first request tells of any failure.
+    let preferences = session.profile();
+    let provider = agent.provider_of(session);
+    // If this fails, the first request fails too and says why.
     cancel.run_until_cancelled(provider.discover()).await;
     if context.profile.keeps_log {
         session.adopt(&conversation).await?;
@@ -71,7 +71,7 @@ pub async fn answer(
     let (mut tools, mut focus) = (agent.tools.offered(context), None);
     // A body's and a workspace's tasks take many steps, with tools that no wording points to.
     let has_body = !context.world.body_tools().is_empty();
-    if provider.is_small() && !has_body && context.workspace().is_none() {
+    if provider.is_small() && !has_body && !asker.has_workspace {
         let is_handpicked = agent.config.settings.tools.only.is_some();
         let (chosen, few) = Focus::on(question, &history, tools, is_handpicked);
         (focus, tools) = (Some(chosen), few);
@@ -80,7 +80,7 @@ pub async fn answer(
         settings,
         asker,
         own_prompt: context.profile.prompt.as_deref(),
-        preferences: &profile,
+        preferences: &preferences,
         provider,
         tools: &tools,
         runs_commands: context.world.runs_commands(),
@@ -99,13 +99,13 @@ pub async fn answer(
         tools,
         view: View::new(Prompt::memories(context), &noted),
         proven_room: None,
-        heard: String::new(),
+        streamed: String::new(),
         is_refused: false,
     };
     if dialogue.view.tokens() > dialogue.room() {
         provider.warn_of_small_window();
     }
-    if !profile.context_off {
+    if !preferences.context_off {
         dialogue.show_past(history);
     }
     let mut turn = Turn {
@@ -147,7 +147,7 @@ pub async fn answer(
         _ => tracing::info!(%player, tokens, tool_calls = turn.calls, ?ending, "turn ended"),
     }
     // With context off no history is sent, so no summary of it is paid for.
-    let room = (!profile.context_off && ending == Ending::Done).then(|| turn.dialogue.room());
+    let room = (!preferences.context_off && ending == Ending::Done).then(|| turn.dialogue.room());
     let (agent, compaction) = (agent.clone(), Compaction::of(agent, context, provider));
     // After the turn, so that no question waits for it.
     tokio::spawn(async move {
@@ -168,24 +168,15 @@ impl Turn<'_> {
             let Completion { mut reply, finish, usage } =
                 self.dialogue.ask(&self.messages, guide, &self.deadline).await?;
             // A file that the model writes may well hold what looks like a token.
-            if self.context.workspace().is_none() {
+            if !self.context.asker.has_workspace {
                 mask_reply(&mut reply, &self.agent.config.redactor);
             }
             self.usage += usage;
-            self.context
-                .emit(Event::Replied {
-                    text: reply.text.clone(),
-                    calls: reply.calls.clone(),
-                    usage,
-                })
-                .await;
-            if let Some(warning) = self
-                .agent
-                .accounting
-                .ledger
-                .warning(self.context.asker.owner(), self.context.asker.role)
-            {
-                tracing::warn!(player = %self.context.asker.player_id.player, "{warning}");
+            let (text, calls) = (reply.text.clone(), reply.calls.clone());
+            self.context.emit(Event::Replied { text, calls, usage }).await;
+            let asker = &self.context.asker;
+            if let Some(warning) = self.agent.accounting.ledger.warning(asker.owner(), asker.role) {
+                tracing::warn!(player = %asker.player_id.player, "{warning}");
                 self.context.emit(Event::Notice(warning)).await;
             }
             let (calls, silent) = (reply.calls.clone(), reply.text.trim().is_empty());
@@ -242,7 +233,7 @@ impl Turn<'_> {
 
     /// The turn so far as it is stored, if the model has replied at all.
     fn record(&self) -> Option<store::Turn> {
-        let messages = sealed(&self.messages, &self.dialogue.heard).into();
+        let messages = sealed(&self.messages, &self.dialogue.streamed).into();
         let mut record = store::Turn { at: self.dialogue.at, messages };
         if self.dialogue.is_refused {
             record.set_aside();
@@ -258,10 +249,8 @@ impl Turn<'_> {
         self.context.coordinator.begin_acting().await?;
         // After a crash, the model must know that these calls may have run.
         if let Some(record) = self.record() {
-            self.context
-                .session
-                .checkpoint(&self.context.conversation, &self.context.question, &record)
-                .await;
+            let Context { session, conversation, question, .. } = self.context;
+            session.checkpoint(conversation, question, &record).await;
         }
         let mut malformed = false;
         let round = Round {
@@ -273,7 +262,7 @@ impl Turn<'_> {
         let ended = Box::pin(round.run(calls, &self.repeats.among(calls))).await?;
         self.focus.iter_mut().for_each(|it| it.note_round(&self.context.question, calls, &ended));
         self.count_repeats(calls, &ended)?;
-        for (call, Ended { error, .. }) in calls.iter().zip(ended) {
+        for (call, CallOutcome { error, .. }) in calls.iter().zip(ended) {
             match error {
                 None | Some(ToolError::Skipped(_) | ToolError::Repeated(_)) => {}
                 Some(ToolError::Malformed(_)) => malformed = true,
@@ -287,12 +276,12 @@ impl Turn<'_> {
         Ok(())
     }
 
-    fn count_repeats(&mut self, calls: &[ToolCall], ended: &[Ended]) -> Result<()> {
+    fn count_repeats(&mut self, calls: &[ToolCall], ended: &[CallOutcome]) -> Result<()> {
         if ended.iter().any(|it| it.has_changed) {
             let done = calls.iter().zip(ended).filter(|(_, it)| it.has_changed || it.is_repeat());
             self.repeats.note(done.map(|(call, _)| call));
         } else {
-            self.repeating_rounds += u32::from(ended.iter().any(Ended::is_repeat));
+            self.repeating_rounds += u32::from(ended.iter().any(CallOutcome::is_repeat));
         }
         if self.repeating_rounds < MAX_REPEATING_ROUNDS {
             Ok(())
@@ -302,18 +291,13 @@ impl Turn<'_> {
     }
 
     fn count_failure(&mut self, call: &ToolCall, reason: &Failure) -> Result<()> {
-        let count = self
-            .failures
-            .entry((call.name.clone(), call.sendable_arguments().to_string()))
-            .or_default();
+        let key = (call.name.clone(), call.sendable_arguments().to_string());
+        let count = self.failures.entry(key).or_default();
         *count += 1;
         if *count < MAX_SAME_FAILURES {
             return Ok(());
         }
-        Err(failure!(
-            Reported,
-            "turn-repeating",
-            reason = clip(&reason.render(self.context.asker.language), 200)
-        ))
+        let reason = reason.render(self.context.asker.language);
+        Err(failure!(Reported, "turn-repeating", reason = clip(&reason, 200)))
     }
 }

@@ -17,6 +17,7 @@ const CUT: &str = "\n[The rest is left out, to fit the context window.]";
 const WITHHELD: &str =
     "[The provider's moderation has refused this result. Do not ask for it again.]";
 
+/// The messages of the next request: a summary, earlier turns, and this one.
 #[derive(Clone)]
 pub struct View {
     summary: Option<Arc<[Message]>>,

@@ -2,6 +2,7 @@
 
 use serde::Serialize;
 
+/// A tool's purpose and risk in the audit.
 #[derive(Clone, Copy)]
 pub struct AuditLabel(pub Intent, pub Risk);
 
@@ -10,6 +11,7 @@ impl AuditLabel {
     pub const UNKNOWN: Self = Self(Intent::Unknown, Risk::Unknown);
 }
 
+/// What a tool is for.
 #[derive(Clone, Copy, Serialize)]
 pub enum Intent {
     #[serde(rename = "改变世界")]
@@ -26,6 +28,7 @@ pub enum Intent {
     Unknown,
 }
 
+/// How much harm a tool can do.
 #[derive(Clone, Copy, Serialize)]
 pub enum Risk {
     #[serde(rename = "低")]

@@ -7,6 +7,7 @@ use tokio::sync::mpsc;
 
 use super::{PlayerId, Role, Usage, WorldId};
 
+/// A change that one process of a cluster reports to the others. It may be missed.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub enum ClusterUpdate {
     /// It counts towards the player's turns per minute.
@@ -28,19 +29,19 @@ pub enum ClusterUpdate {
     ReloadMcp(Option<String>),
     /// Each worker says every second how many turns it runs at once.
     Working(usize),
-    /// Some news may have been missed, so what it tells of must be read from the store.
+    /// Updates may have been missed, so what they report must be read from the store.
     Reload,
 }
 
-/// Where news is handed in. Outside a cluster it goes nowhere.
+/// The way to send a [`ClusterUpdate`]. Outside a cluster it goes nowhere.
 #[derive(Clone, Default)]
 pub struct UpdateSender(pub Arc<OnceLock<mpsc::Sender<ClusterUpdate>>>);
 
 impl UpdateSender {
-    pub fn send(&self, news: impl FnOnce() -> ClusterUpdate) {
+    pub fn send(&self, update: impl FnOnce() -> ClusterUpdate) {
         if let Some(listener) = self.0.get() {
             // The queue fills only while Redis is away, and `Reload` follows its return.
-            let _ = listener.try_send(news());
+            let _ = listener.try_send(update());
         }
     }
 }

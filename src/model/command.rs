@@ -16,6 +16,7 @@ impl<'de> Deserialize<'de> for CommandLine {
     }
 }
 
+/// Why a text is no [`CommandLine`].
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum BadCommand {
     Empty,
@@ -24,7 +25,7 @@ pub enum BadCommand {
 }
 
 impl CommandLine {
-    /// Bytes of UTF-8. Past 461 the game throws the player out of the world.
+    /// Limit: the bytes of one game command. Past 461 the game throws the player out of the world.
     pub const MAX_BYTES: usize = 400;
 
     pub fn new(line: impl Into<String>) -> Result<Self, BadCommand> {
@@ -82,6 +83,7 @@ impl Answer {
     }
 }
 
+/// Why the game has not answered a command.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub enum NoAnswer {
     /// The game has answered nothing since.
@@ -91,6 +93,7 @@ pub enum NoAnswer {
     Disconnected,
 }
 
+/// What came of a command: its answer, or whether it may have run.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub enum Outcome {
     Answered(Answer),

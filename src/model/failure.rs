@@ -4,6 +4,7 @@ use serde::{Deserialize, Serialize};
 
 use super::Text;
 
+/// A value, or the [`Failure`] that prevented it.
 pub type Result<T, E = Failure> = std::result::Result<T, E>;
 
 /// Why something was not done. Code branches on its kind, and only a door or a log words its text.

@@ -4,7 +4,9 @@ use serde_json::Value;
 
 use super::{Result, ToolSpec, clip, failure, schema};
 
+/// Limit: the characters of a script's, an adapter's or an MCP server's tool description.
 const MAX_DESCRIPTION_CHARACTERS: usize = 1000;
+/// Limit: the bytes of an outside tool's schema. A tool with a larger one is not offered.
 const MAX_SCHEMA_BYTES: usize = 16 << 10;
 
 fn field<'a>(about: &'a Value, name: &str) -> Option<&'a Value> {
@@ -22,11 +24,8 @@ pub fn input_schema(about: &Value) -> Option<&Value> {
 /// `None` if it has no name, or a schema too large to send with every request.
 pub fn spec(about: &Value) -> Option<ToolSpec> {
     let (name, schema) = (own_name(about)?, input_schema(about).unwrap_or(&Value::Null));
-    let description = clip(
-        field(about, "description").and_then(Value::as_str).unwrap_or(name),
-        MAX_DESCRIPTION_CHARACTERS,
-    )
-    .into_owned();
+    let description = field(about, "description").and_then(Value::as_str).unwrap_or(name);
+    let description = clip(description, MAX_DESCRIPTION_CHARACTERS).into_owned();
     (schema.to_string().len() <= MAX_SCHEMA_BYTES).then(|| ToolSpec {
         name: ToolSpec::safe_name(name),
         description,
@@ -50,13 +49,8 @@ pub fn outcome(envelope: &Value) -> Result<String> {
             .collect();
         return Err(failure!(Reported, "tool-failed", said = said.join(": ")));
     }
-    Ok(
-        match envelope.get("data").filter(|_| envelope.get("success").is_some()).unwrap_or(envelope)
-        {
-            Value::Null => "{\"success\":true}".into(),
-            data => plain(data),
-        },
-    )
+    let data = envelope.get("success").and(envelope.get("data")).unwrap_or(envelope);
+    Ok(if data.is_null() { "{\"success\":true}".into() } else { plain(data) })
 }
 
 #[cfg(test)]

@@ -1,3 +1,5 @@
+//! The names of players, worlds and connections.
+
 use std::fmt;
 
 use serde::{Deserialize, Serialize};
@@ -13,7 +15,7 @@ pub(super) fn in_word(c: char) -> bool {
 }
 
 impl PlayerName {
-    /// Leaves room for text in a command that names the player.
+    /// Limit: the bytes of a player's name. It leaves room for text in a command that names them.
     const MAX_BYTES: usize = 64;
 
     pub fn new(name: &str) -> Option<Self> {
@@ -68,7 +70,7 @@ impl fmt::Display for PlayerName {
     }
 }
 
-/// One `/wsserver` connection. It displays as eight characters.
+/// The id of one connection of a world. It displays as eight characters.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub struct ConnectionId(Uuid);
 

@@ -1,12 +1,11 @@
 //! A conversation, in a form that belongs to no provider.
 
-use std::ops::AddAssign;
-
-use std::sync::Arc;
+use std::{ops::AddAssign, sync::Arc};
 
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
+/// One entry of a conversation.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(tag = "role", rename_all = "lowercase")]
 pub enum Message {
@@ -19,11 +18,8 @@ impl Message {
     /// What the player wrote, without the note of who asks and when that goes before it.
     pub fn question(&self) -> Option<&str> {
         let Self::User { text } = self else { return None };
-        Some(
-            text.split_once("\n\n")
-                .filter(|_| text.starts_with("I am "))
-                .map_or(text, |(_, question)| question),
-        )
+        let parts = text.split_once("\n\n").filter(|_| text.starts_with("I am "));
+        Some(parts.map_or(text, |(_, question)| question))
     }
 }
 
@@ -48,6 +44,7 @@ pub struct Replay {
     pub data: Value,
 }
 
+/// A model's or a player's request to run a tool.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct ToolCall {
     pub id: String,
@@ -70,6 +67,7 @@ impl ToolCall {
     }
 }
 
+/// What a tool call returned, as the model reads it.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct ToolResult {
     pub call_id: String,

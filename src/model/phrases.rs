@@ -2,8 +2,10 @@
 
 use super::is_chinese;
 
-/// Some sentences. A list of cues is in lower case, parted by commas. In a cue, `0` stands for any number,
-/// and a last `$` for the end of a sentence.
+/// Sentences that can be searched for cues.
+///
+/// A list of cues is in lower case, parted by commas. In a cue, `0` stands for any number, and a
+/// last `$` for the end of a sentence.
 #[derive(Clone, Default)]
 pub struct PhraseMatcher {
     /// In lower case, with a space around each word and each Chinese character.

@@ -20,6 +20,7 @@ const FIXED_KEYS: [&str; 12] = [
     "status",
 ];
 
+/// A forgotten player's name, and what replaces it.
 pub struct Pseudonym {
     pub player: PlayerName,
     /// Different each time, so that two conversations do not end up with one name.

@@ -46,22 +46,13 @@ fn plain(schema: &Value, root: &Value, depth: usize, left: &Cell<usize>) -> Map<
     let inner = |schema: &Value| plain(schema, root, depth + 1, left);
     for (keyword, value) in keywords {
         let members = || {
-            value
-                .as_array()
-                .into_iter()
-                .flatten()
-                .take_while(|_| left.get() > 0)
-                .filter(|it| it["type"] != "null" && *it != "null")
+            let all = value.as_array().into_iter().flatten();
+            all.take_while(|_| left.get() > 0).filter(|it| it["type"] != "null" && *it != "null")
         };
         let simplified = match keyword.as_str() {
             "$ref" => {
-                result.extend(
-                    value
-                        .as_str()
-                        .and_then(|it| root.pointer(it.strip_prefix('#')?))
-                        .map(inner)
-                        .unwrap_or_default(),
-                );
+                let target = value.as_str().and_then(|it| root.pointer(it.strip_prefix('#')?));
+                result.extend(target.map(inner).unwrap_or_default());
                 continue;
             }
             // An optional argument is one that is not required; its `null` needs no mention.
@@ -80,10 +71,8 @@ fn plain(schema: &Value, root: &Value, depth: usize, left: &Cell<usize>) -> Map<
             "properties" => {
                 let properties = value.as_object().into_iter().flatten();
                 let properties = properties.take_while(|(name, _)| fits(name.len() + 1));
-                (
-                    "properties",
-                    Some(properties.map(|(name, it)| (name.clone(), inner(it))).collect()),
-                )
+                let properties = properties.map(|(name, it)| (name.clone(), inner(it)));
+                ("properties", Some(properties.collect()))
             }
             kept if KEPT.contains(&kept) => (kept, copy(value)),
             _ => continue,

@@ -4,6 +4,7 @@ use std::borrow::Cow;
 
 use serde::{Deserialize, Serialize};
 
+/// A language that every message exists in.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
 pub enum Language {
@@ -18,6 +19,7 @@ pub struct Text {
     pub arguments: Vec<(Cow<'static, str>, Argument)>,
 }
 
+/// A value in a [`Text`].
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub enum Argument {
     Plain(String),

@@ -5,11 +5,11 @@ use super::{Message, Reply, ToolResult};
 const UNFINISHED_CALL: &str = "The turn ended before this call gave a result. It may or may not have run: check, and do not just repeat it.";
 const UNFINISHED_ANSWER: &str = "[The turn ended here without an answer.]";
 
-/// Gives every call one result and the turn a last reply. `heard` is the text of a reply that was cut.
+/// Gives every call one result and the turn a last reply. `streamed` is the text of a reply that was cut.
 ///
 /// A turn to which the model never replied leaves nothing.
-pub fn sealed(messages: &[Message], heard: &str) -> Vec<Message> {
-    if messages.len() < 2 && heard.trim().is_empty() {
+pub fn sealed(messages: &[Message], streamed: &str) -> Vec<Message> {
+    if messages.len() < 2 && streamed.trim().is_empty() {
         return Vec::new();
     }
     let mut sealed = Vec::new();
@@ -25,7 +25,7 @@ pub fn sealed(messages: &[Message], heard: &str) -> Vec<Message> {
         }
     }
     if !matches!(sealed.last(), Some(Message::Assistant(_))) {
-        let text = if heard.trim().is_empty() { UNFINISHED_ANSWER } else { heard }.to_owned();
+        let text = if streamed.trim().is_empty() { UNFINISHED_ANSWER } else { streamed }.to_owned();
         sealed.push(Message::Assistant(Reply { text, ..Reply::default() }));
     }
     sealed

@@ -7,6 +7,7 @@ use super::{
     Usage,
 };
 
+/// A player's rights in a world, from the fewest to the most.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
 pub enum Role {
@@ -16,6 +17,7 @@ pub enum Role {
     Admin,
 }
 
+/// Who a submission is for, and with which rights.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Asker {
     pub player_id: PlayerId,
@@ -65,6 +67,7 @@ pub struct Submission {
     pub profile: TurnProfile,
 }
 
+/// What a submission asks for.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub enum Op {
     /// A question for the model. It stays in the conversation that was active when it was asked.
@@ -75,6 +78,7 @@ pub enum Op {
     Call(ToolCall),
 }
 
+/// Something that happens in a turn, for its door to show and the audit to record.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub enum Event {
     /// The submission has left the queue. A typed call has no model.
@@ -108,7 +112,8 @@ pub enum Event {
         call: ToolCall,
         error: Option<Failure>,
     },
-    /// The calls with these ids need a yes, or with none, those that run. It is asked for next, unless one stands.
+    /// The calls with these ids need approval, or with no ids those that run. A request follows,
+    /// unless a standing approval covers them.
     ApprovalNeeded {
         calls: Vec<String>,
         stands: bool,
@@ -131,6 +136,7 @@ pub enum Event {
     End(Ending),
 }
 
+/// How a submission ended.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub enum Ending {
     Done,
@@ -139,7 +145,7 @@ pub enum Ending {
     Failed(Failure),
 }
 
-/// What an admin is asked to allow. A yes covers these lines and nothing else.
+/// A request that an admin is asked to allow. It covers these lines and nothing else.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Approval {
     pub id: String,
@@ -152,6 +158,7 @@ pub struct Approval {
     pub decider: Option<PlayerName>,
 }
 
+/// How a request for approval ended.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub enum Decision {
     Approved,

@@ -1,11 +1,11 @@
 //! Keeps a small model to the few tools that a question calls for, each of them once.
 
 mod primers;
-mod request;
+mod sorted_line;
 
 use serde_json::{Map, Value};
 
-use super::calls::Ended;
+use super::calls::CallOutcome;
 use crate::{
     llm::Guide,
     model::{Failure, FailureKind, Intent, Message, PhraseMatcher, ToolCall, ToolSpec},
@@ -13,13 +13,14 @@ use crate::{
     tools::{ToolError, label_of},
 };
 use primers::{ANSWERS, BUILD, BUILD_REPORT, COMMAND, COMMANDS, PRIMERS, Primer, SMALL_TALK};
-use request::Request;
+use sorted_line::SortedLine;
 
-/// Of the tools from scripts and MCP servers.
+/// Limit: the script and MCP tools that a small model is offered in one turn.
 const MAX_ADDED_TOOLS: usize = 3;
 /// One failure may be mended. After a second, the model can only tell the player.
 const MAX_FAILED_ROUNDS: u32 = 2;
 
+/// The tools and examples that a small model gets in one turn, as they narrow round by round.
 pub struct Focus {
     pub guide: Guide,
     offered: Vec<String>,
@@ -38,40 +39,40 @@ impl Focus {
         tools: Vec<ToolSpec>,
         is_handpicked: bool,
     ) -> (Self, Vec<ToolSpec>) {
-        let request = Request::of(line);
+        let sorted = SortedLine::of(line);
         let has_batches = tools.iter().any(|it| it.name == COMMANDS);
         let primer_of = |tool: &ToolSpec| {
             let name = if tool.name == COMMAND && !has_batches { COMMANDS } else { &tool.name };
             PRIMERS.iter().find(|it| it.tool == name)
         };
         let is_ordered = |it: &Primer| match it.acts {
-            true => request.orders.begins_with(it.orders),
-            false => request.whole.holds(it.orders),
+            true => sorted.orders.begins_with(it.orders),
+            false => sorted.whole.holds(it.orders),
         };
         let is_named = |it: &Primer| {
-            let wording = if it.acts { &request.statements } else { &request.whole };
-            wording.holds(it.orders) || wording.holds(it.topics)
+            let phrases = if it.acts { &sorted.statements } else { &sorted.whole };
+            phrases.holds(it.orders) || phrases.holds(it.topics)
         };
         let primed: Vec<_> = tools.iter().filter_map(|it| Some((it, primer_of(it)?))).collect();
         let may_act =
-            !request.ends_by_asking || primed.iter().any(|(_, it)| it.acts && is_named(it));
+            !sorted.ends_by_asking || primed.iter().any(|(_, it)| it.acts && is_named(it));
         let has_order = primed.iter().any(|(_, it)| is_ordered(it));
 
         let (mut chosen, mut wanted, mut guide) = (Vec::new(), Vec::new(), Guide::default());
         for (tool, primer) in primed {
             let is_wanted = is_ordered(primer)
-                || is_named(primer) && (!has_order || request.may_have_several_parts);
+                || is_named(primer) && (!has_order || sorted.may_have_several_parts);
             // A line such as "bigger" goes on with the last build.
             let is_likely =
                 primer.tool == COMMANDS || primer.tool == BUILD && has_just_built(history);
             if is_wanted || is_likely && may_act && !has_order {
                 wanted.extend(
-                    (is_wanted && request.may_have_several_parts).then(|| tool.name.clone()),
+                    (is_wanted && sorted.may_have_several_parts).then(|| tool.name.clone()),
                 );
                 guide
                     .withdrawn
                     .extend((has_order && !is_ordered(primer)).then(|| tool.name.clone()));
-                chosen.push(primed_tool(tool, primer, &request.whole, &mut guide));
+                chosen.push(primed_tool(tool, primer, &sorted.whole, &mut guide));
             }
         }
         guide.must_call = has_order;
@@ -91,7 +92,7 @@ impl Focus {
     }
 
     /// Withdraws the tools that have done their part, so that the model cannot repeat itself.
-    pub fn note_round(&mut self, line: &str, calls: &[ToolCall], ended: &[Ended]) {
+    pub fn note_round(&mut self, line: &str, calls: &[ToolCall], ended: &[CallOutcome]) {
         self.guide.must_call = false;
         let error = ended.iter().find_map(|it| it.error.as_ref());
         // After a long result it has lost sight of the question. After an act, it would answer that anew.
@@ -126,11 +127,11 @@ fn has_just_built(history: &History) -> bool {
 fn primed_tool(
     tool: &ToolSpec,
     primer: &Primer,
-    wording: &PhraseMatcher,
+    phrases: &PhraseMatcher,
     guide: &mut Guide,
 ) -> ToolSpec {
     let mut shown = Map::new();
-    let special = primer.special.iter().filter(|(cues, _)| wording.holds(cues));
+    let special = primer.special.iter().filter(|(cues, _)| phrases.holds(cues));
     for &(line, written) in primer.examples.iter().chain(special.map(|(_, it)| it)) {
         let mut arguments: Map<String, Value> = serde_json::from_str(written).unwrap_or_default();
         let mut written = written.to_owned();

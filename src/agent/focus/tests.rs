@@ -30,7 +30,7 @@ fn choices(focus: &Focus) -> String {
 
 fn after_round(focus: &mut Focus, tool: &str, error: Option<ToolError>) -> String {
     let call = ToolCall { name: tool.into(), ..ToolCall::default() };
-    focus.note_round("", &[call], &[Ended { has_changed: error.is_none(), error }]);
+    focus.note_round("", &[call], &[CallOutcome { has_changed: error.is_none(), error }]);
     choices(focus)
 }
 

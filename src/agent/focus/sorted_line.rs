@@ -10,7 +10,8 @@ const REQUESTING: &str = "how about,what about,why not,why don t,is it possible,
 const IN_DOUBT: &str = "?,吗";
 const JOINING: &str = "and,then,also,并,再,然后,还要";
 
-pub struct Request {
+/// A player's line, sorted into questions and orders.
+pub struct SortedLine {
     pub whole: PhraseMatcher,
     /// The sentences that are no questions for knowledge.
     pub statements: PhraseMatcher,
@@ -25,7 +26,7 @@ fn is_asking(sentence: &PhraseMatcher) -> bool {
     (opens_so || sentence.holds(CHINESE_ASKING)) && !sentence.holds(REQUESTING)
 }
 
-impl Request {
+impl SortedLine {
     pub fn of(line: &str) -> Self {
         let whole = PhraseMatcher::of(line);
         let statements: PhraseMatcher = whole.sentences().filter(|it| !is_asking(it)).collect();
