@@ -7,7 +7,7 @@ use crate::{
     llm::{self, Payer, Provider},
     model::{ClusterUpdate, PlayerId, Result, Role, Usage, failure},
     policy::{Ledger, Tally, rates},
-    store::{Database, Session, Spending, Store, stamp},
+    store::{Database, PlayerSession, Spending, Store, stamp},
 };
 
 /// The stored spending, with today's part of it in memory.
@@ -51,7 +51,7 @@ pub async fn price_older_spending(config: &Config, database: &Database) -> Resul
 #[derive(Clone)]
 pub struct Account {
     pub accounting: Arc<Accounting>,
-    pub session: Arc<Session>,
+    pub session: Arc<PlayerSession>,
     pub role: Role,
     /// The `at` of the turn that is paid for, or 0 for anything else.
     pub turn: i64,

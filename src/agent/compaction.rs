@@ -9,7 +9,7 @@ use crate::{
     config::AgentSettings,
     llm::{Provider, Request, estimate_tokens},
     model::{CompactionRule, Message, Reply, Result, TurnProfile, clip, failure, text},
-    store::{Entry, Happened, History, Turn, stamp},
+    store::{AppEvent, AppEventKind, History, Turn, stamp},
     tools::Context,
 };
 
@@ -130,9 +130,9 @@ impl Compaction {
                     );
                     session.log(
                         &self.conversation,
-                        &Entry::new(
+                        &AppEvent::new(
                             "",
-                            Happened::Compacted { from, until, summary: summary.clone() },
+                            AppEventKind::Compacted { from, until, summary: summary.clone() },
                         ),
                     );
                 }
@@ -140,7 +140,7 @@ impl Compaction {
             }
             None => (history.summary.clone(), Compacted::Trimmed(count)),
         };
-        session.fold(&self.conversation, oldest, summary).await;
+        session.put_summary(&self.conversation, oldest, summary).await;
         Ok(outcome)
     }
 
@@ -157,7 +157,7 @@ impl Compaction {
         let deadline = Instant::now() + settings.compression_timeout.0;
         let outcome = match timeout_at(
             deadline,
-            self.provider.complete_unheard(request, &self.account, deadline),
+            self.provider.complete_unstreamed(request, &self.account, deadline),
         )
         .await
         {

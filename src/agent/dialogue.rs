@@ -13,7 +13,7 @@ use super::{
     view::{View, Withheld},
 };
 use crate::{
-    llm::{Completion, ErrorKind, Guide, LlmError, Provider, Request},
+    llm::{Completion, ErrorKind, LlmError, Provider, Request, SmallModelGuide},
     model::{Event, Message, Result, ToolSpec, text},
     store::History,
     tools::{Context, Deadline},
@@ -64,7 +64,7 @@ impl Dialogue<'_> {
     pub async fn ask(
         &mut self,
         turn: &[Message],
-        guide: Option<&Guide>,
+        guide: Option<&SmallModelGuide>,
         deadline: &Deadline,
     ) -> Result<Completion> {
         self.view.extend(turn);
@@ -153,7 +153,7 @@ impl Dialogue<'_> {
     /// Makes one request, and remembers its text in case it is cut.
     async fn stream(
         &mut self,
-        guide: Option<&Guide>,
+        guide: Option<&SmallModelGuide>,
         deadline: Option<Instant>,
     ) -> Result<Completion, LlmError> {
         let messages: Vec<&Message> = self.view.messages().collect();

@@ -122,7 +122,7 @@ impl Agent {
             is_typed,
         };
         let provider = (!is_typed)
-            .then(|| self.providers.chosen(context.session.profile().provider.as_deref()));
+            .then(|| self.providers.chosen(context.session.preferences().provider.as_deref()));
         context
             .emit(Event::Started {
                 provider: provider.map(|it| it.endpoint.name.clone()),
@@ -144,7 +144,7 @@ impl Agent {
     async fn compact_now(self: &Arc<Self>, context: &Context) -> Result<Ending> {
         let (session, keep) =
             (&context.session, self.config.settings.agent.compression_keep_recent_turns);
-        let provider = self.providers.chosen(session.profile().provider.as_deref());
+        let provider = self.providers.chosen(session.preferences().provider.as_deref());
 
         let compaction = Compaction::of(self, context, provider);
         let notice = match compaction.run(|_| Some(keep)).await? {

@@ -60,12 +60,12 @@ pub async fn answer(
     let (asker, session, settings) =
         (&context.asker, &context.session, &agent.config.settings.agent);
     agent.services.scripts.first_scan().await;
-    let profile = session.profile();
+    let profile = session.preferences();
     let provider = agent.providers.chosen(profile.provider.as_deref());
     // The first request tells of any failure.
     cancel.run_until_cancelled(provider.discover()).await;
     if context.profile.keeps_log {
-        session.adopt(&conversation).await?;
+        session.ensure_conversation(&conversation).await?;
     }
     let history = session.history(&conversation).await?;
     let (mut tools, mut focus) = (agent.tools.offered(context), None);
@@ -134,7 +134,7 @@ pub async fn answer(
         if let Some(Message::Assistant(answer)) =
             record.messages.last().filter(|_| context.profile.keeps_log && ending == Ending::Done)
         {
-            session.file(question, &answer.text);
+            session.remember_exchange(question, &answer.text);
         }
 
         if let Err(reason) = agent.store.flush().await {

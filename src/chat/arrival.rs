@@ -54,7 +54,7 @@ async fn prepare(chat: Arc<Chat>, ConnectedWorld { id, host, world, writer, .. }
     for build in build::history::take_untold(&world, store, &id, claims).await {
         let builder = players.iter().find(|it| it.matches(build.player.as_str()));
         let Some(player) = builder.or(host.as_ref()) else { continue };
-        let preferences = session_of(player.clone()).await.map(|it| it.profile());
+        let preferences = session_of(player.clone()).await.map(|it| it.preferences());
         let words = text!("build-was-cut-short", name = build.name, player = build.player);
         writer.inform(player, chat.language_of(&preferences.unwrap_or_default()), words).await;
     }

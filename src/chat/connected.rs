@@ -10,7 +10,7 @@ use crate::{
         Approvers, Asker, ConnectionId, Event, Language, PlayerId, PlayerName, Result, Role,
         WorldId, failure, lock,
     },
-    store::nameless,
+    store::anonymized,
     world::World,
 };
 
@@ -46,7 +46,7 @@ impl ConnectedWorld {
 
     /// A host who was forgotten once keeps a world with no name in its id.
     pub fn is_called(&self, name: &str) -> bool {
-        let usual = self.host.as_ref().map(WorldId::of_host).filter(|it| nameless(it) == self.id);
+        let usual = self.host.as_ref().map(WorldId::of_host).filter(|it| anonymized(it) == self.id);
         usual.as_ref().unwrap_or(&self.id).is_called(name) || self.id.as_str() == name
     }
 

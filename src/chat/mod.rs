@@ -67,7 +67,7 @@ impl Chat {
     /// Tells a player on every connection of their world.
     async fn tell(&self, player_id: &PlayerId, notice: Text) {
         let Ok(session) = self.agent.store.last_known_session(player_id).await else { return };
-        let language = self.language_of(&session.profile());
+        let language = self.language_of(&session.preferences());
         for ConnectedWorld { writer, .. } in self.worlds.connections_of(&player_id.world) {
             writer.inform(&player_id.player, language, notice.clone()).await;
         }

@@ -154,7 +154,7 @@ impl WorldChat {
     pub(super) async fn caller(&self, player: PlayerName) -> Result<Caller> {
         let player_id = PlayerId { world: self.connected.id.clone(), player };
         let session = self.shared.agent.store.session(&player_id).await?;
-        let (preferences, player) = (session.profile(), session.player_id.player.clone());
+        let (preferences, player) = (session.preferences(), session.player_id.player.clone());
         let (role, language) = (self.role_of(&player), self.shared.language_of(&preferences));
         Ok(Caller { asker: self.connected.asker(player, role, language), preferences, session })
     }

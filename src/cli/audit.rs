@@ -88,7 +88,8 @@ async fn advice(config: &Arc<Config>, report: &Report) -> Result<Vec<String>> {
         messages: &[&Message::User { text: figures.to_string() }],
         ..Request::default()
     };
-    let reply = timeout_at(deadline, provider.complete_unheard(request, &account, deadline)).await;
+    let reply =
+        timeout_at(deadline, provider.complete_unstreamed(request, &account, deadline)).await;
     account.close().await?;
     let reply = reply
         .map_err(|_| failure!(Unavailable, "llm-stalled", provider = provider.endpoint.name))?;

@@ -53,7 +53,8 @@ pub async fn test_provider(config: Arc<Config>, name: Option<&str>) -> Result<()
         Request { system: "Answer in one word.", messages: &[&question], ..Request::default() };
     // With the deadline already here, a failure is reported and not retried.
     let (account, began) = (Account::of_terminal(config.clone()).await?, Instant::now());
-    let (done, time) = (provider.complete_unheard(request, &account, began).await, began.elapsed());
+    let (done, time) =
+        (provider.complete_unstreamed(request, &account, began).await, began.elapsed());
     account.close().await?;
     let done = done.map_err(|error| diagnose(provider, &error))?;
     say(text!(

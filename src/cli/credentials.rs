@@ -16,7 +16,7 @@ use crate::{
         INSTANCE, WORLD_KEY,
         token::{self, Audience, Grant},
     },
-    store::{Credential, Database, local_time, nameless},
+    store::{Credential, Database, anonymized, local_time},
 };
 
 #[derive(clap::Args)]
@@ -169,10 +169,10 @@ async fn replace_key(
     let known = keys
         .iter()
         .map(|it| WorldId::stored(it.subject.clone()))
-        .find(|it| it.is_called(name) || *it == nameless(&WorldId::named(name)));
+        .find(|it| it.is_called(name) || *it == anonymized(&WorldId::named(name)));
     let world = match known {
         Some(world) => world,
-        None => database.place_of(WorldId::named(name)).await,
+        None => database.stored_id_of(WorldId::named(name)).await,
     };
     keys.retain(|it| it.subject == world.as_str() && it.is_in_force());
     if with_none && keys.is_empty() {

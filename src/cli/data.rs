@@ -142,7 +142,7 @@ pub async fn migrate(config: &Config, url: &str) -> Result<()> {
     let target = Database::open_at(config, url).await?;
     let outcome = source.copy_to(&target).await;
     tokio::join!(source.close(), target.close());
-    say(text!("migrate-done", rows = outcome?, from = source.place, to = target.place));
+    say(text!("migrate-done", rows = outcome?, from = source.location, to = target.location));
     Ok(())
 }
 
@@ -167,8 +167,8 @@ pub async fn forget(config: &Config, name: &str, confirmed: bool) -> Result<()> 
         })?;
     }
     let mut alias = Pseudonym::new(player, rand::random());
-    database.teach(&mut alias).await?;
-    observe::teach_from_logs(config, &mut alias);
+    database.learn_spelling(&mut alias).await?;
+    observe::learn_spelling_from_logs(config, &mut alias);
     let is_configured = |world: &WorldId| {
         world
             .name()

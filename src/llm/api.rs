@@ -7,15 +7,17 @@ use serde_json::value::RawValue;
 use super::{
     LlmError,
     transport::{Events, Transport},
-    wire::{Call, Reader},
+    wire::{Attempt, Reader},
 };
 use crate::{
     config::Endpoint,
     model::{Result, failure},
 };
 
+/// The names and values of a request's headers.
 pub type Headers = Vec<(&'static str, String)>;
 
+/// A wire protocol of model providers.
 #[async_trait]
 pub trait Api: Sync {
     /// Stored replies are tagged with it. In lower case, it is a provider's `api` setting.
@@ -25,7 +27,7 @@ pub trait Api: Sync {
         bearer(endpoint)
     }
 
-    fn encode(&self, call: &Call<'_>) -> Result<Box<RawValue>, LlmError>;
+    fn encode(&self, attempt: &Attempt<'_>) -> Result<Box<RawValue>, LlmError>;
 
     async fn open(&self, transport: &Transport, body: Box<RawValue>) -> Result<Events, LlmError>;
 

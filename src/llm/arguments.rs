@@ -32,11 +32,11 @@ pub fn repaired(arguments: &str, schema: &Value) -> Option<String> {
     (value.is_object() && !is_same).then(|| value.to_string())
 }
 
-/// It follows the schema, whose depth has a bound.
+/// Recurses along the schema, whose depth has a bound.
 fn repair(value: &mut Value, schema: &Value) {
     for _ in 0..MAX_REPAIRS {
         let meant = quirks::all().find_map(|quirk| match quirk {
-            Quirk::Garbles(meant) => meant(value, schema),
+            Quirk::WrongType(meant) => meant(value, schema),
             _ => None,
         });
         let Some(meant) = meant else { break };

@@ -9,18 +9,19 @@ use serde_json::{Map, Value, json, value::RawValue};
 use super::{
     Finish, LlmError,
     api::Api,
-    assembly::Assembly,
+    partial_reply::PartialReply,
     quirks::{self, Quirk, Thinking},
     transport::{Events, Transport, library_events},
-    wire::{Call, Reader, arguments, count, items, safe_name, string},
+    wire::{Attempt, Reader, arguments, check_error, count, items, safe_name, string},
 };
-use crate::model::{Message, Reply, ToolCall, ToolSpec, Usage};
+use crate::model::{Message, Reply, ToolSpec, Usage};
 
 /// Reasoning goes back under the name that it came in.
 const REASONING_FIELDS: [&str; 2] = ["reasoning_content", "reasoning"];
 /// A piece continues one of this many newest details.
 const MAX_OPEN_DETAILS: usize = 8;
 
+/// The Chat Completions API.
 pub struct Chat;
 
 inventory::submit!(&Chat as &dyn Api);
@@ -31,8 +32,8 @@ impl Api for Chat {
         "Chat"
     }
 
-    fn encode(&self, call: &Call<'_>) -> Result<Box<RawValue>, LlmError> {
-        call.encode(body(call), tool)
+    fn encode(&self, attempt: &Attempt<'_>) -> Result<Box<RawValue>, LlmError> {
+        attempt.encode(body(attempt), tool)
     }
 
     async fn open(&self, transport: &Transport, body: Box<RawValue>) -> Result<Events, LlmError> {
@@ -44,29 +45,29 @@ impl Api for Chat {
     }
 }
 
-pub fn body(call: &Call<'_>) -> Value {
-    let (request, shape) = (call.request, call.shape);
+pub fn body(attempt: &Attempt<'_>) -> Value {
+    let (request, shape) = (attempt.request, attempt.shape);
     let history = request.messages.iter().enumerate().map(|(place, message)| match message {
         Message::User { text } => json!({"role": "user", "content": text}),
-        Message::Assistant(reply) => assistant(call, reply, call.replay(place)),
+        Message::Assistant(reply) => assistant(attempt, reply, attempt.replay(place)),
         Message::Tool(result) => {
             json!({"role": "tool", "tool_call_id": result.call_id, "content": result.text})
         }
     });
-    let mut body = json!({"model": call.model, "stream": true});
+    let mut body = json!({"model": attempt.model, "stream": true});
     body["messages"] =
         [json!({"role": "system", "content": request.system})].into_iter().chain(history).collect();
     body[if shape.has_new_limit_name { "max_completion_tokens" } else { "max_tokens" }] =
-        call.output_limit.into();
+        attempt.output_limit.into();
     if !shape.no_stream_options {
         body["stream_options"] = json!({"include_usage": true});
     }
-    match (call.effort(), shape.least_thinking) {
+    match (attempt.effort(), shape.least_thinking) {
         (Some(effort), _) => body["reasoning_effort"] = effort.into(),
         (None, Thinking::Off(field, value)) => body[field] = value.parse().unwrap_or_default(),
         (None, _) => {}
     }
-    if let Some(schema) = call.schema {
+    if let Some(schema) = attempt.schema {
         body["response_format"] =
             json!({"type": "json_schema", "json_schema": {"name": "reply", "schema": schema}});
     }
@@ -82,10 +83,10 @@ pub fn tool(function: &ToolSpec) -> impl Serialize {
     Tool { function }
 }
 
-fn assistant(call: &Call<'_>, reply: &Reply, replay: Option<&Value>) -> Value {
+fn assistant(attempt: &Attempt<'_>, reply: &Reply, replay: Option<&Value>) -> Value {
     let replay = replay.unwrap_or(&Value::Null);
     let mut message = json!({"role": "assistant", "content": reply.text});
-    if call.shape.needs_reasoning_field {
+    if attempt.shape.needs_reasoning_field {
         message["reasoning_content"] = "".into();
     }
     for (field, value) in replay["message"].as_object().into_iter().flatten() {
@@ -105,6 +106,7 @@ fn assistant(call: &Call<'_>, reply: &Reply, replay: Option<&Value>) -> Value {
     message
 }
 
+/// The state of one Chat Completions stream.
 #[derive(Default)]
 pub struct ChatReader {
     call_extras: Map<String, Value>,
@@ -115,16 +117,16 @@ pub struct ChatReader {
 }
 
 impl ChatReader {
-    fn read_fragment(&mut self, fragment: &Value, assembly: &mut Assembly) {
+    fn read_fragment(&mut self, fragment: &Value, partial: &mut PartialReply) {
         let (index, id) = (fragment["index"].as_u64(), string(&fragment["id"]));
         let name = string(&fragment["function"]["name"]);
         let more = arguments(&fragment["function"]["arguments"]);
         let at_index = index.and_then(|index| self.places.get(&index).copied());
-        let current = at_index.or(assembly.calls.len().checked_sub(1));
+        let current = at_index.or(partial.calls.len().checked_sub(1));
         // Servers repeat the name, repeat or renew the id, and reuse an index. A named fragment
         // opens a call unless it can only be more of the current one.
         let continues = |&place: &usize| {
-            let call = &assembly.calls[place];
+            let call = &partial.calls[place];
             let whole = || serde_json::from_str::<Value>(&call.arguments).is_ok();
             let same_call = || match id {
                 "" => !whole() || more.is_empty(),
@@ -137,21 +139,19 @@ impl ChatReader {
                 || (name == call.name && same_index && same_call())
         };
         let place = current.filter(continues).unwrap_or_else(|| {
-            assembly.begin_call();
-            assembly
-                .calls
-                .push(ToolCall { id: assembly.call_id(&fragment["id"]), ..ToolCall::default() });
+            partial.begin_call();
+            partial.add_call(&fragment["id"], "", String::new());
             self.given_ids.push(id.to_owned());
-            self.places.extend(index.map(|index| (index, assembly.calls.len() - 1)));
-            assembly.calls.len() - 1
+            self.places.extend(index.map(|index| (index, partial.calls.len() - 1)));
+            partial.calls.len() - 1
         });
-        let call = &mut assembly.calls[place];
+        let call = &mut partial.calls[place];
         if call.name.is_empty() {
             name.clone_into(&mut call.name);
-            assembly.progress += name.len();
+            partial.progress += name.len();
         }
         call.arguments += &more;
-        assembly.progress += more.len();
+        partial.progress += more.len();
         if let Some(extra) = fragment.get("extra_content") {
             self.call_extras.insert(call.id.clone(), extra.clone());
         }
@@ -159,39 +159,37 @@ impl ChatReader {
 }
 
 impl Reader for ChatReader {
-    fn read(&mut self, event: &Value, assembly: &mut Assembly) -> Result<(), LlmError> {
-        if !event["error"].is_null() {
-            return Err(LlmError::from_event(&event["error"]));
-        }
+    fn read(&mut self, event: &Value, partial: &mut PartialReply) -> Result<(), LlmError> {
+        check_error(event)?;
         if let usage @ Value::Object(_) = &event["usage"] {
             let cached = count(&usage["prompt_tokens_details"]["cached_tokens"])
                 .max(count(&usage["prompt_cache_hit_tokens"]));
             let (input, output) =
                 (count(&usage["prompt_tokens"]), count(&usage["completion_tokens"]));
-            assembly.usage = Some(Usage { input, output, cache_read: cached, cache_write: 0 });
+            partial.usage = Some(Usage { input, output, cache_read: cached, cache_write: 0 });
         }
         let choice = &event["choices"][0];
         let whole = choice.get("delta").is_none() && choice["message"].is_object();
         let delta = &choice[if whole { "message" } else { "delta" }];
 
         if let Some(field) = REASONING_FIELDS.iter().find(|it| !string(&delta[it]).is_empty()) {
-            read_reasoning(field, delta, assembly);
+            read_reasoning(field, delta, partial);
         }
         for quirk in quirks::all() {
-            if let Quirk::Lists(field, read) = quirk
+            if let Quirk::ListField(field, read) = quirk
                 && let Some(list) = delta[field].as_array()
             {
-                read(list, assembly);
+                read(list, partial);
             }
         }
         if let Some(extra) = delta.get("extra_content") {
-            assembly.returned.insert("extra_content".into(), extra.clone());
+            partial.returned.insert("extra_content".into(), extra.clone());
         }
         for words in [&delta["content"], &delta["refusal"]].into_iter().filter_map(Value::as_str) {
-            assembly.write(words);
+            partial.write(words);
         }
         for fragment in items(&delta["tool_calls"]) {
-            self.read_fragment(fragment, assembly);
+            self.read_fragment(fragment, partial);
         }
 
         // Some servers say `stop` after tool calls, so the calls themselves decide what follows.
@@ -200,19 +198,19 @@ impl Reader for ChatReader {
             return Ok(());
         }
         let finish = quirks::finish_of(reason)?;
-        assembly.finish = assembly.finish.filter(|&it| it != Finish::Stop).or(Some(finish));
-        assembly.replay = (!assembly.returned.is_empty() || !self.call_extras.is_empty())
-            .then(|| json!({"message": assembly.returned, "calls": self.call_extras}));
+        partial.finish = partial.finish.filter(|&it| it != Finish::Stop).or(Some(finish));
+        partial.replay = (!partial.returned.is_empty() || !self.call_extras.is_empty())
+            .then(|| json!({"message": partial.returned, "calls": self.call_extras}));
         Ok(())
     }
 }
 
 /// Shows the reasoning in this field of a delta, and keeps it to send back.
-pub fn read_reasoning(field: &str, delta: &Value, assembly: &mut Assembly) {
+pub fn read_reasoning(field: &str, delta: &Value, partial: &mut PartialReply) {
     let words = string(&delta[field]);
     if !words.is_empty() {
-        assembly.think(words);
-        append(assembly.returned.entry(field).or_insert(Value::Null), words);
+        partial.think(words);
+        append(partial.returned.entry(field).or_insert(Value::Null), words);
     }
 }
 
@@ -223,29 +221,27 @@ fn append(whole: &mut Value, piece: &str) {
     }
 }
 
-pub fn read_parts(parts: &[Value], assembly: &mut Assembly) {
+pub fn read_parts(parts: &[Value], partial: &mut PartialReply) {
     for part in parts {
         match string(&part["type"]) {
             "thinking" | "reasoning" => {
                 let inner = items(&part["thinking"]).iter().map(|it| &it["text"]);
-                inner
-                    .chain([&part["thinking"], &part["text"]])
-                    .for_each(|it| assembly.think(string(it)));
+                let thoughts = inner.chain([&part["thinking"], &part["text"]]);
+                thoughts.for_each(|it| partial.think(string(it)));
             }
-            _ => assembly.write(string(part.get("text").or(part.get("refusal")).unwrap_or(part))),
+            _ => partial.write(string(part.get("text").or(part.get("refusal")).unwrap_or(part))),
         }
     }
 }
 
 /// Joins the pieces of each detail, as a signature holds only for the whole.
-pub fn merge_details(pieces: &[Value], assembly: &mut Assembly) {
+pub fn merge_details(pieces: &[Value], partial: &mut PartialReply) {
     for piece in pieces.iter().filter_map(Value::as_object) {
-        let kept = assembly.returned.entry("reasoning_details").or_insert(json!([]));
+        let kept = partial.returned.entry("reasoning_details").or_insert(json!([]));
         let Some(details) = kept.as_array_mut() else { return };
         let agrees = |detail: &Value, key: &str| {
-            piece
-                .get(key)
-                .is_none_or(|it| it.is_null() || detail[key].is_null() || detail[key] == *it)
+            let given = piece.get(key).filter(|it| !it.is_null());
+            given.is_none_or(|it| detail[key].is_null() || detail[key] == *it)
         };
         let mut recent = details.iter().enumerate().rev().take(MAX_OPEN_DETAILS);
         let continued =
@@ -256,11 +252,11 @@ pub fn merge_details(pieces: &[Value], assembly: &mut Assembly) {
             let whole = &mut details[place][key];
             match (key.as_str(), value) {
                 ("text" | "summary" | "data", Value::String(words)) => {
-                    assembly.progress += words.len() / 2;
+                    partial.progress += words.len() / 2;
                     append(whole, words);
                 }
                 _ if whole.is_null() || *whole == "" => {
-                    assembly.progress += value.to_string().len() / 2;
+                    partial.progress += value.to_string().len() / 2;
                     *whole = value.clone();
                 }
                 _ => {}

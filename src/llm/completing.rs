@@ -11,25 +11,26 @@ use tokio::{
 use super::{
     Completion, ErrorKind, Finish, LlmError, Payer, Provider, RAW_LOG, Request,
     api::{self, Api},
-    assembly::Assembly,
     chat::Chat,
     constrained::ConstrainedRequest,
-    masking::Masked,
-    meter::{Metered, Progress},
-    quirks::{Adaptation, Shape, Target},
+    masking::MaskedRequest,
+    meter::{AttemptStage, MeteredAttempt},
+    partial_reply::PartialReply,
+    quirks::{RequestFix, RequestShape, Target},
     transport::Events,
-    wire::{Call, Reader},
+    wire::{Attempt, Reader},
 };
 use crate::model::{Event, lock};
 
+/// Limit: the retries of one request to a model.
 const RETRIES: u32 = 2;
 const FIRST_BACKOFF: Duration = Duration::from_millis(500);
-/// A player is told to come back, and not kept waiting longer than this for a retry.
+/// Limit: the wait before a retry. If a provider asks for more, the player is told to come back.
 const MAX_RETRY_WAIT: Duration = Duration::from_secs(90);
-/// How long the usage figures may trail the end of a reply.
+/// Limit: the wait for usage figures after a reply. Then they are estimated.
 const USAGE_WAIT: Duration = Duration::from_secs(1);
-/// A healthy stream is silent while a model loads, waits in a queue or writes a call.
-const USUAL_PATIENCE: Duration = Duration::from_secs(600);
+/// Limit: the wait for a token, unless a setting gives one. A model may be loading, or in a queue.
+const TOKEN_WAIT: Duration = Duration::from_secs(600);
 /// However full the window, an answer gets this many tokens.
 const LEAST_OUTPUT: u32 = 1024;
 
@@ -42,7 +43,7 @@ impl Provider {
         events: &mpsc::Sender<Event>,
         deadline: Option<Instant>,
     ) -> Result<Completion, LlmError> {
-        let masked = Masked::of(&request, &self.redactor);
+        let masked = MaskedRequest::of(&request, &self.redactor);
         let messages: Vec<_> = masked.iter().flat_map(|it| &it.messages).collect();
         let request = (masked.as_ref()).map_or(request, |it| Request {
             system: &it.system,
@@ -50,12 +51,17 @@ impl Provider {
             tools: &it.tools,
             ..request
         });
-        let (mut adaptations, mut retries) = (lock(&self.learned).clone(), 0);
+        let (mut fixes, mut retries) = (lock(&self.learned).clone(), 0);
         loop {
             let discovered = self.discover().await;
-            let (shape, assembly) = (self.shape_with(&adaptations), Assembly::default());
-            let mut metered =
-                Metered { provider: self, payer, request, assembly, progress: Progress::Unsent };
+            let (shape, partial) = (self.shape_with(&fixes), PartialReply::default());
+            let mut metered = MeteredAttempt {
+                provider: self,
+                payer,
+                request,
+                partial,
+                stage: AttemptStage::Unsent,
+            };
             let outcome = match discovered {
                 // With a model's name, a request can do without what its server has to say.
                 Err(error) if self.endpoint.model.is_none() => Err(error),
@@ -63,33 +69,34 @@ impl Provider {
             };
             let error = match outcome {
                 Ok(origin) => {
-                    adaptations.retain(|it| it.lasts);
+                    fixes.retain(|it| it.lasts);
                     let mut learned = lock(&self.learned);
-                    if adaptations.len() > learned.len() {
-                        *learned = adaptations;
+                    if fixes.len() > learned.len() {
+                        *learned = fixes;
                     }
                     let completion =
-                        std::mem::take(&mut metered.assembly).complete(origin, &request);
-                    metered.progress = Progress::Done(completion.usage);
+                        std::mem::take(&mut metered.partial).complete(origin, &request);
+                    metered.stage = AttemptStage::Done(completion.usage);
                     return Ok(completion);
                 }
                 Err(error) => error,
             };
-            if metered.progress == Progress::Sent && metered.assembly.progress == 0 {
-                metered.progress = match error.kind {
-                    ErrorKind::Unreachable => Progress::Unsent,
-                    ErrorKind::Cut | ErrorKind::Stalled | ErrorKind::Runaway => Progress::Sent,
-                    _ => Progress::Refused,
+            if metered.stage == AttemptStage::Sent && metered.partial.progress == 0 {
+                metered.stage = match error.kind {
+                    ErrorKind::Unreachable => AttemptStage::Unsent,
+                    ErrorKind::Cut | ErrorKind::Stalled | ErrorKind::Runaway => AttemptStage::Sent,
+                    _ => AttemptStage::Refused,
                 };
             }
-            let may_have_been_read = metered.assembly.may_have_been_read();
+            let may_have_been_read = metered.partial.may_have_been_read();
             drop(metered);
             tracing::warn!(provider = self.endpoint.name, kind = ?error.kind, "model request failed: {}", error.detail);
+            // After a retry, the player would read the same sentence twice.
             if may_have_been_read {
                 return Err(LlmError { kind: ErrorKind::Cut, ..error });
             }
-            if let Some(adaptation) = shape.adaptation_to(&error) {
-                adaptations.push(adaptation);
+            if let Some(fix) = shape.fix_for(&error) {
+                fixes.push(fix);
             } else {
                 let backoff =
                     FIRST_BACKOFF.mul_f64(f64::from(1 << retries) * rand::random_range(0.75..1.0));
@@ -107,7 +114,7 @@ impl Provider {
     }
 
     /// As `complete`, for a reply that nobody follows as it streams.
-    pub async fn complete_unheard(
+    pub async fn complete_unstreamed(
         &self,
         request: Request<'_>,
         payer: &dyn Payer,
@@ -127,9 +134,9 @@ impl Provider {
         self.shape_with(&lock(&self.learned)).can_constrain
     }
 
-    fn shape_with(&self, adaptations: &[Adaptation]) -> Shape {
+    fn shape_with(&self, fixes: &[RequestFix]) -> RequestShape {
         let mut shape = self.usual_shape();
-        adaptations.iter().for_each(|it| (it.change)(&mut shape));
+        fixes.iter().for_each(|it| (it.change)(&mut shape));
         shape
     }
 
@@ -140,35 +147,34 @@ impl Provider {
         api::of(&self.endpoint).ok().filter(|_| !is_missing).unwrap_or(&Chat)
     }
 
-    /// As far as it is known before any error.
-    pub(super) fn usual_shape(&self) -> Shape {
+    /// The shape of a request before any error has changed it.
+    pub(super) fn usual_shape(&self) -> RequestShape {
         let (endpoint, served, api) = (&self.endpoint, self.served.get(), self.api().name());
-        let shape = Shape {
+        let shape = RequestShape {
             // A limit that the operator has set is not ours to lower.
             output_limit: endpoint.max_tokens.map_or_else(|| self.usual_output_limit(), |_| 0),
             can_constrain: served.is_some_and(|it| it.can_constrain)
                 && matches!(api, "Chat" | "Ollama"),
             no_tools: served.is_some_and(|it| it.no_tools),
-            ..Shape::default()
+            ..RequestShape::default()
         };
         let (vendor, is_official) = (endpoint.vendor, endpoint.official);
         shape.for_target(&Target { vendor, is_official, api, model: &self.bare_model() })
     }
 
     /// Some servers refuse a limit that the rest of the window could not hold.
-    fn output_limit(&self, shape: Shape, request: &Request<'_>) -> u32 {
+    fn output_limit(&self, shape: RequestShape, request: &Request<'_>) -> u32 {
         let prompt = || u32::try_from(request.estimated_tokens()).unwrap_or(u32::MAX);
         let left = || self.known_window().map(|it| it.saturating_sub(prompt()).max(LEAST_OUTPUT));
-        self.endpoint
-            .max_tokens
-            .unwrap_or_else(|| shape.output_limit.min(left().unwrap_or(u32::MAX)))
+        let fitted = || shape.output_limit.min(left().unwrap_or(u32::MAX));
+        self.endpoint.max_tokens.unwrap_or_else(fitted)
     }
 
     /// Returns the origin with which to tag the reply.
     async fn attempt(
         &self,
-        shape: Shape,
-        Metered { request, assembly, progress, .. }: &mut Metered<'_>,
+        shape: RequestShape,
+        MeteredAttempt { request, partial, stage, .. }: &mut MeteredAttempt<'_>,
         events: &mpsc::Sender<Event>,
     ) -> Result<String, LlmError> {
         let (endpoint, transport, api) = (&self.endpoint, self.transport()?, self.api());
@@ -182,7 +188,7 @@ impl Provider {
             None if shape.no_tools => Request { tools: &[], ..*request },
             None => *request,
         };
-        let body = api.encode(&Call {
+        let body = api.encode(&Attempt {
             endpoint,
             model: self.model(),
             origin: &origin,
@@ -194,12 +200,12 @@ impl Provider {
         })?;
         tracing::debug!(target: RAW_LOG, "to {}: {body}", endpoint.name);
 
-        *assembly = Assembly::new(endpoint.starts_in_thought, constrained.is_some());
-        *progress = Progress::Sent;
-        let patience = Patience::of(endpoint.first_token_timeout);
-        let stream = timeout_at(patience.until, api.open(transport, body)).await;
-        let stream = stream.map_err(|_| patience.stalled())??;
-        self.read(stream, api.reader(), patience, request, assembly, events).await?;
+        *partial = PartialReply::new(endpoint.starts_in_thought, constrained.is_some());
+        *stage = AttemptStage::Sent;
+        let deadline = TokenDeadline::of(endpoint.first_token_timeout);
+        let stream = timeout_at(deadline.until, api.open(transport, body)).await;
+        let stream = stream.map_err(|_| deadline.stalled())??;
+        self.read(stream, api.reader(), deadline, request, partial, events).await?;
         Ok(origin)
     }
 
@@ -207,69 +213,67 @@ impl Provider {
         &self,
         mut stream: Events,
         mut reader: Box<dyn Reader>,
-        mut patience: Patience,
+        mut deadline: TokenDeadline,
         request: &Request<'_>,
-        assembly: &mut Assembly,
+        partial: &mut PartialReply,
         events: &mpsc::Sender<Event>,
     ) -> Result<(), LlmError> {
         loop {
-            let event = match timeout_at(patience.until, stream.next()).await {
+            let event = match timeout_at(deadline.until, stream.next()).await {
                 Ok(Some(Ok(event))) => event,
-                _ if assembly.finish.is_some() => break,
+                _ if partial.finish.is_some() => break,
                 Ok(Some(Err(error))) => return Err(error),
                 Ok(None) => {
                     let reason = "the stream closed before its end marker";
                     return Err(LlmError::new(ErrorKind::Cut, reason));
                 }
-                Err(_) => return Err(patience.stalled()),
+                Err(_) => return Err(deadline.stalled()),
             };
             tracing::debug!(target: RAW_LOG, "from {}: {event}", self.endpoint.name);
-            let (was_finished, progress) = (assembly.finish.is_some(), assembly.progress);
-            match reader.read(&event, assembly) {
+            let (was_finished, progress) = (partial.finish.is_some(), partial.progress);
+            match reader.read(&event, partial) {
                 // It is the reply that was refused, and not the request.
                 Err(error)
                     if matches!(error.kind, ErrorKind::Moderated | ErrorKind::AnswerRefused)
                         && progress > 0 =>
                 {
-                    assembly.finish = Some(Finish::Refusal)
+                    partial.finish = Some(Finish::Refusal)
                 }
                 other => other?,
             }
-            assembly.check_size()?;
+            partial.check_size()?;
             // A keep-alive is no progress.
-            if !was_finished && assembly.finish.is_some() {
-                patience = Patience::of(Some(USAGE_WAIT));
-            } else if !was_finished && assembly.progress != progress {
-                patience = Patience::of(self.endpoint.token_timeout);
+            if !was_finished && partial.finish.is_some() {
+                deadline = TokenDeadline::of(Some(USAGE_WAIT));
+            } else if !was_finished && partial.progress != progress {
+                deadline = TokenDeadline::of(self.endpoint.token_timeout);
             }
-            pass_on(assembly, events).await;
+            pass_on(partial, events).await;
         }
-        assembly.release(request.tools);
-        pass_on(assembly, events).await;
-        assembly.check_size()
+        partial.release(request.tools);
+        pass_on(partial, events).await;
+        partial.check_size()
     }
 }
 
-async fn pass_on(assembly: &mut Assembly, events: &mpsc::Sender<Event>) {
-    for event in std::mem::take(&mut assembly.news) {
+async fn pass_on(partial: &mut PartialReply, events: &mpsc::Sender<Event>) {
+    for event in std::mem::take(&mut partial.events) {
         // A reader that has left cancels the turn by itself.
         let _ = events.send(event).await;
     }
 }
 
-/// How long a stream may stay silent.
+/// The time by which a stream must have made progress.
 #[derive(Clone, Copy)]
-struct Patience {
+struct TokenDeadline {
     until: Instant,
     is_set: bool,
 }
 
-impl Patience {
+impl TokenDeadline {
     fn of(setting: Option<Duration>) -> Self {
-        Self {
-            until: Instant::now() + setting.unwrap_or(USUAL_PATIENCE),
-            is_set: setting.is_some(),
-        }
+        let until = Instant::now() + setting.unwrap_or(TOKEN_WAIT);
+        Self { until, is_set: setting.is_some() }
     }
 
     /// After the usual long wait, a retry would be paid for and waited for in vain.

@@ -13,14 +13,14 @@ use crate::model::{Message, Reply, ToolCall, ToolSpec};
 const RULE: &str =
     "Reply with one JSON object. {\"say\": \"…\"} talks to the player, and changes nothing.";
 const SAY_OPENING: &str = "{\"say\":\"";
-/// A reply whose end is one short piece over and over for this long will not end.
+/// Limit: the bytes for which a reply under a schema may repeat one short piece.
 const LOOP_BYTES: usize = 400;
-/// A call may well hold one command twenty times.
+/// Limit: the bytes for which a tool call under a schema may repeat one short piece.
 const CALL_LOOP_BYTES: usize = 2000;
 
 /// What a small model is shown and may do in one request.
 #[derive(Default)]
-pub struct Guide {
+pub struct SmallModelGuide {
     /// Each is a player's line, and the reply to it as JSON.
     pub examples: Vec<(&'static str, String)>,
     /// Offered tools that may not be called now. They stay in the prompt, which servers cache.
@@ -40,7 +40,7 @@ pub struct ConstrainedRequest {
 
 impl ConstrainedRequest {
     pub fn of(request: &Request<'_>) -> Self {
-        let unguided = Guide::default();
+        let unguided = SmallModelGuide::default();
         let guide = request.guide.unwrap_or(&unguided);
         let mut system = format!("{}\n{RULE}", request.system);
         if !request.tools.is_empty() {
@@ -82,12 +82,8 @@ fn described(tool: &ToolSpec) -> String {
         format!("{name}{}{notes}", if is_required { "" } else { "?" })
     };
     let arguments = tool.parameters["properties"].as_object().into_iter().flatten();
-    format!(
-        "{}({}): {}",
-        tool.name,
-        arguments.map(argument).collect::<Vec<_>>().join(", "),
-        tool.description
-    )
+    let arguments: Vec<_> = arguments.map(argument).collect();
+    format!("{}({}): {}", tool.name, arguments.join(", "), tool.description)
 }
 
 /// Some templates want the roles to alternate, so neighbours of one role are joined.
@@ -127,7 +123,7 @@ enum Stage {
     Plain,
 }
 
-/// Reads such a reply, and passes the words of `say` on as they come.
+/// A reply under the schema as it streams in. The words of `say` are passed on as they come.
 #[derive(Default)]
 pub struct ConstrainedReply {
     raw: String,

@@ -14,11 +14,11 @@ use crate::{config::Vendor, net};
 /// A model with fewer parameters loses its way among many tools.
 const SMALL_PARAMETERS: f64 = 10e9;
 /// A nearby server that takes longer to list its models is not asked again.
-const LIST_PATIENCE: Duration = Duration::from_secs(3);
+const NEARBY_LIST_WAIT: Duration = Duration::from_secs(3);
 
 /// The model as its server has described it.
 #[derive(Default)]
-pub struct Served {
+pub struct ServedModel {
     pub model: String,
     pub window: Option<u32>,
     pub parameters: Option<u64>,
@@ -29,7 +29,7 @@ pub struct Served {
     pub is_ollama: bool,
 }
 
-impl Served {
+impl ServedModel {
     pub fn is_small(&self) -> bool {
         let parameters = self.parameters.map(|it| it as f64).or(parameters_in(&self.model));
         parameters.is_some_and(|it| it < SMALL_PARAMETERS)
@@ -71,12 +71,12 @@ impl Provider {
     }
 
     /// Asks the server until it has answered once.
-    pub async fn discover(&self) -> Result<&Served, LlmError> {
+    pub async fn discover(&self) -> Result<&ServedModel, LlmError> {
         self.served.get_or_try_init(|| Box::pin(self.ask_server(None))).await
     }
 
     /// `listed` is the server's list of models, if that has just been read.
-    async fn ask_server(&self, listed: Option<Vec<Value>>) -> Result<Served, LlmError> {
+    async fn ask_server(&self, listed: Option<Vec<Value>>) -> Result<ServedModel, LlmError> {
         let endpoint = &self.endpoint;
         let is_list_wanted = endpoint.model.is_none()
             || endpoint.api != "ollama" && net::is_nearby(&endpoint.base_url);
@@ -84,7 +84,7 @@ impl Provider {
             _ if !is_list_wanted => Vec::new(),
             Some(listed) => listed,
             None if endpoint.model.is_none() => self.list_models().await?,
-            None => match timeout(LIST_PATIENCE, self.list_models()).await {
+            None => match timeout(NEARBY_LIST_WAIT, self.list_models()).await {
                 // It may be starting up.
                 Ok(Err(error)) if error.is_transient() => return Err(error),
                 other => other.ok().and_then(Result::ok).unwrap_or_default(),
@@ -100,10 +100,9 @@ impl Provider {
             return Ok(served);
         }
         // llama.cpp serves its one model under any name.
-        let entry = listed
-            .iter()
-            .find(|it| it["id"] == model || listed.len() == 1 && it["meta"].is_object());
-        Ok(Served::listed(model, entry.unwrap_or(&Value::Null), endpoint.vendor))
+        let is_only = |entry: &Value| listed.len() == 1 && entry["meta"].is_object();
+        let entry = listed.iter().find(|it| it["id"] == model || is_only(it));
+        Ok(ServedModel::listed(model, entry.unwrap_or(&Value::Null), endpoint.vendor))
     }
 
     async fn list_models(&self) -> Result<Vec<Value>, LlmError> {
@@ -119,7 +118,8 @@ mod tests {
 
     #[test]
     fn a_models_name_tells_whether_it_is_small() {
-        let is_small = |name: &str| Served { model: name.into(), ..Served::default() }.is_small();
+        let is_small =
+            |name: &str| ServedModel { model: name.into(), ..ServedModel::default() }.is_small();
         let small = ["qwen3:8b", "Qwen/Qwen2.5-1.5B-Instruct", "SmolLM2-360M", "gemma3n:e4b"];
         assert_eq!(small.map(is_small), [true; 4]);
         let others =

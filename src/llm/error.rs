@@ -8,6 +8,10 @@ use serde_json::Value;
 use super::quirks;
 use crate::model::clip;
 
+/// Limit: the characters of a provider's error that are logged.
+const MAX_DETAIL_CHARACTERS: usize = 600;
+
+/// The cause of an [`LlmError`].
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum ErrorKind {
     NoKey,
@@ -31,6 +35,7 @@ pub enum ErrorKind {
     Runaway,
 }
 
+/// A failed request to a provider.
 #[derive(Debug, thiserror::Error)]
 #[error("{detail}")]
 pub struct LlmError {
@@ -76,7 +81,7 @@ impl LlmError {
             .filter(|it| !it.is_nan());
         Self {
             kind,
-            detail: format!("status {status}: {}", clip(body.trim(), 600)),
+            detail: format!("status {status}: {}", clip(body.trim(), MAX_DETAIL_CHARACTERS)),
             retry_after: seconds.map(|it| Duration::from_secs_f64(it.clamp(0.0, 86_400.0))),
             should_retry: header("x-should-retry").and_then(|it| it.parse().ok()),
         }
@@ -94,12 +99,9 @@ impl LlmError {
             ("invalid_request", 400),
             ("invalid_prompt", 400),
         ];
-        let numbered = error["code"]
-            .as_u64()
-            .and_then(|code| u16::try_from(code).ok())
-            .filter(|code| (400..600).contains(code));
-        let status = numbered
-            .or(named.iter().find(|(name, _)| said.contains(name)).map(|&(_, status)| status));
+        let numbered = error["code"].as_u64().filter(|code| (400..600).contains(code));
+        let named = named.iter().find(|(name, _)| said.contains(name)).map(|&(_, status)| status);
+        let status = numbered.map(|code| code as u16).or(named);
         Self::from_response(status.unwrap_or(500), &HeaderMap::new(), &said)
     }
 }

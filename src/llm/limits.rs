@@ -11,9 +11,9 @@ const MAX_OUTPUT: u32 = 32_768;
 /// A server that takes less says so, and the limit is halved.
 const UNKNOWN_OUTPUT: u32 = 16_384;
 
-/// In tokens.
+/// A model's limits, in tokens.
 #[derive(Clone, Copy, Default)]
-pub struct Limits {
+pub struct TokenLimits {
     /// For the prompt and the answer together.
     pub window: Option<u32>,
     pub output: Option<u32>,
@@ -62,13 +62,13 @@ impl Provider {
     }
 
     /// By our own table, or else by the fetched list.
-    fn limits(&self) -> Limits {
+    fn limits(&self) -> TokenLimits {
         self.built_in_limits().unwrap_or_else(|| *lock(&self.listed_limits))
     }
 
-    pub(super) fn built_in_limits(&self) -> Option<Limits> {
+    pub(super) fn built_in_limits(&self) -> Option<TokenLimits> {
         let name = self.bare_model();
         let &(_, window, output) = LIMITS.iter().find(|(start, ..)| name.starts_with(start))?;
-        Some(Limits { window: Some(window), output: Some(output) })
+        Some(TokenLimits { window: Some(window), output: Some(output) })
     }
 }

@@ -9,13 +9,13 @@ use crate::{
 };
 
 /// A copy of a request that had something to hide.
-pub(super) struct Masked {
+pub(super) struct MaskedRequest {
     pub system: String,
     pub messages: Vec<Message>,
     pub tools: Vec<ToolSpec>,
 }
 
-impl Masked {
+impl MaskedRequest {
     pub fn of(request: &Request<'_>, redactor: &Redactor) -> Option<Self> {
         let in_message = |message: &&Message| match message {
             Message::User { text } | Message::Tool(ToolResult { text, .. }) => {
@@ -29,15 +29,14 @@ impl Masked {
         let has_any = redactor.may_find(request.system)
             || request.messages.iter().any(in_message)
             || request.tools.iter().any(|it| redactor.may_find(&it.description));
+        let masked_tool = |it: &ToolSpec| ToolSpec {
+            description: redactor.redact(&it.description).into_owned(),
+            ..it.clone()
+        };
         has_any.then(|| Self {
             system: redactor.redact(request.system).into_owned(),
             messages: request.messages.iter().map(|&it| masked(it.clone(), redactor)).collect(),
-            tools: (request.tools.iter())
-                .map(|it| ToolSpec {
-                    description: redactor.redact(&it.description).into_owned(),
-                    ..it.clone()
-                })
-                .collect(),
+            tools: request.tools.iter().map(masked_tool).collect(),
         })
     }
 }

@@ -9,10 +9,10 @@ use serde_json::{Value, json, value::RawValue};
 use super::{
     LlmError,
     api::{Api, Headers, bearer},
-    assembly::Assembly,
+    partial_reply::PartialReply,
     quirks::{self, Thinking},
     transport::{Events, Transport},
-    wire::{Call, Reader, arguments, count, items, safe_name, string},
+    wire::{Attempt, Reader, arguments, check_error, count, items, safe_name, string},
 };
 use crate::{
     config::Endpoint,
@@ -42,8 +42,8 @@ impl Api for Messages {
         headers
     }
 
-    fn encode(&self, call: &Call<'_>) -> Result<Box<RawValue>, LlmError> {
-        call.encode(body(call), tool)
+    fn encode(&self, attempt: &Attempt<'_>) -> Result<Box<RawValue>, LlmError> {
+        attempt.encode(body(attempt), tool)
     }
 
     async fn open(&self, transport: &Transport, body: Box<RawValue>) -> Result<Events, LlmError> {
@@ -65,24 +65,20 @@ pub fn tool(spec: &ToolSpec) -> impl Serialize {
     Tool { name: &spec.name, description: &spec.description, input_schema: &spec.parameters }
 }
 
-pub fn body(call: &Call<'_>) -> Value {
-    let request = call.request;
+pub fn body(attempt: &Attempt<'_>) -> Value {
+    let request = attempt.request;
     let mut turns: Vec<(&str, Vec<Value>)> = Vec::new();
     for (place, message) in request.messages.iter().enumerate() {
         let (role, blocks) = match message {
             Message::User { text } => ("user", vec![json!({"type": "text", "text": text})]),
             Message::Assistant(reply) => {
-                let received = call.replay(place);
+                let received = attempt.replay(place);
                 ("assistant", received.map_or_else(|| blocks(reply), |it| items(it).to_vec()))
             }
             Message::Tool(result) => {
                 let id = safe_name(&result.call_id);
-                (
-                    "user",
-                    vec![
-                        json!({"type": "tool_result", "tool_use_id": id, "content": result.text, "is_error": result.failed}),
-                    ],
-                )
+                let block = json!({"type": "tool_result", "tool_use_id": id, "content": result.text, "is_error": result.failed});
+                ("user", vec![block])
             }
         };
         match turns.last_mut() {
@@ -92,17 +88,15 @@ pub fn body(call: &Call<'_>) -> Value {
         }
     }
     let cached = json!({"type": "ephemeral"});
-    let mut body = json!({"model": call.model, "stream": true, "max_tokens": call.output_limit, "cache_control": cached});
+    let mut body = json!({"model": attempt.model, "stream": true, "max_tokens": attempt.output_limit, "cache_control": cached});
     if !request.system.trim().is_empty() {
         // A marker of its own lets all players share this prefix.
         body["system"] = json!([{"type": "text", "text": request.system, "cache_control": cached}]);
     }
-    body["messages"] = turns
-        .into_iter()
-        .map(|(role, content)| json!({"role": role, "content": content}))
-        .collect();
+    let turns = turns.into_iter().map(|(role, content)| json!({"role": role, "content": content}));
+    body["messages"] = turns.collect();
     // This API has no `none`.
-    let effort = match (call.effort(), call.shape.least_thinking) {
+    let effort = match (attempt.effort(), attempt.shape.least_thinking) {
         (Some("none"), Thinking::Effort(least)) => Some(least),
         (effort, _) => effort,
     };
@@ -132,60 +126,54 @@ struct Block {
     signature: String,
 }
 
+/// The state of one Messages stream.
 #[derive(Default)]
 pub struct MessagesReader {
     blocks: BTreeMap<u64, Block>,
-    /// Each count is a running total, and `input_tokens` leaves the cached ones out.
-    counts: [u64; 4],
+    /// Each count is a running total, and here `input` leaves the cached ones out.
+    usage: Usage,
     stop_reason: String,
 }
 
 impl MessagesReader {
-    fn read_start(&mut self, index: u64, start: &Value, assembly: &mut Assembly) {
+    fn read_start(&mut self, index: u64, start: &Value, partial: &mut PartialReply) {
         match string(&start["type"]) {
-            "text" => assembly.say(string(&start["text"])),
-            "thinking" => assembly.think(string(&start["thinking"])),
-            "tool_use" => assembly.begin_call(),
+            "text" => partial.say(string(&start["text"])),
+            "thinking" => partial.think(string(&start["thinking"])),
+            "tool_use" => partial.begin_call(),
             _ => {}
         }
-        assembly.progress += 64;
+        partial.progress += 64;
         self.blocks.insert(index, Block { start: start.clone(), ..Block::default() });
     }
 
-    fn read_delta(&mut self, index: u64, delta: &Value, assembly: &mut Assembly) {
+    fn read_delta(&mut self, index: u64, delta: &Value, partial: &mut PartialReply) {
         let [text, thinking, json, signature] =
             ["text", "thinking", "partial_json", "signature"].map(|field| string(&delta[field]));
-        assembly.say(text);
-        assembly.think(thinking);
-        assembly.progress += json.len() + signature.len();
+        partial.say(text);
+        partial.think(thinking);
+        partial.progress += json.len() + signature.len();
         if let Some(block) = self.blocks.get_mut(&index) {
             block.added.extend([text, thinking, json]);
             block.signature += signature;
         }
     }
 
-    fn read_usage(&mut self, usage: &Value, assembly: &mut Assembly) {
-        let fields = [
-            "input_tokens",
-            "output_tokens",
-            "cache_read_input_tokens",
-            "cache_creation_input_tokens",
-        ];
-        for (total, field) in
-            self.counts.iter_mut().zip(fields).filter(|(_, field)| usage[field].is_u64())
-        {
-            *total = count(&usage[field]);
-        }
-        let [fresh, output, cache_read, cache_write] = self.counts;
-        assembly.usage = Some(Usage {
-            input: fresh + cache_read + cache_write,
-            output,
-            cache_read,
-            cache_write,
-        });
+    fn read_usage(&mut self, usage: &Value, partial: &mut PartialReply) {
+        let update = |total: &mut u64, field: &str| {
+            if usage[field].is_u64() {
+                *total = count(&usage[field]);
+            }
+        };
+        update(&mut self.usage.input, "input_tokens");
+        update(&mut self.usage.output, "output_tokens");
+        update(&mut self.usage.cache_read, "cache_read_input_tokens");
+        update(&mut self.usage.cache_write, "cache_creation_input_tokens");
+        let input = self.usage.input + self.usage.cache_read + self.usage.cache_write;
+        partial.usage = Some(Usage { input, ..self.usage });
     }
 
-    fn read_stop(&mut self, assembly: &mut Assembly) -> Result<(), LlmError> {
+    fn read_stop(&mut self, partial: &mut PartialReply) -> Result<(), LlmError> {
         let (mut content, mut thought) = (Vec::new(), false);
         for Block { start, added, signature } in std::mem::take(&mut self.blocks).into_values() {
             match string(&start["type"]) {
@@ -193,13 +181,8 @@ impl MessagesReader {
                 "tool_use" => {
                     let arguments =
                         if added.is_empty() { arguments(&start["input"]) } else { added };
-                    let call = ToolCall {
-                        id: assembly.call_id(&start["id"]),
-                        name: string(&start["name"]).to_owned(),
-                        arguments,
-                    };
-                    content.push(tool_use(&call));
-                    assembly.calls.push(call);
+                    let call = partial.add_call(&start["id"], string(&start["name"]), arguments);
+                    content.push(tool_use(call));
                 }
                 "thinking" => {
                     let whole =
@@ -214,35 +197,34 @@ impl MessagesReader {
                 _ => {}
             }
         }
-        assembly.replay = thought.then(|| content.into());
-        assembly.finish = Some(quirks::finish_of(&self.stop_reason)?);
+        partial.replay = thought.then(|| content.into());
+        partial.finish = Some(quirks::finish_of(&self.stop_reason)?);
         Ok(())
     }
 }
 
 impl Reader for MessagesReader {
-    fn read(&mut self, event: &Value, assembly: &mut Assembly) -> Result<(), LlmError> {
+    fn read(&mut self, event: &Value, partial: &mut PartialReply) -> Result<(), LlmError> {
         let index = count(&event["index"]);
         match string(&event["type"]) {
-            "message_start" => self.read_usage(&event["message"]["usage"], assembly),
-            "content_block_start" => self.read_start(index, &event["content_block"], assembly),
-            "content_block_delta" => self.read_delta(index, &event["delta"], assembly),
+            "message_start" => self.read_usage(&event["message"]["usage"], partial),
+            "content_block_start" => self.read_start(index, &event["content_block"], partial),
+            "content_block_delta" => self.read_delta(index, &event["delta"], partial),
             "message_delta" => {
-                self.read_usage(&event["usage"], assembly);
+                self.read_usage(&event["usage"], partial);
                 self.stop_reason += string(&event["delta"]["stop_reason"]);
             }
-            "message_stop" => self.read_stop(assembly)?,
+            "message_stop" => self.read_stop(partial)?,
             // A whole message, from a gateway that does not stream.
             "message" => {
                 (0..)
                     .zip(items(&event["content"]))
-                    .for_each(|(index, block)| self.read_start(index, block, assembly));
-                self.read_usage(&event["usage"], assembly);
+                    .for_each(|(index, block)| self.read_start(index, block, partial));
+                self.read_usage(&event["usage"], partial);
                 self.stop_reason += string(&event["stop_reason"]);
-                self.read_stop(assembly)?;
+                self.read_stop(partial)?;
             }
-            _ if !event["error"].is_null() => return Err(LlmError::from_event(&event["error"])),
-            _ => {}
+            _ => check_error(event)?,
         }
         Ok(())
     }

@@ -7,7 +7,7 @@ use serde_json::Value;
 
 use super::{
     Provider, Providers,
-    limits::Limits,
+    limits::TokenLimits,
     prices::{ListedPrice, fixed_price},
 };
 use crate::{
@@ -16,70 +16,69 @@ use crate::{
     net,
 };
 
+/// Limit: the bytes of the list at `model_metadata.source_url`.
 const MAX_SOURCE_BYTES: usize = 32 << 20;
 
 /// In the Python server's format, keyed by `<provider>:<model>`.
 #[derive(Default, Serialize, Deserialize)]
 struct Cache {
-    models: BTreeMap<String, Cached>,
+    models: BTreeMap<String, CachedModel>,
 }
 
 #[derive(Serialize, Deserialize)]
-struct Cached {
+struct CachedModel {
     provider: String,
     model: String,
     context_window: Option<u32>,
-    #[serde(default, skip_serializing_if = "Option::is_none")]
+    #[serde(skip_serializing_if = "Option::is_none")]
     output_limit: Option<u32>,
-    #[serde(default, skip_serializing_if = "Option::is_none")]
+    #[serde(skip_serializing_if = "Option::is_none")]
     price: Option<Price>,
     #[serde(default)]
     open_weights: bool,
 }
 
 #[derive(Deserialize)]
-struct Vendor {
+struct ListedVendor {
     #[serde(default)]
-    models: BTreeMap<String, Listed>,
+    models: BTreeMap<String, ListedModel>,
 }
 
-#[derive(Deserialize)]
-struct Listed {
-    #[serde(default)]
+#[derive(Default, Deserialize)]
+#[serde(default)]
+struct ListedModel {
     limit: Value,
-    #[serde(default)]
     cost: Value,
-    #[serde(default)]
     open_weights: Value,
 }
 
 impl Cache {
-    /// A gateway has a name of the user's choosing, so any vendor's entry will do: the smallest.
-    fn limit_of(&self, provider: &Provider, limit: fn(&Cached) -> Option<u32>) -> Option<u32> {
-        let own = self.models.get(&format!("{}:{}", provider.endpoint.name, provider.model()));
-        let others = self.models.values().filter(|it| it.model == provider.model());
-        let tokens = |it: &Cached| limit(it).filter(|&tokens| tokens > 0);
-        own.and_then(tokens).or_else(|| others.filter_map(tokens).min())
+    fn entry_of(&self, provider: &Provider) -> Option<&CachedModel> {
+        self.models.get(&format!("{}:{}", provider.endpoint.name, provider.model()))
     }
 
-    /// Likewise, with the dearest.
+    /// A gateway has a name of the user's choosing, so any vendor's entry will do: the smallest.
+    fn limit_of(&self, provider: &Provider, limit: fn(&CachedModel) -> Option<u32>) -> Option<u32> {
+        let others = self.models.values().filter(|it| it.model == provider.model());
+        let tokens = |it: &CachedModel| limit(it).filter(|&tokens| tokens > 0);
+        self.entry_of(provider).and_then(tokens).or_else(|| others.filter_map(tokens).min())
+    }
+
+    /// The provider's own price for the model, or else the dearest of any vendor.
     fn price_of(&self, provider: &Provider) -> Option<ListedPrice> {
-        let own = self.models.get(&format!("{}:{}", provider.endpoint.name, provider.model()));
         let others =
             || self.models.values().filter(|it| it.model.eq_ignore_ascii_case(provider.model()));
-        let dearest = || {
-            others()
-                .filter_map(|it| it.price)
-                .max_by(|a, b| (a.input + a.output).total_cmp(&(b.input + b.output)))
-        };
-        let price = own.and_then(|it| it.price).or_else(dearest)?;
+        let total = |it: &Price| it.input + it.output;
+        let dearest =
+            || others().filter_map(|it| it.price).max_by(|a, b| total(a).total_cmp(&total(b)));
+        let price = self.entry_of(provider).and_then(|it| it.price).or_else(dearest)?;
         Some(ListedPrice { price, has_open_weights: others().any(|it| it.open_weights) })
     }
 
     fn apply(&self, providers: &[&Provider]) {
         for provider in providers {
             let mut limits = lock(&provider.listed_limits);
-            *limits = Limits {
+            *limits = TokenLimits {
                 window: self.limit_of(provider, |it| it.context_window).or(limits.window),
                 output: self.limit_of(provider, |it| it.output_limit).or(limits.output),
             };
@@ -89,7 +88,7 @@ impl Cache {
 }
 
 impl Providers {
-    /// Those of which the list may know more.
+    /// The providers whose limits or price only the list can tell.
     fn to_look_up(&self, config: &Config) -> Vec<&Provider> {
         let is_unknown = |it: &&Provider| {
             let is_told = it.endpoint.context_window.is_some() || it.endpoint.vendor.is_local();
@@ -100,7 +99,7 @@ impl Providers {
         wanted.map(|it| &**it).filter(is_unknown).collect()
     }
 
-    /// It does nothing if every window and price is known.
+    /// Does nothing if every window and price is known.
     pub fn read_cached_list(&self, config: &Config) {
         let unknown = self.to_look_up(config);
         if !unknown.is_empty() {
@@ -125,13 +124,11 @@ impl Providers {
         let request = net::client_for(&settings.source_url)?.get(&settings.source_url);
         let sent = request.timeout(settings.timeout.0).send().await;
         let response = sent.and_then(|it| it.error_for_status());
-        let body = net::whole_body(
-            MAX_SOURCE_BYTES,
-            response.map_err(|error| failed(&error.without_url()))?,
-        )
-        .await
-        .map_err(|reason| failure!(Unavailable, "metadata-failed").with("reason", reason))?;
-        let source: BTreeMap<String, Vendor> =
+        let response = response.map_err(|error| failed(&error.without_url()))?;
+        let body = net::whole_body(MAX_SOURCE_BYTES, response).await;
+        let body =
+            body.map_err(|reason| failure!(Unavailable, "metadata-failed").with("reason", reason))?;
+        let source: BTreeMap<String, ListedVendor> =
             serde_json::from_slice(&body).map_err(|error| failed(&error))?;
         let mut cache = Cache::default();
         for (provider, vendor) in source {
@@ -142,18 +139,16 @@ impl Providers {
                     .ok()
                     .filter(|it| it.input >= 0.0 && it.output >= 0.0);
                 let open_weights = listed.open_weights == true;
-                let key = format!("{provider}:{model}");
-                cache.models.insert(
-                    key,
-                    Cached {
-                        provider: provider.clone(),
-                        model,
-                        context_window,
-                        output_limit,
-                        price,
-                        open_weights,
-                    },
-                );
+                let (key, provider) = (format!("{provider}:{model}"), provider.clone());
+                let entry = CachedModel {
+                    provider,
+                    model,
+                    context_window,
+                    output_limit,
+                    price,
+                    open_weights,
+                };
+                cache.models.insert(key, entry);
             }
         }
         cache.apply(&unknown);

@@ -1,24 +1,25 @@
-//! Has each try at a request booked, however it ends.
+//! Books each attempt at a request, however it ends.
 
-use super::{Provider, Request, assembly::Assembly};
+use super::{Provider, Request, partial_reply::PartialReply};
 use crate::model::Usage;
 
-/// Who pays for a request. None can be made without one.
+/// The account that a request is booked to. No request can be made without one.
 pub trait Payer: Sync {
     fn book(&self, provider: &Provider, usage: Usage);
 }
 
-/// One try. It is booked when it is dropped, so also when its turn is stopped.
-pub(super) struct Metered<'a> {
+/// One attempt. It is booked when dropped, so that no retry or `stop` gets round a budget.
+pub(super) struct MeteredAttempt<'a> {
     pub provider: &'a Provider,
     pub payer: &'a dyn Payer,
     pub request: Request<'a>,
-    pub assembly: Assembly,
-    pub progress: Progress,
+    pub partial: PartialReply,
+    pub stage: AttemptStage,
 }
 
+/// How far an attempt has come, which decides what it costs.
 #[derive(Clone, Copy, PartialEq)]
-pub(super) enum Progress {
+pub(super) enum AttemptStage {
     Unsent,
     /// The provider has said no, and charges nothing.
     Refused,
@@ -27,13 +28,13 @@ pub(super) enum Progress {
     Done(Usage),
 }
 
-impl Drop for Metered<'_> {
+impl Drop for MeteredAttempt<'_> {
     fn drop(&mut self) {
-        let usage = match self.progress {
-            Progress::Unsent => return,
-            Progress::Refused => Usage::default(),
-            Progress::Sent => self.assembly.usage_so_far(&self.request),
-            Progress::Done(usage) => usage,
+        let usage = match self.stage {
+            AttemptStage::Unsent => return,
+            AttemptStage::Refused => Usage::default(),
+            AttemptStage::Sent => self.partial.usage_so_far(&self.request),
+            AttemptStage::Done(usage) => usage,
         };
         self.payer.book(self.provider, usage);
     }

@@ -2,21 +2,21 @@
 
 mod api;
 mod arguments;
-mod assembly;
 mod chat;
 mod completing;
 mod constrained;
 mod discovery;
 mod error;
+mod held_text;
 mod limits;
 mod masking;
 mod messages;
 mod metadata;
 mod meter;
 mod ollama;
+mod partial_reply;
 mod prices;
 mod quirks;
-mod rescue;
 mod responses;
 mod think;
 mod transport;
@@ -31,13 +31,13 @@ use crate::{
     config::{Config, Endpoint, Price, Redactor, Settings},
     model::{Failure, Result, failure, lock, text},
 };
-use discovery::Served;
-use limits::Limits;
+use discovery::ServedModel;
+use limits::TokenLimits;
 use prices::ListedPrice;
-use quirks::Adaptation;
+use quirks::RequestFix;
 use transport::Transport;
 
-pub use constrained::Guide;
+pub use constrained::SmallModelGuide;
 pub use error::{ErrorKind, LlmError};
 pub use masking::mask_reply;
 pub use meter::Payer;
@@ -52,6 +52,7 @@ pub fn check_apis(config: &Config) -> Result<()> {
     config.endpoints.iter().try_for_each(|it| api::of(it).map(drop))
 }
 
+/// All configured providers, and the default among them.
 pub struct Providers {
     all: Vec<Arc<Provider>>,
     default: Arc<Provider>,
@@ -59,12 +60,8 @@ pub struct Providers {
 
 impl Providers {
     pub fn new(config: &Config) -> Self {
-        let all: Vec<_> = config
-            .endpoints
-            .iter()
-            .cloned()
-            .map(|it| Arc::new(Provider::new(it, config.redactor.clone())))
-            .collect();
+        let provider = |it: &Endpoint| Arc::new(Provider::new(it.clone(), config.redactor.clone()));
+        let all: Vec<_> = config.endpoints.iter().map(provider).collect();
         let default = all.iter().find(|it| it.endpoint.name == config.default_provider);
         Self { default: default.expect("the config names one of its endpoints").clone(), all }
     }
@@ -75,10 +72,8 @@ impl Providers {
 
     /// A player's choice for as long as it is available, and otherwise the default.
     pub fn chosen(&self, choice: Option<&str>) -> &Arc<Provider> {
-        choice
-            .and_then(|name| self.named(name))
-            .filter(|it| it.endpoint.is_available())
-            .unwrap_or(&self.default)
+        let named = choice.and_then(|name| self.named(name));
+        named.filter(|it| it.endpoint.is_available()).unwrap_or(&self.default)
     }
 
     pub fn available(&self) -> impl Iterator<Item = &Arc<Provider>> {
@@ -90,16 +85,17 @@ impl Providers {
     }
 }
 
+/// One configured endpoint and model, with what has been learned about them.
 pub struct Provider {
     pub endpoint: Endpoint,
     /// Made on first use, so that an unused provider costs nothing.
     transport: OnceLock<Result<Transport>>,
-    served: OnceCell<Served>,
+    served: OnceCell<ServedModel>,
     /// What the fetched list of models says.
-    listed_limits: Mutex<Limits>,
+    listed_limits: Mutex<TokenLimits>,
     listed_price: Mutex<Option<ListedPrice>>,
     /// What the server's errors have asked of every request.
-    learned: Mutex<Vec<Adaptation>>,
+    learned: Mutex<Vec<RequestFix>>,
     small_window_warning: Once,
     redactor: Redactor,
 }
@@ -131,10 +127,12 @@ impl Provider {
 
     /// Whether the model needs few tools and firm guidance. It is known after `discover`.
     pub fn is_small(&self) -> bool {
-        self.endpoint.is_small.unwrap_or_else(|| self.served.get().is_some_and(Served::is_small))
+        self.endpoint
+            .is_small
+            .unwrap_or_else(|| self.served.get().is_some_and(ServedModel::is_small))
     }
 
-    /// Says so once, since it stays true for every question.
+    /// Warns only once, since it stays true for every question.
     pub fn warn_of_small_window(&self) {
         self.small_window_warning.call_once(|| {
             let (provider, window) = (&self.endpoint.name, self.context_window());
@@ -157,44 +155,35 @@ impl Provider {
 
     /// One line that names the cause and the next step. It holds none of the provider's words.
     pub fn explain(&self, error: &LlmError) -> Failure {
+        use ErrorKind::*;
         let endpoint = &self.endpoint;
         let is_ollama = endpoint.vendor == crate::config::Vendor::Ollama;
+        let fix = || endpoint.key_setting.clone();
         let cause = match error.kind {
-            ErrorKind::NoKey => {
-                failure!(Unavailable, "llm-no-key").with("fix", endpoint.key_setting.clone())
-            }
-            ErrorKind::KeyRefused => {
-                failure!(Unavailable, "llm-key-refused").with("fix", endpoint.key_setting.clone())
-            }
-            ErrorKind::Forbidden => {
-                failure!(Unavailable, "llm-forbidden").with("fix", endpoint.key_setting.clone())
-            }
-            ErrorKind::Unreachable | ErrorKind::NoModel | ErrorKind::NotFound
-                if is_ollama && endpoint.model.is_none() =>
-            {
+            NoKey => failure!(Unavailable, "llm-no-key").with("fix", fix()),
+            KeyRefused => failure!(Unavailable, "llm-key-refused").with("fix", fix()),
+            Forbidden => failure!(Unavailable, "llm-forbidden").with("fix", fix()),
+            Unreachable | NoModel | NotFound if is_ollama && endpoint.model.is_none() => {
                 failure!(Unavailable, "llm-none")
             }
-            ErrorKind::Unreachable if is_ollama => failure!(Unavailable, "llm-ollama-down"),
-            ErrorKind::NotFound if is_ollama => {
-                failure!(Unavailable, "llm-ollama-pull", model = self.model())
+            Unreachable if is_ollama => failure!(Unavailable, "llm-ollama-down"),
+            NotFound if is_ollama => failure!(Unavailable, "llm-ollama-pull", model = self.model()),
+            Unreachable => failure!(Unavailable, "llm-unreachable"),
+            NoModel => failure!(Unavailable, "llm-no-model"),
+            NotFound => failure!(Unavailable, "llm-not-found", model = self.model()),
+            NoMoney => failure!(Unavailable, "llm-no-money"),
+            RateLimited => {
+                let seconds = error.retry_after.map_or(60, |it| it.as_secs().max(1));
+                failure!(Unavailable, "llm-rate-limited", seconds = seconds)
             }
-            ErrorKind::Unreachable => failure!(Unavailable, "llm-unreachable"),
-            ErrorKind::NoModel => failure!(Unavailable, "llm-no-model"),
-            ErrorKind::NotFound => failure!(Unavailable, "llm-not-found", model = self.model()),
-            ErrorKind::NoMoney => failure!(Unavailable, "llm-no-money"),
-            ErrorKind::RateLimited => failure!(
-                Unavailable,
-                "llm-rate-limited",
-                seconds = error.retry_after.map_or(60, |it| it.as_secs().max(1))
-            ),
-            ErrorKind::Overloaded => failure!(Unavailable, "llm-overloaded"),
-            ErrorKind::ContextOverflow => failure!(Unavailable, "llm-context-overflow"),
-            ErrorKind::AnswerRefused => failure!(Incomplete, "answer-refused"),
-            ErrorKind::Moderated => failure!(Unavailable, "llm-moderated"),
-            ErrorKind::Rejected => failure!(Unavailable, "llm-rejected"),
-            ErrorKind::Stalled => failure!(Unavailable, "llm-stalled"),
-            ErrorKind::Cut => failure!(Unavailable, "llm-cut"),
-            ErrorKind::Runaway => failure!(Unavailable, "llm-runaway"),
+            Overloaded => failure!(Unavailable, "llm-overloaded"),
+            ContextOverflow => failure!(Unavailable, "llm-context-overflow"),
+            AnswerRefused => failure!(Incomplete, "answer-refused"),
+            Moderated => failure!(Unavailable, "llm-moderated"),
+            Rejected => failure!(Unavailable, "llm-rejected"),
+            Stalled => failure!(Unavailable, "llm-stalled"),
+            Cut => failure!(Unavailable, "llm-cut"),
+            Runaway => failure!(Unavailable, "llm-runaway"),
         };
         cause.with("provider", text!("verbatim", words = endpoint.name))
     }

@@ -6,12 +6,12 @@ use serde_json::{Value, json, value::RawValue};
 use super::{
     ErrorKind, LlmError,
     api::Api,
-    assembly::Assembly,
     chat,
-    discovery::Served,
+    discovery::ServedModel,
+    partial_reply::PartialReply,
     quirks,
     transport::{Events, Transport},
-    wire::{Call, Reader, arguments, count, items, safe_name, string},
+    wire::{Attempt, Reader, arguments, check_error, count, items, safe_name, string},
 };
 use crate::model::{Message, ToolCall, Usage};
 
@@ -23,6 +23,7 @@ const SMALL_MODELS_WINDOW: u32 = 8192;
 const OPTIONS: [&str; 6] =
     ["temperature", "top_p", "seed", "stop", "frequency_penalty", "presence_penalty"];
 
+/// Ollama's own API.
 pub struct Ollama;
 
 inventory::submit!(&Ollama as &dyn Api);
@@ -33,8 +34,8 @@ impl Api for Ollama {
         "Ollama"
     }
 
-    fn encode(&self, call: &Call<'_>) -> Result<Box<RawValue>, LlmError> {
-        call.encode(body(call), chat::tool)
+    fn encode(&self, attempt: &Attempt<'_>) -> Result<Box<RawValue>, LlmError> {
+        attempt.encode(body(attempt), chat::tool)
     }
 
     async fn open(&self, transport: &Transport, body: Box<RawValue>) -> Result<Events, LlmError> {
@@ -51,7 +52,7 @@ fn url(transport: &Transport, route: &str) -> String {
 }
 
 /// `None` if the server has no such API.
-pub async fn describe(transport: &Transport, model: &str) -> Result<Option<Served>, LlmError> {
+pub async fn describe(transport: &Transport, model: &str) -> Result<Option<ServedModel>, LlmError> {
     let shown = match transport.post_json(&url(transport, "show"), &json!({"model": model})).await {
         Ok(shown) if shown["details"].is_object() => shown,
         Err(error) if error.is_transient() || error.detail.contains("' not found") => {
@@ -62,7 +63,7 @@ pub async fn describe(transport: &Transport, model: &str) -> Result<Option<Serve
     let info = &shown["model_info"];
     let tokens = |value: &Value| u32::try_from(value.as_u64()?).ok().filter(|&it| it > 0);
     let most = tokens(&info[format!("{}.context_length", string(&info["general.architecture"]))]);
-    let mut served = Served {
+    let mut served = ServedModel {
         model: model.to_owned(),
         parameters: info["general.parameter_count"].as_u64(),
         can_constrain: true,
@@ -86,8 +87,8 @@ pub async fn describe(transport: &Transport, model: &str) -> Result<Option<Serve
     Ok(Some(served))
 }
 
-pub fn body(call: &Call<'_>) -> Value {
-    let request = call.request;
+pub fn body(attempt: &Attempt<'_>) -> Value {
+    let request = attempt.request;
     let mut asked: &[ToolCall] = &[];
     let history = request.messages.iter().enumerate().map(|(place, message)| match message {
         Message::User { text } => json!({"role": "user", "content": text}),
@@ -96,7 +97,7 @@ pub fn body(call: &Call<'_>) -> Value {
             let calls = reply.calls.iter().map(|it| {
                 json!({"id": it.id, "function": {"name": safe_name(&it.name), "arguments": it.sendable_arguments()}})
             });
-            let thinking = call.replay(place).map_or("", |it| string(&it["thinking"]));
+            let thinking = attempt.replay(place).map_or("", |it| string(&it["thinking"]));
             json!({"role": "assistant", "content": reply.text, "thinking": thinking, "tool_calls": calls.collect::<Value>()})
         }
         Message::Tool(result) => {
@@ -104,51 +105,49 @@ pub fn body(call: &Call<'_>) -> Value {
             json!({"role": "tool", "tool_call_id": result.call_id, "tool_name": safe_name(name), "content": result.text})
         }
     });
-    let mut options = json!({"num_ctx": call.window, "num_predict": call.output_limit});
+    let mut options = json!({"num_ctx": attempt.window, "num_predict": attempt.output_limit});
     for option in OPTIONS {
-        call.endpoint.extra_body.get(option).inspect(|&it| options[option] = it.clone());
+        attempt.endpoint.extra_body.get(option).inspect(|&it| options[option] = it.clone());
     }
     // By itself it would drop the oldest messages of a request that does not fit, and tell nobody.
-    let mut body = json!({"model": call.model, "stream": true, "truncate": false, "shift": false, "options": options});
+    let mut body = json!({"model": attempt.model, "stream": true, "truncate": false, "shift": false, "options": options});
     body["messages"] =
         [json!({"role": "system", "content": request.system})].into_iter().chain(history).collect();
-    body["think"] = match call.endpoint.reasoning_effort.as_deref() {
+    body["think"] = match attempt.endpoint.reasoning_effort.as_deref() {
         None | Some("none") => false.into(),
         Some(effort) => effort.into(),
     };
-    if let Some(schema) = call.schema {
+    if let Some(schema) = attempt.schema {
         body["format"] = schema.clone();
     }
     body
 }
 
+/// The reader of Ollama's stream, which needs no state.
 pub struct OllamaReader;
 
 impl Reader for OllamaReader {
-    fn read(&mut self, event: &Value, assembly: &mut Assembly) -> Result<(), LlmError> {
-        if !event["error"].is_null() {
-            return Err(LlmError::from_event(&event["error"]));
-        }
+    fn read(&mut self, event: &Value, partial: &mut PartialReply) -> Result<(), LlmError> {
+        check_error(event)?;
         let message = &event["message"];
-        chat::read_reasoning("thinking", message, assembly);
-        assembly.write(string(&message["content"]));
+        chat::read_reasoning("thinking", message, partial);
+        partial.write(string(&message["content"]));
         for call in items(&message["tool_calls"]) {
-            assembly.begin_call();
+            partial.begin_call();
             let (name, arguments) =
                 (string(&call["function"]["name"]), arguments(&call["function"]["arguments"]));
-            assembly.progress += name.len() + arguments.len();
-            let id = assembly.call_id(&call["id"]);
-            assembly.calls.push(ToolCall { id, name: name.to_owned(), arguments });
+            partial.progress += name.len() + arguments.len();
+            partial.add_call(&call["id"], name, arguments);
         }
         if event["done"] == true {
             if matches!(string(&event["done_reason"]), "load" | "unload") {
                 return Err(LlmError::new(ErrorKind::Cut, "the model was not asked"));
             }
             let (input, output) = (count(&event["prompt_eval_count"]), count(&event["eval_count"]));
-            assembly.usage = Some(Usage { input, output, ..Usage::default() });
-            assembly.finish = Some(quirks::finish_of(string(&event["done_reason"]))?);
-            assembly.replay =
-                (!assembly.returned.is_empty()).then(|| assembly.returned.clone().into());
+            partial.usage = Some(Usage { input, output, ..Usage::default() });
+            partial.finish = Some(quirks::finish_of(string(&event["done_reason"]))?);
+            partial.replay =
+                (!partial.returned.is_empty()).then(|| partial.returned.clone().into());
         }
         Ok(())
     }

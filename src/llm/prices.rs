@@ -68,21 +68,12 @@ mod tests {
                 has_open_weights.map(|has_open_weights| ListedPrice { price, has_open_weights });
             price_of(&config.settings, config.endpoints.last(), model, listed).map(|it| it.input)
         };
-        for url in [
-            "http://localhost:1",
-            "http://192.168.1.9",
-            "http://[::1]",
-            "http://gpu:80",
-            "http://pc.local",
-        ] {
-            assert_eq!(
-                [None, Some(true), Some(false)].map(|it| input(url, "m", it)),
-                [0.0, 0.0, 7.0].map(Some)
-            );
-            assert_eq!(
-                ["mine", "deepseek-flash"].map(|it| input(url, it, None)),
-                [9.0, 0.3].map(Some)
-            );
+        for host in ["localhost:1", "192.168.1.9", "[::1]", "gpu:80", "pc.local"] {
+            let url = &format!("http://{host}");
+            let unknown = [None, Some(true), Some(false)].map(|it| input(url, "m", it));
+            assert_eq!(unknown, [0.0, 0.0, 7.0].map(Some));
+            let known = ["mine", "deepseek-flash"].map(|it| input(url, it, None));
+            assert_eq!(known, [9.0, 0.3].map(Some));
         }
         for url in ["https://api.example.com", "http://203.0.114.7"] {
             assert_eq!([None, Some(true)].map(|it| input(url, "m", it)), [None, Some(7.0)]);

@@ -7,13 +7,13 @@ use serde_json::{Value, json, value::RawValue};
 use super::{
     Finish, LlmError,
     api::Api,
-    assembly::Assembly,
+    partial_reply::PartialReply,
     transport::{Events, Transport, library_events},
-    wire::{Call, Reader, arguments, count, items, safe_name, string},
+    wire::{Attempt, Reader, arguments, count, items, safe_name, string},
 };
 use crate::{
     config::Secret,
-    model::{Message, Reply, ToolCall, ToolSpec, Usage},
+    model::{Message, Reply, ToolSpec, Usage},
 };
 
 struct Responses;
@@ -26,8 +26,8 @@ impl Api for Responses {
         "Responses"
     }
 
-    fn encode(&self, call: &Call<'_>) -> Result<Box<RawValue>, LlmError> {
-        call.encode(body(call), tool)
+    fn encode(&self, attempt: &Attempt<'_>) -> Result<Box<RawValue>, LlmError> {
+        attempt.encode(body(attempt), tool)
     }
 
     async fn open(&self, transport: &Transport, body: Box<RawValue>) -> Result<Events, LlmError> {
@@ -50,34 +50,34 @@ pub fn tool(spec: &ToolSpec) -> impl Serialize {
     Tool { spec, strict: false }
 }
 
-pub fn body(call: &Call<'_>) -> Value {
-    let request = call.request;
+pub fn body(attempt: &Attempt<'_>) -> Value {
+    let request = attempt.request;
     let input = request.messages.iter().enumerate().flat_map(|(place, message)| match message {
         Message::User { text } => vec![json!({"role": "user", "content": text})],
-        Message::Assistant(reply) => call.replay(place).map_or_else(|| output_items(reply), |it| items(it).to_vec()),
+        Message::Assistant(reply) => attempt.replay(place).map_or_else(|| output_items(reply), |it| items(it).to_vec()),
         Message::Tool(result) => vec![json!({"type": "function_call_output", "call_id": result.call_id, "output": result.text})],
     });
     let cache_key = &Secret::fingerprint(request.system)[..16];
     let mut body = json!({
-        "model": call.model,
+        "model": attempt.model,
         "stream": true,
         // Otherwise OpenAI keeps the players' chat.
         "store": false,
         "instructions": request.system,
-        "max_output_tokens": call.output_limit,
+        "max_output_tokens": attempt.output_limit,
         "prompt_cache_key": cache_key,
     });
     body["input"] = input.collect();
-    if let Some(reasoning) = reasoning(call) {
+    if let Some(reasoning) = reasoning(attempt) {
         body["reasoning"] = reasoning;
         body["include"] = json!(["reasoning.encrypted_content"]);
     }
     body
 }
 
-fn reasoning(call: &Call<'_>) -> Option<Value> {
-    let effort = call.effort().filter(|_| !call.shape.never_reasons)?;
-    Some(match call.endpoint.reasoning_effort.as_deref() {
+fn reasoning(attempt: &Attempt<'_>) -> Option<Value> {
+    let effort = attempt.effort().filter(|_| !attempt.shape.never_reasons)?;
+    Some(match attempt.endpoint.reasoning_effort.as_deref() {
         None | Some("none") => json!({"effort": effort}),
         Some(_) => json!({"effort": effort, "summary": "auto"}),
     })
@@ -93,6 +93,7 @@ fn output_items(reply: &Reply) -> Vec<Value> {
     message.into_iter().chain(calls).collect()
 }
 
+/// The state of one Responses stream.
 #[derive(Default)]
 pub struct ResponsesReader {
     output: Vec<Value>,
@@ -101,81 +102,79 @@ pub struct ResponsesReader {
 }
 
 impl ResponsesReader {
-    fn read_item(&mut self, item: &Value, assembly: &mut Assembly) {
+    fn read_item(&mut self, item: &Value, partial: &mut PartialReply) {
         let mut item = item.clone();
         match string(&item["type"]) {
             "function_call" => {
-                let (id, name) =
-                    (assembly.call_id(&item["call_id"]), string(&item["name"]).to_owned());
-                let call = ToolCall { id, name, arguments: arguments(&item["arguments"]) };
+                let (name, arguments) = (string(&item["name"]), arguments(&item["arguments"]));
+                let call = partial.add_call(&item["call_id"], name, arguments);
                 item["call_id"] = call.id.as_str().into();
                 item["name"] = safe_name(&call.name).into();
                 if serde_json::from_str::<Value>(string(&item["arguments"])).is_err() {
                     item["arguments"] = call.sendable_arguments().to_string().into();
                 }
-                assembly.calls.push(call);
             }
             "message" if !std::mem::take(&mut self.text_streamed) => {
                 for part in items(&item["content"]) {
-                    assembly.say(part["text"].as_str().unwrap_or(string(&part["refusal"])));
+                    partial.say(part["text"].as_str().unwrap_or(string(&part["refusal"])));
                 }
             }
             _ => {}
         }
-        assembly.progress += 64;
+        partial.progress += 64;
         self.output.push(item);
     }
 
-    fn read_end(&mut self, response: &Value, incomplete: bool, assembly: &mut Assembly) {
+    fn read_end(&mut self, response: &Value, incomplete: bool, partial: &mut PartialReply) {
         if self.output.is_empty() {
-            items(&response["output"]).iter().for_each(|item| self.read_item(item, assembly));
+            items(&response["output"]).iter().for_each(|item| self.read_item(item, partial));
         }
         let (usage, cache) = (&response["usage"], &response["usage"]["input_tokens_details"]);
-        assembly.usage = Some(Usage {
+        partial.usage = Some(Usage {
             input: count(&usage["input_tokens"]),
             output: count(&usage["output_tokens"]),
             cache_read: count(&cache["cached_tokens"]),
             cache_write: count(&cache["cache_write_tokens"]),
         });
-        assembly.finish = Some(match string(&response["incomplete_details"]["reason"]) {
+        partial.finish = Some(match string(&response["incomplete_details"]["reason"]) {
             "content_filter" => Finish::Refusal,
             _ if incomplete => Finish::Length,
             _ => Finish::Stop,
         });
         // Items that do not hold the whole reply cannot stand for it.
         if !self.text_streamed && !self.output.is_empty() {
-            assembly.replay = Some(self.output.clone().into());
+            partial.replay = Some(self.output.clone().into());
         }
     }
 }
 
 impl Reader for ResponsesReader {
-    fn read(&mut self, event: &Value, assembly: &mut Assembly) -> Result<(), LlmError> {
+    fn read(&mut self, event: &Value, partial: &mut PartialReply) -> Result<(), LlmError> {
         let delta = string(&event["delta"]);
         match string(&event["type"]) {
             "response.output_text.delta" | "response.refusal.delta" => {
                 self.text_streamed = true;
-                assembly.say(delta);
+                partial.say(delta);
             }
             "response.reasoning_summary_text.delta" | "response.reasoning_text.delta" => {
-                assembly.think(delta)
+                partial.think(delta)
             }
-            "response.function_call_arguments.delta" => assembly.progress += delta.len(),
+            "response.function_call_arguments.delta" => partial.progress += delta.len(),
             "response.output_item.added" => match string(&event["item"]["type"]) {
-                "function_call" => assembly.begin_call(),
-                "message" if !assembly.text.is_empty() => assembly.say("\n"),
+                "function_call" => partial.begin_call(),
+                "message" if !partial.text.is_empty() => partial.say("\n"),
                 _ => {}
             },
             "response.output_item.done" if event["item"].is_object() => {
-                self.read_item(&event["item"], assembly)
+                self.read_item(&event["item"], partial)
             }
-            "response.completed" => self.read_end(&event["response"], false, assembly),
-            "response.incomplete" => self.read_end(&event["response"], true, assembly),
+            "response.completed" => self.read_end(&event["response"], false, partial),
+            "response.incomplete" => self.read_end(&event["response"], true, partial),
             "response.failed" => return Err(LlmError::from_event(&event["response"]["error"])),
             "error" => return Err(LlmError::from_event(event)),
             "" if !event["error"].is_null() => return Err(LlmError::from_event(&event["error"])),
             "" if event["output"].is_array() => {
-                self.read_end(event, event["status"] == "incomplete", assembly)
+                self.read_end(event, event["status"] == "incomplete", partial)
             }
             _ => {}
         }

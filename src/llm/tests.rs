@@ -4,9 +4,9 @@ use reqwest::header::HeaderMap;
 use serde_json::{Value, json};
 
 use super::{
-    assembly::Assembly,
-    quirks::Shape,
-    wire::{Call, Reader},
+    partial_reply::PartialReply,
+    quirks::RequestShape,
+    wire::{Attempt, Reader},
     *,
 };
 use crate::model::fuzz;
@@ -28,22 +28,23 @@ fn tools() -> [ToolSpec; 1] {
 
 /// Also checks that the reader was shown the reply's text and no other.
 fn read_into(
-    mut assembly: Assembly,
+    mut partial: PartialReply,
     mut reader: impl Reader,
     events: Value,
 ) -> Result<Completion, LlmError> {
     for event in events.as_array().unwrap() {
-        reader.read(event, &mut assembly)?;
+        reader.read(event, &mut partial)?;
     }
-    assert!(assembly.finish.is_some());
-    assembly.release(&tools());
-    let shown = assembly.news.iter().map(|it| if let Event::Text(words) = it { words } else { "" });
-    assert_eq!(shown.collect::<String>(), assembly.text);
-    Ok(assembly.complete("here".into(), &Request { tools: &tools(), ..EMPTY }))
+    assert!(partial.finish.is_some());
+    partial.release(&tools());
+    let shown =
+        partial.events.iter().map(|it| if let Event::Text(words) = it { words } else { "" });
+    assert_eq!(shown.collect::<String>(), partial.text);
+    Ok(partial.complete("here".into(), &Request { tools: &tools(), ..EMPTY }))
 }
 
 fn read(reader: impl Reader, events: Value) -> Completion {
-    read_into(Assembly::default(), reader, events).unwrap()
+    read_into(PartialReply::default(), reader, events).unwrap()
 }
 
 fn chat_events(deltas: Value, finish: &str) -> Value {
@@ -54,7 +55,7 @@ fn chat_events(deltas: Value, finish: &str) -> Value {
 }
 
 pub fn try_read_chat(deltas: Value, finish: &str) -> Result<Completion, LlmError> {
-    read_into(Assembly::default(), chat::ChatReader::default(), chat_events(deltas, finish))
+    read_into(PartialReply::default(), chat::ChatReader::default(), chat_events(deltas, finish))
 }
 
 pub fn read_chat(deltas: Value, finish: &str) -> Completion {
@@ -66,10 +67,10 @@ fn outcome_of(text: &str, is_constrained: bool) -> (String, Value) {
     let in_pieces = |size: usize| {
         let characters: Vec<char> = text.chars().collect();
         let deltas = characters.chunks(size).map(|it| json!({"content": String::from_iter(it)}));
-        let (assembly, reader) =
-            (Assembly::new(false, is_constrained), chat::ChatReader::default());
+        let (partial, reader) =
+            (PartialReply::new(false, is_constrained), chat::ChatReader::default());
         let reply =
-            read_into(assembly, reader, chat_events(deltas.collect(), "stop")).unwrap().reply;
+            read_into(partial, reader, chat_events(deltas.collect(), "stop")).unwrap().reply;
         let calls = reply.calls.iter().map(|it| json!([it.name, it.sendable_arguments()]));
         (reply.text.trim().to_owned(), calls.collect::<Value>())
     };
@@ -83,21 +84,18 @@ pub fn written(text: &str) -> (String, Value) {
 }
 
 pub fn endpoint(name: &str, settings: Value) -> Endpoint {
-    Config::of(json!({"providers": {name: settings}}))
-        .endpoints
-        .into_iter()
-        .find(|it| it.name == name)
-        .unwrap()
+    let config = Config::of(json!({"providers": {name: settings}}));
+    config.endpoints.into_iter().find(|it| it.name == name).unwrap()
 }
 
-pub fn shape_of(endpoint: &Endpoint) -> Shape {
+pub fn shape_of(endpoint: &Endpoint) -> RequestShape {
     Provider::new(endpoint.clone(), Config::of(json!({})).redactor).usual_shape()
 }
 
-pub fn call_to(endpoint: &Endpoint) -> Call<'_> {
+pub fn attempt_at(endpoint: &Endpoint) -> Attempt<'_> {
     let (model, shape) = (endpoint.model.as_deref().unwrap_or("m"), shape_of(endpoint));
     let (output_limit, request) = (shape.output_limit, EMPTY);
-    Call {
+    Attempt {
         endpoint,
         model,
         origin: "here",
@@ -110,13 +108,17 @@ pub fn call_to(endpoint: &Endpoint) -> Call<'_> {
 }
 
 pub fn body(
-    make: fn(&Call<'_>) -> Value,
+    make: fn(&Attempt<'_>) -> Value,
     endpoint: &Endpoint,
     origin: &str,
     history: &[Message],
 ) -> Value {
     let messages: Vec<&Message> = history.iter().collect();
-    make(&Call { origin, request: Request { messages: &messages, ..EMPTY }, ..call_to(endpoint) })
+    make(&Attempt {
+        origin,
+        request: Request { messages: &messages, ..EMPTY },
+        ..attempt_at(endpoint)
+    })
 }
 
 #[test]
@@ -191,10 +193,10 @@ fn a_written_call_that_is_broken_or_cut_is_not_shown() {
 
 #[test]
 fn json_that_is_no_call_streams_on() {
-    let (mut assembly, text) =
-        (Assembly::default(), "```json\n{\"name\": \"My pack\"}\n```\nSave it.");
-    text.chars().for_each(|c| assembly.write(&c.to_string()));
-    assert_eq!(assembly.text, text);
+    let (mut partial, text) =
+        (PartialReply::default(), "```json\n{\"name\": \"My pack\"}\n```\nSave it.");
+    text.chars().for_each(|c| partial.write(&c.to_string()));
+    assert_eq!(partial.text, text);
 }
 
 #[test]
@@ -206,11 +208,11 @@ fn a_constrained_reply_is_words_or_a_call() {
     assert_eq!(outcome_of(&json!({"say": quoted}).to_string(), true), (quoted.into(), json!([])));
     assert_eq!(outcome_of("No JSON at all.", true), ("No JSON at all.".into(), json!([])));
 
-    let mut assembly = Assembly::new(false, true);
-    assembly.write(r#"{"say": "First. Sec"#);
-    assert!(assembly.text == "First. Sec" && assembly.check_size().is_ok());
-    assembly.write(&"and again ".repeat(50));
-    assert_eq!(assembly.check_size().unwrap_err().kind, ErrorKind::Runaway);
+    let mut partial = PartialReply::new(false, true);
+    partial.write(r#"{"say": "First. Sec"#);
+    assert!(partial.text == "First. Sec" && partial.check_size().is_ok());
+    partial.write(&"and again ".repeat(50));
+    assert_eq!(partial.check_size().unwrap_err().kind, ErrorKind::Runaway);
 }
 
 #[test]
@@ -219,7 +221,8 @@ fn each_api_spells_a_tool_its_own_way() {
         [ToolSpec { name: "f".into(), description: "d".into(), parameters: json!({}).into() }];
     let (plain, own) =
         (endpoint("openai", json!({})), endpoint("openai", json!({"extra_body": {"tools": []}})));
-    let call = |endpoint| Call { request: Request { tools: &tools, ..EMPTY }, ..call_to(endpoint) };
+    let call =
+        |endpoint| Attempt { request: Request { tools: &tools, ..EMPTY }, ..attempt_at(endpoint) };
     let bodies = [
         call(&plain).encode(json!({"a": 1}), chat::tool),
         call(&plain).encode(json!({}), responses::tool),
@@ -247,7 +250,11 @@ fn result(call_id: &str) -> Message {
 
 #[test]
 fn lax_tool_streams_give_the_same_calls() {
-    let piece = |index: Value, id: Value, name: Value, arguments: Value| json!({"tool_calls": [{"index": index, "id": id, "function": {"name": name, "arguments": arguments}}]});
+    let piece = |row: &Value| {
+        let function = json!({"name": row[2], "arguments": row[3]});
+        json!({"tool_calls": [{"index": row[0], "id": row[1], "function": function}]})
+    };
+    // Each row is an index, an id, a name and arguments.
     let cases = json!({
         "strict": [[0, "a", "t", ""], [0, null, null, "{\"n\":1}"], [1, "b", "t", "{\"n\":2}"]],
         "no index": [[null, "a", "t", "{\"n\""], [null, null, null, ":1}"], [null, "b", "t", "{\"n\":2}"]],
@@ -258,11 +265,7 @@ fn lax_tool_streams_give_the_same_calls() {
         "one id for all": [[0, "a", "t", "{\"n\":1}"], [1, "a", "t", "{\"n\":2}"]],
     });
     for (name, rows) in cases.as_object().unwrap() {
-        let deltas = rows
-            .as_array()
-            .unwrap()
-            .iter()
-            .map(|it| piece(it[0].clone(), it[1].clone(), it[2].clone(), it[3].clone()));
+        let deltas = wire::items(rows).iter().map(piece);
         let calls = read_chat(deltas.collect(), "stop").reply.calls;
         let arguments: Vec<Value> = calls.iter().map(|it| it.parsed_arguments().unwrap()).collect();
         assert_eq!(arguments, [json!({"n": 1}), json!({"n": 2})], "{name}");
@@ -272,10 +275,8 @@ fn lax_tool_streams_give_the_same_calls() {
 
 #[test]
 fn a_reply_cut_by_the_limit_runs_no_tool() {
-    let done = read_chat(
-        json!([{"tool_calls": [{"id": "a", "function": {"name": "t", "arguments": "{}"}}]}]),
-        "length",
-    );
+    let call = json!({"id": "a", "function": {"name": "t", "arguments": "{}"}});
+    let done = read_chat(json!([{"tool_calls": [call]}]), "length");
     assert_eq!((done.finish, done.reply.calls.len()), (Finish::LengthInCall, 0));
     assert!(done.usage.input > 0, "usage is estimated when none comes");
 }
@@ -318,12 +319,8 @@ fn responses_replays_its_items_as_received() {
     let sent = body(responses::body, &endpoint("openai", json!({})), "here", &history);
     assert_eq!([&sent["input"][1], &sent["input"][2]], [&thought, &call]);
     assert_eq!((&sent["store"], &sent["reasoning"]["effort"]), (&json!(false), &json!("none")));
-    let older = body(
-        responses::body,
-        &endpoint("openai", json!({"model": "gpt-4o"})),
-        "elsewhere",
-        &history,
-    );
+    let older = endpoint("openai", json!({"model": "gpt-4o"}));
+    let older = body(responses::body, &older, "elsewhere", &history);
     assert!(older.get("reasoning").is_none() && older["input"][1]["call_id"] == "c1");
 }
 
@@ -353,14 +350,10 @@ fn messages_keeps_thinking_within_a_turn_and_drops_it_after() {
     );
     assert_eq!(within["messages"][1]["content"][1]["input"], json!({}));
     assert_eq!(within["messages"][2]["content"][1]["tool_use_id"], "b");
-    history.extend([
-        Message::Assistant(Reply { text: "Done.".into(), ..Reply::default() }),
-        user("next"),
-    ]);
-    assert_eq!(
-        body(messages::body, &anthropic, "here", &history)["messages"][1]["content"][0]["type"],
-        "tool_use"
-    );
+    let last = Reply { text: "Done.".into(), ..Reply::default() };
+    history.extend([Message::Assistant(last), user("next")]);
+    let after = body(messages::body, &anthropic, "here", &history);
+    assert_eq!(after["messages"][1]["content"][0]["type"], "tool_use");
 }
 
 #[test]
@@ -370,14 +363,10 @@ fn anthropic_and_its_gateways_get_different_headers() {
         let pairs = api::of(&endpoint).unwrap().headers(&endpoint).into_iter();
         pairs.map(|(name, value)| format!("{name}: {value}")).collect::<Vec<_>>()
     };
-    assert_eq!(
-        headers(json!({"api_key": "k"})),
-        ["authorization: Bearer k", "anthropic-version: 2026-10-21"]
-    );
-    assert_eq!(
-        headers(json!({"api_key": "k", "base_url": "https://gateway.example"})),
-        ["x-api-key: k", "anthropic-version: 2023-06-01"]
-    );
+    let official = headers(json!({"api_key": "k"}));
+    assert_eq!(official, ["authorization: Bearer k", "anthropic-version: 2026-10-21"]);
+    let gateway = headers(json!({"api_key": "k", "base_url": "https://gateway.example"}));
+    assert_eq!(gateway, ["x-api-key: k", "anthropic-version: 2023-06-01"]);
 }
 
 #[test]
@@ -390,18 +379,19 @@ fn an_unknown_api_is_refused_with_those_that_there_are() {
 
 #[test]
 fn errors_are_sorted_by_what_can_help() {
+    use ErrorKind::*;
     for (status, body, kind, transient) in [
-        (429, r#"{"error":{"type":"insufficient_quota"}}"#, ErrorKind::NoMoney, false),
-        (429, "slow down", ErrorKind::RateLimited, true),
+        (429, r#"{"error":{"type":"insufficient_quota"}}"#, NoMoney, false),
+        (429, "slow down", RateLimited, true),
         (
             400,
             r#"{"error":{"code":400,"type":"exceed_context_size_error"}}"#,
-            ErrorKind::ContextOverflow,
+            ContextOverflow,
             false,
         ),
-        (400, "You have reached your specified API usage limits", ErrorKind::NoMoney, false),
-        (529, "<html>", ErrorKind::Overloaded, true),
-        (422, r#"{"error":"bad"}"#, ErrorKind::Rejected, false),
+        (400, "You have reached your specified API usage limits", NoMoney, false),
+        (529, "<html>", Overloaded, true),
+        (422, r#"{"error":"bad"}"#, Rejected, false),
     ] {
         let error = LlmError::from_response(status, &HeaderMap::new(), body);
         assert_eq!((error.kind, error.is_transient()), (kind, transient), "{body}");
@@ -416,10 +406,8 @@ fn retry_after_is_read_in_each_of_its_forms() {
         ("retry-after", "Wed, 21 Oct 2015 07:28:00 GMT", 0),
     ] {
         let headers = HeaderMap::from_iter([(name.parse().unwrap(), value.parse().unwrap())]);
-        assert_eq!(
-            LlmError::from_response(429, &headers, "").retry_after,
-            Some(Duration::from_millis(milliseconds))
-        );
+        let error = LlmError::from_response(429, &headers, "");
+        assert_eq!(error.retry_after, Some(Duration::from_millis(milliseconds)));
     }
 }
 
@@ -446,9 +434,9 @@ proptest::proptest! {
         ),
     ) {
         for mut reader in api::all().map(|it| it.reader()) {
-            let mut assembly = Assembly::default();
-            if wire::items(&events).iter().all(|event| reader.read(event, &mut assembly).is_ok()) {
-                let calls = assembly.complete("here".into(), &EMPTY).reply.calls;
+            let mut partial = PartialReply::default();
+            if wire::items(&events).iter().all(|event| reader.read(event, &mut partial).is_ok()) {
+                let calls = partial.complete("here".into(), &EMPTY).reply.calls;
                 assert!(calls.iter().all(|it| !it.id.is_empty() && it.sendable_arguments().is_object()));
             }
         }
@@ -459,9 +447,9 @@ proptest::proptest! {
         text in r#"(<tool_call>|</tool_call>|\{"name":"t"|\{"say":"|"|\\|\\u|d83d|\}|```|\n| |界|<｜DSML｜|invoke name="t">|</｜DSML｜invoke>|<function=t>|</function>|</think>){0,9}"#,
     ) {
         written(&text);
-        let mut assembly = Assembly::new(false, true);
-        text.chars().for_each(|c| assembly.write(&c.to_string()));
-        assembly.release(&tools());
+        let mut partial = PartialReply::new(false, true);
+        text.chars().for_each(|c| partial.write(&c.to_string()));
+        partial.release(&tools());
     }
 
     #[test]

@@ -2,6 +2,7 @@
 
 const TAGS: [&str; 6] = ["<think>", "</think>", "<thinking>", "</thinking>", "[THINK]", "[/THINK]"];
 
+/// A splitter of streamed text into thoughts and answer.
 #[derive(Default)]
 pub struct ThinkTags {
     inside: bool,

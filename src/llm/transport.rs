@@ -25,27 +25,32 @@ use tokio_util::{
 use super::{ErrorKind, LlmError, api};
 use crate::{config::Endpoint, model::Result, net};
 
-/// The event parser has no limits of its own.
+/// Limit: the bytes of one event of a model's stream, or of a JSON body.
 const MAX_EVENT_BYTES: usize = 2 << 20;
+/// Limit: the bytes of a provider's error that are read.
 const MAX_ERROR_BYTES: usize = 16 << 10;
+/// Limit: the wait for a provider's list of models.
+const LIST_WAIT: Duration = Duration::from_secs(10);
 
+/// The events of one streamed reply.
 pub type Events = BoxStream<'static, Result<Value, LlmError>>;
 
+/// The HTTP client of one provider.
 pub struct Transport {
     http: Client,
-    address: Address,
-    pub openai: async_openai::Client<Address>,
+    address: ClientConfig,
+    pub openai: async_openai::Client<ClientConfig>,
 }
 
-/// In place of `OpenAIConfig`, which would send `OPENAI_API_KEY` to any address.
+/// The address and headers for `async_openai`. Its own config would send `OPENAI_API_KEY` anywhere.
 #[derive(Clone)]
-pub struct Address {
+pub struct ClientConfig {
     base_url: String,
     headers: HeaderMap,
     unused_key: SecretString,
 }
 
-impl async_openai::config::Config for Address {
+impl async_openai::config::Config for ClientConfig {
     fn headers(&self) -> HeaderMap {
         self.headers.clone()
     }
@@ -70,7 +75,7 @@ impl async_openai::config::Config for Address {
 impl Transport {
     pub fn new(endpoint: &Endpoint) -> Result<Self> {
         let (api, http) = (api::of(endpoint)?, net::client_for(&endpoint.base_url)?);
-        let address = Address {
+        let address = ClientConfig {
             base_url: endpoint.base_url.clone(),
             headers: api.headers(endpoint).into_iter().filter_map(secret_header).collect(),
             unused_key: "".into(),
@@ -123,7 +128,7 @@ impl Transport {
 }
 
 async fn json_answer(request: RequestBuilder) -> Result<Value, LlmError> {
-    let response = successful(request.timeout(Duration::from_secs(10)).send().await).await?;
+    let response = successful(request.timeout(LIST_WAIT).send().await).await?;
     let body = net::body_up_to(MAX_EVENT_BYTES, response).await.map_err(unreachable)?;
     Ok(serde_json::from_slice(&body).unwrap_or_default())
 }
@@ -131,7 +136,7 @@ async fn json_answer(request: RequestBuilder) -> Result<Value, LlmError> {
 fn json_event(data: Result<String, impl ToString>) -> Option<Result<Value, LlmError>> {
     match data {
         Ok(data) => serde_json::from_str(&data).map_or_else(|_| not_json(&data), |it| Some(Ok(it))),
-        Err(error) => Some(Err(LlmError::new(ErrorKind::Cut, error))),
+        Err(error) => Some(Err(cut(error))),
     }
 }
 
@@ -156,16 +161,18 @@ pub fn library_events(
 
 /// A damaged event may have held part of the reply; anything else is some server's keep-alive.
 fn not_json(data: &str) -> Option<Result<Value, LlmError>> {
-    data.starts_with('{').then(|| Err(LlmError::new(ErrorKind::Cut, "an event is not JSON")))
+    data.starts_with('{').then(|| Err(cut("an event is not JSON")))
 }
 
 fn from_library(error: OpenAIError) -> LlmError {
     match error {
-        OpenAIError::Boxed(boxed) => {
-            boxed.downcast().map_or_else(|other| LlmError::new(ErrorKind::Cut, other), |ours| *ours)
-        }
-        other => LlmError::new(ErrorKind::Cut, other),
+        OpenAIError::Boxed(boxed) => boxed.downcast().map_or_else(cut, |ours| *ours),
+        other => cut(other),
     }
+}
+
+fn cut(detail: impl ToString) -> LlmError {
+    LlmError::new(ErrorKind::Cut, detail)
 }
 
 fn unreachable(error: reqwest::Error) -> LlmError {
@@ -191,16 +198,13 @@ async fn event_response(sent: reqwest::Result<Response>) -> Result<Response, Llm
         return Err(LlmError::new(ErrorKind::NotFound, "the address serves a web page"));
     } else if content_type.starts_with("application/json") {
         let whole = net::body_up_to(MAX_EVENT_BYTES, response).await.map_err(unreachable)?;
-        let message: Value =
-            serde_json::from_slice(&whole).map_err(|error| LlmError::new(ErrorKind::Cut, error))?;
+        let message: Value = serde_json::from_slice(&whole).map_err(cut)?;
         format!("data: {message}\n\n").into()
     } else {
         // The parser panics on a byte order mark at the very start, and drops an unfinished last event.
         let fixed = |bytes| stream::iter([Ok(Bytes::from_static(bytes))]);
-        let chunks = stream::try_unfold(
-            EventBody { response: Some(response), event_bytes: 0, ended: false },
-            EventBody::next,
-        );
+        let body = EventBody { response: Some(response), event_bytes: 0, ended: false };
+        let chunks = stream::try_unfold(body, EventBody::next);
         reqwest::Body::wrap_stream(fixed(b":\n").chain(chunks).chain(fixed(b"\n\n")))
     };
     Ok(hyper::Response::new(body).into())

@@ -7,22 +7,23 @@ use serde_json::{
 };
 
 use super::{
-    ErrorKind, Guide, LlmError,
-    assembly::Assembly,
-    quirks::{Shape, Thinking},
+    ErrorKind, LlmError, SmallModelGuide,
+    partial_reply::PartialReply,
+    quirks::{RequestShape, Thinking},
 };
 use crate::{
     config::Endpoint,
     model::{Message, Reply, ToolSpec, Usage},
 };
 
+/// What a model is asked, in no API's format.
 #[derive(Clone, Copy, Default)]
 pub struct Request<'a> {
     pub system: &'a str,
     pub messages: &'a [&'a Message],
     pub tools: &'a [ToolSpec],
     /// For a small model.
-    pub guide: Option<&'a Guide>,
+    pub guide: Option<&'a SmallModelGuide>,
 }
 
 impl Request<'_> {
@@ -58,16 +59,18 @@ impl Reply {
     }
 }
 
+/// The reason why a reply ended.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Finish {
     Stop,
     /// The output limit cut the reply.
     Length,
-    /// It did so in the middle of a call.
+    /// The output limit cut it in the middle of a call.
     LengthInCall,
     Refusal,
 }
 
+/// A finished reply, with the tokens that it took.
 #[derive(Debug)]
 pub struct Completion {
     pub reply: Reply,
@@ -76,11 +79,11 @@ pub struct Completion {
 }
 
 /// One attempt at a request.
-pub struct Call<'a> {
+pub struct Attempt<'a> {
     pub endpoint: &'a Endpoint,
     pub model: &'a str,
     pub origin: &'a str,
-    pub shape: Shape,
+    pub shape: RequestShape,
     pub window: u32,
     pub output_limit: u32,
     /// What the server is to hold the reply to.
@@ -88,7 +91,7 @@ pub struct Call<'a> {
     pub request: Request<'a>,
 }
 
-impl<'a> Call<'a> {
+impl<'a> Attempt<'a> {
     /// The body as it is sent. The tools are most of it, so they are written out with no copy.
     pub fn encode<T: Serialize>(
         &self,
@@ -104,7 +107,7 @@ impl<'a> Call<'a> {
         }
         for (key, value) in &self.endpoint.extra_body {
             match (&mut fields[key], value) {
-                // Ours hold the window.
+                // Our `options` hold Ollama's window, which must stay.
                 (Value::Object(ours), Value::Object(theirs)) if key == "options" => {
                     ours.extend(theirs.clone())
                 }
@@ -138,9 +141,14 @@ impl<'a> Call<'a> {
     }
 }
 
-/// Turns the events of one wire API into a reply. Every field of an event is optional.
+/// A decoder of one API's stream. Every field of an event is optional.
 pub trait Reader: Send {
-    fn read(&mut self, event: &Value, assembly: &mut Assembly) -> Result<(), LlmError>;
+    fn read(&mut self, event: &Value, partial: &mut PartialReply) -> Result<(), LlmError>;
+}
+
+/// Fails if the event has an `error` field.
+pub fn check_error(event: &Value) -> Result<(), LlmError> {
+    if event["error"].is_null() { Ok(()) } else { Err(LlmError::from_event(&event["error"])) }
 }
 
 pub fn string(value: &Value) -> &str {

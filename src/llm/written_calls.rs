@@ -24,7 +24,7 @@ pub const CALL_KEYS: [&str; 9] =
     ["name", "tool", "arguments", "parameters", "args", "function", "tool_calls", "type", "id"];
 
 /// Calls with no ids yet, and the text that follows them.
-pub struct Written<'a> {
+pub struct WrittenCalls<'a> {
     pub calls: Vec<ToolCall>,
     pub rest: &'a str,
 }
@@ -58,7 +58,7 @@ fn fields<'a>(
     Some(Value::from(fields).to_string())
 }
 
-pub fn dsml(text: &str) -> Option<Written<'_>> {
+pub fn dsml(text: &str) -> Option<WrittenCalls<'_>> {
     let mark = text.strip_prefix('<')?.split(|c: char| c.is_ascii_lowercase()).next()?;
     mark.contains("DSML").then_some(())?;
     let tags = |name: &str| [format!("<{mark}{name} name=\""), format!("</{mark}{name}>")];
@@ -77,10 +77,10 @@ pub fn dsml(text: &str) -> Option<Written<'_>> {
         rest = after;
     }
     let rest = between(rest, &format!("</{mark}"), ">").map_or(rest, |(_, after)| after);
-    (!calls.is_empty()).then_some(Written { calls, rest })
+    (!calls.is_empty()).then_some(WrittenCalls { calls, rest })
 }
 
-pub fn tagged_json(text: &str) -> Option<Written<'_>> {
+pub fn tagged_json(text: &str) -> Option<WrittenCalls<'_>> {
     let after = |mark| Some((text.strip_prefix(mark)?, ""));
     let (inner, rest) = in_call_tags(text).or(after("<|python_tag|>")).or(after("[TOOL_CALLS]"))?;
     let inner = after_fence(inner.trim()).map_or(inner, |it| it.trim_end_matches('`'));
@@ -91,11 +91,11 @@ pub fn tagged_json(text: &str) -> Option<Written<'_>> {
     };
     inner.trim_start().starts_with(['{', '[']).then_some(())?;
     let calls = parse_loosely(inner).map_or_else(broken, |it| calls_in(&it, false))?;
-    Some(Written { calls, rest })
+    Some(WrittenCalls { calls, rest })
 }
 
 /// Llama's, Mistral's, GLM's and the older DeepSeek's forms.
-pub fn name_and_json(text: &str) -> Option<Written<'_>> {
+pub fn name_and_json(text: &str) -> Option<WrittenCalls<'_>> {
     const FORMS: [[&str; 3]; 4] = [
         ["<function=", ">", "</function>"],
         ["[TOOL_CALLS]", "[ARGS]", ""],
@@ -108,7 +108,7 @@ pub fn name_and_json(text: &str) -> Option<Written<'_>> {
         let (arguments, after) = leading_json(json).filter(|(it, _)| it.is_object())?;
         let rest = after.trim_start().strip_prefix(close).unwrap_or(after);
         let rest = rest.trim_start_matches("<｜tool▁calls▁end｜>");
-        Some(Written { calls: vec![call(name, arguments.to_string())], rest })
+        Some(WrittenCalls { calls: vec![call(name, arguments.to_string())], rest })
     })
 }
 
@@ -126,7 +126,7 @@ pub fn after_fence(text: &str) -> Option<&str> {
     Some(text.strip_prefix("```")?.trim_start_matches(char::is_alphabetic))
 }
 
-pub fn qwen_xml(text: &str) -> Option<Written<'_>> {
+pub fn qwen_xml(text: &str) -> Option<WrittenCalls<'_>> {
     let (inner, after) =
         between(text.trim_start_matches("<tool_call>"), "<function=", "</function>")?;
     let (name, body) = inner.split_once('>')?;
@@ -136,10 +136,10 @@ pub fn qwen_xml(text: &str) -> Option<Written<'_>> {
         Some((name, written.trim_matches('\n').into(), rest))
     })?;
     let rest = after.trim_start().strip_prefix("</tool_call>").unwrap_or(after);
-    Some(Written { calls: vec![call(name, arguments)], rest })
+    Some(WrittenCalls { calls: vec![call(name, arguments)], rest })
 }
 
-pub fn glm_tags(text: &str) -> Option<Written<'_>> {
+pub fn glm_tags(text: &str) -> Option<WrittenCalls<'_>> {
     let (inner, rest) = in_call_tags(text)?;
     let (name, body) = inner.split_at(inner.find('<').unwrap_or(inner.len()));
     is_name(name).then_some(())?;
@@ -148,15 +148,15 @@ pub fn glm_tags(text: &str) -> Option<Written<'_>> {
         let (written, rest) = between(rest, "<arg_value>", "</arg_value>")?;
         Some((name, written.into(), rest))
     })?;
-    Some(Written { calls: vec![call(name, arguments)], rest })
+    Some(WrittenCalls { calls: vec![call(name, arguments)], rest })
 }
 
-pub fn plain_json(text: &str) -> Option<Written<'_>> {
+pub fn plain_json(text: &str) -> Option<WrittenCalls<'_>> {
     let json = after_fence(text).unwrap_or(text);
     let loose = || Some((parse_loosely(json.trim_end().trim_end_matches("```"))?, ""));
     let (value, after) = leading_json(json).or_else(loose)?;
     let closed = ["```", "</tool_call>"].iter().find_map(|it| after.trim_start().strip_prefix(it));
-    Some(Written { calls: calls_in(&value, true)?, rest: closed.unwrap_or(after) })
+    Some(WrittenCalls { calls: calls_in(&value, true)?, rest: closed.unwrap_or(after) })
 }
 
 /// Without tags, only arguments tell a call from any other object that has a name.

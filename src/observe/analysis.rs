@@ -5,7 +5,7 @@ use std::{collections::BTreeMap, path::PathBuf};
 use serde::Serialize;
 use serde_json::Value;
 
-use super::Lines;
+use super::JsonLines;
 use crate::{
     config::Config,
     model::{Language, Result, Text, text},
@@ -14,7 +14,7 @@ use crate::{
 const ARGUMENT_WORDS: [&str; 8] =
     ["argument", "parameter", "missing", "invalid", "参数", "缺少", "不能为空", "无效"];
 
-/// The fields are in the order of the alphabet, as the Python server prints them.
+/// The figures and suggestions of the audit. Its fields are sorted, as the Python server prints them.
 #[derive(Serialize)]
 pub struct Report {
     pub audit_path: PathBuf,
@@ -29,12 +29,14 @@ pub struct Report {
     pub totals: Totals,
 }
 
+/// The counts over all tools.
 #[derive(Serialize)]
 pub struct Totals {
     pub calls: usize,
     pub failures: usize,
 }
 
+/// The figures of one tool, and the reasons to look at it.
 #[derive(Serialize)]
 pub struct ToolFigures {
     pub average_duration_ms: f64,
@@ -49,7 +51,7 @@ pub struct ToolFigures {
 /// The newest calls, oldest first.
 pub fn records(config: &Config, most: usize) -> Result<Vec<Value>> {
     let mut records =
-        Lines::read(&config.path(&config.settings.agent.runtime_harness.audit_path))?.records;
+        JsonLines::read(&config.path(&config.settings.agent.runtime_harness.audit_path))?.records;
     records.retain(|it| it["kind"] != "admin");
     Ok(records.split_off(records.len().saturating_sub(most)))
 }
@@ -64,24 +66,18 @@ fn rounded(part: f64, whole: usize, decimals: i32) -> f64 {
 
 impl ToolFigures {
     fn of(name: &str, records: &[&Value]) -> Self {
-        let failed: Vec<_> = records
-            .iter()
-            .filter(|it| it["status"] == "failure" || it["result"]["success"] == "failure")
-            .collect();
+        let has_failed =
+            |it: &Value| it["status"] == "failure" || it["result"]["success"] == "failure";
+        let failed: Vec<_> = records.iter().filter(|it| has_failed(it)).collect();
         let is_about_arguments = |record: &Value| {
             let reason = field(&record["result"], "failure_reason").to_lowercase();
             record["error_kind"] == "INVALID_ARGUMENT"
                 || ARGUMENT_WORDS.iter().any(|it| reason.contains(it))
         };
-        let (calls, failures, bad_arguments) = (
-            records.len(),
-            failed.len(),
-            failed.iter().filter(|it| is_about_arguments(it)).count(),
-        );
-        let milliseconds = records
-            .iter()
-            .filter_map(|it| it["duration_ms"].as_f64())
-            .fold(0.0, |sum, it| sum + it);
+        let (calls, failures) = (records.len(), failed.len());
+        let bad_arguments = failed.iter().filter(|it| is_about_arguments(it)).count();
+        let durations = records.iter().filter_map(|it| it["duration_ms"].as_f64());
+        let milliseconds = durations.fold(0.0, |sum, it| sum + it);
         let (failure_rate, average_duration_ms) =
             (rounded(failures as f64, calls, 4), rounded(milliseconds, calls, 2));
         let risk = records.last().map_or("unknown", |it| field(it, "risk")).to_owned();
@@ -93,32 +89,19 @@ impl ToolFigures {
         ];
         let reasons =
             reasons.into_iter().filter_map(|(reason, holds)| holds.then_some(reason)).collect();
-        Self {
-            average_duration_ms,
-            calls,
-            failure_rate,
-            failures,
-            reasons,
-            risk,
-            tool_name: name.to_owned(),
-        }
+        let tool_name = name.to_owned();
+        Self { average_duration_ms, calls, failure_rate, failures, reasons, risk, tool_name }
     }
 
     fn suggestions(&self) -> impl Iterator<Item = Text> {
-        self.reasons.iter().map(|&reason| match reason {
-            "high_failure_rate" => text!(
-                "advice-failures",
-                tool = self.tool_name,
-                failures = self.failures,
-                calls = self.calls
-            ),
-            "dangerous_tool_frequent" => {
-                text!("advice-dangerous", tool = self.tool_name, calls = self.calls)
+        let Self { tool_name: tool, calls, failures, .. } = self;
+        self.reasons.iter().map(move |&reason| match reason {
+            "high_failure_rate" => {
+                text!("advice-failures", tool = tool, failures = failures, calls = calls)
             }
-            "parameter_errors_concentrated" => text!("advice-arguments", tool = self.tool_name),
-            _ => {
-                text!("advice-slow", tool = self.tool_name, milliseconds = self.average_duration_ms)
-            }
+            "dangerous_tool_frequent" => text!("advice-dangerous", tool = tool, calls = calls),
+            "parameter_errors_concentrated" => text!("advice-arguments", tool = tool),
+            _ => text!("advice-slow", tool = tool, milliseconds = self.average_duration_ms),
         })
     }
 }
@@ -130,11 +113,8 @@ impl Report {
             by_tool.entry(field(record, "tool_name")).or_default().push(record);
             *risk_distribution.entry(field(record, "risk").to_owned()).or_default() += 1;
         }
-        let mut tools: Vec<_> = by_tool
-            .iter()
-            .map(|(name, records)| ToolFigures::of(name, records))
-            .filter(|it| !it.reasons.is_empty())
-            .collect();
+        let figures = by_tool.iter().map(|(name, records)| ToolFigures::of(name, records));
+        let mut tools: Vec<_> = figures.filter(|it| !it.reasons.is_empty()).collect();
         let rank = |it: &ToolFigures| {
             (it.reasons.len(), it.failure_rate, it.calls, it.average_duration_ms)
         };

@@ -10,12 +10,13 @@ use std::{
 use chrono::{Days, Local};
 use serde_json::Value;
 
-use super::rotation::backups_of;
-use crate::{
-    config::Config,
-    model::{Result, failure},
+use super::{
+    rotation::{append_to, backups_of},
+    unreadable,
 };
+use crate::{config::Config, model::Result};
 
+/// Limit: the days for which the audit's older records are kept.
 const KEPT_DAYS: u64 = 90;
 
 fn of_day(audit: &Path, days_ago: u64) -> PathBuf {
@@ -24,7 +25,7 @@ fn of_day(audit: &Path, days_ago: u64) -> PathBuf {
 
 pub(super) fn add(audit: &Path, lines: &[u8]) -> io::Result<()> {
     remove_old(audit);
-    File::options().create(true).append(true).open(of_day(audit, 0))?.write_all(lines)
+    append_to(&of_day(audit, 0))?.write_all(lines)
 }
 
 pub(super) fn remove_old(audit: &Path) {
@@ -44,14 +45,7 @@ pub fn search_audit(config: &Config, query: &str, most: usize) -> Result<Vec<Val
         match newest_in(&path, &query, room) {
             Ok(records) => found.extend(records),
             Err(error) if error.kind() == io::ErrorKind::NotFound => {}
-            Err(error) => {
-                return Err(failure!(
-                    Storage,
-                    "file-unreadable",
-                    path = path.display(),
-                    reason = error
-                ));
-            }
+            Err(error) => return Err(unreadable(&path, &error)),
         }
         if found.len() == most {
             break;

@@ -11,10 +11,14 @@ use crate::{
 
 /// These hold a player's words or a file's text.
 const UNRECORDED: [&str; 4] = ["fact", "content", "edits", "use_cache"];
+/// Limit: the characters of a string among a call's arguments in the audit.
 const MAX_CHARACTERS: usize = 120;
-/// Enough to see what a build was made of.
+/// Limit: the characters of a build's program in the audit.
 const MAX_PROGRAM_CHARACTERS: usize = 4000;
+/// Limit: the items of a list or an object among a call's arguments in the audit.
 const MAX_ITEMS: usize = 40;
+/// Limit: the characters of a failure's reason in the audit.
+const MAX_REASON_CHARACTERS: usize = 200;
 /// What follows these commands is speech.
 const SPEECH: [&str; 5] = ["say", "me", "tell", "msg", "w"];
 
@@ -46,22 +50,12 @@ fn shortened(name: &str, value: &Value) -> Value {
         }
         Value::Array(items) => items.iter().take(MAX_ITEMS).map(|it| shortened(name, it)).collect(),
         Value::Object(fields) => {
-            let recorded = fields
-                .iter()
-                .filter(|(name, _)| !UNRECORDED.contains(&name.as_str()))
-                .take(MAX_ITEMS);
-            recorded
-                .map(|(name, it)| {
-                    (
-                        name,
-                        if names_a_secret(name) {
-                            json!("[REDACTED]")
-                        } else {
-                            shortened(name, it)
-                        },
-                    )
-                })
-                .collect()
+            let recorded = fields.iter().filter(|(name, _)| !UNRECORDED.contains(&name.as_str()));
+            let shown = |name, it| match names_a_secret(name) {
+                true => json!("[REDACTED]"),
+                false => shortened(name, it),
+            };
+            recorded.take(MAX_ITEMS).map(|(name, it)| (name, shown(name, it))).collect()
         }
         other => other.clone(),
     }
@@ -90,6 +84,6 @@ pub fn failure_reason(error: &Failure, language: Language) -> String {
     use FailureKind::*;
     match error.kind {
         Reported | BrokenScript | BadArguments => error.text.key.replace("verbatim", "tool-error"),
-        _ => clip(&error.render(language), 200).into_owned(),
+        _ => clip(&error.render(language), MAX_REASON_CHARACTERS).into_owned(),
     }
 }

@@ -8,16 +8,16 @@ use std::{
 
 use serde_json::Value;
 
-use super::rotation::backups_of;
+use super::{rotation::backups_of, unwritable};
 use crate::{
     config::Config,
-    model::{Pseudonym, Result, failure},
+    model::{Pseudonym, Result},
 };
 
 /// What becomes of a file's text. `None` leaves it as it is.
 type Rule = fn(&str, &Pseudonym) -> Option<String>;
 
-/// Each with its rule.
+/// Every log file, with the rule for its text.
 fn files(config: &Config) -> Vec<(PathBuf, Rule)> {
     let (logging, agent) = (&config.settings.logging, &config.settings.agent);
     let log = |name: &str| config.path(&logging.log_dir).join(name);
@@ -29,39 +29,31 @@ fn files(config: &Config) -> Vec<(PathBuf, Rule)> {
         (config.path(&agent.runtime_harness.audit_path), without_records),
     ];
     let with_older = |(current, rule): (PathBuf, Rule)| {
-        backups_of(&current)
-            .unwrap_or_default()
-            .into_iter()
-            .chain([current])
-            .map(move |it| (it, rule))
+        let older = backups_of(&current).unwrap_or_default();
+        older.into_iter().chain([current]).map(move |it| (it, rule))
     };
     files.into_iter().flat_map(with_older).collect()
 }
 
-/// Tells the alias how the logs spell the player, who may be in no database any more.
-pub fn teach_from_logs(config: &Config, alias: &mut Pseudonym) {
+/// Tells the pseudonym how the logs spell the player, who may be in no database any more.
+pub fn learn_spelling_from_logs(config: &Config, pseudonym: &mut Pseudonym) {
     for (path, _) in files(config) {
         let bytes = fs::read(path).unwrap_or_default();
-        let (text, length) = (String::from_utf8_lossy(&bytes), alias.player.as_str().len());
+        let (text, length) = (String::from_utf8_lossy(&bytes), pseudonym.player.as_str().len());
         for mark in ["player=", "world=host:", r#""player_name":""#] {
             let names = text.split(mark).skip(1).filter_map(|rest| rest.split_at_checked(length));
             names
                 .filter(|(_, after)| after.starts_with([' ', '"', '\n']))
-                .for_each(|(name, _)| alias.learn(name));
+                .for_each(|(name, _)| pseudonym.learn(name));
         }
     }
 }
 
-pub fn erase_from_logs(config: &Config, alias: &Pseudonym) -> Result<()> {
+pub fn erase_from_logs(config: &Config, pseudonym: &Pseudonym) -> Result<()> {
     for (path, rule) in files(config) {
-        match rewrite(&path, |text| rule(text, alias)) {
+        match rewrite(&path, |text| rule(text, pseudonym)) {
             Err(error) if error.kind() != io::ErrorKind::NotFound => {
-                return Err(failure!(
-                    Storage,
-                    "file-unwritable",
-                    path = path.display(),
-                    reason = error
-                ));
+                return Err(unwritable(&path, &error));
             }
             _ => {}
         }
@@ -69,27 +61,27 @@ pub fn erase_from_logs(config: &Config, alias: &Pseudonym) -> Result<()> {
     Ok(())
 }
 
-fn without_lines(text: &str, alias: &Pseudonym) -> Option<String> {
-    alias.in_prose(text)?;
-    Some(text.split_inclusive('\n').filter(|line| alias.in_prose(line).is_none()).collect())
+fn without_lines(text: &str, pseudonym: &Pseudonym) -> Option<String> {
+    pseudonym.in_prose(text)?;
+    Some(text.split_inclusive('\n').filter(|line| pseudonym.in_prose(line).is_none()).collect())
 }
 
 /// In raw traffic, most lines of a player's words do not name them.
-fn emptied(text: &str, alias: &Pseudonym) -> Option<String> {
-    alias.in_prose(text).map(|_| String::new())
+fn emptied(text: &str, pseudonym: &Pseudonym) -> Option<String> {
+    pseudonym.in_prose(text).map(|_| String::new())
 }
 
 /// The records of other players stay, with the name replaced.
-fn without_records(text: &str, alias: &Pseudonym) -> Option<String> {
-    alias.in_prose(text)?;
+fn without_records(text: &str, pseudonym: &Pseudonym) -> Option<String> {
+    pseudonym.in_prose(text)?;
     let kept = |line: &str| {
-        if alias.in_prose(line).is_none() {
+        if pseudonym.in_prose(line).is_none() {
             return Some(format!("{line}\n"));
         }
         let record: Value = serde_json::from_str(line).ok()?;
         let owner = record["player_name"].as_str().or(record["attributes"]["player_name"].as_str());
-        let is_others = owner.is_some_and(|it| !alias.player.matches(it));
-        is_others.then(|| alias.in_json_but(line, &["status"]).unwrap_or(line.into()) + "\n")
+        let is_others = owner.is_some_and(|it| !pseudonym.player.matches(it));
+        is_others.then(|| pseudonym.in_json_but(line, &["status"]).unwrap_or(line.into()) + "\n")
     };
     Some(text.lines().filter_map(kept).collect())
 }

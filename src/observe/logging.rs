@@ -6,22 +6,16 @@ use tracing::level_filters::LevelFilter;
 use tracing_appender::non_blocking::{NonBlockingBuilder, WorkerGuard};
 use tracing_subscriber::{Layer, Registry, filter::Targets, fmt::time::ChronoLocal, prelude::*};
 
-use super::rotation::RotatingFile;
-use crate::{
-    config::{Config, LogLevel, Redactor},
-    model::failure,
-};
+use super::{jsonl::LINES_BUFFERED, rotation::RotatingFile, unwritable};
+use crate::config::{Config, LogLevel, Redactor};
 
-/// Past this many unwritten lines, new ones are dropped.
-const LINES_BUFFERED: usize = 4096;
-
-/// Writes out the waiting lines when dropped.
-pub struct Logging {
+/// A guard that writes out the waiting lines when dropped.
+pub struct LogGuard {
     _writers: Vec<WorkerGuard>,
 }
 
 /// `raw_targets` are the tracing targets of game frames and of model traffic.
-pub fn start_logging(config: &Config, to_console: bool, raw_targets: [&str; 2]) -> Logging {
+pub fn start_logging(config: &Config, to_console: bool, raw_targets: [&str; 2]) -> LogGuard {
     let settings = &config.settings.logging;
     let level = match settings.level {
         LogLevel::Debug => LevelFilter::DEBUG,
@@ -46,12 +40,8 @@ pub fn start_logging(config: &Config, to_console: bool, raw_targets: [&str; 2]) 
     };
 
     if to_console {
-        add(
-            Box::new(io::stderr()),
-            application.clone(),
-            io::stderr().is_terminal() && cfg!(not(windows)),
-            "%H:%M:%S",
-        );
+        let coloured = io::stderr().is_terminal() && cfg!(not(windows));
+        add(Box::new(io::stderr()), application.clone(), coloured, "%H:%M:%S");
     }
     let [game, model] =
         raw_targets.map(|target| Targets::new().with_target(target, LevelFilter::DEBUG));
@@ -70,16 +60,11 @@ pub fn start_logging(config: &Config, to_console: bool, raw_targets: [&str; 2]) 
         let path = config.path(&settings.log_dir).join(name);
         match RotatingFile::open(path.clone(), settings) {
             Ok(file) => add(Box::new(file), targets, false, "%Y-%m-%dT%H:%M:%S%.3f%:z"),
-            Err(error) => {
-                eprintln!(
-                    "{}",
-                    failure!(Storage, "file-unwritable", path = path.display(), reason = error)
-                )
-            }
+            Err(error) => eprintln!("{}", unwritable(&path, &error)),
         }
     }
     tracing_subscriber::registry().with(layers).with(any).init();
-    Logging { _writers: writers }
+    LogGuard { _writers: writers }
 }
 
 struct Redacting {
@@ -90,11 +75,8 @@ struct Redacting {
 impl Write for Redacting {
     /// Each call brings one whole record, which stays one line whatever text it quotes.
     fn write(&mut self, record: &[u8]) -> io::Result<usize> {
-        let line = self
-            .redactor
-            .redact(String::from_utf8_lossy(record).trim_end())
-            .replace(['\n', '\r'], " ")
-            + "\n";
+        let text = String::from_utf8_lossy(record);
+        let line = self.redactor.redact(text.trim_end()).replace(['\n', '\r'], " ") + "\n";
         self.output.write_all(line.as_bytes()).map(|()| record.len())
     }
 

@@ -7,11 +7,12 @@ use prometheus_client::{
         gauge::Gauge,
         histogram::{Histogram, exponential_buckets},
     },
-    registry::Registry,
+    registry::{Metric, Registry},
 };
 
 type Counters = Family<Vec<(&'static str, String)>, Counter>;
 
+/// The counters and gauges of this process.
 pub struct Metrics {
     registry: Registry,
     pub(super) turns: Counters,
@@ -25,30 +26,25 @@ pub struct Metrics {
 
 impl Metrics {
     pub(super) fn new() -> Self {
-        let (turns, tokens, tool_calls) =
-            (Counters::default(), Counters::default(), Counters::default());
-        let (first_sentence, queue_depth, connections) = (
-            Histogram::new(exponential_buckets(0.05, 2.0, 11)),
-            Gauge::default(),
-            Gauge::default(),
-        );
+        fn add<M: Metric + Clone>(registry: &mut Registry, name: &str, help: &str, metric: M) -> M {
+            registry.register(name, help, metric.clone());
+            metric
+        }
         let mut registry = Registry::with_prefix("mcbe_agent");
-        registry.register("turns", "Questions, by how they ended", turns.clone());
-        registry.register("tokens", "Tokens of answers, by provider and kind", tokens.clone());
-        registry.register("tool_calls", "Tool calls, by tool and outcome", tool_calls.clone());
-        registry.register(
+        let mut counters = |name, help| add(&mut registry, name, help, Counters::default());
+        let turns = counters("turns", "Questions, by how they ended");
+        let tokens = counters("tokens", "Tokens of answers, by provider and kind");
+        let tool_calls = counters("tool_calls", "Tool calls, by tool and outcome");
+        let first_sentence = add(
+            &mut registry,
             "first_sentence_seconds",
             "From a question to the end of the answer's first sentence",
-            first_sentence.clone(),
+            Histogram::new(exponential_buckets(0.05, 2.0, 11)),
         );
-        registry.register("queue_depth", "Questions that wait for a worker", queue_depth.clone());
-        registry.register(
-            "connections",
-            "Games that are connected and logged in",
-            connections.clone(),
-        );
-        let tasks = Gauge::default();
-        registry.register("tasks", "Async tasks that have not ended", tasks.clone());
+        let mut gauge = |name, help| add(&mut registry, name, help, Gauge::default());
+        let queue_depth = gauge("queue_depth", "Questions that wait for a worker");
+        let connections = gauge("connections", "Games that are connected and logged in");
+        let tasks = gauge("tasks", "Async tasks that have not ended");
         Self {
             registry,
             turns,

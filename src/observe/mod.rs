@@ -4,7 +4,7 @@ pub mod analysis;
 mod archive;
 mod audit;
 mod erasure;
-mod journal;
+mod jsonl;
 mod logging;
 mod metrics;
 mod recorder;
@@ -13,6 +13,8 @@ pub mod traces;
 
 use std::{
     collections::VecDeque,
+    io,
+    path::Path,
     sync::{Arc, Mutex},
 };
 
@@ -21,35 +23,38 @@ use serde::Serialize;
 use serde_json::{Value, json};
 
 pub use archive::search_audit;
-pub use erasure::{erase_from_logs, teach_from_logs};
-pub use journal::Lines;
+pub use erasure::{erase_from_logs, learn_spelling_from_logs};
+pub use jsonl::JsonLines;
 pub use logging::start_logging;
 pub use recorder::Recorder;
 
 use crate::{
     config::Config,
-    model::{AuditLabel, PlayerId, Result, lock},
+    model::{AuditLabel, Failure, PlayerId, Result, failure, lock},
 };
-use journal::Journal;
+use jsonl::JsonlWriter;
 use metrics::Metrics;
 
-/// With the journal off, this many of its lines are kept in memory for the dashboard.
+/// Limit: the trace events kept in memory for the dashboard, while the journal is off.
 const RECENT_LINES: usize = 1000;
+/// Limit: the running questions that the dashboard shows.
+const MAX_SHOWN_TURNS: usize = 100;
 
+/// The audit, the trace journal and the metrics, which all turns share.
 pub struct Observer {
     config: Arc<Config>,
     /// By a tool's name.
     label_of: fn(&str) -> AuditLabel,
-    audit: Option<Journal>,
-    trace: Option<Journal>,
+    audit: Option<JsonlWriter>,
+    trace: Option<JsonlWriter>,
     recent: Mutex<VecDeque<String>>,
-    running: Mutex<IndexMap<uuid::Uuid, Running>>,
+    running: Mutex<IndexMap<uuid::Uuid, RunningTurn>>,
     pub metrics: Metrics,
 }
 
 /// A turn that has not ended.
 #[derive(Clone, Serialize)]
-pub struct Running {
+pub struct RunningTurn {
     world: String,
     player: String,
     /// `queue`, `model`, `approval` or `tool`.
@@ -59,15 +64,27 @@ pub struct Running {
     characters: usize,
 }
 
+fn unreadable(path: &Path, error: &io::Error) -> Failure {
+    failure!(Storage, "file-unreadable", path = path.display(), reason = error)
+}
+
+fn unwritable(path: &Path, error: &io::Error) -> Failure {
+    failure!(Storage, "file-unwritable", path = path.display(), reason = error)
+}
+
 impl Observer {
     pub fn new(config: Arc<Config>, label_of: fn(&str) -> AuditLabel) -> Self {
         let (agent, harness) = (&config.settings.agent, &config.settings.agent.runtime_harness);
         Self {
             audit: (harness.enabled && harness.audit_enabled).then(|| {
-                Journal::new(config.path(&harness.audit_path), harness.audit_max_records).archived()
+                JsonlWriter::new(config.path(&harness.audit_path), harness.audit_max_records)
+                    .archived()
             }),
             trace: agent.agent_trace_enabled.then(|| {
-                Journal::new(config.path(&agent.agent_trace_path), agent.agent_trace_max_records)
+                JsonlWriter::new(
+                    config.path(&agent.agent_trace_path),
+                    agent.agent_trace_max_records,
+                )
             }),
             recent: Mutex::default(),
             running: Mutex::default(),
@@ -77,15 +94,15 @@ impl Observer {
         }
     }
 
-    pub fn running(&self) -> Vec<Running> {
-        lock(&self.running).values().take(100).cloned().collect()
+    pub fn running(&self) -> Vec<RunningTurn> {
+        lock(&self.running).values().take(MAX_SHOWN_TURNS).cloned().collect()
     }
 
     /// The journal if it is on, and otherwise what is in memory. It blocks.
-    pub fn trace_lines(&self) -> Result<Lines> {
+    pub fn trace_lines(&self) -> Result<JsonLines> {
         match self.trace {
             Some(_) => traces::read(&self.config),
-            None => Ok(Lines::parse(lock(&self.recent).iter().map(String::as_str))),
+            None => Ok(JsonLines::parse(lock(&self.recent).iter().map(String::as_str))),
         }
     }
 
@@ -99,7 +116,7 @@ impl Observer {
 
     /// Whether records of the audit wait for room on the disk.
     pub fn is_full(&self) -> bool {
-        self.audit.as_ref().is_some_and(Journal::is_full)
+        self.audit.as_ref().is_some_and(JsonlWriter::is_full)
     }
 
     /// Waits until all that was recorded is in its file.
@@ -110,10 +127,8 @@ impl Observer {
     }
 
     fn line(&self, record: &impl Serialize) -> String {
-        self.config
-            .redactor
-            .redact_json(&serde_json::to_string(record).unwrap_or_default())
-            .into_owned()
+        let json = serde_json::to_string(record).unwrap_or_default();
+        self.config.redactor.redact_json(&json).into_owned()
     }
 
     fn write_audit(&self, record: impl FnOnce() -> Value) {

@@ -1,14 +1,15 @@
-//! Reads the events of one submission into the audit, the trace and the metrics.
+//! Reads the events of one submission into the audit, the trace and the metrics, as its door takes
+//! them. So every door is recorded alike, and no turn waits for a file.
 
 use std::{collections::HashMap, sync::Arc, time::Instant};
 
-use chrono::{DateTime, SecondsFormat, Utc};
+use chrono::{SecondsFormat, Utc};
 use indexmap::IndexMap;
 use serde::Serialize;
 use serde_json::{Value, json};
 use uuid::Uuid;
 
-use super::{Observer, Running, audit};
+use super::{Observer, RunningTurn, audit};
 use crate::{
     locale::operator_language,
     model::{
@@ -18,8 +19,10 @@ use crate::{
 };
 
 const POLICY_VERSION: &str = concat!("mcbe-agent-", env!("CARGO_PKG_VERSION"));
+/// Stands for the id of a script's next command, which has none yet.
 const NEXT_STEP: &str = "";
 
+/// The state of one submission, as far as its events have told it.
 pub struct Recorder {
     observer: Arc<Observer>,
     asker: Asker,
@@ -31,7 +34,7 @@ pub struct Recorder {
     sequence: u32,
     began: Instant,
     /// When the queue, the last request, the last approval or the last tool call ended.
-    mark: Instant,
+    stage_began: Instant,
     provider: Option<String>,
     model: Option<String>,
     /// The calls that have no result yet, with when they started.
@@ -46,6 +49,7 @@ pub struct Recorder {
     is_opened: bool,
 }
 
+/// One event of a trace, before the fields that all share are added.
 struct Step<'a> {
     name: &'a str,
     status: &'a str,
@@ -57,34 +61,37 @@ struct Step<'a> {
 }
 
 fn step<'a>(name: &'a str, status: &'a str) -> Step<'a> {
-    Step {
-        name,
-        status,
-        at: Instant::now(),
-        since: None,
-        call: None,
-        attributes: json!({}),
-        payload: Value::Null,
+    let (at, attributes, payload) = (Instant::now(), json!({}), Value::Null);
+    Step { name, status, at, since: None, call: None, attributes, payload }
+}
+
+impl<'a> Step<'a> {
+    fn with(self, attributes: Value) -> Self {
+        Self { attributes, ..self }
+    }
+
+    fn since(self, start: Instant) -> Self {
+        Self { since: Some(start), ..self }
+    }
+
+    fn about(mut self, call: &'a ToolCall) -> Self {
+        self.attributes["tool_name"] = call.name.as_str().into();
+        Self { call: Some(&call.id), ..self }
     }
 }
 
 impl Recorder {
     pub fn new(observer: Arc<Observer>, Submission { asker, op, .. }: &Submission) -> Self {
+        let has_content = observer.config.settings.agent.agent_trace_include_content;
         let (conversation, question) = match op {
-            Op::Ask { question, conversation, .. } => (
-                Some(conversation.clone()),
-                observer
-                    .config
-                    .settings
-                    .agent
-                    .agent_trace_include_content
-                    .then(|| question.clone()),
-            ),
+            Op::Ask { question, conversation, .. } => {
+                (Some(conversation.clone()), has_content.then(|| question.clone()))
+            }
             Op::Compact { conversation } => (Some(conversation.clone()), None),
             Op::Call(_) => (None, None),
         };
         let (trace, now, owner) = (Uuid::new_v4(), Instant::now(), asker.owner());
-        let running = Running {
+        let running = RunningTurn {
             world: owner.world.to_string(),
             player: owner.player.to_string(),
             stage: "queue",
@@ -101,7 +108,7 @@ impl Recorder {
             attempt: Uuid::new_v4(),
             sequence: 0,
             began: now,
-            mark: now,
+            stage_began: now,
             provider: None,
             model: None,
             calls: IndexMap::new(),
@@ -118,34 +125,24 @@ impl Recorder {
     pub fn reject(&mut self, reason: &Failure) {
         self.is_opened = true;
         self.write(step("trace.started", "started"));
-        self.write(Step {
-            attributes: json!({"reason": reason.text.key}),
-            ..step("request.rejected", "rejected")
-        });
-        self.write(Step {
-            since: Some(self.began),
-            attributes: json!({"error_kind": "DENIED", "diagnostic_summary": reason.to_string()}),
-            ..step("trace.failed", "failed")
-        });
+        self.write(step("request.rejected", "rejected").with(json!({"reason": reason.text.key})));
+        let attributes = json!({"error_kind": "DENIED", "diagnostic_summary": reason.to_string()});
+        self.write(step("trace.failed", "failed").with(attributes).since(self.began));
         self.count_turn("rejected");
     }
 
     pub fn read(&mut self, event: &Event) {
         match event {
             Event::Started { provider, model } => {
-                (self.provider, self.model, self.mark) =
+                (self.provider, self.model, self.stage_began) =
                     (provider.clone(), model.clone(), Instant::now());
                 self.show("model", "");
             }
-            Event::Text(words) => self.hear(words),
+            Event::Text(words) => self.read_text(words),
             Event::Replied { text, calls, usage } => self.replied(text, calls, *usage),
             Event::ToolCall { call, summary } => {
                 self.decided(call, "allow", None);
-                self.write(Step {
-                    call: Some(&call.id),
-                    attributes: json!({"tool_name": call.name}),
-                    ..step("tool.execution.started", "started")
-                });
+                self.write(step("tool.execution.started", "started").about(call));
                 self.calls.insert(call.id.clone(), (call.clone(), Some(Instant::now())));
                 self.show("tool", if call.name == "remember" { &call.name } else { summary });
             }
@@ -176,14 +173,13 @@ impl Recorder {
         let mut ids = std::mem::take(&mut self.awaiting);
         if ids.is_empty() {
             let running = self.calls.iter().filter(|(_, (_, started))| started.is_some());
-            // The next command of a script has no id yet.
             ids = running.map(|(id, _)| id.clone()).chain([NEXT_STEP.to_owned()]).collect();
         }
         self.deciders
             .extend(ids.into_iter().filter_map(|id| Some((id, (decider.clone()?, is_standing)))));
     }
 
-    fn hear(&mut self, words: &str) {
+    fn read_text(&mut self, words: &str) {
         if words.contains(['.', '!', '?', '。', '！', '？', '\n']) {
             self.first_sentence();
         }
@@ -212,10 +208,8 @@ impl Recorder {
             ("cache_write", usage.cache_write),
         ];
         for (kind, count) in tokens {
-            let labels = vec![
-                ("provider", self.provider.clone().unwrap_or_default()),
-                ("kind", kind.to_owned()),
-            ];
+            let provider = self.provider.clone().unwrap_or_default();
+            let labels = vec![("provider", provider), ("kind", kind.to_owned())];
             self.observer.metrics.tokens.get_or_create(&labels).inc_by(count.min(u32::MAX.into()));
         }
         let usage: Value =
@@ -225,26 +219,17 @@ impl Recorder {
             let message = |kind: &str, part: &str, content: &str| json!({"kind": kind, "parts": [{"part_kind": part, "content": content}]});
             json!({"messages": [message("request", "user-prompt", self.question.as_deref().unwrap_or_default()), message("response", "text", text)]})
         });
-        self.write(Step {
-            since: Some(self.mark),
-            attributes,
-            payload,
-            ..step("model.request.completed", "completed")
-        });
-        (self.mark, self.answer) =
-            (Instant::now(), if self.question.is_some() { text.to_owned() } else { String::new() });
+        let completed = step("model.request.completed", "completed").since(self.stage_began);
+        self.write(Step { attributes, payload, ..completed });
+        self.stage_began = Instant::now();
+        self.answer = if self.question.is_some() { text.to_owned() } else { String::new() };
         calls.iter().for_each(|call| self.propose(call));
     }
 
     fn propose(&mut self, call: &ToolCall) {
         if self.calls.insert(call.id.clone(), (call.clone(), None)).is_none() {
             let payload = self.content(|| json!({"tool_args": call.sendable_arguments(), "parameters": call.sendable_arguments()}));
-            self.write(Step {
-                call: Some(&call.id),
-                attributes: json!({"tool_name": call.name}),
-                payload,
-                ..step("tool.proposed", "info")
-            });
+            self.write(Step { payload, ..step("tool.proposed", "info").about(call) });
         }
     }
 
@@ -266,31 +251,18 @@ impl Recorder {
             }
             _ => ("tool.execution.failed", "failed"),
         };
-        let (attributes, payload) = (
-            json!({"tool_name": call.name, "execution_status": status}),
-            self.content(|| json!({"tool_result": output, "result": output})),
-        );
-        self.write(Step {
-            since: started.or(Some(Instant::now())),
-            call: Some(id),
-            attributes,
-            payload,
-            ..step(name, status)
-        });
+        let payload = self.content(|| json!({"tool_result": output, "result": output}));
+        let attributes = json!({"tool_name": call.name, "execution_status": status});
+        let ended = step(name, status).since(started.unwrap_or_else(Instant::now));
+        self.write(Step { call: Some(id), attributes, payload, ..ended });
         // A model can make up any number of names.
-        let tool = if error.is_some_and(|it| it.kind == FailureKind::UnknownTool) {
-            "unknown"
-        } else {
-            &call.name
-        };
-        self.observer
-            .metrics
-            .tool_calls
-            .get_or_create(&vec![("tool", tool.to_owned()), ("outcome", status.to_owned())])
-            .inc();
+        let is_made_up = error.is_some_and(|it| it.kind == FailureKind::UnknownTool);
+        let tool = if is_made_up { "unknown" } else { &call.name };
+        let labels = vec![("tool", tool.to_owned()), ("outcome", status.to_owned())];
+        self.observer.metrics.tool_calls.get_or_create(&labels).inc();
         self.observer.write_audit(|| self.audit_record(&call, started, error));
         self.deciders.retain(|it, _| self.calls.contains_key(it));
-        self.mark = Instant::now();
+        self.stage_began = Instant::now();
         self.show("model", "");
     }
 
@@ -327,30 +299,21 @@ impl Recorder {
 
     /// Calls that need approval run one by one, so it is about the first that has not started.
     fn write_about_waiting_call(&mut self, mut step: Step<'_>) {
-        let waiting = self
-            .calls
-            .values()
-            .find(|(_, started)| started.is_none())
-            .map(|(call, _)| call.clone());
+        let waiting = self.calls.values().find(|(_, started)| started.is_none());
+        let waiting = waiting.map(|(call, _)| call.clone());
         step.attributes["tool_name"] = json!(waiting.as_ref().map(|it| &it.name));
         self.write(Step { call: waiting.as_ref().map(|it| &*it.id), ..step });
     }
 
     fn suspend(&mut self, approval: &Approval) {
         self.is_suspended = true;
-        self.write_about_waiting_call(Step {
-            attributes: json!({"action": "require_approval", "policy_version": POLICY_VERSION}),
-            ..step("policy.decided", "info")
-        });
-        self.write_about_waiting_call(Step {
-            attributes: json!({"approval_id": approval.id}),
-            ..step("approval.requested", "info")
-        });
-        self.write(Step {
-            attributes: json!({"reason": "approval_required"}),
-            ..step("trace.suspended", "suspended")
-        });
-        self.mark = Instant::now();
+        let decision = json!({"action": "require_approval", "policy_version": POLICY_VERSION});
+        self.write_about_waiting_call(step("policy.decided", "info").with(decision));
+        let request = json!({"approval_id": approval.id});
+        self.write_about_waiting_call(step("approval.requested", "info").with(request));
+        let reason = json!({"reason": "approval_required"});
+        self.write(step("trace.suspended", "suspended").with(reason));
+        self.stage_began = Instant::now();
         self.show("approval", &approval.id);
     }
 
@@ -363,8 +326,8 @@ impl Recorder {
         self.is_suspended = false;
         self.note_decider(approval.decider.clone(), false);
         let attributes = json!({"approval_id": approval.id, "approved": decision == Decision::Approved, "decided_by": approval.decider});
-        self.write_about_waiting_call(Step { since: Some(self.mark), attributes, ..decided });
-        (self.attempt, self.mark) = (Uuid::new_v4(), Instant::now());
+        self.write_about_waiting_call(decided.with(attributes).since(self.stage_began));
+        (self.attempt, self.stage_began) = (Uuid::new_v4(), Instant::now());
         self.write(step("request.resumed", "resumed"));
         self.write(step("agent.attempt.resumed", "resumed"));
         self.show("tool", "");
@@ -372,36 +335,31 @@ impl Recorder {
 
     fn end(&mut self, ending: &Ending) {
         if self.is_suspended {
-            self.write_about_waiting_call(Step {
-                since: Some(self.mark),
-                ..step("approval.expired", "cancelled")
-            });
+            self.write_about_waiting_call(
+                step("approval.expired", "cancelled").since(self.stage_began),
+            );
         }
-        let unfinished: Vec<String> = self.calls.keys().cloned().collect();
-        unfinished
-            .iter()
-            .for_each(|id| self.finish_call(id, "", Some(&failure!(Stopped, "stopped"))));
+        while let Some(id) = self.calls.keys().next().cloned() {
+            self.finish_call(&id, "", Some(&failure!(Stopped, "stopped")));
+        }
         let last = match ending {
-            Ending::Done => Step {
-                payload: self
-                    .content(|| json!({"content": self.answer, "final_response": self.answer})),
-                ..step("trace.completed", "completed")
-            },
+            Ending::Done => {
+                let answer = || json!({"content": self.answer, "final_response": self.answer});
+                Step { payload: self.content(answer), ..step("trace.completed", "completed") }
+            }
             Ending::Stopped => step("trace.cancelled", "cancelled"),
             Ending::Failed(reason) => {
-                let summary = if reason.kind == FailureKind::Reported {
-                    reason.text.key.to_string()
-                } else {
-                    reason.to_string()
+                let summary = match reason.kind {
+                    FailureKind::Reported => reason.text.key.to_string(),
+                    _ => reason.to_string(),
                 };
-                Step {
-                    attributes: json!({"error_kind": audit::error_kind(reason), "diagnostic_summary": summary}),
-                    ..step("trace.failed", "failed")
-                }
+                let attributes =
+                    json!({"error_kind": audit::error_kind(reason), "diagnostic_summary": summary});
+                step("trace.failed", "failed").with(attributes)
             }
         };
         self.count_turn(last.status);
-        self.write(Step { since: Some(self.began), ..last });
+        self.write(last.since(self.began));
     }
 
     fn count_turn(&self, outcome: &str) {
@@ -417,24 +375,18 @@ impl Recorder {
     }
 
     fn content(&self, payload: impl FnOnce() -> Value) -> Value {
-        if self.observer.config.settings.agent.agent_trace_include_content {
-            payload()
-        } else {
-            Value::Null
-        }
+        let settings = &self.observer.config.settings.agent;
+        if settings.agent_trace_include_content { payload() } else { Value::Null }
     }
 
     /// The first steps are written with the first that follows them, so that they do not delay the model's request.
     fn open(&mut self) {
-        let (began, started) = (self.began, self.mark);
+        let (began, started) = (self.began, self.stage_began);
         self.write(Step { at: began, ..step("trace.started", "started") });
         self.write(Step { at: began, ..step("request.accepted", "accepted") });
         self.write(Step { at: started, since: Some(began), ..step("queue.dequeued", "info") });
-        self.write(Step {
-            at: started,
-            attributes: json!({"provider": self.provider}),
-            ..step("agent.attempt.started", "started")
-        });
+        let attributes = json!({"provider": self.provider});
+        self.write(Step { at: started, attributes, ..step("agent.attempt.started", "started") });
     }
 
     fn write(&mut self, Step { name, status, at, since, call, mut attributes, payload }: Step<'_>) {
@@ -445,7 +397,7 @@ impl Recorder {
         attributes["connection_id"] = json!(self.asker.connection);
         attributes["player_name"] = json!(self.asker.owner().player);
         attributes["conversation_id"] = json!(self.conversation);
-        let time: DateTime<Utc> = Utc::now() - at.elapsed();
+        let time = Utc::now() - at.elapsed();
         let event = TraceEvent {
             schema_version: 1,
             event_id: Uuid::new_v4().simple().to_string(),

@@ -11,9 +11,10 @@ use same_file::Handle;
 
 use crate::config::LogSettings;
 
-/// A file also rotates at this size, so that a flood of raw traffic cannot fill the disk.
+/// Limit: the bytes of a log file. It then rotates early, so that raw traffic cannot fill the disk.
 const MAX_BYTES: u64 = 32 << 20;
 
+/// An open log file, which moves aside by time and by size.
 pub struct RotatingFile {
     path: PathBuf,
     file: File,
@@ -25,7 +26,7 @@ pub struct RotatingFile {
     backups: usize,
 }
 
-fn append_to(path: &Path) -> io::Result<File> {
+pub fn append_to(path: &Path) -> io::Result<File> {
     File::options().create(true).append(true).open(path)
 }
 
@@ -37,10 +38,8 @@ pub fn backups_of(path: &Path) -> io::Result<Vec<PathBuf>> {
             .is_some_and(|date| date.starts_with(|c: char| c.is_ascii_digit()))
     };
     let folder = fs::read_dir(path.with_file_name("."))?.flatten();
-    let mut backups: Vec<PathBuf> = folder
-        .filter(|it| is_backup(&it.file_name().to_string_lossy()))
-        .map(|it| it.path())
-        .collect();
+    let backups = folder.filter(|it| is_backup(&it.file_name().to_string_lossy()));
+    let mut backups: Vec<PathBuf> = backups.map(|it| it.path()).collect();
     backups.sort();
     Ok(backups)
 }
@@ -89,19 +88,10 @@ impl RotatingFile {
     }
 
     fn move_to_backups(&self) -> io::Result<()> {
-        let prefix = format!("{}.", self.path.file_name().unwrap_or_default().display());
-        fs::rename(
-            &self.path,
-            self.path
-                .with_file_name(format!("{prefix}{}", self.last_write.format("%Y-%m-%d_%H-%M-%S"))),
-        )?;
-
-        let backups = backups_of(&self.path)?;
-        backups
-            .iter()
-            .rev()
-            .skip(if self.backups == 0 { usize::MAX } else { self.backups })
-            .try_for_each(fs::remove_file)
+        let date = self.last_write.format("%Y-%m-%d_%H-%M-%S").to_string();
+        fs::rename(&self.path, self.path.with_added_extension(date))?;
+        let kept = if self.backups == 0 { usize::MAX } else { self.backups };
+        backups_of(&self.path)?.iter().rev().skip(kept).try_for_each(fs::remove_file)
     }
 }
 

@@ -4,14 +4,24 @@ use chrono::{DateTime, Utc};
 use indexmap::IndexMap;
 use serde_json::{Value, json};
 
-use super::Lines;
+use super::JsonLines;
 use crate::{config::Config, model::Result};
 
 const ABANDONED_AFTER_SECONDS: i64 = 1800;
 const CLOSING: [&str; 5] = ["completed", "failed", "cancelled", "expired", "abandoned"];
+#[rustfmt::skip]
+const MODEL_KEYS: &[&str] = &[
+    "event_id", "event_name", "sequence", "timestamp", "status", "duration_ms", "provider", "model_name",
+    "finish_reason", "usage", "span_id", "parent_span_id", "attempt_id", "payload", "attributes",
+];
+#[rustfmt::skip]
+const TOOL_KEYS: &[&str] = &[
+    "tool_call_id", "tool_name", "status", "execution_status", "span_id", "parent_span_id", "attempt_id",
+    "duration_ms",
+];
 
-pub fn read(config: &Config) -> Result<Lines> {
-    Lines::read(&config.path(&config.settings.agent.agent_trace_path))
+pub fn read(config: &Config) -> Result<JsonLines> {
+    JsonLines::read(&config.path(&config.settings.agent.agent_trace_path))
 }
 
 fn words<'a>(event: &'a Value, key: &str) -> &'a str {
@@ -36,18 +46,15 @@ fn grouped<'a>(
 
 fn closing<'a>(events: &[&'a Value]) -> Option<(&'a Value, &'a str)> {
     events.iter().rev().find_map(|&it| {
-        Some((
-            it,
-            words(it, "event_name").strip_prefix("trace.").filter(|name| CLOSING.contains(name))?,
-        ))
+        let status = words(it, "event_name").strip_prefix("trace.")?;
+        CLOSING.contains(&status).then_some((it, status))
     })
 }
 
 fn status<'a>(events: &[&'a Value]) -> &'a str {
-    let is_quiet = events
-        .last()
-        .and_then(|it| time(it))
-        .is_some_and(|it| (Utc::now() - it).num_seconds() > ABANDONED_AFTER_SECONDS);
+    let newest = events.last().and_then(|it| time(it));
+    let is_quiet =
+        newest.is_some_and(|it| (Utc::now() - it).num_seconds() > ABANDONED_AFTER_SECONDS);
     closing(events).map_or(if is_quiet { "abandoned" } else { "running" }, |(_, status)| status)
 }
 
@@ -57,14 +64,15 @@ fn picked(event: &Value, keys: &[&str]) -> Value {
         .collect()
 }
 
+/// A journal's events, grouped by trace.
 pub struct Traces<'a> {
-    lines: &'a Lines,
+    lines: &'a JsonLines,
     /// No list is empty.
     by_id: IndexMap<&'a str, Vec<&'a Value>>,
 }
 
 impl<'a> Traces<'a> {
-    pub fn new(lines: &'a Lines) -> Self {
+    pub fn new(lines: &'a JsonLines) -> Self {
         let mut by_id = grouped(&lines.records, "trace_id");
         by_id.values_mut().for_each(|events| events.sort_by_key(|it| it["sequence"].as_u64()));
         by_id.sort_by_cached_key(|_, events| std::cmp::Reverse(time(events[0])));
@@ -75,12 +83,9 @@ impl<'a> Traces<'a> {
     pub fn list(&self, status: &str, player: &str, most: usize) -> Vec<Value> {
         let matches =
             |summary: &Value, key: &str, wanted: &str| wanted.is_empty() || summary[key] == wanted;
-        self.by_id
-            .values()
-            .map(|it| summary(it))
-            .filter(|it| matches(it, "status", status) && matches(it, "player_name", player))
-            .take(most)
-            .collect()
+        let is_wanted =
+            |it: &Value| matches(it, "status", status) && matches(it, "player_name", player);
+        self.by_id.values().map(|it| summary(it)).filter(is_wanted).take(most).collect()
     }
 
     pub fn detail(&self, id: &str) -> Option<Value> {
@@ -90,38 +95,17 @@ impl<'a> Traces<'a> {
         };
         let attempt = |(id, events): (&str, Vec<&Value>)| {
             let (first, last) = (events[0], events[events.len() - 1]);
-            let status = closing(&events).map_or(
-                if events.iter().any(|it| it["event_name"] == "trace.suspended") {
-                    "suspended"
-                } else {
-                    "running"
-                },
-                |(_, status)| status,
-            );
+            let is_suspended = events.iter().any(|it| it["event_name"] == "trace.suspended");
+            let unclosed = if is_suspended { "suspended" } else { "running" };
+            let status = closing(&events).map_or(unclosed, |(_, status)| status);
             json!({"attempt_id": id, "run_id": first["run_id"], "status": status, "event_count": events.len(), "started_at": first["timestamp"], "ended_at": last["timestamp"], "events": events})
         };
-        let model_keys = [
-            "event_id",
-            "event_name",
-            "sequence",
-            "timestamp",
-            "status",
-            "duration_ms",
-            "provider",
-            "model_name",
-            "finish_reason",
-            "usage",
-            "span_id",
-            "parent_span_id",
-            "attempt_id",
-            "payload",
-            "attributes",
-        ];
+
         Some(json!({
             "summary": summary(events),
             "events": events,
             "attempts": grouped(events.iter().copied(), "attempt_id").into_iter().map(attempt).collect::<Value>(),
-            "models": named("model.").map(|it| picked(it, &model_keys)).collect::<Value>(),
+            "models": named("model.").map(|it| picked(it, MODEL_KEYS)).collect::<Value>(),
             "tools": grouped(named("").filter(|it| !words(it, "event_name").starts_with("approval.")), "tool_call_id").values().map(|it| tool(it)).collect::<Value>(),
             "approvals": named("approval.").collect::<Vec<_>>(),
             "delivery": named("delivery.").collect::<Vec<_>>(),
@@ -130,10 +114,8 @@ impl<'a> Traces<'a> {
 
     pub fn health(&self, config: &Config) -> Value {
         let setting = &config.settings.agent.agent_trace_path;
-        let (file, parsed) = (
-            std::fs::metadata(config.path(setting)).ok(),
-            self.by_id.values().map(Vec::len).sum::<usize>(),
-        );
+        let file = std::fs::metadata(config.path(setting)).ok();
+        let parsed: usize = self.by_id.values().map(Vec::len).sum();
         let newest = self.by_id.values().flatten().max_by_key(|it| time(it));
         json!({
             "path": setting, "exists": file.is_some(), "file_size": file.map_or(0, |it| it.len()), "parsed_lines": parsed,
@@ -158,20 +140,7 @@ fn summary(events: &[&Value]) -> Value {
 }
 
 fn tool(events: &[&Value]) -> Value {
-    let last = events[events.len() - 1];
-    let mut tool = picked(
-        last,
-        &[
-            "tool_call_id",
-            "tool_name",
-            "status",
-            "execution_status",
-            "span_id",
-            "parent_span_id",
-            "attempt_id",
-            "duration_ms",
-        ],
-    );
+    let mut tool = picked(events[events.len() - 1], TOOL_KEYS);
     let payloads: Vec<&Value> = events.iter().filter_map(|it| it.get("payload")).collect();
     for (key, value) in payloads.iter().filter_map(|it| it.as_object()).flatten() {
         tool[key] = value.clone();

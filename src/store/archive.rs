@@ -6,36 +6,39 @@ use serde::Serialize;
 
 use super::{
     Database,
-    apps::WholeAppSession,
+    apps::ExportedAppSession,
     records::{Conversation, History, Memory, Preferences, Save, Spending, Turn},
     sql,
 };
 use crate::model::{PlayerId, PlayerName, Result, WorldId};
 
+/// All that is stored about one player in one world.
 #[derive(Serialize)]
 pub struct PlayerArchive {
     #[serde(flatten)]
     pub player_id: PlayerId,
     pub settings: Preferences,
     pub memories: Vec<Memory>,
-    pub conversations: Vec<WholeConversation>,
-    pub saves: Vec<WholeSave>,
+    pub conversations: Vec<ExportedConversation>,
+    pub saves: Vec<ExportedSave>,
     /// Programs by name. The one with an empty name was built last.
     pub blueprints: BTreeMap<String, String>,
     pub spending: Vec<Spending>,
     #[serde(skip_serializing_if = "Vec::is_empty")]
-    pub sessions: Vec<WholeAppSession>,
+    pub sessions: Vec<ExportedAppSession>,
 }
 
+/// A conversation with all of its turns.
 #[derive(Serialize)]
-pub struct WholeConversation {
+pub struct ExportedConversation {
     #[serde(flatten)]
     pub about: Conversation,
     pub turns: Vec<Turn>,
 }
 
+/// A save with its history.
 #[derive(Serialize)]
-pub struct WholeSave {
+pub struct ExportedSave {
     #[serde(flatten)]
     pub about: Save,
     #[serde(flatten)]
@@ -54,18 +57,21 @@ impl Database {
         let (mut conversations, mut saves) = (Vec::new(), Vec::new());
         for about in self.rows::<Conversation>(sql::conversations(&player_id)).await? {
             let turns = self.turns(&player_id, &about.name, 0).await?;
-            conversations.push(WholeConversation { about, turns });
+            conversations.push(ExportedConversation { about, turns });
         }
         for about in self.rows(sql::saves(&player_id)).await? {
-            saves.push(WholeSave { history: self.saved_history(&player_id, &about).await?, about });
+            saves.push(ExportedSave {
+                history: self.saved_history(&player_id, &about).await?,
+                about,
+            });
         }
-        let settings: Option<(String, i64)> = self.rows(sql::profile(&player_id)).await?.pop();
+        let settings: Option<(String, i64)> = self.row(sql::profile(&player_id)).await?;
         Ok(PlayerArchive {
             settings: settings.map_or(Ok(Preferences::default()), |(json, _)| self.parse(&json))?,
             memories: self.rows(sql::memories(&player_id)).await?,
             blueprints: self.rows(sql::blueprints(&player_id)).await?.into_iter().collect(),
             spending: self.rows(sql::spending(&player_id)).await?,
-            sessions: self.whole_app_sessions(&player_id).await?,
+            sessions: self.export_app_sessions(&player_id).await?,
             conversations,
             saves,
             player_id,

@@ -1,12 +1,14 @@
 //! A player's saved build programs, and the last one that they built.
 
-use super::{Session, sql};
+use super::{PlayerSession, sql};
 use crate::model::{Result, clip, failure};
 
+/// Limit: the blueprints of one player.
 const MAX_BLUEPRINTS: usize = 100;
+/// Limit: the characters of a blueprint's name.
 const MAX_NAME_CHARACTERS: usize = 40;
 
-impl Session {
+impl PlayerSession {
     pub fn keep_last_program(&self, program: &str) {
         self.write_through(vec![sql::put_blueprint(&self.player_id, "", program)]);
     }
@@ -14,27 +16,16 @@ impl Session {
     /// An empty name means the last program.
     pub async fn blueprint(&self, name: &str) -> Result<String> {
         self.writer.flush().await?;
-        let found: Option<(String,)> =
-            self.database.rows(sql::blueprint(&self.player_id, &name.to_lowercase())).await?.pop();
-        let missing = || {
-            if name.is_empty() {
-                failure!(NotFound, "blueprint-no-last")
-            } else {
-                failure!(NotFound, "blueprint-unknown", name = clip(name, MAX_NAME_CHARACTERS))
-            }
-        };
-        found.map(|(program,)| program).ok_or_else(missing)
+        let query = sql::blueprint(&self.player_id, &name.to_lowercase());
+        self.database.texts(query).await?.pop().ok_or_else(|| match name {
+            "" => failure!(NotFound, "blueprint-no-last"),
+            _ => failure!(NotFound, "blueprint-unknown", name = clip(name, MAX_NAME_CHARACTERS)),
+        })
     }
 
     pub async fn blueprint_names(&self) -> Result<Vec<String>> {
         self.writer.flush().await?;
-        Ok(self
-            .database
-            .rows(sql::blueprint_names(&self.player_id))
-            .await?
-            .into_iter()
-            .map(|(name,)| name)
-            .collect())
+        self.database.texts(sql::blueprint_names(&self.player_id)).await
     }
 
     /// Saves the last program. It never replaces another.
@@ -44,15 +35,9 @@ impl Session {
         if names.contains(&name) {
             return Err(failure!(Conflict, "blueprint-exists", name = name));
         }
-        if names.len() >= MAX_BLUEPRINTS
-            || !(1..=MAX_NAME_CHARACTERS).contains(&name.chars().count())
-        {
-            return Err(failure!(
-                Invalid,
-                "blueprint-limit",
-                most = MAX_BLUEPRINTS,
-                length = MAX_NAME_CHARACTERS
-            ));
+        let (most, length) = (MAX_BLUEPRINTS, MAX_NAME_CHARACTERS);
+        if names.len() >= most || !(1..=length).contains(&name.chars().count()) {
+            return Err(failure!(Invalid, "blueprint-limit", most = most, length = length));
         }
         self.write_through(vec![sql::put_blueprint(&self.player_id, &name, &program)]);
         self.confirm().await

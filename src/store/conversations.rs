@@ -1,25 +1,41 @@
 //! A session's conversations and their turns.
 
 use super::{
-    Database, Session,
+    Database, PlayerSession,
     records::{Conversation, History, Turn, stamp},
-    session::State,
+    session::SessionState,
     sql,
 };
 use crate::model::{PlayerId, Result, clip, failure, one_line};
 
 pub const DEFAULT_CONVERSATION: &str = "default";
+/// Limit: the conversations of one player.
 const MAX_CONVERSATIONS: usize = 200;
+/// Limit: the characters of a conversation's name.
 const MAX_NAME_CHARACTERS: usize = 64;
+/// Limit: the characters of a conversation's title, which is its first question.
 const TITLE_CHARACTERS: usize = 24;
 
-impl State {
+impl Conversation {
+    fn empty(name: &str, number: i64) -> Self {
+        Self { name: name.to_owned(), number, ..Self::default() }
+    }
+}
+
+impl SessionState {
     pub fn add_default_conversation(&mut self) {
         if self.conversations.iter().all(|it| it.name != DEFAULT_CONVERSATION) {
-            let name = DEFAULT_CONVERSATION.to_owned();
-            self.turns.insert(name.clone(), Vec::new());
-            self.conversations.insert(0, Conversation { name, number: 1, ..Default::default() });
+            self.turns.insert(DEFAULT_CONVERSATION.to_owned(), Vec::new());
+            self.conversations.insert(0, Conversation::empty(DEFAULT_CONVERSATION, 1));
         }
+    }
+
+    fn conversation(&mut self, name: &str) -> Option<&mut Conversation> {
+        self.conversations.iter_mut().find(|it| it.name == name)
+    }
+
+    fn next_number(&self) -> i64 {
+        self.conversations.last().map_or(1, |it| it.number + 1)
     }
 
     fn loaded(&mut self, name: &str) -> Option<(&mut Conversation, &mut Vec<Turn>)> {
@@ -39,14 +55,14 @@ impl Database {
     }
 }
 
-impl Session {
+impl PlayerSession {
     pub fn conversations(&self) -> Vec<Conversation> {
         self.state().conversations.clone()
     }
 
     pub fn active(&self) -> Conversation {
         let state = self.state();
-        let chosen = state.profile.conversation.as_ref();
+        let chosen = state.preferences.conversation.as_ref();
         let active = state.conversations.iter().find(|it| Some(&it.name) == chosen);
         active.unwrap_or(&state.conversations[0]).clone()
     }
@@ -62,7 +78,7 @@ impl Session {
     /// With no name it is called `c2`, `c3` and so on.
     pub fn create(&self, name: &str) -> Result<Conversation> {
         let mut state = self.state();
-        let number = state.conversations.last().map_or(1, |it| it.number + 1);
+        let number = state.next_number();
         let taken =
             |name: &str| state.conversations.iter().any(|it| it.name.eq_ignore_ascii_case(name));
         let name = match name {
@@ -76,34 +92,26 @@ impl Session {
         if state.conversations.len() >= MAX_CONVERSATIONS {
             return Err(failure!(Invalid, "conversation-limit", most = MAX_CONVERSATIONS));
         }
-        let conversation = Conversation { name: name.clone(), number, ..Default::default() };
+        let conversation = Conversation::empty(&name, number);
         state.turns.insert(name, Vec::new());
         state.conversations.push(conversation.clone());
         self.write(&mut state, vec![sql::put_conversation(&self.player_id, &conversation)]);
         Ok(conversation)
     }
 
-    /// Makes sure of an app's conversation, as it is in the database now. No turn may be running in it.
-    pub async fn adopt(&self, name: &str) -> Result<()> {
+    /// Reads an app's conversation anew, or creates it. No turn may be running in it.
+    pub async fn ensure_conversation(&self, name: &str) -> Result<()> {
         let is_written = self.writer.flush().await.is_ok();
         let stored: Option<Conversation> =
-            self.database.rows(sql::conversation(&self.player_id, name)).await?.pop();
+            self.database.row(sql::conversation(&self.player_id, name)).await?;
         let mut state = self.state();
-        let (number, place) = (
-            state.conversations.last().map_or(1, |it| it.number + 1),
-            state.conversations.iter().position(|it| it.name == name),
-        );
         let is_new = stored.is_none();
-        let current =
-            stored.unwrap_or(Conversation { name: name.to_owned(), number, ..Default::default() });
-        match place {
-            Some(place)
-                if !is_written
-                    || state.conversations[place].message_count == current.message_count =>
-            {
+        let current = stored.unwrap_or_else(|| Conversation::empty(name, state.next_number()));
+        match state.conversation(name) {
+            Some(known) if !is_written || known.message_count == current.message_count => {
                 return Ok(());
             }
-            Some(place) => state.conversations[place] = current.clone(),
+            Some(known) => *known = current.clone(),
             None => state.conversations.push(current.clone()),
         }
         if is_new {
@@ -122,16 +130,14 @@ impl Session {
                 let conversation = conversation
                     .ok_or_else(|| failure!(NotFound, "conversation-unknown", name = name))?;
                 if let Some(turns) = state.turns.get(name) {
-                    return Ok(History {
-                        summary: conversation.summary.clone(),
-                        turns: turns.clone(),
-                    });
+                    let summary = conversation.summary.clone();
+                    return Ok(History { summary, turns: turns.clone() });
                 }
                 (conversation.live_from, state.revision)
             };
             if self.is_shared {
                 // `catch_up` drops the turns from memory, and one may have been recorded since.
-                self.hand_over().await?;
+                self.flush_changes().await?;
             }
             let turns = self.database.turns(&self.player_id, name, live_from).await?;
             let mut state = self.state();
@@ -149,12 +155,12 @@ impl Session {
         stamp().max(self.state().loaded(name).map_or(0, earliest))
     }
 
-    /// Stores a turn that still runs, so that a crash leaves a record of what it began.
+    /// Stores a turn before its tool calls run, so that after a crash the model knows what may have run.
     pub async fn checkpoint(&self, name: &str, question: &str, turn: &Turn) {
         // A store that fails is reported at the end of the turn.
         let _ = self.catch_up().await;
         self.put_turn(&mut self.state(), name, question, turn, 0);
-        let _ = self.hand_over().await;
+        let _ = self.flush_changes().await;
     }
 
     pub async fn record(&self, name: &str, question: &str, turn: Turn) {
@@ -169,10 +175,15 @@ impl Session {
         }
     }
 
-    fn put_turn(&self, state: &mut State, name: &str, question: &str, turn: &Turn, counted: usize) {
-        let Some(conversation) = state.conversations.iter_mut().find(|it| it.name == name) else {
-            return;
-        };
+    fn put_turn(
+        &self,
+        state: &mut SessionState,
+        name: &str,
+        question: &str,
+        turn: &Turn,
+        counted: usize,
+    ) {
+        let Some(conversation) = state.conversation(name) else { return };
         if turn.at >= conversation.live_from {
             conversation.message_count += counted as i64;
         }
@@ -202,12 +213,12 @@ impl Session {
                 self.write(&mut state, statements);
             }
         }
-        let _ = self.hand_over().await;
+        let _ = self.flush_changes().await;
     }
 
     /// Lets `summary` stand in for the `oldest` turns, unless they have been cleared meanwhile.
-    pub async fn fold(&self, name: &str, oldest: &[Turn], summary: String) {
-        let fold = |conversation: &mut Conversation, turns: &mut Vec<Turn>| {
+    pub async fn put_summary(&self, name: &str, oldest: &[Turn], summary: String) {
+        let summarize = |conversation: &mut Conversation, turns: &mut Vec<Turn>| {
             let are_there =
                 turns.iter().map(|it| it.at).take(oldest.len()).eq(oldest.iter().map(|it| it.at));
             let Some(last) = oldest.last().filter(|_| are_there) else { return Vec::new() };
@@ -215,7 +226,7 @@ impl Session {
             (conversation.summary, conversation.live_from) = (summary, last.at + 1);
             vec![sql::put_conversation(&self.player_id, conversation)]
         };
-        self.edit(name, fold).await;
+        self.edit(name, summarize).await;
     }
 
     /// Keeps the turns with these keys from every model. They stay in the store, but a summary does not.
@@ -239,7 +250,7 @@ impl Session {
     pub async fn replace(&self, name: &str, title: &str, history: History) -> Result<()> {
         self.history(name).await?;
         let (from, mut state) = (self.next_turn_at(name), self.state());
-        let State { conversations, turns, .. } = &mut *state;
+        let SessionState { conversations, turns, .. } = &mut *state;
         let Some(conversation) = conversations.iter_mut().find(|it| it.name == name) else {
             return Ok(());
         };
@@ -258,14 +269,8 @@ impl Session {
     /// Deletes its turns, those behind the summary too.
     pub fn clear(&self, name: &str) {
         let mut state = self.state();
-        let Some(conversation) = state.conversations.iter_mut().find(|it| it.name == name) else {
-            return;
-        };
-        *conversation = Conversation {
-            name: name.to_owned(),
-            number: conversation.number,
-            ..Default::default()
-        };
+        let Some(conversation) = state.conversation(name) else { return };
+        *conversation = Conversation::empty(name, conversation.number);
         let statements = vec![
             sql::delete_turns(&self.player_id, name),
             sql::put_conversation(&self.player_id, conversation),
@@ -280,11 +285,11 @@ impl Session {
         state.conversations.retain(|it| it.name != name);
         state.turns.remove(name);
         state.add_default_conversation();
-        state.profile.conversation.take_if(|active| active == name);
+        state.preferences.conversation.take_if(|active| active == name);
         let statements = vec![
             sql::delete_turns(&self.player_id, name),
             sql::delete_conversation(&self.player_id, name),
-            sql::put_profile(&self.player_id, &state.profile),
+            sql::put_profile(&self.player_id, &state.preferences),
         ];
         self.write(&mut state, statements);
     }

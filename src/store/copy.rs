@@ -3,7 +3,6 @@
 use std::path::Path;
 
 use futures_util::{StreamExt, TryStreamExt};
-use sqlx::{AssertSqlSafe, SqlSafeStr};
 
 use super::{
     Database,
@@ -61,13 +60,12 @@ impl Database {
         let mut reading = self.begin_reading().await.map_err(unreadable)?;
         let (mut writing, mut count) = (target.begin_writing().await.map_err(unwritable)?, 0);
         for table in TABLES {
-            let first = AssertSqlSafe(format!("SELECT * FROM {table} LIMIT 1")).into_sql_str();
+            let first = format!("SELECT * FROM {table} LIMIT 1");
             if !writing.stream(first).try_collect::<Vec<_>>().await.map_err(unwritable)?.is_empty()
             {
-                return Err(failure!(Conflict, "store-not-empty", path = target.place));
+                return Err(failure!(Conflict, "store-not-empty", path = target.location));
             }
-            let all = AssertSqlSafe(format!("SELECT * FROM {table}")).into_sql_str();
-            let mut chunks = reading.stream(all).chunks(ROWS_AT_ONCE);
+            let mut chunks = reading.stream(format!("SELECT * FROM {table}")).chunks(ROWS_AT_ONCE);
             while let Some(rows) = chunks.next().await {
                 let rows = rows.into_iter().collect::<Result<Vec<_>, _>>().map_err(unreadable)?;
                 count += rows.len();
@@ -87,8 +85,5 @@ fn insert(table: &str, rows: Vec<Vec<(String, Value)>>) -> Statement {
     let tuples: Vec<_> = places.chunks(columns.len()).map(|row| row.join(", ")).collect();
     let sql =
         format!("INSERT INTO {table} ({}) VALUES ({})", columns.join(", "), tuples.join("), ("));
-    Statement {
-        sql: AssertSqlSafe(sql).into_sql_str(),
-        values: rows.into_iter().flatten().map(|(_, value)| value).collect(),
-    }
+    Statement::built(sql, rows.into_iter().flatten().map(|(_, value)| value).collect())
 }

@@ -8,6 +8,7 @@ use crate::model::Result;
 /// A sweep looks this far back, which covers the difference between two machines' clocks.
 const RECENT_MICROSECONDS: i64 = 60_000_000;
 
+/// A token, a key or a login, known by the digest of its secret.
 #[derive(Clone, Debug, sqlx::FromRow)]
 pub struct Credential {
     pub id: String,
@@ -23,17 +24,11 @@ impl Credential {
     /// With no lifetime it lasts until it is revoked.
     pub fn new(id: String, kind: &str, subject: &str, lifetime: Option<Duration>) -> Self {
         let expires = lifetime.map_or(i64::MAX, |it| stamp() + it.as_micros() as i64);
-        Self {
-            id,
-            kind: kind.into(),
-            subject: subject.into(),
-            detail: String::new(),
-            expires,
-            revoked: 0,
-        }
+        let (kind, subject) = (kind.into(), subject.into());
+        Self { id, kind, subject, detail: String::new(), expires, revoked: 0 }
     }
 
-    /// As people read and type it.
+    /// The start of the id, which people read and type.
     pub fn short_id(&self) -> &str {
         self.id.get(..8).unwrap_or(&self.id)
     }
@@ -49,11 +44,11 @@ impl Credential {
 
 impl Database {
     pub async fn credential(&self, id: &str) -> Result<Option<Credential>> {
-        Ok(self.rows(sql::credential(id)).await?.pop())
+        self.row(sql::credential(id)).await
     }
 
     pub async fn credentials_in_force(&self) -> Result<Vec<Credential>> {
-        self.rows(sql::credentials_in_force(stamp())).await
+        self.row(sql::credentials_in_force(stamp())).await
     }
 
     /// Revoked ones too.
@@ -61,20 +56,20 @@ impl Database {
         self.rows(sql::world_keys()).await
     }
 
-    /// The first with an id stays as it is, but that it can be revoked.
+    /// A credential that is already stored can only be revoked, not changed.
     pub async fn put_credential(&self, credential: &Credential) -> Result<()> {
         self.write(&[sql::delete_expired_credentials(stamp()), sql::put_credential(credential)])
             .await
     }
 
-    /// Removes it. Of two callers, one gets it.
+    /// Removes and returns a credential. Of two callers, only one gets it.
     pub async fn take_credential(&self, id: &str) -> Result<Option<Credential>> {
-        Ok(self.rows(sql::take_credential(id)).await?.pop())
+        Ok(self.rows(sql::take_credential(id)).await?)
     }
 }
 
 impl Store {
-    /// It holds in this process at once, even if the database cannot be written.
+    /// Takes effect in this process at once, even if the database cannot be written.
     pub fn revoke(&self, credential: Credential) {
         self.writer.push(vec![sql::put_credential(&credential.revoked_now())]);
         self.revoked.send_modify(|ids| _ = ids.insert(credential.id));
@@ -94,8 +89,8 @@ impl Store {
         if self.revoked.receiver_count() == 0 {
             return;
         }
-        let rows = self.database.rows(sql::revoked_since(stamp() - RECENT_MICROSECONDS)).await;
-        let recent: HashSet<String> = rows.into_iter().flatten().map(|(id,)| id).collect();
+        let rows = self.database.texts(sql::revoked_since(stamp() - RECENT_MICROSECONDS)).await;
+        let recent: HashSet<String> = rows.into_iter().flatten().collect();
         if !recent.is_subset(&self.revoked.borrow()) {
             self.revoked.send_modify(|ids| ids.extend(recent));
         }

@@ -5,7 +5,7 @@ use std::{path::PathBuf, sync::Arc};
 use futures_util::{StreamExt, stream::BoxStream};
 use serde::de::DeserializeOwned;
 use sqlx::{
-    Column, Encode, FromRow, Row, SqlStr, Type, migrate::MigrateError, query::Query,
+    AssertSqlSafe, Column, Encode, FromRow, Row, Type, migrate::MigrateError, query::Query,
     sqlite::SqliteRow,
 };
 
@@ -26,13 +26,15 @@ use sqlx::sqlite::SqliteRow as PgRow;
 #[cfg(feature = "postgres")]
 use super::postgres;
 
+/// A handle to the SQLite file or the Postgres server.
 #[derive(Clone)]
 pub struct Database {
     pub(super) pool: Pool,
     /// Its path, or its URL without the password.
-    pub place: Arc<str>,
+    pub location: Arc<str>,
 }
 
+/// The connections to either kind of database.
 #[derive(Clone)]
 pub(super) enum Pool {
     Sqlite(sqlx::SqlitePool),
@@ -40,11 +42,19 @@ pub(super) enum Pool {
     Postgres(sqlx::PgPool),
 }
 
+/// A transaction on either kind of database.
 pub(super) enum Transaction {
     Sqlite(sqlx::Transaction<'static, sqlx::Sqlite>),
     #[cfg(feature = "postgres")]
     Postgres(sqlx::Transaction<'static, sqlx::Postgres>),
 }
+
+/// A type that a row of either database can be read into.
+pub(super) trait Record:
+    for<'r> FromRow<'r, SqliteRow> + for<'r> FromRow<'r, PgRow>
+{
+}
+impl<T: for<'r> FromRow<'r, SqliteRow> + for<'r> FromRow<'r, PgRow>> Record for T {}
 
 /// The same code for each database, whose types differ.
 macro_rules! on_either {
@@ -89,10 +99,7 @@ impl Database {
         matches!(self.pool, Pool::Sqlite(_))
     }
 
-    pub(super) async fn rows<T>(&self, statement: Statement) -> Result<Vec<T>>
-    where
-        T: for<'r> FromRow<'r, SqliteRow> + for<'r> FromRow<'r, PgRow>,
-    {
+    pub(super) async fn rows<T: Record>(&self, statement: Statement) -> Result<Vec<T>> {
         let rows: sqlx::Result<_> = on_either!(Pool, &self.pool, pool => {
             let rows = query(&statement).fetch_all(pool).await;
             rows.and_then(|rows| rows.iter().map(T::from_row).collect())
@@ -100,7 +107,17 @@ impl Database {
         rows.map_err(|error| self.explain(&error))
     }
 
-    /// All of the statements, or none.
+    /// The row of a query that gives at most one.
+    pub(super) async fn row<T: Record>(&self, statement: Statement) -> Result<Option<T>> {
+        Ok(self.rows(statement).await?.pop())
+    }
+
+    /// The rows of a query for one column of text.
+    pub(super) async fn texts(&self, statement: Statement) -> Result<Vec<String>> {
+        Ok(self.rows(statement).await?.into_iter().map(|(text,)| text).collect())
+    }
+
+    /// Commits all of the statements, or none.
     #[cfg_attr(not(feature = "postgres"), allow(clippy::never_loop))]
     pub(super) async fn write(&self, statements: &[Statement]) -> Result<()> {
         loop {
@@ -141,14 +158,15 @@ impl Database {
 
     pub(super) fn parse<T: DeserializeOwned>(&self, json: &str) -> Result<T> {
         // The parser's own message could quote a player's words.
-        serde_json::from_str(json).map_err(|_| failure!(Setup, "store-damaged", path = self.place))
+        serde_json::from_str(json)
+            .map_err(|_| failure!(Setup, "store-damaged", path = self.location))
     }
 
     pub(super) fn explain(&self, error: &sqlx::Error) -> Failure {
         match self.pool {
-            Pool::Sqlite(_) => sqlite::explain(&self.place, error),
+            Pool::Sqlite(_) => sqlite::explain(&self.location, error),
             #[cfg(feature = "postgres")]
-            Pool::Postgres(_) => postgres::explain(&self.place, error),
+            Pool::Postgres(_) => postgres::explain(&self.location, error),
         }
     }
 
@@ -158,9 +176,15 @@ impl Database {
                 self.explain(&error)
             }
             MigrateError::VersionMissing(version) if version > known => {
-                failure!(Setup, "store-newer", path = self.place, version = version, known = known)
+                failure!(
+                    Setup,
+                    "store-newer",
+                    path = self.location,
+                    version = version,
+                    known = known
+                )
             }
-            _ => failure!(Setup, "store-foreign", path = self.place),
+            _ => failure!(Setup, "store-foreign", path = self.location),
         }
     }
 
@@ -178,10 +202,10 @@ impl Transaction {
         on_either!(Self, self, it => it.commit().await)
     }
 
-    /// Rows of any table, as names and values.
-    pub fn stream(&mut self, sql: SqlStr) -> BoxStream<'_, sqlx::Result<Vec<(String, Value)>>> {
+    /// Rows of any table, as names and values. `sql` must hold no input.
+    pub fn stream(&mut self, sql: String) -> BoxStream<'_, sqlx::Result<Vec<(String, Value)>>> {
         on_either!(Self, self, it => {
-            let rows = sqlx::raw_sql(sql).fetch(&mut **it);
+            let rows = sqlx::raw_sql(AssertSqlSafe(sql)).fetch(&mut **it);
             rows.map(|row| {
                 let row = row?;
                 let value = |place: usize| {

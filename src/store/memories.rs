@@ -3,17 +3,20 @@
 use std::ops::RangeInclusive;
 
 use super::{
-    Session,
+    PlayerSession,
     records::{Memory, stamp},
     sql,
 };
 use crate::model::{Result, clip, failure, one_line};
 
+/// Limit: the remembered facts of one player.
 pub const MAX_MEMORIES: usize = 1000;
+/// Limit: the characters of a remembered fact.
 const MAX_FACT_CHARACTERS: usize = 300;
-pub const FILED_CHARACTERS: usize = 400;
+/// Limit: the characters of a question, and of an answer, that an app remembers.
+pub const EXCHANGE_CHARACTERS: usize = 400;
 
-impl Session {
+impl PlayerSession {
     pub fn memories(&self) -> Vec<Memory> {
         self.state().memories.all().to_vec()
     }
@@ -42,29 +45,23 @@ impl Session {
         Ok(())
     }
 
-    /// Files an app's finished turn. When the memory is full, the oldest makes room.
-    pub fn file(&self, question: &str, answer: &str) {
-        let part = |words: &str, most| clip(&one_line(words), most).into_owned();
-        let fact = format!(
-            "user: {} | {}: {}",
-            part(question, FILED_CHARACTERS),
-            self.player_id.world.app().unwrap_or_default(),
-            part(answer, FILED_CHARACTERS)
-        );
+    /// Remembers an app's finished turn. When the memory is full, the oldest fact makes room.
+    pub fn remember_exchange(&self, question: &str, answer: &str) {
+        let [question, answer] =
+            [question, answer].map(|it| clip(&one_line(it), EXCHANGE_CHARACTERS).into_owned());
+        let app = self.player_id.world.app().unwrap_or_default();
         let oldest =
             self.state().memories.all().iter().rev().nth(MAX_MEMORIES - 1).map(|it| it.number);
         oldest.map(|number| self.forget(0..=number));
-        let _ = self.keep(fact);
+        let _ = self.keep(format!("user: {question} | {app}: {answer}"));
     }
 
     /// Returns how many there were.
     pub fn forget(&self, numbers: RangeInclusive<i64>) -> usize {
         let mut state = self.state();
         let count = state.memories.remove(&numbers);
-        self.write(
-            &mut state,
-            vec![sql::delete_memories(&self.player_id, *numbers.start(), *numbers.end())],
-        );
+        let delete = sql::delete_memories(&self.player_id, *numbers.start(), *numbers.end());
+        self.write(&mut state, vec![delete]);
         count
     }
 

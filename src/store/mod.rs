@@ -1,4 +1,5 @@
-//! What is kept. Sessions live in memory, and one writer follows them into the database.
+//! The stored data. A change is made in memory first, and one task writes all changes in order,
+//! so the first sentence waits for no write, and chat outlasts a full disk.
 
 mod apps;
 mod archive;
@@ -8,6 +9,7 @@ mod conversations;
 mod copy;
 mod credentials;
 mod database;
+mod disk_reserve;
 mod erasure;
 mod memories;
 #[cfg(feature = "postgres")]
@@ -15,7 +17,6 @@ mod postgres;
 pub mod python;
 mod recall;
 mod records;
-mod reserve;
 mod roles;
 mod saves;
 mod session;
@@ -43,36 +44,38 @@ use crate::{
 };
 use writer::Writer;
 
-pub use apps::{AppSession, Entry, Happened, State, check_state};
+pub use apps::{AppEvent, AppEventKind, AppSession, StateMap, check_state};
 pub use archive::PlayerArchive;
 pub use builds::Build;
 pub use conversations::DEFAULT_CONVERSATION;
 pub use credentials::Credential;
 pub use database::Database;
-pub use erasure::nameless;
-pub use memories::{FILED_CHARACTERS, MAX_MEMORIES};
+pub use erasure::anonymized;
+pub use memories::{EXCHANGE_CHARACTERS, MAX_MEMORIES};
 pub use recall::{Memories, stem};
 pub use records::{
     Conversation, History, Memory, Preferences, Save, Skill, Spending, SpendingSum, Turn,
     local_time, stamp,
 };
 pub use roles::Roles;
-pub use session::Session;
+pub use session::PlayerSession;
 
+/// Limit: the time that an idle player's data stays in memory.
 const IDLE_TIME: Duration = Duration::from_secs(600);
-/// How soon a running server notices `forget`.
+/// Limit: the time until a running server notices `forget`, or a revoked key.
 const SWEEP_INTERVAL: Duration = Duration::from_millis(500);
 
+/// The database, with the sessions, roles and builds that are held in memory.
 pub struct Store {
     pub database: Database,
     pub roles: Roles,
     pub updates: UpdateSender,
-    /// It is one of a cluster's processes.
+    /// Whether this process is one of a cluster.
     is_shared: bool,
     /// Why the database server failed the last sweep. Meanwhile no chat line waits for it.
     outage: Mutex<Option<Failure>>,
     writer: Writer,
-    sessions: Mutex<HashMap<PlayerId, Cached>>,
+    sessions: Mutex<HashMap<PlayerId, CachedSession>>,
     journals: Mutex<HashMap<WorldId, builds::Journal>>,
     /// The ids of the credentials that this process has seen revoked.
     revoked: watch::Sender<HashSet<String>>,
@@ -80,16 +83,21 @@ pub struct Store {
     pub erased: broadcast::Sender<PlayerName>,
 }
 
-struct Cached {
-    session: Arc<OnceCell<Arc<Session>>>,
+struct CachedSession {
+    session: Arc<OnceCell<Arc<PlayerSession>>>,
     used: Instant,
 }
 
-impl Cached {
+impl CachedSession {
     fn is_in_use(&self) -> bool {
         Arc::strong_count(&self.session) > 1
             || self.session.get().is_some_and(|it| Arc::strong_count(it) > 1)
     }
+}
+
+/// Gives up on work for which the database takes longer than `wait`.
+async fn in_time<T>(wait: Duration, work: impl Future<Output = Result<T>>) -> Result<T> {
+    timeout(wait, work).await.unwrap_or_else(|_| Err(failure!(Unavailable, "store-slow")))
 }
 
 impl Store {
@@ -114,17 +122,17 @@ impl Store {
         Ok(store)
     }
 
-    /// The language in which a player reads, if `setting` or their profile names one.
+    /// The language in which a player reads, if `setting` or their preferences give one.
     pub async fn language_of(
         &self,
         player_id: &PlayerId,
         setting: LanguageSetting,
     ) -> Option<Language> {
-        self.session(player_id).await.ok()?.profile().language_under(setting)
+        self.session(player_id).await.ok()?.preferences().language_under(setting)
     }
 
     /// All connections of a world share one session for each player.
-    pub async fn session(&self, player_id: &PlayerId) -> Result<Arc<Session>> {
+    pub async fn session(&self, player_id: &PlayerId) -> Result<Arc<PlayerSession>> {
         // While the database is away, `stop` and approvals must still work.
         if let Some(reason) = lock(&self.outage).clone() {
             let sessions = lock(&self.sessions);
@@ -135,24 +143,17 @@ impl Store {
         Ok(session)
     }
 
-    /// In a cluster it may be out of date.
-    pub async fn last_known_session(&self, player_id: &PlayerId) -> Result<Arc<Session>> {
+    /// As `session`, but in a cluster it may lack the changes of other processes.
+    pub async fn last_known_session(&self, player_id: &PlayerId) -> Result<Arc<PlayerSession>> {
         let cell = {
             let (mut sessions, used) = (lock(&self.sessions), Instant::now());
             let cached = sessions
                 .entry(player_id.clone())
-                .or_insert_with(|| Cached { session: Arc::default(), used });
+                .or_insert_with(|| CachedSession { session: Arc::default(), used });
             cached.used = used;
             cached.session.clone()
         };
-        let load = || {
-            Box::pin(Session::load(
-                player_id.clone(),
-                self.database.clone(),
-                self.writer.clone(),
-                self.is_shared,
-            ))
-        };
+        let load = || Box::pin(PlayerSession::load(player_id.clone(), self));
         cell.get_or_try_init(load).await.cloned()
     }
 
@@ -201,21 +202,14 @@ impl Store {
     }
 
     async fn drop_erased(&self) {
-        let is_watched = self.erased.receiver_count() > 0;
-        if self.database.is_file()
-            && !is_watched
-            && lock(&self.sessions).is_empty()
-            && self.roles.is_empty()
-        {
+        let is_unwatched = self.database.is_file() && self.erased.receiver_count() == 0;
+        if is_unwatched && lock(&self.sessions).is_empty() && self.roles.is_empty() {
             return;
         }
-        let reading = timeout(
-            session::CATCH_UP_WAIT,
-            self.database.rows::<(String,)>(sql::erasures(stamp())),
-        );
-        let erased = reading.await.unwrap_or(Err(failure!(Unavailable, "store-slow")));
+        let erased =
+            in_time(session::CATCH_UP_WAIT, self.database.texts(sql::erasures(stamp()))).await;
         *lock(&self.outage) = erased.as_ref().err().filter(|_| !self.database.is_file()).cloned();
-        for player in erased.iter().flatten().filter_map(|(name,)| PlayerName::new(name)) {
+        for player in erased.iter().flatten().filter_map(|name| PlayerName::new(name)) {
             self.drop_player(&player);
             let _ = self.erased.send(player);
             // The roles of a world that was named after them have moved.

@@ -17,28 +17,26 @@ use crate::{
 
 static MIGRATIONS: Migrator = sqlx::migrate!("src/store/migrations/postgres");
 
+/// Limit: the connections of one process to Postgres.
 const MAX_CONNECTIONS: u32 = 8;
+/// Limit: the time to connect to Postgres at the start.
 const CONNECT_WAIT: Duration = Duration::from_secs(10);
-/// While the server is down, this is how long a player waits to be told.
+/// Limit: the wait for a connection to Postgres, once the server runs.
 const ACQUIRE_WAIT: Duration = Duration::from_secs(2);
 /// A connection that has lain idle for longer may be from before a restart.
 const TRUSTED_TIME: Duration = Duration::from_millis(200);
 
 pub async fn open(url: &str) -> Result<Database> {
-    let (options, place) = url
-        .parse::<PgConnectOptions>()
-        .ok()
-        .zip(net::without_login(url))
-        .ok_or_else(|| failure!(Setup, "store-url"))?;
-    let (options, failed) = (options.disable_statement_logging(), |error| explain(&place, &error));
+    let parsed = url.parse::<PgConnectOptions>().ok().zip(net::without_login(url));
+    let (options, location) = parsed.ok_or_else(|| failure!(Setup, "store-url"))?;
+    let (options, failed) =
+        (options.disable_statement_logging(), |error| explain(&location, &error));
     let connecting = timeout(CONNECT_WAIT, options.connect()).await;
     let mut connection = connecting.unwrap_or(Err(sqlx::Error::PoolTimedOut)).map_err(failed)?;
-    let encoding: String = sqlx::query_scalar("SHOW server_encoding")
-        .fetch_one(&mut connection)
-        .await
-        .map_err(failed)?;
+    let query = sqlx::query_scalar("SHOW server_encoding");
+    let encoding: String = query.fetch_one(&mut connection).await.map_err(failed)?;
     if encoding != "UTF8" {
-        return Err(failure!(Setup, "store-encoding", path = place, encoding = encoding));
+        return Err(failure!(Setup, "store-encoding", path = location, encoding = encoding));
     }
     let pool = PgPoolOptions::new()
         .max_connections(MAX_CONNECTIONS)
@@ -50,13 +48,11 @@ pub async fn open(url: &str) -> Result<Database> {
             )
         })
         .connect_lazy_with(options);
-    let database = Database { pool: Pool::Postgres(pool), place: place.as_str().into() };
+    let database = Database { pool: Pool::Postgres(pool), location: location.as_str().into() };
     let known = MIGRATIONS.iter().last().map_or(0, |it| it.version);
     // sqlx holds an advisory lock meanwhile, so one process migrates at a time.
-    MIGRATIONS
-        .run(&mut connection)
-        .await
-        .map_err(|error| database.explain_migration(error, known))?;
+    let migrated = MIGRATIONS.run(&mut connection).await;
+    migrated.map_err(|error| database.explain_migration(error, known))?;
     connection.close().await.map_err(failed)?;
     Ok(database)
 }

@@ -20,22 +20,23 @@ use crate::{
 const SUMMARY_MARK: &str = "[历史摘要]";
 
 #[derive(Deserialize)]
-struct Contents {
+struct PythonSave {
     player_name: Option<String>,
     conversation_id: Option<String>,
     title: Option<String>,
     provider: Option<String>,
     model: Option<String>,
     updated_at: Option<String>,
-    messages: Vec<Entry>,
+    messages: Vec<PythonMessage>,
 }
 
 #[derive(Deserialize)]
-struct Entry {
+struct PythonMessage {
     kind: String,
     parts: Vec<Value>,
 }
 
+/// A save of the Python server, converted to our records.
 pub struct SaveFile {
     pub path: PathBuf,
 
@@ -69,7 +70,7 @@ pub fn read_folder(
     for path in
         paths.filter(|path| path.extension().is_some_and(|it| it.eq_ignore_ascii_case("json")))
     {
-        match read_json::<Contents>(&path) {
+        match read_json::<PythonSave>(&path) {
             Ok(Some(contents)) if contents.player_name.as_deref().is_some_and(&wanted) => {
                 saves.push(convert(path, contents));
             }
@@ -80,7 +81,7 @@ pub fn read_folder(
     (saves, bad)
 }
 
-fn convert(path: PathBuf, contents: Contents) -> SaveFile {
+fn convert(path: PathBuf, contents: PythonSave) -> SaveFile {
     let history = history_of(&contents.messages);
     let first_question = || match history.turns.first()?.messages.first()? {
         Message::User { text } => Some(text.clone()),
@@ -101,7 +102,7 @@ fn convert(path: PathBuf, contents: Contents) -> SaveFile {
     SaveFile { path, about, history }
 }
 
-fn history_of(entries: &[Entry]) -> History {
+fn history_of(entries: &[PythonMessage]) -> History {
     let (mut summary, mut turns) = (String::new(), Vec::<Vec<Message>>::new());
     for entry in entries {
         if entry.kind == "response" {
@@ -172,7 +173,7 @@ mod tests {
                 include_str!("python.rs"),
             ),
         ) {
-            for turn in history_of(&serde_json::from_value::<Vec<Entry>>(entries).unwrap_or_default()).turns {
+            for turn in history_of(&serde_json::from_value::<Vec<PythonMessage>>(entries).unwrap_or_default()).turns {
                 let unanswered = turn.messages.iter().map(|message| match message {
                     Message::Assistant(reply) => reply.calls.len() as i32,
                     Message::Tool(_) => -1,

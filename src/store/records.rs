@@ -29,6 +29,7 @@ pub fn local_time(stamp: i64) -> DateTime<Local> {
     DateTime::from_timestamp_micros(stamp).unwrap_or_default().into()
 }
 
+/// What a player has chosen with chat commands.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
 pub struct Preferences {
@@ -47,6 +48,7 @@ pub struct Preferences {
     pub skills: BTreeMap<String, Skill>,
 }
 
+/// A saved sequence of tool calls that a model can follow again.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Skill {
     pub description: String,
@@ -66,6 +68,7 @@ impl Preferences {
     }
 }
 
+/// A conversation's name, title and summary, without its turns.
 #[derive(Clone, Debug, Default, FromRow, Serialize)]
 pub struct Conversation {
     pub name: String,
@@ -114,6 +117,7 @@ impl History {
     }
 }
 
+/// The description of a snapshot, without its history.
 #[derive(Clone, Debug, FromRow, Serialize)]
 pub struct Save {
     pub number: i64,
@@ -126,6 +130,7 @@ pub struct Save {
     pub digest: String,
 }
 
+/// A remembered fact about a player.
 #[derive(Clone, Debug, FromRow, Serialize)]
 pub struct Memory {
     pub number: i64,

@@ -1,7 +1,7 @@
 //! Snapshots of a conversation, to go back to.
 
 use super::{
-    Database, Session,
+    Database, PlayerSession,
     records::{Conversation, History, Save, stamp},
     sql,
 };
@@ -10,6 +10,7 @@ use crate::{
     model::{PlayerId, Result, failure},
 };
 
+/// Limit: the saves of one player.
 const MAX_SAVES: usize = 200;
 
 impl Save {
@@ -20,13 +21,12 @@ impl Save {
 
 impl Database {
     pub(super) async fn saved_history(&self, player_id: &PlayerId, save: &Save) -> Result<History> {
-        let row: Option<(String,)> =
-            self.rows(sql::saved_history(player_id, save.number)).await?.pop();
-        self.parse(&row.ok_or_else(|| failure!(NotFound, "save-unknown", id = save.id()))?.0)
+        let json = self.texts(sql::saved_history(player_id, save.number)).await?.pop();
+        self.parse(&json.ok_or_else(|| failure!(NotFound, "save-unknown", id = save.id()))?)
     }
 }
 
-impl Session {
+impl PlayerSession {
     pub fn saves(&self) -> Vec<Save> {
         self.state().saves.clone()
     }

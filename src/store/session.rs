@@ -6,20 +6,20 @@ use std::{
     time::Duration,
 };
 
-use tokio::time::timeout;
-
 use super::{
-    Database,
+    Database, Store, in_time,
     recall::Memories,
     records::{Conversation, Preferences, Save, Spending, Turn},
     sql::{self, Statement},
     writer::Writer,
 };
-use crate::model::{PlayerId, Result, failure, lock};
+use crate::model::{PlayerId, Result, lock};
 
+/// Limit: the wait to read a player's data anew in a cluster.
 pub(super) const CATCH_UP_WAIT: Duration = Duration::from_secs(5);
 
-pub struct Session {
+/// One player's preferences, conversations, saves and memories in one world.
+pub struct PlayerSession {
     pub player_id: PlayerId,
     /// Held while a summary is made, so that no turns are paid for twice.
     pub compacting: tokio::sync::Mutex<()>,
@@ -27,12 +27,13 @@ pub struct Session {
     pub(super) writer: Writer,
     /// Other processes change the same data.
     pub(super) is_shared: bool,
-    state: Mutex<State>,
+    state: Mutex<SessionState>,
 }
 
+/// The part of a session that is held in memory.
 #[derive(Default)]
-pub(super) struct State {
-    pub profile: Preferences,
+pub(super) struct SessionState {
+    pub preferences: Preferences,
     pub conversations: Vec<Conversation>,
     /// The live turns of the conversations in use.
     pub turns: HashMap<String, Vec<Turn>>,
@@ -42,19 +43,19 @@ pub(super) struct State {
     pub revision: i64,
     /// The writer's mark of the last change.
     mark: usize,
-    /// Whoever has any data has a profile, so a newcomer costs one query.
+    /// Whoever has any data has a row in `profiles`, so a newcomer costs one query.
     has_profile_row: bool,
     erased: bool,
 }
 
-impl State {
+impl SessionState {
     /// `None` if it is still at the revision that is `known`.
     async fn read(
         database: &Database,
         player_id: &PlayerId,
         known: Option<i64>,
     ) -> Result<Option<Self>> {
-        let row: Option<(String, i64)> = database.rows(sql::profile(player_id)).await?.pop();
+        let row: Option<(String, i64)> = database.row(sql::profile(player_id)).await?;
         if known == Some(row.as_ref().map_or(0, |&(_, revision)| revision)) {
             return Ok(None);
         }
@@ -62,7 +63,7 @@ impl State {
         if let Some((settings, revision)) = row {
             let memories = database.rows(sql::memories(player_id)).await?;
             state = Self {
-                profile: database.parse(&settings)?,
+                preferences: database.parse(&settings)?,
                 conversations: database.rows(sql::conversations(player_id)).await?,
                 saves: database.rows(sql::saves(player_id)).await?,
                 memories: Memories::new(memories),
@@ -76,19 +77,16 @@ impl State {
     }
 }
 
-impl Session {
-    pub(super) async fn load(
-        player_id: PlayerId,
-        database: Database,
-        writer: Writer,
-        is_shared: bool,
-    ) -> Result<Arc<Self>> {
-        let state = State::read(&database, &player_id, None).await?.unwrap_or_default();
+impl PlayerSession {
+    pub(super) async fn load(player_id: PlayerId, store: &Store) -> Result<Arc<Self>> {
+        let (database, writer, is_shared) =
+            (store.database.clone(), store.writer.clone(), store.is_shared);
+        let state = SessionState::read(&database, &player_id, None).await?.unwrap_or_default();
         let (state, compacting) = (Mutex::new(state), Default::default());
         Ok(Arc::new(Self { player_id, compacting, database, writer, is_shared, state }))
     }
 
-    /// In a cluster, hands over our changes and takes in those of other processes.
+    /// In a cluster, writes our changes and reads those of other processes.
     pub async fn catch_up(&self) -> Result<()> {
         if !self.is_shared {
             return Ok(());
@@ -96,26 +94,25 @@ impl Session {
         let attempts = async {
             loop {
                 let known = self.state().revision;
-                self.hand_over().await?;
-                let Some(fresh) = State::read(&self.database, &self.player_id, Some(known)).await?
+                self.flush_changes().await?;
+                let Some(fresh) =
+                    SessionState::read(&self.database, &self.player_id, Some(known)).await?
                 else {
                     return Ok(());
                 };
                 let mut state = self.state();
                 // A change that we made meanwhile may be missing from what was read.
                 if state.revision == known {
-                    *state = State { mark: state.mark, erased: state.erased, ..fresh };
+                    *state = SessionState { mark: state.mark, erased: state.erased, ..fresh };
                     return Ok(());
                 }
             }
         };
-        timeout(CATCH_UP_WAIT, Box::pin(attempts))
-            .await
-            .unwrap_or(Err(failure!(Unavailable, "store-slow")))
+        in_time(CATCH_UP_WAIT, Box::pin(attempts)).await
     }
 
     /// Waits until other processes can read our changes.
-    pub async fn hand_over(&self) -> Result<()> {
+    pub async fn flush_changes(&self) -> Result<()> {
         let mark = self.state().mark;
         self.writer.flush_to(mark).await
     }
@@ -125,20 +122,20 @@ impl Session {
         self.writer.confirm().await
     }
 
-    /// It grows with each change.
+    /// The writer's position after this session's last change.
     pub fn mark(&self) -> usize {
         self.state().mark
     }
 
-    pub fn profile(&self) -> Preferences {
-        self.state().profile.clone()
+    pub fn preferences(&self) -> Preferences {
+        self.state().preferences.clone()
     }
 
     pub fn update(&self, change: impl FnOnce(&mut Preferences)) {
         let mut state = self.state();
-        change(&mut state.profile);
+        change(&mut state.preferences);
         state.has_profile_row = true;
-        let statement = sql::put_profile(&self.player_id, &state.profile);
+        let statement = sql::put_profile(&self.player_id, &state.preferences);
         self.write(&mut state, vec![statement]);
     }
 
@@ -151,12 +148,12 @@ impl Session {
         self.state().erased = true;
     }
 
-    pub(super) fn state(&self) -> MutexGuard<'_, State> {
+    pub(super) fn state(&self) -> MutexGuard<'_, SessionState> {
         lock(&self.state)
     }
 
-    /// Asks for the locked state, so that writes are queued in the order of the changes.
-    pub(super) fn write(&self, state: &mut State, mut statements: Vec<Statement>) {
+    /// Takes the locked state, so that writes are queued in the order of the changes.
+    pub(super) fn write(&self, state: &mut SessionState, mut statements: Vec<Statement>) {
         if self.is_shared {
             (state.revision, state.has_profile_row) = (state.revision + 1, true);
             statements.push(sql::raise_revision(&self.player_id));
@@ -164,12 +161,12 @@ impl Session {
         state.mark = self.push(state, statements).unwrap_or(state.mark);
     }
 
-    /// For what no process keeps in memory.
+    /// Writes data that no process keeps in memory, so the revision stays.
     pub(super) fn write_through(&self, statements: Vec<Statement>) {
         self.push(&mut self.state(), statements);
     }
 
-    fn push(&self, state: &mut State, mut statements: Vec<Statement>) -> Option<usize> {
+    fn push(&self, state: &mut SessionState, mut statements: Vec<Statement>) -> Option<usize> {
         if !std::mem::replace(&mut state.has_profile_row, true) {
             statements.push(sql::ensure_profile(&self.player_id));
         }

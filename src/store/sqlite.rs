@@ -9,7 +9,7 @@ use sqlx::{
 };
 use tokio::time::{Instant, sleep};
 
-use super::{Database, database::Pool, reserve::release_beside};
+use super::{Database, database::Pool, disk_reserve::release_beside};
 use crate::{
     config::create_private,
     model::{Failure, FailureKind, Result, failure},
@@ -17,6 +17,7 @@ use crate::{
 
 static MIGRATIONS: Migrator = sqlx::migrate!("src/store/migrations/sqlite");
 
+/// Limit: the wait for another program's lock on SQLite.
 const LOCK_WAIT: Duration = Duration::from_secs(3);
 
 pub async fn open(path: &Path) -> Result<Database> {
@@ -36,15 +37,16 @@ pub async fn open(path: &Path) -> Result<Database> {
     }
 }
 
+fn options_for(path: &Path) -> SqliteConnectOptions {
+    SqliteConnectOptions::new().filename(path).disable_statement_logging()
+}
+
 async fn try_to_open(path: &Path) -> Result<Database> {
-    let (place, known) = (path.display().to_string(), MIGRATIONS.iter().count() as i64);
-    let failed = |error| explain(&place, &error);
-    let file = SqliteConnectOptions::new()
-        .filename(path)
-        .busy_timeout(LOCK_WAIT)
-        .disable_statement_logging();
+    let (location, known) = (path.display().to_string(), MIGRATIONS.iter().count() as i64);
+    let failed = |error| explain(&location, &error);
+    let file = options_for(path).busy_timeout(LOCK_WAIT);
     if path.exists() {
-        inspect(file.clone().read_only(true), &place, known).await?;
+        inspect(file.clone().read_only(true), &location, known).await?;
     } else if let Err(reason) = create_private(path)
         && !path.exists()
     {
@@ -60,7 +62,8 @@ async fn try_to_open(path: &Path) -> Result<Database> {
         .connect_with(options)
         .await
         .map_err(failed)?;
-    let database = Database { pool: Pool::Sqlite(pool.clone()), place: place.as_str().into() };
+    let database =
+        Database { pool: Pool::Sqlite(pool.clone()), location: location.as_str().into() };
     // The write lock lets one process migrate at a time, and shows up another program's.
     let mut alone = pool.begin_with("BEGIN IMMEDIATE").await.map_err(failed)?;
     MIGRATIONS.run(&mut *alone).await.map_err(|error| database.explain_migration(error, known))?;
@@ -104,14 +107,12 @@ pub async fn back_up(pool: &SqlitePool, copy: &Path) -> Result<()> {
 
 /// Neither migrates it nor changes its journal.
 pub async fn open_as_it_is(path: &Path) -> Result<Database> {
-    let place = path.display().to_string();
-    let options = SqliteConnectOptions::new().filename(path).disable_statement_logging();
-    inspect(options.clone().read_only(true), &place, MIGRATIONS.iter().count() as i64).await?;
+    let location = path.display().to_string();
+    let options = options_for(path);
+    inspect(options.clone().read_only(true), &location, MIGRATIONS.iter().count() as i64).await?;
     let pool = SqlitePoolOptions::new().max_connections(1).connect_with(options).await;
-    Ok(Database {
-        pool: Pool::Sqlite(pool.map_err(|error| explain(&place, &error))?),
-        place: place.into(),
-    })
+    let pool = Pool::Sqlite(pool.map_err(|error| explain(&location, &error))?);
+    Ok(Database { pool, location: location.into() })
 }
 
 /// Writes the file anew and empties the write-ahead log, since deleted rows could be read in both.

@@ -10,20 +10,22 @@ use tokio::{
     time::{sleep, timeout},
 };
 
-use super::{Database, sql::Statement};
+use super::{Database, in_time, sql::Statement};
 use crate::model::{Failure, Result, failure, lock, text};
 
-/// While the disk is full, this much waits for room. Later changes live only in their session.
+/// Limit: the statements that wait for the database. Later changes are never written.
 const MAX_WAITING: usize = 20_000;
-/// It holds only while writes fail, so that a burst of large changes loses none on a sound disk.
+/// Limit: the bytes that wait for the database while writes fail. A sound disk takes any burst.
 const MAX_WAITING_BYTES: usize = 32 << 20;
 const RETRY_PAUSE: Duration = Duration::from_secs(1);
 /// A change often comes with a question, whose request should have the processor first.
 const GATHER_TIME: Duration = Duration::from_millis(20);
+/// Limit: the wait until a change is written. Then it is reported as not saved.
 const FLUSH_WAIT: Duration = Duration::from_secs(3);
-/// A connection to a server that has vanished never fails by itself.
+/// Limit: the time for one write. A connection to a vanished server never fails by itself.
 const WRITE_WAIT: Duration = Duration::from_secs(60);
 
+/// A handle to the queue of the writing task.
 #[derive(Clone)]
 pub struct Writer(Arc<Shared>);
 
@@ -116,7 +118,7 @@ impl Writer {
         if overflowed { Err(failure!(Unavailable, "store-overflowed")) } else { Ok(()) }
     }
 
-    /// As `flush`, with a reason for whoever would otherwise be told that a change is saved.
+    /// As `flush`, with a failure that says that the change is not saved.
     pub async fn confirm(&self) -> Result<()> {
         self.flush().await.map_err(|reason| failure!(Storage, "not-saved").with("reason", reason))
     }
@@ -144,10 +146,7 @@ impl Writer {
                 let _ = timeout(GATHER_TIME, hurry.notified()).await;
                 continue;
             }
-            let failure = timeout(WRITE_WAIT, database.write(&batch))
-                .await
-                .unwrap_or(Err(failure!(Unavailable, "store-slow")))
-                .err();
+            let failure = in_time(WRITE_WAIT, database.write(&batch)).await.err();
             let (failed, was_failing) = (failure.is_some(), progress.borrow().failure.is_some());
             match &failure {
                 Some(reason) if !was_failing => tracing::error!("{reason}"),

@@ -12,7 +12,7 @@ use crate::{
     config::Config,
     model::{Asker, Event, Language, Text, TurnProfile},
     policy::{Approvals, Gate},
-    store::{Session, Store},
+    store::{PlayerSession, Store},
     world::World,
 };
 
@@ -57,7 +57,7 @@ pub struct Context {
     pub services: Arc<Services>,
     pub asker: Asker,
     pub profile: TurnProfile,
-    pub session: Arc<Session>,
+    pub session: Arc<PlayerSession>,
     pub conversation: String,
     /// What the player asked, or nothing for a typed call.
     pub question: Arc<str>,

@@ -53,7 +53,7 @@ impl Tool for Skills {
         Ok(Plan::reading(text!("skill-summary", name = name), context, async move {
             let done = match self.action {
                 Action::Save => save(name, context).await?,
-                Action::Delete if context.session.profile().skills.contains_key(&name) => {
+                Action::Delete if context.session.preferences().skills.contains_key(&name) => {
                     context.session.update(|profile| _ = profile.skills.remove(&name));
                     text!("skill-deleted", name = name)
                 }
@@ -101,7 +101,7 @@ async fn save(name: String, context: &Context) -> Result<Text> {
         .find_map(|it| distilled(it, &tools))
         .ok_or_else(|| failure!(NotFound, "skill-no-task"))?;
     // Only now, since another save may have run while the histories were read.
-    if !has_room(&session.profile().skills) {
+    if !has_room(&session.preferences().skills) {
         return Err(refused());
     }
     let saved = text!("skill-saved", name = name, steps = skill.steps());
@@ -150,7 +150,7 @@ pub fn listing(context: &Context) -> String {
         load(path, &tools).inspect_err(|reason| tracing::warn!("{reason}")).ok()
     });
     let mut skills: std::collections::BTreeMap<_, _> = loaded.take(MAX_SKILLS).collect();
-    skills.extend(context.session.profile().skills);
+    skills.extend(context.session.preferences().skills);
     let line = |(name, it): (&String, &Skill)| {
         format!("{name} ({}): {}", it.description.replace('\n', " "), it.steps())
     };

@@ -7,7 +7,7 @@ use serde_json::{Map, Value};
 
 use super::calls::Ended;
 use crate::{
-    llm::Guide,
+    llm::SmallModelGuide,
     model::{Failure, FailureKind, Intent, Message, PhraseMatcher, ToolCall, ToolSpec},
     store::{History, Memories, Memory},
     tools::{ToolError, label_of},
@@ -21,7 +21,7 @@ const MAX_ADDED_TOOLS: usize = 3;
 const MAX_FAILED_ROUNDS: u32 = 2;
 
 pub struct Focus {
-    pub guide: Guide,
+    pub guide: SmallModelGuide,
     offered: Vec<String>,
     /// The tools that the line itself points to, and that have not done their part yet.
     wanted: Vec<String>,
@@ -57,7 +57,8 @@ impl Focus {
             !request.ends_by_asking || primed.iter().any(|(_, it)| it.acts && is_named(it));
         let has_order = primed.iter().any(|(_, it)| is_ordered(it));
 
-        let (mut chosen, mut wanted, mut guide) = (Vec::new(), Vec::new(), Guide::default());
+        let (mut chosen, mut wanted, mut guide) =
+            (Vec::new(), Vec::new(), SmallModelGuide::default());
         for (tool, primer) in primed {
             let is_wanted = is_ordered(primer)
                 || is_named(primer) && (!has_order || request.may_have_several_parts);
@@ -127,7 +128,7 @@ fn primed_tool(
     tool: &ToolSpec,
     primer: &Primer,
     wording: &PhraseMatcher,
-    guide: &mut Guide,
+    guide: &mut SmallModelGuide,
 ) -> ToolSpec {
     let mut shown = Map::new();
     let special = primer.special.iter().filter(|(cues, _)| wording.holds(cues));

@@ -84,7 +84,7 @@ fn a_tool_is_withdrawn_once_it_has_done_its_part_or_failed_twice() {
 fn every_example_fits_the_tool_that_is_offered_with_it() {
     let offers = PRIMERS.iter().map(|it| (it.tool, it)).chain([(COMMAND, &PRIMERS[0])]);
     for (name, primer) in offers {
-        let mut guide = Guide::default();
+        let mut guide = SmallModelGuide::default();
         let tool = primed_tool(
             &built_in(&[name])[0],
             primer,

@@ -142,7 +142,12 @@ impl Gateway {
             }
             place.reclaim().await;
         }
-        self.agent.store.last_known_session(job.submission.asker.owner()).await?.hand_over().await
+        self.agent
+            .store
+            .last_known_session(job.submission.asker.owner())
+            .await?
+            .flush_changes()
+            .await
     }
 
     /// `None` if the turn is stopped first, or the connection breaks.

@@ -43,9 +43,11 @@ pub async fn follow(
                 .accounting
                 .ledger
                 .book(&player_id, role, Tally { requests: 1, usage, cost, unpriced_tokens }),
-            ClusterUpdate::Role(player_id, role) => agent.store.roles.note(&player_id, role),
+            ClusterUpdate::Role(player_id, role) => {
+                agent.store.roles.set_in_memory(&player_id, role)
+            }
             ClusterUpdate::Paused(world, is_paused) => {
-                agent.store.roles.note_paused(&world, is_paused)
+                agent.store.roles.set_paused_in_memory(&world, is_paused)
             }
             ClusterUpdate::Stop { player_id, session } => {
                 _ = broker.stop_here(&player_id, session.as_deref())

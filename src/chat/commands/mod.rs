@@ -52,7 +52,7 @@ pub use self::{
 use super::{ParsedCommand, Response, WorldChat, presenter::Output};
 use crate::{
     model::{Asker, Op, Result, Role, Text, ToolCall, failure, text},
-    store::{Preferences, Session},
+    store::{PlayerSession, Preferences},
 };
 
 /// The player who has typed a command.
@@ -60,7 +60,7 @@ pub struct Caller {
     pub asker: Asker,
     /// As it was when the line was typed.
     pub preferences: Preferences,
-    pub session: Arc<Session>,
+    pub session: Arc<PlayerSession>,
 }
 
 impl Caller {

@@ -5,30 +5,30 @@ use serde::de::DeserializeOwned;
 use serde_json::{Value, json};
 
 use super::auth::Problem;
-use crate::store::{AppSession, Entry, Happened, State};
+use crate::store::{AppEvent, AppEventKind, AppSession, StateMap};
 
 pub fn seconds(stamp: i64) -> f64 {
     stamp as f64 / 1e6
 }
 
 /// All but its events.
-pub fn session(app: &str, about: &AppSession, state: State) -> Value {
+pub fn session(app: &str, about: &AppSession, state: StateMap) -> Value {
     json!({"id": about.id, "appName": app, "userId": about.player, "state": state, "lastUpdateTime": seconds(about.updated)})
 }
 
-pub fn event(app: &str, entry: &Entry) -> Value {
+pub fn event(app: &str, entry: &AppEvent) -> Value {
     let actions = json!({"stateDelta": {}, "artifactDelta": {}, "requestedAuthConfigs": {}, "requestedToolConfirmations": {}});
     let mut event = json!({"id": entry.id, "invocationId": entry.invocation, "author": app, "timestamp": seconds(entry.at), "actions": actions});
     let content = |role: &str, parts: Value| json!({"role": role, "parts": parts});
     match &entry.what {
-        Happened::Asked { text, state } => {
+        AppEventKind::Asked { text, state } => {
             event["author"] = "user".into();
             event["actions"]["stateDelta"] = state.clone().into();
             if let Some(text) = text {
                 event["content"] = content("user", json!([{"text": text}]));
             }
         }
-        Happened::Replied { text, calls, usage } => {
+        AppEventKind::Replied { text, calls, usage } => {
             let words = (!text.is_empty() || calls.is_empty()).then(|| json!({"text": text}));
             let calls = calls.iter().map(|it| json!({"functionCall": {"id": it.id, "name": it.name, "args": it.sendable_arguments()}}));
             event["content"] = content("model", words.into_iter().chain(calls).collect());
@@ -37,22 +37,22 @@ pub fn event(app: &str, entry: &Entry) -> Value {
                 event["usageMetadata"] = json!({"promptTokenCount": usage.input, "candidatesTokenCount": usage.output, "totalTokenCount": usage.total()});
             }
         }
-        Happened::Result { tool, result } => {
+        AppEventKind::Result { tool, result } => {
             let response = json!({(if result.failed { "error" } else { "result" }): result.text});
             event["content"] = content(
                 "user",
                 json!([{"functionResponse": {"id": result.call_id, "name": tool, "response": response}}]),
             );
         }
-        Happened::Failed { code, message } => {
+        AppEventKind::Failed { code, message } => {
             (event["errorCode"], event["errorMessage"]) = (json!(code), json!(message))
         }
-        Happened::Compacted { from, until, summary } => {
+        AppEventKind::Compacted { from, until, summary } => {
             event["author"] = "user".into();
             let compacted = content("model", json!([{"text": summary}]));
             event["actions"]["compaction"] = json!({"startTimestamp": seconds(*from), "endTimestamp": seconds(*until), "compactedContent": compacted});
         }
-        Happened::Imported(own) => own
+        AppEventKind::Imported(own) => own
             .as_object()
             .into_iter()
             .flatten()
@@ -88,11 +88,11 @@ pub fn text_of(content: &Value) -> String {
 }
 
 /// A request's body, whose keys may be in camelCase or snake_case.
-pub struct Body(pub State);
+pub struct Body(pub StateMap);
 
 impl Body {
     pub fn parse(bytes: &[u8]) -> Result<Self, Problem> {
-        let body: Option<State> =
+        let body: Option<StateMap> =
             if bytes.trim_ascii().is_empty() { Ok(None) } else { serde_json::from_slice(bytes) }
                 .map_err(|error| invalid("json_invalid", None, &error.to_string()))?;
         Ok(Self(body.unwrap_or_default()))

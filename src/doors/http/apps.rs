@@ -20,7 +20,7 @@ use crate::{
         Approvers, Asker, CompactionRule, DEV_APP, GAME_APP, Op, PlayerId, PlayerName, Result,
         Role, Submission, ToolCall, TurnProfile, WorldId, failure,
     },
-    store::{Entry, Happened, Session, State, check_state},
+    store::{AppEvent, AppEventKind, PlayerSession, StateMap, check_state},
     world::World,
 };
 
@@ -47,7 +47,7 @@ pub struct Apps {
 #[derive(Clone)]
 pub struct Thread {
     pub caller: Caller,
-    pub user: Arc<Session>,
+    pub user: Arc<PlayerSession>,
     pub id: String,
 }
 
@@ -57,7 +57,7 @@ impl Thread {
     }
 
     /// The changes, if this caller may make them.
-    pub fn checked<'a>(&self, state: &'a State) -> Result<&'a State, Problem> {
+    pub fn checked<'a>(&self, state: &'a StateMap) -> Result<&'a StateMap, Problem> {
         check_state(state).map_err(|reason| Problem::new(StatusCode::BAD_REQUEST, reason))?;
         state.keys().try_for_each(|name| self.caller.may_set(name)).map(|()| state)
     }
@@ -109,7 +109,7 @@ impl Apps {
         caller: &Caller,
         app: &str,
         user: &str,
-    ) -> Result<Arc<Session>, Problem> {
+    ) -> Result<Arc<PlayerSession>, Problem> {
         if !self.names().contains(&app) {
             return Err(Problem::new(
                 StatusCode::NOT_FOUND,
@@ -150,7 +150,7 @@ impl Apps {
         &self,
         thread: &Thread,
         question: &str,
-        mut changes: State,
+        mut changes: StateMap,
     ) -> Result<Run, Problem> {
         if question.trim().is_empty() || question.chars().count() > MAX_QUESTION_CHARACTERS {
             return Err(Problem::new(
@@ -170,9 +170,9 @@ impl Apps {
         let question = self.config().redactor.redact(question).into_owned();
         let op = Op::Ask { question: question.clone(), conversation: thread.id.clone() };
         changes.retain(|name, _| !name.starts_with("temp:"));
-        let asked = Entry::new(
+        let asked = AppEvent::new(
             &format!("e-{}", uuid::Uuid::new_v4()),
-            Happened::Asked { text: Some(question), state: changes.clone() },
+            AppEventKind::Asked { text: Some(question), state: changes.clone() },
         );
         // With no world, a role decides only over the budget and the operator's MCP tools.
         let role = if thread.caller.has_workspace() { Role::Admin } else { Role::Member };
@@ -189,7 +189,7 @@ impl Apps {
     /// Calls a tool in a world, with no model and no session.
     pub fn call(
         &self,
-        user: &Session,
+        user: &PlayerSession,
         live: ConnectedWorld,
         mut call: ToolCall,
     ) -> Result<Run, Problem> {
@@ -201,7 +201,7 @@ impl Apps {
 
     fn submit(
         &self,
-        user: &Session,
+        user: &PlayerSession,
         live: Option<ConnectedWorld>,
         unbound_role: Role,
         op: Op,

@@ -26,7 +26,9 @@ use super::{
 };
 use crate::{
     model::{DEV_APP, Message, Reply, clip, failure, text},
-    store::{Entry, FILED_CHARACTERS, Happened, History, MAX_MEMORIES, State, Turn, stamp},
+    store::{
+        AppEvent, AppEventKind, EXCHANGE_CHARACTERS, History, MAX_MEMORIES, StateMap, Turn, stamp,
+    },
 };
 
 type Door = Shared<Arc<Apps>>;
@@ -134,7 +136,7 @@ async fn create_named(
         .await
 }
 
-async fn begin(apps: &Apps, thread: &Thread, state: &State, events: Vec<State>) -> Streamed {
+async fn begin(apps: &Apps, thread: &Thread, state: &StateMap, events: Vec<StateMap>) -> Streamed {
     let (_alone, Thread { user, id, .. }) = (apps.creating.lock().await, thread);
     if thread.updated().await?.is_some() {
         return Err(Problem::new(StatusCode::CONFLICT, format!("Session already exists: {id}")));
@@ -142,12 +144,12 @@ async fn begin(apps: &Apps, thread: &Thread, state: &State, events: Vec<State>) 
     let mut state = state.clone();
     for event in &events {
         let actions = event.get("actions").and_then(Value::as_object).cloned().unwrap_or_default();
-        state.extend(Body(actions).optional::<State>("stateDelta")?.unwrap_or_default());
+        state.extend(Body(actions).optional::<StateMap>("stateDelta")?.unwrap_or_default());
     }
     user.change_state(id, thread.checked(&state)?);
     if !events.is_empty() {
         for event in events {
-            user.log(id, &Entry::new("", Happened::Imported(event.into())));
+            user.log(id, &AppEvent::new("", AppEventKind::Imported(event.into())));
         }
         let turn = |(text, answer)| Turn {
             at: 0,
@@ -159,7 +161,7 @@ async fn begin(apps: &Apps, thread: &Thread, state: &State, events: Vec<State>) 
         };
         let mut turns = Vec::new();
         for_each_exchange(apps, thread, |exchange| turns.push(turn(exchange))).await?;
-        user.adopt(id).await?;
+        user.ensure_conversation(id).await?;
         user.replace(id, "", History { summary: String::new(), turns }).await?;
     }
     apps.backend.agent.store.flush().await?;
@@ -200,14 +202,17 @@ async fn change(
 ) -> Streamed {
     let (thread, mut state) = (
         apps.thread(&caller, &app, &user, &id).await?,
-        Body::parse(&body)?.required::<State>("stateDelta")?,
+        Body::parse(&body)?.required::<StateMap>("stateDelta")?,
     );
     thread.updated().await?.ok_or_else(not_found)?;
     state.retain(|name, _| !name.starts_with("temp:"));
     thread.user.change_state(&id, thread.checked(&state)?);
     thread.user.log(
         &id,
-        &Entry::new(&format!("p-{}", uuid::Uuid::new_v4()), Happened::Asked { text: None, state }),
+        &AppEvent::new(
+            &format!("p-{}", uuid::Uuid::new_v4()),
+            AppEventKind::Asked { text: None, state },
+        ),
     );
     apps.backend.agent.store.flush().await?;
     whole(&thread).await
@@ -234,12 +239,16 @@ async fn file_in_memory(
     // The memory has no room for more.
     let mut newest = VecDeque::new();
     for_each_exchange(&apps, &thread, |(question, answer)| {
-        newest
-            .push_front([question, answer].map(|it| clip(&it, FILED_CHARACTERS * 4).into_owned()));
+        newest.push_front(
+            [question, answer].map(|it| clip(&it, EXCHANGE_CHARACTERS * 4).into_owned()),
+        );
         newest.truncate(MAX_MEMORIES);
     })
     .await?;
-    newest.iter().rev().for_each(|[question, answer]| thread.user.file(question, answer));
+    newest
+        .iter()
+        .rev()
+        .for_each(|[question, answer]| thread.user.remember_exchange(question, answer));
     apps.backend.agent.store.flush().await?;
     Ok(Json(Value::Null))
 }
@@ -277,7 +286,7 @@ async fn run(Shared(apps): Door, caller: Caller, body: Bytes) -> Answer {
         }
     }
     match entries.last().map(|it| &it.what) {
-        Some(Happened::Failed { message, .. }) => {
+        Some(AppEventKind::Failed { message, .. }) => {
             Err(Problem::new(StatusCode::INTERNAL_SERVER_ERROR, message))
         }
         _ => Ok(Json(entries.iter().map(|it| adk::event(&app, it)).collect())),
@@ -289,7 +298,7 @@ async fn run_sse(Shared(apps): Door, caller: Caller, body: Bytes) -> Result<Resp
     let is_streaming = body.optional("streaming")?.unwrap_or(false);
     let (app, run) = start(&apps, &caller, &body).await?;
     let frames = move |update: Update| {
-        let marked = |entry: &Entry, is_partial: bool| {
+        let marked = |entry: &AppEvent, is_partial: bool| {
             let mut event = adk::event(&app, entry);
             if is_streaming {
                 event["partial"] = is_partial.into();
@@ -307,8 +316,8 @@ async fn run_sse(Shared(apps): Door, caller: Caller, body: Bytes) -> Result<Resp
     Ok(event_stream(updates(run).map(frames).flat_map(stream::iter)))
 }
 
-fn error_frame(entry: &Entry) -> Option<Value> {
-    let Happened::Failed { code, message } = &entry.what else { return None };
+fn error_frame(entry: &AppEvent) -> Option<Value> {
+    let AppEventKind::Failed { code, message } = &entry.what else { return None };
     Some(
         json!({"error": format!("{code}: {message}"), "error_details": {"error_type": code, "error_message": message, "timestamp": adk::seconds(stamp())}}),
     )

@@ -10,7 +10,7 @@ use crate::{
     broker::Events,
     chat::ConnectedWorld,
     model::{Ending, Event, failure, text},
-    store::{Entry, Happened},
+    store::{AppEvent, AppEventKind},
 };
 
 /// A caller who reads nothing for this long has left.
@@ -18,8 +18,8 @@ const READ_PATIENCE: Duration = Duration::from_secs(30);
 
 pub enum Update {
     /// More of the reply whose entry will have this id.
-    Text(Entry),
-    Logged(Entry),
+    Text(AppEvent),
+    Logged(AppEvent),
     /// For a person who waits.
     Progress(String),
 }
@@ -52,7 +52,7 @@ impl Translator {
             }
         };
         if let Some(text) = self.reply.as_ref().map(|(_, text)| text.clone()) {
-            self.log(Happened::Replied { text, calls: Vec::new(), usage: None }).await;
+            self.log(AppEventKind::Replied { text, calls: Vec::new(), usage: None }).await;
         }
         let reason = match ending {
             Ending::Done => None,
@@ -60,7 +60,7 @@ impl Translator {
             Ending::Failed(reason) => Some(reason),
         };
         if let Some(reason) = reason {
-            self.log(Happened::Failed {
+            self.log(AppEventKind::Failed {
                 code: reason.text.key.to_uppercase().replace('-', "_"),
                 message: reason.to_string(),
             })
@@ -78,9 +78,9 @@ impl Translator {
         }
         match event {
             Event::Text(text) => {
-                let mut piece = Entry::new(
+                let mut piece = AppEvent::new(
                     &self.invocation,
-                    Happened::Replied { text: text.clone(), calls: Vec::new(), usage: None },
+                    AppEventKind::Replied { text: text.clone(), calls: Vec::new(), usage: None },
                 );
                 let (id, whole) = self.reply.get_or_insert((piece.id, String::new()));
                 *whole += &text;
@@ -89,10 +89,10 @@ impl Translator {
             }
             Event::Restart => self.reply = None,
             Event::Replied { text, calls, usage } => {
-                self.log(Happened::Replied { text, calls, usage: Some(usage) }).await
+                self.log(AppEventKind::Replied { text, calls, usage: Some(usage) }).await
             }
             Event::ToolResult { tool, result, .. } => {
-                self.log(Happened::Result { tool, result }).await
+                self.log(AppEventKind::Result { tool, result }).await
             }
             Event::ToolCall { summary, .. } => self.send(Update::Progress(summary)).await,
             Event::Progress(words) | Event::Notice(words) => {
@@ -106,8 +106,8 @@ impl Translator {
         }
     }
 
-    async fn log(&mut self, what: Happened) {
-        let mut entry = Entry::new(&self.invocation, what);
+    async fn log(&mut self, what: AppEventKind) {
+        let mut entry = AppEvent::new(&self.invocation, what);
         entry.id = self.reply.take().map_or(entry.id, |(id, _)| id);
         self.thread.iter().for_each(|thread| thread.user.log(&thread.id, &entry));
         self.send(Update::Logged(entry)).await;
@@ -129,11 +129,11 @@ pub struct Conclusion {
 }
 
 impl Conclusion {
-    pub fn follow(&mut self, entry: Entry) {
+    pub fn follow(&mut self, entry: AppEvent) {
         (self.text, self.failed) = match entry.what {
-            Happened::Replied { text, .. } => (text, false),
-            Happened::Result { result, .. } => (result.text, result.failed),
-            Happened::Failed { message, .. } => (message, true),
+            AppEventKind::Replied { text, .. } => (text, false),
+            AppEventKind::Result { result, .. } => (result.text, result.failed),
+            AppEventKind::Failed { message, .. } => (message, true),
             _ => return,
         };
     }

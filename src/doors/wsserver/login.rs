@@ -112,7 +112,7 @@ impl Connection {
         let connected = &mut self.chat.connected;
         if let Some(host) = connected.host.as_ref().filter(|_| login.world.is_none()) {
             login.world =
-                Some(self.backend.agent.store.database.place_of(WorldId::of_host(host)).await);
+                Some(self.backend.agent.store.database.stored_id_of(WorldId::of_host(host)).await);
         }
         if let Some(world) = &login.world {
             connected.id = world.clone();

@@ -1,18 +1,18 @@
-//! Where providers and models differ from the book: one table, with a row for each behaviour.
+//! Where providers and models depart from their API: one table, with a row for each behaviour.
 
 use serde_json::Value;
 
 use super::{
-    ErrorKind, Finish, LlmError, arguments,
-    assembly::Assembly,
-    chat,
-    written_calls::{self, Written},
+    ErrorKind, Finish, LlmError, arguments, chat,
+    partial_reply::PartialReply,
+    written_calls::{self, WrittenCalls},
 };
 use crate::config::Vendor;
 
 /// No server is known to refuse this output limit.
 const SAFE_OUTPUT_LIMIT: u32 = 4096;
 
+/// One way in which a provider or a model departs from its API.
 pub enum Quirk {
     /// Models that are known to need a request of their own. A later row overrides an earlier one.
     Needs(fn(&Target<'_>) -> bool, Change),
@@ -21,22 +21,22 @@ pub enum Quirk {
     /// An error with one of these phrases is about this request alone.
     RejectsOnce(Phrases, Change),
     /// An error with one of these phrases is of this kind, whatever its status. The first row counts.
-    Means(Phrases, ErrorKind),
+    ErrorMeans(Phrases, ErrorKind),
     /// A reply whose finish reason holds one of these has ended so. The first row counts.
-    Ends(Phrases, Result<Finish, ErrorKind>),
+    FinishMeans(Phrases, Result<Finish, ErrorKind>),
     /// A field of a Chat Completions delta comes as a list.
-    Lists(&'static str, fn(&[Value], &mut Assembly)),
+    ListField(&'static str, fn(&[Value], &mut PartialReply)),
     /// A call comes as text. The function reads it from the start of a text.
-    Writes(fn(&str) -> Option<Written<'_>>),
+    TextCall(fn(&str) -> Option<WrittenCalls<'_>>),
     /// An argument does not have the type of its schema. The function gives the value that is meant.
-    Garbles(fn(&Value, &Value) -> Option<Value>),
+    WrongType(fn(&Value, &Value) -> Option<Value>),
 }
 
 /// In lower case.
 type Phrases = &'static [&'static str];
-type Change = fn(&mut Shape);
+type Change = fn(&mut RequestShape);
 
-use Quirk::{Ends, Garbles, Lists, Means, Needs, Rejects, RejectsOnce, Writes};
+use Quirk::{ErrorMeans, FinishMeans, ListField, Needs, Rejects, RejectsOnce, TextCall, WrongType};
 
 #[rustfmt::skip]
 pub const QUIRKS: &[(&str, Quirk)] = &[
@@ -62,46 +62,46 @@ pub const QUIRKS: &[(&str, Quirk)] = &[
     ("returned reasoning is stale", RejectsOnce(&["bound to a different conversation", "encrypted content"], |it| it.no_replay = true)),
     ("the limit is past the window or the balance", RejectsOnce(&["in the completion", "in the output", "output tokens", "' is too large", "fewer max_tokens", "tokens per minute"], |it| it.output_limit = SAFE_OUTPUT_LIMIT)),
 
-    ("no balance", Means(&[
+    ("no balance", ErrorMeans(&[
         "insufficient_quota", "credit_balance_exhausted", "spend_limit_", "organization_usage_limit_exceeded", "billing_error",
         "credit balance is too low", "api usage limits", "insufficient balance", "insufficient_user_quota",
         "exceeded_current_quota_error", "arrearage", "in arrears", r#""code":"1113""#, r#""code":1113"#, "余额不足", "欠费",
     ], ErrorKind::NoMoney)),
-    ("moderation of the answer", Means(&["output data may contain"], ErrorKind::AnswerRefused)),
-    ("moderation", Means(&[
+    ("moderation of the answer", ErrorMeans(&["output data may contain"], ErrorKind::AnswerRefused)),
+    ("moderation", ErrorMeans(&[
         "content exists risk", "data_inspection_failed", "datainspectionfailed", "inappropriate content", "considered high risk",
         "content_filter", "content_policy_violation", "input was flagged", "sensitive_words_detected", "sensitive content",
         r#""code":"1301""#, "敏感内容",
     ], ErrorKind::Moderated)),
-    ("overflow", Means(&[
+    ("overflow", ErrorMeans(&[
         "context_length_exceeded", "exceed_context_size_error", "context length", "context window", "context size", "context limit",
         "prompt is too long", "prompt too long", "input is too long", "tokens_too_long", "exceeded model token limit",
         "input token count", "range of input length", "maximum prompt length", "maximum model length", "reduce the length",
         "exceeds max length", r#""code":"1261""#, "prompt 超长",
     ], ErrorKind::ContextOverflow)),
-    ("a bad key is a 400", Means(&["api key not valid", "valid api key", "api_key_invalid"], ErrorKind::KeyRefused)),
-    ("an unknown model is a 400", Means(&["model not exist", "not a valid model", "model_not_found", r#""code":"1211""#], ErrorKind::NotFound)),
+    ("a bad key is a 400", ErrorMeans(&["api key not valid", "valid api key", "api_key_invalid"], ErrorKind::KeyRefused)),
+    ("an unknown model is a 400", ErrorMeans(&["model not exist", "not a valid model", "model_not_found", r#""code":"1211""#], ErrorKind::NotFound)),
 
-    ("ended by a fault", Ends(&["abort", "error", "cancel", "interrupt", "timeout", "fail", "insufficient", "malformed"], Err(ErrorKind::Overloaded))),
-    ("ended by a limit", Ends(&["length", "max_tokens", "max_output_tokens", "context_window"], Ok(Finish::Length))),
-    ("ended by moderation", Ends(&["filter", "sensitive", "refusal", "safety", "prohibited", "blocklist", "recitation", "guardrail"], Ok(Finish::Refusal))),
+    ("ended by a fault", FinishMeans(&["abort", "error", "cancel", "interrupt", "timeout", "fail", "insufficient", "malformed"], Err(ErrorKind::Overloaded))),
+    ("ended by a limit", FinishMeans(&["length", "max_tokens", "max_output_tokens", "context_window"], Ok(Finish::Length))),
+    ("ended by moderation", FinishMeans(&["filter", "sensitive", "refusal", "safety", "prohibited", "blocklist", "recitation", "guardrail"], Ok(Finish::Refusal))),
 
-    ("content in parts", Lists("content", chat::read_parts)),
-    ("reasoning_details in pieces", Lists("reasoning_details", chat::merge_details)),
+    ("content in parts", ListField("content", chat::read_parts)),
+    ("reasoning_details in pieces", ListField("reasoning_details", chat::merge_details)),
 
-    ("a call in DSML", Writes(written_calls::dsml)),
-    ("a call as JSON in tags", Writes(written_calls::tagged_json)),
-    ("a call in Qwen's XML", Writes(written_calls::qwen_xml)),
-    ("a call in GLM's tags", Writes(written_calls::glm_tags)),
-    ("a call as a name and JSON", Writes(written_calls::name_and_json)),
-    ("a call as bare or fenced JSON", Writes(written_calls::plain_json)),
+    ("a call in DSML", TextCall(written_calls::dsml)),
+    ("a call as JSON in tags", TextCall(written_calls::tagged_json)),
+    ("a call in Qwen's XML", TextCall(written_calls::qwen_xml)),
+    ("a call in GLM's tags", TextCall(written_calls::glm_tags)),
+    ("a call as a name and JSON", TextCall(written_calls::name_and_json)),
+    ("a call as bare or fenced JSON", TextCall(written_calls::plain_json)),
 
-    ("a value inside a string", Garbles(arguments::unquoted)),
-    ("numbers without brackets", Garbles(arguments::bracketed)),
-    ("one value for a list", Garbles(arguments::listed)),
-    ("a number for a string", Garbles(arguments::quoted)),
-    ("a fraction for a whole number", Garbles(arguments::whole)),
-    ("arguments inside a call", Garbles(arguments::unwrapped)),
+    ("a value inside a string", WrongType(arguments::unquoted)),
+    ("numbers without brackets", WrongType(arguments::bracketed)),
+    ("one value for a list", WrongType(arguments::listed)),
+    ("a number for a string", WrongType(arguments::quoted)),
+    ("a fraction for a whole number", WrongType(arguments::whole)),
+    ("arguments inside a call", WrongType(arguments::unwrapped)),
 ];
 
 fn always_thinks(target: &Target<'_>) -> bool {
@@ -141,7 +141,7 @@ pub enum Thinking {
 
 /// What a request must have or leave out for one model.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
-pub struct Shape {
+pub struct RequestShape {
     pub output_limit: u32,
     /// `max_completion_tokens`, in place of `max_tokens`.
     pub has_new_limit_name: bool,
@@ -159,13 +159,13 @@ pub struct Shape {
 
 /// A change that an error has asked for.
 #[derive(Clone, Copy)]
-pub struct Adaptation {
+pub struct RequestFix {
     pub change: Change,
     /// It holds for the server's later requests too.
     pub lasts: bool,
 }
 
-impl Shape {
+impl RequestShape {
     pub fn for_target(mut self, target: &Target<'_>) -> Self {
         for quirk in all() {
             if let Needs(applies, change) = quirk
@@ -178,7 +178,7 @@ impl Shape {
     }
 
     /// The first change that the error calls for and that is not made yet.
-    pub fn adaptation_to(self, error: &LlmError) -> Option<Adaptation> {
+    pub fn fix_for(self, error: &LlmError) -> Option<RequestFix> {
         use ErrorKind::{ContextOverflow, NoMoney, Rejected};
         let said = error.detail.to_lowercase();
         let mut called_for = all().filter_map(|quirk| {
@@ -189,7 +189,7 @@ impl Shape {
                 }
                 _ => return None,
             };
-            mentions(&said, phrases).then_some(Adaptation { change, lasts })
+            mentions(&said, phrases).then_some(RequestFix { change, lasts })
         });
         called_for.find(|it| {
             let mut changed = self;
@@ -211,7 +211,7 @@ fn mentions(said: &str, phrases: Phrases) -> bool {
 /// `said` is an error's body, in lower case.
 pub fn meaning_of(said: &str) -> Option<ErrorKind> {
     all().find_map(|quirk| match quirk {
-        &Means(phrases, kind) if mentions(said, phrases) => Some(kind),
+        &ErrorMeans(phrases, kind) if mentions(said, phrases) => Some(kind),
         _ => None,
     })
 }
@@ -220,7 +220,7 @@ pub fn meaning_of(said: &str) -> Option<ErrorKind> {
 pub fn finish_of(reason: &str) -> Result<Finish, LlmError> {
     let said = reason.to_lowercase();
     let known = all().find_map(|quirk| match quirk {
-        &Ends(phrases, ending) if mentions(&said, phrases) => Some(ending),
+        &FinishMeans(phrases, ending) if mentions(&said, phrases) => Some(ending),
         _ => None,
     });
     known

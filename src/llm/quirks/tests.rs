@@ -30,11 +30,12 @@ fn error(status: u16, body: &str) -> LlmError {
 }
 
 /// The shape after this error, and whether the change lasts.
-fn adapted(status: u16, body: &str) -> (Shape, bool) {
-    let mut shape = Shape { can_constrain: true, ..shape_of(&endpoint("deepseek", json!({}))) };
-    let adaptation = shape.adaptation_to(&error(status, body)).expect(body);
-    (adaptation.change)(&mut shape);
-    (shape, adaptation.lasts)
+fn adapted(status: u16, body: &str) -> (RequestShape, bool) {
+    let mut shape =
+        RequestShape { can_constrain: true, ..shape_of(&endpoint("deepseek", json!({}))) };
+    let fix = shape.fix_for(&error(status, body)).expect(body);
+    (fix.change)(&mut shape);
+    (shape, fix.lasts)
 }
 
 fn all_mean(kind: ErrorKind, errors: &[(u16, &str)]) {
@@ -111,7 +112,7 @@ fn try_row(name: &str) {
             let said = "Range of max_tokens should be [1, 8192]";
             assert_eq!(adapted(400, said).0.output_limit, 16_384);
             let set = shape_of(&endpoint("deepseek", json!({"max_tokens": 99_999})));
-            assert!(set.adaptation_to(&error(400, said)).is_none(), "a limit that is set stays");
+            assert!(set.fix_for(&error(400, said)).is_none(), "a limit that is set stays");
         }
         "reasoning_content is unknown" => {
             let (shape, _) = adapted(400, "property 'reasoning_content' is unsupported");
@@ -256,8 +257,8 @@ fn every_phrase_is_in_the_case_in_which_it_is_looked_for() {
     for quirk in all() {
         if let Rejects(phrases, _)
         | RejectsOnce(phrases, _)
-        | Means(phrases, _)
-        | Ends(phrases, _) = quirk
+        | ErrorMeans(phrases, _)
+        | FinishMeans(phrases, _) = quirk
         {
             assert!(phrases.iter().all(|it| it.to_lowercase() == *it), "{phrases:?}");
         }

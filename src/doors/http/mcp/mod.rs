@@ -37,7 +37,7 @@ use super::{
 use crate::{
     chat::ConnectedWorld,
     model::{GAME_APP, ToolCall, failure},
-    store::State,
+    store::StateMap,
     world::queries,
 };
 use catalogue::{ASK_AGENT, LIST_WORLDS, RUN_DEV_AGENT};
@@ -136,7 +136,7 @@ async fn start(
     caller: &Caller,
     identity: &Identity,
     name: &str,
-    mut arguments: State,
+    mut arguments: StateMap,
 ) -> Result<Run, Problem> {
     let settings = &apps.config().settings.apps;
     let user = caller.user().or(identity.user.as_ref()).unwrap_or(&settings.user);

@@ -1,8 +1,8 @@
-//! Holds back text that may be a call, and decides whether it is the reply's own act.
+//! Holds back text that may be a call, and decides whether the model meant it to run.
 
 use super::{
     quirks::{self, Quirk},
-    written_calls::{self, CALL_KEYS, OPENING_TAGS, Written},
+    written_calls::{self, CALL_KEYS, OPENING_TAGS, WrittenCalls},
 };
 use crate::model::{PhraseMatcher, ToolCall, ToolSpec};
 
@@ -105,8 +105,12 @@ pub fn is_unfinished_call(held: &str) -> bool {
     (tag_opening(held) == Opening::Yes || has_arguments) && read(held).is_none()
 }
 
-/// The calls in `held` and the prose among them, if they are the act of a reply that began with `before`.
-pub fn own_act(before: &str, held: &str, tools: &[ToolSpec]) -> Option<(Vec<ToolCall>, String)> {
+/// The calls in `held` and the prose among them, unless the reply, which began with `before`, only talks about them.
+pub fn intended_calls(
+    before: &str,
+    held: &str,
+    tools: &[ToolSpec],
+) -> Option<(Vec<ToolCall>, String)> {
     let is_tagged = tag_opening(held) == Opening::Yes;
     let (calls, prose) = read_all(held, is_tagged)?;
     let lead_in = before.trim_end();
@@ -157,9 +161,9 @@ fn read_all(mut rest: &str, is_tagged: bool) -> Option<(Vec<ToolCall>, String)> 
     }
 }
 
-fn read(text: &str) -> Option<Written<'_>> {
+fn read(text: &str) -> Option<WrittenCalls<'_>> {
     quirks::all().find_map(|quirk| match quirk {
-        Quirk::Writes(read) => read(text),
+        Quirk::TextCall(read) => read(text),
         _ => None,
     })
 }

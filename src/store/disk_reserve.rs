@@ -21,12 +21,11 @@ pub(super) fn release_beside(database: &str) -> bool {
 }
 
 impl Database {
-    /// It blocks. On a disk with no room for it, it leaves what room there is.
+    /// Writes the reserve file, unless the disk has no room for it. It blocks.
     pub fn keep_reserve(&self) {
-        let path = beside(&self.place);
-        if !self.is_file()
-            || fs::metadata(&path).is_ok_and(|it| it.len() == (BLOCK_BYTES * BLOCKS) as u64)
-        {
+        let path = beside(&self.location);
+        let is_whole = |file: fs::Metadata| file.len() == (BLOCK_BYTES * BLOCKS) as u64;
+        if !self.is_file() || fs::metadata(&path).is_ok_and(is_whole) {
             return;
         }
         // Zeros would take no room on a file system that compresses.
@@ -42,7 +41,7 @@ impl Database {
 
     pub fn release_reserve(&self) {
         if self.is_file() {
-            release_beside(&self.place);
+            release_beside(&self.location);
         }
     }
 }

@@ -1,22 +1,24 @@
-//! A reply as it is put together from a stream.
+//! Puts a reply together from the pieces of a stream.
 
 use serde_json::{Map, Value, json};
 
 use super::{
     Completion, ErrorKind, Finish, LlmError, Request, arguments,
     constrained::ConstrainedReply,
-    rescue::{self, HeldText},
+    held_text::{self, HeldText},
     think::ThinkTags,
     wire::string,
 };
 use crate::model::{Event, Replay, Reply, ToolCall, ToolSpec, Usage};
 
-/// Far past any output limit. A server that sends more is not going to stop.
+/// Limit: the bytes of one reply. A server that sends more is not going to stop.
 const MAX_REPLY_BYTES: usize = 1 << 20;
+/// Limit: the tool calls of one reply.
 const MAX_CALLS: usize = 256;
 
+/// A reply that is still streaming in.
 #[derive(Default)]
-pub struct Assembly {
+pub struct PartialReply {
     pub text: String,
     pub calls: Vec<ToolCall>,
     pub replay: Option<Value>,
@@ -26,7 +28,7 @@ pub struct Assembly {
     /// Set by the stream's end marker.
     pub finish: Option<Finish>,
     /// Events that have not been passed on yet.
-    pub news: Vec<Event>,
+    pub events: Vec<Event>,
     /// Grows with every byte that the model writes, shown or not.
     pub progress: usize,
     /// A call had begun, which a limit may have cut.
@@ -37,7 +39,7 @@ pub struct Assembly {
     held: HeldText,
 }
 
-impl Assembly {
+impl PartialReply {
     pub fn new(starts_in_thought: bool, is_constrained: bool) -> Self {
         Self {
             tags: ThinkTags::new(starts_in_thought),
@@ -46,7 +48,7 @@ impl Assembly {
         }
     }
 
-    /// Words that are the answer and nothing else.
+    /// Adds words that the API has marked as the answer.
     pub fn say(&mut self, words: &str) {
         self.progress += words.len();
         self.show(words);
@@ -57,7 +59,7 @@ impl Assembly {
         self.show_thought(words);
     }
 
-    /// A model's raw text, which may hold thoughts and calls too.
+    /// Adds a model's raw text, which may hold thoughts and calls too.
     pub fn write(&mut self, words: &str) {
         self.progress += words.len();
         let mut tags = std::mem::take(&mut self.tags);
@@ -82,13 +84,13 @@ impl Assembly {
     fn show(&mut self, words: &str) {
         if !words.is_empty() {
             self.text += words;
-            self.news.push(Event::Text(words.to_owned()));
+            self.events.push(Event::Text(words.to_owned()));
         }
     }
 
     fn show_thought(&mut self, words: &str) {
         if !words.is_empty() {
-            self.news.push(Event::Reasoning(words.to_owned()));
+            self.events.push(Event::Reasoning(words.to_owned()));
         }
     }
 
@@ -96,7 +98,7 @@ impl Assembly {
     pub fn begin_call(&mut self) {
         (self.progress, self.has_begun_call) = (self.progress + 1, true);
         if !self.text.trim().is_empty() && !std::mem::replace(&mut self.text_ended, true) {
-            self.news.push(Event::TextEnd);
+            self.events.push(Event::TextEnd);
         }
     }
 
@@ -105,11 +107,11 @@ impl Assembly {
         std::mem::take(&mut self.tags).finish(|piece, is_thought| self.sort(piece, is_thought));
         let (call, unread) = self.constrained.take().map(|it| it.finish()).unwrap_or_default();
         let held = self.held.take() + &unread;
-        let (calls, prose) = match rescue::own_act(&self.text, &held, tools) {
+        let (calls, prose) = match held_text::intended_calls(&self.text, &held, tools) {
             Some(act) => act,
             // Half a call is of no use to a reader.
             None if self.finish != Some(Finish::Stop)
-                && (!unread.is_empty() || rescue::is_unfinished_call(&held)) =>
+                && (!unread.is_empty() || held_text::is_unfinished_call(&held)) =>
             {
                 self.has_begun_call = true;
                 return;
@@ -123,7 +125,7 @@ impl Assembly {
         }
     }
 
-    /// Whether a sentence can have reached a reader, after which a retry would repeat it.
+    /// Whether a whole sentence can have reached a reader.
     pub fn may_have_been_read(&self) -> bool {
         self.text_ended
             || self.text.len() > 200
@@ -138,7 +140,7 @@ impl Assembly {
         Ok(())
     }
 
-    /// Of a reply that was cut. Some APIs have told the input by then, and none the whole output.
+    /// Estimates the usage of a cut reply. Some APIs have told the input by then, none the output.
     pub fn usage_so_far(&self, request: &Request<'_>) -> Usage {
         let told = self.usage.filter(|it| it.input > 0);
         let usage =
@@ -175,8 +177,15 @@ impl Assembly {
         Completion { reply, finish, usage }
     }
 
+    /// Adds a call that has begun, and returns it.
+    pub fn add_call(&mut self, given_id: &Value, name: &str, arguments: String) -> &ToolCall {
+        let call = ToolCall { id: self.call_id(given_id), name: name.to_owned(), arguments };
+        self.calls.push(call);
+        &self.calls[self.calls.len() - 1]
+    }
+
     /// The id that the server gave a new call, or one of ours if it gave none or one in use.
-    pub fn call_id(&self, given: &Value) -> String {
+    fn call_id(&self, given: &Value) -> String {
         match string(given) {
             id if id.is_empty() || self.calls.iter().any(|call| call.id == id) => new_call_id(),
             id => id.to_owned(),

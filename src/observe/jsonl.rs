@@ -2,8 +2,8 @@
 
 use std::{
     collections::VecDeque,
-    fs::{self, File},
-    io::{self, Write},
+    fs,
+    io::{self, ErrorKind, Write},
     path::{Path, PathBuf},
     sync::{
         Arc, Once, OnceLock,
@@ -16,61 +16,52 @@ use std::{
 use serde_json::Value;
 use tokio::sync::oneshot;
 
-use super::archive;
-use crate::model::{Result, failure, text};
+use super::{archive, rotation::append_to, unreadable, unwritable};
+use crate::model::{Result, text};
 
-/// Past this many unwritten lines, new ones are dropped.
-const LINES_BUFFERED: usize = 4096;
+/// Limit: the unwritten lines of each log, the audit and the trace journal. New ones are dropped.
+pub const LINES_BUFFERED: usize = 4096;
+/// Limit: the wait at shutdown for the audit, and for the trace journal.
+const FLUSH_WAIT: Duration = Duration::from_secs(5);
 const RETRY_PAUSE: Duration = Duration::from_secs(1);
 
-enum Order {
+enum WriterMessage {
     Line(String),
     Flush(oneshot::Sender<()>),
 }
 
-pub struct Journal {
-    path: PathBuf,
-    kept: usize,
-    /// Older lines move to an archive, and are not dropped.
-    is_archived: bool,
+/// A handle for appending to a file of JSON lines, which never waits for the disk.
+pub struct JsonlWriter {
+    /// What the thread starts from.
+    file: JsonlFile,
     /// The thread starts with the first line.
-    writer: OnceLock<mpsc::SyncSender<Order>>,
+    writer: OnceLock<mpsc::SyncSender<WriterMessage>>,
     first_drop: Once,
     is_full: Arc<AtomicBool>,
 }
 
-impl Journal {
+impl JsonlWriter {
     pub fn new(path: PathBuf, kept: usize) -> Self {
-        Self {
-            path,
-            kept: kept.max(1),
-            is_archived: false,
-            writer: OnceLock::new(),
-            first_drop: Once::new(),
-            is_full: Arc::default(),
-        }
+        let file = JsonlFile { path, kept: kept.max(1), is_archived: false, lines: None };
+        Self { file, writer: OnceLock::new(), first_drop: Once::new(), is_full: Arc::default() }
     }
 
-    pub fn archived(self) -> Self {
-        Self { is_archived: true, ..self }
+    /// Older lines then move to an archive, and are not dropped.
+    pub fn archived(mut self) -> Self {
+        self.file.is_archived = true;
+        self
     }
 
     pub fn push(&self, line: String) {
         let writer = self.writer.get_or_init(|| {
-            let (sender, orders) = mpsc::sync_channel(LINES_BUFFERED);
-            let writer = Writer {
-                path: self.path.clone(),
-                kept: self.kept,
-                is_archived: self.is_archived,
-                lines: None,
-            };
-            let is_full = self.is_full.clone();
-            std::thread::spawn(move || writer.run(&orders, &is_full));
+            let (sender, messages) = mpsc::sync_channel(LINES_BUFFERED);
+            let (writer, is_full) = (self.file.clone(), self.is_full.clone());
+            std::thread::spawn(move || writer.run(&messages, &is_full));
             sender
         });
-        if writer.try_send(Order::Line(line)).is_err() {
+        if writer.try_send(WriterMessage::Line(line)).is_err() {
             self.first_drop.call_once(|| {
-                tracing::warn!("{}", text!("journal-dropping", path = self.path.display()))
+                tracing::warn!("{}", text!("journal-dropping", path = self.file.path.display()))
             });
         }
     }
@@ -82,13 +73,14 @@ impl Journal {
 
     pub async fn flush(&self) {
         let (done, written) = oneshot::channel();
-        if self.writer.get().is_some_and(|it| it.try_send(Order::Flush(done)).is_ok()) {
-            let _ = tokio::time::timeout(Duration::from_secs(5), written).await;
+        if self.writer.get().is_some_and(|it| it.try_send(WriterMessage::Flush(done)).is_ok()) {
+            let _ = tokio::time::timeout(FLUSH_WAIT, written).await;
         }
     }
 }
 
-struct Writer {
+#[derive(Clone)]
+struct JsonlFile {
     path: PathBuf,
     kept: usize,
     is_archived: bool,
@@ -96,31 +88,23 @@ struct Writer {
     lines: Option<usize>,
 }
 
-impl Writer {
-    fn run(mut self, orders: &mpsc::Receiver<Order>, is_full: &AtomicBool) {
+impl JsonlFile {
+    fn run(mut self, messages: &mpsc::Receiver<WriterMessage>, is_full: &AtomicBool) {
         let (mut waiting, mut is_failing) = (VecDeque::new(), false);
         loop {
-            let patience = if waiting.is_empty() { Duration::MAX } else { RETRY_PAUSE };
-            let flush = match orders.recv_timeout(patience) {
-                Ok(Order::Line(line)) => {
+            let wait = if waiting.is_empty() { Duration::MAX } else { RETRY_PAUSE };
+            let flush = match messages.recv_timeout(wait) {
+                Ok(WriterMessage::Line(line)) => {
                     waiting.extend((waiting.len() < LINES_BUFFERED).then_some(line));
                     None
                 }
-                Ok(Order::Flush(done)) => Some(done),
+                Ok(WriterMessage::Flush(done)) => Some(done),
                 Err(RecvTimeoutError::Timeout) => None,
                 Err(RecvTimeoutError::Disconnected) => return,
             };
             let failure = self.append_all(&mut waiting).err();
             if let Some(error) = failure.as_ref().filter(|_| !is_failing) {
-                tracing::warn!(
-                    "{}",
-                    failure!(
-                        Storage,
-                        "file-unwritable",
-                        path = self.path.display(),
-                        reason = error
-                    )
-                );
+                tracing::warn!("{}", unwritable(&self.path, error));
             }
             is_failing = failure.is_some();
             is_full.store(!waiting.is_empty(), Ordering::Relaxed);
@@ -132,9 +116,7 @@ impl Writer {
     fn append_all(&mut self, waiting: &mut VecDeque<String>) -> io::Result<()> {
         while let Some(line) = waiting.front() {
             if let Err(error) = self.append(line.clone()) {
-                if ![io::ErrorKind::StorageFull, io::ErrorKind::QuotaExceeded]
-                    .contains(&error.kind())
-                {
+                if !matches!(error.kind(), ErrorKind::StorageFull | ErrorKind::QuotaExceeded) {
                     waiting.clear();
                 }
                 return Err(error);
@@ -165,7 +147,7 @@ impl Writer {
                 bytes.split_inclusive(|&it| it == b'\n').count()
             }
         };
-        let mut file = File::options().create(true).append(true).open(&self.path)?;
+        let mut file = append_to(&self.path)?;
         // `forget` may be rewriting it. Not every file system has locks.
         let _ = fs4::FileExt::lock(&file);
         file.write_all((line + "\n").as_bytes())?;
@@ -189,20 +171,18 @@ impl Writer {
 
 /// The objects of a journal, in its order.
 #[derive(Default)]
-pub struct Lines {
+pub struct JsonLines {
     pub records: Vec<Value>,
     pub malformed: usize,
 }
 
-impl Lines {
+impl JsonLines {
     /// A missing file has none.
     pub fn read(path: &Path) -> Result<Self> {
         match fs::read(path) {
             Ok(bytes) => Ok(Self::parse(encoding_rs::UTF_8.decode(&bytes).0.split(['\r', '\n']))),
-            Err(error) if error.kind() == io::ErrorKind::NotFound => Ok(Self::default()),
-            Err(error) => {
-                Err(failure!(Storage, "file-unreadable", path = path.display(), reason = error))
-            }
+            Err(error) if error.kind() == ErrorKind::NotFound => Ok(Self::default()),
+            Err(error) => Err(unreadable(path, &error)),
         }
     }
 
@@ -227,11 +207,11 @@ mod tests {
         let folder = tempfile::tempdir().unwrap();
         let path = folder.path().join("it.jsonl");
         fs::write(&path, "{\"n\": 0}\n{\"n\"").unwrap();
-        let journal = Journal::new(path.clone(), 20);
+        let journal = JsonlWriter::new(path.clone(), 20);
         for (numbers, first, count, malformed) in [(1..3, 0, 3, 1), (3..24, 2, 22, 0)] {
             numbers.for_each(|n| journal.push(format!("{{\"n\": {n}}}")));
             journal.flush().await;
-            let lines = Lines::read(&path).unwrap();
+            let lines = JsonLines::read(&path).unwrap();
             assert_eq!(
                 (&lines.records[0]["n"], lines.records.len(), lines.malformed),
                 (&first.into(), count, malformed)
