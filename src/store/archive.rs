@@ -60,10 +60,8 @@ impl Database {
             conversations.push(ExportedConversation { about, turns });
         }
         for about in self.rows(sql::saves(&player_id)).await? {
-            saves.push(ExportedSave {
-                history: self.saved_history(&player_id, &about).await?,
-                about,
-            });
+            let history = self.saved_history(&player_id, &about).await?;
+            saves.push(ExportedSave { about, history });
         }
         let settings: Option<(String, i64)> = self.row(sql::profile(&player_id)).await?;
         Ok(PlayerArchive {

@@ -48,7 +48,7 @@ impl Database {
     }
 
     pub async fn credentials_in_force(&self) -> Result<Vec<Credential>> {
-        self.row(sql::credentials_in_force(stamp())).await
+        self.rows(sql::credentials_in_force(stamp())).await
     }
 
     /// Revoked ones too.
@@ -64,7 +64,7 @@ impl Database {
 
     /// Removes and returns a credential. Of two callers, only one gets it.
     pub async fn take_credential(&self, id: &str) -> Result<Option<Credential>> {
-        Ok(self.rows(sql::take_credential(id)).await?)
+        self.row(sql::take_credential(id)).await
     }
 }
 

@@ -176,13 +176,8 @@ impl Database {
                 self.explain(&error)
             }
             MigrateError::VersionMissing(version) if version > known => {
-                failure!(
-                    Setup,
-                    "store-newer",
-                    path = self.location,
-                    version = version,
-                    known = known
-                )
+                let path = &self.location;
+                failure!(Setup, "store-newer", path = path, version = version, known = known)
             }
             _ => failure!(Setup, "store-foreign", path = self.location),
         }
