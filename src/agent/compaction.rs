@@ -9,7 +9,7 @@ use crate::{
     config::AgentSettings,
     llm::{Provider, Request, estimate_tokens},
     model::{CompactionRule, Message, Reply, Result, TurnProfile, clip, failure, text},
-    store::{Entry, Happened, History, Turn, stamp},
+    store::{AppEvent, AppEventKind, History, Turn, stamp},
     tools::Context,
 };
 
@@ -126,14 +126,14 @@ impl Compaction {
                 if self.profile.keeps_log {
                     let until = history.turns.get(count).map_or_else(stamp, |next| next.at - 1);
                     let (from, summary) = (oldest[0].at, summary.clone());
-                    let entry = Entry::new("", Happened::Compacted { from, until, summary });
+                    let entry = AppEvent::new("", AppEventKind::Compacted { from, until, summary });
                     session.log(&self.conversation, &entry);
                 }
                 (summary, Compacted::Summarised(count))
             }
             None => (history.summary.clone(), Compacted::Trimmed(count)),
         };
-        session.fold(&self.conversation, oldest, summary).await;
+        session.put_summary(&self.conversation, oldest, summary).await;
         Ok(outcome)
     }
 
@@ -148,7 +148,7 @@ impl Compaction {
         let chat = Message::User { text: transcript(earlier, turns, window as u64 / 2) };
         let request = Request { system: &system, messages: &[&chat], ..Request::default() };
         let deadline = Instant::now() + settings.compression_timeout.0;
-        let asking = self.provider.complete_unheard(request, &self.account, deadline);
+        let asking = self.provider.complete_unstreamed(request, &self.account, deadline);
         let outcome = match timeout_at(deadline, asking).await {
             Ok(outcome) => outcome.map_err(|error| self.provider.explain(&error)),
             Err(_) => {

@@ -20,7 +20,7 @@ use crate::{
     config::Config,
     llm::{Provider, Providers},
     model::{Ending, Event, Op, Result, Submission, Text, text},
-    store::{Session, Store},
+    store::{PlayerSession, Store},
     tools::{Context, Coordinator, Registry, Services, Worker},
     world::World,
 };
@@ -145,8 +145,8 @@ impl Agent {
         Ok(Ending::Done)
     }
 
-    fn provider_of(&self, session: &Session) -> &Arc<Provider> {
-        self.providers.chosen(session.profile().provider.as_deref())
+    fn provider_of(&self, session: &PlayerSession) -> &Arc<Provider> {
+        self.providers.chosen(session.preferences().provider.as_deref())
     }
 
     fn account(&self, context: &Context) -> Account {

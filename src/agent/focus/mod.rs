@@ -7,7 +7,7 @@ use serde_json::{Map, Value};
 
 use super::calls::CallOutcome;
 use crate::{
-    llm::Guide,
+    llm::SmallModelGuide,
     model::{Failure, FailureKind, Intent, Message, PhraseMatcher, ToolCall, ToolSpec},
     store::{History, Memories, Memory},
     tools::{ToolError, label_of},
@@ -22,7 +22,7 @@ const MAX_FAILED_ROUNDS: u32 = 2;
 
 /// The tools and examples that a small model gets in one turn, as they narrow round by round.
 pub struct Focus {
-    pub guide: Guide,
+    pub guide: SmallModelGuide,
     offered: Vec<String>,
     /// The tools that the line itself points to, and that have not done their part yet.
     wanted: Vec<String>,
@@ -58,7 +58,8 @@ impl Focus {
             !sorted.ends_by_asking || primed.iter().any(|(_, it)| it.acts && is_named(it));
         let has_order = primed.iter().any(|(_, it)| is_ordered(it));
 
-        let (mut chosen, mut wanted, mut guide) = (Vec::new(), Vec::new(), Guide::default());
+        let (mut chosen, mut wanted, mut guide) =
+            (Vec::new(), Vec::new(), SmallModelGuide::default());
         for (tool, primer) in primed {
             let is_wanted = is_ordered(primer)
                 || is_named(primer) && (!has_order || sorted.may_have_several_parts);
@@ -128,7 +129,7 @@ fn primed_tool(
     tool: &ToolSpec,
     primer: &Primer,
     phrases: &PhraseMatcher,
-    guide: &mut Guide,
+    guide: &mut SmallModelGuide,
 ) -> ToolSpec {
     let mut shown = Map::new();
     let special = primer.special.iter().filter(|(cues, _)| phrases.holds(cues));
