@@ -158,3 +158,6 @@ impl Agent {
         }
     }
 }
+
+#[cfg(test)]
+mod tests;

@@ -6,18 +6,10 @@ use async_trait::async_trait;
 use serde::Serialize;
 use serde_json::{Value, json, value::RawValue};
 
-use super::{
-    LlmError,
-    api::{Api, Headers, bearer},
-    partial_reply::PartialReply,
-    quirks::{self, Thinking},
-    transport::{Events, Transport},
-    wire::{Attempt, Reader, arguments, check_error, count, items, safe_name, string},
-};
-use crate::{
-    config::Endpoint,
-    model::{Message, Reply, ToolCall, ToolSpec, Usage},
-};
+use crate::{model::{schema::ArgumentSchema, Message, Reply, ToolCall, ToolSpec, Usage}, config::Endpoint};
+use super::{LlmError, api::{Api, Headers, bearer}, partial_reply::PartialReply, quirks::{Thinking, self}, transport::{Events, Transport}, wire::{Attempt, Reader, arguments, check_error, count, items, safe_name, string}};
+
+
 
 struct Messages;
 
@@ -60,7 +52,7 @@ pub fn tool(spec: &ToolSpec) -> impl Serialize {
     struct Tool<'a> {
         name: &'a str,
         description: &'a str,
-        input_schema: &'a Value,
+        input_schema: &'a ArgumentSchema,
     }
     Tool { name: &spec.name, description: &spec.description, input_schema: &spec.parameters }
 }

@@ -8,6 +8,8 @@ mod constrained;
 mod discovery;
 mod error;
 mod held_text;
+#[cfg(test)]
+pub mod in_memory;
 mod limits;
 mod masking;
 mod messages;

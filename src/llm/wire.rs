@@ -29,7 +29,7 @@ pub struct Request<'a> {
 impl Request<'_> {
     pub fn estimated_tokens(&self) -> u64 {
         let tool = |it: &ToolSpec| {
-            estimate_tokens(&it.description) + estimate_tokens(&it.parameters.to_string()) + 16
+            estimate_tokens(&it.description) + estimate_tokens(it.parameters.json()) + 16
         };
         estimate_tokens(self.system)
             + self.tools.iter().map(tool).sum::<u64>()

@@ -1,9 +1,11 @@
 //! A conversation, in a form that belongs to no provider.
 
-use std::{ops::AddAssign, sync::Arc};
+use std::ops::AddAssign;
 
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
+
+use super::schema::ArgumentSchema;
 
 /// One entry of a conversation.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -80,7 +82,7 @@ pub struct ToolResult {
 pub struct ToolSpec {
     pub name: String,
     pub description: String,
-    pub parameters: Arc<Value>,
+    pub parameters: ArgumentSchema,
 }
 
 impl ToolSpec {

@@ -102,7 +102,12 @@ impl Observer {
     pub fn trace_lines(&self) -> Result<JsonLines> {
         match self.trace {
             Some(_) => traces::read(&self.config),
-            None => Ok(JsonLines::parse(lock(&self.recent).iter().map(String::as_str))),
+            None => {
+                let recent = lock(&self.recent).clone();
+                let masked: Vec<_> =
+                    recent.iter().map(|it| self.config.redactor.redact_json(it)).collect();
+                Ok(JsonLines::parse(masked.iter().map(|it| &**it)))
+            }
         }
     }
 
@@ -138,10 +143,11 @@ impl Observer {
     }
 
     fn write_trace(&self, event: &impl Serialize) {
-        let line = self.line(event);
         match &self.trace {
-            Some(journal) => journal.push(line),
+            Some(journal) => journal.push(self.line(event)),
             None => {
+                // Most of these are never read, so they are masked only then.
+                let line = serde_json::to_string(event).unwrap_or_default();
                 let mut recent = lock(&self.recent);
                 recent.push_front(line);
                 recent.truncate(RECENT_LINES);
