@@ -7,6 +7,7 @@ use std::{
 
 use super::{help, say};
 use crate::{
+    config::unwritable,
     doors::wsserver::bridge::pack::{self, Pack},
     model::{Result, failure, text},
 };
@@ -23,6 +24,7 @@ const GAME_FOLDERS: &[(&str, &str)] = &[
     ("EXTERNAL_STORAGE", "Android/data/com.mojang.minecraftpe/files"),
 ];
 
+/// The flags of `addon`.
 #[derive(clap::Args)]
 pub struct Flags {
     #[arg(long, help = help("cli-addon-classic"))]
@@ -36,9 +38,6 @@ pub struct Flags {
 }
 
 pub fn addon(flags: Flags) -> Result<()> {
-    let failed = |path: &Path, error: io::Error| {
-        failure!(Storage, "file-unwritable", path = path.display(), reason = error)
-    };
     let pack = match (flags.companions, flags.classic) {
         (true, _) => Pack::Companions,
         (_, true) => Pack::Classic,
@@ -51,22 +50,20 @@ pub fn addon(flags: Flags) -> Result<()> {
         let output = flags.output.unwrap_or_else(|| format!("{}.mcpack", pack.name()).into());
         let written =
             pack::mcpack(pack).map_err(io::Error::from).and_then(|bytes| fs::write(&output, bytes));
-        written.map_err(|error| failed(&output, error))?;
+        written.map_err(unwritable(&output))?;
         say(text!("addon-written", path = output.display()));
         return Ok(());
     };
     let known = GAME_FOLDERS.iter().filter_map(|(variable, path)| {
         Some(Path::new(&std::env::var_os(variable)?).join(path).join("games/com.mojang"))
     });
-    let game = named
-        .map_or_else(|| known.collect(), |it| vec![it])
-        .into_iter()
-        .find(|it| it.is_dir())
-        .ok_or_else(|| failure!(NotFound, "addon-no-game"))?;
+    let candidates = named.map_or_else(|| known.collect(), |it| vec![it]);
+    let game = candidates.iter().find(|it| it.is_dir());
+    let game = game.ok_or_else(|| failure!(NotFound, "addon-no-game"))?;
     let folder = game.join("development_behavior_packs").join(pack.name());
-    fs::create_dir_all(folder.join("scripts")).map_err(|error| failed(&folder, error))?;
+    fs::create_dir_all(folder.join("scripts")).map_err(unwritable(&folder))?;
     for (name, bytes) in pack::files(pack) {
-        fs::write(folder.join(&name), bytes).map_err(|error| failed(&folder.join(name), error))?;
+        fs::write(folder.join(&name), bytes).map_err(unwritable(&folder.join(name)))?;
     }
     say(text!("addon-deployed", path = folder.display()));
     Ok(())

@@ -14,44 +14,26 @@ use crate::{
 pub async fn decide(config: &Config, id: Option<String>, approve: bool) -> Result<()> {
     let daemon = Daemon::of(config)?;
     daemon.check().await?;
-    let waiting = daemon
-        .send(daemon.request(Method::GET, daemon.address(&["approvals"])))
-        .await?
-        .next()
-        .await
-        .unwrap_or_default();
-    let mut meant = waiting
-        .as_array()
-        .into_iter()
-        .flatten()
-        .filter(|it| id.as_ref().is_none_or(|id| it["id"] == *id))
-        .peekable();
-    meant.peek().ok_or_else(|| {
-        id.as_ref().map_or(failure!(NotFound, "approval-none"), |id| {
-            failure!(NotFound, "approval-unknown", id = id)
-        })
-    })?;
-    let meant: Vec<_> = meant.collect();
+    let mut answer = daemon.send(daemon.request(Method::GET, &["approvals"])).await?;
+    let waiting = answer.next().await.unwrap_or_default();
+    let waiting = waiting.as_array().into_iter().flatten();
+    let meant: Vec<_> = waiting.filter(|it| id.as_ref().is_none_or(|id| it["id"] == *id)).collect();
+    if meant.is_empty() {
+        let unknown = id.map(|id| failure!(NotFound, "approval-unknown", id = id));
+        return Err(unknown.unwrap_or(failure!(NotFound, "approval-none")));
+    }
     for approval in &meant {
         let [id, player] = ["id", "player"].map(|key| approval[key].as_str().unwrap_or_default());
         say(text!("approval-heading", id = id, player = player));
-        approval["lines"]
-            .as_array()
-            .into_iter()
-            .flatten()
-            .for_each(|line| say(text!("bullet", words = line.as_str().unwrap_or_default())));
+        for line in approval["lines"].as_array().into_iter().flatten() {
+            say(text!("bullet", words = line.as_str().unwrap_or_default()));
+        }
     }
     let ([only], Some(id)) = (&meant[..], id) else { return Ok(()) };
     let verdict = json!({"connection": only["connection"], "id": id, "approve": approve});
-    daemon
-        .send(daemon.request(Method::POST, daemon.address(&["approvals"])).json(&verdict))
-        .await
-        .map(drop)?;
+    _ = daemon.send(daemon.request(Method::POST, &["approvals"]).json(&verdict)).await?;
     let player = only["player"].as_str().unwrap_or_default();
-    say(if approve {
-        text!("approval-approved", id = id, player = player)
-    } else {
-        text!("approval-denied", id = id, player = player)
-    });
+    let key = if approve { "approval-approved" } else { "approval-denied" };
+    say(text!(key, id = id, player = player));
     Ok(())
 }

@@ -24,18 +24,18 @@ pub fn confirm(question: &Text) -> bool {
 pub fn provider() -> Option<(&'static str, Option<(&'static str, Secret)>)> {
     let choices = || (1u8..).zip(PRESETS);
     let list: Vec<_> = choices().map(|(number, it)| format!("{number} {}", it.name)).collect();
-    let (name, preset) = loop {
+    let preset = loop {
         let answer =
             line(&text!("ask-provider", choices = list.join(", "))).filter(|it| !it.is_empty())?;
-        if let Some((_, it)) =
-            choices().find(|(number, it)| answer == it.name || answer == number.to_string())
-        {
-            break (it.name, it);
+        let chosen =
+            choices().find(|(number, it)| answer == it.name || answer == number.to_string());
+        if let Some((_, preset)) = chosen {
+            break preset;
         }
     };
+    let name = preset.name;
     let Some(variable) = preset.key_variable() else { return Some((name, None)) };
-    let key = Secret::new(
-        &rpassword::prompt_password(format!("{} ", text!("ask-key", provider = name))).ok()?,
-    );
+    let prompt = format!("{} ", text!("ask-key", provider = name));
+    let key = Secret::new(&rpassword::prompt_password(prompt).ok()?);
     (!key.is_blank()).then_some((name, Some((variable, key))))
 }

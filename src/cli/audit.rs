@@ -1,6 +1,6 @@
 //! `runtime-harness analyze`.
 
-use std::sync::Arc;
+use std::{sync::Arc, time::Duration};
 
 use serde_json::json;
 use tokio::time::{Instant, timeout_at};
@@ -15,6 +15,10 @@ use crate::{
     observe::analysis::{Report, records},
 };
 
+/// Limit: the wait for a model's suggestions on the audit.
+const ADVICE_TIMEOUT: Duration = Duration::from_secs(20);
+
+/// A verb after `runtime-harness`.
 #[derive(clap::Subcommand)]
 pub enum Verb {
     #[command(about = help("cli-analyze"))]
@@ -66,11 +70,9 @@ pub async fn analyze(
             reasons = it.reasons.join(", ")
         ));
     }
-    report
-        .suggestions
-        .iter()
-        .chain(&report.llm_suggestions_fallback)
-        .for_each(|it| say(text!("bullet", words = it)));
+    for line in report.suggestions.iter().chain(&report.llm_suggestions_fallback) {
+        say(text!("bullet", words = line));
+    }
     Ok(())
 }
 
@@ -81,8 +83,7 @@ async fn advice(config: &Arc<Config>, report: &Report) -> Result<Vec<String>> {
         (Providers::new(config), Account::of_terminal(config.clone()).await?);
     providers.read_cached_list(config);
     account.may_spend()?;
-    let (provider, deadline) =
-        (providers.chosen(None), Instant::now() + std::time::Duration::from_secs(20));
+    let (provider, deadline) = (providers.chosen(None), Instant::now() + ADVICE_TIMEOUT);
     let request = Request {
         system: &text!("advice-prompt").to_string(),
         messages: &[&Message::User { text: figures.to_string() }],
@@ -93,11 +94,7 @@ async fn advice(config: &Arc<Config>, report: &Report) -> Result<Vec<String>> {
     let reply = reply
         .map_err(|_| failure!(Unavailable, "llm-stalled", provider = provider.endpoint.name))?;
     let words = reply.map_err(|error| provider.explain(&error))?.reply.text;
-    let lines: Vec<String> = words
-        .lines()
-        .map(|it| it.trim_start_matches(['-', '*', '•', ' ']).trim().to_owned())
-        .filter(|it| !it.is_empty())
-        .take(4)
-        .collect();
+    let lines = words.lines().map(|it| it.trim_start_matches(['-', '*', '•', ' ']).trim());
+    let lines: Vec<String> = lines.filter(|it| !it.is_empty()).take(4).map(Into::into).collect();
     if lines.is_empty() { Err(failure!(Invalid, "answer-empty")) } else { Ok(lines) }
 }

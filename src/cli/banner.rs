@@ -7,9 +7,8 @@ use std::{
 };
 
 use super::{
-    help, load_quietly, reveal, say, setup,
+    caution, help, load_quietly, reveal, say, setup,
     startup::{address_settings, local_name},
-    warn,
 };
 use crate::{
     agent::Agent,
@@ -20,16 +19,16 @@ use crate::{
     store::Database,
 };
 
-/// For a verb that tells of a server which was started with these flags.
+/// The `--host` and `--port` that the server was started with, for a verb that prints its address.
 #[derive(clap::Args)]
-pub struct Place {
+pub struct AddressFlags {
     #[arg(long, help = help("cli-host-given"))]
     host: Option<String>,
     #[arg(long, help = help("cli-port-given"))]
     port: Option<u16>,
 }
 
-impl Place {
+impl AddressFlags {
     pub fn load(&self, dir: &Path) -> Result<Config> {
         let flags = address_settings(self.host.as_deref(), self.port);
         setup::with_secrets(load_quietly(dir, &flags)?, &flags)
@@ -38,11 +37,11 @@ impl Place {
 
 /// What follows `/wsserver`: on this machine, and then on the LAN if it is open to that.
 pub fn addresses(config: &Config, port: u16, secret: Option<&Secret>) -> Vec<String> {
-    let (server, path) =
-        (&config.settings.server, secret.map(|it| format!("/{}", it.expose_in_path())));
+    let server = &config.settings.server;
+    let path = secret.map(|it| format!("/{}", it.expose_in_path())).unwrap_or_default();
     let lan = server.is_on_all_interfaces().then(lan_address).flatten().map(|it| it.to_string());
     let hosts = [local_name(&server.host)].into_iter().chain(lan);
-    hosts.map(|host| format!("{host}:{port}{}", path.as_deref().unwrap_or_default())).collect()
+    hosts.map(|host| format!("{host}:{port}{path}")).collect()
 }
 
 /// In dev mode none is needed.
@@ -52,19 +51,14 @@ pub fn password(config: &Config) -> Option<&Secret> {
 
 pub fn show_banner(agent: &Agent, port: u16) {
     let (config, provider) = (&agent.config, agent.providers.chosen(None));
-    let version = env!("CARGO_PKG_VERSION");
-    say(text!(
-        "banner",
-        version = version,
-        provider = provider.endpoint.name,
-        model = provider.model()
-    ));
+    let (version, name) = (env!("CARGO_PKG_VERSION"), &provider.endpoint.name);
+    say(text!("banner", version = version, provider = name, model = provider.model()));
     match password(config) {
         Some(_) if !io::stdout().is_terminal() => {
-            let hidden = addresses(config, port, None)
-                .into_iter()
-                .map(|it| format!("{it}/{}", text!("banner-password")));
-            show_lines(hidden);
+            let placeholder = text!("banner-password");
+            show_lines(
+                addresses(config, port, None).iter().map(|it| format!("{it}/{placeholder}")),
+            );
         }
         password => show_lines(addresses(config, port, password)),
     }
@@ -74,10 +68,7 @@ pub fn show_banner(agent: &Agent, port: u16) {
     say(text!("banner-end"));
     if config.settings.dev_mode {
         let is_open = !net::is_loopback(&config.settings.server.host);
-        warn(
-            text!("cli-warning")
-                .with("reason", if is_open { text!("dev-mode") } else { text!("dev-mode-local") }),
-        );
+        caution(if is_open { text!("dev-mode") } else { text!("dev-mode-local") });
     } else {
         say(text!("banner-invite"));
     }
@@ -97,13 +88,11 @@ pub async fn page_link(
     base: &str,
     has_code: bool,
 ) -> Result<String> {
-    Ok(match has_code {
-        true => format!(
-            "{base}/login?code={}",
-            token::new_link(&config.settings.auth, page, database).await?
-        ),
-        false => format!("{base}/"),
-    })
+    if !has_code {
+        return Ok(format!("{base}/"));
+    }
+    let code = token::new_link(&config.settings.auth, page, database).await?;
+    Ok(format!("{base}/login?code={code}"))
 }
 
 fn dashboard_base(config: &Config, port: u16) -> String {
@@ -111,26 +100,23 @@ fn dashboard_base(config: &Config, port: u16) -> String {
 }
 
 pub async fn show_dashboard(agent: &Agent, address: SocketAddr) {
-    let (base, is_terminal) =
-        (dashboard_base(&agent.config, address.port()), io::stdout().is_terminal());
-    match page_link(&agent.config, &agent.store.database, Audience::Dashboard, &base, is_terminal)
-        .await
-    {
+    let (config, is_terminal) = (&agent.config, io::stdout().is_terminal());
+    let base = dashboard_base(config, address.port());
+    match page_link(config, &agent.store.database, Audience::Dashboard, &base, is_terminal).await {
         Ok(url) if is_terminal => reveal(text!("banner-dashboard", url = url)),
         Ok(url) => say(text!("banner-no-secrets", url = url)),
-        Err(reason) => warn(text!("cli-warning").with("reason", reason)),
+        Err(reason) => caution(reason),
     }
 }
 
-pub async fn show_login(dir: &Path, place: Place) -> Result<()> {
-    let config = place.load(dir)?;
+pub async fn show_login(dir: &Path, flags: AddressFlags) -> Result<()> {
+    let config = flags.load(dir)?;
     let port = config.settings.server.port;
     show_lines(addresses(&config, port, password(&config)));
     config.settings.server.tls.iter().for_each(|_| say(text!("banner-tls", port = port)));
     let database = Database::open(&config).await?;
-    let url =
-        page_link(&config, &database, Audience::Dashboard, &dashboard_base(&config, port), true)
-            .await;
+    let base = dashboard_base(&config, port);
+    let url = page_link(&config, &database, Audience::Dashboard, &base, true).await;
     database.close().await;
     reveal(text!("banner-dashboard", url = url?));
     Ok(())

@@ -18,10 +18,12 @@ use tokio::{
 };
 use tokio_util::sync::CancellationToken;
 
-use super::{banner, help, load_quietly, say, setup, show_warnings, startup, warn};
+use super::{
+    banner, caution, help, internal, load_quietly, say, setup, show_warnings, startup, warn,
+};
 use crate::{
     app,
-    config::{Config, Secret},
+    config::{Config, Secret, unwritable},
     doors::{adapter, http},
     locale::operator_language,
     model::{Failure, Language, Result, failure, text},
@@ -37,11 +39,14 @@ const PACKAGE: &str = include_str!("../../adapters/java/package.json");
 const LOCK: &str = include_str!("../../adapters/java/package-lock.json");
 /// The body's exit code for a fault that a restart cannot mend.
 const REFUSED: i32 = 2;
+/// Limit: the companions that `bots` runs on a Java Edition server.
+const MAX_BOTS: i64 = 32;
 const RESTART_PAUSE: Duration = Duration::from_secs(3);
 
+/// The flags of `bots`.
 #[derive(clap::Args)]
 pub struct Flags {
-    #[arg(default_value_t = 1, value_parser = clap::value_parser!(u8).range(1..=32), help = help("cli-bots-count"))]
+    #[arg(default_value_t = 1, value_parser = clap::value_parser!(u8).range(1..=MAX_BOTS), help = help("cli-bots-count"))]
     count: u8,
     #[arg(long, default_value = "localhost", help = help("cli-bots-host"))]
     host: String,
@@ -56,7 +61,7 @@ pub struct Flags {
 }
 
 /// Where the body finds an agent.
-struct Core {
+struct AgentAddress {
     host: String,
     port: u16,
     token: String,
@@ -64,40 +69,39 @@ struct Core {
 
 pub async fn bots(dir: &Path, flags: Flags) -> Result<()> {
     let (config, shutdown) = (load_quietly(dir, &json!({}))?, startup::shutdown_signal());
-    let home = std::path::absolute(dir.join("bots"))
-        .map_err(|error| failure!(Reported, "verbatim", words = error))?;
+    let home = std::path::absolute(dir.join("bots")).map_err(internal)?;
     let app = flags.app.clone().unwrap_or_else(|| home.join("app"));
     if flags.app.is_none()
         && shutdown.run_until_cancelled(install(&app)).await.transpose()?.is_none()
     {
         return Ok(());
     }
-    let keep = async |core: Core| {
+    let keep = async |agent: AgentAddress| {
         let kept =
-            shutdown.run_until_cancelled(keep_running(|| node(&app, &home, &flags, &core))).await;
+            shutdown.run_until_cancelled(keep_running(|| node(&app, &home, &flags, &agent))).await;
         shutdown.cancel();
         kept.unwrap_or(Ok(()))
     };
-    match running_core(&config).await {
+    match running_agent(&config).await {
         Some(_) if !flags.admins.is_empty() => Err(failure!(Setup, "bots-admins-elsewhere")),
-        Some(core) => keep(core).await,
-        None => with_own_core(config, &flags, &shutdown, keep).await,
+        Some(agent) => keep(agent).await,
+        None => with_own_agent(config, &flags, &shutdown, keep).await,
     }
 }
 
-async fn running_core(config: &Config) -> Option<Core> {
+async fn running_agent(config: &Config) -> Option<AgentAddress> {
     let settings = &config.settings.adapters;
     let host = startup::local_name(&settings.host).trim_matches(['[', ']']).to_owned();
     let (port, token) = (settings.port?, settings.token.as_ref()?.expose().to_owned());
     timeout(Duration::from_secs(3), TcpStream::connect((host.as_str(), port))).await.ok()?.ok()?;
-    Some(Core { host, port, token })
+    Some(AgentAddress { host, port, token })
 }
 
-async fn with_own_core(
+async fn with_own_agent(
     config: Config,
     flags: &Flags,
     shutdown: &CancellationToken,
-    keep: impl AsyncFnOnce(Core) -> Result<()>,
+    keep: impl AsyncFnOnce(AgentAddress) -> Result<()>,
 ) -> Result<()> {
     let (host, token) = ("127.0.0.1", Secret::new_key().expose().to_owned());
     let mut settings = json!({"adapters": {"host": host, "port": 0, "token": token}});
@@ -111,29 +115,25 @@ async fn with_own_core(
     let backend = app::start(config, None).await?;
     let config = &backend.agent.config;
     if config.settings.adapters.permissions.admins.is_empty() {
-        warn(text!("cli-warning").with("reason", text!("bots-no-admin")));
+        caution(text!("bots-no-admin"));
     }
     let adapters =
         adapter::bind(config).await?.ok_or_else(|| failure!(Internal, "turn-crashed"))?;
-    let port = adapters
-        .local_addr()
-        .map_err(|error| failure!(Reported, "verbatim", words = error))?
-        .port();
+    let port = adapters.local_addr().map_err(internal)?.port();
     tokio::spawn(adapter::serve(adapters, backend.clone(), shutdown.clone()));
     tokio::spawn(startup::warm_up(backend.agent.clone()));
 
     // Only the dashboard and `approve` need the main port, so the bots do without it if it is taken.
     let (main, tls) = (startup::bind(config).await, http::Tls::load(config)?);
-    match main.as_ref().map(|it| it.local_addr()) {
-        Ok(Ok(address)) => banner::show_dashboard(&backend.agent, address).await,
-        Ok(Err(_)) => {}
-        Err(error) => {
-            warn(text!("cli-warning").with("reason", startup::cannot_listen(config, error)))
-        }
+    match &main {
+        Ok((_, address)) => banner::show_dashboard(&backend.agent, *address).await,
+        Err(reason) => caution(reason.clone()),
     }
-    let ports = http::Ports { main: main.ok(), tls, ..Default::default() };
+    let ports =
+        http::Ports { main: main.ok().map(|(listener, _)| listener), tls, ..Default::default() };
     let serving = http::serve(ports, backend.clone(), shutdown.clone());
-    let (kept, saved) = tokio::join!(keep(Core { host: host.into(), port, token }), serving);
+    let (kept, saved) =
+        tokio::join!(keep(AgentAddress { host: host.into(), port, token }), serving);
     kept.and(saved)
 }
 
@@ -148,13 +148,8 @@ async fn install(app: &Path) -> Result<()> {
         fs::write(app.join("package.json"), PACKAGE)?;
         fs::write(app.join("package-lock.json"), LOCK)
     };
-    let (unwritable, receipt) = (
-        |error: io::Error| {
-            failure!(Storage, "file-unwritable", path = app.display(), reason = error)
-        },
-        app.join("node_modules/.installed"),
-    );
-    write().map_err(unwritable)?;
+    let receipt = app.join("node_modules/.installed");
+    write().map_err(unwritable(app))?;
     if fs::read_to_string(&receipt).is_ok_and(|it| it == LOCK) {
         return Ok(());
     }
@@ -167,14 +162,14 @@ async fn install(app: &Path) -> Result<()> {
     if !child.wait().await.map_err(no_node)?.success() {
         return Err(failure!(Setup, "bots-install-failed"));
     }
-    fs::write(receipt, LOCK).map_err(unwritable)
+    fs::write(receipt, LOCK).map_err(unwritable(app))
 }
 
 fn no_node(error: io::Error) -> Failure {
-    failure!(NotFound, "bots-no-node", reason = error)
+    failure!(Setup, "bots-no-node", reason = error)
 }
 
-fn node(app: &Path, home: &Path, flags: &Flags, core: &Core) -> io::Result<Command> {
+fn node(app: &Path, home: &Path, flags: &Flags, agent: &AgentAddress) -> io::Result<Command> {
     let mut node = which_command("node")?;
     node.arg(app.join("src/main.js")).stdin(Stdio::piped());
     node.env("NODE_PATH", app.join("node_modules")).env("BOTS_TOOLS", home.join("tools")).envs([
@@ -183,9 +178,9 @@ fn node(app: &Path, home: &Path, flags: &Flags, core: &Core) -> io::Result<Comma
         ("BOTS_PORT", flags.port.to_string()),
         ("BOTS_VERSION", flags.game_version.clone().unwrap_or_default()),
         ("BOTS_LANGUAGE", if operator_language() == Language::Zh { "zh" } else { "en" }.into()),
-        ("AGENT_HOST", core.host.clone()),
-        ("AGENT_PORT", core.port.to_string()),
-        ("AGENT_TOKEN", core.token.clone()),
+        ("AGENT_HOST", agent.host.clone()),
+        ("AGENT_PORT", agent.port.to_string()),
+        ("AGENT_TOKEN", agent.token.clone()),
     ]);
     Ok(node)
 }

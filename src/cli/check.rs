@@ -1,16 +1,15 @@
 //! `info`, `test-provider` and `doctor`: the verbs that report.
 
-use std::{io::ErrorKind, sync::Arc};
+use std::sync::Arc;
 
 use tokio::time::Instant;
 
-use super::{daemon, say, startup};
+use super::{daemon::Daemon, require_no_problems, say, startup};
 use crate::{
     agent::Account,
     config::Config,
     llm::{LlmError, Provider, Providers, Request},
-    model::{Failure, Message, Result, Text, failure, text},
-    net,
+    model::{Failure, FailureKind, Message, Result, Text, failure, text},
 };
 
 pub fn info(config: &Config) {
@@ -27,12 +26,8 @@ pub fn info(config: &Config) {
     );
     say(summary.with("dev", dev));
     for it in providers.available() {
-        say(text!(
-            "info-provider",
-            provider = it.endpoint.name,
-            model = it.model(),
-            window = it.context_window()
-        ));
+        let (name, window) = (&it.endpoint.name, it.context_window());
+        say(text!("info-provider", provider = name, model = it.model(), window = window));
     }
 }
 
@@ -42,12 +37,8 @@ pub async fn test_provider(config: Arc<Config>, name: Option<&str>) -> Result<()
     let provider = providers.named(name).ok_or_else(|| {
         failure!(Unavailable, "model-unavailable", name = name, names = providers.available_names())
     })?;
-    say(text!(
-        "provider-testing",
-        provider = provider.endpoint.name,
-        model = provider.model(),
-        url = provider.endpoint.base_url
-    ));
+    let (name, url) = (&provider.endpoint.name, &provider.endpoint.base_url);
+    say(text!("provider-testing", provider = name, model = provider.model(), url = url));
     let question = Message::User { text: "Say OK.".into() };
     let request =
         Request { system: "Answer in one word.", messages: &[&question], ..Request::default() };
@@ -80,37 +71,22 @@ pub async fn doctor(config: &Config) -> Result<()> {
         }),
     ];
     for finding in &findings {
-        say(finding
-            .as_ref()
-            .map_or_else(|problem| format!("✗ {problem}"), |fact| format!("✓ {fact}")));
+        say(finding.as_ref().map_or_else(|it| format!("✗ {it}"), |it| format!("✓ {it}")));
     }
     say(text!("doctor-hints"));
-    match findings.iter().filter(|it| it.is_err()).count() {
-        0 => Ok(()),
-        count => Err(failure!(Setup, "doctor-problems", count = count)),
-    }
+    require_no_problems(findings.iter().filter(|it| it.is_err()).count())
 }
 
 async fn check_port(config: &Config) -> Result<Text> {
-    let server = &config.settings.server;
-    match startup::bind(config).await {
-        Ok(_) => Ok(text!("doctor-port-free", port = server.port)),
-        Err(error)
-            if error.kind() == ErrorKind::AddrInUse
-                && is_ours(startup::local_name(&server.host), server.port).await =>
-        {
-            Ok(text!("doctor-port-ours", port = server.port))
-        }
-        Err(error) => Err(startup::cannot_listen(config, &error)),
-    }
-}
-
-async fn is_ours(host: String, port: u16) -> bool {
-    let url = format!("http://{host}:{port}/health");
-    let Ok(client) = net::client_for(&url) else { return false };
-    let Ok(response) = client.get(url).timeout(std::time::Duration::from_secs(2)).send().await
-    else {
-        return false;
+    let port = config.settings.server.port;
+    let Err(reason) = startup::bind(config).await else {
+        return Ok(text!("doctor-port-free", port = port));
     };
-    response.json::<serde_json::Value>().await.is_ok_and(|health| daemon::is_ours(&health))
+    let occupant = Daemon::at(&startup::local_url(config), None);
+    match occupant {
+        Ok(it) if reason.kind == FailureKind::Conflict && it.is_running().await => {
+            Ok(text!("doctor-port-ours", port = port))
+        }
+        _ => Err(reason),
+    }
 }

@@ -5,7 +5,7 @@ use std::{path::Path, time::Duration};
 use serde_json::json;
 
 use super::{
-    banner::{Place, addresses},
+    banner::{AddressFlags, addresses},
     help, load_quietly, reveal, say, setup, show_warnings, warn,
 };
 use crate::{
@@ -19,6 +19,7 @@ use crate::{
     store::{Credential, Database, local_time, nameless},
 };
 
+/// The flags of `token`.
 #[derive(clap::Args)]
 pub struct TokenFlags {
     #[arg(long, value_name = "SECONDS", help = help("cli-expires"))]
@@ -35,6 +36,7 @@ pub struct TokenFlags {
     revoke: Option<String>,
 }
 
+/// The flags of `invite`.
 #[derive(clap::Args)]
 pub struct InviteFlags {
     #[arg(help = help("cli-invite-name"))]
@@ -42,7 +44,7 @@ pub struct InviteFlags {
     #[arg(long, help = help("cli-invite-revoke"))]
     revoke: bool,
     #[command(flatten)]
-    place: Place,
+    address: AddressFlags,
 }
 
 pub async fn token(dir: &Path, flags: TokenFlags) -> Result<()> {
@@ -99,12 +101,8 @@ fn world_meant(config: &Config, known: &[Credential], name: &str) -> String {
 /// Login links are left out: they work once, and belong to nobody.
 async fn listed(database: &Database) -> Result<Vec<Credential>> {
     let kinds = [Audience::Api.name(), Audience::Game.name(), WORLD_KEY, INSTANCE];
-    Ok(database
-        .credentials_in_force()
-        .await?
-        .into_iter()
-        .filter(|it| kinds.contains(&&*it.kind))
-        .collect())
+    let all = database.credentials_in_force().await?;
+    Ok(all.into_iter().filter(|it| kinds.contains(&&*it.kind)).collect())
 }
 
 async fn list(database: &Database) -> Result<()> {
@@ -137,16 +135,13 @@ async fn end(database: &Database, credential: Credential) -> Result<()> {
         INSTANCE => _ = database.take_credential(&credential.id).await?,
         _ => database.put_credential(&credential.revoked_now()).await?,
     }
-    warn(text!(
-        "token-revoked",
-        id = credential.short_id(),
-        whose = format!("{} {}", credential.kind, credential.subject).trim()
-    ));
+    let whose = format!("{} {}", credential.kind, credential.subject);
+    warn(text!("token-revoked", id = credential.short_id(), whose = whose.trim()));
     Ok(())
 }
 
 pub async fn invite(dir: &Path, flags: InviteFlags) -> Result<()> {
-    let (config, name) = (flags.place.load(dir)?, flags.name.trim());
+    let (config, name) = (flags.address.load(dir)?, flags.name.trim());
     PlayerName::new(name).ok_or_else(|| failure!(Invalid, "bad-player-name", name = name))?;
     let is_taken = |it: &str| it.eq_ignore_ascii_case(name);
     if is_taken(PLAY_WORLD) || config.settings.worlds.keys().any(|it| is_taken(it)) {
@@ -163,7 +158,7 @@ async fn replace_key(
     config: &Config,
     database: &Database,
     name: &str,
-    with_none: bool,
+    only_revokes: bool,
 ) -> Result<()> {
     let mut keys = database.world_keys().await?;
     let known = keys
@@ -175,24 +170,23 @@ async fn replace_key(
         None => database.place_of(WorldId::named(name)).await,
     };
     keys.retain(|it| it.subject == world.as_str() && it.is_in_force());
-    if with_none && keys.is_empty() {
+    if only_revokes && keys.is_empty() {
         return Err(failure!(NotFound, "token-unknown"));
     }
     for old in keys {
         end(database, old).await?;
     }
-    if with_none {
+    if only_revokes {
         return Ok(());
     }
     let key = Secret::new_world_key();
     let id = Secret::fingerprint(key.expose());
     database.put_credential(&Credential::new(id, WORLD_KEY, world.as_str(), None)).await?;
     warn(text!("invite-made", name = name));
-    addresses(config, config.settings.server.port, Some(&key))
-        .last()
-        .iter()
-        .for_each(|it| reveal(format!("/wsserver {it}")));
     let server = &config.settings.server;
+    if let Some(address) = addresses(config, server.port, Some(&key)).last() {
+        reveal(format!("/wsserver {address}"));
+    }
     if net::is_loopback(&server.host) {
         warn(text!("invite-loopback", host = server.host));
     }

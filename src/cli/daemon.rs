@@ -11,18 +11,14 @@ use futures_util::{
 use reqwest::{Client, Method, RequestBuilder, Url, header::CONTENT_TYPE};
 use serde_json::Value;
 
-use super::startup::local_name;
+use super::startup::local_url;
 use crate::{
-    config::{Config, Secret},
+    config::{Config, Secret, wrong_setting},
     model::{Failure, Result, clip, failure, text},
     net,
 };
 
-/// Whether an answer at `/health` is that of an agent that takes requests.
-pub fn is_ours(health: &Value) -> bool {
-    (health["status"] == "ok" || health["status"] == "not-saving") && health["version"].is_string()
-}
-
+/// A client of the running server.
 #[derive(Clone)]
 pub struct Daemon {
     url: Url,
@@ -32,44 +28,44 @@ pub struct Daemon {
 
 impl Daemon {
     pub fn of(config: &Config) -> Result<Self> {
-        let (settings, server) = (&config.settings, &config.settings.server);
-        let own = format!("http://{}:{}", local_name(&server.host), server.port);
-        Self::at(settings.apps.url.as_ref().unwrap_or(&own), settings.auth.api_token.clone())
+        let (url, token) =
+            (config.settings.apps.url.clone(), config.settings.auth.api_token.clone());
+        Self::at(&url.unwrap_or_else(|| local_url(config)), token)
     }
 
     pub fn at(url: &str, token: Option<Secret>) -> Result<Self> {
-        let wrong = || {
-            failure!(Setup, "config-wrong-value", path = "apps.url")
-                .with("expected", text!("expected-url"))
-        };
-        Ok(Self {
-            url: Url::parse(url).ok().filter(|it| !it.cannot_be_a_base()).ok_or_else(wrong)?,
-            client: net::client_for(url)?,
-            token,
-        })
+        let wrong = || wrong_setting("apps.url", text!("expected-url"));
+        let parsed = Url::parse(url).ok().filter(|it| !it.cannot_be_a_base()).ok_or_else(wrong)?;
+        Ok(Self { url: parsed, client: net::client_for(url)?, token })
+    }
+
+    /// Whether the answer at `/health` is that of an agent that takes requests.
+    pub async fn is_running(&self) -> bool {
+        let request = self.client.get(self.address(&["health"])).timeout(Duration::from_secs(3));
+        let Ok(response) = request.send().await else { return false };
+        let health: Value = response.json().await.unwrap_or_default();
+        (health["status"] == "ok" || health["status"] == "not-saving")
+            && health["version"].is_string()
     }
 
     /// Whether it runs and takes our token. Some other program on the port is not sent the token.
     pub async fn check(&self) -> Result<()> {
-        let health = self.client.get(self.address(&["health"])).timeout(Duration::from_secs(3));
-        let response = health.send().await.map_err(|_| self.absent())?;
-        if !response.json().await.is_ok_and(|it| is_ours(&it)) {
+        if !self.is_running().await {
             return Err(self.absent());
         }
-        self.send(self.request(Method::GET, self.address(&["version"]))).await.map(drop)
+        self.send(self.request(Method::GET, &["version"])).await.map(drop)
     }
 
-    pub fn address(&self, path: &[&str]) -> Url {
+    fn address(&self, path: &[&str]) -> Url {
         let mut url = self.url.clone();
         let _ =
             url.path_segments_mut().map(|mut segments| _ = segments.pop_if_empty().extend(path));
         url
     }
 
-    pub fn request(&self, method: Method, url: Url) -> RequestBuilder {
-        self.token.iter().fold(self.client.request(method, url), |request, token| {
-            request.bearer_auth(token.expose())
-        })
+    pub fn request(&self, method: Method, path: &[&str]) -> RequestBuilder {
+        let request = self.client.request(method, self.address(path));
+        self.token.iter().fold(request, |request, token| request.bearer_auth(token.expose()))
     }
 
     /// The frames of an event stream, or else the one JSON answer.
@@ -83,15 +79,11 @@ impl Daemon {
         }
         let (status, body) = (response.status(), response.text().await.map_err(|_| self.absent())?);
         let answer: Value = serde_json::from_str(&body).unwrap_or_default();
-        if status.is_success() {
-            Ok(stream::iter([answer]).boxed())
-        } else {
-            Err(failure!(
-                Reported,
-                "verbatim",
-                words = clip(answer["detail"].as_str().unwrap_or(&body), 300)
-            ))
+        if !status.is_success() {
+            let detail = clip(answer["detail"].as_str().unwrap_or(&body), 300);
+            return Err(failure!(Reported, "verbatim", words = detail));
         }
+        Ok(stream::iter([answer]).boxed())
     }
 
     fn absent(&self) -> Failure {

@@ -6,9 +6,9 @@ use std::{
     path::{Path, PathBuf},
 };
 
-use super::{ask, help, say, warn};
+use super::{ask, caution, help, say};
 use crate::{
-    config::{Config, PLAY_WORLD, create_private},
+    config::{Config, PLAY_WORLD, create_private, unwritable},
     model::{Message, PlayerId, PlayerName, Pseudonym, Result, WorldId, failure, text},
     observe,
     store::{Database, PlayerArchive, Turn, local_time, python},
@@ -16,6 +16,7 @@ use crate::{
 
 const BACKUPS: &str = "data/backups";
 
+/// The flags of `export`.
 #[derive(clap::Args)]
 pub struct ExportFlags {
     #[arg(long, value_name = "NAME", help = help("cli-only-player"))]
@@ -52,9 +53,7 @@ pub async fn export(config: &Config, flags: ExportFlags) -> Result<()> {
         return Err(failure!(NotFound, "nothing-stored", name = name));
     }
     let path = flags.output.as_deref().unwrap_or(Path::new("stdout"));
-    let failed = |error: io::Error| {
-        failure!(Storage, "file-unwritable", path = path.display(), reason = error)
-    };
+    let failed = unwritable(path);
     let mut out: BufWriter<Box<dyn Write>> = BufWriter::new(match &flags.output {
         Some(path) => Box::new(create_private(path)?),
         None => Box::new(io::stdout()),
@@ -130,10 +129,8 @@ pub async fn backup(config: &Config, file: Option<PathBuf>) -> Result<()> {
     let database = Database::open_existing(config).await?;
     database.back_up(&copy).await?;
     database.close().await;
-    say(match database.is_file() {
-        true => text!("backup-done", path = copy.display()),
-        false => text!("backup-done-postgres", path = copy.display()),
-    });
+    let key = if database.is_file() { "backup-done" } else { "backup-done-postgres" };
+    say(text!(key, path = copy.display()));
     Ok(())
 }
 
@@ -154,38 +151,32 @@ pub async fn forget(config: &Config, name: &str, confirmed: bool) -> Result<()> 
         database.players().await?.iter().filter(|player_id| player_id.player.matches(name)).count();
     let folder = config.path(&config.settings.storage.conversations_dir);
     let (files, bad) = python::read_folder(&folder, |owner| player.matches(owner));
-    for (_, reason) in bad {
-        warn(text!("cli-warning").with("reason", reason));
-    }
+    bad.into_iter().for_each(|(_, reason)| caution(reason));
     if !confirmed && io::stdin().is_terminal() && !ask::confirm(&text!("ask-forget", name = name)) {
-        return Err(failure!(Storage, "forget-kept"));
+        return Err(failure!(Declined, "forget-kept"));
     }
 
     for file in &files {
-        fs::remove_file(&file.path).map_err(|error| {
-            failure!(Storage, "file-unwritable", path = file.path.display(), reason = error)
-        })?;
+        fs::remove_file(&file.path).map_err(unwritable(&file.path))?;
     }
-    let mut alias = Pseudonym::new(player, rand::random());
-    database.teach(&mut alias).await?;
-    observe::teach_from_logs(config, &mut alias);
-    let is_configured = |world: &WorldId| {
-        world
-            .name()
-            .is_some_and(|name| name == PLAY_WORLD || config.settings.worlds.contains_key(name))
-    };
-    database.erase(&alias, &is_configured).await?;
+    let mut pseudonym = Pseudonym::new(player, rand::random());
+    database.teach(&mut pseudonym).await?;
+    observe::teach_from_logs(config, &mut pseudonym);
+    let is_named = |name: &str| name == PLAY_WORLD || config.settings.worlds.contains_key(name);
+    let is_configured = |world: &WorldId| world.name().is_some_and(is_named);
+    database.erase(&pseudonym, &is_configured).await?;
     database.close().await;
-    observe::erase_from_logs(config, &alias)?;
+    observe::erase_from_logs(config, &pseudonym)?;
     let mut outcome = Ok(());
     for backup in fs::read_dir(config.path(Path::new(BACKUPS))).into_iter().flatten().flatten() {
         if backup.path().extension().is_some_and(|it| it == "db") {
-            outcome = outcome
-                .and(Database::erase_in_backup(&backup.path(), &mut alias, &is_configured).await);
+            outcome = outcome.and(
+                Database::erase_in_backup(&backup.path(), &mut pseudonym, &is_configured).await,
+            );
         }
     }
     outcome.map_err(|reason| failure!(Storage, "forget-backup-left").with("reason", reason))?;
-    say(match alias.is_known() || !files.is_empty() {
+    say(match pseudonym.is_known() || !files.is_empty() {
         true => text!("forget-done", name = name, worlds = worlds, files = files.len()),
         false => text!("nothing-stored", name = name),
     });

@@ -2,13 +2,14 @@
 
 use futures_util::future::join_all;
 
-use super::{help, say};
+use super::{help, require_no_problems, say};
 use crate::{
     config::{Config, McpServer},
     model::{Result, failure, text},
     tools::mcp::{Session, State, Status, read_statuses},
 };
 
+/// A verb after `mcp`.
 #[derive(clap::Subcommand)]
 pub enum Verb {
     #[command(about = help("cli-mcp-serve"))]
@@ -23,7 +24,7 @@ pub enum Verb {
 
 pub async fn mcp(config: Config, verb: Verb) -> Result<()> {
     if matches!(verb, Verb::Serve) {
-        return super::relay::relay(config).await;
+        return super::mcp_proxy::serve(config).await;
     }
     let config = &config;
     let settings = &config.settings.mcp;
@@ -37,14 +38,14 @@ pub async fn mcp(config: Config, verb: Verb) -> Result<()> {
         Verb::List => {
             for (name, server) in &settings.servers {
                 let variables = server.env.keys().cloned().collect::<Vec<_>>().join(", ");
-                let line = text!(
+                let (how, seconds) = (server.description(), server.timeout.0.as_secs_f64());
+                say(text!(
                     "mcp-entry",
                     name = name,
-                    how = server.description(),
-                    seconds = server.timeout.0.as_secs_f64(),
+                    how = how,
+                    seconds = seconds,
                     variables = variables
-                );
-                say(line);
+                ));
             }
         }
         Verb::Status => match read_statuses(config)? {
@@ -58,25 +59,18 @@ pub async fn mcp(config: Config, verb: Verb) -> Result<()> {
 }
 
 async fn test(config: &Config, only: Option<&str>) -> Result<()> {
-    let chosen = config
-        .settings
-        .mcp
-        .servers
-        .iter()
-        .filter(|(name, _)| only.is_none_or(|only| name.eq_ignore_ascii_case(only)));
+    let servers = config.settings.mcp.servers.iter();
+    let chosen = servers.filter(|(name, _)| only.is_none_or(|it| name.eq_ignore_ascii_case(it)));
     let statuses = join_all(chosen.map(async |(name, server)| Status {
         name: name.clone(),
         state: try_out(server, config).await,
     }))
     .await;
     statuses.iter().for_each(|it| say(it.line(true)));
-    match (only, statuses.iter().filter(|it| matches!(it.state, State::Failed(_))).count()) {
-        (Some(name), _) if statuses.is_empty() => {
-            Err(failure!(NotFound, "mcp-unknown", name = name))
-        }
-        (_, 0) => Ok(()),
-        (_, count) => Err(failure!(Setup, "doctor-problems", count = count)),
+    if let Some(name) = only.filter(|_| statuses.is_empty()) {
+        return Err(failure!(NotFound, "mcp-unknown", name = name));
     }
+    require_no_problems(statuses.iter().filter(|it| matches!(it.state, State::Failed(_))).count())
 }
 
 async fn try_out(server: &McpServer, config: &Config) -> State {

@@ -13,10 +13,10 @@ mod credentials;
 mod daemon;
 mod data;
 mod eval;
+mod local_server;
 mod mcp;
+mod mcp_proxy;
 mod play;
-mod rehearsal;
-mod relay;
 mod serve;
 mod setup;
 mod startup;
@@ -39,7 +39,7 @@ use crate::{
     build::Design,
     config::{Config, Redactor},
     locale,
-    model::{Result, failure, lock, text},
+    model::{Failure, Result, Text, failure, lock, text},
     script::{self, Parent},
     tools::scripts::Task,
 };
@@ -79,7 +79,7 @@ enum Verb {
     #[command(about = help("cli-invite"))]
     Invite(credentials::InviteFlags),
     #[command(about = help("cli-show-login"))]
-    ShowLogin(banner::Place),
+    ShowLogin(banner::AddressFlags),
     #[command(about = help("cli-info"))]
     Info,
     #[command(about = help("cli-test-provider"))]
@@ -140,14 +140,12 @@ pub fn run() -> ExitCode {
     let is_double_clicked = cfg!(windows) && std::env::args_os().len() == 1;
     let arguments =
         Arguments::parse_from(std::env::args_os().chain(is_double_clicked.then(|| "serve".into())));
-    let outcome = tokio::runtime::Runtime::new()
-        .map_err(|error| failure!(Reported, "verbatim", words = error))
-        .and_then(|runtime| {
-            let outcome = runtime.block_on(dispatch(&arguments.dir, arguments.verb));
-            // A read from the terminal cannot be cancelled, so nothing is waited for.
-            runtime.shutdown_background();
-            outcome
-        });
+    let outcome = tokio::runtime::Runtime::new().map_err(internal).and_then(|runtime| {
+        let outcome = runtime.block_on(dispatch(&arguments.dir, arguments.verb));
+        // A read from the terminal cannot be cancelled, so nothing is waited for.
+        runtime.shutdown_background();
+        outcome
+    });
     match outcome {
         Ok(()) => ExitCode::SUCCESS,
         Err(reason) => {
@@ -183,7 +181,7 @@ async fn dispatch(dir: &Path, verb: Verb) -> Result<()> {
         Verb::Chat(flags) => chat::chat(dir, flags).await,
         Verb::Token(flags) => credentials::token(dir, flags).await,
         Verb::Invite(flags) => credentials::invite(dir, flags).await,
-        Verb::ShowLogin(place) => banner::show_login(dir, place).await,
+        Verb::ShowLogin(flags) => banner::show_login(dir, flags).await,
         Verb::Info => load(dir).map(|config| check::info(&config)),
         Verb::TestProvider { name } => {
             check::test_provider(load(dir)?.into(), name.as_deref()).await
@@ -233,12 +231,24 @@ fn load(dir: &Path) -> Result<Config> {
 }
 
 fn show_warnings(config: &Config) {
-    for warning in &config.warnings {
-        warn(text!("cli-warning").with("reason", warning.clone()));
-    }
+    config.warnings.iter().cloned().for_each(caution);
 }
 
-/// That of the config loaded last.
+fn caution(reason: impl Into<Text>) {
+    warn(text!("cli-warning").with("reason", reason));
+}
+
+/// The failure for an error of the system or a library, in its own words.
+fn internal(error: impl Display) -> Failure {
+    failure!(Internal, "verbatim", words = error)
+}
+
+/// Fails if a check has found problems.
+fn require_no_problems(count: usize) -> Result<()> {
+    if count == 0 { Ok(()) } else { Err(failure!(Setup, "doctor-problems", count = count)) }
+}
+
+/// The redactor of the config loaded last, through which all but `reveal` prints.
 static REDACTOR: Mutex<Option<Redactor>> = Mutex::new(None);
 
 fn masked(line: impl Display) -> String {
@@ -261,6 +271,6 @@ fn say_json(value: &Value) {
     reveal(lock(&REDACTOR).as_ref().map_or(json.as_str().into(), |it| it.redact_json(&json)));
 }
 
-fn warn(line: impl std::fmt::Display) {
+fn warn(line: impl Display) {
     let _ = writeln!(std::io::stderr(), "{}", masked(line));
 }

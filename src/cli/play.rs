@@ -5,7 +5,7 @@ use std::{io::IsTerminal, path::Path};
 use serde_json::json;
 use tokio::io::{AsyncBufReadExt, BufReader};
 
-use super::{help, rehearsal::Rehearsal, say, show_warnings, startup};
+use super::{help, local_server::LocalServer, say, show_warnings, startup};
 use crate::{
     config::{PLAY_WORLD, Secret},
     model::{PlayerName, Result, failure, text},
@@ -13,6 +13,7 @@ use crate::{
     sim::{Game, Line},
 };
 
+/// The flags of `play`.
 #[derive(clap::Args)]
 pub struct Flags {
     #[arg(long = "player", value_name = "NAME", default_value = "Steve", help = help("cli-player"))]
@@ -33,18 +34,18 @@ pub async fn play(dir: &Path, flags: Flags) -> Result<()> {
     let config = startup::load_offering_a_key(dir, &settings).await?;
     show_warnings(&config);
     let _logging = observe::start_logging(&config, false, startup::RAW_LOGS);
-    let rehearsal = Rehearsal::start(config, None).await?;
-    startup::warm_up(rehearsal.backend.agent.clone()).await;
-    let game = rehearsal.join(&password, &flags.players).await?;
+    let server = LocalServer::start(config, None).await?;
+    startup::warm_up(server.backend.agent.clone()).await;
+    let game = server.join(&password, &flags.players).await?;
     say(text!("play-intro", player = flags.players[0]));
     let session = async {
         tokio::select! {
             () = show_chat(&game, &flags.players) => {}
-            () = read_input(&game, &rehearsal, &flags.players) => {}
+            () = read_input(&game, &server, &flags.players) => {}
         }
     };
-    rehearsal.shutdown.run_until_cancelled(session).await;
-    rehearsal.end().await
+    server.shutdown.run_until_cancelled(session).await;
+    server.end().await
 }
 
 async fn show_chat(game: &Game, players: &[String]) {
@@ -53,16 +54,13 @@ async fn show_chat(game: &Game, players: &[String]) {
         game.until(|| game.line_count() > seen).await;
         for Line { player, styled, .. } in game.lines(seen) {
             seen += 1;
-            say(if players.len() > 1 {
-                format!("[{player}] {}", ansi(&styled))
-            } else {
-                ansi(&styled)
-            });
+            let name = if players.len() > 1 { format!("[{player}] ") } else { String::new() };
+            say(name + &ansi(&styled));
         }
     }
 }
 
-async fn read_input(game: &Game, rehearsal: &Rehearsal, players: &[String]) {
+async fn read_input(game: &Game, server: &LocalServer, players: &[String]) {
     let piped = !std::io::stdin().is_terminal();
     let mut lines = BufReader::new(tokio::io::stdin()).lines();
     while let Ok(Some(line)) = lines.next_line().await {
@@ -71,7 +69,7 @@ async fn read_input(game: &Game, rehearsal: &Rehearsal, players: &[String]) {
             .find_map(|name| Some((name, line.strip_prefix(name.as_str())?.strip_prefix(": ")?)));
         let (player, words) = named.unwrap_or((&players[0], line.trim()));
         if piped {
-            rehearsal.settle(game).await;
+            server.settle(game).await;
             say(format!("<{player}> {words}"));
         }
         match words {
@@ -80,7 +78,7 @@ async fn read_input(game: &Game, rehearsal: &Rehearsal, players: &[String]) {
             _ => game.chat(player, words),
         }
     }
-    rehearsal.settle(game).await;
+    server.settle(game).await;
 }
 
 fn ansi(styled: &str) -> String {

@@ -8,23 +8,18 @@ use tokio_util::sync::CancellationToken;
 
 use super::{
     banner, help, load_quietly, say, setup, show_warnings,
-    startup::{
-        RAW_LOGS, address_settings, bind, cannot_listen, load_offering_a_key, shutdown_signal,
-        warm_up,
-    },
+    startup::{self, RAW_LOGS, bind, listen, shutdown_signal, warm_up},
 };
 use crate::{
     app,
     broker::Membership,
     config::{Config, LogLevel},
-    doors::{
-        self,
-        http::{self, Ports, Tls},
-    },
+    doors::{self, http},
     model::{Result, failure, text},
     observe,
 };
 
+/// The flags of `serve`.
 #[derive(clap::Args)]
 pub struct Flags {
     #[arg(long, help = help("cli-host"))]
@@ -36,17 +31,17 @@ pub struct Flags {
     #[arg(long, help = help("cli-dev"))]
     dev: bool,
     #[arg(long, default_value = "all", help = help("cli-role"))]
-    role: Role,
+    role: ProcessRole,
 }
 
 #[derive(Clone, Copy, PartialEq, clap::ValueEnum)]
-enum Role {
+enum ProcessRole {
     Gateway,
     Worker,
     All,
 }
 
-impl Role {
+impl ProcessRole {
     fn check(self, config: &Config) -> Result<()> {
         let is_possible = self == Self::All || config.settings.broker.url.is_some();
         is_possible.then_some(()).ok_or_else(|| failure!(Setup, "role-needs-broker"))
@@ -59,7 +54,7 @@ fn log_level(name: &str) -> Result<String, &'static str> {
 
 impl Flags {
     fn as_settings(&self) -> Value {
-        let mut settings = address_settings(self.host.as_deref(), self.port);
+        let mut settings = startup::address_settings(self.host.as_deref(), self.port);
         if let Some(level) = &self.log_level {
             settings["logging"]["level"] = level.as_str().into();
         }
@@ -71,19 +66,20 @@ impl Flags {
 }
 
 pub async fn serve(dir: &Path, flags: Flags) -> Result<()> {
-    if flags.role == Role::Worker {
+    if flags.role == ProcessRole::Worker {
         return work(dir, flags).await;
     }
     let (role, flags) = (flags.role, flags.as_settings());
-    let config = load_offering_a_key(dir, &flags).await?;
+    let config = startup::load_offering_a_key(dir, &flags).await?;
     role.check(&config)?;
     let config = setup::with_secrets(config, &flags)?;
     show_warnings(&config);
-    let tls = Tls::load(&config)?;
+    let tls = http::Tls::load(&config)?;
     let _logging = observe::start_logging(&config, true, RAW_LOGS);
     let (signal, shutdown) = (shutdown_signal(), CancellationToken::new());
     let agent = app::start_agent(config, None).await?;
-    let Membership { broker, drain } = app::start_broker(&agent, role != Role::Gateway).await?;
+    let Membership { broker, drain } =
+        app::start_broker(&agent, role != ProcessRole::Gateway).await?;
     let (backend, drained) = (app::backend(agent, broker)?, shutdown.clone());
     tokio::spawn(async move {
         signal.cancelled().await;
@@ -92,8 +88,7 @@ pub async fn serve(dir: &Path, flags: Flags) -> Result<()> {
         drained.cancel();
     });
     let config = &backend.agent.config;
-    let listener = bind(config).await.map_err(|error| cannot_listen(config, &error))?;
-    let address = listener.local_addr().map_err(|error| cannot_listen(config, &error))?;
+    let (listener, address) = bind(config).await?;
     let second = bind_for_apps(config).await?;
     doors::open_all(&backend, &shutdown).await?;
     banner::show_banner(&backend.agent, address.port());
@@ -101,8 +96,8 @@ pub async fn serve(dir: &Path, flags: Flags) -> Result<()> {
     let addresses = banner::addresses(config, address.port(), banner::password(config));
     tracing::info!(%address, "listening");
     tokio::spawn(warm_up(backend.agent.clone()));
-    http::serve(Ports { main: Some(listener), second, tls, addresses }, backend.clone(), shutdown)
-        .await?;
+    let ports = http::Ports { main: Some(listener), second, tls, addresses };
+    http::serve(ports, backend.clone(), shutdown).await?;
     tracing::info!("{}", text!("server-stopped"));
     Ok(())
 }
@@ -114,16 +109,12 @@ async fn work(dir: &Path, flags: Flags) -> Result<()> {
     let (signal, agent) = (shutdown_signal(), app::start_agent(config, None).await?);
     let Membership { broker, drain } = app::start_broker(&agent, true).await?;
     if flags.port.is_some() {
-        let listener =
-            bind(&agent.config).await.map_err(|error| cannot_listen(&agent.config, &error))?;
-        listener.local_addr().iter().for_each(|address| tracing::info!(%address, "listening"));
+        let (listener, address) = bind(&agent.config).await?;
+        tracing::info!(%address, "listening");
         tokio::spawn(http::serve_health(listener, agent.clone(), broker));
     }
-    say(text!(
-        "worker-ready",
-        version = env!("CARGO_PKG_VERSION"),
-        turns = agent.config.settings.queue.llm_worker_count
-    ));
+    let turns = agent.config.settings.queue.llm_worker_count;
+    say(text!("worker-ready", version = env!("CARGO_PKG_VERSION"), turns = turns));
     tokio::spawn(warm_up(agent.clone()));
     signal.cancelled().await;
     shutdown_signal().run_until_cancelled(drain).await;
@@ -138,9 +129,7 @@ async fn bind_for_apps(config: &Config) -> Result<Option<TcpListener>> {
         return Ok(None);
     }
     let (host, port) = (apps.host.as_deref().unwrap_or("127.0.0.1"), apps.port.unwrap_or(8001));
-    let listener = TcpListener::bind((host, port)).await.map_err(|error| {
-        failure!(Setup, "cannot-listen", host = host, port = port, reason = error)
-    })?;
-    listener.local_addr().iter().for_each(|address| tracing::info!(%address, "listening for HTTP"));
+    let (listener, address) = listen(host, port).await?;
+    tracing::info!(%address, "listening for HTTP");
     Ok(Some(listener))
 }

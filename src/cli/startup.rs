@@ -11,13 +11,13 @@ use serde_json::{Value, json};
 use tokio::net::TcpListener;
 use tokio_util::sync::CancellationToken;
 
-use super::{ask, load_quietly, warn};
+use super::{ask, caution, load_quietly};
 use crate::{
     agent::Agent,
-    config::{Config, Env, Vendor},
+    config::{Config, Env, Price, Vendor},
     doors::wsserver,
     llm::{self, Providers},
-    model::{Failure, Result, failure, text},
+    model::{FailureKind, Result, text},
     policy::CAUTIOUS_PRICE,
 };
 
@@ -50,47 +50,39 @@ pub async fn warm_up(agent: Arc<Agent>) {
         && let Err(error) = provider.warm_up().await
     {
         tracing::debug!(%error, "warm-up failed");
-        warn(text!("cli-warning").with("reason", provider.explain(&error)));
+        caution(provider.explain(&error));
     }
     tokio::spawn(async move {
         if let Err(reason) = agent.providers.fetch_list(&agent.config).await {
             tracing::info!("{reason}");
         }
-        let (provider, guess) = (agent.providers.chosen(None), CAUTIOUS_PRICE);
+        let provider = agent.providers.chosen(None);
         if provider.price(&agent.config.settings).is_none() {
-            tracing::warn!(
-                "{}",
-                text!(
-                    "model-unpriced",
-                    model = provider.model(),
-                    input = guess.input,
-                    output = guess.output
-                )
-            );
+            let Price { input, output, .. } = CAUTIOUS_PRICE;
+            let warning =
+                text!("model-unpriced", model = provider.model(), input = input, output = output);
+            tracing::warn!("{warning}");
         }
     });
 }
 
-pub async fn bind(config: &Config) -> io::Result<TcpListener> {
-    TcpListener::bind((config.settings.server.host.as_str(), config.settings.server.port)).await
+/// Binds the main port.
+pub async fn bind(config: &Config) -> Result<(TcpListener, SocketAddr)> {
+    listen(&config.settings.server.host, config.settings.server.port).await
 }
 
-/// For a daemon that only this process talks to.
-pub async fn bind_loopback() -> Result<(TcpListener, SocketAddr)> {
-    let bound = TcpListener::bind("127.0.0.1:0").await;
-    bound.and_then(|listener| listener.local_addr().map(|address| (listener, address))).map_err(
-        |error| failure!(Setup, "cannot-listen", host = "127.0.0.1", port = 0, reason = error),
-    )
+/// A port that is in use is a `Conflict`.
+pub async fn listen(host: &str, port: u16) -> Result<(TcpListener, SocketAddr)> {
+    let bound = TcpListener::bind((host, port)).await;
+    bound.and_then(|it| it.local_addr().map(|address| (it, address))).map_err(|error| {
+        let is_in_use = error.kind() == io::ErrorKind::AddrInUse;
+        let kind = if is_in_use { FailureKind::Conflict } else { FailureKind::Setup };
+        kind.because(text!("cannot-listen", host = host, port = port, reason = error))
+    })
 }
 
-pub fn cannot_listen(config: &Config, error: &io::Error) -> Failure {
-    failure!(
-        Setup,
-        "cannot-listen",
-        host = config.settings.server.host,
-        port = config.settings.server.port,
-        reason = error
-    )
+pub fn local_url(config: &Config) -> String {
+    format!("http://{}:{}", local_name(&config.settings.server.host), config.settings.server.port)
 }
 
 /// How a program on this machine reaches a server that listens on `host`.

@@ -2,9 +2,9 @@
 
 use std::{io::Write, sync::Arc};
 
-use super::{help, say, warn};
+use super::{help, require_no_problems, say, warn};
 use crate::{
-    config::{Config, create_private},
+    config::{Config, create_private, unwritable},
     locale::operator_language,
     minecraft::mend::mend,
     model::{Asker, PlayerId, PlayerName, Result, Role, ToolSpec, WorldId, failure, text},
@@ -21,6 +21,7 @@ const EXAMPLES: [(&str, &str); 2] = [
     ("starter_kit", include_str!("../../examples/tools/starter_kit.js")),
 ];
 
+/// A verb after `tools`.
 #[derive(clap::Subcommand)]
 pub enum Verb {
     #[command(about = help("cli-tools-list"))]
@@ -45,18 +46,12 @@ pub async fn tools(config: &Config, verb: Verb) -> Result<()> {
     };
     match verb {
         Verb::List => {
-            say(text!(
-                "tools-built-in",
-                names = Registry::new().names().collect::<Vec<_>>().join(", ")
-            ));
-            library.scripts().iter().for_each(|it| {
-                say(format!("{}\t{}\t{}", it.spec.name, it.file, it.spec.description))
-            });
-            if problems.is_empty() {
-                Ok(())
-            } else {
-                Err(failure!(Setup, "doctor-problems", count = problems.len()))
+            let names = Registry::new().names().collect::<Vec<_>>().join(", ");
+            say(text!("tools-built-in", names = names));
+            for it in library.scripts() {
+                say(format!("{}\t{}\t{}", it.spec.name, it.file, it.spec.description));
             }
+            require_no_problems(problems.len())
         }
         Verb::New { name } if name.is_empty() || ToolSpec::safe_name(&name) != name => {
             Err(failure!(Invalid, "script-bad-name"))
@@ -65,29 +60,18 @@ pub async fn tools(config: &Config, verb: Verb) -> Result<()> {
             Err(failure!(Conflict, "script-name-taken", file = format!("{name}.js"), name = name))
         }
         Verb::New { name } => {
-            let (path, (example, source)) = (
-                dir.join(format!("{name}.js")),
-                EXAMPLES.into_iter().find(|(it, _)| *it == name).unwrap_or(EXAMPLES[0]),
-            );
-            let written =
-                create_private(&path)?.write_all(source.replace(example, &name).as_bytes());
-            written
-                .map_err(|error| {
-                    failure!(Storage, "file-unwritable", path = path.display(), reason = error)
-                })
-                .map(|()| say(text!("script-written", path = path.display(), name = name)))
+            let path = dir.join(format!("{name}.js"));
+            let (example, source) =
+                EXAMPLES.into_iter().find(|(it, _)| *it == name).unwrap_or(EXAMPLES[0]);
+            let source = source.replace(example, &name);
+            create_private(&path)?.write_all(source.as_bytes()).map_err(unwritable(&path))?;
+            say(text!("script-written", path = path.display(), name = name));
+            Ok(())
         }
         Verb::Test { name, arguments } => {
-            test(
-                config,
-                named(&name).ok_or_else(|| {
-                    let own = problems.iter().find(|it| it.to_string().contains(&name));
-                    own.cloned()
-                        .unwrap_or_else(|| failure!(UnknownTool, "tool-unknown", name = name))
-                })?,
-                &arguments,
-            )
-            .await
+            let problem = problems.iter().find(|it| it.to_string().contains(&name)).cloned();
+            let missing = problem.unwrap_or(failure!(UnknownTool, "tool-unknown", name = name));
+            test(config, named(&name).ok_or(missing)?, &arguments).await
         }
     }
 }

@@ -3,7 +3,6 @@
 use std::io::{self, IsTerminal};
 
 use serde_json::{Value, json};
-use tokio::net::TcpListener;
 
 use super::{banner::page_link, help, reveal, say, setup, startup, warn};
 use crate::{
@@ -15,6 +14,11 @@ use crate::{
     store::Store,
 };
 
+const HEADINGS: [&str; 6] = ["TRACE", "STATUS", "PLAYER", "STARTED", "DURATION_MS", "EVENTS"];
+const COLUMNS: [&str; 6] =
+    ["trace_id", "status", "player_name", "started_at", "duration_ms", "event_count"];
+
+/// A verb after `trace`.
 #[derive(clap::Subcommand)]
 pub enum Verb {
     #[command(about = help("cli-trace-list"))]
@@ -47,28 +51,14 @@ pub async fn trace(config: Config, verb: Verb) -> Result<()> {
     match verb {
         Verb::List { recent, status, player } => {
             let lines = traces::read(&config)?;
-            let summaries = Traces::new(&lines).list(
-                &status.unwrap_or_default(),
-                &player.unwrap_or_default(),
-                recent,
-            );
+            let (status, player) = (status.unwrap_or_default(), player.unwrap_or_default());
+            let summaries = Traces::new(&lines).list(&status, &player, recent);
             say(if summaries.is_empty() {
                 "(no traces)".into()
             } else {
-                row(["TRACE", "STATUS", "PLAYER", "STARTED", "DURATION_MS", "EVENTS"]
-                    .map(String::from))
+                row(HEADINGS.map(Into::into))
             });
-            for it in &summaries {
-                say(row([
-                    "trace_id",
-                    "status",
-                    "player_name",
-                    "started_at",
-                    "duration_ms",
-                    "event_count",
-                ]
-                .map(|key| plain(&it[key]))));
-            }
+            summaries.iter().for_each(|it| say(row(COLUMNS.map(|key| plain(&it[key])))));
             if lines.records.is_empty() && !config.settings.agent.agent_trace_enabled {
                 warn(text!("trace-off"));
             }
@@ -88,30 +78,14 @@ pub async fn trace(config: Config, verb: Verb) -> Result<()> {
 async fn serve(config: Config, host: Option<String>, port: Option<u16>) -> Result<()> {
     let config = setup::with_secrets(config, &json!({}))?;
     let settings = &config.settings.agent;
-    let (host, port) = (
-        host.unwrap_or(settings.agent_trace_api_host.clone()),
-        port.unwrap_or(settings.agent_trace_api_port),
-    );
-    let failed = |error: io::Error| {
-        failure!(Setup, "cannot-listen", host = host, port = port, reason = error)
-    };
-    let listener = TcpListener::bind((host.as_str(), port)).await.map_err(failed)?;
-    let base = format!(
-        "http://{}:{}",
-        startup::local_name(&host),
-        listener.local_addr().map_err(failed)?.port()
-    );
-    let store = Store::open(&config).await?;
-    reveal(
-        page_link(&config, &store.database, Audience::Traces, &base, io::stdout().is_terminal())
-            .await?,
-    );
-    http::serve_traces(
-        listener,
-        Authenticator::new(config.into(), store),
-        startup::shutdown_signal(),
-    )
-    .await
+    let host = host.as_ref().unwrap_or(&settings.agent_trace_api_host);
+    let port = port.unwrap_or(settings.agent_trace_api_port);
+    let (listener, address) = startup::listen(host, port).await?;
+    let base = format!("http://{}:{}", startup::local_name(host), address.port());
+    let (store, is_terminal) = (Store::open(&config).await?, io::stdout().is_terminal());
+    reveal(page_link(&config, &store.database, Audience::Traces, &base, is_terminal).await?);
+    let authenticator = Authenticator::new(config.into(), store);
+    http::serve_traces(listener, authenticator, startup::shutdown_signal()).await
 }
 
 fn show(detail: &Value) {
@@ -120,19 +94,15 @@ fn show(detail: &Value) {
         let [sequence, time, name, status, duration] =
             ["sequence", "timestamp", "event_name", "status", "duration_ms"]
                 .map(|key| plain(&event[key]));
-        say(format!(
-            "{sequence:>3}  {time}  {name:26} {status:16} {duration:>7}  {}",
-            plain(&event["attributes"]["tool_name"])
-        ));
+        let tool = plain(&event["attributes"]["tool_name"]);
+        say(format!("{sequence:>3}  {time}  {name:26} {status:16} {duration:>7}  {tool}"));
     }
 }
 
 fn say_fields(object: &Value) {
-    object
-        .as_object()
-        .into_iter()
-        .flatten()
-        .for_each(|(key, value)| say(format!("{key}: {}", plain(value))));
+    for (key, value) in object.as_object().into_iter().flatten() {
+        say(format!("{key}: {}", plain(value)));
+    }
 }
 
 fn row([id, status, player, started, duration, events]: [String; 6]) -> String {

@@ -12,6 +12,7 @@ use crate::{
     store::Database,
 };
 
+/// The flags of `usage`.
 #[derive(clap::Args)]
 pub struct Flags {
     #[arg(long, default_value = "7", value_parser = clap::value_parser!(u16).range(1..=3660), help = help("cli-days"))]

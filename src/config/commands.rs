@@ -7,28 +7,32 @@ use serde::{
     de::{self, MapAccess, value::MapAccessDeserializer},
 };
 
-/// Written as an object, or as the type alone.
-#[derive(Clone, Debug, Deserialize)]
+/// An entry of `minecraft.commands`, written as an object or as the type alone.
+#[derive(Clone, Debug, Default, Deserialize)]
 #[serde(remote = "Self")]
 pub struct CommandEntry {
+    /// The command that this prefix runs.
     #[serde(rename = "type")]
     pub kind: String,
+    /// Further spellings.
     #[serde(default)]
     pub aliases: Vec<String>,
+    /// Its line in `help`.
     pub description: Option<String>,
+    /// Its arguments in `help`.
     pub usage: Option<String>,
 }
 
 impl<'de> Deserialize<'de> for CommandEntry {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        deserializer.deserialize_any(EitherShape)
+        deserializer.deserialize_any(EntryVisitor)
     }
 }
 
 /// An untagged enum would do, but its errors lose the path and the reason.
-struct EitherShape;
+struct EntryVisitor;
 
-impl<'de> de::Visitor<'de> for EitherShape {
+impl<'de> de::Visitor<'de> for EntryVisitor {
     type Value = CommandEntry;
 
     fn expecting(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
@@ -36,12 +40,7 @@ impl<'de> de::Visitor<'de> for EitherShape {
     }
 
     fn visit_str<E: de::Error>(self, kind: &str) -> Result<CommandEntry, E> {
-        Ok(CommandEntry {
-            kind: kind.to_owned(),
-            aliases: Vec::new(),
-            description: None,
-            usage: None,
-        })
+        Ok(CommandEntry { kind: kind.to_owned(), ..Default::default() })
     }
 
     fn visit_map<A: MapAccess<'de>>(self, map: A) -> Result<CommandEntry, A::Error> {

@@ -10,11 +10,12 @@ use super::{
 };
 use crate::model::{Result, Text, failure, text};
 
+/// The variables of `.env` and of the process.
 #[derive(Default)]
 pub struct Env {
     file: HashMap<String, String>,
     process: HashMap<String, String>,
-    /// They name a line by its number alone, since it may hold a secret.
+    /// A warning names its line by number alone, since the line may hold a secret.
     pub warnings: Vec<Text>,
 }
 
@@ -79,10 +80,7 @@ impl Env {
 
     /// The values in `.env` whose names mark them as secret.
     pub fn secrets_in_file(&self) -> impl Iterator<Item = Secret> {
-        self.file
-            .iter()
-            .filter(|(name, _)| names_a_secret(name))
-            .map(|(_, value)| Secret::new(value))
+        self.file.iter().filter(|(name, _)| names_a_secret(name)).map(|(_, it)| Secret::new(it))
     }
 
     /// Replaces each `${VAR}` in the strings under `value`, which stands at `path`.

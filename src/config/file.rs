@@ -10,20 +10,26 @@ use std::{
 use jsonc_parser::ast;
 use serde::de::DeserializeOwned;
 
-use crate::model::{Result, failure};
+use crate::model::{Failure, Result, failure};
 
-const MAX_MIB: u64 = 16;
+/// Limit: the bytes of `config.json`, `.env`, a script or a Python save.
+const MAX_BYTES: u64 = 16 << 20;
+
+/// Turns an error in writing to `path` into a failure.
+pub fn unwritable(path: &Path) -> impl Fn(io::Error) -> Failure + Copy {
+    move |error| failure!(Storage, "file-unwritable", path = path.display(), reason = error)
+}
 
 /// The text of a file, or `None` if there is no such file.
 pub fn read_text(path: &Path) -> Result<Option<String>> {
-    let (mut bytes, most) = (Vec::new(), MAX_MIB << 20);
-    match fs::File::open(path).and_then(|file| file.take(most + 1).read_to_end(&mut bytes)) {
+    let mut bytes = Vec::new();
+    match fs::File::open(path).and_then(|file| file.take(MAX_BYTES + 1).read_to_end(&mut bytes)) {
         Err(error) if error.kind() == io::ErrorKind::NotFound => Ok(None),
         Err(error) => {
             Err(failure!(Storage, "file-unreadable", path = path.display(), reason = error))
         }
-        Ok(size) if size as u64 > most => {
-            Err(failure!(Invalid, "file-too-large", path = path.display(), most = MAX_MIB))
+        Ok(size) if size as u64 > MAX_BYTES => {
+            Err(failure!(Invalid, "file-too-large", path = path.display(), most = MAX_BYTES >> 20))
         }
         Ok(_) => match encoding_rs::UTF_8.decode(&bytes) {
             (text, _, false) => Ok(Some(text.into_owned())),
@@ -70,9 +76,7 @@ pub fn write_private(path: &Path, contents: &str) -> Result<()> {
         file.persist(path)?;
         Ok(())
     };
-    write().map_err(|error| {
-        failure!(Storage, "file-unwritable", path = path.display(), reason = error)
-    })
+    write().map_err(unwritable(path))
 }
 
 /// Makes an empty file that only its owner can read. It fails if the file is there.
@@ -86,7 +90,5 @@ pub fn create_private(path: &Path) -> Result<fs::File> {
         std::os::unix::fs::OpenOptionsExt::mode(&mut options, 0o600);
         options.write(true).create_new(true).open(path)
     };
-    create().map_err(|error| {
-        failure!(Storage, "file-unwritable", path = path.display(), reason = error)
-    })
+    create().map_err(unwritable(path))
 }

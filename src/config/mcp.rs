@@ -8,9 +8,11 @@ use smart_default::SmartDefault;
 
 use super::{Seconds, Secret, env::names_a_secret};
 
+/// The `mcp` settings.
 #[derive(Debug, Default, Deserialize)]
 #[serde(default)]
 pub struct McpSettings {
+    /// Use the servers.
     pub enabled: bool,
     pub servers: BTreeMap<String, McpServer>,
 }
@@ -23,21 +25,31 @@ impl McpSettings {
     }
 }
 
+/// One MCP server whose tools the agent may use.
 #[derive(Clone, Debug, SmartDefault, Deserialize)]
 #[serde(default)]
 pub struct McpServer {
+    /// A program to talk to over stdio.
     command: Option<String>,
+    /// Its arguments.
     pub args: Vec<String>,
+    /// Its variables.
     pub env: BTreeMap<String, Secret>,
+    /// An HTTP server, which wins over `command`.
     url: Option<String>,
+    /// Headers to send it.
     pub headers: BTreeMap<String, Secret>,
+    /// `sse` picks the older transport, as does a `url` ending in `/sse`.
     #[serde(rename = "type")]
     kind: Option<String>,
+    /// Leave the server out.
     disabled: bool,
+    /// Time for the start, and for each call.
     #[default(Seconds::of(10.0))]
     pub timeout: Seconds,
 }
 
+/// The way to an MCP server, with its command or address.
 #[derive(Clone, Copy)]
 pub enum McpTransport<'a> {
     Stdio(&'a str),

@@ -31,7 +31,7 @@ pub use addon::{AddonSettings, Dialect};
 pub use apps::{AppSettings, WorkspaceSettings};
 pub use commands::CommandEntry;
 pub use env::{Env, names_a_secret};
-pub use file::{create_private, parse_json, read_json, read_text, write_private};
+pub use file::{create_private, parse_json, read_json, read_text, unwritable, write_private};
 pub use mcp::{McpServer, McpSettings, McpTransport};
 pub use permissions::{LimitSettings, PLAY_WORLD, Permissions, Price};
 pub use presets::{PRESETS, Vendor};
@@ -96,7 +96,7 @@ impl Config {
         }
         mcp::unwrap_servers(&mut document);
         let (older, moved) = python_env::read(env, &document);
-        let Noted { mut settings, unknown } = Figment::from(Serialized::defaults(older))
+        let ParsedSettings { mut settings, unknown } = Figment::from(Serialized::defaults(older))
             .merge(Serialized::defaults(apps::from_variables(env)))
             .merge(Serialized::defaults(document))
             .merge(Serialized::defaults(flags))
@@ -127,22 +127,9 @@ impl Config {
 
         let endpoints = settings.providers.endpoints(env, &mut warnings)?;
         let default_provider = settings.providers.default_among(&endpoints)?;
-        let keys = endpoints.iter().map(|endpoint| &endpoint.key);
-        let secrets = keys
-            .chain([
-                &settings.auth.jwt_secret,
-                &settings.auth.api_token,
-                &settings.workspace.tavily_api_key,
-            ])
-            .flatten()
-            .chain(&settings.auth.default_password)
-            .chain(settings.worlds.values().map(|world| &world.key));
-        let secrets =
-            secrets.chain(settings.mcp.secrets()).chain(settings.adapters.tokens()).cloned();
-        let urls = settings.broker.url.iter().chain([&settings.storage.url]);
-        let secrets = secrets.chain(urls.filter_map(|url| Secret::in_url(url)));
-        let redactor = Redactor::new(secrets.chain(env.secrets_in_file()))
-            .map_err(|error| failure!(Reported, "verbatim", words = error))?;
+        let secrets = secrets(&settings, &endpoints).chain(env.secrets_in_file());
+        let redactor = Redactor::new(secrets)
+            .map_err(|error| failure!(Internal, "verbatim", words = error))?;
         Ok(Self {
             dir: dir.to_owned(),
             dialects: settings.addon.dialects(),
@@ -170,6 +157,22 @@ impl Config {
     }
 }
 
+/// Writes `value` at a path such as `server.port`.
+fn put(settings: &mut Value, path: &str, value: &str) {
+    *path.split('.').fold(settings, |it, key| &mut it[key]) = value.into();
+}
+
+/// Every secret in the settings.
+fn secrets<'a>(settings: &'a Settings, endpoints: &'a [Endpoint]) -> impl Iterator<Item = Secret> {
+    let Settings { auth, workspace, worlds, mcp, adapters, broker, storage, .. } = settings;
+    let own =
+        [&auth.jwt_secret, &auth.api_token, &workspace.tavily_api_key, &auth.default_password];
+    let keys = endpoints.iter().map(|it| &it.key).chain(own).flatten();
+    let keys = keys.chain(worlds.values().map(|it| &it.key)).chain(mcp.secrets());
+    let in_urls = broker.url.iter().chain([&storage.url]).filter_map(|url| Secret::in_url(url));
+    keys.chain(adapters.tokens()).cloned().chain(in_urls)
+}
+
 /// JSON reads `"D:\tools\new"` as a path with a tab and a line break in it.
 fn check_paths(settings: &Settings) -> Result<()> {
     let tls = settings.server.tls.as_ref();
@@ -194,11 +197,8 @@ fn check_paths(settings: &Settings) -> Result<()> {
 
 /// The default password and the key of each world. Two that are the same would mix worlds up.
 fn checked_passwords(settings: &Settings, warnings: &mut Vec<Text>) -> Result<Passwords> {
-    let default = settings
-        .auth
-        .default_password
-        .iter()
-        .map(|it| ("auth.default_password".to_owned(), it, None));
+    let default = settings.auth.default_password.iter();
+    let default = default.map(|it| ("auth.default_password".to_owned(), it, None));
     let keys = settings.worlds.iter().map(|(name, world)| {
         (format!("worlds.{name}.key"), &world.key, Some(WorldId::named(name)))
     });
@@ -237,16 +237,20 @@ fn wrong_value(error: figment::Error) -> Failure {
         it if it == "a map" || it.starts_with("struct ") => text!("expected-object"),
         _ => text!("verbatim", words = expected),
     };
+    wrong_setting(&path, expected)
+}
+
+pub fn wrong_setting(path: &str, expected: Text) -> Failure {
     failure!(Setup, "config-wrong-value", path = path).with("expected", expected)
 }
 
 /// The settings, and the paths of the keys that they have no place for.
-struct Noted {
+struct ParsedSettings {
     settings: Settings,
     unknown: Vec<String>,
 }
 
-impl<'de> Deserialize<'de> for Noted {
+impl<'de> Deserialize<'de> for ParsedSettings {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
         let mut unknown = Vec::new();
         let settings =

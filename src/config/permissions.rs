@@ -6,10 +6,13 @@ use smart_default::SmartDefault;
 use super::Settings;
 use crate::model::{Asker, Role, WorldId};
 
+/// The roles that the settings give in one world.
 #[derive(Debug, SmartDefault, Deserialize)]
 #[serde(default)]
 pub struct Permissions {
+    /// Admins besides the host.
     pub admins: Vec<String>,
+    /// The role of everyone else: `blocked`, `guest`, `member` or `admin`.
     #[default(Role::Guest)]
     pub default_role: Role,
 }
@@ -26,11 +29,10 @@ impl Settings {
     pub fn permissions_in(&self, world: &WorldId) -> &Permissions {
         static INVITED: Permissions = Permissions { admins: Vec::new(), default_role: Role::Guest };
         match (world.adapter(), world.name()) {
-            (Some(name), _) => self
-                .adapters
-                .named
-                .get(name)
-                .map_or(&self.adapters.permissions, |it| &it.permissions),
+            (Some(name), _) => {
+                let own = self.adapters.named.get(name);
+                own.map_or(&self.adapters.permissions, |it| &it.permissions)
+            }
             (_, Some(name)) if Self::is_lent(world) => {
                 self.worlds.get(name).map_or(&INVITED, |it| &it.permissions)
             }
@@ -46,25 +48,33 @@ impl Settings {
     }
 }
 
-/// `None` means no limit.
+/// The `limits` settings. `None` means no limit.
 #[derive(Debug, SmartDefault, Deserialize)]
 #[serde(default)]
 pub struct LimitSettings {
+    /// Questions of one player. `null` lifts any of these limits.
     #[default(Some(20))]
     pub requests_per_minute: Option<usize>,
+    /// Tokens of one player in one world.
     #[default(Some(2_000_000))]
     pub player_tokens_per_day: Option<u64>,
+    /// Tokens of one world.
     #[default(Some(10_000_000))]
     pub world_tokens_per_day: Option<u64>,
+    /// US dollars for the whole server.
     #[default(Some(5.0))]
     pub cost_per_day: Option<f64>,
 }
 
-/// US dollars for a million tokens. A cache price that is left out is that of `input`.
+/// The price of a model.
 #[derive(Clone, Copy, Debug, Default, Deserialize, Serialize)]
 pub struct Price {
+    /// US dollars for a million tokens that this model reads.
     pub input: f64,
+    /// The same for tokens that it writes.
     pub output: f64,
+    /// The same for cache hits, if not `input`.
     pub cache_read: Option<f64>,
+    /// The same for cache writes, if not `input`.
     pub cache_write: Option<f64>,
 }

@@ -1,6 +1,6 @@
 //! The providers that have a name of their own.
 
-/// Whose service it is, which decides some of its habits.
+/// The company or program behind a provider, which decides some of its quirks.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Vendor {
     DeepSeek,

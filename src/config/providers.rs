@@ -12,26 +12,39 @@ use serde_json::{Map, Value};
 use super::{
     Env, Seconds, Secret,
     presets::{PRESETS, Preset, Vendor},
+    wrong_setting,
 };
-use crate::model::{Result, Text, failure, text};
+use crate::model::{Result, Text, text};
 
 #[derive(Clone, Debug, Default, Deserialize)]
 #[serde(default)]
 struct ProviderSettings {
-    /// Absent means the vendor's variable; `null` means no key.
+    /// The key, if not in the vendor's variable. `null` means no key.
     #[serde(deserialize_with = "present")]
     api_key: Option<Option<Secret>>,
+    /// The address, if not the vendor's.
     base_url: Option<String>,
+    /// The model, if not the built-in one or the first listed.
     model: Option<String>,
+    /// `chat`, `responses`, `messages` or `ollama`, if not the vendor's.
     api: Option<String>,
+    /// How much to think. With none, as little as possible.
     reasoning_effort: Option<String>,
+    /// The output limit of one request, if not the model's.
     max_tokens: Option<NonZeroU32>,
+    /// Tokens for prompt and answer, if not the model's.
     context_window: Option<NonZeroU32>,
+    /// Fields to set in every request.
     extra_body: Map<String, Value>,
+    /// The model writes `</think>` with no `<think>`.
     starts_in_thought: bool,
+    /// Whether the model is small, where that is misjudged.
     small: Option<bool>,
+    /// The `anthropic-version` header.
     anthropic_version: Option<String>,
+    /// Wait for the first token, if not the usual.
     first_token_timeout: Option<Seconds>,
+    /// Wait for each later one.
     token_timeout: Option<Seconds>,
 }
 
@@ -39,6 +52,7 @@ fn present<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Option<Option<S
     Option::deserialize(deserializer).map(Some)
 }
 
+/// A provider with all its settings resolved, ready to call.
 #[derive(Clone, Debug)]
 pub struct Endpoint {
     pub name: String,
@@ -76,9 +90,7 @@ impl Endpoint {
     fn new(preset: Preset<'_>, written: ProviderSettings, env: &Env) -> Result<Self> {
         let name = preset.name;
         let path = |key: &str| format!("providers.{name}.{key}");
-        let wrong = |key: &str, expected| {
-            failure!(Setup, "config-wrong-value", path = path(key)).with("expected", expected)
-        };
+        let wrong = |key: &str, expected| wrong_setting(&path(key), expected);
         let written_url = written.base_url.as_deref().map(str::trim).filter(|url| !url.is_empty());
         let url = Url::parse(written_url.or(preset.addresses.first().copied()).unwrap_or_default())
             .ok()
@@ -121,16 +133,16 @@ impl Endpoint {
             _ => text!("key-in-config", path = path("api_key")),
         };
         let key = written.api_key.unwrap_or_else(implied_key).filter(|key| !key.is_blank());
-        if key.as_ref().is_some_and(|key| !key.expose().chars().all(|c| c.is_ascii_graphic())) {
-            return Err(wrong("api_key", text!("expected-key")));
+        let headers = [
+            ("api_key", key.as_ref().map(Secret::expose)),
+            ("anthropic_version", written.anthropic_version.as_deref()),
+        ];
+        for (setting, value) in headers {
+            if !value.unwrap_or_default().chars().all(|c| c.is_ascii_graphic()) {
+                return Err(wrong(setting, text!("expected-key")));
+            }
         }
-        if written
-            .anthropic_version
-            .as_ref()
-            .is_some_and(|it| !it.chars().all(|c| c.is_ascii_graphic()))
-        {
-            return Err(wrong("anthropic_version", text!("expected-key")));
-        }
+        let mut models = written.model.into_iter().chain([preset.model.to_owned()]);
 
         Ok(Self {
             name: name.to_owned(),
@@ -140,11 +152,7 @@ impl Endpoint {
             base_url,
             key,
             key_setting,
-            model: written
-                .model
-                .into_iter()
-                .chain([preset.model.to_owned()])
-                .find(|it| !it.is_empty()),
+            model: models.find(|it| !it.is_empty()),
             reasoning_effort: written.reasoning_effort,
             max_tokens: written.max_tokens.map(NonZeroU32::get),
             context_window: written.context_window.map(NonZeroU32::get),
@@ -177,13 +185,15 @@ impl Endpoint {
     }
 }
 
+/// The `providers` settings.
 #[derive(Debug, Default)]
-pub struct Providers {
+pub struct ProviderSection {
+    /// The provider to use. With none, the first that is set up.
     default: Option<String>,
     named: BTreeMap<String, ProviderSettings>,
 }
 
-impl Providers {
+impl ProviderSection {
     /// The built-in providers, then the operator's own.
     pub(super) fn endpoints(&self, env: &Env, warnings: &mut Vec<Text>) -> Result<Vec<Endpoint>> {
         let own =
@@ -207,12 +217,7 @@ impl Providers {
             let named = endpoints.iter().find(|it| it.name.eq_ignore_ascii_case(name));
             return named.map(|it| it.name.clone()).ok_or_else(|| {
                 let names: Vec<&str> = endpoints.iter().map(|it| it.name.as_str()).collect();
-                failure!(
-                    Setup,
-                    "config-wrong-value",
-                    path = "providers.default",
-                    expected = names.join(" | ")
-                )
+                wrong_setting("providers.default", text!("verbatim", words = names.join(" | ")))
             });
         }
         let is_written = |it: &Endpoint| self.named.contains_key(&it.name);
@@ -228,13 +233,13 @@ impl Providers {
 }
 
 /// `#[serde(flatten)]` would hide unknown keys and the path of a wrong value.
-impl<'de> Deserialize<'de> for Providers {
+impl<'de> Deserialize<'de> for ProviderSection {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
         deserializer.deserialize_map(Self::default())
     }
 }
 
-impl<'de> Visitor<'de> for Providers {
+impl<'de> Visitor<'de> for ProviderSection {
     type Value = Self;
 
     fn expecting(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {

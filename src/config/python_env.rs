@@ -3,9 +3,10 @@
 use figment::{Figment, providers::Serialized};
 use serde_json::{Value, json};
 
-use super::{Env, Noted};
+use super::{Env, ParsedSettings, put};
 use crate::model::{Text, text};
 
+/// The Python server's variables, which count only in `.env`.
 const HONOURED: &[(&str, &str)] = &[
     ("HOST", "server.host"),
     ("PORT", "server.port"),
@@ -36,8 +37,8 @@ const HONOURED: &[(&str, &str)] = &[
     ("ENABLE_LLM_RAW_LOG", "logging.enable_llm_raw_log"),
 ];
 
-/// A forgotten line must not drop the login, start programs or redefine commands.
-const ONLY_NAMED: &[(&str, &str)] = &[
+/// Variables with no effect, since a forgotten line must not drop the login or start programs.
+const IGNORED: &[(&str, &str)] = &[
     ("DEV_MODE", "dev_mode"),
     ("MCP_ENABLED", "mcp.enabled"),
     ("MCP_SERVERS", "mcp.servers"),
@@ -48,19 +49,17 @@ const ONLY_NAMED: &[(&str, &str)] = &[
 pub(super) fn read(env: &Env, document: &Value) -> (Value, Vec<Text>) {
     let (mut settings, mut warnings) = (json!({}), Vec::new());
     let written = |path: &str| path.split('.').fold(document, |it, key| &it[key]);
-    for &(name, path) in HONOURED.iter().chain(ONLY_NAMED) {
+    for &(name, path) in HONOURED.iter().chain(IGNORED) {
         let Some(value) = env.get_in_file(name) else { continue };
         let is_in_force = match written(path) {
             Value::Null if HONOURED.contains(&(name, path)) => {
-                let put = |settings: &mut Value| {
-                    *path.split('.').fold(settings, |it, key| &mut it[key]) = value.into()
-                };
                 let mut alone = json!({});
-                put(&mut alone);
+                put(&mut alone, path, value);
                 // It may be meant for another program, and must not stop the start.
-                let is_usable =
-                    Figment::from(Serialized::defaults(alone)).extract_lossy::<Noted>().is_ok();
-                is_usable.then(|| put(&mut settings)).is_some()
+                let is_usable = Figment::from(Serialized::defaults(alone))
+                    .extract_lossy::<ParsedSettings>()
+                    .is_ok();
+                is_usable.then(|| put(&mut settings, path, value)).is_some()
             }
             Value::Null => value.eq_ignore_ascii_case("false"),
             other => other.to_string().trim_matches('"').eq_ignore_ascii_case(value),

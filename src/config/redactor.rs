@@ -12,7 +12,7 @@ use serde_json::Value;
 use super::{Secret, secret::WORLD_KEY_MARK};
 use crate::model::clip;
 
-/// Hides the configured secrets, and what has the shape of a JWT or of a friend's key.
+/// A filter that masks the configured secrets, and what has the shape of a JWT or of a friend's key.
 #[derive(Clone)]
 pub struct Redactor {
     configured: AhoCorasick,

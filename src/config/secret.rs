@@ -12,35 +12,12 @@ const VOWELS: &[u8] = b"aeiou";
 pub(super) const WORLD_KEY_MARK: &str = "key-";
 const WORLD_KEY_SYLLABLES: usize = 10;
 
-const WELL_KNOWN: &[&str] = &[
-    "000000",
-    "111111",
-    "123123",
-    "123456",
-    "1234567",
-    "12345678",
-    "123456789",
-    "1234567890",
-    "654321",
-    "666666",
-    "888888",
-    "abc123",
-    "change-me-in-production",
-    "changeme",
-    "creeper",
-    "diamond",
-    "emerald",
-    "enderman",
-    "letmein",
-    "minecraft",
-    "netherite",
-    "obsidian",
-    "password",
-    "qwerty",
-    "redstone",
-    "secret",
-];
+const WELL_KNOWN: &str = "\
+    000000 111111 123123 123456 1234567 12345678 123456789 1234567890 654321 666666 888888 \
+    abc123 change-me-in-production changeme creeper diamond emerald enderman letmein minecraft \
+    netherite obsidian password qwerty redstone secret";
 
+/// A password, key or token, which `Debug` does not show.
 #[derive(Clone, Debug)]
 pub struct Secret(SecretString);
 
@@ -97,7 +74,8 @@ impl Secret {
 
     /// Whether a stranger would try it early.
     pub fn is_well_known(&self) -> bool {
-        self.expose().len() < 6 || WELL_KNOWN.contains(&self.expose().to_lowercase().as_str())
+        let word = self.expose().to_lowercase();
+        self.expose().len() < 6 || WELL_KNOWN.split(' ').any(|it| it == word)
     }
 
     /// Compares digests, so that the time taken tells nothing of content or length.

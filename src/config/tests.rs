@@ -1,3 +1,5 @@
+//! Tests of how files, variables and flags become a `Config`.
+
 use serde_json::json;
 
 use super::*;
@@ -6,6 +8,10 @@ use crate::model::Language;
 fn resolve(document: Value, env: &str) -> Result<Config, String> {
     Config::resolve(Path::new("."), document, &Env::parse(env), &json!({}))
         .map_err(|it| it.render(Language::En))
+}
+
+fn warnings(config: &Config) -> Vec<String> {
+    config.warnings.iter().map(|it| it.render(Language::En)).collect()
 }
 
 fn endpoint(config: &Config, name: &str) -> Endpoint {
@@ -28,10 +34,8 @@ fn a_named_provider_needs_only_its_key_and_does_not_displace_one_that_is_set_up(
     for preset in PRESETS {
         let Some(variable) = preset.key_variable() else { continue };
         let config = resolve(json!({}), &format!("{variable}=k")).unwrap();
-        assert!(
-            config.default_provider == preset.name
-                && endpoint(&config, preset.name).model.is_some()
-        );
+        assert_eq!(config.default_provider, preset.name);
+        assert!(endpoint(&config, preset.name).model.is_some());
     }
     for (providers, expected) in [
         (json!({"own": {"base_url": "http://localhost:1"}}), "own"),
@@ -70,13 +74,10 @@ fn a_line_of_env_that_may_be_a_slip_is_named_by_its_number() {
         "A=\"x\" # note\r\n\r\nB=hunter2 # note\r\n# C\r\nD: hunter2\r\nset E=1\r\nF='a #b'";
     let env = Env::parse(source);
     assert_eq!(["A", "B", "F"].map(|name| env.get(name).unwrap()), ["x", "hunter2", "a #b"]);
-    let warnings = resolve(json!({}), source).unwrap().warnings;
+    let warnings = warnings(&resolve(json!({}), source).unwrap());
     assert_eq!(warnings.len(), 2);
-    for (warning, line) in warnings.iter().map(|it| it.render(Language::En)).zip([5, 6]) {
-        assert!(
-            warning.contains(&format!("line {line}")) && !warning.contains("hunter2"),
-            "{warning}"
-        );
+    for (warning, line) in warnings.iter().zip(["line 5", "line 6"]) {
+        assert!(warning.contains(line) && !warning.contains("hunter2"), "{warning}");
     }
 }
 
@@ -129,13 +130,10 @@ fn a_wrong_value_is_named_by_its_path() {
 #[test]
 fn only_keys_that_neither_server_knows_draw_a_warning() {
     let document = json!({"agent": {"worker_poll_timeout": 1, "sytem_prompt": ""}, "providers": {"ollama": {"modle": "x"}}});
-    let warnings: Vec<String> =
-        Config::of(document).warnings.iter().map(|it| it.render(Language::En)).collect();
+    let warnings = warnings(&Config::of(document));
     assert_eq!(warnings.len(), 2);
-    assert!(
-        warnings[0].contains("agent.sytem_prompt")
-            && warnings[1].contains("providers.ollama.modle")
-    );
+    assert!(warnings[0].contains("agent.sytem_prompt"));
+    assert!(warnings[1].contains("providers.ollama.modle"));
 }
 
 #[test]
@@ -144,10 +142,8 @@ fn a_vendors_key_is_not_sent_to_another_address_unasked() {
     let openai = endpoint(&resolve(gateway, "OPENAI_API_KEY=o").unwrap(), "openai");
     assert!(openai.key.is_none());
     assert_eq!((&*openai.api, &*openai.base_url), ("chat", "https://gateway.example/v1"));
-    assert_eq!(
-        endpoint(&resolve(json!({}), "OPENAI_API_KEY=o").unwrap(), "openai").api,
-        "responses"
-    );
+    let official = endpoint(&resolve(json!({}), "OPENAI_API_KEY=o").unwrap(), "openai");
+    assert_eq!(official.api, "responses");
 }
 
 #[test]
@@ -160,10 +156,8 @@ fn retired_models_give_way_to_their_successors() {
     ] {
         let config = Config::of(json!({"providers": {provider: {"model": old, "api_key": "k"}}}));
         let endpoint = endpoint(&config, provider);
-        assert_eq!(
-            (endpoint.model.as_deref(), endpoint.reasoning_effort.as_deref()),
-            (Some(new), effort)
-        );
+        assert_eq!(endpoint.model.as_deref(), Some(new));
+        assert_eq!(endpoint.reasoning_effort.as_deref(), effort);
         assert_eq!(config.warnings.len(), 1);
     }
 }
@@ -187,22 +181,15 @@ fn the_example_files_load_without_a_warning() {
 fn the_python_servers_older_variables_are_honoured_or_named() {
     let source = "PORT=9000\nDEFAULT_PROVIDER=openai\nOPENAI_MODEL=mine\nOPENAI_BASE_URL=http://gateway/v1\nOPENAI_API_KEY=k\n\
                   STREAM_SENTENCE_MODE=False  # 分批\nLOG_LEVEL=DEBUG\nLLM_WORKER_COUNT=many\nDEV_MODE=true\nMCP_ENABLED=false\nQUEUE_MAX_SIZE=7";
-    let config = resolve(
-        json!({"logging": {"level": "INFO"}, "queue": {"max_size": "${QUEUE_MAX_SIZE}"}}),
-        source,
-    )
-    .unwrap();
+    let document =
+        json!({"logging": {"level": "INFO"}, "queue": {"max_size": "${QUEUE_MAX_SIZE}"}});
+    let config = resolve(document, source).unwrap();
     let (settings, openai) = (&config.settings, &config.endpoints[1]);
+    assert_eq!(settings.server.port, 9000);
+    assert!(!settings.agent.stream_sentence_mode && !settings.dev_mode && openai.key.is_some());
+    assert_eq!((&*config.default_provider, openai.model.as_deref()), ("openai", Some("mine")));
     assert_eq!(
-        (settings.server.port, settings.agent.stream_sentence_mode, settings.dev_mode),
-        (9000, false, false)
-    );
-    assert_eq!(
-        (&*config.default_provider, openai.model.as_deref(), openai.key.is_some()),
-        ("openai", Some("mine"), true)
-    );
-    assert_eq!(
-        config.warnings.iter().map(|it| it.render(Language::En)).collect::<Vec<_>>(),
+        warnings(&config),
         [
             "LLM_WORKER_COUNT in .env has no effect. Its place is queue.llm_worker_count in config.json.",
             "LOG_LEVEL in .env has no effect. Its place is logging.level in config.json.",
@@ -215,11 +202,8 @@ fn the_python_servers_older_variables_are_honoured_or_named() {
 fn dev_mode_listens_on_all_interfaces_only_by_the_flag() {
     let host = |written: &str, flags| {
         let document = json!({"dev_mode": true, "server": {"host": written}});
-        Config::resolve(Path::new("."), document, &Env::default(), &flags)
-            .unwrap()
-            .settings
-            .server
-            .host
+        let config = Config::resolve(Path::new("."), document, &Env::default(), &flags).unwrap();
+        config.settings.server.host
     };
     assert_eq!(
         ["0.0.0.0", "::", "192.168.1.2"].map(|it| host(it, json!({}))),

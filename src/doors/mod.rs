@@ -14,7 +14,7 @@ use tokio_util::sync::CancellationToken;
 
 use crate::{agent::Agent, broker::Broker, chat::Chat, model::Result, policy::Authenticator};
 
-/// What stands behind every door.
+/// The parts that every door shares.
 pub struct Backend {
     pub agent: Arc<Agent>,
     pub broker: Arc<Broker>,
@@ -22,7 +22,7 @@ pub struct Backend {
     pub authenticator: Arc<Authenticator>,
 }
 
-/// Starts a door in the background, if the settings ask for it. It runs until the token is cancelled.
+/// A function that starts a door, if the settings ask for it, to run until the token is cancelled.
 struct Door(fn(Arc<Backend>, CancellationToken) -> BoxFuture<'static, Result<()>>);
 
 inventory::collect!(Door);

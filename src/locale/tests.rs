@@ -1,3 +1,5 @@
+//! Tests that both languages hold exactly the messages that the code uses.
+
 use std::{
     collections::{BTreeMap, BTreeSet},
     fs,

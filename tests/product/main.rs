@@ -23,6 +23,7 @@ mod money;
 mod observe;
 mod policy;
 mod providers;
+mod reference;
 mod scripts;
 mod secrets;
 mod store;

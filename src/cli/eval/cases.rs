@@ -10,6 +10,7 @@ use crate::{
     model::{Result, failure},
 };
 
+/// One request to the agent, with what must come of it.
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct Case {
@@ -25,7 +26,7 @@ pub struct Case {
     pub expect: Vec<Expectation>,
 }
 
-/// In the order in which they join.
+/// One of the two players, in the order in which they join.
 #[derive(Clone, Copy, Default, Deserialize)]
 #[serde(rename_all = "lowercase")]
 pub enum Person {
@@ -43,10 +44,10 @@ impl Person {
     }
 }
 
-/// The least and the most, both included.
+/// A range: the least and the most, both included.
 pub type Span = [i64; 2];
 
-/// `docs/evaluation.md` explains each.
+/// A fact about the world or the answer that must hold after a case.
 #[derive(Deserialize)]
 #[serde(rename_all = "lowercase", deny_unknown_fields)]
 pub enum Expectation {
@@ -77,7 +78,7 @@ pub enum Expectation {
     Untouched,
 }
 
-/// In the game's order.
+/// A kind of weather, in the game's order.
 #[derive(Clone, Copy, Deserialize)]
 #[serde(rename_all = "lowercase")]
 pub enum Weather {

@@ -12,7 +12,10 @@ use serde::Serialize;
 use serde_json::{Map, Value, json};
 use tokio::time::Instant;
 
-use super::{check, help, load_quietly, rehearsal::Rehearsal, say, say_json, show_warnings, warn};
+use super::{
+    check, help, internal, load_quietly, local_server::LocalServer, say, say_json, show_warnings,
+    warn,
+};
 use crate::{
     agent::Account,
     chat::{ANSWER, FAILURE},
@@ -27,6 +30,7 @@ use outcome::Outcome;
 const HOST: &str = "Steve";
 const GUEST: &str = "Alex";
 
+/// The flags of `eval`.
 #[derive(clap::Args)]
 pub struct Flags {
     #[arg(long, value_name = "NAME", help = help("cli-provider-name"))]
@@ -50,7 +54,7 @@ struct Score {
 }
 
 /// A case, and the world that it has to itself.
-struct Trial<'a> {
+struct CaseWorld<'a> {
     case: &'a Case,
     world: String,
     key: Secret,
@@ -59,45 +63,44 @@ struct Trial<'a> {
 pub async fn eval(dir: &Path, flags: Flags) -> Result<()> {
     let all = cases::load(flags.cases.as_deref())?;
     let chosen = all.iter().filter(|it| it.name.contains(&flags.only));
-    let trial =
-        |(number, case)| Trial { case, world: format!("case-{number}"), key: Secret::new_key() };
-    let cases: Vec<_> = chosen.enumerate().map(trial).collect();
+    let case_world = |(number, case)| CaseWorld {
+        case,
+        world: format!("case-{number}"),
+        key: Secret::new_key(),
+    };
+    let cases: Vec<_> = chosen.enumerate().map(case_world).collect();
     if cases.is_empty() {
-        let names: Vec<_> = all.iter().map(|it| it.name.as_str()).collect();
-        return Err(failure!(
-            NotFound,
-            "eval-no-case",
-            word = flags.only,
-            names = names.join(", ")
-        ));
+        let names = all.iter().map(|it| it.name.as_str()).collect::<Vec<_>>().join(", ");
+        return Err(failure!(NotFound, "eval-no-case", word = flags.only, names = names));
     }
     let account = Account::of_terminal(load_quietly(dir, &json!({}))?.into()).await?;
     let outcome = score_all(dir, flags, &cases, account.clone()).await;
     outcome.and(account.close().await)
 }
 
-async fn score_all(dir: &Path, flags: Flags, cases: &[Trial<'_>], account: Account) -> Result<()> {
-    let scratch =
-        tempfile::tempdir().map_err(|error| failure!(Reported, "verbatim", words = error))?;
-    let config = load_quietly(dir, &sealed_off(scratch.path(), cases, flags.provider.as_deref()))
-        .inspect(show_warnings)?;
-    let rehearsal = Rehearsal::start(config, Some(account.clone())).await?;
-    let agent = &rehearsal.backend.agent;
+async fn score_all(
+    dir: &Path,
+    flags: Flags,
+    cases: &[CaseWorld<'_>],
+    account: Account,
+) -> Result<()> {
+    let scratch = tempfile::tempdir().map_err(internal)?;
+    let config =
+        load_quietly(dir, &isolated_settings(scratch.path(), cases, flags.provider.as_deref()))
+            .inspect(show_warnings)?;
+    let server = LocalServer::start(config, Some(account.clone())).await?;
+    let agent = &server.backend.agent;
     let provider = agent.providers.chosen(None).clone();
     provider.warm_up().await.map_err(|error| check::diagnose(&provider, &error))?;
-    warn(text!(
-        "eval-begins",
-        count = cases.len(),
-        provider = provider.endpoint.name,
-        model = provider.model()
-    ));
+    let (name, model) = (&provider.endpoint.name, provider.model());
+    warn(text!("eval-begins", count = cases.len(), provider = name, model = model));
 
     let show = |line: String| (!flags.json).then(|| say(line));
     show(text!("eval-columns").to_string());
     let mut scores = Vec::new();
-    for trial in cases {
+    for case_world in cases {
         account.may_spend()?;
-        let Some(score) = rehearsal.shutdown.run_until_cancelled(run(&rehearsal, trial)).await
+        let Some(score) = server.shutdown.run_until_cancelled(run(&server, case_world)).await
         else {
             break;
         };
@@ -111,16 +114,16 @@ async fn score_all(dir: &Path, flags: Flags, cases: &[Trial<'_>], account: Accou
     show(row("=", &format!("{passed}/{}", scores.len()), spent, seconds));
     if flags.json {
         say_json(&json!({
-            "provider": provider.endpoint.name, "model": provider.model(),
+            "provider": name, "model": model,
             "passed": passed, "spent": spent, "seconds": seconds, "cases": scores,
         }));
     }
-    rehearsal.end().await
+    server.end().await
 }
 
 /// The user's model, prompt and limits, with none of their data, files or outside tools.
-fn sealed_off(scratch: &Path, cases: &[Trial<'_>], provider: Option<&str>) -> Value {
-    let world = |it: &Trial<'_>| (it.world.clone(), json!({"key": it.key.expose()}));
+fn isolated_settings(scratch: &Path, cases: &[CaseWorld<'_>], provider: Option<&str>) -> Value {
+    let world = |it: &CaseWorld<'_>| (it.world.clone(), json!({"key": it.key.expose()}));
     let mut settings = json!({
         "dev_mode": false,
         "auth": {"default_password": Secret::new_key().expose()},
@@ -140,21 +143,22 @@ fn sealed_off(scratch: &Path, cases: &[Trial<'_>], provider: Option<&str>) -> Va
     settings
 }
 
-async fn run(rehearsal: &Rehearsal, Trial { case, world, key }: &Trial<'_>) -> Result<Score> {
+async fn run(
+    server: &LocalServer,
+    CaseWorld { case, world, key }: &CaseWorld<'_>,
+) -> Result<Score> {
     let asker = case.asker.name();
-    let game = rehearsal.join(key, &[HOST, GUEST]).await?;
+    let game = server.join(key, &[HOST, GUEST]).await?;
     case.setup.iter().for_each(|command| _ = game.run(HOST, command));
-    rehearsal.settle(&game).await;
+    server.settle(&game).await;
     let (first_line, mut last_line, mut time) = (game.line_count(), 0, Duration::ZERO);
     for line in &case.lines {
         last_line = game.line_count();
-        time += converse(rehearsal, &game, asker, line).await;
+        time += converse(server, &game, asker, line).await;
     }
     let shown = |skip| game.lines(skip).into_iter().filter(|it| it.player == asker);
-    let answer: String = shown(last_line)
-        .filter(|it| it.styled.starts_with(ANSWER))
-        .map(|it| it.text() + "\n")
-        .collect();
+    let answers = shown(last_line).filter(|it| it.styled.starts_with(ANSWER));
+    let answer: String = answers.map(|it| it.text() + "\n").collect();
     let passed = game.inspect(|world| {
         let outcome = Outcome { world, answer: answer.to_lowercase(), asker: case.asker };
         case.expect.iter().all(|it| outcome.meets(it))
@@ -162,9 +166,8 @@ async fn run(rehearsal: &Rehearsal, Trial { case, world, key }: &Trial<'_>) -> R
 
     let player_id =
         PlayerName::new(asker).map(|player| PlayerId { world: WorldId::named(world), player });
-    let [spent, ..] = player_id
-        .map(|it| rehearsal.backend.agent.accounting.ledger.tallies(&it))
-        .unwrap_or_default();
+    let [spent, ..] =
+        player_id.map(|it| server.backend.agent.accounting.ledger.tallies(&it)).unwrap_or_default();
     // A refused key or a spent budget says nothing about the model.
     if spent.usage.total() == 0
         && let Some(failure) = shown(first_line).find(|it| it.styled.starts_with(FAILURE))
@@ -176,18 +179,13 @@ async fn run(rehearsal: &Rehearsal, Trial { case, world, key }: &Trial<'_>) -> R
 }
 
 /// The host approves their own requests, and none of the guest's. Returns how long the agent took.
-async fn converse<'a>(
-    rehearsal: &Rehearsal,
-    game: &Game,
-    asker: &'a str,
-    line: &'a str,
-) -> Duration {
+async fn converse(server: &LocalServer, game: &Game, asker: &str, line: &str) -> Duration {
     let (mut speaker, mut line, mut time) = (asker, line, Duration::ZERO);
     loop {
         let typed = Instant::now();
         game.chat(speaker, line);
-        time += rehearsal.settle(game).await - typed;
-        if !rehearsal.backend.agent.services.approvals.any_waits() {
+        time += server.settle(game).await - typed;
+        if !server.backend.agent.services.approvals.any_waits() {
             return time;
         }
         (speaker, line) = (HOST, if asker == HOST { "AGENT approve" } else { "AGENT deny" });
@@ -196,9 +194,6 @@ async fn converse<'a>(
 
 fn row(mark: &str, name: &str, spent: Tally, seconds: f64) -> String {
     let cost = format!("{}{:.4}", if spent.unpriced_tokens > 0 { "~" } else { "" }, spent.cost);
-    format!(
-        "{mark} {name:<22}{:>9}{:>9}{cost:>9}{seconds:>9.1}",
-        spent.requests,
-        spent.usage.total()
-    )
+    let (requests, tokens) = (spent.requests, spent.usage.total());
+    format!("{mark} {name:<22}{requests:>9}{tokens:>9}{cost:>9}{seconds:>9.1}")
 }

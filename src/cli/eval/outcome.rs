@@ -6,6 +6,7 @@ use crate::{
     sim::World,
 };
 
+/// The world and the answer after a case.
 pub struct Outcome<'a> {
     pub world: &'a World,
     /// To the last question, in lower case.
@@ -26,11 +27,10 @@ impl Outcome<'_> {
                 let meant = items.filter(|(id, _)| id.trim_start_matches("minecraft:") == item);
                 meant.map(|(_, count)| count).sum::<u64>() == *count
             }
-            Expectation::Near(place) => player(None)
-                .position
-                .iter()
-                .zip(place)
-                .all(|(at, wanted)| (at - wanted).abs() < 2.0),
+            Expectation::Near(place) => {
+                let mut axes = player(None).position.iter().zip(place);
+                axes.all(|(at, wanted)| (at - wanted).abs() < 2.0)
+            }
             Expectation::Daytime(span) => is_within(self.world.daytime as i64, &Some(*span)),
             Expectation::Weather(weather) => self.world.weather == *weather as usize,
             Expectation::Ran { command, with } => self.ran(command, with),
@@ -67,39 +67,24 @@ impl Outcome<'_> {
         let is_meant = |block: &str| {
             block != "air" && block.split(' ').next().is_some_and(|id| id.contains(word))
         };
-        self.world
-            .terrain
-            .changed
-            .iter()
-            .filter(|(_, block)| is_meant(block))
-            .map(|(&cell, _)| cell)
-            .collect()
+        let changed = self.world.terrain.changed.iter();
+        changed.filter(|(_, block)| is_meant(block)).map(|(&cell, _)| cell).collect()
     }
 
     /// Whether some column has room to stand under a placed block.
     fn has_shelter(&self) -> bool {
         let is_free = |cell: Cell| cell[1] >= 64 && !self.world.terrain.changed.contains_key(&cell);
-        self.cells("")
-            .iter()
-            .filter(|&&[x, y, z]| is_free([x, y - 1, z]) && is_free([x, y - 2, z]))
-            .count()
-            >= 4
+        let is_roof = |&[x, y, z]: &Cell| is_free([x, y - 1, z]) && is_free([x, y - 2, z]);
+        self.cells("").into_iter().filter(is_roof).count() >= 4
     }
 
     fn is_untouched(&self) -> bool {
-        const LOOKING: [&str; 7] = [
-            "tellraw",
-            "titleraw",
-            "list",
-            "getlocalplayername",
-            "querytarget",
-            "testfor",
-            "gettopsolidblock",
-        ];
+        const LOOKING: &str =
+            "tellraw titleraw list getlocalplayername querytarget testfor gettopsolidblock";
         let only_looks = |line: &str| {
             line.contains(" query")
                 || line == crate::build::save::LIST
-                || LOOKING.iter().any(|name| line.split(' ').next() == Some(name))
+                || LOOKING.split(' ').any(|name| line.split(' ').next() == Some(name))
         };
         self.world.ran.iter().all(|(_, line)| only_looks(line))
     }

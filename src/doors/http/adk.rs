@@ -4,14 +4,14 @@ use axum::http::StatusCode;
 use serde::de::DeserializeOwned;
 use serde_json::{Value, json};
 
-use super::auth::Problem;
+use super::auth::ApiError;
 use crate::store::{AppSession, Entry, Happened, State};
 
 pub fn seconds(stamp: i64) -> f64 {
     stamp as f64 / 1e6
 }
 
-/// All but its events.
+/// A session without its events.
 pub fn session(app: &str, about: &AppSession, state: State) -> Value {
     json!({"id": about.id, "appName": app, "userId": about.player, "state": state, "lastUpdateTime": seconds(about.updated)})
 }
@@ -39,10 +39,8 @@ pub fn event(app: &str, entry: &Entry) -> Value {
         }
         Happened::Result { tool, result } => {
             let response = json!({(if result.failed { "error" } else { "result" }): result.text});
-            event["content"] = content(
-                "user",
-                json!([{"functionResponse": {"id": result.call_id, "name": tool, "response": response}}]),
-            );
+            let part = json!({"id": result.call_id, "name": tool, "response": response});
+            event["content"] = content("user", json!([{"functionResponse": part}]));
         }
         Happened::Failed { code, message } => {
             (event["errorCode"], event["errorMessage"]) = (json!(code), json!(message))
@@ -52,68 +50,55 @@ pub fn event(app: &str, entry: &Entry) -> Value {
             let compacted = content("model", json!([{"text": summary}]));
             event["actions"]["compaction"] = json!({"startTimestamp": seconds(*from), "endTimestamp": seconds(*until), "compactedContent": compacted});
         }
-        Happened::Imported(own) => own
-            .as_object()
-            .into_iter()
-            .flatten()
-            .filter(|(_, it)| !it.is_null())
-            .for_each(|(key, it)| event[camel(key)] = it.clone()),
+        Happened::Imported(own) => {
+            let fields = own.as_object().into_iter().flatten().filter(|(_, it)| !it.is_null());
+            fields.for_each(|(key, it)| event[camel(key)] = it.clone());
+        }
     }
     event
 }
 
 fn camel(key: &str) -> String {
-    let capital = |word: &str| {
-        word.chars()
-            .take(1)
-            .flat_map(char::to_uppercase)
-            .chain(word.chars().skip(1))
-            .collect::<String>()
-    };
-    key.split('_')
-        .enumerate()
-        .map(|(place, word)| if place == 0 { word.to_owned() } else { capital(word) })
-        .collect()
+    let mut words = key.split('_');
+    let mut camel = words.next().unwrap_or_default().to_owned();
+    for mut letters in words.map(str::chars) {
+        camel.extend(letters.next().into_iter().flat_map(char::to_uppercase).chain(letters));
+    }
+    camel
 }
 
 /// The text parts of a content or a message, joined.
 pub fn text_of(content: &Value) -> String {
-    content["parts"]
-        .as_array()
-        .into_iter()
-        .flatten()
-        .filter_map(|it| it["text"].as_str())
-        .collect::<Vec<_>>()
-        .join("\n")
+    let parts = content["parts"].as_array().into_iter().flatten();
+    parts.filter_map(|it| it["text"].as_str()).collect::<Vec<_>>().join("\n")
 }
 
 /// A request's body, whose keys may be in camelCase or snake_case.
 pub struct Body(pub State);
 
 impl Body {
-    pub fn parse(bytes: &[u8]) -> Result<Self, Problem> {
+    pub fn parse(bytes: &[u8]) -> Result<Self, ApiError> {
         let body: Option<State> =
             if bytes.trim_ascii().is_empty() { Ok(None) } else { serde_json::from_slice(bytes) }
                 .map_err(|error| invalid("json_invalid", None, &error.to_string()))?;
         Ok(Self(body.unwrap_or_default()))
     }
 
-    pub fn optional<T: DeserializeOwned>(&self, name: &str) -> Result<Option<T>, Problem> {
+    pub fn optional<T: DeserializeOwned>(&self, name: &str) -> Result<Option<T>, ApiError> {
         let value = self.0.iter().find(|(key, value)| camel(key) == name && !value.is_null());
-        value
-            .map(|(_, it)| {
-                T::deserialize(it)
-                    .map_err(|error| invalid("value_error", Some(name), &error.to_string()))
-            })
-            .transpose()
+        let parsed = value.map(|(_, it)| T::deserialize(it)).transpose();
+        parsed.map_err(|error| invalid("value_error", Some(name), &error.to_string()))
     }
 
-    pub fn required<T: DeserializeOwned>(&self, name: &str) -> Result<T, Problem> {
+    pub fn required<T: DeserializeOwned>(&self, name: &str) -> Result<T, ApiError> {
         self.optional(name)?.ok_or_else(|| invalid("missing", Some(name), "Field required"))
     }
 }
 
-fn invalid(kind: &str, field: Option<&str>, message: &str) -> Problem {
+fn invalid(kind: &str, field: Option<&str>, message: &str) -> ApiError {
     let place: Vec<&str> = ["body"].into_iter().chain(field).collect();
-    Problem(StatusCode::UNPROCESSABLE_ENTITY, json!([{"type": kind, "loc": place, "msg": message}]))
+    ApiError(
+        StatusCode::UNPROCESSABLE_ENTITY,
+        json!([{"type": kind, "loc": place, "msg": message}]),
+    )
 }

@@ -2,13 +2,13 @@
 
 use std::sync::Arc;
 
-use axum::{Json, Router, extract::State, http::StatusCode, routing::get};
+use axum::{Json, Router, extract::State, routing::get};
 use serde::Deserialize;
 use serde_json::{Value, json};
 
 use super::{
     Apps,
-    auth::{Caller, Problem},
+    auth::{ApiError, Caller},
 };
 use crate::{
     doors::Backend,
@@ -16,14 +16,15 @@ use crate::{
     model::{Approval, ConnectionId, Decision, Language, Result},
 };
 
+/// The operator's yes or no to one request for approval.
 #[derive(Deserialize)]
-pub struct Verdict {
+pub struct ApprovalAnswer {
     pub connection: ConnectionId,
     pub id: String,
     pub approve: bool,
 }
 
-impl Verdict {
+impl ApprovalAnswer {
     pub fn apply(&self, backend: &Backend) -> Result<()> {
         let decision = if self.approve { Decision::Approved } else { Decision::Denied };
         backend.agent.services.approvals.decide_any(self.connection, &self.id, decision)
@@ -44,18 +45,15 @@ pub fn routes() -> Router<Arc<Apps>> {
     Router::new().route("/approvals", get(list).post(decide))
 }
 
-async fn list(State(apps): State<Arc<Apps>>, caller: Caller) -> Result<Json<Value>, Problem> {
+async fn list(apps: State<Arc<Apps>>, caller: Caller) -> Result<Json<Value>, ApiError> {
     caller.require_operator().map(|()| Json(waiting(&apps.backend, operator_language())))
 }
 
 async fn decide(
-    State(apps): State<Arc<Apps>>,
+    apps: State<Arc<Apps>>,
     caller: Caller,
-    Json(verdict): Json<Verdict>,
-) -> Result<Json<()>, Problem> {
+    Json(answer): Json<ApprovalAnswer>,
+) -> Result<Json<()>, ApiError> {
     caller.require_operator()?;
-    verdict
-        .apply(&apps.backend)
-        .map(Json)
-        .map_err(|reason| Problem::new(StatusCode::CONFLICT, reason))
+    answer.apply(&apps.backend).map(Json).map_err(ApiError::conflict)
 }

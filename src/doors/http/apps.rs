@@ -8,8 +8,8 @@ use tokio_util::sync::CancellationToken;
 
 use super::{
     a2a::Tasks,
-    auth::{Caller, Problem},
-    run::{Run, Translator},
+    auth::{ApiError, Caller},
+    run::{EventForwarder, Run},
 };
 use crate::{
     chat::ConnectedWorld,
@@ -18,15 +18,17 @@ use crate::{
     locale::operator_language,
     model::{
         Approvers, Asker, CompactionRule, DEV_APP, GAME_APP, Op, PlayerId, PlayerName, Result,
-        Role, Submission, ToolCall, TurnProfile, WorldId, failure,
+        Role, Submission, Text, ToolCall, TurnProfile, WorldId, text,
     },
     store::{Entry, Happened, Session, State, check_state},
     world::World,
 };
 
+/// Limit: the characters of a question over HTTP.
 const MAX_QUESTION_CHARACTERS: usize = 200_000;
+/// Limit: the bytes of a session's id.
 const MAX_ID_BYTES: usize = 128;
-/// An app's memories are whole turns.
+/// Limit: the tokens of memories sent with a question in an app. They are whole turns.
 const MEMORY_TOKENS: u64 = 3000;
 const DEVELOPER: &str = "You are a developer's sub-agent, with file and shell tools in one workspace. \
 Read the project before you change it, then change it, build it and test it. Claim only what a tool's result shows. \
@@ -35,6 +37,7 @@ Verification result; Anything the caller must look at.";
 /// The key of a session's state that binds it to a world: a name, or `true` for the only one.
 pub const WORLD_KEY: &str = "world";
 
+/// The state of the HTTP routes, through which they reach sessions and start runs.
 pub struct Apps {
     pub backend: Arc<Backend>,
     pub tasks: Tasks,
@@ -43,22 +46,22 @@ pub struct Apps {
     shutdown: CancellationToken,
 }
 
-/// One session of one user, which need not exist yet.
+/// One session of one user as a caller reaches it. It need not exist yet.
 #[derive(Clone)]
-pub struct Thread {
+pub struct SessionHandle {
     pub caller: Caller,
     pub user: Arc<Session>,
     pub id: String,
 }
 
-impl Thread {
+impl SessionHandle {
     pub fn app(&self) -> &str {
         self.user.player_id.world.app().unwrap_or_default()
     }
 
     /// The changes, if this caller may make them.
-    pub fn checked<'a>(&self, state: &'a State) -> Result<&'a State, Problem> {
-        check_state(state).map_err(|reason| Problem::new(StatusCode::BAD_REQUEST, reason))?;
+    pub fn checked<'a>(&self, state: &'a State) -> Result<&'a State, ApiError> {
+        check_state(state).map_err(ApiError::bad_request)?;
         state.keys().try_for_each(|name| self.caller.may_set(name)).map(|()| state)
     }
 
@@ -83,10 +86,12 @@ impl Apps {
     }
 
     pub fn names(&self) -> Vec<&'static str> {
-        [GAME_APP]
-            .into_iter()
-            .chain(self.config().settings.workspace.dir.as_ref().map(|_| DEV_APP))
-            .collect()
+        let dev_app = self.config().settings.workspace.dir.as_ref().map(|_| DEV_APP);
+        [GAME_APP].into_iter().chain(dev_app).collect()
+    }
+
+    pub fn unknown_app(&self) -> Text {
+        text!("api-unknown-app", names = self.names().join(", "))
     }
 
     /// The connected worlds that a caller reaches.
@@ -94,7 +99,7 @@ impl Apps {
         self.backend.chat.worlds.all().into_iter().filter(|it| caller.reaches(it)).collect()
     }
 
-    pub fn world(&self, caller: &Caller, name: Option<&str>) -> Result<ConnectedWorld, Problem> {
+    pub fn world(&self, caller: &Caller, name: Option<&str>) -> Result<ConnectedWorld, ApiError> {
         caller.require_a_world()?;
         Ok(ConnectedWorld::among(&self.worlds(caller), name)?)
     }
@@ -109,79 +114,66 @@ impl Apps {
         caller: &Caller,
         app: &str,
         user: &str,
-    ) -> Result<Arc<Session>, Problem> {
+    ) -> Result<Arc<Session>, ApiError> {
         if !self.names().contains(&app) {
-            return Err(Problem::new(
-                StatusCode::NOT_FOUND,
-                failure!(Invalid, "api-unknown-app", names = self.names().join(", ")),
-            ));
+            return Err(ApiError::new(StatusCode::NOT_FOUND, self.unknown_app()));
         }
         caller.may_act_as(app, user)?;
-        let player = PlayerName::new(user).ok_or_else(|| {
-            Problem::new(StatusCode::BAD_REQUEST, failure!(Invalid, "api-bad-user"))
-        })?;
-        Ok(self
-            .backend
-            .agent
-            .store
-            .session(&PlayerId { world: WorldId::of_app(app), player })
-            .await?)
+        let player =
+            PlayerName::new(user).ok_or_else(|| ApiError::bad_request(text!("api-bad-user")))?;
+        let player_id = PlayerId { world: WorldId::of_app(app), player };
+        Ok(self.backend.agent.store.session(&player_id).await?)
     }
 
-    pub async fn thread(
+    pub async fn session(
         &self,
         caller: &Caller,
         app: &str,
         user: &str,
         id: &str,
-    ) -> Result<Thread, Problem> {
+    ) -> Result<SessionHandle, ApiError> {
         let user = self.user(caller, app, user).await?;
         if !(1..=MAX_ID_BYTES).contains(&id.len()) || id.contains(char::is_control) {
-            return Err(Problem::new(
-                StatusCode::BAD_REQUEST,
-                failure!(Invalid, "api-bad-session", most = MAX_ID_BYTES),
-            ));
+            return Err(ApiError::bad_request(text!("api-bad-session", most = MAX_ID_BYTES)));
         }
-        Ok(Thread { caller: caller.clone(), user, id: id.to_owned() })
+        Ok(SessionHandle { caller: caller.clone(), user, id: id.to_owned() })
     }
 
     /// Asks a question in a session, which is created if need be.
     pub async fn ask(
         &self,
-        thread: &Thread,
+        session: &SessionHandle,
         question: &str,
         mut changes: State,
-    ) -> Result<Run, Problem> {
+    ) -> Result<Run, ApiError> {
         if question.trim().is_empty() || question.chars().count() > MAX_QUESTION_CHARACTERS {
-            return Err(Problem::new(
-                StatusCode::BAD_REQUEST,
-                failure!(Invalid, "api-question-length", most = MAX_QUESTION_CHARACTERS),
-            ));
+            return Err(ApiError::bad_request(text!(
+                "api-question-length",
+                most = MAX_QUESTION_CHARACTERS
+            )));
         }
-        thread.checked(&changes)?;
-        thread.updated().await?;
-        let state = thread.user.app_state(&thread.id).await?;
-        let live = match changes.get(WORLD_KEY).or(state.get(WORLD_KEY)) {
+        session.checked(&changes)?;
+        session.updated().await?;
+        let state = session.user.app_state(&session.id).await?;
+        let bound = match changes.get(WORLD_KEY).or(state.get(WORLD_KEY)) {
             Some(world) if world.is_string() || *world == true => {
-                Some(self.world(&thread.caller, world.as_str())?)
+                Some(self.world(&session.caller, world.as_str())?)
             }
             _ => None,
         };
         let question = self.config().redactor.redact(question).into_owned();
-        let op = Op::Ask { question: question.clone(), conversation: thread.id.clone() };
+        let op = Op::Ask { question: question.clone(), conversation: session.id.clone() };
         changes.retain(|name, _| !name.starts_with("temp:"));
-        let asked = Entry::new(
-            &format!("e-{}", uuid::Uuid::new_v4()),
-            Happened::Asked { text: Some(question), state: changes.clone() },
-        );
+        let invocation = format!("e-{}", uuid::Uuid::new_v4());
+        let asked = Happened::Asked { text: Some(question), state: changes.clone() };
+        let asked = Entry::new(&invocation, asked);
         // With no world, a role decides only over the budget and the operator's MCP tools.
-        let role = if thread.caller.has_workspace() { Role::Admin } else { Role::Member };
-        let (translator, run) = self.submit(&thread.user, live, role, op)?;
-        thread.user.change_state(&thread.id, &changes);
-        thread.user.log(&thread.id, &asked);
+        let role = if session.caller.has_workspace() { Role::Admin } else { Role::Member };
+        let (forwarder, run) = self.submit(&session.user, bound, role, op)?;
+        session.user.change_state(&session.id, &changes);
+        session.user.log(&session.id, &asked);
         tokio::spawn(
-            Translator { thread: Some(thread.clone()), invocation: asked.invocation, ..translator }
-                .run(),
+            EventForwarder { session: Some(session.clone()), invocation, ..forwarder }.run(),
         );
         Ok(run)
     }
@@ -190,25 +182,25 @@ impl Apps {
     pub fn call(
         &self,
         user: &Session,
-        live: ConnectedWorld,
+        bound: ConnectedWorld,
         mut call: ToolCall,
-    ) -> Result<Run, Problem> {
+    ) -> Result<Run, ApiError> {
         call.arguments = self.config().redactor.redact_json(&call.arguments).into_owned();
-        let (translator, run) = self.submit(user, Some(live), Role::Admin, Op::Call(call))?;
-        tokio::spawn(translator.run());
+        let (forwarder, run) = self.submit(user, Some(bound), Role::Admin, Op::Call(call))?;
+        tokio::spawn(forwarder.run());
         Ok(run)
     }
 
     fn submit(
         &self,
         user: &Session,
-        live: Option<ConnectedWorld>,
+        bound: Option<ConnectedWorld>,
         unbound_role: Role,
         op: Op,
-    ) -> Result<(Translator, Run)> {
+    ) -> Result<(EventForwarder, Run)> {
         let player_id = user.player_id.clone();
-        let (asker, world, approvers) = match &live {
-            Some(live) => (live.asker_for(player_id.clone()), live.world.clone(), live.approvers),
+        let (asker, world, approvers) = match &bound {
+            Some(it) => (it.asker_for(player_id.clone()), it.world.clone(), it.approvers),
             None => (
                 Asker::new(player_id.clone(), unbound_role, operator_language()),
                 World::default(),
@@ -221,18 +213,8 @@ impl Apps {
         let (cancel, (updates, run)) = (self.shutdown.child_token(), mpsc::channel(64));
         let events =
             self.backend.broker.submit(Submission { asker, op, profile }, world, &cancel)?;
-        Ok((
-            Translator {
-                events,
-                updates,
-                cancel,
-                live,
-                thread: None,
-                invocation: String::new(),
-                reply: None,
-            },
-            run,
-        ))
+        let (session, invocation, reply) = (None, String::new(), None);
+        Ok((EventForwarder { events, updates, cancel, bound, session, invocation, reply }, run))
     }
 }
 

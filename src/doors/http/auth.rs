@@ -8,23 +8,30 @@ use axum::{
     http::{HeaderMap, Method, StatusCode, header, request::Parts},
     response::{IntoResponse, Response},
 };
-
 use serde_json::{Value, json};
 
-use super::{Apps, listener::Visit};
+use super::{Apps, listener::HttpConnection};
 use crate::{
     chat::ConnectedWorld,
-    model::{DEV_APP, Failure, FailureKind, failure},
+    model::{DEV_APP, Failure, FailureKind, Text, text},
     net,
     policy::{LoginError, token::Grant},
 };
 
-/// An answer in ADK's shape: `{"detail": …}`.
-pub struct Problem(pub StatusCode, pub Value);
+/// An HTTP error: a status, and the `detail` of ADK's `{"detail": …}`.
+pub struct ApiError(pub StatusCode, pub Value);
 
-impl Problem {
+impl ApiError {
     pub fn new(status: StatusCode, detail: impl ToString) -> Self {
         Self(status, detail.to_string().into())
+    }
+
+    pub fn bad_request(detail: impl ToString) -> Self {
+        Self::new(StatusCode::BAD_REQUEST, detail)
+    }
+
+    pub fn conflict(detail: impl ToString) -> Self {
+        Self::new(StatusCode::CONFLICT, detail)
     }
 
     pub fn words(&self) -> String {
@@ -32,7 +39,7 @@ impl Problem {
     }
 }
 
-impl From<Failure> for Problem {
+impl From<Failure> for ApiError {
     fn from(reason: Failure) -> Self {
         let status = match reason.kind {
             FailureKind::Throttled => StatusCode::TOO_MANY_REQUESTS,
@@ -43,22 +50,20 @@ impl From<Failure> for Problem {
     }
 }
 
-impl From<LoginError> for Problem {
+impl From<LoginError> for ApiError {
     fn from(refusal: LoginError) -> Self {
         match refusal {
-            LoginError::Wrong => {
-                Self::new(StatusCode::UNAUTHORIZED, failure!(Forbidden, "api-no-token"))
-            }
+            LoginError::Wrong => Self::new(StatusCode::UNAUTHORIZED, text!("api-no-token")),
             LoginError::Wait(wait) => Self::new(
                 StatusCode::TOO_MANY_REQUESTS,
-                failure!(Throttled, "login-wait", seconds = wait.as_secs() + 1),
+                text!("login-wait", seconds = wait.as_secs() + 1),
             ),
             LoginError::Unchecked(reason) => Self::new(StatusCode::SERVICE_UNAVAILABLE, reason),
         }
     }
 }
 
-impl IntoResponse for Problem {
+impl IntoResponse for ApiError {
     fn into_response(self) -> Response {
         let challenge =
             (self.0 == StatusCode::UNAUTHORIZED).then_some([(header::WWW_AUTHENTICATE, "Bearer")]);
@@ -66,15 +71,16 @@ impl IntoResponse for Problem {
     }
 }
 
+/// An authenticated HTTP caller, with what their token allows.
 #[derive(Clone)]
 pub struct Caller {
-    /// With no user in it, all users, all worlds and the workspace.
+    /// A grant that names no user covers all users, all worlds and the workspace.
     grant: Grant,
     has_token: bool,
 }
 
-fn require(is_allowed: bool, reason: Failure) -> Result<(), Problem> {
-    is_allowed.then_some(()).ok_or_else(|| Problem::new(StatusCode::FORBIDDEN, reason))
+fn require(is_allowed: bool, reason: Text) -> Result<(), ApiError> {
+    is_allowed.then_some(()).ok_or_else(|| ApiError::new(StatusCode::FORBIDDEN, reason))
 }
 
 impl Caller {
@@ -84,13 +90,13 @@ impl Caller {
     }
 
     /// Only `API_TOKEN` itself will do.
-    pub fn require_operator(&self) -> Result<(), Problem> {
-        require(self.has_token && self.user().is_none(), failure!(Forbidden, "api-operator-only"))
+    pub fn require_operator(&self) -> Result<(), ApiError> {
+        require(self.has_token && self.user().is_none(), text!("api-operator-only"))
     }
 
-    /// For what tells of every user.
-    pub fn require_all_users(&self) -> Result<(), Problem> {
-        require(self.user().is_none(), failure!(Forbidden, "api-operator-only"))
+    /// For a route that shows every user's data.
+    pub fn require_all_users(&self) -> Result<(), ApiError> {
+        require(self.user().is_none(), text!("api-operator-only"))
     }
 
     pub fn has_workspace(&self) -> bool {
@@ -101,26 +107,20 @@ impl Caller {
         self.user().is_none() || self.grant.worlds.iter().any(|name| world.is_called(name))
     }
 
-    pub fn require_a_world(&self) -> Result<(), Problem> {
-        require(
-            self.user().is_none() || !self.grant.worlds.is_empty(),
-            failure!(Forbidden, "api-no-world"),
-        )
+    pub fn require_a_world(&self) -> Result<(), ApiError> {
+        require(self.user().is_none() || !self.grant.worlds.is_empty(), text!("api-no-world"))
     }
 
-    pub fn may_set(&self, name: &str) -> Result<(), Problem> {
-        require(
-            self.user().is_none() || !name.starts_with("app:"),
-            failure!(Forbidden, "api-app-state"),
-        )
+    pub fn may_set(&self, name: &str) -> Result<(), ApiError> {
+        require(self.user().is_none() || !name.starts_with("app:"), text!("api-app-state"))
     }
 
-    pub fn may_act_as(&self, app: &str, user: &str) -> Result<(), Problem> {
+    pub fn may_act_as(&self, app: &str, user: &str) -> Result<(), ApiError> {
         if app == DEV_APP && !self.has_token {
             return Err(LoginError::Wrong.into());
         }
-        require(self.user().is_none_or(|own| own == user), failure!(Forbidden, "api-other-user"))?;
-        require(app != DEV_APP || self.has_workspace(), failure!(Forbidden, "api-no-workspace"))
+        require(self.user().is_none_or(|own| own == user), text!("api-other-user"))?;
+        require(app != DEV_APP || self.has_workspace(), text!("api-no-workspace"))
     }
 }
 
@@ -145,23 +145,19 @@ impl FromRequestParts<Arc<Apps>> for Caller {
     async fn from_request_parts(parts: &mut Parts, apps: &Arc<Apps>) -> Result<Self, Response> {
         let headers = &parts.headers;
         if parts.method != Method::GET && is_foreign(headers) {
-            return Err((StatusCode::FORBIDDEN, failure!(Forbidden, "api-foreign").to_string())
-                .into_response());
+            return Err((StatusCode::FORBIDDEN, text!("api-foreign").to_string()).into_response());
         }
-        let refused = |refusal: LoginError| Problem::from(refusal).into_response();
-        let visit: &Arc<Visit> =
+        let refused = |refusal: LoginError| ApiError::from(refusal).into_response();
+        let connection: &Arc<HttpConnection> =
             parts.extensions.get().ok_or_else(|| refused(LoginError::Wrong))?;
-        let is_local = visit.peer.to_canonical().is_loopback()
+        let is_local = connection.peer.to_canonical().is_loopback()
             && !net::is_relayed(headers)
             && !is_foreign(headers);
         let caller = match bearer(headers) {
             Some(token) => {
-                let token = apps
-                    .backend
-                    .authenticator
-                    .admit_caller(visit.peer, token)
-                    .await
-                    .map_err(refused)?;
+                let authenticator = &apps.backend.authenticator;
+                let token =
+                    authenticator.admit_caller(connection.peer, token).await.map_err(refused)?;
                 Self { grant: token.map(|it| it.grant).unwrap_or_default(), has_token: true }
             }
             None if apps.config().settings.dev_mode && is_local => {
@@ -169,7 +165,7 @@ impl FromRequestParts<Arc<Apps>> for Caller {
             }
             None => return Err(refused(LoginError::Wrong)),
         };
-        visit.admit();
+        connection.admit();
         Ok(caller)
     }
 }

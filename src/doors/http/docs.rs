@@ -4,22 +4,19 @@ use std::sync::Arc;
 
 use axum::{
     Json, Router,
-    extract::Path,
+    extract::{Path, State},
     http::{StatusCode, header},
     response::{IntoResponse, Response},
     routing::get,
 };
 use serde_json::{Value, json};
 
-use super::Apps;
-use crate::model::{GAME_APP, text};
-
-const SESSIONS: &str = "/apps/{app}/users/{user}/sessions";
-const SESSION: &str = "/apps/{app}/users/{user}/sessions/{id}";
+use super::{Apps, documented_routes};
+use crate::model::Text;
 
 pub fn routes() -> Router<Arc<Apps>> {
     Router::new()
-        .route("/openapi.json", get(async || Json(openapi())))
+        .route("/openapi.json", get(openapi))
         .route("/docs", get(async || axum::response::Redirect::to("/docs/index.html")))
         .route("/docs/", get(async || file("")))
         .route("/docs/{name}", get(async |Path(name): Path<String>| file(&name)))
@@ -34,48 +31,22 @@ fn file(name: &str) -> Response {
     }
 }
 
-fn openapi() -> Value {
-    let message = json!({"role": "user", "parts": [{"text": "What is a creeper?"}]});
-    let run = json!({"appName": GAME_APP, "userId": "me", "sessionId": "s1", "newMessage": message, "streaming": false, "stateDelta": {}});
-    let operations = [
-        ("get", "/health", text!("route-health"), Value::Null),
-        ("get", "/version", text!("route-version"), Value::Null),
-        ("get", "/list-apps", text!("route-apps"), Value::Null),
-        ("post", "/run", text!("route-run"), run.clone()),
-        ("post", "/run_sse", text!("route-run-sse"), run),
-        ("get", SESSIONS, text!("route-list"), Value::Null),
-        ("post", SESSIONS, text!("route-create"), json!({"sessionId": "s1", "state": {}})),
-        ("get", SESSION, text!("route-read"), Value::Null),
-        ("post", SESSION, text!("route-create-named"), json!({"world": true})),
-        ("patch", SESSION, text!("route-change"), json!({"stateDelta": {"world": true}})),
-        ("delete", SESSION, text!("route-delete"), Value::Null),
-        (
-            "patch",
-            "/apps/{app}/users/{user}/memory",
-            text!("route-memory"),
-            json!({"sessionId": "s1"}),
-        ),
-    ];
-    let mut paths = json!({});
-    for (method, path, summary, example) in operations {
-        let parameter = |&(name, example): &(&str, &str)| json!({"name": name, "in": "path", "required": true, "schema": {"type": "string"}, "example": example});
-        let parameters: Value = [("app", GAME_APP), ("user", "me"), ("id", "s1")]
-            .iter()
-            .filter(|(name, _)| path.contains(&format!("{{{name}}}")))
-            .map(parameter)
-            .collect();
-        let kind = if path == "/run_sse" { "text/event-stream" } else { "application/json" };
-        let operation = &mut paths[path][method];
-        *operation = json!({"summary": summary.to_string(), "parameters": parameters, "responses": {"200": {"description": "OK", "content": {kind: {}}}}});
-        if !example.is_null() {
-            operation["requestBody"] = json!({"content": {"application/json": {"schema": {"type": "object"}, "example": example}}});
+/// The document is made anew for each request, so an idle server holds none.
+/// A route's `summary` is a locale key, and a route that lists no `responses` answers with JSON.
+async fn openapi(apps: State<Arc<Apps>>) -> Json<Value> {
+    let mut document = json!(documented_routes(&apps.backend).into_openapi());
+    document["info"] = json!({"title": "mcbe-agent", "version": env!("CARGO_PKG_VERSION")});
+    document["components"]["securitySchemes"]["API_TOKEN"] =
+        json!({"type": "http", "scheme": "bearer"});
+    document["security"] = json!([{"API_TOKEN": []}]);
+    let paths = document["paths"].as_object_mut().into_iter().flat_map(|it| it.values_mut());
+    for operation in paths.filter_map(Value::as_object_mut).flat_map(|it| it.values_mut()) {
+        let key = operation["summary"].as_str().unwrap_or_default().to_owned().into();
+        operation["summary"] = Text { key, arguments: Default::default() }.to_string().into();
+        if operation["responses"] == json!({}) {
+            operation["responses"]["200"] =
+                json!({"description": "OK", "content": {"application/json": {}}});
         }
     }
-    json!({
-        "openapi": "3.1.0",
-        "info": {"title": "mcbe-agent", "version": env!("CARGO_PKG_VERSION")},
-        "components": {"securitySchemes": {"API_TOKEN": {"type": "http", "scheme": "bearer"}}},
-        "security": [{"API_TOKEN": []}],
-        "paths": paths,
-    })
+    Json(document)
 }

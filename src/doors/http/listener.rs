@@ -26,14 +26,19 @@ use crate::{
     policy::{ConnectionCap, ConnectionSlot},
 };
 
-/// Connections that have proved nothing yet. Games do not count, once they are upgraded.
+/// Limit: the HTTP connections that have shown no token or cookie. The address with the most
+/// loses its oldest, so a flood pushes out only its own. An upgraded game does not count.
 const MAX_STRANGERS: usize = 512;
+/// Limit: the HTTP connections that have shown a token or cookie.
 const MAX_ADMITTED: usize = 1024;
+/// Limit: the bytes of a request's head.
 const MAX_HEAD_BYTES: usize = 16 << 10;
+/// Limit: the time for a request's head, or a TLS handshake.
 const HEAD_TIMEOUT: Duration = Duration::from_secs(10);
 /// The first byte of a TLS handshake, with which no HTTP request starts.
 const TLS_HANDSHAKE: u8 = 0x16;
 
+/// An HTTP server, which can run on several sockets.
 #[derive(Clone)]
 pub struct Listener {
     pub routes: Router,
@@ -48,19 +53,19 @@ pub struct Listener {
 }
 
 /// The connection that a request came by.
-pub struct Visit {
+pub struct HttpConnection {
     pub peer: IpAddr,
     pub is_encrypted: bool,
-    place: Mutex<ConnectionSlot>,
-    /// Its next lobby, and what ends it.
+    slot: Mutex<ConnectionSlot>,
+    /// The cap that it moves to once it is admitted, and the token that closes it.
     move_to: Mutex<Option<(ConnectionCap, CancellationToken)>>,
 }
 
-impl Visit {
+impl HttpConnection {
     /// From now on no stranger can push it out.
     pub fn admit(&self) {
-        if let Some((lobby, connection)) = lock(&self.move_to).take() {
-            *lock(&self.place) = lobby.enter(self.peer, connection);
+        if let Some((cap, close)) = lock(&self.move_to).take() {
+            *lock(&self.slot) = cap.enter(self.peer, close);
         }
     }
 }
@@ -89,21 +94,19 @@ impl Listener {
         let accepting = async {
             loop {
                 let (stream, peer) = this.strangers.accept(&socket).await;
-                let (listener, connection) = (this.clone(), this.shutdown.child_token());
-                let place = this.strangers.enter_in_turn(peer, connection.clone()).await;
-                let move_to = Mutex::new(Some((this.admitted.clone(), connection.clone())));
-                let visit = Visit { peer, is_encrypted: false, place: Mutex::new(place), move_to };
-                this.tasks.spawn(
-                    connection.run_until_cancelled_owned(async move {
-                        listener.open(stream, visit).await
-                    }),
-                );
+                let (listener, close) = (this.clone(), this.shutdown.child_token());
+                let slot = this.strangers.enter_in_turn(peer, close.clone()).await;
+                let move_to = Mutex::new(Some((this.admitted.clone(), close.clone())));
+                let connection =
+                    HttpConnection { peer, is_encrypted: false, slot: Mutex::new(slot), move_to };
+                let serving = async move { listener.open(stream, connection).await };
+                this.tasks.spawn(close.run_until_cancelled_owned(serving));
             }
         };
         let _: Option<()> = this.shutdown.run_until_cancelled(accepting).await;
     }
 
-    async fn open(&self, stream: TcpStream, visit: Visit) -> Option<()> {
+    async fn open(&self, stream: TcpStream, connection: HttpConnection) -> Option<()> {
         let mut first = [0];
         if let Some(tls) = &self.tls {
             timeout(HEAD_TIMEOUT, stream.peek(&mut first)).await.ok()?.ok()?;
@@ -112,41 +115,37 @@ impl Listener {
                     timeout(HEAD_TIMEOUT, Box::pin(tls.acceptor().accept(stream))).await.ok()?;
                 let stream =
                     handshake.inspect_err(|error| tracing::debug!(%error, "TLS failed")).ok()?;
-                return self
-                    .converse(Box::new(stream), Visit { is_encrypted: true, ..visit })
-                    .await;
+                let connection = HttpConnection { is_encrypted: true, ..connection };
+                return self.serve(Box::new(stream), connection).await;
             }
         }
-        self.converse(Box::new(stream), visit).await
+        self.serve(Box::new(stream), connection).await
     }
 
-    async fn converse(&self, stream: Box<dyn Stream>, visit: Visit) -> Option<()> {
-        let visit = Arc::new(visit);
-        let service = service_fn(|request| self.answer(request, visit.clone()));
+    async fn serve(&self, stream: Box<dyn Stream>, connection: HttpConnection) -> Option<()> {
+        let connection = Arc::new(connection);
+        let service = service_fn(|request| self.answer(request, connection.clone()));
         let mut http = http1::Builder::new();
         http.timer(TokioTimer::new())
             .header_read_timeout(HEAD_TIMEOUT)
             .max_buf_size(MAX_HEAD_BYTES)
             .title_case_headers(true);
         let outcome = http.serve_connection(TokioIo::new(stream), service).with_upgrades().await;
-        outcome
-            .inspect_err(
-                |error| tracing::debug!(peer = %visit.peer, %error, "HTTP connection ended"),
-            )
-            .ok()
+        let peer = connection.peer;
+        outcome.inspect_err(|error| tracing::debug!(%peer, %error, "HTTP connection ended")).ok()
     }
 
     async fn answer(
         &self,
         mut request: Request<Incoming>,
-        visit: Arc<Visit>,
+        connection: Arc<HttpConnection>,
     ) -> Result<Response, Infallible> {
         if let Some(games) = self.games.as_ref().filter(|_| upgrade::is_wanted(&request)) {
-            return Ok(
-                upgrade::answer(games, request, visit.peer, &self.tasks, &self.shutdown).await
-            );
+            let answer =
+                upgrade::answer(games, request, connection.peer, &self.tasks, &self.shutdown);
+            return Ok(answer.await);
         }
-        request.extensions_mut().insert(visit);
+        request.extensions_mut().insert(connection);
         Ok(masked(self.routes.clone().oneshot(request).await?, &self.redactor).await)
     }
 }

@@ -12,7 +12,7 @@ use futures_util::TryStreamExt;
 use super::auth::header;
 use crate::config::Redactor;
 
-/// Marks an answer that is meant to show a secret.
+/// The mark on an answer that is meant to show a secret.
 #[derive(Clone)]
 pub struct ShowsSecret;
 

@@ -28,6 +28,7 @@ use futures_util::future::join_all;
 use serde_json::json;
 use tokio::{net::TcpListener, time::timeout};
 use tokio_util::sync::CancellationToken;
+use utoipa_axum::{router::OpenApiRouter, routes};
 
 use super::wsserver::{self, bridge::pack};
 use crate::{
@@ -39,16 +40,18 @@ use crate::{
     store::Store,
 };
 use apps::Apps;
-use auth::{Caller, Problem};
+use auth::{ApiError, Caller};
 use listener::Listener;
 
 pub use apps::default_app;
 pub use tls::Tls;
 
+/// Limit: the bytes of a request's body.
 pub const MAX_BODY_BYTES: usize = 1 << 20;
+/// Limit: the wait for games and turns to end at shutdown.
 const SHUTDOWN_TIME: Duration = Duration::from_secs(3);
 
-/// Where a server listens.
+/// The sockets that a server listens on.
 #[derive(Default)]
 pub struct Ports {
     pub main: Option<TcpListener>,
@@ -59,19 +62,23 @@ pub struct Ports {
     pub addresses: Vec<String>,
 }
 
+/// The routes that `/openapi.json` describes.
+fn documented_routes(backend: &Backend) -> OpenApiRouter<Arc<Apps>> {
+    let health_state = (backend.broker.clone(), backend.agent.store.clone());
+    OpenApiRouter::default().routes(routes!(health)).with_state(health_state).merge(rest::routes())
+}
+
 /// Serves until `shutdown` is cancelled, then gives games and turns a moment to end.
 /// It fails if not all could be saved.
 pub async fn serve(ports: Ports, backend: Arc<Backend>, shutdown: CancellationToken) -> Result<()> {
     let store = backend.agent.store.clone();
     let apps = Arc::new(Apps::new(backend.clone(), shutdown.clone()));
-    let routes = Router::new()
-        .route("/health", get(health).with_state((backend.broker.clone(), store.clone())))
+    let routes = Router::from(documented_routes(&backend))
         .route("/addon.mcpack", get(addon))
         .route("/metrics", get(metrics))
         .merge(dashboard::routes(apps.clone(), ports.addresses))
         .merge(approvals::routes())
         .merge(docs::routes())
-        .merge(rest::routes())
         .merge(mcp::routes())
         .merge(a2a::routes())
         .layer(DefaultBodyLimit::max(MAX_BODY_BYTES))
@@ -83,10 +90,8 @@ pub async fn serve(ports: Ports, backend: Arc<Backend>, shutdown: CancellationTo
     join_all(ports.main.map(|it| listener.clone().run(it)).into_iter().chain(second)).await;
     listener.shutdown.cancelled().await;
     listener.tasks.close();
-    let _ = timeout(SHUTDOWN_TIME, async {
-        tokio::join!(listener.tasks.wait(), backend.broker.drained())
-    })
-    .await;
+    let ended = async { tokio::join!(listener.tasks.wait(), backend.broker.drained()) };
+    let _ = timeout(SHUTDOWN_TIME, ended).await;
     let observer = &backend.broker.observer;
     observer.flush().await;
     if observer.is_full() {
@@ -110,17 +115,15 @@ pub async fn serve_traces(
     authenticator: Arc<Authenticator>,
     shutdown: CancellationToken,
 ) -> Result<()> {
-    let mut listener = Listener::new(
-        &authenticator.config,
-        dashboard::trace_viewer(authenticator.clone()),
-        shutdown,
-    );
+    let routes = dashboard::trace_viewer(authenticator.clone());
+    let mut listener = Listener::new(&authenticator.config, routes, shutdown);
     listener.tls = Tls::load(&authenticator.config)?.map(Arc::new);
     listener.run(socket).await;
     authenticator.store.close().await
 }
 
 /// It stays 200 while Redis or Postgres fails, since a restart would only cut the games off and lose what waits.
+#[utoipa::path(get, path = "/health", summary = "route-health")]
 async fn health(State((broker, store)): State<(Arc<Broker>, Arc<Store>)>) -> impl IntoResponse {
     let is_saving = store.failure().is_none() && !broker.observer.is_full();
     let (code, status) = match () {
@@ -132,10 +135,7 @@ async fn health(State((broker, store)): State<(Arc<Broker>, Arc<Store>)>) -> imp
     (code, Json(json!({"status": status, "version": env!("CARGO_PKG_VERSION")})))
 }
 
-async fn metrics(
-    State(apps): State<Arc<Apps>>,
-    caller: Caller,
-) -> Result<impl IntoResponse, Problem> {
+async fn metrics(apps: State<Arc<Apps>>, caller: Caller) -> Result<impl IntoResponse, ApiError> {
     caller.require_all_users()?;
     let Backend { broker, chat, .. } = &*apps.backend;
     let kind =

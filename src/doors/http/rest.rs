@@ -7,48 +7,77 @@ use std::{
 };
 
 use axum::{
-    Json, Router,
+    Json,
     body::Bytes,
     extract::{Path, Query, State as Shared},
     http::{StatusCode, header::CONTENT_TYPE},
     response::{IntoResponse, Response},
-    routing::{get, patch, post},
 };
 use futures_util::{StreamExt, TryStreamExt, stream};
+use serde::Deserialize;
 use serde_json::{Value, json};
+use utoipa::IntoParams;
+use utoipa_axum::{router::OpenApiRouter, routes};
 
 use super::{
     adk::{self, Body},
-    apps::{Apps, Thread},
-    auth::{Caller, Problem},
-    rpc::{event_stream, updates},
+    apps::{Apps, SessionHandle},
+    auth::{ApiError, Caller},
+    rpc::event_stream,
     run::{Run, Update},
 };
 use crate::{
-    model::{DEV_APP, Message, Reply, clip, failure, text},
+    model::{DEV_APP, GAME_APP, Message, Reply, clip, text},
     store::{Entry, FILED_CHARACTERS, Happened, History, MAX_MEMORIES, State, Turn, stamp},
 };
 
-type Door = Shared<Arc<Apps>>;
-type UserPath = Path<(String, String)>;
-type SessionPath = Path<(String, String, String)>;
-type Answer = Result<Json<Value>, Problem>;
-type Streamed = Result<Response, Problem>;
+const SESSIONS: &str = "/apps/{app}/users/{user}/sessions";
+const SESSION: &str = "/apps/{app}/users/{user}/sessions/{id}";
 
-pub fn routes() -> Router<Arc<Apps>> {
-    Router::new()
-        .route("/version", get(version))
-        .route("/list-apps", get(list_apps))
-        .route("/apps/{app}/users/{user}/sessions", get(list).post(create))
-        .route(
-            "/apps/{app}/users/{user}/sessions/{id}",
-            get(read).post(create_named).patch(change).delete(delete),
-        )
-        .route("/apps/{app}/users/{user}/memory", patch(file_in_memory))
-        .route("/run", post(run))
-        .route("/run_sse", post(run_sse))
+type AppsState = Shared<Arc<Apps>>;
+
+type JsonResult = Result<Json<Value>, ApiError>;
+type StreamedResult = Result<Response, ApiError>;
+
+#[derive(Deserialize, IntoParams)]
+#[into_params(parameter_in = Path)]
+struct UserPath {
+    #[param(example = json!(GAME_APP))]
+    app: String,
+    #[param(example = "me")]
+    user: String,
 }
 
+#[derive(Deserialize, IntoParams)]
+#[into_params(parameter_in = Path)]
+struct SessionPath {
+    #[param(example = json!(GAME_APP))]
+    app: String,
+    #[param(example = "me")]
+    user: String,
+    #[param(example = "s1")]
+    id: String,
+}
+
+impl SessionPath {
+    async fn open(&self, apps: &Apps, caller: &Caller) -> Result<SessionHandle, ApiError> {
+        apps.session(caller, &self.app, &self.user, &self.id).await
+    }
+}
+
+/// Each `routes!` holds the handlers of one path.
+pub fn routes() -> OpenApiRouter<Arc<Apps>> {
+    OpenApiRouter::default()
+        .routes(routes!(version))
+        .routes(routes!(list_apps))
+        .routes(routes!(list, create))
+        .routes(routes!(read, create_named, change, delete))
+        .routes(routes!(file_in_memory))
+        .routes(routes!(run))
+        .routes(routes!(run_sse))
+}
+
+#[utoipa::path(get, path = "/version", summary = "route-version")]
 async fn version(_: Caller) -> Json<Value> {
     Json(
         json!({"version": env!("CARGO_PKG_VERSION"), "language": "rust", "language_version": env!("CARGO_PKG_RUST_VERSION")}),
@@ -59,8 +88,9 @@ pub fn description(app: &str) -> String {
     if app == DEV_APP { text!("app-dev") } else { text!("app-game") }.to_string()
 }
 
+#[utoipa::path(get, path = "/list-apps", summary = "route-apps")]
 async fn list_apps(
-    Shared(apps): Door,
+    apps: AppsState,
     caller: Caller,
     Query(query): Query<HashMap<String, String>>,
 ) -> Json<Value> {
@@ -73,26 +103,32 @@ async fn list_apps(
     })
 }
 
-async fn list(Shared(apps): Door, caller: Caller, Path((app, user)): UserPath) -> Answer {
-    let (user, mut sessions) = (apps.user(&caller, &app, &user).await?, Vec::new());
+#[utoipa::path(
+    get,
+    path = SESSIONS,
+    summary = "route-list",
+    params(UserPath)
+)]
+async fn list(apps: AppsState, caller: Caller, path: Path<UserPath>) -> JsonResult {
+    let (user, mut sessions) = (apps.user(&caller, &path.app, &path.user).await?, Vec::new());
     for about in user.app_sessions(None).await? {
-        let mut session = adk::session(&app, &about, user.app_state(&about.id).await?);
+        let mut session = adk::session(&path.app, &about, user.app_state(&about.id).await?);
         session["events"] = json!([]);
         sessions.push(session);
     }
     Ok(Json(sessions.into()))
 }
 
-fn not_found() -> Problem {
-    Problem::new(StatusCode::NOT_FOUND, "Session not found")
+fn not_found() -> ApiError {
+    ApiError::new(StatusCode::NOT_FOUND, "Session not found")
 }
 
 /// Its events are sent as they are read, so that a long session needs no more memory than a short one.
-async fn whole(thread: &Thread) -> Streamed {
-    let (user, id, app) = (&thread.user, &thread.id, thread.app().to_owned());
+async fn with_events(session: &SessionHandle) -> StreamedResult {
+    let (user, id, app) = (&session.user, &session.id, session.app().to_owned());
     let about = user.app_sessions(Some(id)).await?.pop().ok_or_else(not_found)?;
-    let session = adk::session(&app, &about, user.app_state(id).await?).to_string();
-    let start = format!("{},\"events\":[", session.strip_suffix('}').unwrap_or_default());
+    let head = adk::session(&app, &about, user.app_state(id).await?).to_string();
+    let start = format!("{},\"events\":[", head.strip_suffix('}').unwrap_or_default());
     let pages = user.entries(id).enumerate().map(move |(number, page)| {
         let page = page.map_err(|reason| io::Error::other(reason.to_string()))?;
         let events: Vec<String> = page.iter().map(|it| adk::event(&app, it).to_string()).collect();
@@ -102,80 +138,85 @@ async fn whole(thread: &Thread) -> Streamed {
     Ok(([(CONTENT_TYPE, "application/json")], axum::body::Body::from_stream(body)).into_response())
 }
 
-async fn read(Shared(apps): Door, caller: Caller, Path((app, user, id)): SessionPath) -> Streamed {
-    whole(&apps.thread(&caller, &app, &user, &id).await?).await
+#[utoipa::path(
+    get,
+    path = SESSION,
+    summary = "route-read",
+    params(SessionPath)
+)]
+async fn read(apps: AppsState, caller: Caller, path: Path<SessionPath>) -> StreamedResult {
+    with_events(&path.open(&apps, &caller).await?).await
 }
 
+#[utoipa::path(post, path = SESSIONS, summary = "route-create", params(UserPath),
+    request_body(content = Object, example = json!({"sessionId": "s1", "state": {}})))]
 async fn create(
-    Shared(apps): Door,
+    apps: AppsState,
     caller: Caller,
-    Path((app, user)): UserPath,
+    path: Path<UserPath>,
     body: Bytes,
-) -> Streamed {
+) -> StreamedResult {
     let body = Body::parse(&body)?;
     let id = body.optional("sessionId")?.unwrap_or_else(|| uuid::Uuid::new_v4().to_string());
-    let thread = apps.thread(&caller, &app, &user, &id).await?;
-    begin(
-        &apps,
-        &thread,
-        &body.optional("state")?.unwrap_or_default(),
-        body.optional("events")?.unwrap_or_default(),
-    )
-    .await
+    let session = apps.session(&caller, &path.app, &path.user, &id).await?;
+    let state = body.optional("state")?.unwrap_or_default();
+    create_session(&apps, &session, state, body.optional("events")?.unwrap_or_default()).await
 }
 
+#[utoipa::path(post, path = SESSION, summary = "route-create-named", params(SessionPath),
+    request_body(content = Object, example = json!({"world": true})))]
 async fn create_named(
-    Shared(apps): Door,
+    apps: AppsState,
     caller: Caller,
-    Path((app, user, id)): SessionPath,
+    path: Path<SessionPath>,
     body: Bytes,
-) -> Streamed {
-    begin(&apps, &apps.thread(&caller, &app, &user, &id).await?, &Body::parse(&body)?.0, Vec::new())
-        .await
+) -> StreamedResult {
+    let session = path.open(&apps, &caller).await?;
+    create_session(&apps, &session, Body::parse(&body)?.0, Vec::new()).await
 }
 
-async fn begin(apps: &Apps, thread: &Thread, state: &State, events: Vec<State>) -> Streamed {
-    let (_alone, Thread { user, id, .. }) = (apps.creating.lock().await, thread);
-    if thread.updated().await?.is_some() {
-        return Err(Problem::new(StatusCode::CONFLICT, format!("Session already exists: {id}")));
+async fn create_session(
+    apps: &Apps,
+    session: &SessionHandle,
+    mut state: State,
+    events: Vec<State>,
+) -> StreamedResult {
+    let (_alone, SessionHandle { user, id, .. }) = (apps.creating.lock().await, session);
+    if session.updated().await?.is_some() {
+        return Err(ApiError::conflict(format!("Session already exists: {id}")));
     }
-    let mut state = state.clone();
     for event in &events {
         let actions = event.get("actions").and_then(Value::as_object).cloned().unwrap_or_default();
         state.extend(Body(actions).optional::<State>("stateDelta")?.unwrap_or_default());
     }
-    user.change_state(id, thread.checked(&state)?);
+    user.change_state(id, session.checked(&state)?);
     if !events.is_empty() {
         for event in events {
             user.log(id, &Entry::new("", Happened::Imported(event.into())));
         }
-        let turn = |(text, answer)| Turn {
-            at: 0,
-            messages: [
-                Message::User { text },
-                Message::Assistant(Reply { text: answer, ..Reply::default() }),
-            ]
-            .into(),
+        let turn = |(text, answer)| {
+            let reply = Reply { text: answer, ..Reply::default() };
+            Turn { at: 0, messages: [Message::User { text }, Message::Assistant(reply)].into() }
         };
         let mut turns = Vec::new();
-        for_each_exchange(apps, thread, |exchange| turns.push(turn(exchange))).await?;
+        for_each_exchange(apps, session, |exchange| turns.push(turn(exchange))).await?;
         user.adopt(id).await?;
         user.replace(id, "", History { summary: String::new(), turns }).await?;
     }
     apps.backend.agent.store.flush().await?;
-    whole(thread).await
+    with_events(session).await
 }
 
 /// Each question of a session with its last answer.
 async fn for_each_exchange(
     apps: &Apps,
-    thread: &Thread,
+    session: &SessionHandle,
     mut take: impl FnMut((String, String)),
-) -> Result<(), Problem> {
-    thread.updated().await?.ok_or_else(not_found)?;
-    let (mut pages, mut open) = (thread.user.entries(&thread.id), None);
+) -> Result<(), ApiError> {
+    session.updated().await?.ok_or_else(not_found)?;
+    let (mut pages, mut open) = (session.user.entries(&session.id), None);
     while let Some(page) = pages.try_next().await? {
-        for event in page.iter().map(|it| adk::event(thread.app(), it)) {
+        for event in page.iter().map(|it| adk::event(session.app(), it)) {
             let words =
                 apps.config().redactor.redact(&adk::text_of(&event["content"])).into_owned();
             match &mut open {
@@ -192,29 +233,33 @@ async fn for_each_exchange(
     Ok(())
 }
 
+#[utoipa::path(patch, path = SESSION, summary = "route-change", params(SessionPath),
+    request_body(content = Object, example = json!({"stateDelta": {"world": true}})))]
 async fn change(
-    Shared(apps): Door,
+    apps: AppsState,
     caller: Caller,
-    Path((app, user, id)): SessionPath,
+    path: Path<SessionPath>,
     body: Bytes,
-) -> Streamed {
-    let (thread, mut state) = (
-        apps.thread(&caller, &app, &user, &id).await?,
-        Body::parse(&body)?.required::<State>("stateDelta")?,
-    );
-    thread.updated().await?.ok_or_else(not_found)?;
+) -> StreamedResult {
+    let session = path.open(&apps, &caller).await?;
+    let mut state: State = Body::parse(&body)?.required("stateDelta")?;
+    session.updated().await?.ok_or_else(not_found)?;
     state.retain(|name, _| !name.starts_with("temp:"));
-    thread.user.change_state(&id, thread.checked(&state)?);
-    thread.user.log(
-        &id,
-        &Entry::new(&format!("p-{}", uuid::Uuid::new_v4()), Happened::Asked { text: None, state }),
-    );
+    session.user.change_state(&path.id, session.checked(&state)?);
+    let invocation = format!("p-{}", uuid::Uuid::new_v4());
+    session.user.log(&path.id, &Entry::new(&invocation, Happened::Asked { text: None, state }));
     apps.backend.agent.store.flush().await?;
-    whole(&thread).await
+    with_events(&session).await
 }
 
-async fn delete(Shared(apps): Door, caller: Caller, Path((app, user, id)): SessionPath) -> Answer {
-    let user = apps.thread(&caller, &app, &user, &id).await?.user;
+#[utoipa::path(
+    delete,
+    path = SESSION,
+    summary = "route-delete",
+    params(SessionPath)
+)]
+async fn delete(apps: AppsState, caller: Caller, path: Path<SessionPath>) -> JsonResult {
+    let SessionHandle { user, id, .. } = path.open(&apps, &caller).await?;
     apps.backend.broker.end_in(&user.player_id, &id).await;
     user.catch_up().await?;
     user.delete_app_session(&id);
@@ -222,53 +267,50 @@ async fn delete(Shared(apps): Door, caller: Caller, Path((app, user, id)): Sessi
     Ok(Json(Value::Null))
 }
 
+#[utoipa::path(patch, path = "/apps/{app}/users/{user}/memory", summary = "route-memory",
+    params(UserPath), request_body(content = Object, example = json!({"sessionId": "s1"})))]
 async fn file_in_memory(
-    Shared(apps): Door,
+    apps: AppsState,
     caller: Caller,
-    Path((app, user)): UserPath,
+    path: Path<UserPath>,
     body: Bytes,
-) -> Answer {
-    let thread = apps
-        .thread(&caller, &app, &user, &Body::parse(&body)?.required::<String>("sessionId")?)
-        .await?;
+) -> JsonResult {
+    let id: String = Body::parse(&body)?.required("sessionId")?;
+    let session = apps.session(&caller, &path.app, &path.user, &id).await?;
     // The memory has no room for more.
     let mut newest = VecDeque::new();
-    for_each_exchange(&apps, &thread, |(question, answer)| {
+    for_each_exchange(&apps, &session, |(question, answer)| {
         newest
             .push_front([question, answer].map(|it| clip(&it, FILED_CHARACTERS * 4).into_owned()));
         newest.truncate(MAX_MEMORIES);
     })
     .await?;
-    newest.iter().rev().for_each(|[question, answer]| thread.user.file(question, answer));
+    newest.iter().rev().for_each(|[question, answer]| session.user.file(question, answer));
     apps.backend.agent.store.flush().await?;
     Ok(Json(Value::Null))
 }
 
-async fn start(apps: &Apps, caller: &Caller, body: &Body) -> Result<(String, Run), Problem> {
+async fn start(apps: &Apps, caller: &Caller, body: &Body) -> Result<(String, Run), ApiError> {
     let (user, id, message): (String, String, Value) =
         (body.required("userId")?, body.required("sessionId")?, body.required("newMessage")?);
-    let app: String = body.optional("appName")?.ok_or_else(|| {
-        Problem::new(
-            StatusCode::BAD_REQUEST,
-            failure!(Invalid, "api-unknown-app", names = apps.names().join(", ")),
-        )
-    })?;
-    let thread = apps.thread(caller, &app, &user, &id).await?;
-    if !apps.config().settings.apps.auto_create_session && thread.updated().await?.is_none() {
-        return Err(Problem::new(StatusCode::NOT_FOUND, format!("Session not found: {id}")));
+    let app: String =
+        body.optional("appName")?.ok_or_else(|| ApiError::bad_request(apps.unknown_app()))?;
+    let session = apps.session(caller, &app, &user, &id).await?;
+    if !apps.config().settings.apps.auto_create_session && session.updated().await?.is_none() {
+        return Err(ApiError::new(StatusCode::NOT_FOUND, format!("Session not found: {id}")));
     }
-    Ok((
-        app,
-        apps.ask(
-            &thread,
-            &adk::text_of(&message),
-            body.optional("stateDelta")?.unwrap_or_default(),
-        )
-        .await?,
-    ))
+    let changes = body.optional("stateDelta")?.unwrap_or_default();
+    Ok((app, apps.ask(&session, &adk::text_of(&message), changes).await?))
 }
 
-async fn run(Shared(apps): Door, caller: Caller, body: Bytes) -> Answer {
+fn run_example() -> Value {
+    let message = json!({"role": "user", "parts": [{"text": "What is a creeper?"}]});
+    json!({"appName": GAME_APP, "userId": "me", "sessionId": "s1", "newMessage": message, "streaming": false, "stateDelta": {}})
+}
+
+#[utoipa::path(post, path = "/run", summary = "route-run",
+    request_body(content = Object, example = json!(run_example())))]
+async fn run(apps: AppsState, caller: Caller, body: Bytes) -> JsonResult {
     let (app, mut run) = start(&apps, &caller, &Body::parse(&body)?).await?;
     let mut entries = Vec::new();
     while let Some(update) = run.recv().await {
@@ -278,16 +320,19 @@ async fn run(Shared(apps): Door, caller: Caller, body: Bytes) -> Answer {
     }
     match entries.last().map(|it| &it.what) {
         Some(Happened::Failed { message, .. }) => {
-            Err(Problem::new(StatusCode::INTERNAL_SERVER_ERROR, message))
+            Err(ApiError::new(StatusCode::INTERNAL_SERVER_ERROR, message))
         }
         _ => Ok(Json(entries.iter().map(|it| adk::event(&app, it)).collect())),
     }
 }
 
-async fn run_sse(Shared(apps): Door, caller: Caller, body: Bytes) -> Result<Response, Problem> {
+#[utoipa::path(post, path = "/run_sse", summary = "route-run-sse",
+    request_body(content = Object, example = json!(run_example())),
+    responses((status = 200, description = "OK", content_type = "text/event-stream")))]
+async fn run_sse(apps: AppsState, caller: Caller, body: Bytes) -> StreamedResult {
     let body = Body::parse(&body)?;
     let is_streaming = body.optional("streaming")?.unwrap_or(false);
-    let (app, run) = start(&apps, &caller, &body).await?;
+    let (app, mut run) = start(&apps, &caller, &body).await?;
     let frames = move |update: Update| {
         let marked = |entry: &Entry, is_partial: bool| {
             let mut event = adk::event(&app, entry);
@@ -304,7 +349,9 @@ async fn run_sse(Shared(apps): Door, caller: Caller, body: Bytes) -> Result<Resp
             _ => Vec::new(),
         }
     };
-    Ok(event_stream(updates(run).map(frames).flat_map(stream::iter)))
+    Ok(event_stream(
+        stream::poll_fn(move |context| run.poll_recv(context)).map(frames).flat_map(stream::iter),
+    ))
 }
 
 fn error_frame(entry: &Entry) -> Option<Value> {

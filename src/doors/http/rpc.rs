@@ -2,18 +2,23 @@
 
 use std::convert::Infallible;
 
-use axum::response::{
-    IntoResponse, Response,
-    sse::{Event, KeepAlive, Sse},
+use axum::{
+    http::StatusCode,
+    response::{
+        IntoResponse, Response,
+        sse::{Event, KeepAlive, Sse},
+    },
 };
-use futures_util::{Stream, StreamExt, stream};
+use futures_util::{Stream, StreamExt};
 use serde_json::{Value, json};
 
-use super::run::{Run, Update};
+use super::auth::ApiError;
 
 pub const INVALID_PARAMS: i32 = -32602;
-pub const INTERNAL: i32 = -32603;
+pub const UNKNOWN_METHOD: i32 = -32601;
+const INTERNAL: i32 = -32603;
 
+/// A JSON-RPC request.
 pub struct Request {
     /// Null for a notification.
     pub id: Value,
@@ -25,18 +30,14 @@ impl Request {
     /// The error is the answer to send.
     pub fn parse(bytes: &[u8]) -> Result<Self, Value> {
         let mut message: Value = serde_json::from_slice(bytes)
-            .map_err(|_| error(&Value::Null, -32700, "Parse error"))?;
+            .map_err(|_| RpcError::new(-32700, "Parse error").answer_to(&Value::Null))?;
         let mut take = |key: &str| message.get_mut(key).map(Value::take).unwrap_or_default();
         match (take("jsonrpc"), take("id"), take("method"), take("params")) {
             (version, id, Value::String(method), params) if version == "2.0" => {
                 Ok(Self { id, method, params })
             }
-            (_, id, ..) => Err(error(&id, -32600, "Invalid request")),
+            (_, id, ..) => Err(RpcError::new(-32600, "Invalid request").answer_to(&id)),
         }
-    }
-
-    pub fn unknown(&self) -> Value {
-        error(&self.id, -32601, "Method not found")
     }
 }
 
@@ -44,12 +45,24 @@ pub fn result(id: &Value, result: Value) -> Value {
     json!({"jsonrpc": "2.0", "id": id, "result": result})
 }
 
-pub fn error(id: &Value, code: i32, message: impl ToString) -> Value {
-    json!({"jsonrpc": "2.0", "id": id, "error": {"code": code, "message": message.to_string()}})
+/// A JSON-RPC error: its code and its message.
+pub struct RpcError(i32, String);
+
+impl RpcError {
+    pub fn new(code: i32, message: impl ToString) -> Self {
+        Self(code, message.to_string())
+    }
+
+    pub fn answer_to(&self, id: &Value) -> Value {
+        json!({"jsonrpc": "2.0", "id": id, "error": {"code": self.0, "message": self.1}})
+    }
 }
 
-pub fn updates(mut run: Run) -> impl Stream<Item = Update> {
-    stream::poll_fn(move |context| run.poll_recv(context))
+impl From<ApiError> for RpcError {
+    fn from(error: ApiError) -> Self {
+        let code = if error.0 == StatusCode::BAD_REQUEST { INVALID_PARAMS } else { INTERNAL };
+        Self(code, error.words())
+    }
 }
 
 /// The comments between frames keep proxies from hanging up during a long build.

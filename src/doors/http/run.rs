@@ -5,7 +5,7 @@ use std::time::Duration;
 use tokio::sync::mpsc;
 use tokio_util::sync::CancellationToken;
 
-use super::apps::Thread;
+use super::apps::SessionHandle;
 use crate::{
     broker::Events,
     chat::ConnectedWorld,
@@ -13,9 +13,10 @@ use crate::{
     store::{Entry, Happened},
 };
 
-/// A caller who reads nothing for this long has left.
+/// Limit: the time that a caller may leave a run's updates unread. Then the run is cancelled.
 const READ_PATIENCE: Duration = Duration::from_secs(30);
 
+/// One piece of news from a run.
 pub enum Update {
     /// More of the reply whose entry will have this id.
     Text(Entry),
@@ -24,28 +25,30 @@ pub enum Update {
     Progress(String),
 }
 
-/// Dropping it cancels the run.
+/// A running question or call, as the stream of its updates. Dropping it cancels the run.
 pub type Run = mpsc::Receiver<Update>;
 
-pub struct Translator {
+/// The task that sends a run's events to its caller, its session's log and its world.
+pub struct EventForwarder {
     pub events: Events,
     pub updates: mpsc::Sender<Update>,
     pub cancel: CancellationToken,
-    pub live: Option<ConnectedWorld>,
-    pub thread: Option<Thread>,
+    /// The world that the run acts in.
+    pub bound: Option<ConnectedWorld>,
+    pub session: Option<SessionHandle>,
     pub invocation: String,
     /// The id and the text so far of the reply that is streaming.
     pub reply: Option<(String, String)>,
 }
 
-impl Translator {
+impl EventForwarder {
     /// It goes on after the caller has left, so that the log is whole.
     pub async fn run(mut self) {
         let ending = loop {
             tokio::select! {
                 event = self.events.recv() => match event {
                     Some(Event::End(ending)) => break ending,
-                    Some(event) => self.translate(event).await,
+                    Some(event) => self.forward(event).await,
                     None => break Ending::Failed(failure!(Internal, "turn-crashed")),
                 },
                 () = self.updates.closed(), if !self.cancel.is_cancelled() => self.cancel.cancel(),
@@ -60,28 +63,23 @@ impl Translator {
             Ending::Failed(reason) => Some(reason),
         };
         if let Some(reason) = reason {
-            self.log(Happened::Failed {
-                code: reason.text.key.to_uppercase().replace('-', "_"),
-                message: reason.to_string(),
-            })
-            .await;
+            let code = reason.text.key.to_uppercase().replace('-', "_");
+            self.log(Happened::Failed { code, message: reason.to_string() }).await;
         }
         // Whoever has seen a run end can count on its log.
-        if let Some(thread) = &self.thread {
-            let _ = thread.updated().await;
+        if let Some(session) = &self.session {
+            let _ = session.updated().await;
         }
     }
 
-    async fn translate(&mut self, event: Event) {
-        if let Some(live) = &self.live {
-            live.relay(&event).await;
+    async fn forward(&mut self, event: Event) {
+        if let Some(bound) = &self.bound {
+            bound.relay(&event).await;
         }
         match event {
             Event::Text(text) => {
-                let mut piece = Entry::new(
-                    &self.invocation,
-                    Happened::Replied { text: text.clone(), calls: Vec::new(), usage: None },
-                );
+                let what = Happened::Replied { text: text.clone(), calls: Vec::new(), usage: None };
+                let mut piece = Entry::new(&self.invocation, what);
                 let (id, whole) = self.reply.get_or_insert((piece.id, String::new()));
                 *whole += &text;
                 piece.id = id.clone();
@@ -109,7 +107,7 @@ impl Translator {
     async fn log(&mut self, what: Happened) {
         let mut entry = Entry::new(&self.invocation, what);
         entry.id = self.reply.take().map_or(entry.id, |(id, _)| id);
-        self.thread.iter().for_each(|thread| thread.user.log(&thread.id, &entry));
+        self.session.iter().for_each(|session| session.user.log(&session.id, &entry));
         self.send(Update::Logged(entry)).await;
     }
 
@@ -121,14 +119,14 @@ impl Translator {
     }
 }
 
-/// What a run came to: its last reply or tool result, or why it failed.
+/// The result of a run: its last reply or tool result, or why it failed.
 #[derive(Default)]
-pub struct Conclusion {
+pub struct RunOutcome {
     pub text: String,
     pub failed: bool,
 }
 
-impl Conclusion {
+impl RunOutcome {
     pub fn follow(&mut self, entry: Entry) {
         (self.text, self.failed) = match entry.what {
             Happened::Replied { text, .. } => (text, false),
@@ -137,15 +135,15 @@ impl Conclusion {
             _ => return,
         };
     }
-}
 
-/// Waits for a run's end.
-pub async fn conclusion(mut run: Run) -> Conclusion {
-    let mut conclusion = Conclusion::default();
-    while let Some(update) = run.recv().await {
-        if let Update::Logged(entry) = update {
-            conclusion.follow(entry);
+    /// Waits for a run's end.
+    pub async fn of(mut run: Run) -> Self {
+        let mut outcome = Self::default();
+        while let Some(update) = run.recv().await {
+            if let Update::Logged(entry) = update {
+                outcome.follow(entry);
+            }
         }
+        outcome
     }
-    conclusion
 }

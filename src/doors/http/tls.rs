@@ -19,12 +19,13 @@ use crate::{
     net,
 };
 
-type Changed = [Option<SystemTime>; 2];
+type ModifiedTimes = [Option<SystemTime>; 2];
 
+/// The server's certificate, which is read again when its files change.
 pub struct Tls {
     /// The certificate and its key.
     files: [PathBuf; 2],
-    current: Mutex<(Changed, TlsAcceptor)>,
+    current: Mutex<(ModifiedTimes, TlsAcceptor)>,
 }
 
 impl Tls {
@@ -48,7 +49,7 @@ impl Tls {
     }
 }
 
-fn changed(files: &[PathBuf; 2]) -> Changed {
+fn changed(files: &[PathBuf; 2]) -> ModifiedTimes {
     files.each_ref().map(|path| fs::metadata(path).and_then(|it| it.modified()).ok())
 }
 

@@ -76,10 +76,16 @@ fn patterns_in(folder: &Path) -> BTreeSet<String> {
         let known = [r#".nest("/dashboard","#, ".fallback(not_found)"];
         let count = |all: &[&str]| all.iter().map(|it| source.matches(it).count()).sum::<usize>();
         assert_eq!(count(&mounts), count(&known), "this test cannot read the routes of {path:?}");
+        // A pattern is a string, or a constant of the same file.
         let pattern = |rest: &str| {
-            rest.trim_start().strip_prefix('"').unwrap().split('"').next().unwrap().to_owned()
+            let word = rest.split(',').next().unwrap().trim();
+            let constant = source.split_once(&format!("const {word}: &str = "));
+            let literal = constant.map_or(word, |it| it.1);
+            literal.strip_prefix('"').unwrap().split('"').next().unwrap().to_owned()
         };
-        source.split(".route(").skip(1).map(pattern).collect()
+        let documented =
+            source.split("#[utoipa::path(").skip(1).map(|it| it.split_once("path =").unwrap().1);
+        source.split(".route(").skip(1).chain(documented).map(pattern).collect()
     };
     let paths = fs::read_dir(folder).unwrap().map(|it| it.unwrap().path());
     paths.flat_map(|it| if it.is_dir() { patterns_in(&it) } else { of_file(&it) }).collect()
@@ -97,6 +103,33 @@ fn every_route_has_a_row() {
         let is_nested = nested.contains(pattern) && has_row("/dashboard", pattern);
         assert!(has_row("", pattern) || is_nested, "{pattern} needs a row");
     }
+}
+
+#[tokio::test]
+async fn the_openapi_document_describes_real_routes_well_enough_to_try_them() {
+    let stage = Stage::new(json!({"language": "zh"})).await;
+    let document = json_of(stage.request("GET /openapi.json")).await;
+    assert_eq!(document["security"], json!([{"API_TOKEN": []}]));
+    assert_eq!(document["components"]["securitySchemes"]["API_TOKEN"]["scheme"], "bearer");
+    let mut count = 0;
+    for (pattern, operations) in document["paths"].as_object().unwrap() {
+        for (verb, operation) in operations.as_object().unwrap() {
+            let verb = verb.to_uppercase();
+            assert!(SERVER.iter().any(|it| it.1 == pattern && it.0.contains(&verb)), "{pattern}");
+            assert!(!operation["summary"].as_str().unwrap().is_ascii(), "{operation}");
+            assert!(operation["responses"]["200"]["content"].is_object(), "{operation}");
+            let mut path = pattern.clone();
+            for parameter in operation["parameters"].as_array().into_iter().flatten() {
+                let [name, example] = ["name", "example"].map(|it| parameter[it].as_str().unwrap());
+                path = path.replace(&format!("{{{name}}}"), example);
+            }
+            assert!(!path.contains('{'), "{verb} {path}");
+            let example = &operation["requestBody"]["content"]["application/json"]["example"];
+            assert_eq!(example.is_object(), verb.starts_with('P'), "{verb} {path}");
+            count += 1;
+        }
+    }
+    assert!(count >= 12);
 }
 
 /// Who gets in, or `None` if the route has no such verb.

@@ -1,15 +1,15 @@
-//! A2A: the agent's card, and its JSON-RPC methods in the spellings of 1.0 and of 0.3.
+//! A2A: the agent's card, and its JSON-RPC methods in versions 1.0 and 0.3.
 
-mod spelling;
 mod tasks;
+mod version;
 
 use std::sync::Arc;
 
 use axum::{
     Extension, Json, Router,
     body::Bytes,
-    extract::State as Shared,
-    http::{HeaderMap, StatusCode},
+    extract::State,
+    http::HeaderMap,
     response::{IntoResponse, Response},
     routing::{get, post},
 };
@@ -22,29 +22,25 @@ use tokio::sync::watch;
 use super::{
     adk::text_of,
     apps::{Apps, default_app},
-    auth::{Caller, header},
-    listener::Visit,
+    auth::{ApiError, Caller, header},
+    listener::HttpConnection,
     rest::description,
-    rpc::{self, INVALID_PARAMS, Request, event_stream, result},
+    rpc::{self, INVALID_PARAMS, Request, RpcError, event_stream, result},
 };
 use crate::model::{PlayerName, text};
-use spelling::Spelling;
 use tasks::Task;
+use version::Version;
 
 pub use tasks::Tasks;
 
-const UNKNOWN_TASK: i32 = -32001;
 const NOT_CANCELABLE: i32 = -32002;
 const NO_PUSH: i32 = -32003;
 const UNSUPPORTED: i32 = -32004;
 const CONTENT_TYPE: i32 = -32005;
-const VERSION: i32 = -32009;
+const BAD_VERSION: i32 = -32009;
 
-type LoginError = (i32, String);
-
-fn refusal(code: i32, reason: impl ToString) -> LoginError {
-    (code, reason.to_string())
-}
+/// Limit: the tasks on one page of A2A's `ListTasks`.
+const MAX_PAGE_SIZE: u64 = 100;
 
 pub fn routes() -> Router<Arc<Apps>> {
     Router::new()
@@ -53,16 +49,15 @@ pub fn routes() -> Router<Arc<Apps>> {
 }
 
 async fn card(
-    Shared(apps): Shared<Arc<Apps>>,
-    Extension(visit): Extension<Arc<Visit>>,
+    apps: State<Arc<Apps>>,
+    connection: Extension<Arc<HttpConnection>>,
     headers: HeaderMap,
 ) -> Json<Value> {
-    let is_encrypted = visit.is_encrypted || header(&headers, "x-forwarded-proto") == Some("https");
+    let is_encrypted =
+        connection.is_encrypted || header(&headers, "x-forwarded-proto") == Some("https");
     let scheme = if is_encrypted { "https" } else { "http" };
-    let (url, app) = (
-        format!("{scheme}://{}/", header(&headers, "host").unwrap_or("localhost")),
-        default_app(apps.config()),
-    );
+    let url = format!("{scheme}://{}/", header(&headers, "host").unwrap_or("localhost"));
+    let app = default_app(apps.config());
     Json(json!({
         "name": app, "description": description(app), "version": env!("CARGO_PKG_VERSION"),
         "supportedInterfaces": [{"url": url, "protocolBinding": "JSONRPC", "protocolVersion": "1.0"}],
@@ -74,97 +69,76 @@ async fn card(
 }
 
 async fn handle(
-    Shared(apps): Shared<Arc<Apps>>,
+    apps: State<Arc<Apps>>,
     caller: Caller,
     headers: HeaderMap,
     body: Bytes,
-) -> Response {
-    if let Err(problem) =
-        caller.may_act_as(apps.default_for(&caller), caller.user().map_or("", String::as_str))
-    {
-        return problem.into_response();
-    }
-    match Request::parse(&body) {
-        Ok(request) => {
-            let answer = dispatch(
-                &apps,
-                &caller,
-                &request,
-                header(&headers, "a2a-version").unwrap_or("0.3"),
-            )
-            .await;
-            answer.unwrap_or_else(|(code, message)| {
-                Json(rpc::error(&request.id, code, message)).into_response()
-            })
-        }
-        Err(error) => Json(error).into_response(),
-    }
+) -> Result<Response, ApiError> {
+    caller.may_act_as(apps.default_for(&caller), caller.user().map_or("", String::as_str))?;
+    let request = match Request::parse(&body) {
+        Ok(request) => request,
+        Err(answer) => return Ok(Json(answer).into_response()),
+    };
+    let allows_v1 = header(&headers, "a2a-version").is_some_and(|it| it.starts_with("1."));
+    let answer = dispatch(&apps, &caller, &request, allows_v1).await;
+    Ok(answer.unwrap_or_else(|error| Json(error.answer_to(&request.id)).into_response()))
 }
 
 async fn dispatch(
     apps: &Apps,
     caller: &Caller,
     request: &Request,
-    version: &str,
-) -> Result<Response, LoginError> {
+    allows_v1: bool,
+) -> Result<Response, RpcError> {
     let Request { id, method, params } = request;
-    let spelling =
-        if method.starts_with(char::is_uppercase) { Spelling::V1 } else { Spelling::V03 };
-    let task = || {
-        apps.tasks
-            .find(params["id"].as_str().unwrap_or_default(), caller)
-            .ok_or_else(|| refusal(UNKNOWN_TASK, text!("a2a-unknown-task")))
+    let version = if method.starts_with(char::is_uppercase) { Version::V1 } else { Version::V03 };
+    let task = || apps.tasks.find(params["id"].as_str().unwrap_or_default(), caller);
+    let unfinished = |code| match task()? {
+        task if task.borrow().is_over() => Err(RpcError::new(code, text!("a2a-over"))),
+        task => Ok(task),
     };
-    let is_known = [
-        "SendMessage",
-        "SendStreamingMessage",
-        "GetTask",
-        "CancelTask",
-        "SubscribeToTask",
-        "ListTasks",
-    ]
-    .contains(&method.as_str());
     let answer = match method.as_str() {
-        _ if is_known && !version.starts_with("1.") => {
-            return Err(refusal(VERSION, text!("a2a-version")));
+        "SendMessage"
+        | "SendStreamingMessage"
+        | "GetTask"
+        | "CancelTask"
+        | "SubscribeToTask"
+        | "ListTasks"
+            if !allows_v1 =>
+        {
+            return Err(RpcError::new(BAD_VERSION, text!("a2a-version")));
         }
         "SendMessage" | "message/send" => {
             let (mut task, options) = (send(apps, caller, params).await?, &params["configuration"]);
             if options["returnImmediately"] != true && options["blocking"] != false {
                 let _ = task.wait_for(Task::is_over).await;
             }
-            spelling.wrapped("task", spelling.task(&task.borrow()))
+            version.wrapped("task", version.task(&task.borrow()))
         }
         "SendStreamingMessage" | "message/stream" => {
-            return Ok(follow(send(apps, caller, params).await?, spelling, id.clone()));
-        }
-        "SubscribeToTask" | "tasks/resubscribe" if task()?.borrow().is_over() => {
-            return Err(refusal(UNSUPPORTED, text!("a2a-over")));
+            return Ok(follow(send(apps, caller, params).await?, version, id.clone()));
         }
         "SubscribeToTask" | "tasks/resubscribe" => {
-            return Ok(follow(task()?, spelling, id.clone()));
+            return Ok(follow(unfinished(UNSUPPORTED)?, version, id.clone()));
         }
         "GetTask" | "tasks/get" | "CancelTask" | "tasks/cancel" if !params["id"].is_string() => {
-            return Err(refusal(INVALID_PARAMS, text!("a2a-unknown-task")));
+            return Err(RpcError::new(INVALID_PARAMS, text!("a2a-unknown-task")));
         }
-        "GetTask" | "tasks/get" => spelling.task(&task()?.borrow()),
-        "CancelTask" | "tasks/cancel" if task()?.borrow().is_over() => {
-            return Err(refusal(NOT_CANCELABLE, text!("a2a-over")));
-        }
+        "GetTask" | "tasks/get" => version.task(&task()?.borrow()),
         "CancelTask" | "tasks/cancel" => {
-            let mut task = task()?;
+            let mut task = unfinished(NOT_CANCELABLE)?;
             task.borrow().cancel.cancel();
             let _ = task.wait_for(Task::is_over).await;
-            spelling.task(&task.borrow())
+            version.task(&task.borrow())
         }
         "ListTasks" => list(apps, caller, params),
         other if other.contains("PushNotification") || other.contains("pushNotification") => {
-            return Err(refusal(NO_PUSH, text!("a2a-unsupported")));
+            return Err(RpcError::new(NO_PUSH, text!("a2a-unsupported")));
         }
         "GetExtendedAgentCard" | "agent/getAuthenticatedExtendedCard" => {
-            return Err(refusal(UNSUPPORTED, text!("a2a-unsupported")));
+            return Err(RpcError::new(UNSUPPORTED, text!("a2a-unsupported")));
         }
-        _ => return Ok(Json(request.unknown()).into_response()),
+        _ => return Err(RpcError::new(rpc::UNKNOWN_METHOD, "Method not found")),
     };
     Ok(Json(result(id, answer)).into_response())
 }
@@ -173,44 +147,24 @@ async fn send(
     apps: &Apps,
     caller: &Caller,
     params: &Value,
-) -> Result<watch::Receiver<Task>, LoginError> {
+) -> Result<watch::Receiver<Task>, RpcError> {
     let message = &params["message"];
     let parts = message["parts"]
         .as_array()
-        .ok_or_else(|| refusal(INVALID_PARAMS, text!("a2a-no-message")))?;
+        .ok_or_else(|| RpcError::new(INVALID_PARAMS, text!("a2a-no-message")))?;
     if parts.iter().any(|it| !it["text"].is_string()) {
-        return Err(refusal(CONTENT_TYPE, text!("a2a-text-only")));
+        return Err(RpcError::new(CONTENT_TYPE, text!("a2a-text-only")));
     }
-    let context = message["contextId"]
-        .as_str()
-        .filter(|it| !it.is_empty())
-        .map_or_else(|| uuid::Uuid::new_v4().to_string(), str::to_owned);
-    if message["taskId"]
-        .as_str()
-        .is_some_and(|id| !id.is_empty() && apps.tasks.find(id, caller).is_none())
-    {
-        return Err(refusal(UNKNOWN_TASK, text!("a2a-unknown-task")));
-    }
-    let (user, question) =
-        (caller.user().cloned().unwrap_or_else(|| user_of(&context)), text_of(message));
-    let run = async {
-        apps.ask(
-            &apps.thread(caller, apps.default_for(caller), &user, &context).await?,
-            &question,
-            Default::default(),
-        )
-        .await
-    };
-    let run = run.await.map_err(|problem| {
-        (
-            if problem.0 == StatusCode::BAD_REQUEST { INVALID_PARAMS } else { rpc::INTERNAL },
-            problem.words(),
-        )
-    })?;
-    Ok(apps.tasks.start(
-        Task::new(context, user, message["messageId"].as_str().unwrap_or_default(), &question),
-        run,
-    ))
+    let given = |key: &str| message[key].as_str().filter(|it| !it.is_empty());
+    let context =
+        given("contextId").map_or_else(|| uuid::Uuid::new_v4().to_string(), str::to_owned);
+    given("taskId").map(|id| apps.tasks.find(id, caller)).transpose()?;
+    let user = caller.user().cloned().unwrap_or_else(|| user_of(&context));
+    let question = text_of(message);
+    let session = apps.session(caller, apps.default_for(caller), &user, &context).await?;
+    let run = apps.ask(&session, &question, Default::default()).await?;
+    let task = Task::new(context, user, given("messageId").unwrap_or_default(), &question);
+    Ok(apps.tasks.start(task, run))
 }
 
 /// ADK's name for the user of a context, or a digest where that is too long for a user's id.
@@ -220,29 +174,26 @@ fn user_of(context: &str) -> String {
 }
 
 /// A task outlives its stream, so that a caller can join it again.
-fn follow(mut task: watch::Receiver<Task>, spelling: Spelling, id: Value) -> Response {
-    let opening = spelling.opening(&task.borrow());
+fn follow(mut task: watch::Receiver<Task>, version: Version, id: Value) -> Response {
+    let opening = version.opening(&task.borrow());
     let closing = async move {
         let _ = task.wait_for(Task::is_over).await;
-        stream::iter(spelling.closing(&task.borrow()))
+        stream::iter(version.closing(&task.borrow()))
     };
-    event_stream(
-        stream::iter(opening)
-            .chain(stream::once(closing).flatten())
-            .map(move |frame| result(&id, frame)),
-    )
+    let frames = stream::iter(opening).chain(stream::once(closing).flatten());
+    event_stream(frames.map(move |frame| result(&id, frame)))
 }
 
 fn list(apps: &Apps, caller: &Caller, params: &Value) -> Value {
     let mut tasks: Vec<Value> =
-        apps.tasks.all(caller).iter().map(|it| Spelling::V1.task(&it.borrow())).collect();
+        apps.tasks.all(caller).iter().map(|it| Version::V1.task(&it.borrow())).collect();
     let wanted = |task: &Value, filter: &str, own: &str| {
         params.get(filter).is_none_or(|it| *it == "" || task.pointer(own) == Some(it))
     };
     tasks.retain(|it| {
         wanted(it, "contextId", "/contextId") && wanted(it, "status", "/status/state")
     });
-    let size = params["pageSize"].as_u64().unwrap_or(50).clamp(1, 100) as usize;
+    let size = params["pageSize"].as_u64().unwrap_or(50).clamp(1, MAX_PAGE_SIZE) as usize;
     let start =
         params["pageToken"].as_str().and_then(|it| it.parse().ok()).unwrap_or(0).min(tasks.len());
     let end = (start + size).min(tasks.len());

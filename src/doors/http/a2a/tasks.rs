@@ -10,14 +10,19 @@ use tokio_util::sync::CancellationToken;
 use crate::{
     doors::http::{
         auth::Caller,
-        run::{Run, conclusion},
+        rpc::RpcError,
+        run::{Run, RunOutcome},
     },
-    model::{clip, lock},
+    model::{clip, lock, text},
 };
 
+const UNKNOWN_TASK: i32 = -32001;
+/// Limit: the A2A tasks that are kept. The oldest finished one is dropped.
 const MAX_TASKS: usize = 500;
+/// Limit: the characters of a question in an A2A task's history.
 const KEPT_QUESTION_CHARACTERS: usize = 4000;
 
+/// The progress of a task.
 #[derive(Clone, Copy, PartialEq)]
 pub enum State {
     Submitted,
@@ -27,6 +32,7 @@ pub enum State {
     Canceled,
 }
 
+/// One A2A question, and what became of it.
 #[derive(Clone)]
 pub struct Task {
     pub id: String,
@@ -65,7 +71,7 @@ impl Task {
     }
 }
 
-/// Oldest first.
+/// The tasks by id, oldest first.
 #[derive(Default)]
 pub struct Tasks(Mutex<IndexMap<String, watch::Receiver<Task>>>);
 
@@ -74,30 +80,28 @@ impl Tasks {
         let (id, cancel) = (task.id.clone(), task.cancel.clone());
         let (sender, receiver) = watch::channel(task);
         let mut tasks = lock(&self.0);
-        if let Some(oldest) =
-            tasks.values().position(|it| it.borrow().is_over()).filter(|_| tasks.len() >= MAX_TASKS)
-        {
+        let oldest = tasks.values().position(|it| it.borrow().is_over());
+        if let Some(oldest) = oldest.filter(|_| tasks.len() >= MAX_TASKS) {
             tasks.shift_remove_index(oldest);
         }
         tasks.insert(id, receiver.clone());
         tokio::spawn(async move {
-            let conclusion = cancel.run_until_cancelled(conclusion(run)).await.unwrap_or_default();
-            let state = if cancel.is_cancelled() {
-                State::Canceled
-            } else if conclusion.failed {
-                State::Failed
-            } else {
-                State::Completed
+            let outcome = cancel.run_until_cancelled(RunOutcome::of(run)).await.unwrap_or_default();
+            let state = match outcome.failed {
+                _ if cancel.is_cancelled() => State::Canceled,
+                true => State::Failed,
+                false => State::Completed,
             };
             sender.send_modify(|task| {
-                (task.state, task.text, task.changed) = (state, conclusion.text, Utc::now())
+                (task.state, task.text, task.changed) = (state, outcome.text, Utc::now())
             });
         });
         receiver
     }
 
-    pub fn find(&self, id: &str, caller: &Caller) -> Option<watch::Receiver<Task>> {
-        lock(&self.0).get(id).filter(|it| it.borrow().is_for(caller)).cloned()
+    pub fn find(&self, id: &str, caller: &Caller) -> Result<watch::Receiver<Task>, RpcError> {
+        let task = lock(&self.0).get(id).filter(|it| it.borrow().is_for(caller)).cloned();
+        task.ok_or_else(|| RpcError::new(UNKNOWN_TASK, text!("a2a-unknown-task")))
     }
 
     /// Newest first.

@@ -18,58 +18,55 @@ use serde::Deserialize;
 use crate::{
     config::AuthSettings,
     doors::http::{
-        auth::{Problem, bearer, header, is_foreign},
-        listener::Visit,
+        auth::{ApiError, bearer, header, is_foreign},
+        listener::HttpConnection,
     },
-    model::failure,
+    model::text,
     policy::{
         Authenticator, LoginError,
         token::{self, Audience, Grant, Verified},
     },
 };
 
-const LIFETIME: Duration = Duration::from_secs(7 * 86_400);
-/// No other body is read from a stranger, and there may be one on every connection.
+/// Limit: the time that a login to the dashboard lasts.
+const LIFETIME: Duration = Duration::from_secs(604_800);
+/// Limit: the bytes of a login to the dashboard. It is the only body that is read from a stranger.
 const MAX_BYTES: usize = 4 << 10;
 
-struct Login {
+struct PageLogin {
     authenticator: Arc<Authenticator>,
     audience: Audience,
     /// What signs the cookie.
     auth: AuthSettings,
 }
 
-type Shared = State<Arc<Login>>;
-type Visitor = Extension<Arc<Visit>>;
+type LoginState = State<Arc<PageLogin>>;
+type Answer = Result<Response, ApiError>;
+type SetCookie = [(HeaderName, String); 1];
+type Connection = Extension<Arc<HttpConnection>>;
 
 /// Puts routes behind the login, and adds `/login` and `/logout` beside them.
-pub fn behind_login<S>(
+pub fn behind_login<S: Clone + Send + Sync + 'static>(
     private: Router<S>,
     authenticator: Arc<Authenticator>,
     audience: Audience,
-) -> Router<S>
-where
-    S: Clone + Send + Sync + 'static,
-{
-    let login = Arc::new(Login {
-        auth: token::for_cookies(&authenticator.config.settings.auth),
-        authenticator,
-        audience,
-    });
+) -> Router<S> {
+    let auth = token::for_cookies(&authenticator.config.settings.auth);
+    let login = Arc::new(PageLogin { authenticator, audience, auth });
     let own = Router::new()
         .route("/login", get(by_link).post(by_token).layer(DefaultBodyLimit::max(MAX_BYTES)))
         .route("/logout", post(log_out));
     private
-        .route_layer(middleware::from_fn_with_state(login.clone(), require))
+        .route_layer(middleware::from_fn_with_state(login.clone(), require_login))
         .merge(own.with_state(login))
 }
 
 #[derive(Deserialize)]
-struct Proof {
+struct LoginCode {
     code: String,
 }
 
-impl Login {
+impl PageLogin {
     fn cookie_name(&self) -> String {
         format!("mcbe_agent_{}", self.audience.name())
     }
@@ -79,96 +76,73 @@ impl Login {
         if matches!(self.audience, Audience::Dashboard) { "/dashboard" } else { "" }
     }
 
-    fn cookie(&self, value: &str, lifetime: Duration, visit: &Visit) -> [(HeaderName, String); 1] {
+    fn cookie(&self, value: &str, lifetime: Duration, connection: &HttpConnection) -> SetCookie {
         let (name, seconds) = (self.cookie_name(), lifetime.as_secs());
         let path = Some(self.path()).filter(|it| !it.is_empty()).unwrap_or("/");
-        let secure = if visit.is_encrypted { "; Secure" } else { "" };
-        [(
-            SET_COOKIE,
-            format!(
-                "{name}={value}; Path={path}; Max-Age={seconds}; HttpOnly; SameSite=Strict{secure}"
-            ),
-        )]
+        let secure = if connection.is_encrypted { "; Secure" } else { "" };
+        let scope = format!("Path={path}; Max-Age={seconds}; HttpOnly; SameSite=Strict{secure}");
+        [(SET_COOKIE, format!("{name}={value}; {scope}"))]
     }
 
-    fn new_cookie(&self, visit: &Visit) -> Result<[(HeaderName, String); 1], Problem> {
-        Ok(self.cookie(
-            &token::issue(&self.auth, self.audience, Grant::default(), LIFETIME)?,
-            LIFETIME,
-            visit,
-        ))
+    fn new_cookie(&self, connection: &HttpConnection) -> Result<SetCookie, ApiError> {
+        let jwt = token::issue(&self.auth, self.audience, Grant::default(), LIFETIME)?;
+        Ok(self.cookie(&jwt, LIFETIME, connection))
     }
 
     fn signed_cookie(&self, headers: &HeaderMap) -> Option<Verified> {
-        let cookies = headers
-            .get_all(COOKIE)
-            .iter()
-            .filter_map(|it| it.to_str().ok())
-            .flat_map(|it| it.split(';'));
+        let lines = headers.get_all(COOKIE).iter().filter_map(|it| it.to_str().ok());
+        let cookies = lines.flat_map(|it| it.split(';'));
         let mut ours =
             cookies.filter_map(|it| it.trim().strip_prefix(&self.cookie_name())?.strip_prefix('='));
         ours.find_map(|jwt| token::verify(&self.auth, self.audience, jwt))
     }
 }
 
-fn refused(refusal: LoginError) -> Problem {
+fn refused(refusal: LoginError) -> ApiError {
     match refusal {
-        LoginError::Wrong => {
-            Problem::new(StatusCode::UNAUTHORIZED, failure!(Forbidden, "dashboard-login"))
-        }
+        LoginError::Wrong => ApiError::new(StatusCode::UNAUTHORIZED, text!("dashboard-login")),
         other => other.into(),
     }
 }
 
 /// A used link leads to the page too, which asks for the token.
-async fn by_link(
-    State(login): Shared,
-    Extension(visit): Visitor,
-    Query(proof): Query<Proof>,
-) -> Result<Response, Problem> {
+async fn by_link(login: LoginState, connection: Connection, given: Query<LoginCode>) -> Answer {
     let Authenticator { config, store, .. } = &*login.authenticator;
-    let id = token::link_id(&config.settings.auth, login.audience, &proof.code);
+    let id = token::link_id(&config.settings.auth, login.audience, &given.code);
     // A stranger's code must cost no write.
     let is_fresh = store.database.credential(&id).await.map_err(LoginError::from)?.is_some()
         && store.database.take_credential(&id).await?.is_some_and(|it| it.is_in_force());
-    let cookie = is_fresh.then(|| login.new_cookie(&visit)).transpose()?;
+    let cookie = is_fresh.then(|| login.new_cookie(&connection)).transpose()?;
     Ok((cookie, Redirect::to(&format!("{}/", login.path()))).into_response())
 }
 
-async fn by_token(
-    State(login): Shared,
-    Extension(visit): Visitor,
-    Json(proof): Json<Proof>,
-) -> Result<Response, Problem> {
-    login.authenticator.admit_operator(visit.peer, proof.code.trim()).await.map_err(refused)?;
-    Ok((login.new_cookie(&visit)?, Json(())).into_response())
+async fn by_token(login: LoginState, connection: Connection, given: Json<LoginCode>) -> Answer {
+    let token = given.code.trim();
+    login.authenticator.admit_operator(connection.peer, token).await.map_err(refused)?;
+    Ok((login.new_cookie(&connection)?, Json(())).into_response())
 }
 
 /// It also ends every copy of the cookie.
-async fn log_out(
-    State(login): Shared,
-    Extension(visit): Visitor,
-    headers: HeaderMap,
-) -> Result<Response, Problem> {
+async fn log_out(login: LoginState, connection: Connection, headers: HeaderMap) -> Answer {
     if let Some(cookie) = login.signed_cookie(&headers) {
         login.authenticator.store.revoke(cookie.credential(login.audience));
         login.authenticator.store.confirm().await?;
     }
-    Ok((login.cookie("", Duration::ZERO, &visit), Json(())).into_response())
+    Ok((login.cookie("", Duration::ZERO, &connection), Json(())).into_response())
 }
 
-async fn require(
-    State(login): Shared,
-    Extension(visit): Visitor,
+async fn require_login(
+    login: LoginState,
+    connection: Connection,
     request: Request,
     next: Next,
-) -> Result<Response, Problem> {
+) -> Answer {
     let (headers, authenticator) = (request.headers(), &login.authenticator);
     match (login.signed_cookie(headers), bearer(headers), login.audience) {
         (Some(cookie), ..) => authenticator.require_unrevoked(Some(&cookie.id)).await,
         // Programs read the traces too.
         (None, Some(token), Audience::Traces) => {
-            authenticator.admit_operator(visit.peer, token).await
+            authenticator.admit_operator(connection.peer, token).await
         }
         _ => Err(LoginError::Wrong),
     }
@@ -177,8 +151,8 @@ async fn require(
     if ![Method::GET, Method::HEAD].contains(request.method())
         && (is_foreign(headers) || header(headers, "origin").is_none())
     {
-        return Err(Problem::new(StatusCode::FORBIDDEN, failure!(Forbidden, "api-foreign")));
+        return Err(ApiError::new(StatusCode::FORBIDDEN, text!("api-foreign")));
     }
-    visit.admit();
+    connection.admit();
     Ok(next.run(request).await)
 }

@@ -36,9 +36,7 @@ struct Dashboard {
 }
 
 pub fn routes(apps: Arc<Apps>, addresses: Vec<String>) -> Router<Arc<Apps>> {
-    let (config, observer) =
-        (apps.backend.agent.config.clone(), apps.backend.broker.observer.clone());
-    let authenticator = apps.backend.authenticator.clone();
+    let backend = apps.backend.clone();
     let dashboard = Arc::new(Dashboard { apps, addresses, decided_at: Mutex::default() });
     let private = Router::new()
         .route("/api/start", get(views::start))
@@ -50,14 +48,14 @@ pub fn routes(apps: Arc<Apps>, addresses: Vec<String>) -> Router<Arc<Apps>> {
         .route("/api/role", post(actions::role))
         .route("/api/decide", post(actions::decide))
         .route("/api/undo", post(actions::undo))
-        .merge(traces::routes(config, Some(observer)));
-    let all = login::behind_login(private, authenticator, Audience::Dashboard)
+        .merge(traces::routes(backend.agent.config.clone(), Some(backend.broker.observer.clone())));
+    let all = login::behind_login(private, backend.authenticator.clone(), Audience::Dashboard)
         .route("/assets/{name}", get(asset));
     Router::new()
         .nest("/dashboard", all.with_state(dashboard))
         .route("/dashboard", get(async || Redirect::to("/dashboard/")))
         .route("/dashboard/", get(page))
-        .layer(middleware::map_response(guarded))
+        .layer(middleware::map_response(add_security_headers))
 }
 
 async fn page() -> Response {
@@ -65,25 +63,18 @@ async fn page() -> Response {
 }
 
 async fn asset(Path(name): Path<String>) -> Response {
-    match ASSETS
-        .get_file(&name)
-        .filter(|_| !name.ends_with(".json"))
-        .map(include_dir::File::contents)
-    {
-        Some(text) => (
-            [(
-                header::CONTENT_TYPE,
-                format!("{}; charset=utf-8", mime_guess::from_path(name).first_or_text_plain()),
-            )],
-            text,
-        )
-            .into_response(),
+    match ASSETS.get_file(&name).filter(|_| !name.ends_with(".json")) {
+        Some(file) => {
+            let kind = mime_guess::from_path(name).first_or_text_plain();
+            let headers = [(header::CONTENT_TYPE, format!("{kind}; charset=utf-8"))];
+            (headers, file.contents()).into_response()
+        }
         None if name.contains("..") => StatusCode::FORBIDDEN.into_response(),
         None => traces::not_found().await,
     }
 }
 
-async fn guarded(mut response: Response) -> Response {
+async fn add_security_headers(mut response: Response) -> Response {
     let headers = response.headers_mut();
     headers.insert(header::CONTENT_SECURITY_POLICY, HeaderValue::from_static(POLICY));
     headers.insert(header::X_CONTENT_TYPE_OPTIONS, HeaderValue::from_static("nosniff"));

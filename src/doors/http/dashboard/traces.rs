@@ -15,7 +15,7 @@ use serde_json::{Value, json};
 use super::login::behind_login;
 use crate::{
     config::Config,
-    doors::http::auth::Problem,
+    doors::http::auth::ApiError,
     model::failure,
     observe::{
         Observer,
@@ -25,22 +25,21 @@ use crate::{
 };
 
 #[derive(Clone)]
-struct Source {
+struct TraceSource {
     config: Arc<Config>,
     /// The running server's, which also has the traces that go to no file.
     observer: Option<Arc<Observer>>,
 }
 
-impl Source {
+impl TraceSource {
     async fn look<T: Send + 'static>(
         self,
         look: impl FnOnce(Traces<'_>, &Config) -> T + Send + 'static,
-    ) -> Result<T, Problem> {
+    ) -> Result<T, ApiError> {
         let read = move || {
-            let lines = self
-                .observer
-                .as_ref()
-                .map_or_else(|| traces::read(&self.config), |it| it.trace_lines())?;
+            let observer = self.observer.as_ref();
+            let lines =
+                observer.map_or_else(|| traces::read(&self.config), |it| it.trace_lines())?;
             Ok(look(Traces::new(&lines), &self.config))
         };
         tokio::task::spawn_blocking(read).await.map_err(|_| failure!(Internal, "turn-crashed"))?
@@ -51,14 +50,9 @@ pub fn routes<S>(config: Arc<Config>, observer: Option<Arc<Observer>>) -> Router
     Router::new()
         .route("/api/traces", get(list))
         .route("/api/traces/{id}", get(detail))
-        .route(
-            "/api/health",
-            get(async |State(source): State<Source>| {
-                source.look(|traces, config| Json(traces.health(config))).await
-            }),
-        )
+        .route("/api/health", get(health))
         .route("/api/config", get(settings))
-        .with_state(Source { config, observer })
+        .with_state(TraceSource { config, observer })
 }
 
 pub fn trace_viewer(authenticator: Arc<Authenticator>) -> Router {
@@ -68,7 +62,7 @@ pub fn trace_viewer(authenticator: Arc<Authenticator>) -> Router {
         .route("/assets/{*name}", get(super::asset))
         .fallback(not_found)
         .layer(middleware::from_fn(read_only))
-        .layer(middleware::map_response(super::guarded))
+        .layer(middleware::map_response(super::add_security_headers))
 }
 
 async fn read_only(request: Request, next: Next) -> Response {
@@ -77,12 +71,10 @@ async fn read_only(request: Request, next: Next) -> Response {
         Method::POST if ["/login", "/logout"].contains(&request.uri().path()) => {
             next.run(request).await
         }
-        _ => (
-            StatusCode::METHOD_NOT_ALLOWED,
-            [(ALLOW, "GET")],
-            Json(json!({"error": "method_not_allowed"})),
-        )
-            .into_response(),
+        _ => {
+            let error = Json(json!({"error": "method_not_allowed"}));
+            (StatusCode::METHOD_NOT_ALLOWED, [(ALLOW, "GET")], error).into_response()
+        }
     }
 }
 
@@ -91,9 +83,9 @@ pub async fn not_found() -> Response {
 }
 
 async fn list(
-    State(source): State<Source>,
+    State(source): State<TraceSource>,
     Query(query): Query<HashMap<String, String>>,
-) -> Result<Json<Value>, Problem> {
+) -> impl IntoResponse {
     let list = move |traces: Traces<'_>, _: &Config| {
         let given = |name: &str| query.get(name).map_or("", String::as_str);
         let found =
@@ -103,7 +95,7 @@ async fn list(
     source.look(list).await
 }
 
-async fn detail(State(source): State<Source>, Path(id): Path<String>) -> Result<Response, Problem> {
+async fn detail(State(source): State<TraceSource>, Path(id): Path<String>) -> impl IntoResponse {
     let detail = move |traces: Traces<'_>, _: &Config| match traces.detail(&id) {
         Some(detail) => Json(detail).into_response(),
         None => (StatusCode::NOT_FOUND, Json(json!({"error": "not_found", "trace_id": id})))
@@ -112,7 +104,11 @@ async fn detail(State(source): State<Source>, Path(id): Path<String>) -> Result<
     source.look(detail).await
 }
 
-async fn settings(State(Source { config, observer }): State<Source>) -> Json<Value> {
+async fn health(State(source): State<TraceSource>) -> impl IntoResponse {
+    source.look(|traces, config| Json(traces.health(config))).await
+}
+
+async fn settings(State(TraceSource { config, observer }): State<TraceSource>) -> Json<Value> {
     let agent = &config.settings.agent;
     Json(json!({
         "agent_trace_enabled": agent.agent_trace_enabled, "agent_trace_include_content": agent.agent_trace_include_content, "agent_trace_path": agent.agent_trace_path,

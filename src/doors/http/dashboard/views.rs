@@ -17,7 +17,7 @@ use super::Dashboard;
 use crate::{
     build::{self, export, history},
     chat::ConnectedWorld,
-    doors::http::{approvals, auth::Problem, masking::ShowsSecret},
+    doors::http::{approvals, auth::ApiError, masking::ShowsSecret},
     llm::Provider,
     model::{Bounds, Language, PlayerId, PlayerName, Result, Role, WorldId, failure},
     observe::{
@@ -27,24 +27,30 @@ use crate::{
     policy::{self, Tally},
 };
 
+/// Limit: the days of usage in the dashboard.
 const DAYS: u64 = 14;
+/// Limit: the worlds in the dashboard.
 const MAX_WORLDS: usize = 50;
+/// Limit: the builds in the dashboard.
 const MAX_BUILDS: i64 = 24;
+/// Limit: the audit records in the dashboard. A search reaches older ones.
 const MAX_RECORDS: usize = 300;
+/// Limit: the dashboard's wait for a provider.
+const PROVIDER_TIMEOUT: Duration = Duration::from_secs(8);
 
-pub type Page = State<Arc<Dashboard>>;
-pub type Answer = Result<Json<Value>, Problem>;
+/// The extractor of the dashboard's state.
+pub type DashboardState = State<Arc<Dashboard>>;
+/// A JSON answer, or an HTTP error.
+pub type JsonResult = Result<Json<Value>, ApiError>;
 
+/// The query that names the page's language.
 #[derive(Deserialize)]
-pub struct Reader {
+pub struct LanguageQuery {
     pub lang: Language,
 }
 
 /// It asks each provider for its list of models, which costs no tokens.
-pub async fn start(
-    State(dashboard): Page,
-    Query(Reader { lang }): Query<Reader>,
-) -> impl IntoResponse {
+pub async fn start(dashboard: DashboardState, page: Query<LanguageQuery>) -> impl IntoResponse {
     let agent = &dashboard.apps.backend.agent;
     let default = agent.providers.chosen(None);
     // Ollama needs no key, so it counts as set up even where nobody has it.
@@ -52,51 +58,47 @@ pub async fn start(
         it.endpoint.name != default.endpoint.name && it.endpoint.model.is_some()
     };
     let try_out = async |provider: &Arc<Provider>| {
-        let problem = match tokio::time::timeout(Duration::from_secs(8), provider.warm_up()).await {
+        let problem = match tokio::time::timeout(PROVIDER_TIMEOUT, provider.warm_up()).await {
             Ok(outcome) => outcome.err().map(|error| provider.explain(&error)),
             Err(_) => Some(failure!(Unavailable, "llm-stalled", provider = provider.endpoint.name)),
         };
-        json!({"name": provider.endpoint.name, "model": provider.model(), "problem": problem.map(|it| it.render(lang))})
+        json!({"name": provider.endpoint.name, "model": provider.model(), "problem": problem.map(|it| it.render(page.lang))})
     };
-    let providers = join_all(
-        [default].into_iter().chain(agent.providers.available().filter(is_shown)).map(try_out),
-    )
-    .await;
+    let shown = [default].into_iter().chain(agent.providers.available().filter(is_shown));
+    let providers = join_all(shown.map(try_out)).await;
     let mcp: Vec<String> =
-        agent.services.mcp.statuses().iter().map(|it| it.line(true).render(lang)).collect();
-    (
-        Extension(ShowsSecret),
-        Json(json!({"providers": providers, "mcp": mcp, "addresses": dashboard.addresses})),
-    )
+        agent.services.mcp.statuses().iter().map(|it| it.line(true).render(page.lang)).collect();
+    let shown = json!({"providers": providers, "mcp": mcp, "addresses": dashboard.addresses});
+    (Extension(ShowsSecret), Json(shown))
 }
 
-pub async fn live(State(dashboard): Page, Query(Reader { lang }): Query<Reader>) -> Json<Value> {
+pub async fn live(dashboard: DashboardState, page: Query<LanguageQuery>) -> Json<Value> {
     let backend = &dashboard.apps.backend;
     let (agent, worlds) = (&backend.agent, backend.chat.worlds.all());
-    let world = |live: &ConnectedWorld| {
-        let (roles, online) = (&agent.store.roles, live.world.known_players());
+    let world = |connected: &ConnectedWorld| {
+        let (roles, online) = (&agent.store.roles, connected.world.known_players());
         let known = [Role::Member, Role::Blocked]
             .into_iter()
-            .flat_map(|role| roles.holders(&live.id, role));
+            .flat_map(|role| roles.holders(&connected.id, role));
         let away = known
             .filter(|name| online.iter().all(|it| !it.matches(name)))
             .filter_map(|it| PlayerName::new(&it));
         let player = |player: PlayerName| {
-            let player_id = PlayerId { world: live.id.clone(), player };
-            json!({"name": player_id.player, "online": online.contains(&player_id.player), "role": policy::role_of(&agent.config.settings, roles, &player_id, live.host.as_ref())})
+            let player_id = PlayerId { world: connected.id.clone(), player };
+            json!({"name": player_id.player, "online": online.contains(&player_id.player), "role": policy::role_of(&agent.config.settings, roles, &player_id, connected.host.as_ref())})
         };
         let players: Value = online.iter().cloned().chain(away).map(player).collect();
-        json!({"id": live.id, "paused": roles.is_paused(&live.id), "addon": live.world.can("find_entities"), "players": players})
+        json!({"id": connected.id, "paused": roles.is_paused(&connected.id), "addon": connected.world.can("find_entities"), "players": players})
     };
 
     Json(json!({
         "worlds": worlds.iter().take(MAX_WORLDS).map(world).collect::<Value>(),
-        "approvals": approvals::waiting(backend, lang),
+        "approvals": approvals::waiting(backend, page.lang),
         "turns": backend.broker.observer.running(),
     }))
 }
 
-pub async fn usage(State(dashboard): Page) -> Answer {
+pub async fn usage(dashboard: DashboardState) -> JsonResult {
     let agent = &dashboard.apps.backend.agent;
     let (today, limits) = (Local::now().date_naive(), &agent.config.settings.limits);
     let days: Vec<_> =
@@ -112,7 +114,7 @@ pub async fn usage(State(dashboard): Page) -> Answer {
     Ok(Json(json!({"days": days, "rows": rows, "limits": limits})))
 }
 
-pub async fn builds(State(dashboard): Page) -> Answer {
+pub async fn builds(dashboard: DashboardState) -> JsonResult {
     let backend = &dashboard.apps.backend;
     let (store, mut shown) = (&backend.agent.store, Vec::new());
     for (world, build) in store.newest_builds(MAX_BUILDS).await? {
@@ -126,6 +128,7 @@ pub async fn builds(State(dashboard): Page) -> Answer {
     Ok(Json(shown.into()))
 }
 
+/// A build, named by its world and its time.
 #[derive(Deserialize)]
 pub struct BuildId {
     pub world: WorldId,
@@ -134,15 +137,16 @@ pub struct BuildId {
 
 /// A program gives the same build each time, so the picture is drawn when it is asked for.
 pub async fn picture(
-    State(dashboard): Page,
-    Query(id): Query<BuildId>,
-) -> Result<impl IntoResponse, Problem> {
+    dashboard: DashboardState,
+    id: Query<BuildId>,
+) -> Result<impl IntoResponse, ApiError> {
     let program = dashboard.apps.backend.agent.store.program(&id.world, id.at).await?;
     let design = build::Design::of(&program).await?;
     let png = build::compute(move || export::png(&design.without_game()?, 480)).await??;
     Ok(([(CONTENT_TYPE, "image/png"), (CACHE_CONTROL, "private, max-age=86400")], png))
 }
 
+/// A search of the audit.
 #[derive(Deserialize)]
 pub struct Search {
     lang: Language,
@@ -150,17 +154,14 @@ pub struct Search {
     q: String,
 }
 
-pub async fn audit(State(dashboard): Page, Query(Search { lang, q }): Query<Search>) -> Answer {
+pub async fn audit(dashboard: DashboardState, search: Query<Search>) -> JsonResult {
     let config = dashboard.apps.backend.agent.config.clone();
     let read = move || -> Result<Value> {
         let most = config.settings.agent.runtime_harness.audit_max_records;
         let records = records(&config, most)?;
-        let found = search_audit(&config, &q, MAX_RECORDS)?;
-        Ok(json!({"report": Report::new(&config, &records, most, lang), "records": found}))
+        let found = search_audit(&config, &search.q, MAX_RECORDS)?;
+        Ok(json!({"report": Report::new(&config, &records, most, search.lang), "records": found}))
     };
-    Ok(Json(
-        tokio::task::spawn_blocking(read)
-            .await
-            .map_err(|_| failure!(Internal, "turn-crashed"))??,
-    ))
+    let page = tokio::task::spawn_blocking(read).await;
+    Ok(Json(page.map_err(|_| failure!(Internal, "turn-crashed"))??))
 }

@@ -37,38 +37,23 @@ pub fn tools(config: &Config) -> Vec<Tool> {
     static REGISTRY: LazyLock<Registry> = LazyLock::new(Registry::new);
     let agent = |name: &str, about: &str, key: &str| {
         let session = json!({"type": "string", "default": "default", "description": "The same id continues a conversation"});
-        tool(
-            name,
-            about,
-            json!({"type": "object", "properties": {key: {"type": "string"}, "session_id": session}, "required": [key]}),
-            false,
-        )
+        let schema = json!({"type": "object", "properties": {key: {"type": "string"}, "session_id": session}, "required": [key]});
+        tool(name, about, schema, false)
     };
     let mut all = Vec::new();
     if config.settings.workspace.dir.is_some() {
         all.push(agent(RUN_DEV_AGENT, "Hand a coding task to a sub-agent that edits files and runs shell commands in its workspace, and get its report.", "task"));
     }
-    all.push(agent(
-        ASK_AGENT,
-        "Ask the Minecraft agent, which can act in the connected world.",
-        "question",
-    ));
+    let about = "Ask the Minecraft agent, which can act in the connected world.";
+    all.push(agent(ASK_AGENT, about, "question"));
     let about = "The connected Minecraft worlds and their players.";
     let nothing = object(json!({"type": "object", "properties": {}}));
     all.push(Tool::new(LIST_WORLDS, about, nothing).annotate(hints(LIST_WORLDS, true)));
     let denied = &config.settings.agent.runtime_harness.hard_deny_tools;
-    for spec in CHANGING
-        .iter()
-        .chain(READING)
-        .filter_map(|name| REGISTRY.spec(name))
-        .filter(|it| !denied.contains(&it.name))
-    {
-        all.push(tool(
-            &spec.name,
-            &spec.description,
-            Value::clone(&spec.parameters),
-            READING.contains(&spec.name.as_str()),
-        ));
+    let specs = CHANGING.iter().chain(READING).filter_map(|name| REGISTRY.spec(name));
+    for spec in specs.filter(|it| !denied.contains(&it.name)) {
+        let only_reads = READING.contains(&spec.name.as_str());
+        all.push(tool(&spec.name, &spec.description, Value::clone(&spec.parameters), only_reads));
     }
     all
 }

@@ -6,7 +6,7 @@ use std::sync::Arc;
 
 use axum::{
     Router,
-    extract::{Query, Request, State as Shared},
+    extract::{Query, Request, State},
     http::{HeaderValue, header::ACCEPT},
     response::IntoResponse,
     routing::post,
@@ -15,8 +15,8 @@ use futures_util::future::join_all;
 use rmcp::{
     ErrorData, RoleServer, ServerHandler,
     model::{
-        CallToolRequestParams, CallToolResponse, CallToolResult, ContentBlock, ListToolsResult,
-        PaginatedRequestParams, ProgressNotificationParam, ServerConfig,
+        CallToolRequestParams, CallToolResponse, CallToolResult, ContentBlock, JsonObject,
+        ListToolsResult, PaginatedRequestParams, ProgressNotificationParam, ServerConfig,
     },
     service::RequestContext,
     transport::streamable_http_server::{
@@ -31,22 +31,24 @@ pub use catalogue::{description, tools};
 use super::{
     MAX_BODY_BYTES,
     apps::{Apps, WORLD_KEY},
-    auth::{Caller, Problem},
-    run::{Conclusion, Run, Update},
+    auth::{ApiError, Caller},
+    run::{Run, RunOutcome, Update},
 };
 use crate::{
     chat::ConnectedWorld,
-    model::{GAME_APP, ToolCall, failure},
-    store::State,
+    model::{GAME_APP, ToolCall, text},
     world::queries,
 };
 use catalogue::{ASK_AGENT, LIST_WORLDS, RUN_DEV_AGENT};
+
+/// Limit: the worlds in MCP's `list_worlds`.
+const MAX_WORLDS: usize = 50;
 
 pub fn routes() -> Router<Arc<Apps>> {
     Router::new().route("/mcp", post(handle))
 }
 
-/// How `mcp serve` passes on its own `DEV_AGENT_*` variables.
+/// The app and user of `mcp serve`, from its own `DEV_AGENT_*` variables.
 #[derive(Clone, Deserialize)]
 struct Identity {
     app: Option<String>,
@@ -55,7 +57,7 @@ struct Identity {
 
 /// The SDK's service is made for each request, so an idle server holds none.
 async fn handle(
-    Shared(apps): Shared<Arc<Apps>>,
+    State(apps): State<Arc<Apps>>,
     caller: Caller,
     Query(identity): Query<Identity>,
     mut request: Request,
@@ -105,79 +107,62 @@ impl ServerHandler for Server {
         call: CallToolRequestParams,
         context: RequestContext<RoleServer>,
     ) -> Result<CallToolResponse, ErrorData> {
-        let (Self { apps, caller, identity }, name) = (self, &*call.name);
+        let (Self { apps, caller, .. }, name) = (self, &*call.name);
         if !tools(apps.config()).iter().any(|it| it.name == name) {
-            let unknown = failure!(UnknownTool, "tool-unknown", name = name).to_string();
+            let unknown = text!("tool-unknown", name = name).to_string();
             return Err(ErrorData::invalid_params(unknown, None));
         }
         if name == LIST_WORLDS {
             let worlds: Value =
-                join_all(apps.worlds(caller).iter().take(50).map(describe)).await.into();
+                join_all(apps.worlds(caller).iter().take(MAX_WORLDS).map(describe)).await.into();
             return Ok(success(worlds.to_string()).into());
         }
-        let result =
-            match start(apps, caller, identity, name, call.arguments.unwrap_or_default()).await {
-                Ok(run) => follow(run, &context).await,
-                Err(problem) => failure(problem.words()),
-            };
+        let result = match self.start(name, call.arguments.unwrap_or_default()).await {
+            Ok(run) => follow(run, &context).await,
+            Err(error) => failure(error.words()),
+        };
         Ok(result.into())
     }
 }
 
-async fn describe(live: &ConnectedWorld) -> Value {
-    let world = &live.world;
+async fn describe(connected: &ConnectedWorld) -> Value {
+    let world = &connected.world;
     let players = queries::players(world).await;
     let players = players.map_or_else(|reason| json!(reason.to_string()), |it| json!(it));
-    json!({"world": live.id, "host": live.host, "players": players, "addon": world.can("find_entities")})
+    json!({"world": connected.id, "host": connected.host, "players": players, "addon": world.can("find_entities")})
 }
 
-async fn start(
-    apps: &Apps,
-    caller: &Caller,
-    identity: &Identity,
-    name: &str,
-    mut arguments: State,
-) -> Result<Run, Problem> {
-    let settings = &apps.config().settings.apps;
-    let user = caller.user().or(identity.user.as_ref()).unwrap_or(&settings.user);
-    let world = arguments.remove(WORLD_KEY).filter(Value::is_string);
-    let words = |key: &str| arguments.get(key).and_then(Value::as_str);
-    let (app, question, world) = match name {
-        RUN_DEV_AGENT => (
-            identity.app.as_ref().unwrap_or(&settings.mcp_app).as_str(),
-            words("task"),
-            Some(world.unwrap_or(false.into())),
-        ),
-        ASK_AGENT => (
-            GAME_APP,
-            words("question"),
-            Some(world.unwrap_or((!apps.worlds(caller).is_empty()).into())),
-        ),
-        _ => {
-            let live = apps.world(caller, world.as_ref().and_then(Value::as_str))?;
-            let call = ToolCall {
-                id: "mcp".into(),
-                name: name.to_owned(),
-                arguments: Value::from(arguments).to_string(),
-            };
-            return apps.call(&*apps.user(caller, GAME_APP, user).await?, live, call);
-        }
-    };
-    let thread = apps.thread(caller, app, user, words("session_id").unwrap_or("default")).await?;
-    apps.ask(
-        &thread,
-        question.unwrap_or_default(),
-        world.map(|it| (WORLD_KEY.to_owned(), it)).into_iter().collect(),
-    )
-    .await
+impl Server {
+    async fn start(&self, name: &str, mut arguments: JsonObject) -> Result<Run, ApiError> {
+        let Self { apps, caller, identity } = self;
+        let settings = &apps.config().settings.apps;
+        let user = caller.user().or(identity.user.as_ref()).unwrap_or(&settings.user);
+        let world = arguments.remove(WORLD_KEY).filter(Value::is_string);
+        let (app, question_key, is_bound) = match name {
+            RUN_DEV_AGENT => (identity.app.as_deref().unwrap_or(&settings.mcp_app), "task", false),
+            ASK_AGENT => (GAME_APP, "question", !apps.worlds(caller).is_empty()),
+            _ => {
+                let connected = apps.world(caller, world.as_ref().and_then(Value::as_str))?;
+                let arguments = Value::from(arguments).to_string();
+                let call = ToolCall { id: "mcp".into(), name: name.to_owned(), arguments };
+                return apps.call(&*apps.user(caller, GAME_APP, user).await?, connected, call);
+            }
+        };
+        let words = |key: &str| arguments.get(key).and_then(Value::as_str);
+        let session =
+            apps.session(caller, app, user, words("session_id").unwrap_or("default")).await?;
+        let changes =
+            JsonObject::from_iter([(WORLD_KEY.to_owned(), world.unwrap_or(is_bound.into()))]);
+        apps.ask(&session, words(question_key).unwrap_or_default(), changes).await
+    }
 }
 
 /// Tells of each step, if the caller asked for that. A caller who hangs up cancels the run.
 async fn follow(mut run: Run, context: &RequestContext<RoleServer>) -> CallToolResult {
-    let (mut conclusion, mut step) = (Conclusion::default(), 0.0);
+    let (mut outcome, mut step) = (RunOutcome::default(), 0.0);
     while let Some(update) = context.ct.run_until_cancelled(run.recv()).await.flatten() {
         match (update, context.meta.get_progress_token()) {
-            (Update::Logged(entry), _) => conclusion.follow(entry),
+            (Update::Logged(entry), _) => outcome.follow(entry),
             (Update::Progress(message), Some(token)) => {
                 step += 1.0;
                 let progress = ProgressNotificationParam::new(token, step).with_message(message);
@@ -186,7 +171,7 @@ async fn follow(mut run: Run, context: &RequestContext<RoleServer>) -> CallToolR
             _ => {}
         }
     }
-    if conclusion.failed { failure(conclusion.text) } else { success(conclusion.text) }
+    if outcome.failed { failure(outcome.text) } else { success(outcome.text) }
 }
 
 fn success(text: String) -> CallToolResult {

@@ -18,28 +18,28 @@ use serde::de::DeserializeOwned;
 use serde_json::{Value, from_value, json};
 use tokio::io::{Stdin, Stdout, stdin, stdout};
 
-use super::{daemon::Daemon, say_json};
+use super::{daemon::Daemon, internal, say_json};
 use crate::{
     config::Config,
     doors::http::mcp::{description, failure, tools},
     model::{Result, failure},
 };
 
-pub async fn relay(config: Config) -> Result<()> {
-    let relay = Relay { daemon: Daemon::of(&config)?, config };
+pub async fn serve(config: Config) -> Result<()> {
+    let proxy = McpProxy { daemon: Daemon::of(&config)?, config };
     let lines = AsyncRwTransport::new_server(stdin(), stdout());
-    let stdio = Stdio { lines, unanswered: HashSet::new(), has_ended: false };
+    let stdio = StdioTransport { lines, unanswered: HashSet::new(), has_ended: false };
     // As over HTTP, a request needs no handshake before it.
-    let ended = serve_directly(relay, stdio, None).waiting().await;
-    ended.map(drop).map_err(|error| failure!(Reported, "verbatim", words = error))
+    let ended = serve_directly(proxy, stdio, None).waiting().await;
+    ended.map(drop).map_err(internal)
 }
 
-struct Relay {
+struct McpProxy {
     daemon: Daemon,
     config: Config,
 }
 
-impl ServerHandler for Relay {
+impl ServerHandler for McpProxy {
     fn get_info(&self) -> ServerConfig {
         description()
     }
@@ -62,16 +62,13 @@ impl ServerHandler for Relay {
         call.meta = context.meta.get_progress_token().map(RequestMetaObject::with_progress_token);
         let answer = self.pass_on::<CallToolResult>("tools/call", json!(call), &context);
         // Hanging up on the daemon cancels the run.
-        let answer = context
-            .ct
-            .run_until_cancelled(answer)
-            .await
-            .unwrap_or(Err(failure!(Stopped, "stopped")));
+        let answer = context.ct.run_until_cancelled(answer).await;
+        let answer = answer.unwrap_or(Err(failure!(Stopped, "stopped")));
         answer.unwrap_or_else(|reason| Ok(failure(reason.to_string()))).map(Into::into)
     }
 }
 
-impl Relay {
+impl McpProxy {
     /// The daemon's answer, which may be an error, or why there is none.
     async fn pass_on<T: DeserializeOwned>(
         &self,
@@ -81,10 +78,11 @@ impl Relay {
     ) -> Result<Result<T, ErrorData>> {
         let Self { daemon, config } = self;
         daemon.check().await?;
-        let (mut url, settings) = (daemon.address(&["mcp"]), &config.settings.apps);
-        url.query_pairs_mut().extend_pairs([("app", &settings.mcp_app), ("user", &settings.user)]);
+        let identity =
+            [("app", &config.settings.apps.mcp_app), ("user", &config.settings.apps.user)];
         let body = json!({"jsonrpc": "2.0", "id": context.id, "method": method, "params": params});
-        let mut frames = daemon.send(daemon.request(Method::POST, url).json(&body)).await?;
+        let request = daemon.request(Method::POST, &["mcp"]).query(&identity).json(&body);
+        let mut frames = daemon.send(request).await?;
         while let Some(frame) = frames.next().await {
             if let Ok(step) = from_value(frame["params"].clone()) {
                 let _ = context.peer.notify_progress(step).await;
@@ -100,13 +98,13 @@ impl Relay {
 
 /// It masks secrets, and ends only when every request is answered: a script that pipes in its
 /// requests closes our input at once, and the SDK would then give a build five seconds.
-struct Stdio {
+struct StdioTransport {
     lines: AsyncRwTransport<RoleServer, Stdin, Stdout>,
     unanswered: HashSet<RequestId>,
     has_ended: bool,
 }
 
-impl Transport<RoleServer> for Stdio {
+impl Transport<RoleServer> for StdioTransport {
     type Error = io::Error;
 
     fn send(

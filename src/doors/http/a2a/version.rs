@@ -4,13 +4,14 @@ use serde_json::{Value, json};
 
 use super::tasks::{State, Task};
 
+/// A version of A2A: 1.0 or 0.3.
 #[derive(Clone, Copy, PartialEq)]
-pub enum Spelling {
+pub enum Version {
     V1,
     V03,
 }
 
-impl Spelling {
+impl Version {
     /// 0.3 tags an object with its kind.
     fn tagged(self, kind: &str, mut object: Value) -> Value {
         if self == Self::V03 {
@@ -52,10 +53,8 @@ impl Spelling {
     }
 
     pub fn task(self, task: &Task) -> Value {
-        let (artifacts, history) = (
-            Vec::from_iter(self.artifact(task)),
-            [self.message(task, &task.message_id, "user", &task.question)],
-        );
+        let artifacts = Vec::from_iter(self.artifact(task));
+        let history = [self.message(task, &task.message_id, "user", &task.question)];
         self.tagged("task", json!({"id": task.id, "contextId": task.context, "status": self.status(task), "artifacts": artifacts, "history": history}))
     }
 
@@ -71,10 +70,8 @@ impl Spelling {
     /// The first frames of a stream.
     pub fn opening(self, task: &Task) -> [Value; 2] {
         let at = |state| Task { state, ..task.clone() };
-        [
-            self.wrapped("task", self.task(&at(State::Submitted))),
-            self.status_update(&at(State::Working)),
-        ]
+        let submitted = self.wrapped("task", self.task(&at(State::Submitted)));
+        [submitted, self.status_update(&at(State::Working))]
     }
 
     /// The last frames of a stream.

@@ -1,6 +1,6 @@
 //! The real daemon on loopback, for the simulated games of `play` and `eval`.
 
-use std::{io, net::SocketAddr, sync::Arc, time::Duration};
+use std::{net::SocketAddr, sync::Arc, time::Duration};
 
 use tokio::{
     task::JoinHandle,
@@ -8,13 +8,13 @@ use tokio::{
 };
 use tokio_util::sync::CancellationToken;
 
-use super::startup;
+use super::{internal, startup};
 use crate::{
     agent::Account,
     app,
     config::{Config, Secret},
     doors::{Backend, http},
-    model::{Failure, Result, failure},
+    model::Result,
     policy::READING_TIME,
     sim::{Game, Options},
 };
@@ -23,7 +23,8 @@ use crate::{
 const QUIET: Duration = Duration::from_millis(300);
 const POLL: Duration = Duration::from_millis(20);
 
-pub struct Rehearsal {
+/// A server in this process that only simulated games join.
+pub struct LocalServer {
     pub backend: Arc<Backend>,
     /// Cancelled by Ctrl-C.
     pub shutdown: CancellationToken,
@@ -31,13 +32,9 @@ pub struct Rehearsal {
     server: JoinHandle<Result<()>>,
 }
 
-fn failed(error: io::Error) -> Failure {
-    failure!(Internal, "verbatim", words = error)
-}
-
-impl Rehearsal {
+impl LocalServer {
     pub async fn start(config: Config, terminal: Option<Account>) -> Result<Self> {
-        let (listener, address) = startup::bind_loopback().await?;
+        let (listener, address) = startup::listen("127.0.0.1", 0).await?;
         let (backend, shutdown) = (app::start(config, terminal).await?, startup::shutdown_signal());
         let ports = http::Ports { main: Some(listener), ..Default::default() };
         let server = tokio::spawn(http::serve(ports, backend.clone(), shutdown.clone()));
@@ -45,9 +42,8 @@ impl Rehearsal {
     }
 
     pub async fn join(&self, key: &Secret, players: &[impl AsRef<str>]) -> Result<Game> {
-        Game::connect(&format!("{}/{}", self.address, key.expose()), Options::with_players(players))
-            .await
-            .map_err(failed)
+        let address = format!("{}/{}", self.address, key.expose());
+        Game::connect(&address, Options::with_players(players)).await.map_err(internal)
     }
 
     /// Waits until the agent has nothing more to do or say, or needs an answer. Returns since when.
@@ -69,6 +65,6 @@ impl Rehearsal {
 
     pub async fn end(self) -> Result<()> {
         self.shutdown.cancel();
-        self.server.await.map_err(|error| failed(error.into()))?
+        self.server.await.map_err(internal)?
     }
 }
