@@ -1,50 +1,37 @@
-//! From a program to blocks, from blocks to commands, and back again with undo.
+//! From a program to blocks in a world, and back again with undo.
 //!
-//! A `program` paints a `canvas`. `sight` reads the world, and a `proposal` joins the two into an
-//! `edit`, which `history` stores. `steps` are its commands, and `placing` sends them.
+//! A build passes through the folders in this order:
+//!
+//! 1. `design` runs a program, which paints blocks on a canvas. It needs no world.
+//! 2. `site` chooses where the canvas stands, and tells whose blocks are in its way.
+//! 3. `place` turns the resulting edit into commands, sends them, and checks what came of them.
+//! 4. `history` stores the edit, for undo and redo.
+//!
+//! `preview` draws a canvas. `link` is one job's connection to its world, and `save` tells which
+//! save is open there. `world::sight` reads the blocks, and `tools::build` drives all of this.
 
-mod canvas;
-mod claims;
-mod edit;
-pub mod export;
-pub mod footprint;
+pub mod design;
 pub mod history;
-mod joining;
-mod merge;
-pub mod overlap;
-pub mod ownership;
-mod placing;
+mod link;
+pub mod place;
 mod preview;
-mod program;
-mod proposal;
-pub mod rescue;
 pub mod save;
-mod shapes;
-pub mod sight;
-mod site;
-pub mod snapshot;
-mod steps;
-pub mod structures;
-pub mod survey;
-pub mod verifying;
+pub mod site;
 
 use tokio::sync::Semaphore;
 
-pub use canvas::{Canvas, Materials, Pose, check_place};
-pub use claims::{Claims, Ground};
-pub use edit::{Change, Edit, Holds, Way};
-use merge::REGION_SIDE;
-pub use placing::{Count, place};
-pub use program::{Design, MAX_PROGRAM_BYTES, refuse};
-pub use proposal::Proposal;
-pub use site::{Site, remove_stale_areas};
-pub use steps::Steps;
-
 use crate::model::{Result, failure};
 
-/// Runs a heavy step off the async threads. Two at a time bound the memory that builds take.
+pub use design::{Design, export};
+pub use link::{JobLink, remove_stale_areas};
+pub use site::{Claims, Ground, footprint};
+
+/// Limit: the heavy steps of builds, such as merging, that run at once. It bounds their memory.
+const MAX_COMPUTING: usize = 2;
+
+/// Runs a heavy step off the async threads.
 pub async fn compute<T: Send + 'static>(step: impl FnOnce() -> T + Send + 'static) -> Result<T> {
-    static TURNS: Semaphore = Semaphore::const_new(2);
+    static TURNS: Semaphore = Semaphore::const_new(MAX_COMPUTING);
     let turn = TURNS.acquire().await;
     tokio::task::spawn_blocking(move || (step(), turn).0)
         .await

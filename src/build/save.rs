@@ -1,13 +1,14 @@
 //! Tells one save of the game from another. Worlds have no id, and all of a host's share a name.
 //!
 //! A save gets one scoreboard objective with a random name, which is kept with it.
+//! A stored build names that mark, which is checked after each batch of its commands.
 
 use rand::{RngExt, distr::Alphanumeric};
 
-use super::Site;
+use super::JobLink;
 use crate::{
     model::{Answer, CommandLine, Result, clip, failure},
-    world::World,
+    world::{World, sight::WorldAccess},
 };
 
 pub const LIST: &str = "scoreboard objectives list";
@@ -30,20 +31,17 @@ pub async fn open_in(world: &World) -> Option<String> {
 }
 
 /// Gives the open save a mark, unless it has one. The inner error is the game's refusal.
-pub async fn mark(site: &mut Site) -> Result<Result<()>> {
-    site.open().await?;
-    if site.save.is_some() {
+pub async fn mark(link: &mut JobLink) -> Result<Result<()>> {
+    link.open().await?;
+    if link.save.is_some() {
         return Ok(Ok(()));
     }
     let random: String =
         rand::rng().sample_iter(Alphanumeric).take(RANDOM_CHARACTERS).map(char::from).collect();
     let add = format!("scoreboard objectives add {PREFIX}{} dummy", random.to_lowercase());
-    let answers = site.ask(vec![add, LIST.into()]).await?;
-    site.save = answers.last().and_then(mark_in);
+    let answers = link.ask(vec![add, LIST.into()]).await?;
+    link.save = answers.last().and_then(mark_in);
     let said = answers.first().map(|it| clip(&it.message, 100)).unwrap_or_default();
-    Ok(site
-        .save
-        .as_ref()
-        .map(drop)
-        .ok_or_else(|| failure!(CommandFailed, "command-failed", said = said)))
+    let refusal = || failure!(CommandFailed, "command-failed", said = said);
+    Ok(link.save.as_ref().map(drop).ok_or_else(refusal))
 }

@@ -1,14 +1,10 @@
 //! `build`: a program as a picture, a function or a structure, with no game and no model.
 
-use std::{
-    fs,
-    path::{Path, PathBuf},
-    time::Instant,
-};
+use std::{fs, path::PathBuf, time::Instant};
 
 use super::{help, say, warn};
 use crate::{
-    build::{Design, Steps, export},
+    build::{Design, export, place::Steps},
     config::read_text,
     model::{Result, failure, text},
 };
@@ -30,12 +26,12 @@ pub async fn build(mut flags: Flags) -> Result<()> {
     let design = Design::of(&source).await?;
     design.left_out.iter().for_each(|it| warn(it.clone()));
     let canvas = design.without_game()?;
-    let steps = Steps::in_thin_air(&canvas);
-    let [x, y, z] = canvas.bounds().size();
+    let steps = Steps::for_file(&canvas);
+
     say(text!(
         "build-planned",
         blocks = canvas.cells.len(),
-        size = format!("{x}×{y}×{z}"),
+        size = canvas.bounds().shown_size(),
         commands = steps.len(),
         milliseconds = began.elapsed().as_millis(),
         seconds = steps.estimate().as_secs() + 1,
@@ -44,7 +40,8 @@ pub async fn build(mut flags: Flags) -> Result<()> {
         flags.output.push(flags.program.with_extension("png"));
     }
     for path in &flags.output {
-        let bytes = match extension(path).as_str() {
+        let extension = path.extension().unwrap_or_default().to_string_lossy();
+        let bytes = match extension.to_lowercase().as_str() {
             "png" => export::png(&canvas, PICTURE_WIDTH)?,
             "mcfunction" => export::mcfunction(&steps)?,
             "mcstructure" => export::mcstructure(&canvas),
@@ -56,8 +53,4 @@ pub async fn build(mut flags: Flags) -> Result<()> {
         say(text!("file-written", path = path.display()));
     }
     Ok(())
-}
-
-fn extension(path: &Path) -> String {
-    path.extension().unwrap_or_default().to_string_lossy().to_lowercase()
 }

@@ -18,7 +18,7 @@ pub fn plain(words: &str) -> String {
     result
 }
 
-/// The size of one piece.
+/// The most that one piece of chat may hold.
 #[derive(Clone, Copy, Debug)]
 pub struct Room {
     /// After JSON escaping.

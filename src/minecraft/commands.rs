@@ -4,6 +4,9 @@ use serde_json::json;
 
 use crate::model::{BadCommand, CommandLine, PlayerName};
 
+/// The status of a command that the game could not parse.
+pub const PARSE_ERROR: i64 = -2_147_483_648;
+
 /// How a command names this player.
 pub fn target(player: &PlayerName) -> String {
     let name = player.as_str();
@@ -64,7 +67,7 @@ pub fn colour_code(name: &str) -> Option<String> {
     NAMES.iter().position(|it| it.eq_ignore_ascii_case(name)).map(|code| format!("§{code:x}"))
 }
 
-/// Where a line of output goes.
+/// The recipients of a line of output.
 #[derive(Clone, Debug, PartialEq)]
 pub enum Audience {
     Everyone,

@@ -4,7 +4,7 @@ use std::{collections::HashMap, sync::LazyLock};
 
 use crate::model::{Result, clip, failure};
 
-/// Each id, with the rest of its line.
+/// A data file, as each id with the rest of its line.
 pub(super) type Table = LazyLock<HashMap<&'static str, &'static str>>;
 
 pub(super) fn rows(table: &'static str) -> HashMap<&'static str, &'static str> {
@@ -39,6 +39,7 @@ pub(super) const COLOURS: [&str; 16] = [
     "black",
 ];
 
+/// The kind of thing that an id names. Each has a table of its own.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Kind {
     Block,

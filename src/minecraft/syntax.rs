@@ -90,6 +90,7 @@ pub struct Parsed<'a> {
     pub command: &'a str,
 }
 
+/// A subcommand of `execute` that changes who runs the command, or where.
 #[derive(Debug, PartialEq)]
 pub enum Shift<'a> {
     /// `as <target>`.

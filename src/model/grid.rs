@@ -3,40 +3,41 @@
 use indexmap::IndexMap;
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
-use super::{Bounds, Cell};
+use super::{BlockPos, Bounds};
 
 const SIDE: i32 = 16;
 const CHUNK_CELLS: usize = 4096;
 
-/// Cells with a number each, which is mostly a place in some palette. It must be below `u16::MAX`.
+/// A sparse map from cells to numbers, which are mostly indices into a palette and must be below `u16::MAX`.
 #[derive(Clone, Default)]
 pub struct Grid {
     /// Each cell holds its number plus one, or 0 if it has none.
-    chunks: IndexMap<Cell, Box<[u16; CHUNK_CELLS]>>,
+    chunks: IndexMap<BlockPos, Box<[u16; CHUNK_CELLS]>>,
     /// The chunk that was written last, which is mostly the next one too.
     recent: usize,
     len: u64,
 }
 
-fn split([x, y, z]: Cell) -> (Cell, usize) {
-    ([x >> 4, y >> 4, z >> 4], ((y & 15) << 8 | (z & 15) << 4 | x & 15) as usize)
+/// A cell's chunk, and its index there.
+fn split(BlockPos { x, y, z }: BlockPos) -> (BlockPos, usize) {
+    (BlockPos::new(x >> 4, y >> 4, z >> 4), ((y & 15) << 8 | (z & 15) << 4 | x & 15) as usize)
 }
 
 impl Grid {
-    pub fn get(&self, cell: Cell) -> Option<u16> {
+    pub fn get(&self, cell: BlockPos) -> Option<u16> {
         let (key, index) = split(cell);
         self.chunks.get(&key)?[index].checked_sub(1)
     }
 
-    pub fn contains(&self, cell: Cell) -> bool {
+    pub fn contains(&self, cell: BlockPos) -> bool {
         self.get(cell).is_some()
     }
 
-    pub fn set(&mut self, cell: Cell, number: u16) {
+    pub fn set(&mut self, cell: BlockPos, number: u16) {
         self.write(cell, number + 1);
     }
 
-    pub fn remove(&mut self, cell: Cell) {
+    pub fn remove(&mut self, cell: BlockPos) {
         self.write(cell, 0);
     }
 
@@ -44,7 +45,7 @@ impl Grid {
         bounds.cells().for_each(|cell| self.set(cell, number));
     }
 
-    fn write(&mut self, cell: Cell, stored: u16) {
+    fn write(&mut self, cell: BlockPos, stored: u16) {
         let (key, index) = split(cell);
         if self.chunks.get_index(self.recent).is_none_or(|(other, _)| *other != key) {
             let entry = self.chunks.entry(key);
@@ -63,23 +64,27 @@ impl Grid {
         self.len == 0
     }
 
-    pub fn cells(&self) -> impl Iterator<Item = (Cell, u16)> {
+    pub fn cells(&self) -> impl Iterator<Item = (BlockPos, u16)> {
         self.chunks.iter().flat_map(|(key, numbers)| {
-            let [x, y, z] = key.map(|it| it * SIDE);
+            let corner = *key * SIDE;
             let set = numbers.iter().zip(0..).filter(|(stored, _)| **stored != 0);
             set.map(move |(stored, index)| {
-                ([x + (index & 15), y + (index >> 8), z + (index >> 4 & 15)], stored - 1)
+                (corner + BlockPos::new(index & 15, index >> 8, index >> 4 & 15), stored - 1)
             })
         })
     }
 
+    pub fn positions(&self) -> impl Iterator<Item = BlockPos> {
+        self.cells().map(|(cell, _)| cell)
+    }
+
     pub fn bounds(&self) -> Option<Bounds> {
-        Bounds::around(self.cells().map(|(cell, _)| Bounds::at(cell)))
+        Bounds::around_cells(self.positions())
     }
 }
 
-impl FromIterator<(Cell, u16)> for Grid {
-    fn from_iter<I: IntoIterator<Item = (Cell, u16)>>(cells: I) -> Self {
+impl FromIterator<(BlockPos, u16)> for Grid {
+    fn from_iter<I: IntoIterator<Item = (BlockPos, u16)>>(cells: I) -> Self {
         let mut grid = Self::default();
         cells.into_iter().for_each(|(cell, number)| grid.set(cell, number));
         grid
@@ -87,8 +92,8 @@ impl FromIterator<(Cell, u16)> for Grid {
 }
 
 /// A grid that only tells which cells are in it.
-impl FromIterator<Cell> for Grid {
-    fn from_iter<I: IntoIterator<Item = Cell>>(cells: I) -> Self {
+impl FromIterator<BlockPos> for Grid {
+    fn from_iter<I: IntoIterator<Item = BlockPos>>(cells: I) -> Self {
         cells.into_iter().map(|cell| (cell, 0)).collect()
     }
 }
@@ -106,7 +111,7 @@ impl Serialize for Grid {
 impl<'de> Deserialize<'de> for Grid {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
         let mut grid = Self::default();
-        for (key, runs) in Vec::<(Cell, Vec<u16>)>::deserialize(deserializer)? {
+        for (key, runs) in Vec::<(BlockPos, Vec<u16>)>::deserialize(deserializer)? {
             let mut chunk = Box::new([0; CHUNK_CELLS]);
             let numbers =
                 runs.chunks_exact(2).flat_map(|run| std::iter::repeat_n(run[0], run[1].into()));
@@ -133,6 +138,7 @@ mod tests {
         fn a_grid_is_a_map_also_once_it_was_stored(writes in vec(([-18..18, -2..2, -2..2], option::of(0..3_u16)), 0..99)) {
             let (mut grid, mut map) = (Grid::default(), BTreeMap::new());
             for (cell, number) in writes {
+                let cell = BlockPos::from(cell);
                 match number {
                     Some(number) => _ = (grid.set(cell, number), map.insert(cell, number)),
                     None => _ = (grid.remove(cell), map.remove(&cell)),

@@ -30,7 +30,7 @@ pub use message::{Message, Replay, Reply, ToolCall, ToolResult, ToolSpec, Usage}
 pub use phrases::PhraseMatcher;
 pub use profile::{Approvers, CompactionRule, TurnProfile};
 pub use pseudonym::Pseudonym;
-pub use space::{Bounds, Cell, Dimension, moved, spaced};
+pub use space::{Axis, BlockPos, Bounds, Dimension, Direction, Vec3};
 pub(crate) use text::text;
 pub use text::{Argument, Language, Text, clip, fill, is_chinese, one_line};
 pub use transcript::sealed;

@@ -1,6 +1,7 @@
 //! What nature has put in a simulated world.
 
-use crate::model::Cell;
+/// A block's position as x, y and z.
+pub type Cell = [i32; 3];
 
 const GROUND: i32 = 63;
 /// One tree may stand in each square of this side.

@@ -8,17 +8,17 @@ use std::{
 use serde_json::json;
 
 use super::{
-    landscape::Landscape,
+    landscape::{Cell, Landscape},
     world::{Origin, Ran, Refused, done, failed, unexpected},
 };
 use crate::{
     minecraft::{
-        block::{Block, Nature},
+        block::{Block, Physics},
         ids::Kind,
         mend::MAX_FILL,
         syntax::Words,
     },
-    model::{Bounds, Cell, Dimension, moved},
+    model::{BlockPos, Bounds, Dimension},
 };
 
 const LOADED_RADIUS: i32 = 64;
@@ -59,12 +59,12 @@ fn is_like(block: &str, pattern: &str) -> bool {
         && states_of(pattern).all(|state| states_of(block).any(|it| it == state))
 }
 
-fn chunk_of([x, _, z]: Cell) -> Cell {
-    [x.div_euclid(16), 0, z.div_euclid(16)]
+fn chunk_of(cell: BlockPos) -> BlockPos {
+    BlockPos::new(cell.x.div_euclid(16), 0, cell.z.div_euclid(16))
 }
 
 fn corners(words: &mut Words<'_>, origin: Origin) -> Result<Bounds, Refused> {
-    Ok(Bounds::between(origin.cell(words)?, origin.cell(words)?))
+    Ok(Bounds::between(origin.cell(words)?.into(), origin.cell(words)?.into()))
 }
 
 /// Only the game's own spelling is taken.
@@ -96,16 +96,16 @@ impl Terrain {
 
     pub fn is_block(&self, words: &mut Words<'_>, origin: Origin) -> Result<bool, Refused> {
         let (cell, wanted) = (origin.cell(words)?, block(words)?);
-        self.require_loaded(Bounds::at(cell))?;
+        self.require_loaded(Bounds::at(cell.into()))?;
         Ok(is_like(self.get(cell), &wanted))
     }
 
     pub fn are_alike(&self, words: &mut Words<'_>, origin: Origin) -> Result<bool, Refused> {
         let (bounds, corner) = (corners(words, origin)?, origin.cell(words)?);
         words.next();
-        let other = bounds.moved(std::array::from_fn(|i| corner[i] - bounds.low[i]));
+        let other = bounds.moved(BlockPos::from(corner) - bounds.low);
         self.require_loaded(bounds).and(self.require_loaded(other))?;
-        Ok(bounds.cells().zip(other.cells()).all(|(a, b)| self.get(a) == self.get(b)))
+        Ok(bounds.cells().zip(other.cells()).all(|(a, b)| self.get(a.into()) == self.get(b.into())))
     }
 
     /// The world is closed and opened again.
@@ -129,15 +129,18 @@ impl Terrain {
 
     fn require_loaded(&self, bounds: Bounds) -> Result<(), Refused> {
         let Bounds { low, high } = bounds;
-        let is_loaded = |cell: Cell| {
+        let is_loaded = |cell: BlockPos| {
             let in_area = |(chunks, from): &(Bounds, Instant)| {
                 chunks.contains(chunk_of(cell)) && *from <= Instant::now()
             };
-            Dimension::Overworld.heights().contains(&cell[1])
-                && (self.players.iter().any(|&it| Bounds::at(cell).reach_from(it) <= LOADED_RADIUS)
+            Dimension::Overworld.heights().contains(&cell.y)
+                && (self
+                    .players
+                    .iter()
+                    .any(|&it| Bounds::at(cell).reach_from(it.into()) <= LOADED_RADIUS)
                     || self.areas.values().any(in_area))
         };
-        let all = [low, high, [low[0], low[1], high[2]], [high[0], low[1], low[2]]]
+        let all = [low, high, BlockPos { z: high.z, ..low }, BlockPos { x: high.x, ..low }]
             .into_iter()
             .all(is_loaded);
         if all { Ok(()) } else { Err(failed("Cannot reach blocks outside of the world")) }
@@ -146,9 +149,11 @@ impl Terrain {
     /// A bed comes whole, with its head in this cell.
     fn set_block(&mut self, cell: Cell, words: &mut Words<'_>) -> Ran {
         let bed = Block::parse(&block(&mut words.clone())?).ok().filter(Block::is_bed);
-        let done = self.fill(Bounds::at(cell), words)?;
+        let done = self.fill(Bounds::at(cell.into()), words)?;
         if let Some(bed) = bed {
-            let foot = moved(cell, bed.facing().map_or([0, 0, -1], |it| it.turned(2).step()));
+            let foot = (BlockPos::from(cell)
+                - bed.facing().map_or([0, 0, 1].into(), |it| it.step()))
+            .into();
             for (cell, is_head) in [(cell, "true"), (foot, "false")] {
                 self.put(cell, &bed.clone().with("head_piece_bit", is_head).to_string());
             }
@@ -168,14 +173,12 @@ impl Terrain {
             return Err(failed("Too many blocks in the specified area"));
         }
         self.require_loaded(bounds)?;
-        let is_changed = |&cell: &Cell| match (0..3)
-            .all(|i| bounds.low[i] < cell[i] && cell[i] < bounds.high[i])
-        {
+        let is_changed = |&cell: &Cell| match bounds.widened(-1, -1).contains(cell.into()) {
             true if mode == "outline" => false,
             true if mode == "hollow" => self.put(cell, "air"),
             _ => only.as_ref().is_none_or(|it| is_like(self.get(cell), it)) && self.put(cell, &new),
         };
-        match bounds.cells().filter(is_changed).count() {
+        match bounds.cells().map(Cell::from).filter(is_changed).count() {
             0 => Err(failed("0 blocks filled")),
             count => {
                 Ok(json!({"fillCount": count, "statusMessage": format!("{count} blocks filled")}))
@@ -184,18 +187,21 @@ impl Terrain {
     }
 
     fn copy(&self, bounds: Bounds) -> Result<Structure, Refused> {
-        if bounds.size()[0].max(bounds.size()[2]) > 64 {
+        if bounds.size().x.max(bounds.size().z) > 64 {
             return Err(failed("The area is too large"));
         }
         self.require_loaded(bounds)?;
-        let blocks = bounds.cells().map(|cell| self.get(cell).to_owned()).collect();
-        Ok(Structure { bounds: bounds.moved(bounds.low.map(|it| -it)), blocks, is_on_disk: false })
+        let blocks = bounds.cells().map(|cell| self.get(cell.into()).to_owned()).collect();
+        Ok(Structure { bounds: bounds.moved(bounds.low * -1), blocks, is_on_disk: false })
     }
 
     fn paste(&mut self, structure: &Structure, corner: Cell) -> Ran {
-        let bounds = structure.bounds.moved(corner);
+        let bounds = structure.bounds.moved(corner.into());
         self.require_loaded(bounds)?;
-        bounds.cells().zip(&structure.blocks).for_each(|(cell, block)| _ = self.put(cell, block));
+        bounds
+            .cells()
+            .zip(&structure.blocks)
+            .for_each(|(cell, block)| _ = self.put(cell.into(), block));
         done("Done")
     }
 
@@ -253,13 +259,13 @@ impl Terrain {
 
     fn top_block(&self, words: &mut Words<'_>, origin: Origin) -> Ran {
         let [x, start, z] = origin.cell(words)?;
-        self.require_loaded(Bounds::at([x, 0, z]))?;
+        self.require_loaded(Bounds::at([x, 0, z].into()))?;
         // The real game may pass over plants, torches and water, so this one does.
         let is_solid = |id: &str| {
             id != "air"
                 && Kind::Block
                     .exact(id)
-                    .is_some_and(|it| Block::plain(it).nature() <= Nature::Loose)
+                    .is_some_and(|it| Block::plain(it).physics() <= Physics::Loose)
         };
         let y = (-64..start)
             .rfind(|&y| is_solid(id_of(self.get([x, y, z]))))

@@ -4,11 +4,12 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use serde_json::{Value, json};
 
+use super::landscape::Cell;
 use super::{landscape::Landscape, terrain::Terrain};
 use crate::{
     doors::wsserver::frame::{FAILED, PARSE_ERROR},
     minecraft::syntax::{Words, numbers},
-    model::{Bounds, Cell},
+    model::Bounds,
 };
 
 const EYE_HEIGHT: f64 = 1.62;

@@ -6,17 +6,19 @@ use serde::{Deserialize, Serialize};
 use tokio::time::Instant;
 
 use super::{Store, sql};
-use crate::model::{Bounds, Cell, Dimension, PlayerName, Result, WorldId, lock};
+use crate::model::{BlockPos, Bounds, Dimension, PlayerName, Result, WorldId, lock};
 
+/// The stored record of one build, without its cells.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Build {
+    /// When it was first built, which is also its id.
     pub at: i64,
     /// When it was last built, undone or redone.
     pub changed_at: i64,
     pub player: PlayerName,
     pub name: String,
     pub dimension: Dimension,
-    /// They cover all its cells.
+    /// Boxes that cover all its cells.
     pub tiles: Vec<Bounds>,
     /// The mark of the save that it stands in.
     #[serde(default)]
@@ -32,7 +34,7 @@ pub struct Build {
     pub snapshot: String,
     pub is_undone: bool,
     /// The program's quarter turns and origin, unless it was made by commands.
-    pub pose: Option<(usize, Cell)>,
+    pub pose: Option<(usize, BlockPos)>,
     /// It is a new version of its player's build of the same name.
     pub replaces: bool,
     /// A snapshot taken for an undo or redo that was cut short, which the next try must use.
@@ -40,16 +42,16 @@ pub struct Build {
     pub pending: Option<String>,
 }
 
-/// Undo must work on a full disk too, so a world's builds stay in memory while they are in use.
-/// In a cluster they do not, since any process may change them.
-pub(super) struct Journal {
+/// A world's builds, kept in memory while they are in use, since undo must work on a full disk too. A
+/// cluster keeps none, since any process may change them.
+pub(super) struct CachedBuilds {
     pub builds: Vec<Build>,
     /// The edits that the database has not taken, by their build's `at`.
     unwritten: HashMap<i64, String>,
     pub used: Instant,
 }
 
-impl Journal {
+impl CachedBuilds {
     fn put(&mut self, build: &Build) {
         match self.builds.binary_search_by_key(&build.at, |it| it.at) {
             Ok(place) => self.builds[place] = build.clone(),
@@ -61,9 +63,9 @@ impl Journal {
 impl Store {
     /// Oldest first.
     pub async fn builds(&self, world: &WorldId) -> Result<Vec<Build>> {
-        if let Some(journal) = lock(&self.journals).get_mut(world) {
-            journal.used = Instant::now();
-            return Ok(journal.builds.clone());
+        if let Some(cached) = lock(&self.cached_builds).get_mut(world) {
+            cached.used = Instant::now();
+            return Ok(cached.builds.clone());
         }
         let _ = self.flush().await;
         let rows: Vec<(String,)> = self.database.rows(sql::builds(world)).await?;
@@ -72,34 +74,38 @@ impl Store {
         if self.is_shared {
             return Ok(builds);
         }
-        Ok(lock(&self.journals)
-            .entry(world.clone())
-            .or_insert(Journal { builds, unwritten: HashMap::new(), used: Instant::now() })
-            .builds
-            .clone())
+        let read = CachedBuilds { builds, unwritten: HashMap::new(), used: Instant::now() };
+        Ok(lock(&self.cached_builds).entry(world.clone()).or_insert(read).builds.clone())
     }
 
     pub fn put_build(&self, world: &WorldId, build: &Build) {
-        self.change_journal(world, sql::put_build(world, build), |it| it.put(build));
+        self.change_builds(world, sql::put_build(world, build), |it| it.put(build));
     }
 
     /// Stores a build together with its edit, and waits until both are written.
     pub async fn put_edit(&self, world: &WorldId, build: &Build, edit: String) -> Result<()> {
-        self.change_journal(world, sql::put_build_and_edit(world, build, &edit), |journal| {
-            journal.put(build);
-            journal.unwritten.insert(build.at, edit);
+        self.change_builds(world, sql::put_build_and_edit(world, build, &edit), |cached| {
+            cached.put(build);
+            cached.unwritten.insert(build.at, edit);
         });
         self.flush().await?;
-        lock(&self.journals).get_mut(world).map(|it| it.unwritten.remove(&build.at));
+        lock(&self.cached_builds).get_mut(world).map(|it| it.unwritten.remove(&build.at));
         Ok(())
     }
 
     pub async fn edit(&self, world: &WorldId, at: i64) -> Result<String> {
-        if let Some(edit) = lock(&self.journals).get(world).and_then(|it| it.unwritten.get(&at)) {
+        if let Some(edit) =
+            lock(&self.cached_builds).get(world).and_then(|it| it.unwritten.get(&at))
+        {
             return Ok(edit.clone());
         }
+        self.build_column(sql::build_edit(world, at)).await
+    }
+
+    /// It is empty if there is no such build.
+    async fn build_column(&self, query: sql::Statement) -> Result<String> {
         let _ = self.flush().await;
-        let mut rows: Vec<(String,)> = self.database.rows(sql::build_edit(world, at)).await?;
+        let mut rows: Vec<(String,)> = self.database.rows(query).await?;
         Ok(rows.pop().unwrap_or_default().0)
     }
 
@@ -117,42 +123,32 @@ impl Store {
     }
 
     pub async fn program(&self, world: &WorldId, at: i64) -> Result<String> {
-        let _ = self.flush().await;
-        Ok(self
-            .database
-            .rows(sql::build_program(world, at))
-            .await?
-            .pop()
-            .map(|(program,)| program)
-            .unwrap_or_default())
+        self.build_column(sql::build_program(world, at)).await
     }
 
     pub fn delete_build(&self, world: &WorldId, build: &Build) {
-        self.change_journal(world, sql::delete_build(world, build.at), |journal| {
-            journal.builds.retain(|it| it.at != build.at);
-            journal.unwritten.remove(&build.at);
+        self.change_builds(world, sql::delete_build(world, build.at), |cached| {
+            cached.builds.retain(|it| it.at != build.at);
+            cached.unwritten.remove(&build.at);
         });
     }
 
-    fn change_journal(
+    fn change_builds(
         &self,
         world: &WorldId,
         statement: sql::Statement,
-        change: impl FnOnce(&mut Journal),
+        change: impl FnOnce(&mut CachedBuilds),
     ) {
-        let mut journals = lock(&self.journals);
-        if let Some(journal) = journals.get_mut(world) {
-            change(journal);
+        let mut cached_builds = lock(&self.cached_builds);
+        if let Some(cached) = cached_builds.get_mut(world) {
+            change(cached);
         }
         self.writer.push(vec![statement]);
     }
 
     pub async fn ticking_areas(&self, world: &WorldId) -> Result<Vec<(String, Dimension)>> {
         let rows: Vec<(String, String)> = self.database.rows(sql::ticking_areas(world)).await?;
-        Ok(rows
-            .into_iter()
-            .filter_map(|(name, dimension)| Some((name, Dimension::named(&dimension)?)))
-            .collect())
+        Ok(rows.into_iter().filter_map(|(name, id)| Some((name, Dimension::named(&id)?))).collect())
     }
 
     pub fn note_ticking_area(&self, world: &WorldId, name: &str, dimension: Dimension) {

@@ -73,7 +73,7 @@ pub struct Store {
     outage: Mutex<Option<Failure>>,
     writer: Writer,
     sessions: Mutex<HashMap<PlayerId, Cached>>,
-    journals: Mutex<HashMap<WorldId, builds::Journal>>,
+    cached_builds: Mutex<HashMap<WorldId, builds::CachedBuilds>>,
     /// The ids of the credentials that this process has seen revoked.
     revoked: watch::Sender<HashSet<String>>,
     /// Tells games and turns of each player whom `forget` is removing.
@@ -106,7 +106,7 @@ impl Store {
             is_shared: config.settings.broker.url.is_some(),
             writer,
             sessions: Mutex::default(),
-            journals: Mutex::default(),
+            cached_builds: Mutex::default(),
             revoked: watch::Sender::default(),
             erased: broadcast::Sender::new(16),
         });
@@ -196,7 +196,7 @@ impl Store {
         // With writes still waiting, memory holds the only copy.
         if self.writer.is_idle() {
             sessions.retain(|_, it| now < it.used + IDLE_TIME || it.is_in_use());
-            lock(&self.journals).retain(|_, it| now < it.used + IDLE_TIME);
+            lock(&self.cached_builds).retain(|_, it| now < it.used + IDLE_TIME);
         }
     }
 
@@ -226,7 +226,7 @@ impl Store {
     fn drop_player(&self, player: &PlayerName) {
         let name = player.as_str();
         self.roles.drop_player(name);
-        lock(&self.journals).retain(|world, journal| {
+        lock(&self.cached_builds).retain(|world, journal| {
             journal.builds.retain(|build| !build.player.matches(name));
             !world.is_named_after(player)
         });

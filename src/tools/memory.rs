@@ -32,9 +32,9 @@ impl Tool for Remember {
     async fn plan(self, context: &Context) -> Result<Plan<'_>> {
         let mut fact = self.fact;
         if self.here == Some(true) {
-            let Standpoint { cell: [x, y, z], dimension, .. } =
+            let Standpoint { cell, dimension, .. } =
                 queries::standpoint(&context.world, &context.asker.player_id.player).await?;
-            fact += &format!(" ({x} {y} {z}, {})", dimension.id());
+            fact += &format!(" ({cell}, {})", dimension.id());
         }
         let summary = text!("memory-summary", fact = fact).render(context.asker.language);
         Ok(Plan::new(summary, Vec::new(), async move {

@@ -82,7 +82,8 @@ pub(super) fn one_player(target: Option<&str>, context: &Context) -> Result<Opti
 async fn describe(world: &World, player: &PlayerName) -> Result<Value> {
     let (standpoint, mode) =
         tokio::join!(queries::standpoint(world, player), queries::game_mode(world, player));
-    let Standpoint { dimension, cell: [x, y, z], facing, .. } = standpoint?;
+    let Standpoint { dimension, cell, facing, .. } = standpoint?;
+    let [x, y, z] = cell.to_array();
     Ok(
         json!({"name": player, "location": {"x": x, "y": y, "z": z}, "dimension": dimension, "facing": facing.name(), "gameMode": mode}),
     )

@@ -8,7 +8,7 @@ use serde_json::{Map, Value};
 use tokio::sync::mpsc;
 
 use super::body::Peer;
-use crate::model::{Bounds, Cell, CommandLine, Dimension, Event, Outcome, Result, ToolSpec};
+use crate::model::{BlockPos, Bounds, CommandLine, Dimension, Event, Outcome, Result, ToolSpec};
 
 /// Bulk commands that may be unanswered at once. The rest of a game's window is left for chat.
 pub const BULK_WINDOW: usize = 48;
@@ -43,7 +43,7 @@ pub struct BlockRuns {
     /// A place in the palette and a length, in turn, with x running fastest and y slowest.
     pub runs: Vec<usize>,
     /// The containers that hold something.
-    pub filled: Vec<Cell>,
+    pub filled: Vec<BlockPos>,
 }
 
 /// The ability to call an add-on's script.

@@ -3,6 +3,7 @@
 mod abilities;
 pub mod body;
 pub mod queries;
+pub mod sight;
 mod speech;
 
 use std::sync::Arc;

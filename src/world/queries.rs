@@ -4,38 +4,32 @@ use serde::Deserialize;
 
 use super::World;
 use crate::{
-    minecraft::{
-        block::Facing,
-        commands::{quoted, target},
+    minecraft::commands::{quoted, target},
+    model::{
+        Answer, BlockPos, CommandLine, Dimension, Direction, PlayerName, Result, Vec3, failure,
     },
-    model::{Answer, Cell, CommandLine, Dimension, PlayerName, Result, failure},
 };
 
 const EYE_HEIGHT: f64 = 1.62;
 
+/// A player's dimension, position and direction.
 #[derive(Clone, Copy, Debug)]
 pub struct Standpoint {
     pub dimension: Dimension,
     /// The cell of the feet.
-    pub cell: Cell,
+    pub cell: BlockPos,
     /// Where the feet are.
-    pub position: [f64; 3],
-    pub facing: Facing,
+    pub position: Vec3,
+    pub facing: Direction,
 }
 
+/// One entity in the answer to `querytarget`.
 #[derive(Deserialize)]
-struct Details {
+struct TargetDetails {
     dimension: serde_json::Value,
-    position: Position,
+    position: Vec3,
     #[serde(default, rename = "yRot")]
     yaw: f64,
-}
-
-#[derive(Deserialize)]
-struct Position {
-    x: f64,
-    y: f64,
-    z: f64,
 }
 
 pub fn standpoint_query(player: &PlayerName) -> String {
@@ -45,17 +39,15 @@ pub fn standpoint_query(player: &PlayerName) -> String {
 pub async fn standpoint(world: &World, player: &PlayerName) -> Result<Standpoint> {
     let query = CommandLine::new(standpoint_query(player))?;
     let answer = world.run(query).await.answer()?;
-    standpoints_in(&answer)
-        .into_iter()
-        .next()
-        .ok_or_else(|| failure!(NotFound, "player-not-found", player = player))
+    let first = standpoints_in(&answer).first().copied();
+    first.ok_or_else(|| failure!(NotFound, "player-not-found", player = player))
 }
 
 /// The players in the answer to `querytarget`, which names none of them.
 pub fn standpoints_in(answer: &Answer) -> Vec<Standpoint> {
-    let details: Option<Vec<Details>> =
+    let details: Option<Vec<TargetDetails>> =
         answer.body["details"].as_str().and_then(|it| serde_json::from_str(it).ok());
-    let standpoint = |Details { dimension, position: Position { x, y, z }, yaw }| {
+    let standpoint = |TargetDetails { dimension, position: eyes, yaw }| {
         let dimension = match dimension.as_i64() {
             Some(0) => Dimension::Overworld,
             Some(1) => Dimension::Nether,
@@ -63,13 +55,8 @@ pub fn standpoints_in(answer: &Answer) -> Vec<Standpoint> {
             _ => Dimension::Custom,
         };
         // The game's floats are inexact, so feet on a block may read as just inside it.
-        let position = [x, y - EYE_HEIGHT + 0.01, z].map(|axis| axis.clamp(-3e7, 3e7));
-        Standpoint {
-            dimension,
-            cell: position.map(|it| it.floor() as i32),
-            position,
-            facing: Facing::of_yaw(yaw),
-        }
+        let position = Vec3 { y: eyes.y - EYE_HEIGHT + 0.01, ..eyes }.clamped();
+        Standpoint { dimension, cell: position.cell(), position, facing: Direction::of_yaw(yaw) }
     };
     details.into_iter().flatten().map(standpoint).collect()
 }
@@ -88,7 +75,12 @@ pub async fn game_mode(world: &World, player: &PlayerName) -> Option<&'static st
     futures_util::future::join_all(modes.map(is_in)).await.into_iter().flatten().next()
 }
 
-/// The height in the answer to `gettopsolidblock`.
+/// Asks for the highest solid block below a cell.
+pub fn height_query(above: BlockPos) -> String {
+    format!("gettopsolidblock {above}")
+}
+
+/// The height in the answer to `height_query`.
 pub fn height_in(answer: &Answer) -> Option<i32> {
     answer.body["position"]["y"].as_f64().map(|y| y.clamp(-1000.0, 1000.0).floor() as i32)
 }
@@ -98,10 +90,8 @@ pub async fn players(world: &World) -> Result<Vec<PlayerName>> {
         return Ok(world.known_players());
     }
     let answer = world.run(CommandLine::fixed("list")).await.answer()?;
-    Ok(listed(&answer)
-        .filter(|name| !world.is_stand_in(name))
-        .filter_map(PlayerName::new)
-        .collect())
+    let names = listed(&answer).filter(|name| !world.is_stand_in(name));
+    Ok(names.filter_map(PlayerName::new).collect())
 }
 
 /// The names in the answer to `list`.

@@ -2,7 +2,7 @@
 
 use super::cases::{Expectation, Person, Span};
 use crate::{
-    model::{Bounds, Cell, is_chinese},
+    model::{BlockPos, Bounds, is_chinese},
     sim::World,
 };
 
@@ -36,8 +36,8 @@ impl Outcome<'_> {
             Expectation::Ran { command, with } => self.ran(command, with),
             Expectation::Blocks { id, count, length, height, depth } => {
                 let cells = self.cells(id);
-                let around = Bounds::around(cells.iter().copied().map(Bounds::at));
-                let [x, y, z] = around.map_or([0; 3], |it| it.size()).map(i64::from);
+                let around = Bounds::around_cells(cells.iter().copied());
+                let [x, y, z] = around.map_or([0; 3], |it| it.size().to_array()).map(i64::from);
                 is_within(cells.len() as i64, &count.or(Some([1, i64::MAX])))
                     && is_within(x.max(z), length)
                     && is_within(y, height)
@@ -63,7 +63,7 @@ impl Outcome<'_> {
     }
 
     /// The placed blocks whose id holds this word.
-    fn cells(&self, word: &str) -> Vec<Cell> {
+    fn cells(&self, word: &str) -> Vec<BlockPos> {
         let is_meant = |block: &str| {
             block != "air" && block.split(' ').next().is_some_and(|id| id.contains(word))
         };
@@ -72,18 +72,16 @@ impl Outcome<'_> {
             .changed
             .iter()
             .filter(|(_, block)| is_meant(block))
-            .map(|(&cell, _)| cell)
+            .map(|(&cell, _)| cell.into())
             .collect()
     }
 
     /// Whether some column has room to stand under a placed block.
     fn has_shelter(&self) -> bool {
-        let is_free = |cell: Cell| cell[1] >= 64 && !self.world.terrain.changed.contains_key(&cell);
-        self.cells("")
-            .iter()
-            .filter(|&&[x, y, z]| is_free([x, y - 1, z]) && is_free([x, y - 2, z]))
-            .count()
-            >= 4
+        let is_free = |cell: BlockPos| {
+            cell.y >= 64 && !self.world.terrain.changed.contains_key(&cell.to_array())
+        };
+        self.cells("").iter().filter(|it| is_free(it.below(1)) && is_free(it.below(2))).count() >= 4
     }
 
     fn is_untouched(&self) -> bool {

@@ -12,7 +12,7 @@ use crate::{
     model::{Answer, PlayerName},
 };
 
-pub const PARSE_ERROR: i64 = -2_147_483_648;
+pub use crate::minecraft::commands::PARSE_ERROR;
 pub const TOO_MANY_PENDING: i64 = -2_147_418_109;
 pub const ENCRYPTION_REQUIRED: i64 = -2_147_418_107;
 /// The command ran and failed, or changed nothing.

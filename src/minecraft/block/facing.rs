@@ -1,55 +1,14 @@
-//! Compass directions, and the several ways in which block states write them.
+//! Which way a block faces, in the several ways that block states write it, and how it turns.
 
 use std::borrow::Cow;
 
 use super::Block;
-use crate::model::Cell;
+use crate::model::{Axis, Direction};
 
-/// Clockwise, as seen from above.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Facing {
-    North,
-    East,
-    South,
-    West,
-}
+/// The values by which a state writes north, east, south and west.
+type DirectionValues = [&'static str; 4];
 
-/// How a state writes north, east, south and west.
-type Compass = [&'static str; 4];
-
-const WORDS: Compass = ["north", "east", "south", "west"];
-const STAIRS: Compass = ["3", "0", "2", "1"];
-
-impl Facing {
-    pub const ALL: [Self; 4] = [Self::North, Self::East, Self::South, Self::West];
-
-    pub fn named(word: &str) -> Option<Self> {
-        WORDS.iter().position(|&it| it == word).map(|index| Self::ALL[index])
-    }
-
-    /// A yaw of 0 looks south, and 90 west.
-    pub fn of_yaw(degrees: f64) -> Self {
-        Self::South.turned((degrees / 90.0).round().rem_euclid(4.0) as usize)
-    }
-
-    pub fn name(self) -> &'static str {
-        WORDS[self as usize]
-    }
-
-    /// One step that way.
-    pub fn step(self) -> Cell {
-        [[0, 0, -1], [1, 0, 0], [0, 0, 1], [-1, 0, 0]][self as usize]
-    }
-
-    /// The clockwise quarter turns that lead here from the south.
-    pub fn quarters_from_south(self) -> usize {
-        self.turned(2) as usize
-    }
-
-    pub fn turned(self, quarters: usize) -> Self {
-        Self::ALL[(self as usize + quarters) % 4]
-    }
-}
+const STAIRS: DirectionValues = ["3", "0", "2", "1"];
 
 /// The values that a quarter turn takes one to the next, for states that are no compass.
 const CYCLES: &[(&str, &[&str])] = &[
@@ -87,15 +46,11 @@ impl Block {
         }
         let compass = self.compass();
         let turn = |(name, value): (&Cow<'static, str>, &String)| {
-            let cycles = CYCLES
-                .iter()
-                .copied()
-                .chain(compass.as_ref().map(|(name, values)| (*name, &values[..])));
+            let own = compass.as_ref().map(|(name, values)| (*name, &values[..]));
+            let cycles = CYCLES.iter().copied().chain(own);
             let next = |values: &[&str]| {
-                Some(
-                    values[(values.iter().position(|it| it == value)? + 1) % values.len()]
-                        .to_owned(),
-                )
+                let place = values.iter().position(|it| it == value)?;
+                Some(values[(place + 1) % values.len()].to_owned())
             };
             let turned = match (&**name, value.parse::<u8>()) {
                 ("ground_sign_direction" | "minecraft:sixteen_way_rotation", Ok(sixteenths)) => {
@@ -110,10 +65,8 @@ impl Block {
                 }
                 _ => cycles.filter(|(state, _)| state == name).find_map(|(_, values)| next(values)),
             };
-            (
-                self.next_side(name).map_or_else(|| name.clone(), Cow::Borrowed),
-                turned.unwrap_or_else(|| value.clone()),
-            )
+            let name = self.next_side(name).map_or_else(|| name.clone(), Cow::Borrowed);
+            (name, turned.unwrap_or_else(|| value.clone()))
         };
         Self { states: self.states.iter().map(turn).collect(), id: self.id.clone() }
     }
@@ -121,18 +74,16 @@ impl Block {
     /// Fences and walls have a state for each side.
     fn next_side(&self, name: &str) -> Option<&'static str> {
         let next = name.rsplit_once('_').and_then(|(stem, side)| {
-            Some(format!("{stem}_{}", Facing::named(side)?.turned(1).name()))
+            Some(format!("{stem}_{}", Direction::named(side)?.turned(1).name()))
         });
         self.state_names().find(|&it| Some(it) == next.as_deref())
     }
 
     /// What Java calls `facing`, if it is level.
-    pub fn facing(&self) -> Option<Facing> {
+    pub fn facing(&self) -> Option<Direction> {
         let (name, compass) = self.compass()?;
-        compass
-            .iter()
-            .position(|&it| it == self.state(name).unwrap_or("0"))
-            .map(|index| Facing::ALL[index])
+        let value = self.state(name).unwrap_or("0");
+        Direction::ALL.into_iter().find(|&it| compass[it as usize] == value)
     }
 
     /// Whether it was told which way to face.
@@ -143,7 +94,7 @@ impl Block {
 
     /// Makes it face a side, `up` or `down`, where Java's rules have no word on it. `None` if it cannot.
     pub fn face(&mut self, way: &str) -> Option<()> {
-        let side = Facing::named(way);
+        let side = Direction::named(way);
         let is_upright = ["up", "down"].contains(&way);
         match (self.compass(), side) {
             (Some((name, compass)), Some(side)) => self.put(name, compass[side as usize]),
@@ -158,7 +109,10 @@ impl Block {
                 self.put("ground_sign_direction", &(side.quarters_from_south() * 4).to_string());
             }
             (None, _) if self.has("pillar_axis") && (is_upright || side.is_some()) => {
-                self.put("pillar_axis", side.map_or("y", |it| ["z", "x"][it as usize % 2]));
+                self.put(
+                    "pillar_axis",
+                    side.map_or("y", |it| if it.axis() == Axis::X { "x" } else { "z" }),
+                );
             }
             (None, _) if is_upright || side.is_some() => {}
             _ => return None,
@@ -167,7 +121,7 @@ impl Block {
     }
 
     /// The state that holds what Java calls `facing`, and its value for each of Java's directions.
-    pub(super) fn compass(&self) -> Option<(&'static str, Compass)> {
+    pub(super) fn compass(&self) -> Option<(&'static str, DirectionValues)> {
         self.state_names().find_map(|name| {
             let compass = match name {
                 "weirdo_direction" => STAIRS,
@@ -184,7 +138,7 @@ impl Block {
                 "minecraft:cardinal_direction"
                 | "minecraft:facing_direction"
                 | "minecraft:block_face"
-                | "lever_direction" => WORDS,
+                | "lever_direction" => Direction::NAMES,
                 _ => return None,
             };
             Some((name, compass))
@@ -199,19 +153,10 @@ mod tests {
     #[test]
     fn a_turned_block_is_the_one_that_faces_the_new_way() {
         let block = |written: String| Block::parse(&written).unwrap();
-        for id in [
-            "oak_stairs",
-            "oak_door",
-            "oak_trapdoor",
-            "red_bed",
-            "wall_torch",
-            "ladder",
-            "chest",
-            "observer",
-            "lever",
-        ] {
-            for (side, quarters) in Facing::ALL.into_iter().zip([1, 2, 3, 1]) {
-                let facing = |side: Facing| block(format!("{id}[facing={}]", side.name()));
+        let ids = "oak_stairs oak_door oak_trapdoor red_bed wall_torch ladder chest observer lever";
+        for id in ids.split(' ') {
+            for (side, quarters) in Direction::ALL.into_iter().zip([1, 2, 3, 1]) {
+                let facing = |side: Direction| block(format!("{id}[facing={}]", side.name()));
                 assert_eq!(facing(side).turned(quarters), facing(side.turned(quarters)), "{id}");
             }
         }

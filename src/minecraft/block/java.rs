@@ -2,13 +2,13 @@
 
 use std::sync::LazyLock;
 
-use super::{Block, Pair};
+use super::{Block, WrittenState};
 use crate::minecraft::ids::{self, BLOCKS, Kind, Table};
 
 static JAVA_BLOCKS: Table = LazyLock::new(|| ids::rows(include_str!("../data/java-blocks.txt")));
 static FAMILIES: Table = LazyLock::new(|| ids::rows(include_str!("../data/java-families.txt")));
 
-/// One block of Java Edition, with the rules that translate it.
+/// A block of Java Edition, with the rules that translate it.
 #[derive(Clone, Copy)]
 pub struct JavaBlock {
     name: &'static str,
@@ -36,7 +36,7 @@ impl Rule {
         self.deciders.split_terminator(',')
     }
 
-    fn is_decided_by(self, given: &[Pair]) -> bool {
+    fn is_decided_by(self, given: &[WrittenState]) -> bool {
         self.deciders().any(|name| given.iter().any(|it| it.key == name))
     }
 
@@ -55,7 +55,7 @@ impl JavaBlock {
 
     /// The one that reads most of these states: the block of that name, one that becomes this
     /// Bedrock id, or for an id that is newer than the rules, one of the same shape.
-    pub fn reading(name: &str, id: &str, pairs: &[Pair]) -> Option<Self> {
+    pub fn reading(name: &str, id: &str, pairs: &[WrittenState]) -> Option<Self> {
         let (own, read) =
             (Self::named(name), |it: &Self| pairs.iter().filter(|pair| it.reads(pair)).count());
         if pairs.iter().all(|it| own.is_some_and(|own| own.reads(it)) || it.is_bedrocks(id)) {
@@ -82,12 +82,12 @@ impl JavaBlock {
     }
 
     /// In quotes, a state that both editions have is Bedrock's: they count candles differently.
-    pub fn reads(self, pair: &Pair) -> bool {
+    pub fn reads(self, pair: &WrittenState) -> bool {
         !pair.is_bedrocks(self.default_id()) && self.values(&pair.key).any(|it| it == pair.value)
     }
 
     /// `given` are states that it reads. Those that are not given keep Bedrock's defaults.
-    pub fn translate(self, name: &str, id: &'static str, given: &[Pair]) -> Block {
+    pub fn translate(self, name: &str, id: &'static str, given: &[WrittenState]) -> Block {
         let is_own = self.name == name;
         let mut block = Block::plain(match self.apply(self.id_rule, given) {
             decided if is_own => decided,
@@ -110,7 +110,7 @@ impl JavaBlock {
         block
     }
 
-    fn apply(self, rule: Rule, given: &[Pair]) -> &'static str {
+    fn apply(self, rule: Rule, given: &[WrittenState]) -> &'static str {
         let place = rule.deciders().fold(0, |place, name| {
             let value = given.iter().rfind(|it| it.key == name);
             let own = value.and_then(|pair| self.values(name).position(|it| it == pair.value));
@@ -125,7 +125,7 @@ mod tests {
     use std::collections::BTreeMap;
 
     use super::*;
-    use crate::minecraft::block::Facing;
+    use crate::model::Direction;
 
     fn rows() -> BTreeMap<String, String> {
         let path = "node_modules/minecraft-data/minecraft-data/data/bedrock/1.26.30/blocksJ2B.json";
@@ -155,7 +155,7 @@ mod tests {
     #[test]
     #[ignore = "needs `npm ci`"]
     fn every_block_turns_as_its_java_spelling_does() {
-        let turn = |word: &str| match (Facing::named(word), word) {
+        let turn = |word: &str| match (Direction::named(word), word) {
             (Some(side), _) => side.turned(1).name().to_owned(),
             (_, "x") => "z".into(),
             (_, "z") => "x".into(),

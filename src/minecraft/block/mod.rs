@@ -2,8 +2,8 @@
 
 mod facing;
 mod java;
-mod nature;
 mod origin;
+mod physics;
 mod spelling;
 
 use std::{borrow::Cow, collections::BTreeMap, fmt, sync::LazyLock};
@@ -11,9 +11,8 @@ use std::{borrow::Cow, collections::BTreeMap, fmt, sync::LazyLock};
 use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value};
 
-pub use facing::Facing;
-pub use nature::Nature;
-use spelling::Pair;
+pub use physics::Physics;
+use spelling::WrittenState;
 pub use spelling::left_out;
 
 use super::ids::{self, BLOCKS, Kind, Table};

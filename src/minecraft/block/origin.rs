@@ -261,9 +261,7 @@ impl Block {
     /// What to ask for in order to know it again: itself, less the states that pass.
     pub fn pattern(&self) -> Self {
         let mut pattern = self.clone();
-        pattern
-            .states
-            .retain(|name, _| !PASSING.contains(&&**name) && !name.contains("connection"));
+        pattern.states.retain(|it, _| !PASSING.contains(&&**it) && !it.contains("connection"));
         pattern
     }
 
@@ -281,28 +279,19 @@ mod tests {
     #[test]
     fn the_lists_name_real_blocks_and_keep_building_materials_apart() {
         assert!(Block::natural_ids().all(|it| Block::plain(it).is_listed()));
-        let block = |written| Block::parse(written).unwrap();
-        assert!(
-            ["stone", "deepslate_iron_ore", "oak_leaves", "red_tulip"]
-                .map(block)
-                .iter()
-                .all(Block::is_natural)
+        let check = |ids: &str, test: fn(&Block) -> bool, expected| {
+            for id in ids.split(' ') {
+                assert_eq!(test(&Block::parse(id).unwrap()), expected, "{id}");
+            }
+        };
+        check("stone deepslate_iron_ore oak_leaves red_tulip", Block::is_natural, true);
+        check("cobblestone oak_log white_terracotta farmland dirt_path", Block::is_natural, false);
+        check("oak_leaves[persistent=true]", Block::is_natural, false);
+        check(
+            "trapped_chest lit_blast_furnace red_shulker_box glow_frame",
+            Block::is_container,
+            true,
         );
-        let made = [
-            "cobblestone",
-            "oak_log",
-            "white_terracotta",
-            "farmland",
-            "dirt_path",
-            "oak_leaves[persistent=true]",
-        ];
-        assert!(!made.map(block).iter().any(Block::is_natural));
-        assert!(
-            ["trapped_chest", "lit_blast_furnace", "red_shulker_box", "glow_frame"]
-                .map(block)
-                .iter()
-                .all(Block::is_container)
-        );
-        assert!(!["bookshelf", "end_portal_frame"].map(block).iter().any(Block::is_container));
+        check("bookshelf end_portal_frame", Block::is_container, false);
     }
 }

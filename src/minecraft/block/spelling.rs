@@ -28,14 +28,14 @@ const WITHOUT_MEANING: &[&str] = &[
     "west",
 ];
 
-/// One state as it was written.
-pub struct Pair {
+/// One block state as it was written.
+pub struct WrittenState {
     pub key: String,
     pub value: String,
     is_quoted: bool,
 }
 
-impl Pair {
+impl WrittenState {
     /// Whether it is a state of this block, written as Bedrock writes one.
     pub fn is_bedrocks(&self, id: &str) -> bool {
         self.is_quoted
@@ -81,16 +81,14 @@ impl Block {
         let (id, pairs) = (ids::bare(name), pairs(list).ok()?);
         let is_plain =
             is_word(&id) && pairs.iter().all(|it| is_word(&it.key) && is_word(&it.value));
-        let block = Self {
-            id: id.into(),
-            states: pairs.into_iter().map(|it| (it.key.into(), it.value)).collect(),
-        };
+        let states = pairs.into_iter().map(|it| (it.key.into(), it.value)).collect();
+        let block = Self { id: id.into(), states };
         (is_plain && !block.is_listed()).then_some(block)
     }
 
     fn set_written(
         &mut self,
-        Pair { key, value, .. }: &Pair,
+        WrittenState { key, value, .. }: &WrittenState,
         java: Option<JavaBlock>,
     ) -> Result<()> {
         let spellings = [
@@ -114,13 +112,8 @@ impl Block {
             Ok(())
         } else {
             let known = self.state_names().collect::<Vec<_>>().join(", ");
-            Err(failure!(
-                Mendable,
-                "state-unknown",
-                id = self.id,
-                state = clip(key, 40),
-                known = format!("[{known}]")
-            ))
+            let (state, known) = (clip(key, 40), format!("[{known}]"));
+            Err(failure!(Mendable, "state-unknown", id = self.id, state = state, known = known))
         }
     }
 
@@ -139,12 +132,13 @@ impl Block {
     }
 
     fn wrong_value(&self, state: &str, value: &str, expected: &str) -> Failure {
+        let (id, value) = (&self.id, clip(value, 40));
         failure!(
             Mendable,
             "state-value",
-            id = self.id,
+            id = id,
             state = state,
-            value = clip(value, 40),
+            value = value,
             expected = expected
         )
     }
@@ -160,50 +154,43 @@ pub fn left_out(written: &str) -> Option<Text> {
     COLOURS.contains(&colour).then(|| text!("left-out-colour", id = name))
 }
 
-fn pairs(list: &str) -> Result<Vec<Pair>> {
+fn pairs(list: &str) -> Result<Vec<WrittenState>> {
     let bare = |word: &str| word.trim().trim_matches(['"', '\'']).to_lowercase();
     let pair = |pair: &str| {
         let (key, value) = pair
             .split_once('=')
             .or(pair.rsplit_once(':'))
             .ok_or_else(|| failure!(Mendable, "state-form", state = clip(pair, 40)))?;
-        Ok(Pair { key: bare(key), value: bare(value), is_quoted: key.contains(['"', '\'']) })
+        Ok(WrittenState {
+            key: bare(key),
+            value: bare(value),
+            is_quoted: key.contains(['"', '\'']),
+        })
     };
-    list.trim()
-        .trim_end_matches(']')
-        .split(',')
-        .filter(|it| !it.trim().is_empty())
-        .map(pair)
-        .collect()
+    let list = list.trim().trim_end_matches(']');
+    list.split(',').filter(|it| !it.trim().is_empty()).map(pair).collect()
 }
 
 /// Turns `wool 14` and `wool ["color":"red"]` into `red_wool`, `light_block 7` into `light_block_7`, and drops a data value of 0.
-fn flattened(name: &str, pairs: &mut Vec<Pair>) -> Result<String> {
+fn flattened(name: &str, pairs: &mut Vec<WrittenState>) -> Result<String> {
     let numbered =
         name.trim().rsplit_once(' ').and_then(|(id, data)| Some((id, data.parse::<usize>().ok()?)));
     let id = ids::bare(numbered.map_or(name, |(id, _)| id));
+    let mut take = |key: &str| pairs.extract_if(.., |it| it.key == key).last().map(|it| it.value);
     if id == "light_block" {
-        let named =
-            pairs.extract_if(.., |it| it.key == "block_light_level").last().map(|it| it.value);
-        return Ok(format!(
-            "light_block_{}",
-            named.unwrap_or(numbered.map_or(15, |(_, level)| level).to_string())
-        ));
+        let level = numbered.map_or(15, |(_, level)| level).to_string();
+        return Ok(format!("light_block_{}", take("block_light_level").unwrap_or(level)));
     }
-    if Kind::Block.exact(&format!("red_{id}")).is_some()
-        && Kind::Block.exact(&format!("lime_{id}")).is_some()
-    {
-        let named = pairs.extract_if(.., |it| it.key == "color").last().map(|it| it.value);
+    if ["red", "lime"].iter().all(|colour| Kind::Block.exact(&format!("{colour}_{id}")).is_some()) {
         let by_number = numbered.and_then(|(_, data)| COLOURS.get(data)).map(|&it| it.to_owned());
-        if let Some(colour) = named.or(by_number) {
+        if let Some(colour) = take("color").or(by_number) {
             return Ok(format!("{}_{id}", colour.replace("silver", "light_gray")));
         }
     }
     if matches!(numbered, Some((_, 1..))) {
-        Err(failure!(Mendable, "mend-data-value", id = clip(&id, 64)))
-    } else {
-        Ok(id)
+        return Err(failure!(Mendable, "mend-data-value", id = clip(&id, 64)));
     }
+    Ok(id)
 }
 
 #[cfg(test)]

@@ -11,18 +11,14 @@ use super::{
 };
 use crate::model::{Failure, FailureKind, Result, Text, failure};
 
-/// The most blocks that one `fill` takes.
+/// Limit: the blocks of one `fill` command. The game takes no more.
 pub const MAX_FILL: u64 = 32_768;
 
 const MISSING: &[&str] =
     &["advancement", "attribute", "bossbar", "data", "fillbiome", "seed", "team", "worldborder"];
-const OTHER_FORM: &[(&str, &str)] = &[
-    ("item", "replaceitem entity @s slot.armor.head 0 diamond_helmet"),
-    ("forceload", "tickingarea add <from> <to> <name>"),
-];
 const FILL_MODES: &[&str] = &["destroy", "hollow", "keep", "outline", "replace"];
 
-/// What a command's result should add.
+/// The sentences to add to a mended command's result.
 #[derive(Default)]
 pub struct Remarks {
     /// What was asked for that no command can do.
@@ -61,10 +57,9 @@ pub fn mend_with_remarks(line: &str, remarks: &mut Remarks) -> Result<String> {
         _ if MISSING.contains(&root) => {
             return Err(failure!(Mendable, "mend-missing", root = root));
         }
-        _ => match OTHER_FORM.iter().find(|(java, _)| *java == root) {
-            Some((_, form)) => return Err(wrong_form(form)),
-            None => None,
-        },
+        "item" => return Err(wrong_form("replaceitem entity @s slot.armor.head 0 diamond_helmet")),
+        "forceload" => return Err(wrong_form("tickingarea add <from> <to> <name>")),
+        _ => None,
     };
     let wrapper = line.trim_end().strip_suffix(parsed.command.trim_end()).unwrap_or_default();
     Ok(mended.map_or_else(|| line.clone(), |command| format!("{wrapper}{}", command.trim_end())))
@@ -104,41 +99,27 @@ fn resolved<'a>(kind: Kind, written: &'a str, remarks: &mut Remarks) -> Result<&
 fn give(words: &mut Words<'_>, remarks: &mut Remarks) -> Mended {
     let (Some(target), Some(item)) = (words.next(), words.next()) else { return Ok(None) };
     if words.rest().starts_with(['[', '{']) {
-        return Err(failure!(
-            Mendable,
-            "mend-nbt",
-            form = "give @s diamond_sword 1; enchant @s sharpness 5"
-        ));
+        let form = "give @s diamond_sword 1; enchant @s sharpness 5";
+        return Err(failure!(Mendable, "mend-nbt", form = form));
     }
     let amount = words.next().unwrap_or_default();
     // `3 apples`, as people say it.
     let is_swapped = item.parse::<u16>().is_ok() && amount.starts_with(char::is_alphabetic);
     let (item, amount) = if is_swapped { (amount, item) } else { (item, amount) };
     // `wool 1 14`
-    let dyed = words
-        .peek()
-        .filter(|_| Kind::Item.exact(item).is_none())
-        .and_then(|data| Block::parse(&format!("{item} {data}")).ok());
+    let data = words.peek().filter(|_| Kind::Item.exact(item).is_none());
+    let dyed = data.and_then(|data| Block::parse(&format!("{item} {data}")).ok());
     if let Some(item) = dyed.and_then(|block| Kind::Item.exact(&block.id)) {
         return Ok(Some(format!("give {target} {item} {amount}")));
     }
     // A bed's colour is still its data value.
-    if let Some(data) = ids::bare(item)
-        .strip_suffix("_bed")
-        .and_then(|colour| ids::COLOURS.iter().position(|&it| it == colour))
-    {
-        return Ok(Some(format!(
-            "give {target} bed {} {data}",
-            if amount.is_empty() { "1" } else { amount }
-        )));
+    let data_of = |colour: &str| ids::COLOURS.iter().position(|&it| it == colour);
+    if let Some(data) = ids::bare(item).strip_suffix("_bed").and_then(data_of) {
+        let amount = if amount.is_empty() { "1" } else { amount };
+        return Ok(Some(format!("give {target} bed {amount} {data}")));
     }
-    if let (None, Some(entity)) = (Kind::Item.find(item), Kind::Entity.find(item)) {
-        return Err(failure!(
-            Mendable,
-            "mend-entity",
-            id = entity,
-            nearest = Kind::Item.nearest(entity)
-        ));
+    if let (None, Some(id)) = (Kind::Item.find(item), Kind::Entity.find(item)) {
+        return Err(failure!(Mendable, "mend-entity", id = id, nearest = Kind::Item.nearest(id)));
     }
     let id = id(Kind::Item, item, remarks)?;
     if id != item && words.peek().is_some_and(|data| data != "0") {
@@ -165,16 +146,10 @@ fn effect(words: &mut Words<'_>, remarks: &mut Remarks) -> Mended {
 }
 
 fn enchant(words: &mut Words<'_>, remarks: &mut Remarks) -> Mended {
-    let (Some(target), Some(name)) =
-        (words.next(), words.accept_if(|it| it.parse::<u8>().is_err()))
-    else {
-        return Ok(None);
-    };
-    Ok(Some(format!(
-        "enchant {target} {} {}",
-        resolved(Kind::Enchantment, name, remarks)?,
-        words.rest()
-    )))
+    let Some(target) = words.next() else { return Ok(None) };
+    let Some(name) = words.accept_if(|it| it.parse::<u8>().is_err()) else { return Ok(None) };
+    let name = resolved(Kind::Enchantment, name, remarks)?;
+    Ok(Some(format!("enchant {target} {name} {}", words.rest())))
 }
 
 fn experience(words: &mut Words<'_>) -> Mended {

@@ -19,16 +19,12 @@ pub fn mend(line: &str) -> Result<String> {
         let (gap, after) = rest.split_once(word).unwrap_or_default();
         rest = after;
         mended += gap;
-        match word
-            .strip_suffix(']')
-            .and_then(|it| it.split_once('['))
-            .filter(|_| word.starts_with('@'))
-        {
-            Some((kind, list)) => {
-                mended += &selector(kind, list)?.unwrap_or_else(|| word.to_owned())
-            }
-            None => mended += word,
-        }
+        let filtered = word.strip_suffix(']').and_then(|it| it.split_once('['));
+        let new = match filtered.filter(|_| word.starts_with('@')) {
+            Some((kind, list)) => selector(kind, list)?,
+            None => None,
+        };
+        mended += new.as_deref().unwrap_or(word);
     }
     Ok(mended)
 }

@@ -6,7 +6,7 @@ use serde_json::json;
 
 use super::Build;
 use crate::{
-    build::MAX_PROGRAM_BYTES,
+    build::design::MAX_PROGRAM_BYTES,
     model::{AuditLabel, Intent, Result, Risk, ToolCall, failure, text},
     tools::{Context, Offer, Order, Plan, Tool, register, typed_call},
 };
@@ -58,15 +58,8 @@ impl Tool for Blueprint {
             }
             Action::Build => {
                 let program = session.blueprint(&name).await?;
-                Build {
-                    name: Some(name).filter(|it| !it.is_empty()),
-                    program,
-                    at: None,
-                    there: None,
-                    replace: None,
-                }
-                .plan(context)
-                .await?
+                let name = Some(name).filter(|it| !it.is_empty());
+                Build { name, program, at: None, there: None, replace: None }.plan(context).await?
             }
             Action::Get => Plan {
                 result_characters: MAX_PROGRAM_BYTES,
@@ -86,10 +79,10 @@ async fn manage(action: Action, name: String, context: &Context) -> Result<Strin
         Action::Save => {
             session.save_blueprint(&name).await.map(|()| text!("blueprint-saved", name = name))?
         }
-        Action::Delete => session
-            .delete_blueprint(&name)
-            .await
-            .map(|()| text!("blueprint-deleted", name = name))?,
+        Action::Delete => {
+            session.delete_blueprint(&name).await?;
+            text!("blueprint-deleted", name = name)
+        }
         Action::List => match session.blueprint_names().await?.join(", ") {
             names if names.is_empty() => text!("blueprint-none"),
             names => text!("blueprint-list", names = names),

@@ -1,42 +1,44 @@
-//! Work on blocks. It runs in a task of its own, so that it tidies up even when its turn is stopped.
+//! Work on blocks. It runs in a task of its own, which its turn waits for, so that a build that is
+//! stopped still reports its count and removes its ticking area.
 
+use futures_util::future::BoxFuture;
 use tokio_util::sync::CancellationToken;
 
 use crate::{
-    build::{Ground, Site, save},
+    build::{Ground, JobLink, save},
     model::{Bounds, Dimension, Result, Text, failure, text},
     policy::Effect,
     store::{Build, stamp},
     tools::{Claim, Context},
 };
 
+/// One piece of work on blocks, with its link to the world.
 pub struct Job {
     pub context: Context,
-    pub site: Site,
+    pub link: JobLink,
 }
 
 impl Job {
-    /// Dropping the future tells the job to stop. `work` hands the job back, to be tidied up.
-    pub async fn run<T, F>(context: &Context, work: impl FnOnce(Self) -> F) -> Result<T>
-    where
-        T: Send + 'static,
-        F: Future<Output = (Self, Result<T>)> + Send + 'static,
-    {
-        let (stop, Context { world, services, asker, config, events, .. }) =
-            (CancellationToken::new(), context.clone());
-        let site = Site::new(
+    /// Dropping the future tells the job to stop.
+    pub async fn run<T: Send + 'static>(
+        context: &Context,
+        work: impl FnOnce(&mut Self) -> BoxFuture<'_, Result<T>> + Send + 'static,
+    ) -> Result<T> {
+        let Context { world, services, asker, config, events, .. } = context.clone();
+        let (stop, store) = (CancellationToken::new(), services.store.clone());
+        let link = JobLink::new(
             world,
-            services.store.clone(),
+            store,
             asker.player_id,
             config,
             asker.language,
             events,
             stop.clone(),
         );
-        let work = work(Self { context: context.clone(), site });
-        let task = context.jobs.spawn(async {
-            let (mut job, outcome) = work.await;
-            job.site.leave().await;
+        let mut job = Self { context: context.clone(), link };
+        let task = context.jobs.spawn(async move {
+            let outcome = work(&mut job).await;
+            job.link.leave().await;
             outcome
         });
         let _stop_when_dropped = stop.drop_guard();
@@ -45,29 +47,37 @@ impl Job {
 
     /// Finds out which save is open, and sets the dimension of all later commands.
     pub async fn enter(&mut self, dimension: Dimension) -> Result<()> {
-        let hosts = self.site.open().await?;
-        self.site.enter(dimension, hosts)
+        let hosts = self.link.open().await?;
+        self.link.enter(dimension, hosts)
     }
 
     pub fn ground(&self, bounds: Bounds) -> Ground {
-        Ground { player_id: self.site.player_id.clone(), dimension: self.site.dimension, bounds }
+        Ground { player_id: self.link.player_id.clone(), dimension: self.link.dimension, bounds }
     }
 
     /// Waits for any other job on this ground.
     pub async fn claim(&self, ground: Ground) -> Result<Claim> {
-        self.site.until_stopped(self.context.coordinator.claim(ground)).await
+        self.link.until_stopped(self.context.coordinator.claim(ground)).await
+    }
+
+    /// Keeps new builds off this ground. One that `yields` gets the boxes in its way instead, if there are any.
+    pub async fn reserve(
+        &self,
+        bounds: Bounds,
+        yields: bool,
+    ) -> Result<Result<Claim, Vec<Bounds>>> {
+        self.link.until_stopped(self.context.coordinator.reserve(self.ground(bounds), yields)).await
     }
 
     /// Gives the save its mark, without which there is no undo.
     pub async fn mark_save(&mut self, name: &str) -> Result<()> {
-        if self.site.save.is_some() {
+        if self.link.save.is_some() {
             return Ok(());
         }
         // No build is in this dimension, so the claim only keeps two jobs from giving a mark each.
-        let claim = self
-            .claim(Ground { dimension: Dimension::Custom, ..self.ground(Bounds::at([0; 3])) })
-            .await?;
-        let marked = save::mark(&mut self.site).await?;
+        let nowhere = Ground { dimension: Dimension::Custom, ..self.ground(Bounds::default()) };
+        let claim = self.claim(nowhere).await?;
+        let marked = save::mark(&mut self.link).await?;
         drop(claim);
         match marked {
             Ok(()) => Ok(()),
@@ -79,7 +89,7 @@ impl Job {
     pub async fn go_on_without_undo(&self, name: &str, reason: Text) -> Result<()> {
         let shown = text!("build-without-undo", name = name).with("reason", reason.clone());
         let effects = [Effect::WithoutUndo(shown)];
-        self.site.until_stopped(self.context.authorize(&effects)).await.map_err(|refusal| {
+        self.link.until_stopped(self.context.authorize(&effects)).await.map_err(|refusal| {
             failure!(Incomplete, "build-undo-impossible").with("reason", reason.and(refusal))
         })
     }
@@ -90,11 +100,11 @@ impl Job {
         Build {
             at,
             changed_at: at,
-            player: self.site.player_id.player.clone(),
+            player: self.link.player_id.player.clone(),
             name: name.to_owned(),
-            dimension: self.site.dimension,
+            dimension: self.link.dimension,
             tiles: vec![bounds],
-            save: self.site.save.clone(),
+            save: self.link.save.clone(),
             unfinished: false,
             is_told: false,
             snapshot: String::new(),

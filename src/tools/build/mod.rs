@@ -14,29 +14,36 @@ use serde::Deserialize;
 
 use super::{Context, Offer, Order, Plan, Tool, register};
 use crate::{
-    build::{Count, Design, Way, history, survey::Plot, verifying},
+    build::{
+        Design, history,
+        place::{EditDirection, PlacementCounts, verifying},
+        site::Plot,
+    },
     minecraft::{block::Block, chat},
     model::{
-        AuditLabel, Bounds, FailureKind, Intent, Result, Risk, Text, clip, failure, one_line,
-        spaced, text,
+        AuditLabel, Bounds, FailureKind, Intent, Result, Risk, Text, Vec3, clip, failure, one_line,
+        text,
     },
     policy::Effect,
     store,
 };
 use applying::{EditRun, with_remarks};
 use job::Job;
-use planning::{Planned, Wish};
+use planning::{BuildPlan, SiteRequest};
 
 pub use blueprint::typed_blueprint;
 pub use undo::{is_typed_undo, typed_undo};
 
 register!(Build);
 
-/// What a member may build unasked.
+/// Limit: the blocks that a member may build without approval.
 const MODEST_BLOCKS: u64 = 10_000;
-/// Of the box around it.
+/// Limit: the cells in the box around what a member may build without approval.
 const MODEST_VOLUME: u64 = 50_000;
+/// Limit: the blocks from a member to the far side of what they may build without approval.
 const MODEST_REACH: i32 = 64;
+/// Limit: the characters of a build's name.
+const MAX_NAME_CHARACTERS: usize = 40;
 /// An older look is checked again before the build begins.
 const FRESH: Duration = Duration::from_secs(3);
 
@@ -78,22 +85,20 @@ impl Tool for Build {
     async fn plan(self, context: &Context) -> Result<Plan<'_>> {
         let tidied = |name: String| {
             let name = chat::plain(&name);
-            Some(clip(&one_line(&name), 40).into_owned()).filter(|it| !it.is_empty())
+            Some(clip(&one_line(&name), MAX_NAME_CHARACTERS).into_owned())
+                .filter(|it| !it.is_empty())
         };
-        let (name, far) = (self.name.and_then(tidied), f64::from(Bounds::FARTHEST));
-        let wish = Wish {
+        let name = self.name.and_then(tidied);
+        let request = SiteRequest {
             name: name.clone(),
-            at: self.at.map(|origin| origin.map(|it| it.floor().clamp(-far, far) as i32)),
+            at: self.at.map(|[x, y, z]| Vec3 { x, y, z }.clamped().cell()),
             there: self.there == Some(true),
             replace: self.replace == Some(true),
         };
         let mut design = Design::of(&self.program).await?;
         let mut remarks = std::mem::take(&mut design.left_out);
-        let planned = Job::run(context, |mut job| async {
-            let planned = planning::plan(&mut job, design, wish).await;
-            (job, planned)
-        })
-        .await?;
+        let planned =
+            Job::run(context, |job| Box::pin(planning::plan(job, design, request))).await?;
         let name = name
             .or_else(|| Some(planned.replaced.as_ref()?.name.clone()))
             .unwrap_or(Self::NAME.into());
@@ -109,29 +114,25 @@ impl Tool for Build {
                 planned.proposal.obstacles.has_container().then(|| text!("build-containers-stay"));
             Effect::Overwrite(stays.into_iter().fold(shown, Text::and))
         }));
-        let work = Job::run(context, |mut job| async move {
-            let outcome = carry_out(&mut job, &name, &self.program, planned, remarks).await;
-            (job, outcome)
+        let work = Job::run(context, |job| {
+            Box::pin(async move { carry_out(job, &name, &self.program, planned, remarks).await })
         });
         Ok(Plan::new(summary.render(context.asker.language), effects, work).alone())
     }
 }
 
-fn effect(name: &str, Planned { survey, plot, bounds, materials, .. }: &Planned) -> Effect {
+fn effect(name: &str, BuildPlan { survey, plot, bounds, materials, .. }: &BuildPlan) -> Effect {
     let modest = materials.total() <= MODEST_BLOCKS
         && bounds.volume() <= MODEST_VOLUME
         && bounds.reach_from(survey.asker.cell) - plot.detour <= MODEST_REACH
         && !materials.has(Block::is_privileged)
-        && !survey
-            .others
-            .iter()
-            .any(|&[x, y, z]| bounds.overlaps(Bounds::between([x, y - 1, z], [x, y + 1, z])));
+        && !survey.others.iter().any(|&feet| bounds.widened(0, 1).contains(feet));
     let shown = text!(
         "build-request",
         name = name,
         blocks = materials.total(),
-        from = spaced(bounds.low),
-        to = spaced(bounds.high),
+        from = bounds.low,
+        to = bounds.high,
         dimension = survey.asker.dimension.id(),
         materials = materials.listed()
     );
@@ -142,28 +143,16 @@ async fn carry_out(
     job: &mut Job,
     name: &str,
     program: &str,
-    planned: Planned,
+    planned: BuildPlan,
     remarks: Vec<Text>,
 ) -> Result<String> {
-    let Planned {
-        survey,
-        plot,
-        bounds,
-        materials,
-        proposal,
-        steps,
-        replaced,
-        reach,
-        neighbours,
-        save,
-        seen_at,
-        reservation: _reservation,
-        ..
-    } = planned;
-    let mut edit = proposal.edit;
+    let BuildPlan { survey, plot, bounds, materials, proposal, steps, replaced, .. } = planned;
+    // The reservation must last until the build is stored.
+    let BuildPlan { reach, neighbours, save, seen_at, reservation: _reservation, .. } = planned;
+    let (mut edit, way) = (proposal.edit, EditDirection::Forward);
     let prepared = async {
         job.enter(survey.asker.dimension).await?;
-        if save.is_some() && save != job.site.save {
+        if save.is_some() && save != job.link.save {
             return Err(failure!(Conflict, "build-other-world"));
         }
         job.mark_save(name).await?;
@@ -171,18 +160,13 @@ async fn carry_out(
         // The gate has not seen what another job has done there meanwhile.
         let versions =
             |builds: &[store::Build]| builds.iter().map(|it| it.changed_at).collect::<Vec<_>>();
-        if versions(&history::present_in(&job.site, reach).await?) != versions(&neighbours) {
+        if versions(&history::present_in(&job.link, reach).await?) != versions(&neighbours) {
             return Err(failure!(Conflict, "undo-changed"));
         }
-        let is_fresh = seen_at.elapsed() < FRESH;
-        Ok((
-            claim,
-            if is_fresh {
-                0
-            } else {
-                verifying::drop_changed(&mut job.site, &mut edit, Way::Forward).await?
-            },
-        ))
+        if seen_at.elapsed() < FRESH {
+            return Ok((claim, 0));
+        }
+        Ok((claim, verifying::drop_changed(&mut job.link, &mut edit, way).await?))
     };
     let (_claim, changed) = prepared
         .await
@@ -195,24 +179,19 @@ async fn carry_out(
         ..job.record(name, edit.bounds().map_or(bounds, |it| it.joined(bounds)))
     };
     let is_undoable = build.save.is_some();
-    let (store, player_id) = (job.site.store.clone(), job.site.player_id.clone());
+    let (store, player_id) = (job.link.store.clone(), job.link.player_id.clone());
     job.context.session.keep_last_program(program);
     if job.context.asker.remote.is_some() {
         // The build counts as the host's, who may want it as a blueprint.
         store.session(&player_id).await?.keep_last_program(program);
     }
     let steps = Some(steps).filter(|_| changed == 0);
-    let mut count = EditRun { build: build.clone(), edit, way: Way::Forward, steps, is_new: true }
-        .run(job)
-        .await;
+    let mut count = EditRun { build: build.clone(), edit, way, steps, is_new: true }.run(job).await;
     store.keep_program(&player_id.world, &build, program);
     count.left += proposal.left + changed;
 
-    let undo = match store
-        .builds(&player_id.world)
-        .await
-        .is_ok_and(|all| all.iter().all(|it| it.at != build.at))
-    {
+    let stored = store.builds(&player_id.world).await;
+    let undo = match stored.is_ok_and(|all| all.iter().all(|it| it.at != build.at)) {
         _ if !is_undoable => text!("build-no-undo"),
         true => text!("verbatim", words = ""),
         false => text!("build-undo-hint"),
@@ -221,11 +200,11 @@ async fn carry_out(
         with_remarks(report(name, materials.total(), bounds, &count).with("undo", undo), &count);
     // The player gets our count, whatever the model makes of it.
     let context = &job.context;
-    if !context.is_typed || job.site.stop.is_cancelled() {
-        job.site.notify(report.clone()).await;
+    if !context.is_typed || job.link.stop.is_cancelled() {
+        job.link.notify(report.clone()).await;
     }
     let placing = match pose.quarters {
-        0 => text!("build-origin", origin = spaced(pose.shift)),
+        0 => text!("build-origin", origin = pose.shift),
         quarters => text!("build-turned", degrees = quarters * 90),
     };
     let ground = uneven.map(|[low, high]| text!("build-uneven", low = low, high = high));
@@ -236,13 +215,11 @@ async fn carry_out(
     }
 }
 
-fn report(name: &str, blocks: u64, Bounds { low, high }: Bounds, count: &Count) -> Text {
-    let (placed, Count { failed, unknown, unsent, .. }) =
+fn report(name: &str, blocks: u64, Bounds { low, high }: Bounds, count: &PlacementCounts) -> Text {
+    let (placed, PlacementCounts { failed, unknown, unsent, .. }) =
         (blocks.saturating_sub(count.missed()), count);
     match count.trouble.clone() {
-        None => {
-            text!("build-done", name = name, blocks = placed, from = spaced(low), to = spaced(high))
-        }
+        None => text!("build-done", name = name, blocks = placed, from = low, to = high),
         Some(trouble) => text!(
             "build-partly",
             name = name,

@@ -11,7 +11,11 @@ use super::{
     job::Job,
 };
 use crate::{
-    build::{Ground, Way, history, overlap, snapshot, verifying},
+    build::{
+        Ground,
+        history::{self, overlap, snapshot},
+        place::{EditDirection, verifying},
+    },
     model::{
         AuditLabel, FailureKind, Intent, PlayerId, PlayerName, Result, Risk, Role, Text, ToolCall,
         failure, text,
@@ -23,7 +27,7 @@ use crate::{
 
 register!(Undo);
 
-/// A build that has just been stopped needs a moment to end.
+/// Limit: the time that an undo waits for the player's running build to end.
 const ENDING_TIME: Duration = Duration::from_secs(3);
 
 /// Take back the player's last build. For several, call it that often in one reply.
@@ -53,14 +57,12 @@ impl Tool for Undo {
     }
 
     async fn plan(self, context: &Context) -> Result<Plan<'_>> {
-        let (asker, way) =
-            (&context.asker, if self.redo == Some(true) { Way::Forward } else { Way::Back });
-        let other = self
-            .player
-            .as_deref()
-            .filter(|&it| it != "@s")
-            .and_then(PlayerName::typed)
-            .filter(|it| !asker.player_id.player.matches(it.as_str()));
+        let (asker, way) = (
+            &context.asker,
+            if self.redo == Some(true) { EditDirection::Forward } else { EditDirection::Back },
+        );
+        let named = self.player.as_deref().filter(|&it| it != "@s").and_then(PlayerName::typed);
+        let other = named.filter(|it| !asker.player_id.player.matches(it.as_str()));
         let is_own = other.is_none();
         if !is_own && asker.role != Role::Admin {
             return Err(failure!(Forbidden, "admin-only"));
@@ -72,56 +74,55 @@ impl Tool for Undo {
         tokio::time::timeout(ENDING_TIME, context.coordinator.idle(&player_id))
             .await
             .map_err(|_| failure!(Conflict, "undo-busy", player = player_id.player))?;
-        let (build, warning) = Job::run(context, |mut job| {
-            job.site.player_id = player_id.clone();
-            async move {
-                let found = find(&mut job, way).await;
-                (job, found)
-            }
+        let owner = player_id.clone();
+        let (build, warning) = Job::run(context, move |job| {
+            job.link.player_id = owner;
+            Box::pin(find(job, way))
         })
         .await?;
 
         let shown = match way {
-            Way::Back => text!("undo-summary", name = build.name, player = build.player),
-            Way::Forward => text!("redo-summary", name = build.name, player = build.player),
+            EditDirection::Back => text!("undo-summary", name = build.name, player = build.player),
+            EditDirection::Forward => {
+                text!("redo-summary", name = build.name, player = build.player)
+            }
         };
         let summary = shown.render(asker.language);
         // A guest may take back what was approved, and needs a new yes to put it there again.
-        let is_own = is_own && (way == Way::Back || asker.role >= Role::Member);
+        let is_own = is_own && (way == EditDirection::Back || asker.role >= Role::Member);
         let erasing =
             warning.map(|it| Effect::Overwrite(text!("undo-erases").with("obstacles", it)));
         let effects = [Effect::Undo { shown, is_own }].into_iter().chain(erasing).collect();
-        let work = Job::run(context, move |mut job| async move {
-            job.site.player_id = player_id;
-            let outcome = carry_out(&mut job, build, way).await;
-            (job, outcome)
+        let work = Job::run(context, move |job| {
+            job.link.player_id = player_id;
+            Box::pin(carry_out(job, build, way))
         });
         Ok(Plan::new(summary, effects, work).alone())
     }
 }
 
-async fn next(job: &Job, way: Way) -> Result<Build> {
-    let (site, player) = (&job.site, &job.site.player_id.player);
-    let builds = site.store.builds(&site.player_id.world).await?;
-    history::next(&builds, player, site.save.as_deref(), way).cloned().ok_or_else(|| match way {
-        Way::Back => failure!(NotFound, "undo-nothing", player = player),
-        Way::Forward => failure!(NotFound, "redo-nothing", player = player),
+async fn next(job: &Job, way: EditDirection) -> Result<Build> {
+    let (link, player) = (&job.link, &job.link.player_id.player);
+    let builds = link.store.builds(&link.player_id.world).await?;
+    history::next(&builds, player, link.save.as_deref(), way).cloned().ok_or_else(|| match way {
+        EditDirection::Back => failure!(NotFound, "undo-nothing", player = player),
+        EditDirection::Forward => failure!(NotFound, "redo-nothing", player = player),
     })
 }
 
 /// The build that is next, and what its snapshot would erase, if it has one.
-async fn find(job: &mut Job, way: Way) -> Result<(Build, Option<Text>)> {
-    let hosts = job.site.open().await?;
+async fn find(job: &mut Job, way: EditDirection) -> Result<(Build, Option<Text>)> {
+    let hosts = job.link.open().await?;
     let build = next(job, way).await?;
     if !build.has_snapshot() {
         return Ok((build, None));
     }
-    job.site.enter(build.dimension, hosts)?;
-    let warning = snapshot::obstacles(&mut job.site, &build).await?.shown(&job.site).await?;
+    job.link.enter(build.dimension, hosts)?;
+    let warning = snapshot::obstacles(&mut job.link, &build).await?.shown(&job.link).await?;
     Ok((build, warning))
 }
 
-async fn carry_out(job: &mut Job, planned: Build, way: Way) -> Result<String> {
+async fn carry_out(job: &mut Job, planned: Build, way: EditDirection) -> Result<String> {
     let ground = Ground { dimension: planned.dimension, ..job.ground(planned.bounds()) };
     let _claim = job.claim(ground).await?;
     job.enter(planned.dimension).await?;
@@ -130,18 +131,18 @@ async fn carry_out(job: &mut Job, planned: Build, way: Way) -> Result<String> {
         return Err(failure!(Conflict, "undo-changed"));
     }
     let done = match way {
-        Way::Back => text!("undo-done", name = build.name),
-        Way::Forward => text!("redo-done", name = build.name),
+        EditDirection::Back => text!("undo-done", name = build.name),
+        EditDirection::Forward => text!("redo-done", name = build.name),
     };
-    let site = &mut job.site;
+    let link = &mut job.link;
     if build.has_snapshot() {
-        return snapshot::exchange(site, &build).await.map(|()| job.context.worded(&done));
+        return snapshot::exchange(link, &build).await.map(|()| job.context.worded(&done));
     }
-    let mut edit = history::read(site, &build).await?;
-    let left = verifying::find_changes(site, &mut edit, false).await?
-        + overlap::yield_to_later(site, &build, &mut edit, way).await?
-        + verifying::settle(site, &mut edit).await?
-        + verifying::drop_changed(site, &mut edit, way).await?;
+    let mut edit = history::read(link, &build).await?;
+    let left = verifying::find_changes(link, &mut edit, false).await?
+        + overlap::yield_to_later(link, &build, &mut edit, way).await?
+        + verifying::settle(link, &mut edit).await?
+        + verifying::drop_changed(link, &mut edit, way).await?;
     let mut count = EditRun { build, edit, way, steps: None, is_new: false }.run(job).await;
     count.left += left;
 
@@ -152,13 +153,12 @@ async fn carry_out(job: &mut Job, planned: Build, way: Way) -> Result<String> {
     let report = with_remarks(count.trouble.clone().map_or(done, unfinished), &count);
     // The player learns what is not as they may expect, whatever the model makes of it.
     if count.missed() + count.broken_open > 0
-        && (!job.context.is_typed || job.site.stop.is_cancelled())
+        && (!job.context.is_typed || job.link.stop.is_cancelled())
     {
-        job.site.notify(report.clone()).await;
+        job.link.notify(report.clone()).await;
     }
     if count.trouble.is_some() {
-        Err(FailureKind::Incomplete.because(report))
-    } else {
-        Ok(job.context.worded(&report))
+        return Err(FailureKind::Incomplete.because(report));
     }
+    Ok(job.context.worded(&report))
 }

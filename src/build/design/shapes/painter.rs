@@ -1,0 +1,160 @@
+//! Turns written ids into blocks, and puts them on the canvas.
+
+use std::{collections::HashMap, time::Instant};
+
+use serde::{Deserialize, Serialize};
+
+use super::{Arguments, Shape};
+use crate::{
+    build::design::{Canvas, PaletteIndex, program::RUN_TIME},
+    minecraft::block::{Block, left_out},
+    model::{BlockPos, Bounds, Failure, FailureKind, Result, Text, failure},
+    script::too_slow,
+};
+
+/// Limit: the different ids and mixes in a build program.
+const MAX_IDS: usize = 2000;
+/// Limit: the bytes of one id or mix in a build program.
+const MAX_ID_BYTES: usize = 2000;
+/// Limit: the bytes of a block id that the tables lack, with its states. Two must fit in one command.
+const MAX_UNLISTED_BYTES: usize = 150;
+/// Limit: the remarks on colours and plants that a build had to leave out.
+const MAX_LEFT_OUT: usize = 4;
+/// The clock is read only after this much work.
+const CELLS_PER_LOOK: u64 = 50_000;
+
+/// The blocks of a mix, each with the sum of the weights up to it. It is empty for an id that is wrong.
+type WeightedBlocks = Vec<(PaletteIndex, f64)>;
+
+/// A mistake in a program.
+#[derive(PartialEq, Serialize, Deserialize)]
+pub struct Problem {
+    pub words: Text,
+    /// It is a problem only if the game does not have this block.
+    pub unlisted: Option<Block>,
+}
+
+impl<T: Into<Text>> From<T> for Problem {
+    fn from(words: T) -> Self {
+        Self { words: words.into(), unlisted: None }
+    }
+}
+
+/// The canvas that a running program paints on, with the ids that it has used and its problems.
+#[derive(Default)]
+pub struct Painter {
+    pub canvas: Canvas,
+    pub deadline: Option<Instant>,
+    /// The program must end, even if it catches the error.
+    pub has_failed: bool,
+    pub left_out: Vec<Text>,
+    mixes: HashMap<String, WeightedBlocks>,
+    problems: Vec<Problem>,
+    /// A wrong call in a loop is one problem.
+    told: Vec<Failure>,
+    unwatched_cells: u64,
+}
+
+impl Painter {
+    /// Returns the new problems. A wrong id or argument does not end the program, so that the next one is found too.
+    pub fn draw(&mut self, shape: Shape, arguments: &Arguments) -> Vec<Problem> {
+        if !self.has_failed
+            && let Err(problem) = arguments.check().and_then(|()| shape(self, arguments))
+        {
+            self.has_failed = problem.kind != FailureKind::BadArguments;
+            if !self.told.contains(&problem) {
+                self.told.push(problem.clone());
+                self.problems.push(problem.into());
+            }
+        }
+        self.problems.dedup();
+        std::mem::take(&mut self.problems)
+    }
+
+    pub(super) fn fill(&mut self, bounds: Bounds, id: &str) -> Result<()> {
+        self.paint(bounds, id, |_| true)
+    }
+
+    pub(super) fn paint(
+        &mut self,
+        bounds: Bounds,
+        id: &str,
+        holds: impl Fn(BlockPos) -> bool,
+    ) -> Result<()> {
+        self.canvas.claim(bounds)?;
+        self.watch_clock(bounds.volume())?;
+        let mix = match self.mixes.get(id) {
+            Some(mix) => mix,
+            None => {
+                let mix = self.read(id)?;
+                self.mixes.entry(id.to_owned()).or_insert(mix)
+            }
+        };
+        let Some(&(last, total)) = mix.last() else { return Ok(()) };
+        bounds.cells().filter(|&cell| holds(cell)).try_for_each(|cell| {
+            let drawn =
+                || mix.iter().find(|it| it.1 > chance(cell) * total).map_or(last, |it| it.0);
+            self.canvas.set(cell, if mix.len() == 1 { last } else { drawn() })
+        })
+    }
+
+    fn watch_clock(&mut self, cells: u64) -> Result<()> {
+        self.unwatched_cells += cells;
+        let is_due = self.unwatched_cells >= CELLS_PER_LOOK;
+        self.unwatched_cells %= CELLS_PER_LOOK;
+        if is_due && self.deadline.is_some_and(|it| Instant::now() > it) {
+            return Err(too_slow(RUN_TIME));
+        }
+        Ok(())
+    }
+
+    /// Reads `id`, or the `3*id|1*id` that `mix` makes.
+    fn read(&mut self, written: &str) -> Result<WeightedBlocks> {
+        if self.mixes.len().max(self.canvas.palette.len()) >= MAX_IDS
+            || written.len() > MAX_ID_BYTES
+        {
+            return Err(failure!(Mendable, "build-too-many-ids", most = MAX_IDS));
+        }
+        let bad_mix = || failure!(Mendable, "build-bad-mix");
+        let (mut mix, mut sum, mut total) = (Vec::new(), 0.0, 0.0);
+        for part in written.split('|') {
+            let (weight, id) = part.split_once('*').unwrap_or(("1", part));
+            let weight = weight.parse().ok().filter(|it: &f64| it.is_finite() && *it >= 0.0);
+            let weight = weight.ok_or_else(bad_mix)?;
+            total += weight;
+            if let Some(block) = self.block(id).filter(|_| weight > 0.0) {
+                sum += weight;
+                mix.push((self.canvas.intern(block.lasting()), sum));
+            }
+        }
+        if total > 0.0 { Ok(mix) } else { Err(bad_mix()) }
+    }
+
+    fn block(&mut self, written: &str) -> Option<Block> {
+        let words = match Block::parse(written) {
+            Ok(block) => {
+                let is_new =
+                    |it: &Text| self.left_out.len() < MAX_LEFT_OUT && !self.left_out.contains(it);
+                self.left_out.extend(left_out(written).filter(is_new));
+                return Some(block);
+            }
+            Err(words) => words,
+        };
+        let unlisted = Block::unlisted(written).filter(|it| {
+            words.kind == FailureKind::UnknownId && it.to_string().len() <= MAX_UNLISTED_BYTES
+        });
+        let is_known = unlisted.as_ref().is_some_and(|it| self.canvas.palette.contains(it));
+        self.problems
+            .extend((!is_known).then(|| Problem { words: words.text, unlisted: unlisted.clone() }));
+        unlisted
+    }
+}
+
+/// A number from 0 to 1 that depends on the cell alone, so that a change elsewhere leaves a wall as it was.
+fn chance(cell: BlockPos) -> f64 {
+    let stir = |hash: u64, axis: i32| {
+        let hash = (hash ^ u64::from(axis.cast_unsigned())).wrapping_mul(0x9e37_79b9_7f4a_7c15);
+        (hash ^ hash >> 29).wrapping_mul(0xbf58_476d_1ce4_e5b9)
+    };
+    (cell.to_array().into_iter().fold(1, stir) >> 11) as f64 / (1_u64 << 53) as f64
+}
