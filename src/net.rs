@@ -5,10 +5,17 @@ use std::{
     time::Duration,
 };
 
-use reqwest::{Client, ClientBuilder, Url};
-
-use crate::model::{Result, failure};
 use axum::http::{HeaderMap, header};
+use reqwest::{Client, ClientBuilder, Url, redirect::Policy};
+
+use crate::model::{Failure, Result, failure};
+
+/// Limit: the time to connect to a provider or another HTTP server.
+const CONNECT_TIMEOUT: Duration = Duration::from_secs(10);
+/// Limit: the redirects that a request to a provider follows, all within one origin.
+const MAX_REDIRECTS: usize = 4;
+/// Limit: the time that an idle connection to a provider is kept open.
+const IDLE_TIMEOUT: Duration = Duration::from_secs(300);
 
 /// A client for `base_url`. Loopback is reached directly, whatever proxy the system names.
 pub fn client_for(base_url: &str) -> Result<Client> {
@@ -26,23 +33,15 @@ pub fn without_login(url: &str) -> Option<String> {
 /// A client for one address that a model chose. It reaches no private network and follows no redirect.
 pub async fn public_client(url: &Url) -> Result<Client> {
     let refused = || failure!(Forbidden, "fetch-private");
-    let (host, port) = url
-        .host_str()
-        .zip(url.port_or_known_default())
-        .filter(|_| ["http", "https"].contains(&url.scheme()))
-        .ok_or_else(refused)?;
+    let is_web = ["http", "https"].contains(&url.scheme());
+    let address = url.host_str().zip(url.port_or_known_default());
+    let (host, port) = address.filter(|_| is_web).ok_or_else(refused)?;
     let found = tokio::net::lookup_host((host.trim_matches(['[', ']']), port)).await;
-    let addresses = permitted(
-        url,
-        found.map_err(|error| failure!(Reported, "verbatim", words = error))?.collect(),
-    )?;
+    let found = found.map_err(|error| failure!(Reported, "verbatim", words = error))?;
+    let addresses = permitted(url, found.collect())?;
     // The name is not looked up again, since it could then give another answer.
-    build(
-        builder_for(url.as_str())
-            .no_proxy()
-            .redirect(reqwest::redirect::Policy::none())
-            .resolve_to_addrs(host, &addresses),
-    )
+    let builder = builder_for(url.as_str()).no_proxy().redirect(Policy::none());
+    build(builder.resolve_to_addrs(host, &addresses))
 }
 
 /// Which of a host's addresses may be called.
@@ -72,13 +71,9 @@ fn is_fake(address: IpAddr) -> bool {
 fn is_public(address: IpAddr) -> bool {
     match address.to_canonical() {
         IpAddr::V4(it) => {
-            !(it.is_private()
-                || it.is_link_local()
-                || is_fake(address)
-                || matches!(
-                    it.octets(),
-                    [0 | 127 | 224.., ..] | [100, 64..128, ..] | [192, 0, 0, _]
-                ))
+            let is_reserved =
+                matches!(it.octets(), [0 | 127 | 224.., ..] | [100, 64..128, ..] | [192, 0, 0, _]);
+            !(it.is_private() || it.is_link_local() || is_fake(address) || is_reserved)
         }
         // Global unicast, less the tunnels that carry an IPv4 address.
         IpAddr::V6(it) => {
@@ -102,16 +97,14 @@ fn builder_for(base_url: &str) -> ClientBuilder {
     prepare_tls();
     let mut builder = Client::builder()
         .user_agent(concat!("mcbe-agent/", env!("CARGO_PKG_VERSION")))
-        .connect_timeout(Duration::from_secs(10))
-        .pool_idle_timeout(Duration::from_secs(300))
+        .connect_timeout(CONNECT_TIMEOUT)
+        .pool_idle_timeout(IDLE_TIMEOUT)
         // `x-api-key` would follow a redirect to another site.
-        .redirect(reqwest::redirect::Policy::custom(|attempt| {
+        .redirect(Policy::custom(|attempt| {
             let home = attempt.previous().first().map(Url::origin);
-            if home == Some(attempt.url().origin()) && attempt.previous().len() < 5 {
-                attempt.follow()
-            } else {
-                attempt.stop()
-            }
+            let may_follow =
+                home == Some(attempt.url().origin()) && attempt.previous().len() <= MAX_REDIRECTS;
+            if may_follow { attempt.follow() } else { attempt.stop() }
         }));
     let url = Url::parse(base_url).ok();
     if url.as_ref().and_then(Url::host_str).is_some_and(is_loopback) {
@@ -161,6 +154,11 @@ pub fn root_cause(error: &dyn std::error::Error) -> String {
     error.source().map_or_else(|| error.to_string(), root_cause)
 }
 
+/// Leaves out the URL, whose query may hold a key.
+pub fn request_failed(error: reqwest::Error) -> Failure {
+    failure!(Unavailable, "verbatim", words = root_cause(&error.without_url()))
+}
+
 /// The body of a response, cut off after `most` bytes.
 pub async fn body_up_to(most: usize, mut response: reqwest::Response) -> reqwest::Result<Vec<u8>> {
     let mut body = Vec::new();
@@ -180,7 +178,7 @@ pub async fn whole_body(most: usize, response: reqwest::Response) -> Result<Vec<
             Err(failure!(Invalid, "body-too-large", most = most >> 20))
         }
         Ok(body) => Ok(body),
-        Err(error) => Err(failure!(Reported, "verbatim", words = root_cause(&error.without_url()))),
+        Err(error) => Err(request_failed(error)),
     }
 }
 
@@ -222,11 +220,8 @@ mod tests {
             "db.internal",
         ];
         for host in nearby {
-            assert_eq!(
-                verdict(&format!("https://{host}"), &["198.18.0.7"]),
-                "fetch-private",
-                "{host}"
-            );
+            let url = format!("https://{host}");
+            assert_eq!(verdict(&url, &["198.18.0.7"]), "fetch-private", "{host}");
         }
     }
 

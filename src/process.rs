@@ -4,8 +4,8 @@ use std::io;
 
 use tokio::process::{Child, Command};
 
-/// Dropping it ends a child and its descendants.
-pub struct Family {
+/// A child process with its descendants, all of which end when it is dropped.
+pub struct ProcessTree {
     /// A shell in their process group, which kills the group when our end of its stdin closes.
     /// The system closes that even if we are killed.
     #[cfg(unix)]
@@ -15,8 +15,8 @@ pub struct Family {
 }
 
 #[cfg(unix)]
-impl Family {
-    /// The family of the child that this command will start.
+impl ProcessTree {
+    /// The tree of the child that this command will start.
     pub fn of(command: &mut Command) -> io::Result<Self> {
         use std::process::Stdio;
         let mut shell = rmcp::transport::which_command("sh")?;
@@ -28,22 +28,22 @@ impl Family {
     }
 
     pub fn spawn(mut command: Command) -> io::Result<(Child, Self)> {
-        let family = Self::of(&mut command)?;
-        Ok((command.spawn()?, family))
+        let tree = Self::of(&mut command)?;
+        Ok((command.spawn()?, tree))
     }
 }
 
 #[cfg(windows)]
-impl Family {
+impl ProcessTree {
     pub fn spawn(mut command: Command) -> io::Result<(Child, Self)> {
         let child = command.spawn()?;
-        let family = Self { child: child.id() };
-        Ok((child, family))
+        let tree = Self { child: child.id() };
+        Ok((child, tree))
     }
 }
 
 #[cfg(windows)]
-impl Drop for Family {
+impl Drop for ProcessTree {
     fn drop(&mut self) {
         if let Some(id) = self.child {
             let _ = std::process::Command::new("taskkill")

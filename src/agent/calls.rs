@@ -5,7 +5,7 @@ use futures_util::{StreamExt, stream};
 use super::Agent;
 use crate::{
     model::{Ending, Event, FailureKind, Message, Result, ToolCall, ToolResult, failure},
-    tools::{Context, Deadline, Impact, Intended, Order, Plan, ToolError, authorize},
+    tools::{CallOrder, Context, Deadline, IntendedCall, Plan, ToolError, WorldChange, authorize},
 };
 
 const MAX_ERROR_CHARACTERS: usize = 4000;
@@ -49,7 +49,7 @@ impl<'a> Round<'a> {
     /// Returns how each call ended, in their order. `repeats` tells which would only do again what was done last.
     pub async fn run(mut self, calls: &[ToolCall], mut repeats: &[bool]) -> Result<Vec<Ended>> {
         let context = self.context;
-        let orders: Vec<Order> =
+        let orders: Vec<CallOrder> =
             calls.iter().map(|it| self.agent.tools.order(it, context)).collect();
         let mut ended = Vec::<Ended>::new();
         while ended.len() < calls.len() {
@@ -57,7 +57,7 @@ impl<'a> Round<'a> {
             let is_place_in_doubt = ended
                 .iter()
                 .zip(&orders)
-                .any(|(it, order)| order.impact == Impact::Places && it.is_failure());
+                .any(|(it, order)| order.impact == WorldChange::Places && it.is_failure());
             let mut plans = Vec::new();
             for index in start..start + plannable_together(&orders[start..]) {
                 let planned = match orders[index].waits_for {
@@ -160,7 +160,7 @@ impl<'a> Round<'a> {
     /// Turns each plan that may not run into an error.
     async fn refuse_unauthorized(&mut self, calls: &[ToolCall], plans: &mut [Planned<'a>]) {
         let intended = calls.iter().zip(&*plans).filter_map(|(call, planned)| {
-            Some(Intended { call_id: Some(&call.id), effects: &planned.as_ref().ok()?.effects })
+            Some(IntendedCall { call_id: Some(&call.id), effects: &planned.as_ref().ok()?.effects })
         });
         let intended: Vec<_> = intended.collect();
         let outcomes = authorize(self.context, &intended, Some(self.deadline)).await;
@@ -194,9 +194,9 @@ impl<'a> Round<'a> {
 }
 
 /// How many calls, from the first, can be planned before any of them runs.
-fn plannable_together(orders: &[Order]) -> usize {
-    let mut impact = Impact::None;
-    let is_independent = |order: &&Order| {
+fn plannable_together(orders: &[CallOrder]) -> usize {
+    let mut impact = WorldChange::None;
+    let is_independent = |order: &&CallOrder| {
         let need_not_wait = order.waits_for.is_none_or(|it| impact < it);
         impact = impact.max(order.impact);
         need_not_wait

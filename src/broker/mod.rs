@@ -25,38 +25,40 @@ use crate::{
         lock,
     },
     observe::{Observer, Recorder},
-    policy::Rate,
+    policy::RateLimiter,
     store::stamp,
     tools::{self, Worker},
     world::World,
 };
-use scheduler::{Full, Lane, Scheduler, Ticket};
+use scheduler::{JobId, JobKind, Scheduler};
 
 const EVENTS_BUFFERED: usize = 64;
+/// Limit: the wait for a session's stopped run, before the session is deleted all the same.
 const END_WAIT: Duration = Duration::from_secs(5);
 
+/// The queue of all submissions. It knows no door, and runs each through its `JobRunner`.
 pub struct Broker {
     agent: Arc<Agent>,
-    runner: Arc<dyn Runner>,
+    runner: Arc<dyn JobRunner>,
     pub observer: Arc<Observer>,
     state: Mutex<State>,
     /// Once it is closed, no more questions are taken.
     tasks: TaskTracker,
 }
 
-/// Where submissions run.
+/// The place where submissions run: this process, or a cluster's workers.
 #[async_trait]
-trait Runner: Send + Sync {
-    /// Waits for `place.go`, and ends with [`Event::End`] whatever happens.
-    async fn run(&self, job: Job, place: &Place);
+trait JobRunner: Send + Sync {
+    /// Waits for `slot.go`, and ends with [`Event::End`] whatever happens.
+    async fn run(&self, job: Job, slot: &QueueSlot);
 }
 
 struct InProcess(Arc<Agent>);
 
 #[async_trait]
-impl Runner for InProcess {
-    async fn run(&self, job: Job, place: &Place) {
-        match job.cancel.run_until_cancelled(place.go.notified()).await {
+impl JobRunner for InProcess {
+    async fn run(&self, job: Job, slot: &QueueSlot) {
+        match job.cancel.run_until_cancelled(slot.start.notified()).await {
             Some(()) => Box::pin(self.0.run(job)).await,
             None => _ = job.events.send(Event::End(Ending::Stopped)).await,
         }
@@ -92,28 +94,29 @@ impl Events {
 
 struct State {
     scheduler: Scheduler,
-    rate: Rate,
+    rate: RateLimiter,
     /// Of typed calls such as `cmd`, which are counted apart from questions.
-    call_rate: Rate,
-    jobs: HashMap<Ticket, Handle>,
+    call_rate: RateLimiter,
+    jobs: HashMap<JobId, JobControl>,
 }
 
-struct Handle {
+/// What the broker keeps of a job, to start and to stop it.
+struct JobControl {
     /// An admin in the game asked for it.
-    is_admins: bool,
+    is_from_admin: bool,
     player_id: PlayerId,
     /// It differs from `player_id` for a caller who acts from the host's place.
     owner: PlayerId,
     session: String,
-    go: Arc<Notify>,
+    start: Arc<Notify>,
     cancel: CancellationToken,
 }
 
 impl State {
     fn start_due(&mut self) {
-        while let Some(ticket) = self.scheduler.poll_start() {
-            if let Some(job) = self.jobs.get(&ticket) {
-                job.go.notify_one();
+        while let Some(job_id) = self.scheduler.poll_start() {
+            if let Some(job) = self.jobs.get(&job_id) {
+                job.start.notify_one();
             }
         }
     }
@@ -124,11 +127,11 @@ impl Broker {
         Self::with_runner(agent.clone(), Arc::new(InProcess(agent)))
     }
 
-    fn with_runner(agent: Arc<Agent>, runner: Arc<dyn Runner>) -> Arc<Self> {
+    fn with_runner(agent: Arc<Agent>, runner: Arc<dyn JobRunner>) -> Arc<Self> {
         let queue = &agent.config.settings.queue;
         let scheduler = Scheduler::new(queue.llm_worker_count.get(), queue.max_size.get());
         let most = agent.config.settings.limits.requests_per_minute;
-        let [rate, call_rate] = [(); 2].map(|()| Rate::new(most, Instant::now()));
+        let [rate, call_rate] = [(); 2].map(|()| RateLimiter::new(most, Instant::now()));
         Arc::new(Self {
             observer: Arc::new(Observer::new(agent.config.clone(), tools::label_of)),
             agent,
@@ -157,70 +160,38 @@ impl Broker {
         world: World,
         caller: &CancellationToken,
     ) -> Result<mpsc::Receiver<Event>> {
-        if self.agent.store.roles.is_paused(&submission.asker.player_id.world)
-            && !passes_a_pause(&submission)
-        {
+        let (asker, store) = (&submission.asker, &self.agent.store);
+        if store.roles.is_paused(&asker.player_id.world) && !passes_a_pause(&submission) {
             return Err(failure!(Conflict, "paused"));
         }
-        let lane = if matches!(submission.op, Op::Call(_)) { Lane::Priority } else { Lane::Model };
-        let (player_id, go, cancel) =
-            (submission.asker.player_id.clone(), Arc::new(Notify::new()), caller.child_token());
-        let owner = submission.asker.owner().clone();
-        let session = session_of(&submission).to_owned();
-        if lane == Lane::Model {
-            if self.is_draining() {
-                return Err(failure!(Unavailable, "server-draining"));
-            }
-            self.agent.accounting.may_spend(&owner, submission.asker.role)?;
-            lock(&self.state).rate.admit(&owner, Instant::now())?;
-            self.agent.store.updates.send(|| ClusterUpdate::Asked(owner.clone()));
-        }
+        let kind = self.check_limits(&submission)?;
+        let (owner, session) = (asker.owner().clone(), session_of(&submission).to_owned());
+        let (start, cancel) = (Arc::new(Notify::new()), caller.child_token());
         let mut state = lock(&self.state);
-        // Undo is wanted most after a flood.
-        if matches!(&submission.op, Op::Call(call) if !tools::is_typed_undo(call))
-            && submission.asker.remote.is_none()
-        {
-            state.call_rate.admit(&owner, Instant::now())?;
-        }
-        let ticket = state.scheduler.admit((owner.clone(), lane, session.clone())).map_err(
-            |full| match full {
-                Full::Queue => failure!(Throttled, "queue-full"),
-                Full::Player => failure!(Throttled, "queue-full-for-player"),
-            },
-        )?;
-        state.jobs.insert(
-            ticket,
-            Handle {
-                is_admins: submission.asker.is_admin_in_world(),
-                player_id,
-                owner,
-                session,
-                go: go.clone(),
-                cancel: cancel.clone(),
-            },
-        );
+        let job_id = state.scheduler.admit((owner.clone(), kind, session.clone()))?;
+        let control = JobControl {
+            is_from_admin: asker.is_admin_in_world(),
+            player_id: asker.player_id.clone(),
+            owner: owner.clone(),
+            session,
+            start: start.clone(),
+            cancel: cancel.clone(),
+        };
+        state.jobs.insert(job_id, control);
         state.start_due();
-        let place = Arc::new(Place { broker: self.clone(), ticket, asked_at: stamp(), go });
+        let slot = Arc::new(QueueSlot { broker: self.clone(), job_id, asked_at: stamp(), start });
         drop(state);
 
         let (events, receiver) = mpsc::channel(EVENTS_BUFFERED);
-        let coordinator = self.agent.services.clone();
-        let (mut erased, owner) =
-            (self.agent.store.erased.subscribe(), submission.asker.owner().clone());
-        let job = Job {
-            submission,
-            world,
-            coordinator,
-            events,
-            cancel: cancel.clone(),
-            worker: place.clone(),
-        };
+        let (coordinator, worker) = (self.agent.services.clone(), slot.clone());
+        let job = Job { submission, world, coordinator, events, cancel: cancel.clone(), worker };
+        let mut erased = store.erased.subscribe();
         self.tasks.spawn(async move {
-            let mut running = place.broker.runner.run(job, &place);
+            let mut running = slot.broker.runner.run(job, &slot);
             loop {
                 tokio::select! {
                     () = &mut running => break,
-                    // It would bring the name back into the logs.
+                    // A forgotten player's turn would bring their name back into the logs.
                     Ok(player) = erased.recv() => if player.matches(owner.player.as_str()) {
                         cancel.cancel();
                     },
@@ -230,19 +201,44 @@ impl Broker {
         Ok(receiver)
     }
 
+    /// Counts a submission against its owner's budget and rate.
+    fn check_limits(&self, Submission { asker, op, .. }: &Submission) -> Result<JobKind> {
+        let owner = asker.owner();
+        if let Op::Call(call) = op {
+            // Undo is wanted most after a flood.
+            if !tools::is_typed_undo(call) && asker.remote.is_none() {
+                lock(&self.state).call_rate.admit(owner, Instant::now())?;
+            }
+            return Ok(JobKind::Call);
+        }
+        if self.is_draining() {
+            return Err(failure!(Unavailable, "server-draining"));
+        }
+        self.agent.accounting.may_spend(owner, asker.role)?;
+        lock(&self.state).rate.admit(owner, Instant::now())?;
+        self.agent.store.updates.send(|| ClusterUpdate::Asked(owner.clone()));
+        Ok(JobKind::Model)
+    }
+
+    fn reschedule(&self, change: impl FnOnce(&mut Scheduler)) {
+        let mut state = lock(&self.state);
+        change(&mut state.scheduler);
+        state.start_due();
+    }
+
     /// Ends a player's running and waiting submissions, and returns whether there were any.
     pub fn stop(&self, player_id: &PlayerId) -> bool {
         self.stop_in(player_id, None)
     }
 
-    /// With an app's session or a companion's conversation only those in it, and with an empty one
-    /// only those in no such.
+    /// As `stop`, within one session of an app or one companion's conversation. An empty `session`
+    /// means the submissions that belong to neither.
     pub fn stop_in(&self, player_id: &PlayerId, session: Option<&str>) -> bool {
-        let news = || ClusterUpdate::Stop {
+        let update = || ClusterUpdate::Stop {
             player_id: player_id.clone(),
             session: session.map(str::to_owned),
         };
-        self.agent.store.updates.send(news);
+        self.agent.store.updates.send(update);
         self.stop_here(player_id, session)
     }
 
@@ -257,16 +253,11 @@ impl Broker {
         let _ = tokio::time::timeout(END_WAIT, ended).await;
     }
 
-    /// The player_id that a typed name means, as its submissions spell it.
+    /// The player that a typed name means, as its submissions spell it.
     pub fn spelling_of(&self, typed: &PlayerId) -> PlayerId {
         let state = lock(&self.state);
-        state
-            .jobs
-            .values()
-            .map(|job| &job.player_id)
-            .find(|it| is_meant(it, typed))
-            .unwrap_or(typed)
-            .clone()
+        let mut known = state.jobs.values().map(|job| &job.player_id);
+        known.find(|it| is_meant(it, typed)).unwrap_or(typed).clone()
     }
 
     fn stop_here(&self, player_id: &PlayerId, session: Option<&str>) -> bool {
@@ -286,15 +277,10 @@ impl Broker {
 
     fn stop_all_but_admins_here(&self, world: &WorldId) -> HashSet<PlayerId> {
         let state = lock(&self.state);
-        state
-            .jobs
-            .values()
-            .filter(|job| job.player_id.world == *world && !job.is_admins)
-            .filter_map(|job| {
-                job.cancel.cancel();
-                (job.owner == job.player_id).then(|| job.player_id.clone())
-            })
-            .collect()
+        let theirs =
+            state.jobs.values().filter(|it| it.player_id.world == *world && !it.is_from_admin);
+        let stopped = theirs.inspect(|job| job.cancel.cancel());
+        stopped.filter(|job| job.owner == job.player_id).map(|job| job.player_id.clone()).collect()
     }
 
     /// Questions that have not started.
@@ -321,7 +307,7 @@ fn is_meant(player_id: &PlayerId, typed: &PlayerId) -> bool {
     player_id.world == typed.world && player_id.player.matches(typed.player.as_str())
 }
 
-/// What an admin types in the game does, and so does the dashboard's Undo, which is wanted most then.
+/// A pause lets through what an admin types in the game, and the dashboard's Undo.
 fn passes_a_pause(Submission { asker, op, .. }: &Submission) -> bool {
     let Op::Call(call) = op else { return false };
     asker.role == Role::Admin && (asker.remote.is_none() || tools::is_typed_undo(call))
@@ -335,39 +321,33 @@ fn session_of(submission: &Submission) -> &str {
     }
 }
 
-/// A submission's place with the scheduler, given up however its task ends.
-struct Place {
+/// A job's slot in the scheduler, given up however its task ends.
+struct QueueSlot {
     broker: Arc<Broker>,
-    ticket: Ticket,
+    job_id: JobId,
     /// It orders a player's turns across gateways.
     #[cfg_attr(not(feature = "redis"), expect(dead_code))]
     asked_at: i64,
-    go: Arc<Notify>,
+    start: Arc<Notify>,
 }
 
 #[async_trait]
-impl Worker for Place {
+impl Worker for QueueSlot {
     fn release(&self) {
-        let mut state = lock(&self.broker.state);
-        state.scheduler.park(self.ticket);
-        state.start_due();
+        self.broker.reschedule(|it| it.park(self.job_id));
     }
 
     async fn reclaim(&self) {
-        {
-            let mut state = lock(&self.broker.state);
-            state.scheduler.resume(self.ticket);
-            state.start_due();
-        }
-        self.go.notified().await;
+        self.broker.reschedule(|it| it.resume(self.job_id));
+        self.start.notified().await;
     }
 }
 
-impl Drop for Place {
+impl Drop for QueueSlot {
     fn drop(&mut self) {
         let mut state = lock(&self.broker.state);
-        state.jobs.remove(&self.ticket);
-        state.scheduler.finish(self.ticket);
+        state.jobs.remove(&self.job_id);
+        state.scheduler.finish(self.job_id);
         state.start_due();
     }
 }

@@ -6,32 +6,28 @@ use std::collections::{HashMap, VecDeque};
 
 use indexmap::IndexMap;
 
-use crate::model::{PlayerId, WorldId};
+use crate::model::{PlayerId, Result, WorldId, failure};
 
-/// What one player may have waiting, however small the queue.
+/// Limit: one player's waiting questions, or a quarter of `queue.max_size` if that is more.
 const MIN_SHARE: usize = 10;
 
+/// The number by which the scheduler knows a submission.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub struct Ticket(u64);
+pub struct JobId(u64);
 
+/// Whether a submission needs a model, and so a worker.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub enum Lane {
+pub enum JobKind {
     Model,
     /// Needs no model, so it takes no worker and never waits behind a question.
-    Priority,
+    Call,
 }
 
-#[derive(Debug, PartialEq)]
-pub enum Full {
-    Queue,
-    Player,
-}
-
-/// Submissions in one line run in order. The text tells apart conversations that need not wait for each other.
-type Line = (PlayerId, Lane, String);
+/// The key of a queue whose submissions run in order. The text tells independent sessions apart.
+type QueueKey = (PlayerId, JobKind, String);
 
 struct Entry {
-    line: Line,
+    key: QueueKey,
     stage: Stage,
 }
 
@@ -43,6 +39,8 @@ enum Stage {
     Parked,
 }
 
+/// The order in which submissions start, within the number of workers.
+#[derive(Default)]
 pub struct Scheduler {
     workers: usize,
     busy_workers: usize,
@@ -50,52 +48,41 @@ pub struct Scheduler {
     /// Questions that have not started.
     waiting: usize,
     issued: u64,
-    entries: HashMap<Ticket, Entry>,
+    entries: HashMap<JobId, Entry>,
     /// Each player's submissions in each lane. Only the first is ready or running.
-    lines: HashMap<Line, VecDeque<Ticket>>,
+    queues: HashMap<QueueKey, VecDeque<JobId>>,
     /// Questions that lack only a worker, by world, in the order in which worlds are served.
-    ready: IndexMap<WorldId, VecDeque<Ticket>>,
-    ready_with_priority: VecDeque<Ticket>,
+    ready: IndexMap<WorldId, VecDeque<JobId>>,
+    ready_calls: VecDeque<JobId>,
     /// Parked questions that want a worker again. They go before new ones.
-    resuming: VecDeque<Ticket>,
+    resuming: VecDeque<JobId>,
 }
 
 impl Scheduler {
     pub fn new(workers: usize, capacity: usize) -> Self {
-        Self {
-            workers,
-            busy_workers: 0,
-            capacity,
-            waiting: 0,
-            issued: 0,
-            entries: HashMap::new(),
-            lines: HashMap::new(),
-            ready: IndexMap::new(),
-            ready_with_priority: VecDeque::new(),
-            resuming: VecDeque::new(),
-        }
+        Self { workers, capacity, ..Self::default() }
     }
 
-    pub fn admit(&mut self, line: Line) -> Result<Ticket, Full> {
-        let lane = line.1;
-        let ahead = self.lines.get(&line).map_or(0, VecDeque::len);
+    pub fn admit(&mut self, key: QueueKey) -> Result<JobId> {
+        let kind = key.1;
+        let ahead = self.queues.get(&key).map_or(0, VecDeque::len);
         let starts_at_once = ahead == 0 && self.busy_workers < self.workers;
-        if lane == Lane::Model && !starts_at_once && self.waiting >= self.capacity {
-            return Err(Full::Queue);
+        if kind == JobKind::Model && !starts_at_once && self.waiting >= self.capacity {
+            return Err(failure!(Throttled, "queue-full"));
         }
         // No one player can fill the queue.
         if ahead > (self.capacity / 4).max(MIN_SHARE) {
-            return Err(Full::Player);
+            return Err(failure!(Throttled, "queue-full-for-player"));
         }
         self.issued += 1;
-        let ticket = Ticket(self.issued);
-        self.waiting += usize::from(lane == Lane::Model);
-        self.lines.entry(line.clone()).or_default().push_back(ticket);
+        let job_id = JobId(self.issued);
+        self.waiting += usize::from(kind == JobKind::Model);
+        self.queues.entry(key.clone()).or_default().push_back(job_id);
         if ahead == 0 {
-            self.make_ready(ticket, &line);
+            self.make_ready(job_id, &key);
         }
-        self.entries.insert(ticket, Entry { line, stage: Stage::Queued });
-        Ok(ticket)
+        self.entries.insert(job_id, Entry { key, stage: Stage::Queued });
+        Ok(job_id)
     }
 
     /// What runs goes on, even if there are now fewer workers than that.
@@ -109,83 +96,84 @@ impl Scheduler {
     }
 
     /// The next submission that may run.
-    pub fn poll_start(&mut self) -> Option<Ticket> {
-        let ticket = self.ready_with_priority.pop_front().or_else(|| self.take_worker())?;
-        self.entries.get_mut(&ticket)?.stage = Stage::Running;
-        Some(ticket)
+    pub fn poll_start(&mut self) -> Option<JobId> {
+        let job_id = self.ready_calls.pop_front().or_else(|| self.take_worker())?;
+        self.entries.get_mut(&job_id)?.stage = Stage::Running;
+        Some(job_id)
     }
 
     /// Frees a running submission's worker. A question keeps its player's later ones waiting.
-    pub fn park(&mut self, ticket: Ticket) {
-        let Some(entry) = self.entries.get_mut(&ticket) else { return };
-        let (line, stage) =
-            (entry.line.clone(), std::mem::replace(&mut entry.stage, Stage::Parked));
-        self.resuming.retain(|&other| other != ticket);
-        match line.1 {
-            Lane::Model => self.busy_workers -= usize::from(stage == Stage::Running),
-            Lane::Priority => self.leave_line(ticket, &line),
+    pub fn park(&mut self, job_id: JobId) {
+        let Some(entry) = self.entries.get_mut(&job_id) else { return };
+        let (key, stage) = (entry.key.clone(), std::mem::replace(&mut entry.stage, Stage::Parked));
+        self.resuming.retain(|&other| other != job_id);
+        match key.1 {
+            JobKind::Model => self.busy_workers -= usize::from(stage == Stage::Running),
+            JobKind::Call => self.leave_queue(job_id, &key),
         }
     }
 
     /// A parked submission will come from `poll_start` again.
-    pub fn resume(&mut self, ticket: Ticket) {
-        match self.entries.get(&ticket).map(|it| it.line.1) {
-            Some(Lane::Model) => self.resuming.push_back(ticket),
-            Some(Lane::Priority) => self.ready_with_priority.push_back(ticket),
+    pub fn resume(&mut self, job_id: JobId) {
+        match self.entries.get(&job_id).map(|it| it.key.1) {
+            Some(JobKind::Model) => self.resuming.push_back(job_id),
+            Some(JobKind::Call) => self.ready_calls.push_back(job_id),
             None => {}
         }
     }
 
     /// The submission has ended, whether or not it ever started.
-    pub fn finish(&mut self, ticket: Ticket) {
-        let Some(Entry { line, stage }) = self.entries.remove(&ticket) else { return };
-        match (line.1, stage) {
-            (Lane::Model, Stage::Running) => self.busy_workers -= 1,
-            (Lane::Model, Stage::Parked) => self.resuming.retain(|&other| other != ticket),
-            (Lane::Model, Stage::Queued) => {
+    pub fn finish(&mut self, job_id: JobId) {
+        let Some(Entry { key, stage }) = self.entries.remove(&job_id) else { return };
+        match (key.1, stage) {
+            (JobKind::Model, Stage::Running) => self.busy_workers -= 1,
+            (JobKind::Model, Stage::Parked) => self.resuming.retain(|&other| other != job_id),
+            (JobKind::Model, Stage::Queued) => {
                 self.waiting -= 1;
-                self.ready.retain(|_, tickets| {
-                    tickets.retain(|&other| other != ticket);
-                    !tickets.is_empty()
+                self.ready.retain(|_, job_ids| {
+                    job_ids.retain(|&other| other != job_id);
+                    !job_ids.is_empty()
                 });
             }
-            (Lane::Priority, _) => self.ready_with_priority.retain(|&other| other != ticket),
+            (JobKind::Call, _) => self.ready_calls.retain(|&other| other != job_id),
         }
-        self.leave_line(ticket, &line);
+        self.leave_queue(job_id, &key);
     }
 
-    fn leave_line(&mut self, ticket: Ticket, line: &Line) {
-        let Some(tickets) = self.lines.get_mut(line) else { return };
-        let was_first = tickets.front() == Some(&ticket);
-        tickets.retain(|&other| other != ticket);
-        match tickets.front() {
-            Some(&next) if was_first => self.make_ready(next, line),
+    fn leave_queue(&mut self, job_id: JobId, key: &QueueKey) {
+        let Some(job_ids) = self.queues.get_mut(key) else { return };
+        let was_first = job_ids.front() == Some(&job_id);
+        job_ids.retain(|&other| other != job_id);
+        match job_ids.front() {
+            Some(&next) if was_first => self.make_ready(next, key),
             Some(_) => {}
-            None => _ = self.lines.remove(line),
+            None => _ = self.queues.remove(key),
         }
     }
 
-    fn make_ready(&mut self, ticket: Ticket, (player_id, lane, _): &Line) {
-        match lane {
-            Lane::Model => self.ready.entry(player_id.world.clone()).or_default().push_back(ticket),
-            Lane::Priority => self.ready_with_priority.push_back(ticket),
+    fn make_ready(&mut self, job_id: JobId, (player_id, kind, _): &QueueKey) {
+        match kind {
+            JobKind::Model => {
+                self.ready.entry(player_id.world.clone()).or_default().push_back(job_id)
+            }
+            JobKind::Call => self.ready_calls.push_back(job_id),
         }
     }
 
-    fn take_worker(&mut self) -> Option<Ticket> {
+    fn take_worker(&mut self) -> Option<JobId> {
         (self.busy_workers < self.workers).then_some(())?;
-        if let Some(ticket) = self.resuming.pop_front() {
+        if let Some(job_id) = self.resuming.pop_front() {
             self.busy_workers += 1;
-            return Some(ticket);
+            return Some(job_id);
         }
-        let (world, mut tickets) = self.ready.shift_remove_index(0)?;
-        let ticket = tickets.pop_front()?;
-        if !tickets.is_empty() {
-            self.ready.insert(world, tickets);
+        let (world, mut job_ids) = self.ready.shift_remove_index(0)?;
+        let job_id = job_ids.pop_front()?;
+        if !job_ids.is_empty() {
+            self.ready.insert(world, job_ids);
         }
         self.busy_workers += 1;
         self.waiting -= 1;
-        Some(ticket)
+        Some(job_id)
     }
 }
 
@@ -194,15 +182,13 @@ mod tests {
     use super::*;
     use crate::model::PlayerName;
 
-    fn player_id(world: &str, player: &str) -> PlayerId {
-        PlayerId {
-            world: WorldId::of_host(&PlayerName::new(world).unwrap()),
-            player: PlayerName::new(player).unwrap(),
-        }
+    fn admit(scheduler: &mut Scheduler, world: &str, player: &str, kind: JobKind) -> Result<JobId> {
+        let [host, player] = [world, player].map(|it| PlayerName::new(it).unwrap());
+        scheduler.admit((PlayerId { world: WorldId::of_host(&host), player }, kind, String::new()))
     }
 
-    fn ask(scheduler: &mut Scheduler, world: &str, player: &str) -> Ticket {
-        scheduler.admit((player_id(world, player), Lane::Model, String::new())).unwrap()
+    fn ask(scheduler: &mut Scheduler, world: &str, player: &str) -> JobId {
+        admit(scheduler, world, player, JobKind::Model).unwrap()
     }
 
     #[test]
@@ -232,7 +218,7 @@ mod tests {
             scheduler.finish(asked[expected]);
         }
         assert!(
-            scheduler.lines.is_empty() && scheduler.entries.is_empty() && scheduler.waiting == 0
+            scheduler.queues.is_empty() && scheduler.entries.is_empty() && scheduler.waiting == 0
         );
     }
 
@@ -250,25 +236,21 @@ mod tests {
     }
 
     #[test]
-    fn a_full_queue_refuses_questions_but_not_the_priority_lane() {
+    fn a_full_queue_refuses_questions_but_not_a_typed_call() {
         let mut scheduler = Scheduler::new(1, 1);
         ask(&mut scheduler, "A", "a1");
         scheduler.poll_start();
         ask(&mut scheduler, "A", "a2");
-        assert_eq!(
-            scheduler.admit((player_id("A", "a3"), Lane::Model, String::new())),
-            Err(Full::Queue)
-        );
-        let typed = scheduler.admit((player_id("A", "a1"), Lane::Priority, String::new())).unwrap();
+        let refused = admit(&mut scheduler, "A", "a3", JobKind::Model);
+        assert_eq!(refused, Err(failure!(Throttled, "queue-full")));
+        let typed = admit(&mut scheduler, "A", "a1", JobKind::Call).unwrap();
         assert_eq!(scheduler.poll_start(), Some(typed));
     }
 
     #[test]
     fn one_player_cannot_fill_the_queue() {
         let mut scheduler = Scheduler::new(1, 100);
-        let admitted = (0..100)
-            .filter(|_| scheduler.admit((player_id("A", "a1"), Lane::Model, String::new())).is_ok())
-            .count();
-        assert_eq!(admitted, 26);
+        let admitted = (0..100).flat_map(|_| admit(&mut scheduler, "A", "a1", JobKind::Model));
+        assert_eq!(admitted.count(), 26);
     }
 }

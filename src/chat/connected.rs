@@ -68,13 +68,10 @@ impl ConnectedWorld {
 
     /// Shows the game's admins what a caller needs of them.
     pub async fn relay(&self, event: &Event) {
+        let language = crate::locale::operator_language();
         match event {
-            Event::ApprovalWanted(approval) => {
-                self.writer.present(approval, crate::locale::operator_language()).await
-            }
-            Event::ApprovalEnded(approval, decision) => {
-                self.writer.withdraw(approval, *decision).await
-            }
+            Event::ApprovalWanted(it) => self.writer.present(it, language).await,
+            Event::ApprovalEnded(it, decision) => self.writer.withdraw(it, *decision).await,
             _ => {}
         }
     }

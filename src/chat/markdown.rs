@@ -7,6 +7,8 @@ use crate::minecraft::chat;
 
 const CODE_COLOUR: &str = "§f";
 
+/// The styles that are open between two sentences of an answer.
+#[derive(Default)]
 pub struct Markdown {
     colour: &'static str,
     mid_line: bool,
@@ -20,31 +22,19 @@ pub struct Markdown {
 
 impl Markdown {
     pub fn new(colour: &'static str) -> Self {
-        Self {
-            colour,
-            mid_line: false,
-            fenced: false,
-            heading: false,
-            bold: false,
-            italic: None,
-            code: false,
-        }
+        Self { colour, ..Self::default() }
     }
 
     /// `None` if there is nothing to show.
     pub fn render(&mut self, sentence: &str) -> Option<String> {
         let sentence = chat::plain(sentence);
-        let words = if self.mid_line {
-            Some(sentence.trim().to_owned())
-        } else {
-            self.line_start(sentence.trim_end())
+        let words = match self.mid_line {
+            true => Some(sentence.trim().to_owned()),
+            false => self.line_start(sentence.trim_end()),
         };
-        let styled = words.map(|words| {
-            if self.fenced {
-                format!("{CODE_COLOUR}{words}")
-            } else {
-                self.codes() + &self.inline(&words)
-            }
+        let styled = words.map(|words| match self.fenced {
+            true => format!("{CODE_COLOUR}{words}"),
+            false => self.codes() + &self.inline(&words),
         });
         self.mid_line = true;
         if sentence.ends_with('\n') {
@@ -123,12 +113,8 @@ impl Markdown {
 
     fn codes(&self) -> String {
         let colour = if self.code { CODE_COLOUR } else { self.colour };
-        [
-            colour,
-            if self.bold || self.heading { "§l" } else { "" },
-            if self.italic.is_some() { "§o" } else { "" },
-        ]
-        .concat()
+        let bold = if self.bold || self.heading { "§l" } else { "" };
+        [colour, bold, if self.italic.is_some() { "§o" } else { "" }].concat()
     }
 }
 
@@ -138,10 +124,8 @@ fn link_or_strike(text: &str) -> Option<(String, &str)> {
         return struck.split_once("~~").map(|(words, rest)| (words.to_owned(), rest));
     }
     let (label, rest) = text.strip_prefix("![").or(text.strip_prefix('['))?.split_once(']')?;
-    let (address, rest) = rest
-        .strip_prefix('(')?
-        .split_once(')')
-        .filter(|(address, _)| address.starts_with("http"))?;
+    let link = rest.strip_prefix('(')?.split_once(')');
+    let (address, rest) = link.filter(|(address, _)| address.starts_with("http"))?;
     Some((if label == address { label.to_owned() } else { format!("{label} ({address})") }, rest))
 }
 

@@ -14,7 +14,13 @@ use crate::{
     model::{Message, PlayerName, Role, Text, clip, text},
 };
 
+/// Limit: the turns in a panel's history.
 const HISTORY_TURNS: usize = 5;
+/// Limit: the characters of a question in a panel's history.
+const QUESTION_CHARACTERS: usize = 100;
+/// Limit: the characters of an answer in a panel's history.
+const ANSWER_CHARACTERS: usize = 300;
+/// Limit: the conversations that a panel lists.
 const MAX_CONVERSATIONS: usize = 12;
 
 /// What a player did in a panel. The add-on names the player.
@@ -52,19 +58,16 @@ impl WorldChat {
             "conversation" => Some((commands::CONVERSATION, &*switch)),
             "stop" => Some((commands::STOP, "")),
             "undo" => Some((commands::UNDO, "")),
-            "approve" => match self
-                .shared
-                .agent
-                .services
-                .approvals
-                .check_tap(self.connected.connection, text)
-            {
-                Ok(()) => Some((commands::TOOL_APPROVE, &**text)),
-                Err(reason) => {
-                    self.notify(player.clone(), reason.text).await;
-                    None
+            "approve" => {
+                let approvals = &self.agent().services.approvals;
+                match approvals.check_tap(self.connected.connection, text) {
+                    Ok(()) => Some((commands::TOOL_APPROVE, &**text)),
+                    Err(reason) => {
+                        self.notify(player.clone(), reason.text).await;
+                        None
+                    }
                 }
-            },
+            }
             "deny" => Some((commands::TOOL_DENY, &**text)),
             "model" => Some((commands::SWITCH_MODEL, &**text)),
             "template" => Some((commands::TEMPLATE, &**text)),
@@ -86,24 +89,22 @@ impl WorldChat {
         let turns =
             caller.session.history(&caller.session.active().name).await.unwrap_or_default().turns;
         let line = |message: &Message| match message {
-            Message::User { .. } => {
-                Some(format!("§f> {}", chat::plain(&clip(message.question()?, 100))))
-            }
+            Message::User { .. } => Some(format!(
+                "§f> {}",
+                chat::plain(&clip(message.question()?, QUESTION_CHARACTERS))
+            )),
             Message::Assistant(reply) if reply.calls.is_empty() => {
-                Some(format!("§a{}", chat::plain(&clip(&reply.text, 300))))
+                Some(format!("§a{}", chat::plain(&clip(&reply.text, ANSWER_CHARACTERS))))
             }
             _ => None,
         };
-        turns[turns.len().saturating_sub(HISTORY_TURNS)..]
-            .iter()
-            .flat_map(|turn| turn.messages.iter())
-            .filter_map(line)
-            .collect()
+        let latest = &turns[turns.len().saturating_sub(HISTORY_TURNS)..];
+        latest.iter().flat_map(|turn| turn.messages.iter()).filter_map(line).collect()
     }
 
     fn view(&self, caller: &Caller) -> Value {
-        let (agent, profile, language) =
-            (&self.shared.agent, &caller.preferences, caller.asker.language);
+        let (agent, preferences, language) =
+            (self.agent(), &caller.preferences, caller.asker.language);
         let said = |words: Text| chat::plain(&words.render(language));
         let same = |name: &str| (name.to_owned(), name.to_owned());
 
@@ -115,28 +116,16 @@ impl WorldChat {
         let conversations = conversations.iter().map(|it| {
             (chat::plain(&format!("{} {}", it.name, it.title)), format!("#{}", it.number))
         });
+        let providers = agent.providers.available().map(|it| same(&it.endpoint.name));
+        let templates = template_names(&self.settings().agent).into_iter().map(same);
+        let switches = [(said(text!("on")), "on".into()), (said(text!("off")), "off".into())];
+        let languages = [("English".into(), "en".into()), ("中文".into(), "zh".into())];
         let settings = [
             setting("conversation", conversations, &format!("#{}", active.number)),
-            setting(
-                "model",
-                agent.providers.available().map(|it| same(&it.endpoint.name)),
-                &agent.providers.chosen(profile.provider.as_deref()).endpoint.name,
-            ),
-            setting(
-                "template",
-                template_names(&agent.config.settings.agent).into_iter().map(same),
-                profile.template.as_deref().unwrap_or_default(),
-            ),
-            setting(
-                "context",
-                [(said(text!("on")), "on".into()), (said(text!("off")), "off".into())],
-                if profile.context_off { "off" } else { "on" },
-            ),
-            setting(
-                "lang",
-                [("English".into(), "en".into()), ("中文".into(), "zh".into())],
-                json!(language).as_str().unwrap_or_default(),
-            ),
+            setting("model", providers, &self.provider_of(caller).endpoint.name),
+            setting("template", templates, preferences.template.as_deref().unwrap_or_default()),
+            setting("context", switches, if preferences.context_off { "off" } else { "on" }),
+            setting("lang", languages, json!(language).as_str().unwrap_or_default()),
         ];
         let approval = agent.services.approvals.first_for(&caller.asker).map(|approval| {
             let lines = [text!("approval-heading", id = approval.id, player = approval.asker)]

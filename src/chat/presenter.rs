@@ -4,7 +4,7 @@ use std::time::{Duration, Instant};
 
 use super::{
     markdown::Markdown,
-    sentences::Sentences,
+    sentences::SentenceSplitter,
     writer::{ChatWriter, Response},
 };
 use crate::{
@@ -24,8 +24,13 @@ pub const FAILURE: &str = "§c✖ ";
 const NOTICE: &str = "§b";
 /// Where progress has to go into the chat.
 const PROGRESS_INTERVAL: Duration = Duration::from_secs(10);
+/// Limit: the characters of a tool call as chat shows it.
+const CALL_CHARACTERS: usize = 120;
+/// Limit: the characters of a tool's result as chat shows it.
+const RESULT_CHARACTERS: usize = 80;
 const WAITING_INTERVAL: Duration = Duration::from_secs(60);
 
+/// Where an answer goes.
 #[derive(Clone, Copy, PartialEq)]
 pub enum Output {
     Private,
@@ -36,14 +41,15 @@ pub enum Output {
     Reply,
 }
 
+/// The state of one submission's answer in chat.
 pub struct Presenter {
     writer: ChatWriter,
     player: PlayerName,
     language: Language,
     output: Output,
-    answer: Sentences,
+    answer: SentenceSplitter,
     markdown: Markdown,
-    reasoning: Sentences,
+    reasoning: SentenceSplitter,
     /// Sentences held back while streaming is off.
     batch: Vec<String>,
     /// For a world's history, which takes an answer in one piece.
@@ -61,9 +67,9 @@ impl Presenter {
             player: asker.player_id.player.clone(),
             language: asker.language,
             output,
-            answer: Sentences::default(),
+            answer: SentenceSplitter::default(),
             markdown: Markdown::new(ANSWER),
-            reasoning: Sentences::default(),
+            reasoning: SentenceSplitter::default(),
             batch: Vec::new(),
             has_answered: false,
             has_reasoned: false,
@@ -95,11 +101,10 @@ impl Presenter {
             }
             Event::Reasoning(words) if show_reasoning => {
                 if !std::mem::replace(&mut self.has_reasoned, true) {
-                    self.say(REASONING, &text!("thinking").render(self.language), Priority::Aside)
-                        .await;
+                    self.think(&text!("thinking").render(self.language)).await;
                 }
                 for sentence in self.reasoning.push(&words) {
-                    self.say(REASONING, &sentence, Priority::Aside).await;
+                    self.think(&sentence).await;
                 }
             }
             Event::Restart => _ = (self.answer.take(), self.reasoning.take()),
@@ -110,12 +115,7 @@ impl Presenter {
             Event::ToolCall { .. } | Event::ToolRefused { .. } if self.output == Output::Reply => {}
             Event::ToolRefused { reason, .. } => {
                 self.end_text().await;
-                self.say(
-                    FAILURE,
-                    &clip(&reason.render(self.language).replace('\n', " "), 120),
-                    Priority::Normal,
-                )
-                .await;
+                self.say(FAILURE, &shortened(&reason.render(self.language), CALL_CHARACTERS)).await;
             }
             Event::ApprovalWanted(approval) => {
                 self.end_text().await;
@@ -126,17 +126,13 @@ impl Presenter {
             }
             Event::ToolCall { summary, .. } => {
                 self.end_text().await;
-                self.say(TOOL, &clip(&summary.replace('\n', " "), 120), Priority::Normal).await;
+                self.say(TOOL, &shortened(&summary, CALL_CHARACTERS)).await;
             }
             Event::ToolResult { tool, result, .. } => {
                 self.end_text().await;
                 if show_results {
-                    self.say(
-                        TOOL,
-                        &format!("{tool}: {}", clip(&result.text.replace('\n', " "), 80)),
-                        Priority::Normal,
-                    )
-                    .await;
+                    let result = shortened(&result.text, RESULT_CHARACTERS);
+                    self.say(TOOL, &format!("{tool}: {result}")).await;
                 }
             }
             Event::Progress(progress) => {
@@ -148,7 +144,7 @@ impl Presenter {
             }
             Event::Notice(notice) => {
                 self.end_text().await;
-                self.say(NOTICE, &notice.render(self.language), Priority::Normal).await
+                self.say(NOTICE, &notice.render(self.language)).await
             }
             Event::End(Ending::Stopped)
             | Event::Reasoning(_)
@@ -163,7 +159,7 @@ impl Presenter {
                     self.writer.add_to_history(&self.player, "assistant", &self.whole_answer);
                 }
                 if let Ending::Failed(reason) = ending {
-                    self.say(FAILURE, &reason.render(self.language), Priority::Normal).await;
+                    self.say(FAILURE, &reason.render(self.language)).await;
                     if self.output == Output::Script {
                         self.writer.respond(Some(&self.player), self.language, Err(reason)).await;
                     }
@@ -172,7 +168,7 @@ impl Presenter {
         }
     }
 
-    /// As the world's status line. Where it has none, in chat once an `interval`, or with none not at all.
+    /// Uses the world's status line, or else the chat, at most once in `interval` if one is given.
     async fn show_progress(&mut self, progress: Text, interval: Option<Duration>) {
         let words = progress.render(self.language);
         let is_shown =
@@ -180,23 +176,22 @@ impl Presenter {
         let is_due = |interval| self.told_progress.is_none_or(|it| it.elapsed() >= interval);
         if !is_shown && interval.is_some_and(is_due) {
             self.told_progress = Some(Instant::now());
-            self.say(NOTICE, &words, Priority::Normal).await;
+            self.say(NOTICE, &words).await;
         }
     }
 
     async fn reply(&self, result: ToolResult) {
         let words = text!("verbatim", words = result.text);
-        let response = if result.failed {
-            Err(FailureKind::Reported.because(words))
-        } else {
-            Ok(Response::Success(words))
+        let response = match result.failed {
+            true => Err(FailureKind::Reported.because(words)),
+            false => Ok(Response::Success(words)),
         };
         self.writer.respond(Some(&self.player), self.language, response).await;
     }
 
     async fn end_reasoning(&mut self) {
         let rest = self.reasoning.take();
-        self.say(REASONING, &rest, Priority::Aside).await;
+        self.think(&rest).await;
     }
 
     async fn end_text(&mut self) {
@@ -206,19 +201,17 @@ impl Presenter {
     }
 
     async fn add_sentence(&mut self, sentence: &str) {
-        // A model's text comes in here, since a piece of the stream may hold half a secret.
+        // Whole sentences are masked, since a piece of the stream may hold half a secret.
         let sentence = self.writer.config.redactor.redact(sentence);
         self.whole_answer += &sentence;
         // A script gets the model's own characters.
-        let raw = || Some(sentence.trim().to_owned()).filter(|it| !it.is_empty());
-        let Some(styled) =
-            (if self.output == Output::Script { raw() } else { self.markdown.render(&sentence) })
-        else {
-            return;
+        let styled = match self.output {
+            Output::Script => Some(sentence.trim().to_owned()).filter(|it| !it.is_empty()),
+            _ => self.markdown.render(&sentence),
         };
+        let Some(styled) = styled else { return };
         if self.writer.config.settings.agent.stream_sentence_mode {
-            self.send_answer(styled).await;
-            return;
+            return self.send_answer(styled).await;
         }
         let most = self.writer.config.settings.flow_control.non_stream_batch_max_chars;
         let length = |styled: &str| chat::plain(styled).chars().count();
@@ -231,12 +224,10 @@ impl Presenter {
     }
 
     async fn send_batches(&mut self) {
+        let delay = self.writer.config.settings.flow_control.non_stream_send_delay.0;
         for batch in std::mem::take(&mut self.batch) {
             if self.has_answered {
-                tokio::time::sleep(
-                    self.writer.config.settings.flow_control.non_stream_send_delay.0,
-                )
-                .await;
+                tokio::time::sleep(delay).await;
             }
             self.send_answer(batch).await;
         }
@@ -244,9 +235,9 @@ impl Presenter {
 
     async fn send_answer(&mut self, styled: String) {
         let is_first = !std::mem::replace(&mut self.has_answered, true);
-        let audience =
-            if self.output == Output::Broadcast { Audience::Everyone } else { self.own_audience() };
-        if is_first && self.output == Output::Broadcast {
+        let is_public = self.output == Output::Broadcast;
+        let audience = if is_public { Audience::Everyone } else { self.own_audience() };
+        if is_first && is_public {
             let notice = text!("broadcast-notice", player = chat::plain(self.player.as_str()))
                 .render(self.language);
             self.send(Audience::Everyone, format!("{NOTICE}{notice}"), Priority::Urgent).await;
@@ -255,8 +246,16 @@ impl Presenter {
             .await;
     }
 
+    async fn think(&self, words: &str) {
+        self.say_as(REASONING, words, Priority::Aside).await;
+    }
+
+    async fn say(&self, style: &str, words: &str) {
+        self.say_as(style, words, Priority::Normal).await;
+    }
+
     /// Says something other than the answer.
-    async fn say(&self, style: &str, words: &str, priority: Priority) {
+    async fn say_as(&self, style: &str, words: &str, priority: Priority) {
         if !words.trim().is_empty() {
             let words = chat::plain(words.trim());
             self.send(self.own_audience(), format!("{style}{words}"), priority).await;
@@ -268,10 +267,13 @@ impl Presenter {
     }
 
     fn own_audience(&self) -> Audience {
-        if self.output == Output::Script {
-            Audience::Scripts
-        } else {
-            Audience::Player(self.player.clone())
+        match self.output {
+            Output::Script => Audience::Scripts,
+            _ => Audience::Player(self.player.clone()),
         }
     }
+}
+
+fn shortened(words: &str, most: usize) -> String {
+    clip(&words.replace('\n', " "), most).into_owned()
 }

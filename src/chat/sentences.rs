@@ -1,19 +1,20 @@
 //! Cuts streaming text into sentences, each as early as it is certain.
 
-/// A run-on sentence goes out in parts of about this size.
+/// Limit: the bytes of a sentence with no end yet. It then goes out up to its last pause.
 const LONGEST_WAIT_BYTES: usize = 320;
 const ABBREVIATIONS: &[&str] = &["mr", "mrs", "ms", "dr", "st", "vs", "e.g", "i.e", "approx"];
 
+/// A buffer of streamed text that gives out whole sentences.
 #[derive(Default)]
-pub struct Sentences {
+pub struct SentenceSplitter {
     pending: String,
     /// What is open where `pending` starts.
-    open: Open,
+    open: OpenMarks,
 }
 
 /// Quotes, brackets and Markdown that a sentence's end may still have to close.
 #[derive(Clone, Copy, Default)]
-struct Open {
+struct OpenMarks {
     brackets: u32,
     single_quote: bool,
     quote: bool,
@@ -21,7 +22,7 @@ struct Open {
     code: bool,
 }
 
-impl Open {
+impl OpenMarks {
     fn follow(&mut self, c: char, previous: char) {
         match c {
             '\n' => *self = Self::default(),
@@ -55,7 +56,7 @@ fn is_end_mark(c: char) -> bool {
     matches!(c, '。' | '！' | '？' | '.' | '!' | '?')
 }
 
-impl Sentences {
+impl SentenceSplitter {
     /// The sentences that `more` completes. Joined with the rest, they are the text unchanged.
     pub fn push(&mut self, more: &str) -> Vec<String> {
         self.pending += more;
@@ -75,7 +76,7 @@ impl Sentences {
 }
 
 /// The length of the first sentence and what is open after it, or `None` if more text must come.
-fn first_sentence(text: &str, mut open: Open) -> Option<(usize, Open)> {
+fn first_sentence(text: &str, mut open: OpenMarks) -> Option<(usize, OpenMarks)> {
     let mut characters = text.char_indices().peekable();
     let (mut has_words, mut previous, mut pause) = (false, ' ', None);
     while let Some((at, c)) = characters.next() {
@@ -137,7 +138,7 @@ mod tests {
     use crate::model::fuzz::seeded;
 
     fn split(pieces: impl IntoIterator<Item = impl AsRef<str>>) -> Vec<String> {
-        let mut sentences = Sentences::default();
+        let mut sentences = SentenceSplitter::default();
         let mut all: Vec<String> =
             pieces.into_iter().flat_map(|piece| sentences.push(piece.as_ref())).collect();
         all.extend(Some(sentences.take()).filter(|rest| !rest.is_empty()));
@@ -146,7 +147,7 @@ mod tests {
 
     #[test]
     fn a_chinese_full_stop_goes_at_once() {
-        assert_eq!(Sentences::default().push("第一句。"), ["第一句。"]);
+        assert_eq!(SentenceSplitter::default().push("第一句。"), ["第一句。"]);
     }
 
     #[test]

@@ -27,6 +27,7 @@ impl Entry {
     }
 }
 
+/// A typed line that is a command or a question.
 #[derive(Debug, PartialEq)]
 pub struct ParsedCommand<'a> {
     pub kind: &'static Command,
@@ -53,6 +54,7 @@ impl<'a> ParsedCommand<'a> {
     }
 }
 
+/// The built-in and the operator's spellings of each command.
 pub struct CommandTable {
     entries: Vec<Entry>,
     providers: Vec<String>,
@@ -61,48 +63,33 @@ pub struct CommandTable {
 impl CommandTable {
     pub fn new(config: &Config) -> Result<Self> {
         let built_in = Command::all().into_iter().map(|kind| {
-            let spellings = kind.spellings;
-            let short = spellings
-                .iter()
-                .filter_map(|it| Some(format!("AI {}", it.strip_prefix("AGENT ")?)));
-            let spellings = spellings.iter().map(|&it| it.to_owned()).chain(short).collect();
+            let long = kind.spellings.iter();
+            let short =
+                long.clone().filter_map(|it| Some(format!("AI {}", it.strip_prefix("AGENT ")?)));
+            let spellings = long.map(|&it| it.to_owned()).chain(short).collect();
             Entry { kind, spellings, own_help: None }
         });
         let mut entries: Vec<Entry> = built_in.collect();
-        for (prefix, own) in config
-            .settings
-            .minecraft
-            .commands
-            .iter()
-            .filter(|(prefix, _)| !prefix.trim().is_empty())
-        {
+        let configured = config.settings.minecraft.commands.iter();
+        for (prefix, own) in configured.filter(|(prefix, _)| !prefix.trim().is_empty()) {
             let kind = Command::of_type(&own.kind).ok_or_else(|| {
-                failure!(
-                    Setup,
-                    "config-wrong-value",
-                    path = format!("minecraft.commands.{prefix}.type")
-                )
-                .with("expected", text!("expected-command-type"))
+                let path = format!("minecraft.commands.{prefix}.type");
+                failure!(Setup, "config-wrong-value", path = path)
+                    .with("expected", text!("expected-command-type"))
             })?;
             let aliases = own.aliases.iter().filter(|alias| !alias.trim().is_empty());
-            let own_help = own
-                .description
-                .as_ref()
-                .map(|it| format!("{} - {it}", own.usage.as_deref().unwrap_or_default()));
-            let mut entry = Entry {
-                kind,
-                spellings: [prefix].into_iter().chain(aliases).cloned().collect(),
-                own_help,
-            };
+            let usage = own.usage.as_deref().unwrap_or_default();
+            let own_help = own.description.as_ref().map(|it| format!("{usage} - {it}"));
+            let spellings = [prefix].into_iter().chain(aliases).cloned().collect();
+            let mut entry = Entry { kind, spellings, own_help };
             // An entry replaces its namesake. Spellings that the Python server lacks stay, since
             // its files, which list every command, cannot have meant to remove them.
             match entries.iter_mut().find(|it| it.spellings[0] == *prefix) {
                 Some(old) => {
                     let is_new =
                         |it: &&String| NEWER_THAN_PYTHON.iter().any(|word| it.ends_with(word));
-                    entry.spellings.extend(
-                        old.spellings.iter().filter(|_| old.kind == kind).filter(is_new).cloned(),
-                    );
+                    let kept = old.spellings.iter().filter(|_| old.kind == kind).filter(is_new);
+                    entry.spellings.extend(kept.cloned());
                     *old = entry;
                 }
                 None => entries.push(entry),
@@ -157,11 +144,8 @@ impl CommandTable {
             "help" | "帮助" => ParsedCommand::of(commands::HELP, ""),
             _ => self.parse_prefixed(words).unwrap_or_else(|| ParsedCommand::question(words)),
         };
-        ParsedCommand {
-            bot: Some(bot),
-            language: command.language.or(language_of(words)),
-            ..command
-        }
+        let language = command.language.or(language_of(words));
+        ParsedCommand { bot: Some(bot), language, ..command }
     }
 
     /// How to tell a player to type a command.
@@ -172,26 +156,21 @@ impl CommandTable {
     /// One line for each entry.
     pub fn help(&self, language: Language, world: &World) -> impl Iterator<Item = Text> {
         let (runs_commands, needs_prefix) = (world.runs_commands(), world.body.is_some());
-        self.entries.iter().filter(move |it| runs_commands || !it.kind.needs_commands()).map(
-            move |entry| {
-                let is_own_prefix = entry.kind.spellings[0] != entry.spellings[0];
-                let readable = |words: &&String| {
-                    is_own_prefix || language == Language::Zh || !words.contains(is_chinese)
-                };
-                let built_in = || text!(entry.kind.help).render(language);
-                let help =
-                    entry.own_help.as_ref().filter(readable).cloned().unwrap_or_else(built_in);
-                // Where the agent is a bot, a bare `help` is meant for people.
-                let is_ignored = needs_prefix
-                    && entry.kind == commands::HELP
-                    && !entry.prefix(language).contains(' ');
-                let lead = if is_ignored { "AGENT " } else { "" };
-                text!(
-                    "bullet",
-                    words = format!("{lead}{} {}", entry.prefix(language), help.trim_start())
-                )
-            },
-        )
+        let offered =
+            self.entries.iter().filter(move |it| runs_commands || !it.kind.needs_commands());
+        offered.map(move |entry| {
+            let is_own_prefix = entry.kind.spellings[0] != entry.spellings[0];
+            let readable = |words: &&String| {
+                is_own_prefix || language == Language::Zh || !words.contains(is_chinese)
+            };
+            let built_in = || text!(entry.kind.help).render(language);
+            let help = entry.own_help.as_ref().filter(readable).cloned().unwrap_or_else(built_in);
+            let prefix = entry.prefix(language);
+            // Where the agent is a bot, a bare `help` is meant for people.
+            let is_ignored = needs_prefix && entry.kind == commands::HELP && !prefix.contains(' ');
+            let lead = if is_ignored { "AGENT " } else { "" };
+            text!("bullet", words = format!("{lead}{prefix} {}", help.trim_start()))
+        })
     }
 }
 
@@ -237,11 +216,8 @@ fn mention(line: &str) -> Option<&str> {
         let (before, rest) = (&line[..at], strip_folded("@ai", &line[at..])?);
         let question = rest.trim_start_matches(|c: char| c.is_whitespace() || ",:，：".contains(c));
         let comes_first = question.contains(char::is_alphanumeric) || before.trim().is_empty();
-        (!before.ends_with(in_word) && !rest.starts_with(in_word)).then_some(if comes_first {
-            question
-        } else {
-            before
-        })
+        let is_tag = !before.ends_with(in_word) && !rest.starts_with(in_word);
+        is_tag.then_some(if comes_first { question } else { before })
     })
 }
 

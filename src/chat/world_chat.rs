@@ -12,6 +12,9 @@ use super::{
     writer::ChatWriter,
 };
 use crate::{
+    agent::Agent,
+    config::Settings,
+    llm::Provider,
     model::{
         Approvers, ConnectionId, Op, PlayerId, PlayerName, Result, Role, Submission, Text,
         TurnProfile, WorldId, failure, lock, text,
@@ -50,6 +53,18 @@ impl WorldChat {
         Self { shared, connected, broadcast, alive, presenters: TaskTracker::new() }
     }
 
+    pub(super) fn agent(&self) -> &Agent {
+        &self.shared.agent
+    }
+
+    pub(super) fn settings(&self) -> &Settings {
+        &self.shared.agent.config.settings
+    }
+
+    pub(super) fn provider_of(&self, caller: &Caller) -> &Provider {
+        self.agent().providers.chosen(caller.preferences.provider.as_deref())
+    }
+
     /// Ends the world's turns, and waits for their last lines.
     pub async fn close(self) {
         let ConnectedWorld { id, connection, .. } = &self.connected;
@@ -57,7 +72,7 @@ impl WorldChat {
         self.alive.cancel();
         self.presenters.close();
         self.presenters.wait().await;
-        self.shared.agent.services.approvals.close(*connection);
+        self.agent().services.approvals.close(*connection);
         if was_open {
             tracing::info!(%connection, world = %id, "{}", text!("world-left"));
         }
@@ -136,8 +151,7 @@ impl WorldChat {
                     caller.session.update(|it| it.typed_in = command.language);
                     caller = self.caller(player.clone()).await.unwrap_or(caller);
                 }
-                let argument =
-                    &*self.shared.agent.config.redactor.redact(command.argument).into_owned();
+                let argument = &*self.agent().config.redactor.redact(command.argument).into_owned();
                 let command = ParsedCommand { argument, ..command };
                 (caller.asker.language, commands::run(self, &caller, &command).await)
             }
@@ -146,14 +160,14 @@ impl WorldChat {
     }
 
     pub fn role_of(&self, player: &PlayerName) -> Role {
-        let (agent, ConnectedWorld { id, host, .. }) = (&self.shared.agent, &self.connected);
-        let player_id = PlayerId { world: id.clone(), player: player.clone() };
-        policy::role_of(&agent.config.settings, &agent.store.roles, &player_id, host.as_ref())
+        let player_id = PlayerId { world: self.connected.id.clone(), player: player.clone() };
+        let host = self.connected.host.as_ref();
+        policy::role_of(self.settings(), &self.agent().store.roles, &player_id, host)
     }
 
     pub(super) async fn caller(&self, player: PlayerName) -> Result<Caller> {
         let player_id = PlayerId { world: self.connected.id.clone(), player };
-        let session = self.shared.agent.store.session(&player_id).await?;
+        let session = self.agent().store.session(&player_id).await?;
         let (preferences, player) = (session.profile(), session.player_id.player.clone());
         let (role, language) = (self.role_of(&player), self.shared.language_of(&preferences));
         Ok(Caller { asker: self.connected.asker(player, role, language), preferences, session })

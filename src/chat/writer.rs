@@ -32,7 +32,7 @@ impl Response {
     }
 }
 
-/// Words the product's lines, and hands them to a world's speech.
+/// A world's speech, with the operator's colours and prefixes.
 #[derive(Clone)]
 pub struct ChatWriter {
     pub speech: Option<Arc<dyn Speech>>,
@@ -83,11 +83,10 @@ impl ChatWriter {
                 (&style.success_color, style.success_prefix.clone(), vec![line])
             }
             Ok(Response::Info(lines)) => (&style.info_color, style.info_prefix.clone(), lines),
-            Err(reason) => (
-                &style.error_color,
-                worded(style.error_prefix.as_deref(), text!("error-prefix"), language),
-                vec![reason.text],
-            ),
+            Err(reason) => {
+                let prefix = worded(style.error_prefix.as_deref(), text!("error-prefix"), language);
+                (&style.error_color, prefix, vec![reason.text])
+            }
         };
         let words: Vec<String> = lines.iter().map(|line| line.render(language)).collect();
         let styled = format!("{colour}{prefix}{}", chat::plain(&words.join("\n")));
@@ -103,25 +102,18 @@ impl ChatWriter {
     /// Tells everyone. The words are the operator's or ours, so their `§` codes stay.
     pub async fn announce(&self, words: &str) {
         let style = &self.config.settings.minecraft;
-        let styled = format!(
-            "{}{}{}",
-            style.info_color,
-            style.info_prefix,
-            words.replace(|c: char| c.is_control() && c != '\n', "")
-        );
+        let words = words.replace(|c: char| c.is_control() && c != '\n', "");
+        let styled = format!("{}{}{words}", style.info_color, style.info_prefix);
         self.say(None, Audience::Everyone, styled, Priority::Normal).await;
     }
 
     pub fn context_status(&self, enabled: bool, language: Language) -> String {
         let style = &self.config.settings.minecraft;
-        match enabled {
-            true => {
-                worded(style.context_enabled_text.as_deref(), text!("context-enabled"), language)
-            }
-            false => {
-                worded(style.context_disabled_text.as_deref(), text!("context-disabled"), language)
-            }
-        }
+        let (configured, built_in) = match enabled {
+            true => (&style.context_enabled_text, text!("context-enabled")),
+            false => (&style.context_disabled_text, text!("context-disabled")),
+        };
+        worded(configured.as_deref(), built_in, language)
     }
 }
 

@@ -42,7 +42,7 @@ pub fn addon(flags: Flags) -> Result<()> {
     let pack = match (flags.companions, flags.classic) {
         (true, _) => Pack::Companions,
         (_, true) => Pack::Classic,
-        _ => Pack::Live,
+        _ => Pack::Standard,
     };
     if flags.companions {
         say(text!("addon-needs-beta"));

@@ -26,7 +26,7 @@ use crate::{
     locale::operator_language,
     model::{Failure, Language, Result, failure, text},
     observe,
-    process::Family,
+    process::ProcessTree,
 };
 
 static FOLDERS: [(&str, Dir<'_>); 2] = [
@@ -163,7 +163,7 @@ async fn install(app: &Path) -> Result<()> {
     npm.args(["ci", "--ignore-scripts", "--no-audit", "--no-fund", "--loglevel=error"])
         .current_dir(app)
         .stdin(Stdio::null());
-    let (mut child, _family) = Family::spawn(npm).map_err(no_node)?;
+    let (mut child, _family) = ProcessTree::spawn(npm).map_err(no_node)?;
     if !child.wait().await.map_err(no_node)?.success() {
         return Err(failure!(Setup, "bots-install-failed"));
     }
@@ -194,7 +194,7 @@ async fn keep_running(command: impl Fn() -> io::Result<Command>) -> Result<()> {
     let mut console = BufReader::new(tokio::io::stdin()).lines();
     say(text!("bots-console"));
     loop {
-        let (mut child, _family) = command().and_then(Family::spawn).map_err(no_node)?;
+        let (mut child, _family) = command().and_then(ProcessTree::spawn).map_err(no_node)?;
         let mut input = child.stdin.take().ok_or_else(|| failure!(Internal, "turn-crashed"))?;
         let status = loop {
             tokio::select! {

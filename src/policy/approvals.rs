@@ -5,56 +5,62 @@ use std::{collections::HashMap, sync::Mutex, time::Duration};
 use smart_default::SmartDefault;
 use tokio::{sync::oneshot, time::Instant};
 
-use super::Rate;
+use super::RateLimiter;
 use crate::model::{
-    Approval, Asker, ConnectionId, Decision, PlayerName, Result, Role, clip, failure, lock,
+    Approval, Asker, ConnectionId, Decision, Failure, PlayerName, Result, Role, clip, failure, lock,
 };
 
+/// Limit: one player's waiting requests for approval.
 const MAX_WAITING_EACH: usize = 3;
-/// Requests in a minute, so that nobody can flood the admins' chat.
+/// Limit: a guest's or member's requests for approval in a minute.
 const MAX_RATE: usize = 12;
-/// After a request has ended unseen, a bare yes may still be on its way to it, and must not meet another.
+/// For this long after a request has ended unseen, a bare `approve` may still be meant for it.
 const SWAP_GUARD: Duration = Duration::from_secs(15);
-/// A yes that comes sooner after a request was meant for something else.
+/// An approval that comes sooner after a request was meant for something else.
 pub const READING_TIME: Duration = Duration::from_millis(500);
-/// A yes that comes sooner after a decision is the same tap or line again.
+/// An approval that comes sooner after a decision is the same tap or line again.
 pub const REPEAT_GUARD: Duration = Duration::from_secs(1);
 
-/// An admin's yes to their own later requests.
+/// An admin's approval of their own later requests.
 #[derive(Clone, Debug, PartialEq)]
-pub enum Standing {
+pub enum StandingApproval {
     Conversation(String),
     Connection,
 }
 
+/// The waiting requests and standing approvals of all connections.
 #[derive(Default)]
-pub struct Approvals(Mutex<HashMap<ConnectionId, Desk>>);
+pub struct Approvals(Mutex<HashMap<ConnectionId, ConnectionApprovals>>);
 
 #[derive(SmartDefault)]
-struct Desk {
-    #[default(Rate::new(Some(MAX_RATE), Instant::now()))]
-    rate: Rate,
-    waiting: Vec<Waiting>,
-    standing: Vec<(PlayerName, Standing)>,
+struct ConnectionApprovals {
+    #[default(RateLimiter::new(Some(MAX_RATE), Instant::now()))]
+    rate: RateLimiter,
+    waiting: Vec<OpenRequest>,
+    standing: Vec<(PlayerName, StandingApproval)>,
     withdrawn_at: Option<Instant>,
     decided_at: Option<Instant>,
 }
 
-impl Desk {
+impl ConnectionApprovals {
     fn has_just_decided(&self) -> bool {
         self.decided_at.is_some_and(|at| at.elapsed() < REPEAT_GUARD)
     }
 }
 
-struct Waiting {
+struct OpenRequest {
     approval: Approval,
     opened_at: Instant,
     answer: oneshot::Sender<(Decision, PlayerName)>,
 }
 
-impl Waiting {
+impl OpenRequest {
     fn is_unread(&self) -> bool {
         self.opened_at.elapsed() < READING_TIME
+    }
+
+    fn may_be_mistaken(&self) -> Failure {
+        failure!(Conflict, "approval-replaced", id = self.approval.id)
     }
 
     fn was_shown_to(&self, player: &PlayerName) -> bool {
@@ -62,37 +68,34 @@ impl Waiting {
     }
 }
 
-/// A request's place in the list. Dropping it takes the request back.
-pub struct Ticket<'a> {
+/// The asker's handle of a waiting request. Dropping it takes the request back.
+pub struct PendingDecision<'a> {
     approvals: &'a Approvals,
     connection: ConnectionId,
     id: String,
     decision: oneshot::Receiver<(Decision, PlayerName)>,
 }
 
-impl Ticket<'_> {
-    /// With who made it.
+impl PendingDecision<'_> {
+    /// Waits for the decision, and says who made it.
     pub async fn decision(mut self, within: Duration) -> (Decision, Option<PlayerName>) {
         let decided = tokio::time::timeout(within, &mut self.decision).await;
         self.withdraw();
         // An answer may have come between the timeout and the withdrawal.
-        decided
-            .ok()
-            .and_then(Result::ok)
-            .or_else(|| self.decision.try_recv().ok())
-            .map_or((Decision::Expired, None), |(decision, by)| (decision, Some(by)))
+        let decided = decided.ok().and_then(Result::ok).or_else(|| self.decision.try_recv().ok());
+        decided.map_or((Decision::Expired, None), |(decision, by)| (decision, Some(by)))
     }
 
     fn withdraw(&self) {
-        lock(&self.approvals.0).entry(self.connection).and_modify(|desk| {
-            if desk.waiting.extract_if(.., |it| it.approval.id == self.id).count() > 0 {
-                desk.withdrawn_at = Some(Instant::now());
+        lock(&self.approvals.0).entry(self.connection).and_modify(|here| {
+            if here.waiting.extract_if(.., |it| it.approval.id == self.id).count() > 0 {
+                here.withdrawn_at = Some(Instant::now());
             }
         });
     }
 }
 
-impl Drop for Ticket<'_> {
+impl Drop for PendingDecision<'_> {
     fn drop(&mut self) {
         self.withdraw();
     }
@@ -100,13 +103,14 @@ impl Drop for Ticket<'_> {
 
 impl Approvals {
     /// Gives the approval its id, and lists it.
-    pub fn open(&self, asker: &Asker, approval: &mut Approval) -> Result<Ticket<'_>> {
-        let mut desks = lock(&self.0);
-        let (connection, desk) = (asker.connection, desks.entry(asker.connection).or_default());
+    pub fn open(&self, asker: &Asker, approval: &mut Approval) -> Result<PendingDecision<'_>> {
+        let mut connections = lock(&self.0);
+        let (connection, here) =
+            (asker.connection, connections.entry(asker.connection).or_default());
         if asker.role != Role::Admin {
-            desk.rate.admit(&asker.player_id, Instant::now())?;
+            here.rate.admit(&asker.player_id, Instant::now())?;
         }
-        let waiting = &mut desk.waiting;
+        let waiting = &mut here.waiting;
         if waiting.iter().filter(|it| it.approval.asker == approval.asker).count()
             >= MAX_WAITING_EACH
         {
@@ -116,8 +120,8 @@ impl Approvals {
             approval.id = format!("{:04x}", rand::random::<u16>());
         }
         let (answer, decision) = oneshot::channel();
-        waiting.push(Waiting { approval: approval.clone(), opened_at: Instant::now(), answer });
-        Ok(Ticket { approvals: self, connection, id: approval.id.clone(), decision })
+        waiting.push(OpenRequest { approval: approval.clone(), opened_at: Instant::now(), answer });
+        Ok(PendingDecision { approvals: self, connection, id: approval.id.clone(), decision })
     }
 
     /// Answers one request, and returns it. Anyone may deny their own.
@@ -126,151 +130,137 @@ impl Approvals {
         if !is_admin && decision == Decision::Approved {
             return Err(failure!(Forbidden, "admin-only"));
         }
-        let mut desks = lock(&self.0);
-        let desk = desks.entry(by.connection).or_default();
-        let is_theirs =
-            |it: &Waiting| (is_admin && it.was_shown_to(player)) || it.approval.asker == *player;
-        let is_meant = |it: &Waiting| {
+        let mut connections = lock(&self.0);
+        let here = connections.entry(by.connection).or_default();
+        let is_theirs = |it: &OpenRequest| {
+            (is_admin && it.was_shown_to(player)) || it.approval.asker == *player
+        };
+        let is_meant = |it: &OpenRequest| {
             is_theirs(it) && id.is_none_or(|id| it.approval.id.eq_ignore_ascii_case(id))
         };
         let meant: Vec<usize> =
-            (0..desk.waiting.len()).filter(|&at| is_meant(&desk.waiting[at])).collect();
+            (0..here.waiting.len()).filter(|&at| is_meant(&here.waiting[at])).collect();
         // Whoever types an id has read it.
         let may_be_swapped = |at: usize| {
-            let follows_another = desk.has_just_decided()
-                || desk.withdrawn_at.is_some_and(|at| at.elapsed() < SWAP_GUARD);
-            let is_anothers = desk.waiting[at].approval.asker != *player;
+            let follows_another = here.has_just_decided()
+                || here.withdrawn_at.is_some_and(|at| at.elapsed() < SWAP_GUARD);
+            let is_anothers = here.waiting[at].approval.asker != *player;
             id.is_none()
                 && decision == Decision::Approved
-                && (desk.waiting[at].is_unread() || (is_anothers && follows_another))
+                && (here.waiting[at].is_unread() || (is_anothers && follows_another))
         };
         match meant[..] {
             [] => Err(id.map_or(failure!(NotFound, "approval-none"), |id| {
                 failure!(NotFound, "approval-unknown", id = clip(id, 20))
             })),
             [at] if !may_be_swapped(at) => {
-                let Waiting { approval, answer, .. } = desk.waiting.remove(at);
-                desk.decided_at = Some(Instant::now());
+                let OpenRequest { approval, answer, .. } = here.waiting.remove(at);
+                here.decided_at = Some(Instant::now());
                 if !is_admin || approval.approvers.len() > 1 {
-                    desk.withdrawn_at = Some(Instant::now());
+                    here.withdrawn_at = Some(Instant::now());
                 }
                 // Its turn may have just been stopped.
                 let _ = answer.send((decision, player.clone()));
                 Ok(approval)
             }
-            [at] => Err(failure!(Conflict, "approval-replaced", id = desk.waiting[at].approval.id)),
+            [at] => Err(here.waiting[at].may_be_mistaken()),
             _ => {
-                let named = |&at: &usize| {
-                    format!(
-                        "{} ({})",
-                        desk.waiting[at].approval.id, desk.waiting[at].approval.asker
-                    )
-                };
-                Err(failure!(
-                    Invalid,
-                    "approval-which",
-                    ids = meant.iter().map(named).collect::<Vec<_>>().join(", ")
-                ))
+                let approvals = meant.iter().map(|&at| &here.waiting[at].approval);
+                let ids: Vec<_> = approvals.map(|it| format!("{} ({})", it.id, it.asker)).collect();
+                Err(failure!(Invalid, "approval-which", ids = ids.join(", ")))
             }
         }
     }
 
     /// Lets an admin's later requests run at once, and approves their oldest, if one waits.
-    pub fn stand(&self, admin: &Asker, standing: Standing) -> Result<()> {
-        let mut desks = lock(&self.0);
-        let desk = desks.entry(admin.connection).or_default();
-        let oldest = desk.waiting.iter().find(|it| it.approval.asker == admin.player_id.player);
-        if let Some(unread) = oldest.filter(|it| it.is_unread()) {
-            return Err(failure!(Conflict, "approval-replaced", id = unread.approval.id));
+    pub fn grant_standing(&self, admin: &Asker, standing: StandingApproval) -> Result<()> {
+        let (mut connections, player) = (lock(&self.0), &admin.player_id.player);
+        let here = connections.entry(admin.connection).or_default();
+        if let Some(oldest) = here.waiting.iter().position(|it| it.approval.asker == *player) {
+            if here.waiting[oldest].is_unread() {
+                return Err(here.waiting[oldest].may_be_mistaken());
+            }
+            let _ = here.waiting.remove(oldest).answer.send((Decision::Approved, player.clone()));
+            here.decided_at = Some(Instant::now());
         }
-        let entry = (admin.player_id.player.clone(), standing);
-        if !desk.standing.contains(&entry) {
-            desk.standing.push(entry);
-        }
-        let oldest =
-            desk.waiting.extract_if(.., |it| it.approval.asker == admin.player_id.player).next();
-        if let Some(oldest) = oldest {
-            let _ = oldest.answer.send((Decision::Approved, admin.player_id.player.clone()));
-            desk.decided_at = Some(Instant::now());
+        let entry = (player.clone(), standing);
+        if !here.standing.contains(&entry) {
+            here.standing.push(entry);
         }
         Ok(())
     }
 
-    /// For a yes by button, which names whatever request is under the finger.
+    /// Refuses a tap that comes too soon, since a button approves whichever request it shows now.
     pub fn check_tap(&self, connection: ConnectionId, id: &str) -> Result<()> {
-        let is_early = |desk: &Desk| {
-            let mut named = desk.waiting.iter().filter(|it| it.approval.id == id);
-            named.any(|it| it.is_unread() || desk.has_just_decided())
+        let is_early = |here: &ConnectionApprovals| {
+            let mut named = here.waiting.iter().filter(|it| it.approval.id == id);
+            named.any(|it| it.is_unread() || here.has_just_decided())
         };
         match lock(&self.0).get(&connection).is_some_and(is_early) {
-            true => Err(failure!(Forbidden, "approval-too-quick")),
+            true => Err(failure!(Conflict, "approval-too-quick")),
             false => Ok(()),
         }
     }
 
     /// Whether requests wait for this admin, and none of them is their own.
     pub fn only_others_wait(&self, admin: &Asker) -> bool {
-        let (desks, player) = (lock(&self.0), &admin.player_id.player);
+        let (connections, player) = (lock(&self.0), &admin.player_id.player);
         let waiting =
-            desks.get(&admin.connection).map(|desk| &desk.waiting[..]).unwrap_or_default();
+            connections.get(&admin.connection).map(|here| &here.waiting[..]).unwrap_or_default();
         waiting.iter().any(|it| it.was_shown_to(player))
             && waiting.iter().all(|it| it.approval.asker != *player)
     }
 
     /// The oldest request that this player can approve.
     pub fn first_for(&self, asker: &Asker) -> Option<Approval> {
-        let desks = lock(&self.0);
-        desks
-            .get(&asker.connection)?
-            .waiting
-            .iter()
-            .find(|it| it.was_shown_to(&asker.player_id.player))
-            .map(|it| it.approval.clone())
+        let connections = lock(&self.0);
+        let mut waiting = connections.get(&asker.connection)?.waiting.iter();
+        Some(waiting.find(|it| it.was_shown_to(&asker.player_id.player))?.approval.clone())
     }
 
     pub fn all(&self) -> Vec<(ConnectionId, Approval)> {
         lock(&self.0)
             .iter()
-            .flat_map(|(&connection, desk)| {
-                desk.waiting.iter().map(move |it| (connection, it.approval.clone()))
+            .flat_map(|(&connection, here)| {
+                here.waiting.iter().map(move |it| (connection, it.approval.clone()))
             })
             .collect()
     }
 
     /// For the operator, who is shown every request.
     pub fn decide_any(&self, connection: ConnectionId, id: &str, decision: Decision) -> Result<()> {
-        let mut desks = lock(&self.0);
+        let mut connections = lock(&self.0);
         let unknown = || failure!(NotFound, "approval-unknown", id = clip(id, 20));
-        let desk = desks.get_mut(&connection).ok_or_else(unknown)?;
+        let here = connections.get_mut(&connection).ok_or_else(unknown)?;
         let waiting =
-            desk.waiting.extract_if(.., |it| it.approval.id == id).next().ok_or_else(unknown)?;
-        (desk.withdrawn_at, desk.decided_at) = (Some(Instant::now()), Some(Instant::now()));
+            here.waiting.extract_if(.., |it| it.approval.id == id).next().ok_or_else(unknown)?;
+        (here.withdrawn_at, here.decided_at) = (Some(Instant::now()), Some(Instant::now()));
         waiting.answer.send((decision, PlayerName::operator())).map_err(|_| unknown())
     }
 
     pub fn any_waits(&self) -> bool {
-        lock(&self.0).values().any(|desk| !desk.waiting.is_empty())
+        lock(&self.0).values().any(|here| !here.waiting.is_empty())
     }
 
-    /// Ending the one for the connection ends them all.
-    pub fn revoke(&self, admin: &Asker, standing: &Standing) {
-        lock(&self.0).entry(admin.connection).and_modify(|desk| {
-            desk.standing.retain(|(player, it)| {
+    /// Revoking the standing approval for the connection revokes those for conversations too.
+    pub fn revoke(&self, admin: &Asker, standing: &StandingApproval) {
+        lock(&self.0).entry(admin.connection).and_modify(|here| {
+            here.standing.retain(|(player, it)| {
                 *player != admin.player_id.player
-                    || (it != standing && *standing != Standing::Connection)
+                    || (it != standing && *standing != StandingApproval::Connection)
             });
         });
     }
 
     pub fn stands_for(&self, asker: &Asker, conversation: &str) -> bool {
-        let covers = |(player, standing): &(PlayerName, Standing)| {
+        let covers = |(player, standing): &(PlayerName, StandingApproval)| {
             *player == asker.player_id.player
-                && !matches!(standing, Standing::Conversation(other) if other != conversation)
+                && !matches!(standing, StandingApproval::Conversation(other) if other != conversation)
         };
-        asker.is_admin_in_world()
-            && lock(&self.0)
-                .get(&asker.connection)
-                .is_some_and(|desk| desk.standing.iter().any(covers))
+        let connections = lock(&self.0);
+        let is_covered =
+            connections.get(&asker.connection).is_some_and(|it| it.standing.iter().any(covers));
+        asker.is_admin_in_world() && is_covered
     }
 
     pub fn close(&self, connection: ConnectionId) {

@@ -20,6 +20,7 @@ const OTHERS_SHARE: f64 = 0.8;
 const GUESTS_SHARE: f64 = 0.5;
 const ONE_GUESTS_SHARE: f64 = 0.125;
 
+/// The record of today's spending by player, world and server.
 pub struct Ledger {
     config: Arc<Config>,
     day: Mutex<Day>,
@@ -57,19 +58,26 @@ impl Shares {
     }
 
     /// The cap as a player of this role meets it, and the parts of it that hold for them.
-    fn caps(&self, whole: Cap, role: Role, own: Tally, measure: fn(Tally) -> f64) -> Vec<Cap> {
-        let part =
-            |part, share, tally| Cap { part: Some((part, share)), spent: measure(tally), ..whole };
+    fn caps(
+        &self,
+        whole: DailyCap,
+        role: Role,
+        own: Tally,
+        measure: fn(Tally) -> f64,
+    ) -> Vec<DailyCap> {
+        let part = |part, share, tally| DailyCap {
+            part: Some((part, share)),
+            spent: measure(tally),
+            ..whole
+        };
         // Requests under way can take the others past their share, which must not be at the owner's cost.
         let excess = (measure(self.others) - whole.most * OTHERS_SHARE).max(0.0);
         let spent = measure(self.all) - if role == Role::Admin { excess } else { 0.0 };
-        let mut caps = vec![Cap { spent, ..whole }];
+        let mut caps = vec![DailyCap { spent, ..whole }];
         caps.extend((role < Role::Admin).then(|| part("cap-others", OTHERS_SHARE, self.others)));
         if role < Role::Member {
-            caps.extend([
-                part("cap-guests", GUESTS_SHARE, self.guests),
-                part("cap-guest", ONE_GUESTS_SHARE, own),
-            ]);
+            caps.push(part("cap-guests", GUESTS_SHARE, self.guests));
+            caps.push(part("cap-guest", ONE_GUESTS_SHARE, own));
         }
         caps
     }
@@ -101,7 +109,7 @@ impl Day {
 }
 
 #[derive(Clone, Copy)]
-struct Cap {
+struct DailyCap {
     /// The key of its name in the locale.
     name: &'static str,
     setting: &'static str,
@@ -111,12 +119,12 @@ struct Cap {
     spent: f64,
 }
 
-impl Cap {
+impl DailyCap {
     fn room(&self) -> f64 {
         self.most * self.part.map_or(1.0, |(_, share)| share)
     }
 
-    fn told(&self, message: Text) -> Text {
+    fn named_in(&self, message: Text) -> Text {
         let whole = text!(self.name, most = self.most);
         let cap = self.part.map_or(whole.clone(), |(part, _)| text!(part).with("cap", whole));
         message.with("cap", cap).with("setting", text!("verbatim", words = self.setting))
@@ -159,7 +167,7 @@ impl Ledger {
     pub fn check(&self, player_id: &PlayerId, role: Role) -> Result<()> {
         let reached = self.caps(&self.today(), player_id, role).find(|cap| cap.spent >= cap.room());
         reached.map_or(Ok(()), |cap| {
-            Err(FailureKind::Throttled.because(cap.told(text!("budget-spent"))))
+            Err(FailureKind::Throttled.because(cap.named_in(text!("budget-spent"))))
         })
     }
 
@@ -173,10 +181,8 @@ impl Ledger {
         let mut near =
             self.caps(&day, player_id, role).filter(|cap| cap.spent >= cap.room() * WARNING_SHARE);
         let cap = near.find(|cap| day.warned.insert((player_id.clone(), cap.name)))?;
-        Some(cap.told(text!(
-            "budget-warning",
-            percent = (cap.spent / cap.room() * 100.0).min(100.0).floor()
-        )))
+        let percent = (cap.spent / cap.room() * 100.0).min(100.0).floor();
+        Some(cap.named_in(text!("budget-warning", percent = percent)))
     }
 
     /// Today's spending of the player, of their world and of the server.
@@ -200,26 +206,23 @@ impl Ledger {
         day: &Day,
         player_id: &PlayerId,
         role: Role,
-    ) -> impl Iterator<Item = Cap> + use<> {
+    ) -> impl Iterator<Item = DailyCap> + use<> {
         let (limits, (own, world, server)) = (&self.config.settings.limits, day.shares(player_id));
         let tokens = |tally: Tally| tally.usage.total() as f64;
-        let cap = |name, setting, most| Cap { name, setting, most, part: None, spent: tokens(own) };
+        let spent = tokens(own);
+        let cap = |name, setting, most| DailyCap { name, setting, most, part: None, spent };
         let of_player = limits
             .player_tokens_per_day
             .map(|most| vec![cap("cap-player", "limits.player_tokens_per_day", most as f64)]);
-        let of_body = limits.world_tokens_per_day.map(|most| {
-            world.caps(
-                cap("cap-world", "limits.world_tokens_per_day", most as f64),
-                role,
-                own,
-                tokens,
-            )
+        let of_world = limits.world_tokens_per_day.map(|most| {
+            let whole = cap("cap-world", "limits.world_tokens_per_day", most as f64);
+            world.caps(whole, role, own, tokens)
         });
         let of_server = limits.cost_per_day.map(|most| {
             let role = role_on_server(&player_id.world, role);
             server.caps(cap("cap-server", "limits.cost_per_day", most), role, own, |it| it.cost)
         });
-        [of_player, of_body, of_server].into_iter().flatten().flatten()
+        [of_player, of_world, of_server].into_iter().flatten().flatten()
     }
 
     fn today(&self) -> MutexGuard<'_, Day> {
@@ -254,9 +257,8 @@ mod tests {
         let may_ask_after = |who: usize, cost: f64| {
             ledger.book(&people[who].0, people[who].1, Tally { cost, ..Tally::default() });
             people
-                .iter()
+                .each_ref()
                 .map(|(player_id, role)| u8::from(ledger.check(player_id, *role).is_ok()))
-                .collect::<Vec<_>>()
         };
         assert_eq!(may_ask_after(0, 0.7), [0, 1, 1, 1, 1]);
         assert_eq!(may_ask_after(0, 1.9), [0, 0, 1, 1, 1]);

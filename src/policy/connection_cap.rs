@@ -17,39 +17,41 @@ use tokio_util::sync::CancellationToken;
 use super::throttle::network;
 use crate::model::lock;
 
-/// Many honest connections may come at once from one address, such as a proxy's.
+/// Limit: the time that a new connection is safe from others of its address, such as a proxy's.
 const GRACE: Duration = Duration::from_secs(1);
 
+/// A bound on the number of connections of one kind.
 #[derive(Clone)]
 pub struct ConnectionCap {
     size: usize,
-    taken: Arc<Mutex<Taken>>,
+    slots: Arc<Mutex<Slots>>,
 }
 
 #[derive(Default)]
-struct Taken {
+struct Slots {
     /// For each network, its connections by number.
-    places: HashMap<IpAddr, BTreeMap<u64, (Instant, CancellationToken)>>,
+    by_network: HashMap<IpAddr, BTreeMap<u64, (Instant, CancellationToken)>>,
     count: usize,
     entered: u64,
 }
 
-impl Taken {
+impl Slots {
     /// The oldest connection of the network that has most.
     fn next_out(&self) -> Option<(IpAddr, u64, Instant)> {
         let oldest = |(&network, own): (&IpAddr, &BTreeMap<u64, (Instant, _)>)| {
             own.first_key_value()
                 .map(|(&number, &(since, _))| (own.len(), Reverse(number), network, since))
         };
-        let (_, Reverse(number), network, since) = self.places.iter().filter_map(oldest).max()?;
+        let (_, Reverse(number), network, since) =
+            self.by_network.iter().filter_map(oldest).max()?;
         Some((network, number, since))
     }
 
     fn remove(&mut self, network: IpAddr, number: u64) -> Option<CancellationToken> {
-        let own = self.places.get_mut(&network)?;
+        let own = self.by_network.get_mut(&network)?;
         let (_, connection) = own.remove(&number)?;
         if own.is_empty() {
-            self.places.remove(&network);
+            self.by_network.remove(&network);
         }
         self.count -= 1;
         Some(connection)
@@ -61,28 +63,28 @@ impl Taken {
     }
 }
 
-/// It is given up when dropped.
+/// One connection's slot under a [`ConnectionCap`], given up when dropped.
 pub struct ConnectionSlot {
-    lobby: ConnectionCap,
+    cap: ConnectionCap,
     network: IpAddr,
     number: u64,
 }
 
 impl ConnectionCap {
     pub fn new(size: usize) -> Self {
-        Self { size, taken: Arc::default() }
+        Self { size, slots: Arc::default() }
     }
 
     /// `connection` is cancelled if it has to make room for another.
     pub fn enter(&self, peer: IpAddr, connection: CancellationToken) -> ConnectionSlot {
-        let (mut taken, network) = (lock(&self.taken), network(peer));
-        if taken.count >= self.size {
-            taken.push_one_out();
+        let (mut slots, network) = (lock(&self.slots), network(peer));
+        if slots.count >= self.size {
+            slots.push_one_out();
         }
-        let number = taken.entered;
-        (taken.count, taken.entered) = (taken.count + 1, number + 1);
-        taken.places.entry(network).or_default().insert(number, (Instant::now(), connection));
-        ConnectionSlot { lobby: self.clone(), network, number }
+        let number = slots.entered;
+        (slots.count, slots.entered) = (slots.count + 1, number + 1);
+        slots.by_network.entry(network).or_default().insert(number, (Instant::now(), connection));
+        ConnectionSlot { cap: self.clone(), network, number }
     }
 
     /// As `enter`, but it waits rather than push out one of its own network that has only just come.
@@ -91,13 +93,12 @@ impl ConnectionCap {
         peer: IpAddr,
         connection: CancellationToken,
     ) -> ConnectionSlot {
-        let must_wait = |taken: &Taken| {
-            taken.count >= self.size
-                && taken
-                    .next_out()
-                    .is_some_and(|(it, _, since)| it == network(peer) && since.elapsed() < GRACE)
+        let must_wait = |slots: &Slots| {
+            let is_fresh =
+                |(it, _, since): (_, _, Instant)| it == network(peer) && since.elapsed() < GRACE;
+            slots.count >= self.size && slots.next_out().is_some_and(is_fresh)
         };
-        while must_wait(&lock(&self.taken)) {
+        while must_wait(&lock(&self.slots)) {
             sleep(Duration::from_millis(5)).await;
         }
         self.enter(peer, connection)
@@ -113,11 +114,11 @@ impl ConnectionCap {
                 }
                 // Most likely out of file handles, of which a system may allow fewer than there are places.
                 Err(error) => {
-                    let is_empty = lock(&self.taken).count == 0;
+                    let is_empty = lock(&self.slots).count == 0;
                     if is_empty {
                         tracing::warn!(%error, "cannot accept a connection");
                     }
-                    lock(&self.taken).push_one_out();
+                    lock(&self.slots).push_one_out();
                     sleep(Duration::from_millis(if is_empty { 250 } else { 1 })).await;
                 }
             }
@@ -127,7 +128,7 @@ impl ConnectionCap {
 
 impl Drop for ConnectionSlot {
     fn drop(&mut self) {
-        lock(&self.lobby.taken).remove(self.network, self.number);
+        lock(&self.cap.slots).remove(self.network, self.number);
     }
 }
 
@@ -137,16 +138,16 @@ mod tests {
 
     #[test]
     fn a_flood_pushes_out_its_own_connections() {
-        let lobby = ConnectionCap::new(8);
+        let cap = ConnectionCap::new(8);
         let enter = |last: u8| {
             let connection = CancellationToken::new();
-            (lobby.enter([127, 0, 0, last].into(), connection.clone()), connection)
+            (cap.enter([127, 0, 0, last].into(), connection.clone()), connection)
         };
         let patient = enter(1);
         let flood: Vec<_> = (0..16).map(|_| enter(2)).collect();
         assert!(!patient.1.is_cancelled() && flood[0].1.is_cancelled());
         assert_eq!(flood.iter().filter(|it| !it.1.is_cancelled()).count(), 7);
         drop((patient, flood));
-        assert!(lock(&lobby.taken).places.is_empty());
+        assert!(lock(&cap.slots).by_network.is_empty());
     }
 }

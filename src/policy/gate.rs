@@ -34,14 +34,14 @@ pub enum Effect {
     /// A call to another program, which we cannot see into.
     Outside {
         call: String,
-        harmless: bool,
+        is_harmless: bool,
     },
     /// A call to a tool of the world's own.
     BodyTool {
         call: String,
         is_harmless: bool,
     },
-    /// Files and the shell of the machine that we run on.
+    /// Files and the shell of the machine that we run on, which no player may reach.
     Workspace,
     Build {
         shown: Text,
@@ -59,7 +59,7 @@ pub enum Effect {
     Overwrite(Text),
     /// Going on with a change that cannot be undone. The text says why not.
     WithoutUndo(Text),
-    /// What an approver should know of the other effects. It needs no yes by itself.
+    /// What an approver should know of the other effects. It needs no approval by itself.
     Remark(Text),
 }
 
@@ -104,13 +104,15 @@ impl Effect {
     }
 }
 
+/// The gate's answer to effects that it does not refuse.
 #[derive(Debug, PartialEq)]
 pub enum Verdict {
     Allow,
-    /// Only with an admin's yes.
+    /// Only with an admin's approval.
     Ask,
 }
 
+/// The rules for effects. Only commands that are listed as harmless run without approval.
 pub struct Gate {
     denied_roots: Vec<String>,
     approval_roots: Vec<String>,
@@ -120,12 +122,9 @@ pub struct Gate {
 impl Gate {
     pub fn new(config: &Config) -> Self {
         let settings = &config.settings.agent.runtime_harness;
-        let addon_events = config
-            .dialects
-            .iter()
-            .flat_map(|it| [&it.bridge_message_id, &it.ai_resp_message_id])
-            .map(|it| it.to_lowercase())
-            .collect();
+        let ids =
+            config.dialects.iter().flat_map(|it| [&it.bridge_message_id, &it.ai_resp_message_id]);
+        let addon_events = ids.map(|it| it.to_lowercase()).collect();
         let roots = |written: &[String]| -> Vec<String> {
             // The name alone, since `execute` by itself is no command.
             let name = |it: &String| {
@@ -154,14 +153,14 @@ impl Gate {
                 Effect::Command(line) => self
                     .least_role(line, &asker.player_id.player)?
                     .is_some_and(|least| asker.role >= least),
-                Effect::Outside { harmless, .. } => *harmless,
+                Effect::Outside { is_harmless, .. } => *is_harmless,
                 Effect::BodyTool { is_harmless, .. } => *is_harmless || asker.role >= Role::Member,
                 Effect::Workspace if asker.has_workspace => true,
                 Effect::Workspace => return Err(failure!(Forbidden, "denied-workspace")),
                 Effect::Build { hazardous, modest, .. } => {
-                    if let Some(root) =
-                        self.denied_roots.iter().find(|&root| root == "fill" || root == "setblock")
-                    {
+                    let places_blocks =
+                        |root: &&String| ["fill", "setblock"].contains(&root.as_str());
+                    if let Some(root) = self.denied_roots.iter().find(places_blocks) {
                         return Err(failure!(Forbidden, "denied-command", root = root));
                     }
                     !hazardous && asker.role >= if *modest { Role::Member } else { Role::Admin }
@@ -174,7 +173,8 @@ impl Gate {
         Ok(if runs_at_once { Verdict::Allow } else { Verdict::Ask })
     }
 
-    /// Who may run this without asking, if anyone.
+    /// Who may run this without asking, if anyone. The innermost command is judged, and what cannot
+    /// be parsed is refused, so that no `execute`, slash, letter case or namespace hides a command.
     fn least_role(&self, line: &str, asker: &PlayerName) -> Result<Option<Role>> {
         let command = syntax::parse(line).ok_or_else(|| failure!(Forbidden, "denied-unparsed"))?;
         let is_wrapped = command.command.len()
@@ -211,10 +211,8 @@ fn places_unseen(line: &str) -> bool {
 fn speaks_as_addon(command: &Parsed<'_>, asker: &PlayerName, events: &[String]) -> bool {
     let words = command.arguments.to_lowercase();
     let in_namespace = |name: &str| ADDON_NAMESPACES.iter().any(|it| name.starts_with(it));
-    let as_another = command
-        .shifts
-        .iter()
-        .any(|it| matches!(it, Shift::Executor(target) if !is_self(target, asker)));
+    let is_another = |it: &Shift<'_>| matches!(it, Shift::Executor(who) if !is_self(who, asker));
+    let as_another = command.shifts.iter().any(is_another);
     match canonical(command.bare_root()) {
         "scriptevent" => {
             let id = syntax::Words::new(&words).next().unwrap_or_default().trim_matches('"');

@@ -32,6 +32,7 @@ const STRONG_BYTES: usize = 12;
 /// From this length a try is looked at at once.
 const UNGUESSABLE_BYTES: usize = 32;
 const HOLD: Duration = Duration::from_secs(2);
+/// Limit: the login attempts from throttled addresses that wait to be checked.
 const MAX_HELD: usize = 64;
 
 /// A game's successful login.
@@ -45,6 +46,7 @@ pub struct Login {
     pub credential: Option<String>,
 }
 
+/// Why a secret was not accepted.
 #[derive(Clone, Debug)]
 pub enum LoginError {
     Wrong,
@@ -62,6 +64,7 @@ impl From<Failure> for LoginError {
     }
 }
 
+/// The checker of secrets that all doors share, so that guesses count together.
 pub struct Authenticator {
     pub config: Arc<Config>,
     pub store: Arc<Store>,
@@ -71,12 +74,8 @@ pub struct Authenticator {
 
 impl Authenticator {
     pub fn new(config: Arc<Config>, store: Arc<Store>) -> Arc<Self> {
-        Arc::new(Self {
-            config,
-            store,
-            throttle: Mutex::default(),
-            held: ConnectionCap::new(MAX_HELD),
-        })
+        let held = ConnectionCap::new(MAX_HELD);
+        Arc::new(Self { config, store, throttle: Mutex::default(), held })
     }
 
     /// Has `recognise` look at a secret, when and if the throttle lets it.

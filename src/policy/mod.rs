@@ -12,11 +12,11 @@ mod tally;
 mod throttle;
 pub mod token;
 
-pub use approvals::{Approvals, READING_TIME, REPEAT_GUARD, Standing};
+pub use approvals::{Approvals, READING_TIME, REPEAT_GUARD, StandingApproval};
 pub use budget::Ledger;
 pub use connection_cap::{ConnectionCap, ConnectionSlot};
 pub use gate::{Effect, Gate, Verdict};
 pub use login::{Authenticator, INSTANCE, Login, LoginError, WORLD_KEY};
-pub use rate::Rate;
+pub use rate::RateLimiter;
 pub use roles::{admins, role_of};
 pub use tally::{CAUTIOUS_PRICE, Tally, rates};

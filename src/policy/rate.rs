@@ -11,13 +11,14 @@ use crate::model::{PlayerId, Result, failure};
 
 const MINUTE: Duration = Duration::from_secs(60);
 
-pub struct Rate {
+/// A limit on how often each player may do something in a minute.
+pub struct RateLimiter {
     most: Option<usize>,
     recent: HashMap<PlayerId, VecDeque<Instant>>,
     swept: Instant,
 }
 
-impl Rate {
+impl RateLimiter {
     pub fn new(most: Option<usize>, now: Instant) -> Self {
         Self { most, recent: HashMap::new(), swept: now }
     }
@@ -33,12 +34,8 @@ impl Rate {
         while times.pop_front_if(|first| *first + MINUTE <= now).is_some() {}
         if times.len() >= most {
             let wait = times.front().map_or(MINUTE, |&first| first + MINUTE - now);
-            return Err(failure!(
-                Throttled,
-                "rate-limited",
-                most = most,
-                seconds = wait.as_secs() + 1
-            ));
+            let seconds = wait.as_secs() + 1;
+            return Err(failure!(Throttled, "rate-limited", most = most, seconds = seconds));
         }
         times.push_back(now);
         Ok(())
@@ -55,7 +52,7 @@ mod tests {
         let player_id =
             PlayerId { world: WorldId::named("w"), player: PlayerName::new("Sam").unwrap() };
         let start = Instant::now();
-        let mut rate = Rate::new(Some(2), start);
+        let mut rate = RateLimiter::new(Some(2), start);
         let admitted = [0, 30, 31, 59, 60, 61, 90]
             .map(|second| rate.admit(&player_id, start + Duration::from_secs(second)).is_ok());
         assert_eq!(admitted, [true, true, false, false, true, false, true]);

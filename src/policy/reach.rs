@@ -8,6 +8,7 @@ use crate::{
     model::PlayerName,
 };
 
+/// How much a command can change.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Reach {
     /// It only reads, or shows words to the one who asked.
@@ -184,25 +185,23 @@ fn teleport_harms(command: &Parsed<'_>, arguments: &[&str], asker: &PlayerName) 
     const DEADLY_RISE: f64 = 23.0;
     let is_place = numbers::<3>(&mut Words::new(command.arguments)).is_some();
     let target = arguments.first().copied().filter(|_| !is_place && arguments.len() > 1);
-    let executors = command
-        .shifts
-        .iter()
-        .filter_map(|it| if let Shift::Executor(target) = it { Some(*target) } else { None });
-    let mut moved = executors
-        .filter(|_| target.is_none_or(|it| it.starts_with("@s")))
-        .chain(target)
-        .filter(|it| !is_self(it, asker))
-        .peekable();
-    let positions = command
-        .shifts
-        .iter()
-        .filter_map(|it| if let Shift::Position(axes) = it { Some(axes[1]) } else { None });
-    let mut heights = positions.chain(arguments.get(if is_place { 1 } else { 2 }).copied());
+    let (mut moved, mut heights) = (Vec::from_iter(target), Vec::new());
+    let moves_executor = target.is_none_or(|it| it.starts_with("@s"));
+    for shift in &command.shifts {
+        match shift {
+            Shift::Executor(executor) if moves_executor => moved.push(executor),
+            Shift::Position(axes) => heights.push(axes[1]),
+            _ => {}
+        }
+    }
+    moved.retain(|it| !is_self(it, asker));
+    heights.extend(arguments.get(if is_place { 1 } else { 2 }));
     let is_deadly = |height: &str| {
         let most = if height.starts_with(['~', '^']) { DEADLY_RISE } else { HIGHEST };
         height.trim_start_matches(['~', '^']).parse().is_ok_and(|it: f64| it < LOWEST || it >= most)
     };
-    moved.peek().is_some() && (heights.any(is_deadly) || moved.any(is_every_entity))
+    !moved.is_empty()
+        && (heights.into_iter().any(is_deadly) || moved.into_iter().any(is_every_entity))
 }
 
 /// Whether it only shows or sounds something.

@@ -8,11 +8,8 @@ use crate::{
 
 /// The host, and those whom the settings name.
 pub fn admins(settings: &Settings, world: &WorldId, host: Option<&PlayerName>) -> Vec<PlayerName> {
-    let named = settings
-        .permissions_in(world)
-        .admins
-        .iter()
-        .filter_map(|name| PlayerName::new(name.trim()));
+    let named = settings.permissions_in(world).admins.iter();
+    let named = named.filter_map(|name| PlayerName::new(name.trim()));
     let others = named.filter(|name| host.is_none_or(|host| !host.matches(name.as_str())));
     host.cloned().into_iter().chain(others).collect()
 }
@@ -23,11 +20,9 @@ pub fn role_of(
     player_id: &PlayerId,
     host: Option<&PlayerName>,
 ) -> Role {
-    if admins(settings, &player_id.world, host)
-        .iter()
-        .any(|it| it.matches(player_id.player.as_str()))
-    {
+    let PlayerId { world, player } = player_id;
+    if admins(settings, world, host).iter().any(|it| it.matches(player.as_str())) {
         return Role::Admin;
     }
-    roles.of(player_id).unwrap_or(settings.permissions_in(&player_id.world).default_role)
+    roles.of(player_id).unwrap_or(settings.permissions_in(world).default_role)
 }

@@ -21,6 +21,7 @@ pub fn rates(Price { input, output, cache_read, cache_write }: Price) -> [i64; 4
     all.map(|it| (it * 1e3).round().clamp(0.0, 1e8) as i64)
 }
 
+/// A sum of model requests, with their tokens and cost.
 #[derive(Clone, Copy, Debug, Default, Serialize)]
 pub struct Tally {
     pub requests: u64,
@@ -40,12 +41,8 @@ impl Tally {
         let cost =
             tokens.iter().zip(rates).map(|(&count, rate)| count as f64 * rate as f64).sum::<f64>()
                 / 1e9;
-        Self {
-            requests: 1,
-            usage,
-            cost,
-            unpriced_tokens: if price.is_none() { usage.total() } else { 0 },
-        }
+        let unpriced_tokens = if price.is_none() { usage.total() } else { 0 };
+        Self { requests: 1, usage, cost, unpriced_tokens }
     }
 
     pub fn of_sum(sum: &SpendingSum) -> Self {

@@ -13,7 +13,7 @@ use crate::{
     store::{Credential, Database},
 };
 
-/// A token names where it works, and works nowhere else.
+/// The one place where a token works.
 #[derive(Clone, Copy)]
 pub enum Audience {
     Game,
@@ -34,7 +34,7 @@ impl Audience {
     }
 }
 
-/// Whom a token for the API is good for, and what it reaches beside their own sessions.
+/// The user for whom an API token is good, and what it reaches beside their own sessions.
 #[derive(Clone, Default, Serialize, Deserialize)]
 #[serde(default)]
 pub struct Grant {
@@ -46,6 +46,7 @@ pub struct Grant {
     pub workspace: bool,
 }
 
+/// A token whose signature, audience and lifetime are good.
 pub struct Verified {
     pub id: String,
     pub left: Duration,
@@ -60,12 +61,8 @@ impl Verified {
             worlds.iter().map(String::as_str).chain(workspace.then_some(DEV_APP)).collect();
         // The record of a revocation must outlast the token, whose clock counts whole seconds.
         let lifetime = Some(self.left + Duration::from_secs(1));
-        let own = Credential::new(
-            self.id.clone(),
-            audience.name(),
-            user.as_deref().unwrap_or_default(),
-            lifetime,
-        );
+        let subject = user.as_deref().unwrap_or_default();
+        let own = Credential::new(self.id.clone(), audience.name(), subject, lifetime);
         Credential { detail: reach.join(", "), ..own }
     }
 }
@@ -88,10 +85,8 @@ fn signing(auth: &AuthSettings) -> Option<(Algorithm, &[u8])> {
         JwtAlgorithm::Hs384 => Algorithm::HS384,
         JwtAlgorithm::Hs512 => Algorithm::HS512,
     };
-    auth.jwt_secret
-        .as_ref()
-        .filter(|key| !key.is_well_known())
-        .map(|key| (algorithm, key.expose().as_bytes()))
+    let key = auth.jwt_secret.as_ref().filter(|key| !key.is_well_known())?;
+    Some((algorithm, key.expose().as_bytes()))
 }
 
 /// The key of cookies, which a new `API_TOKEN` changes too. If `SECRET_KEY` is no good, it lasts as long as the process.
@@ -141,7 +136,7 @@ pub fn issue(
     };
     EncodingKey::from_secret(key)
         .and_then(|key| jsonwebtoken::encode(&Header::new(algorithm), &claims, &key))
-        .map_err(|error| failure!(Reported, "verbatim", words = error))
+        .map_err(|error| failure!(Internal, "verbatim", words = error))
 }
 
 pub fn verify(auth: &AuthSettings, audience: Audience, token: &str) -> Option<Verified> {
@@ -173,49 +168,34 @@ mod tests {
             aud: audience.into(),
             exp: get_current_timestamp() + 60,
         };
-        jsonwebtoken::encode(
-            &Header::default(),
-            &claims,
-            &EncodingKey::from_secret(key.as_bytes()).unwrap(),
-        )
-        .unwrap()
+        let key = EncodingKey::from_secret(key.as_bytes()).unwrap();
+        jsonwebtoken::encode(&Header::default(), &claims, &key).unwrap()
+    }
+
+    fn issued(auth: &AuthSettings, seconds: u64) -> Result<String> {
+        issue(auth, Audience::Game, Grant::default(), Duration::from_secs(seconds))
     }
 
     #[test]
     fn a_token_works_under_its_key_for_its_audience_until_it_expires() {
         let ours = auth("a long key");
-        assert!(
-            verify(
-                &ours,
-                Audience::Game,
-                &issue(&ours, Audience::Game, Grant::default(), Duration::from_secs(60)).unwrap()
-            )
-            .is_some()
-        );
-        assert!(
-            verify(
-                &ours,
-                Audience::Game,
-                &issue(&ours, Audience::Game, Grant::default(), Duration::ZERO).unwrap()
-            )
-            .is_none()
-        );
-        assert!(verify(&ours, Audience::Game, &forged("another key", "game")).is_none());
-        assert!(verify(&ours, Audience::Game, &forged("a long key", "api")).is_none());
+        for (case, token, works) in [
+            ("fresh", issued(&ours, 60).unwrap(), true),
+            ("expired", issued(&ours, 0).unwrap(), false),
+            ("other key", forged("another key", "game"), false),
+            ("other audience", forged("a long key", "api"), false),
+        ] {
+            assert_eq!(verify(&ours, Audience::Game, &token).is_some(), works, "{case}");
+        }
     }
 
     #[test]
     fn the_template_key_neither_signs_nor_verifies() {
         let template = "change-me-in-production";
-        assert!(
-            issue(&auth(template), Audience::Game, Grant::default(), Duration::from_secs(60))
-                .is_err()
-        );
+        assert!(issued(&auth(template), 60).is_err());
         assert!(verify(&auth(template), Audience::Game, &forged(template, "game")).is_none());
         let replaced = for_cookies(&auth(template));
-        assert!(
-            issue(&replaced, Audience::Game, Grant::default(), Duration::from_secs(60)).is_ok()
-        );
+        assert!(issued(&replaced, 60).is_ok());
         assert!(verify(&replaced, Audience::Game, &forged(template, "game")).is_none());
     }
 }

@@ -14,8 +14,10 @@ use rquickjs::{
 use super::too_slow;
 use crate::model::{Text, clip, text};
 
+/// Limit: the bytes of stack for a build program or a script tool.
 const STACK_BYTES: usize = 512 << 10;
 
+/// The time and memory that one run may take.
 #[derive(Clone, Copy)]
 pub struct Limits {
     pub time: Duration,
@@ -54,6 +56,7 @@ impl ScriptFailure {
 
 type Promises = Rc<RefCell<Vec<Persistent<Value<'static>>>>>;
 
+/// The state of one run of JavaScript.
 pub struct Engine {
     /// Time that is not the script's own moves it back.
     pub deadline: Rc<Cell<Instant>>,
@@ -71,11 +74,8 @@ impl Engine {
         let broken = |error| ScriptFailure::of(&CaughtError::Error(error));
         let runtime = Runtime::new().map_err(broken)?;
         let deadline = Rc::new(Cell::new(Instant::now() + limits.time));
-        let engine = Self {
-            deadline: deadline.clone(),
-            made: Promises::default(),
-            unhandled: Promises::default(),
-        };
+        let (made, unhandled) = Default::default();
+        let engine = Self { deadline: deadline.clone(), made, unhandled };
         runtime.set_memory_limit(limits.memory_bytes);
         runtime.set_max_stack_size(STACK_BYTES);
         runtime.set_interrupt_handler(Some(Box::new(move || Instant::now() > deadline.get())));

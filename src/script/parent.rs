@@ -13,6 +13,7 @@ use serde::{Serialize, de::DeserializeOwned};
 use super::Report;
 use crate::model::{Result, failure};
 
+/// The child process's handle to the server.
 #[derive(Clone)]
 pub struct Parent(Rc<mpsc::Receiver<String>>);
 

@@ -12,11 +12,12 @@ use tokio::{
 use super::{Report, VERB, too_slow};
 use crate::model::{Failure, Result, failure};
 
-/// For a process to start, and to hand over its outcome.
+/// Limit: the time for a JavaScript process to start, and again to hand over its result.
 const HANDOVER_TIME: Duration = Duration::from_secs(20);
-/// The engine mostly ends a slow script by itself, and can then name the line.
+/// Limit: the time past its own limit at which a JavaScript process is killed.
 const OVERTIME: Duration = Duration::from_secs(1);
 
+/// A child process that runs one JavaScript task.
 pub struct Process {
     _child: Child,
     input: ChildStdin,

@@ -5,28 +5,27 @@ use schemars::JsonSchema;
 use serde::Deserialize;
 use serde_json::{Value, json};
 
-use super::{Context, Offer, Order, Plan, Tool, register, snapshot::one_player};
+use super::{CallOrder, Context, Plan, Tool, register, snapshot::one_player};
 use crate::{
     build::footprint,
     minecraft::{commands, ids::Kind, mend::mend},
-    model::{AuditLabel, CommandLine, Intent, PlayerName, Result, Risk, Role, Text, failure, text},
+    model::{CommandLine, PlayerName, Result, Role, Text, failure, text},
     policy::Effect,
 };
 
-register!(Inventory, LookBlock, FindEntities, SurveyArea, WorldCommand);
-
+/// Limit: the entities that `find_entities` lists.
 const MAX_ENTITIES: usize = 20;
 
 /// What a player carries and wears.
 #[derive(Deserialize, JsonSchema)]
-pub struct Inventory {
+struct Inventory {
     /// A name. Default: the player who asked
     target: Option<String>,
 }
 
 /// The block that a player is looking at.
 #[derive(Deserialize, JsonSchema)]
-pub struct LookBlock {
+struct LookBlock {
     target: Option<String>,
     max_distance: Option<u32>,
     include_liquid_blocks: Option<bool>,
@@ -36,7 +35,7 @@ pub struct LookBlock {
 
 /// The entities nearest to a player.
 #[derive(Deserialize, JsonSchema)]
-pub struct FindEntities {
+struct FindEntities {
     /// Such as zombie. Default: all
     entity_type: Option<String>,
     radius: Option<u32>,
@@ -45,20 +44,20 @@ pub struct FindEntities {
 
 /// The ground's heights and blocks around the player. Rows run north to south, and west to east.
 #[derive(Deserialize, JsonSchema)]
-pub struct SurveyArea {
+struct SurveyArea {
     /// 4 to 48, default 16
     radius: Option<u32>,
 }
 
 /// Run a command inside the add-on. Only for when run_minecraft_command cannot.
 #[derive(Deserialize, JsonSchema)]
-pub struct WorldCommand {
+struct WorldCommand {
     command: String,
 }
 
 /// Selectors match nobody in an add-on, so it is always given a name.
 fn subject(target: Option<&str>, context: &Context) -> Result<PlayerName> {
-    Ok(one_player(target, context)?.unwrap_or_else(|| context.asker.player_id.player.clone()))
+    Ok(one_player(target, context)?.unwrap_or_else(|| context.player().clone()))
 }
 
 fn query<'a>(
@@ -81,18 +80,14 @@ fn list<'a>(answer: &'a Value, key: &str) -> impl Iterator<Item = &'a Value> {
     answer[key].as_array().into_iter().flatten()
 }
 
+register!(Inventory, "get_inventory_snapshot", WithAddon, ReadWorld, Medium);
 impl Tool for Inventory {
-    const NAME: &'static str = "get_inventory_snapshot";
-    const OFFER: Offer = Offer::WithAddon;
-    const LABEL: AuditLabel = AuditLabel(Intent::ReadWorld, Risk::Medium);
-
     async fn plan(self, context: &Context) -> Result<Plan<'_>> {
         let asker = &context.asker;
         let everyone = self.target.as_deref() == Some("@a") && asker.role == Role::Admin;
-        let target = if everyone {
-            "@a".to_owned()
-        } else {
-            subject(self.target.as_deref(), context)?.to_string()
+        let target = match everyone {
+            true => "@a".to_owned(),
+            false => subject(self.target.as_deref(), context)?.to_string(),
         };
         let is_own = asker.player_id.player.matches(&target);
         if !is_own && asker.role < Role::Member {
@@ -100,7 +95,7 @@ impl Tool for Inventory {
         }
         let effect = Effect::Outside {
             call: format!("{} {target}", Self::NAME),
-            harmless: is_own || asker.role == Role::Admin,
+            is_harmless: is_own || asker.role == Role::Admin,
         };
         let (payload, summary) =
             (json!({"target": target}), text!("inventory-summary", player = target));
@@ -108,10 +103,8 @@ impl Tool for Inventory {
             let is_wanted = |name: &str| {
                 name.eq_ignore_ascii_case(&target) || (everyone && !context.world.is_stand_in(name))
             };
-            list(&answer, "inventories")
-                .filter(|it| it["player"].as_str().is_some_and(is_wanted))
-                .map(summed)
-                .collect()
+            let all = list(&answer, "inventories");
+            all.filter(|it| it["player"].as_str().is_some_and(is_wanted)).map(summed).collect()
         };
         Ok(Plan { effects: vec![effect], ..query(Self::NAME, summary, payload, context, shorten) })
     }
@@ -122,18 +115,14 @@ fn summed(inventory: &Value) -> Value {
     let mut amounts = IndexMap::<String, u64>::new();
     for item in list(inventory, "items") {
         let name = item["nameTag"].as_str().map(|it| format!(" ({it})")).unwrap_or_default();
-        *amounts
-            .entry(format!("{}{name}", item["typeId"].as_str().unwrap_or_default()))
-            .or_default() += item["amount"].as_u64().unwrap_or(0).min(255);
+        let kind = format!("{}{name}", item["typeId"].as_str().unwrap_or_default());
+        *amounts.entry(kind).or_default() += item["amount"].as_u64().unwrap_or(0).min(255);
     }
     json!({"player": inventory["player"], "items": amounts, "equipment": inventory["equipment"]})
 }
 
+register!(LookBlock, "get_look_block", WithAddon, ReadWorld, Low);
 impl Tool for LookBlock {
-    const NAME: &'static str = "get_look_block";
-    const OFFER: Offer = Offer::WithAddon;
-    const LABEL: AuditLabel = AuditLabel(Intent::ReadWorld, Risk::Low);
-
     async fn plan(self, context: &Context) -> Result<Plan<'_>> {
         let payload = json!({
             "target": subject(self.target.as_deref(), context)?,
@@ -141,21 +130,14 @@ impl Tool for LookBlock {
             "include_liquid_blocks": self.include_liquid_blocks.unwrap_or(false),
             "include_passable_blocks": self.include_passable_blocks.unwrap_or(false),
         });
-        Ok(query(
-            Self::NAME,
-            text!("look-summary"),
-            payload,
-            context,
-            |answer| json!({"hit": answer["hit"], "block": answer["block"], "face": answer["face"]}),
-        ))
+        let shorten =
+            |it: Value| json!({"hit": it["hit"], "block": it["block"], "face": it["face"]});
+        Ok(query(Self::NAME, text!("look-summary"), payload, context, shorten))
     }
 }
 
+register!(FindEntities, "find_entities", WithAddon, ReadWorld, Medium);
 impl Tool for FindEntities {
-    const NAME: &'static str = "find_entities";
-    const OFFER: Offer = Offer::WithAddon;
-    const LABEL: AuditLabel = AuditLabel(Intent::ReadWorld, Risk::Medium);
-
     async fn plan(self, context: &Context) -> Result<Plan<'_>> {
         let mut payload = json!({"target": subject(self.target.as_deref(), context)?, "radius": self.radius.unwrap_or(32).clamp(1, 128)});
         if let Some(written) = self.entity_type.filter(|it| !["", "all", "*"].contains(&it.trim()))
@@ -168,36 +150,27 @@ impl Tool for FindEntities {
                 !it["nameTag"].as_str().is_some_and(|name| context.world.is_stand_in(name))
             });
             let entry = |it: &Value| {
-                json!([
-                    it["typeId"],
-                    (["x", "y", "z"]
-                        .map(|axis| it["position"][axis].as_f64().map(|it| it.floor() as i64))),
-                    it["nameTag"]
-                ])
+                let floor = |axis| it["position"][axis].as_f64().map(|it| it.floor() as i64);
+                json!([it["typeId"], (["x", "y", "z"].map(floor)), it["nameTag"]])
             };
             json!({"entities": real.take(MAX_ENTITIES).map(entry).collect::<Value>()})
         }))
     }
 }
 
+register!(SurveyArea, "survey_area", WithAddon, ReadWorld, Low);
 impl Tool for SurveyArea {
-    const NAME: &'static str = "survey_area";
-    const OFFER: Offer = Offer::WithAddon;
-    const LABEL: AuditLabel = AuditLabel(Intent::ReadWorld, Risk::Low);
-
     async fn plan(self, context: &Context) -> Result<Plan<'_>> {
-        let payload = json!({"target": context.asker.player_id.player, "radius": self.radius.unwrap_or(16).clamp(4, 48)});
+        let payload =
+            json!({"target": context.player(), "radius": self.radius.unwrap_or(16).clamp(4, 48)});
         Ok(query(Self::NAME, text!("survey-summary"), payload, context, |answer| answer))
     }
 }
 
+register!(WorldCommand, "run_world_command", WithAddon, Change, High);
 impl Tool for WorldCommand {
-    const NAME: &'static str = "run_world_command";
-    const OFFER: Offer = Offer::WithAddon;
-    const LABEL: AuditLabel = AuditLabel(Intent::Change, Risk::High);
-
-    fn order(&self) -> Order {
-        Order::of_commands(std::slice::from_ref(&self.command))
+    fn order(&self) -> CallOrder {
+        CallOrder::of_commands(std::slice::from_ref(&self.command))
     }
 
     async fn plan(self, context: &Context) -> Result<Plan<'_>> {
@@ -207,15 +180,9 @@ impl Tool for WorldCommand {
             return Err(failure!(NotFound, "addon-no-blocks"));
         }
         // In a script nobody runs the command, not even the host.
-        let payload =
-            json!({"command": commands::as_player(&context.asker.player_id.player, &command)});
-        let plan = query(
-            Self::NAME,
-            text!("verbatim", words = format!("/{command}")),
-            payload,
-            context,
-            |answer| answer,
-        );
+        let payload = json!({"command": commands::as_player(context.player(), &command)});
+        let summary = text!("verbatim", words = format!("/{command}"));
+        let plan = query(Self::NAME, summary, payload, context, |answer| answer);
         // It takes another way to the game than plain commands, and could overtake them.
         Ok(Plan { effects: vec![Effect::Command(command)], ..plan.alone() })
     }

@@ -12,7 +12,7 @@ use crate::{
 const MAX_APPROVAL_LINES: usize = 40;
 
 /// What one call is about to do.
-pub struct Intended<'a> {
+pub struct IntendedCall<'a> {
     /// `None` for the call that is running.
     pub call_id: Option<&'a str>,
     pub effects: &'a [Effect],
@@ -22,7 +22,7 @@ pub struct Intended<'a> {
 /// A turn that hands in its `deadline` gives up its worker and stops its clock while it waits.
 pub async fn authorize(
     context: &Context,
-    calls: &[Intended<'_>],
+    calls: &[IntendedCall<'_>],
     deadline: Option<&mut Deadline>,
 ) -> Vec<Result<()>> {
     let Context { asker, services, coordinator, conversation, .. } = context;
@@ -45,7 +45,7 @@ pub async fn authorize(
         };
     }
 
-    let outcome = |(call, verdict): (&Intended<'_>, Result<Verdict>)| match verdict? {
+    let outcome = |(call, verdict): (&IntendedCall<'_>, Result<Verdict>)| match verdict? {
         Verdict::Allow => Ok(()),
         // The asker and the model learn what was in the way, and can choose another place.
         Verdict::Ask => approval.clone().map_err(|refusal| {
@@ -59,7 +59,10 @@ pub async fn authorize(
 impl Context {
     /// [`authorize`], for effects that a call finds only once it runs.
     pub(super) async fn authorize(&self, effects: &[Effect]) -> Result<()> {
-        authorize(self, &[Intended { call_id: None, effects }], None).await.into_iter().collect()
+        authorize(self, &[IntendedCall { call_id: None, effects }], None)
+            .await
+            .into_iter()
+            .collect()
     }
 }
 
@@ -89,7 +92,7 @@ async fn request_approval(context: &Context, effects: &[&Effect]) -> Result<()> 
 
 /// An admin in the world is asked themselves.
 async fn approvers(context: &Context) -> Vec<(PlayerName, Language)> {
-    let (asker, settings) = (&context.asker, &context.config.settings);
+    let (asker, settings) = (&context.asker, context.settings());
     if context.profile.approvers == Approvers::Nobody {
         return Vec::new();
     }

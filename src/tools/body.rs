@@ -4,21 +4,22 @@ use schemars::JsonSchema;
 use serde::Deserialize;
 use serde_json::{Map, Value};
 
-use super::{Context, Offer, Plan, Tool, register};
+use super::{Context, Plan, Tool, register, unknown_tool};
 use crate::{
-    model::{AuditLabel, Intent, Result, Risk, clip, failure},
+    model::{Result, clip, failure},
     policy::Effect,
 };
 
-register!(Batch);
-
+/// Limit: the calls of a companion's tools in one batch.
 const MAX_BATCH: usize = 10;
-/// An approver must be able to read all of them.
+/// Limit: the characters of one result in a batch of a companion's tools.
+const BATCH_RESULT_CHARACTERS: usize = 400;
+/// Limit: the bytes of a call to a companion's tool. An approver must read them all.
 const MAX_ARGUMENT_BYTES: usize = 2000;
 
 /// Call several of this world's own tools, one after another.
 #[derive(Deserialize, JsonSchema)]
-pub struct Batch {
+struct Batch {
     calls: Vec<Call>,
 }
 
@@ -29,11 +30,8 @@ struct Call {
     arguments: Map<String, Value>,
 }
 
+register!(Batch, "run_tools_in_order", WithBody, Change, High);
 impl Tool for Batch {
-    const NAME: &'static str = "run_tools_in_order";
-    const OFFER: Offer = Offer::WithBody;
-    const LABEL: AuditLabel = AuditLabel(Intent::Change, Risk::High);
-
     async fn plan(self, context: &Context) -> Result<Plan<'_>> {
         if !(1..=MAX_BATCH).contains(&self.calls.len()) {
             return Err(failure!(Invalid, "batch-size", most = MAX_BATCH));
@@ -46,17 +44,13 @@ impl Tool for Batch {
 pub(super) fn plan(calls: Vec<(String, Value)>, context: &Context) -> Result<Plan<'_>> {
     let (tools, mut effects) = (context.world.body_tools(), Vec::new());
     for (name, arguments) in &calls {
-        let tool = tools
-            .iter()
-            .find(|it| it.spec.name == *name && context.wants(name))
-            .ok_or_else(|| failure!(UnknownTool, "tool-unknown", name = clip(name, 64)))?;
-        let call = Some(format!("{name} {arguments}")).filter(|it| it.len() <= MAX_ARGUMENT_BYTES);
-        effects.push(Effect::BodyTool {
-            call: call.ok_or_else(|| {
-                failure!(Invalid, "mcp-arguments-too-long", most = MAX_ARGUMENT_BYTES)
-            })?,
-            is_harmless: tool.is_harmless,
-        });
+        let tool = tools.iter().find(|it| it.spec.name == *name && context.wants(name));
+        let is_harmless = tool.ok_or_else(|| unknown_tool(name))?.is_harmless;
+        let call = format!("{name} {arguments}");
+        if call.len() > MAX_ARGUMENT_BYTES {
+            return Err(failure!(Invalid, "mcp-arguments-too-long", most = MAX_ARGUMENT_BYTES));
+        }
+        effects.push(Effect::BodyTool { call, is_harmless });
     }
     let summary = calls.iter().map(|(name, _)| name.as_str()).collect::<Vec<_>>().join(", ");
     let work = async move {
@@ -66,7 +60,8 @@ pub(super) fn plan(calls: Vec<(String, Value)>, context: &Context) -> Result<Pla
             return results.remove(0);
         }
         let line = |(number, result): (usize, Result<String>)| {
-            format!("{number}. {}", clip(&result.unwrap_or_else(|it| context.worded(&it)), 400))
+            let said = result.unwrap_or_else(|it| context.worded(&it));
+            format!("{number}. {}", clip(&said, BATCH_RESULT_CHARACTERS))
         };
         Ok((1..).zip(results).map(line).collect::<Vec<_>>().join("\n"))
     };

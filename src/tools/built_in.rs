@@ -5,21 +5,17 @@ use schemars::JsonSchema;
 use serde::de::DeserializeOwned;
 use serde_json::Value;
 
-use super::{Context, Order, Plan, ToolError, command::RunCommand};
+use super::{CallOrder, Context, Plan, ToolError, command::RunCommand};
 use crate::{
     config::{Settings, WorkspaceSettings},
     model::{AuditLabel, Result, ToolSpec, schema},
 };
 
-/// Its fields are its arguments, and their doc comments are what the model reads.
+/// A built-in tool. Its fields are its arguments, and their doc comments are what the model reads.
 pub trait Tool: DeserializeOwned + JsonSchema + Send + 'static {
-    const NAME: &'static str;
-    const OFFER: Offer;
-    const LABEL: AuditLabel;
-
-    /// How it stands to the other calls of its reply.
-    fn order(&self) -> Order {
-        Order::default()
+    /// How it depends on the other calls of its reply.
+    fn order(&self) -> CallOrder {
+        CallOrder::default()
     }
 
     /// Works out what the call would do. It may read the world, and must change nothing.
@@ -28,10 +24,10 @@ pub trait Tool: DeserializeOwned + JsonSchema + Send + 'static {
 
 /// When a turn is offered a tool.
 #[derive(Clone, Copy)]
-pub enum Offer {
+pub enum Availability {
     Always,
     If(fn(&Settings) -> bool),
-    InGame,
+    WithCommands,
     WithAddon,
     /// Where a companion's body brings tools of its own.
     WithBody,
@@ -44,30 +40,40 @@ pub enum Offer {
 /// A [`Tool`] without its type.
 pub struct BuiltIn {
     pub name: &'static str,
-    pub offer: Offer,
+    pub availability: Availability,
     label: AuditLabel,
     pub spec: fn(&str) -> ToolSpec,
-    pub order: fn(Value) -> Order,
+    pub order: fn(Value) -> CallOrder,
     pub plan: for<'a> fn(Value, &'a Context) -> BoxFuture<'a, Result<Plan<'a>, ToolError>>,
 }
 
 inventory::collect!(BuiltIn);
 
-/// Hands a file's tools to the registry.
+/// Declares a [`Tool`]: its type, its name, its [`Availability`], and the audit's intent and risk.
 macro_rules! register {
-    ($($tool:ty),+) => {
-        $(inventory::submit!($crate::tools::built_in::BuiltIn::of::<$tool>());)+
+    ($tool:ident, $name:literal, $when:ident $(($is_on:expr))?, $intent:ident, $risk:ident) => {
+        impl $tool {
+            pub const NAME: &str = $name;
+        }
+        inventory::submit!($crate::tools::built_in::BuiltIn::of::<$tool>(
+            $tool::NAME,
+            $crate::tools::built_in::Availability::$when$(($is_on))?,
+            $crate::model::AuditLabel($crate::model::Intent::$intent, $crate::model::Risk::$risk),
+        ));
     };
 }
-
 pub(super) use register;
 
 impl BuiltIn {
-    pub const fn of<T: Tool>() -> Self {
+    pub const fn of<T: Tool>(
+        name: &'static str,
+        availability: Availability,
+        label: AuditLabel,
+    ) -> Self {
         Self {
-            name: T::NAME,
-            offer: T::OFFER,
-            label: T::LABEL,
+            name,
+            availability,
+            label,
             spec: schema::spec_of::<T>,
             order: |arguments| {
                 serde_json::from_value::<T>(arguments).map(|it| it.order()).unwrap_or_default()
@@ -91,27 +97,24 @@ impl BuiltIn {
     }
 
     pub fn is_offered(&self, context: &Context) -> bool {
-        let settings = &context.config.settings;
-        context.wants(self.name)
-            && match self.offer {
-                Offer::Always => true,
-                Offer::If(is_on) => is_on(settings),
-                Offer::InGame => context.world.runs_commands(),
-                Offer::WithAddon => context.world.can(self.name),
-                Offer::WithBody => context.world.body_tools().len() > 1,
-                Offer::InWorkspace => context.workspace().is_some(),
-                Offer::InWorkspaceIf(is_on) => {
-                    context.workspace().is_some() && is_on(&settings.workspace)
-                }
-                Offer::ByName => settings.tools.only.is_some(),
-            }
+        let (settings, has_workspace) = (context.settings(), || context.workspace().is_some());
+        let is_available = match self.availability {
+            Availability::Always => true,
+            Availability::If(is_on) => is_on(settings),
+            Availability::WithCommands => context.world.runs_commands(),
+            Availability::WithAddon => context.world.can(self.name),
+            Availability::WithBody => context.world.body_tools().len() > 1,
+            Availability::InWorkspace => has_workspace(),
+            Availability::InWorkspaceIf(is_on) => has_workspace() && is_on(&settings.workspace),
+            Availability::ByName => settings.tools.only.is_some(),
+        };
+        is_available && context.wants(self.name)
     }
 }
 
 pub fn label_of(tool: &str) -> AuditLabel {
-    inventory::iter::<BuiltIn>()
-        .find(|it| it.name == tool)
-        .map_or(AuditLabel::UNKNOWN, |it| it.label)
+    let found = inventory::iter::<BuiltIn>().find(|it| it.name == tool);
+    found.map_or(AuditLabel::UNKNOWN, |it| it.label)
 }
 
 #[cfg(test)]

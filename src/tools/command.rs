@@ -6,7 +6,7 @@ use serde::Deserialize;
 use serde_json::{Value, json};
 
 use super::{
-    Changed, Context, Offer, Order, Plan, Tool, build::commands::BlockCommands, register,
+    CallOrder, ChangeFlag, Context, Plan, Tool, build::commands::BlockCommands, register,
     typed_call,
 };
 use crate::{
@@ -16,14 +16,15 @@ use crate::{
         mend::{Remarks, mend_with_remarks},
     },
     model::{
-        Answer, AuditLabel, CommandLine, Event, FailureKind, Intent, Outcome, Result, Risk, Text,
-        ToolCall, clip, failure, text,
+        Answer, CommandLine, Event, Failure, FailureKind, Outcome, Result, Text, ToolCall, clip,
+        failure, text,
     },
     policy::Effect,
 };
 
-register!(RunCommand, RunCommands);
-
+/// Limit: the characters of one command in a batch's report.
+const BATCH_COMMAND_CHARACTERS: usize = 40;
+/// Limit: the characters of one command's result in a batch's report.
 const BATCH_RESULT_CHARACTERS: usize = 160;
 
 /// Run one Minecraft Bedrock command as the player who asked, and get the game's answer.
@@ -35,7 +36,7 @@ pub struct RunCommand {
 
 /// Run several commands in order. A failure does not stop the rest.
 #[derive(Deserialize, JsonSchema)]
-pub struct RunCommands {
+struct RunCommands {
     commands: Vec<String>,
 }
 
@@ -46,24 +47,18 @@ pub fn typed_command(line: &str) -> ToolCall {
 
 /// What a call to one of these two tools runs.
 pub fn commands_in(call: &ToolCall) -> Option<Vec<String>> {
+    let arguments = || call.sendable_arguments();
     match &*call.name {
-        RunCommand::NAME => {
-            Some(vec![RunCommand::deserialize(call.sendable_arguments()).ok()?.command])
-        }
-        RunCommands::NAME => {
-            Some(RunCommands::deserialize(call.sendable_arguments()).ok()?.commands)
-        }
+        RunCommand::NAME => Some(vec![RunCommand::deserialize(arguments()).ok()?.command]),
+        RunCommands::NAME => Some(RunCommands::deserialize(arguments()).ok()?.commands),
         _ => None,
     }
 }
 
+register!(RunCommand, "run_minecraft_command", WithCommands, Change, High);
 impl Tool for RunCommand {
-    const NAME: &'static str = "run_minecraft_command";
-    const OFFER: Offer = Offer::InGame;
-    const LABEL: AuditLabel = AuditLabel(Intent::Change, Risk::High);
-
-    fn order(&self) -> Order {
-        Order::of_commands(std::slice::from_ref(&self.command))
+    fn order(&self) -> CallOrder {
+        CallOrder::of_commands(std::slice::from_ref(&self.command))
     }
 
     async fn plan(self, context: &Context) -> Result<Plan<'_>> {
@@ -74,13 +69,10 @@ impl Tool for RunCommand {
     }
 }
 
+register!(RunCommands, "run_minecraft_commands", WithCommands, Change, Dangerous);
 impl Tool for RunCommands {
-    const NAME: &'static str = "run_minecraft_commands";
-    const OFFER: Offer = Offer::InGame;
-    const LABEL: AuditLabel = AuditLabel(Intent::Change, Risk::Dangerous);
-
-    fn order(&self) -> Order {
-        Order::of_commands(&self.commands)
+    fn order(&self) -> CallOrder {
+        CallOrder::of_commands(&self.commands)
     }
 
     async fn plan(self, context: &Context) -> Result<Plan<'_>> {
@@ -90,7 +82,7 @@ impl Tool for RunCommands {
 
 impl RunCommands {
     fn prepare(&self, context: &Context) -> Result<Vec<Prepared>> {
-        let most = context.config.settings.agent.runtime_harness.max_batch_commands;
+        let most = context.settings().agent.runtime_harness.max_batch_commands;
         if !(1..=most).contains(&self.commands.len()) {
             return Err(failure!(Invalid, "batch-size", most = most));
         }
@@ -116,14 +108,13 @@ async fn plan(
     context: &Context,
 ) -> Result<Plan<'_>> {
     let summary = commands.iter().map(|it| format!("/{}", it.bare)).collect::<Vec<_>>().join("; ");
-    let (mut effects, mut on_blocks): (Vec<_>, _) =
-        (commands.iter().map(Prepared::effect).collect(), None);
+    let mut effects: Vec<_> = commands.iter().map(|it| Effect::Command(it.bare.clone())).collect();
+    let mut on_blocks = None;
     if commands.iter().any(|it| footprint::changes_blocks(&it.bare)) {
         // What is refused anyway needs no look.
         context.services.gate.refuse_early(&context.asker, &effects)?;
-        let (planned, warning) =
-            BlockCommands::plan(commands.iter().map(|it| it.bare.clone()).collect(), context)
-                .await?;
+        let bare = commands.iter().map(|it| it.bare.clone()).collect();
+        let (planned, warning) = BlockCommands::plan(bare, context).await?;
         effects.extend(warning);
         on_blocks = Some(planned);
     }
@@ -144,7 +135,7 @@ async fn plan(
 /// Runs commands for a script tool, through the gate. It fails if any of them does.
 pub(super) async fn run_for_script(
     commands: Vec<String>,
-    changed: &Changed,
+    changed: &ChangeFlag,
     context: &Context,
 ) -> Result<String> {
     let outcome = async {
@@ -172,6 +163,7 @@ pub(super) async fn run_for_script(
     outcome
 }
 
+/// A command that is mended while it is planned, so that the gate judges what will run.
 struct Prepared {
     /// What the gate and the approver see.
     bare: String,
@@ -192,10 +184,7 @@ impl Prepared {
         };
         let line = match context.asker.owns_socket {
             true => within_budget(&bare, context)?,
-            false => within_budget(
-                &commands::as_player(&context.asker.player_id.player, &bare),
-                context,
-            )?,
+            false => within_budget(&commands::as_player(context.player(), &bare), context)?,
         };
         Ok(Self { bare, line, remarks })
     }
@@ -204,35 +193,26 @@ impl Prepared {
         let followed = |said: String, remarks: &[Text]| {
             remarks.iter().fold(said, |said, it| said + " " + &context.worded(it))
         };
+        let Remarks { if_done, if_refused, .. } = &self.remarks;
         match result {
-            Ok(said) => Ok(followed(said, &self.remarks.if_done)),
-            Err(reason)
-                if reason.kind == FailureKind::CommandFailed
-                    && !self.remarks.if_refused.is_empty() =>
-            {
-                Err(failure!(
-                    CommandFailed,
-                    "command-failed",
-                    said = followed(String::new(), &self.remarks.if_refused).trim()
-                ))
+            Ok(said) => Ok(followed(said, if_done)),
+            Err(reason) if reason.kind == FailureKind::CommandFailed && !if_refused.is_empty() => {
+                Err(command_failed(followed(String::new(), if_refused).trim()))
             }
             Err(reason) => Err(reason),
         }
     }
-
-    fn effect(&self) -> Effect {
-        Effect::Command(self.bare.clone())
-    }
 }
 
 pub(super) fn within_budget(command: &str, context: &Context) -> Result<CommandLine> {
-    Ok(CommandLine::within(context.config.settings.flow_control.command_line_byte_budget, command)?)
+    Ok(CommandLine::within(context.settings().flow_control.command_line_byte_budget, command)?)
 }
 
 fn report_batch(commands: &[Prepared], results: Results, context: &Context) -> Result<String> {
     let line = |(number, (command, result)): (usize, (&Prepared, &Result<String>))| {
         let said = result.clone().unwrap_or_else(|reason| context.worded(&reason));
-        format!("{number}. {}: {}", clip(&command.bare, 40), clip(&said, BATCH_RESULT_CHARACTERS))
+        let command = clip(&command.bare, BATCH_COMMAND_CHARACTERS);
+        format!("{number}. {command}: {}", clip(&said, BATCH_RESULT_CHARACTERS))
     };
     let report = (1..).zip(commands.iter().zip(&results)).map(line).collect::<Vec<_>>().join("\n");
     if results.iter().any(Result::is_ok) {
@@ -253,9 +233,8 @@ pub(super) async fn send(lines: Vec<CommandLine>, context: &Context) -> Vec<Outc
 
 async fn read_all(outcomes: Vec<Outcome>, context: &Context) -> Results {
     let answers: Vec<_> = outcomes.into_iter().map(Outcome::answer).collect();
-    if let Some(Err(silence)) = answers.iter().find(|it| it.is_err()).filter(|_| !context.is_typed)
-    {
-        context.emit(Event::Notice(silence.text.clone())).await;
+    if let Some(Err(reason)) = answers.iter().find(|it| it.is_err()).filter(|_| !context.is_typed) {
+        context.emit(Event::Notice(reason.text.clone())).await;
     }
     answers.into_iter().map(|answer| read(answer?, context)).collect()
 }
@@ -263,11 +242,8 @@ async fn read_all(outcomes: Vec<Outcome>, context: &Context) -> Results {
 fn read(mut answer: Answer, context: &Context) -> Result<String> {
     let said = chat::plain(&answer.message);
     if !answer.succeeded() {
-        return Err(failure!(
-            CommandFailed,
-            "command-failed",
-            said = if said.is_empty() { answer.code.to_string() } else { said }
-        ));
+        let code = answer.code.to_string();
+        return Err(command_failed(if said.is_empty() { &code } else { &said }));
     }
     if !said.is_empty() {
         return Ok(said);
@@ -281,4 +257,8 @@ fn read(mut answer: Answer, context: &Context) -> Result<String> {
     } else {
         fields.to_string()
     })
+}
+
+fn command_failed(said: &str) -> Failure {
+    failure!(CommandFailed, "command-failed", said = said)
 }

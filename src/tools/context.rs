@@ -9,8 +9,8 @@ use tokio_util::task::TaskTracker;
 use super::{Coordinator, mcp::Mcp, scripts::Scripts, wiki::Wiki};
 use crate::{
     build::Claims,
-    config::Config,
-    model::{Asker, Event, Language, Text, TurnProfile},
+    config::{Config, Settings},
+    model::{Asker, Event, Language, PlayerName, Text, TurnProfile},
     policy::{Approvals, Gate},
     store::{Session, Store},
     world::World,
@@ -51,6 +51,7 @@ pub trait Worker: Send + Sync {
     async fn reclaim(&self);
 }
 
+/// Everything that the calls of one turn can reach.
 #[derive(Clone)]
 pub struct Context {
     pub config: Arc<Config>,
@@ -72,6 +73,15 @@ pub struct Context {
 }
 
 impl Context {
+    pub(super) fn settings(&self) -> &Settings {
+        &self.config.settings
+    }
+
+    /// The player at whose place the call acts.
+    pub(super) fn player(&self) -> &PlayerName {
+        &self.asker.player_id.player
+    }
+
     pub async fn emit(&self, event: Event) {
         // A reader that has left cancels the turn by itself.
         let _ = self.events.send(event).await;
@@ -85,14 +95,8 @@ impl Context {
 
     /// Whether the settings let a model use a tool of this name.
     pub(super) fn wants(&self, tool: &str) -> bool {
-        !self.is_denied(tool)
-            && self
-                .config
-                .settings
-                .tools
-                .only
-                .as_ref()
-                .is_none_or(|only| only.iter().any(|it| it == tool))
+        let only = self.settings().tools.only.as_ref();
+        !self.is_denied(tool) && only.is_none_or(|only| only.iter().any(|it| it == tool))
     }
 
     pub(super) fn is_denied(&self, tool: &str) -> bool {

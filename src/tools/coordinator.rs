@@ -9,9 +9,10 @@ use crate::{
     model::{Approval, Asker, Bounds, Decision, Event, PlayerId, PlayerName, Result, Text, text},
 };
 
-/// The ground is free again when it is dropped.
+/// A hold on ground, which ends when it is dropped.
 pub type Claim = Box<dyn Send + Sync>;
 
+/// The keeper of approvals and claims: this process, or a worker's gateway.
 #[async_trait]
 pub trait Coordinator: Send + Sync {
     /// Comes before any tool runs. From then on, no other worker may begin the turn again.
@@ -32,7 +33,7 @@ pub trait Coordinator: Send + Sync {
     /// Waits for any other job on this ground, or of this player's.
     async fn claim(&self, ground: Ground) -> Result<Claim>;
 
-    /// Speaks for ground at once. One that `yields` gets the boxes in its way instead, if there are any.
+    /// Claims ground without waiting. One that `yields` gets the boxes in its way instead, if there are any.
     async fn reserve(&self, ground: Ground, yields: bool) -> Result<Result<Claim, Vec<Bounds>>>;
 
     /// Waits until no job of this player's runs.
@@ -51,21 +52,15 @@ impl Coordinator for Services {
         mut approval: Approval,
         events: &mpsc::Sender<Event>,
     ) -> Result<Decision> {
-        let ticket = self.approvals.open(asker, &mut approval)?;
+        let pending = self.approvals.open(asker, &mut approval)?;
         if asker.host.is_none() {
             let lines: Vec<String> = approval.lines.iter().map(Text::to_string).collect();
-            tracing::warn!(
-                "{}",
-                text!(
-                    "approval-in-terminal",
-                    id = approval.id,
-                    player = approval.asker,
-                    lines = lines.join("; ")
-                )
-            );
+            let (id, player, lines) = (&approval.id, &approval.asker, lines.join("; "));
+            let notice = text!("approval-in-terminal", id = id, player = player, lines = lines);
+            tracing::warn!("{notice}");
         }
         let _ = events.send(Event::ApprovalWanted(approval.clone())).await;
-        let (decision, decider) = ticket.decision(self.approval_time).await;
+        let (decision, decider) = pending.decision(self.approval_time).await;
         approval.decider = decider;
         tracing::info!(id = approval.id, player = %approval.asker, ?decision, by = approval.decider.as_ref().map(PlayerName::as_str), "approval ended");
         let _ = events.send(Event::ApprovalEnded(approval, decision)).await;

@@ -7,9 +7,10 @@ use tokio::time::{Instant, timeout, timeout_at};
 use super::Context;
 use crate::model::{Result, failure};
 
-/// Tools have shorter limits of their own, so this only ends a wait that nothing else would.
-const TOOL_PATIENCE: Duration = Duration::from_secs(600);
+/// Limit: the wait for a tool that has no time limit of its own.
+const TOOL_TIMEOUT: Duration = Duration::from_secs(600);
 
+/// The moment by which a turn must end, if there is one.
 pub struct Deadline {
     allowed: Duration,
     pub at: Option<Instant>,
@@ -17,7 +18,7 @@ pub struct Deadline {
 
 impl Deadline {
     pub fn of(context: &Context) -> Self {
-        let usual = context.config.settings.agent.run_timeout.map(|it| it.0);
+        let usual = context.settings().agent.run_timeout.map(|it| it.0);
         let setting = context.profile.time_limit.or(usual);
         Self { allowed: setting.unwrap_or_default(), at: setting.map(|it| Instant::now() + it) }
     }
@@ -32,9 +33,9 @@ impl Deadline {
     }
 
     pub async fn limit_tool<T>(&self, work: impl Future<Output = T>) -> Result<T> {
-        let patience = self.allowed.max(TOOL_PATIENCE);
-        let outcome = self.limit(timeout(patience, work)).await?;
-        outcome.map_err(|_| failure!(Unavailable, "tool-silent", seconds = patience.as_secs()))
+        let time_limit = self.allowed.max(TOOL_TIMEOUT);
+        let outcome = self.limit(timeout(time_limit, work)).await?;
+        outcome.map_err(|_| failure!(Unavailable, "tool-silent", seconds = time_limit.as_secs()))
     }
 
     /// Waits with no worker, and with the turn's clock stopped.

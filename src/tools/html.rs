@@ -15,11 +15,11 @@ use markup5ever_rcdom::{Handle, RcDom};
 
 use crate::model::one_line;
 
-/// The conversion is recursive.
+/// Limit: the levels of nested HTML that are read of a wiki or web page.
 const MAX_DEPTH: usize = 100;
-/// For each tag, HTML's parser may search or copy every open element. This bounds the sum.
+/// Limit: the parser steps for a wiki or web page. Each tag may visit every open element.
 const MAX_STEPS: usize = 2_000_000;
-/// For whatever else is slow, such as a tag with countless attributes.
+/// Limit: the time to parse a wiki or web page.
 const MAX_PARSE_TIME: Duration = Duration::from_secs(5);
 const PIECE_BYTES: usize = 1024;
 

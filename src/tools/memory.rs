@@ -3,30 +3,28 @@
 use schemars::JsonSchema;
 use serde::Deserialize;
 
-use super::{Context, Impact, Offer, Order, Plan, Tool, register};
+use super::{CallOrder, Context, Plan, Tool, WorldChange, register};
 use crate::{
-    model::{AuditLabel, Intent, Result, Risk, text},
+    model::{Result, text},
     world::queries::{self, Standpoint},
 };
 
-register!(Remember);
-
 /// Keep a lasting fact about the player, or a named place, for later conversations.
 #[derive(Deserialize, JsonSchema)]
-pub struct Remember {
+struct Remember {
     /// One sentence, in the player's language
     fact: String,
     /// Add where the player stands now
     here: Option<bool>,
 }
 
+register!(Remember, "remember", Always, System, Low);
 impl Tool for Remember {
-    const NAME: &'static str = "remember";
-    const OFFER: Offer = Offer::Always;
-    const LABEL: AuditLabel = AuditLabel(Intent::System, Risk::Low);
-
-    fn order(&self) -> Order {
-        Order { waits_for: (self.here == Some(true)).then_some(Impact::Places), ..Order::default() }
+    fn order(&self) -> CallOrder {
+        CallOrder {
+            waits_for: (self.here == Some(true)).then_some(WorldChange::Places),
+            ..CallOrder::default()
+        }
     }
 
     async fn plan(self, context: &Context) -> Result<Plan<'_>> {

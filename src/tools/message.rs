@@ -3,24 +3,22 @@
 use schemars::JsonSchema;
 use serde::Deserialize;
 
-use super::{Context, Offer, Plan, Tool, command, register};
+use super::{Context, Plan, Tool, command, register};
 use crate::{
     minecraft::{
         chat::{self, Room},
         commands::{self, rawtext},
     },
-    model::{AuditLabel, CommandLine, Intent, Result, Risk, failure, text},
+    model::{CommandLine, Result, failure, text},
     policy::Effect,
 };
 
-register!(GameMessage, ColoredMessage, TitleMessage, ActionbarMessage, ScriptEvent);
-
-/// These commands are not paced, and a flood can crash the game.
+/// Limit: the commands of one chat message from a tool. They are not paced.
 const MAX_PIECES: usize = 4;
 
 /// Send an extra chat message. Your answer reaches the player without this.
 #[derive(Deserialize, JsonSchema)]
-pub struct GameMessage {
+struct GameMessage {
     message: String,
     /// To everyone
     broadcast: Option<bool>,
@@ -28,7 +26,7 @@ pub struct GameMessage {
 
 /// Send a chat message in a colour.
 #[derive(Deserialize, JsonSchema)]
-pub struct ColoredMessage {
+struct ColoredMessage {
     message: String,
     /// Such as §c
     color: Option<String>,
@@ -37,7 +35,7 @@ pub struct ColoredMessage {
 
 /// Show a title on screen. Times are ticks.
 #[derive(Deserialize, JsonSchema)]
-pub struct TitleMessage {
+struct TitleMessage {
     title: String,
     subtitle: Option<String>,
     fade_in: Option<u16>,
@@ -48,36 +46,29 @@ pub struct TitleMessage {
 
 /// Show a line above the hotbar.
 #[derive(Deserialize, JsonSchema)]
-pub struct ActionbarMessage {
+struct ActionbarMessage {
     message: String,
     broadcast: Option<bool>,
 }
 
 /// Send a scriptevent to add-ons.
 #[derive(Deserialize, JsonSchema)]
-pub struct ScriptEvent {
+struct ScriptEvent {
     content: String,
     /// Default server:data
     message_id: Option<String>,
 }
 
+register!(GameMessage, "send_game_message", WithCommands, Show, Low);
 impl Tool for GameMessage {
-    const NAME: &'static str = "send_game_message";
-    const OFFER: Offer = Offer::InGame;
-    const LABEL: AuditLabel = AuditLabel(Intent::Show, Risk::Low);
-
     async fn plan(self, context: &Context) -> Result<Plan<'_>> {
-        ColoredMessage { message: self.message, color: None, broadcast: self.broadcast }
-            .plan(context)
-            .await
+        let Self { message, broadcast } = self;
+        ColoredMessage { message, color: None, broadcast }.plan(context).await
     }
 }
 
+register!(ColoredMessage, "send_colored_message", WithCommands, Show, Medium);
 impl Tool for ColoredMessage {
-    const NAME: &'static str = "send_colored_message";
-    const OFFER: Offer = Offer::InGame;
-    const LABEL: AuditLabel = AuditLabel(Intent::Show, Risk::Medium);
-
     async fn plan(self, context: &Context) -> Result<Plan<'_>> {
         let written = self.color.as_deref().unwrap_or("a");
         let codes: String = written.chars().filter(|c| !"§& ".contains(*c)).collect();
@@ -91,20 +82,14 @@ impl Tool for ColoredMessage {
             None => return Err(failure!(Invalid, "message-colour")),
         };
         let start = format!("tellraw {} ", audience(self.broadcast, context));
-        let pieces = pieces(
-            &(style + &chat::plain(&self.message)),
-            start.len() + rawtext("").len(),
-            context,
-        )?;
+        let styled = style + &chat::plain(&self.message);
+        let pieces = pieces(&styled, start.len() + rawtext("").len(), context)?;
         send(pieces.iter().map(|piece| start.clone() + &rawtext(piece)).collect(), context)
     }
 }
 
+register!(TitleMessage, "send_title_message", WithCommands, Show, Medium);
 impl Tool for TitleMessage {
-    const NAME: &'static str = "send_title_message";
-    const OFFER: Offer = Offer::InGame;
-    const LABEL: AuditLabel = AuditLabel(Intent::Show, Risk::Medium);
-
     async fn plan(self, context: &Context) -> Result<Plan<'_>> {
         let audience = audience(self.broadcast, context);
         let show = |slot: &str, words: &str| {
@@ -120,33 +105,21 @@ impl Tool for TitleMessage {
     }
 }
 
+register!(ActionbarMessage, "send_actionbar_message", WithCommands, Show, Low);
 impl Tool for ActionbarMessage {
-    const NAME: &'static str = "send_actionbar_message";
-    const OFFER: Offer = Offer::InGame;
-    const LABEL: AuditLabel = AuditLabel(Intent::Show, Risk::Low);
-
     async fn plan(self, context: &Context) -> Result<Plan<'_>> {
         let words = rawtext(&chat::plain(&self.message));
-        send(
-            vec![format!("titleraw {} actionbar {words}", audience(self.broadcast, context))],
-            context,
-        )
+        let audience = audience(self.broadcast, context);
+        send(vec![format!("titleraw {audience} actionbar {words}")], context)
     }
 }
 
+register!(ScriptEvent, "send_script_event", WithCommands, Show, Medium);
 impl Tool for ScriptEvent {
-    const NAME: &'static str = "send_script_event";
-    const OFFER: Offer = Offer::InGame;
-    const LABEL: AuditLabel = AuditLabel(Intent::Show, Risk::Medium);
-
     async fn plan(self, context: &Context) -> Result<Plan<'_>> {
         let id = self.message_id.as_deref().unwrap_or("server:data");
-        let is_name = |name: &str| {
-            !name.is_empty()
-                && name
-                    .chars()
-                    .all(|c| c.is_ascii_lowercase() || c.is_ascii_digit() || "_./-".contains(c))
-        };
+        let is_allowed = |c| matches!(c, 'a'..='z' | '0'..='9' | '_' | '.' | '/' | '-');
+        let is_name = |name: &str| !name.is_empty() && name.chars().all(is_allowed);
         if !id.split_once(':').is_some_and(|(namespace, name)| is_name(namespace) && is_name(name))
         {
             return Err(failure!(Invalid, "message-event-id"));
@@ -157,27 +130,19 @@ impl Tool for ScriptEvent {
 }
 
 fn audience(broadcast: Option<bool>, context: &Context) -> String {
-    if broadcast == Some(true) {
-        "@a".into()
-    } else {
-        commands::target(&context.asker.player_id.player)
-    }
+    if broadcast == Some(true) { "@a".into() } else { commands::target(context.player()) }
 }
 
 fn pieces(styled: &str, overhead: usize, context: &Context) -> Result<Vec<String>> {
     let budget =
-        context.config.settings.flow_control.command_line_byte_budget.min(CommandLine::MAX_BYTES);
-    let room = Room {
-        bytes: budget.saturating_sub(overhead),
-        characters: usize::MAX,
-        prefer_sentence_ends: true,
-    };
+        context.settings().flow_control.command_line_byte_budget.min(CommandLine::MAX_BYTES);
+    let bytes = budget.saturating_sub(overhead);
+    let room = Room { bytes, characters: usize::MAX, prefer_sentence_ends: true };
     let pieces = chat::cut(styled, room);
     if pieces.len() > MAX_PIECES {
-        Err(failure!(Invalid, "message-too-long", most = room.bytes * (MAX_PIECES - 1)))
-    } else {
-        Ok(pieces)
+        return Err(failure!(Invalid, "message-too-long", most = bytes * (MAX_PIECES - 1)));
     }
+    Ok(pieces)
 }
 
 fn send(commands: Vec<String>, context: &Context) -> Result<Plan<'_>> {

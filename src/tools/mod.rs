@@ -24,31 +24,37 @@ mod workspace;
 
 use futures_util::future::BoxFuture;
 
-pub use authorize::{Intended, authorize};
+pub use authorize::{IntendedCall, authorize};
 pub use build::{is_typed_undo, typed_blueprint, typed_undo};
 pub use built_in::label_of;
-use built_in::{Offer, Tool, register};
+use built_in::{Tool, register};
 pub use command::{commands_in, typed_command};
 pub use context::{Context, Services, Worker};
 pub use coordinator::{Claim, Coordinator};
 pub use deadline::Deadline;
-pub use order::{Changed, Impact, Order};
+pub use order::{CallOrder, ChangeFlag, WorldChange};
 pub use registry::Registry;
 
 use crate::{
-    model::{Failure, Result, Text, ToolCall, failure},
+    model::{Failure, Result, Text, ToolCall, clip, failure},
     policy::Effect,
 };
 
+/// Limit: the characters of a tool's result, unless the tool has a limit of its own.
 const RESULT_CHARACTERS: usize = 4000;
 
-/// The call that a chat command stands for.
 const TYPED_ID: &str = "typed";
 
+fn unknown_tool(name: &str) -> Failure {
+    failure!(UnknownTool, "tool-unknown", name = clip(name, 64))
+}
+
+/// The call that a chat command stands for.
 fn typed_call(name: &str, arguments: serde_json::Value) -> ToolCall {
     ToolCall { id: TYPED_ID.into(), name: name.into(), arguments: arguments.to_string() }
 }
 
+/// A call that is worked out and has not yet run.
 pub struct Plan<'a> {
     /// One short line for the player.
     pub summary: String,
@@ -56,8 +62,8 @@ pub struct Plan<'a> {
     pub effects: Vec<Effect>,
     /// It runs between the calls before and after it, with no worker and outside the turn's deadline.
     pub is_alone: bool,
-    /// For effects beyond those.
-    pub changed: Changed,
+    /// Set also by effects that are found only while `work` runs.
+    pub changed: ChangeFlag,
     /// A longer result is cut.
     pub result_characters: usize,
     /// Does nothing until it is awaited.
@@ -74,7 +80,7 @@ impl<'a> Plan<'a> {
             summary,
             effects,
             is_alone: false,
-            changed: Changed::default(),
+            changed: ChangeFlag::default(),
             result_characters: RESULT_CHARACTERS,
             work: Box::pin(work),
         }
@@ -95,6 +101,7 @@ impl<'a> Plan<'a> {
     }
 }
 
+/// Why a call gave no result.
 #[derive(Debug)]
 pub enum ToolError {
     /// No such tool, or arguments of the wrong shape.

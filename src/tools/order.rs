@@ -7,9 +7,9 @@ use std::sync::{
 
 use crate::{build::footprint, minecraft::syntax, model::Asker, policy::Effect};
 
-/// What a call changes that the plan of a later one may rest on. Each takes in those before it.
+/// What a call changes that a later call's plan may rest on. Each variant includes those before.
 #[derive(Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord)]
-pub enum Impact {
+pub enum WorldChange {
     #[default]
     None,
     /// Blocks, on ground that it has reserved.
@@ -19,51 +19,46 @@ pub enum Impact {
     Places,
 }
 
+/// How a call depends on the earlier calls of its reply, and later ones on it.
 #[derive(Clone, Copy, Default)]
-pub struct Order {
-    pub impact: Impact,
-    /// It looks at the world as it is planned, so that waits until earlier calls of this impact have run.
-    pub waits_for: Option<Impact>,
+pub struct CallOrder {
+    pub impact: WorldChange,
+    /// Planning the call reads the world, so it waits for earlier calls that change this much.
+    pub waits_for: Option<WorldChange>,
 }
 
-impl Order {
+impl CallOrder {
     pub const ON_FREE_GROUND: Self =
-        Self { impact: Impact::FreeGround, waits_for: Some(Impact::Blocks) };
+        Self { impact: WorldChange::FreeGround, waits_for: Some(WorldChange::Blocks) };
     pub const AT_GIVEN_PLACE: Self =
-        Self { impact: Impact::Blocks, waits_for: Some(Impact::FreeGround) };
+        Self { impact: WorldChange::Blocks, waits_for: Some(WorldChange::FreeGround) };
 
     /// Block commands look again as they run, so they wait only for what moves `~ ~ ~`.
     pub fn of_commands(lines: &[String]) -> Self {
         let impact = |line: &String| match syntax::parse(line) {
-            _ if footprint::moves_players(line) => Impact::Places,
+            _ if footprint::moves_players(line) => WorldChange::Places,
             Some(it)
                 if footprint::changes_blocks(line)
                     || ["place", "structure"].contains(&it.bare_root()) =>
             {
-                Impact::Blocks
+                WorldChange::Blocks
             }
-            _ => Impact::None,
+            _ => WorldChange::None,
         };
-        Self {
-            impact: lines.iter().map(impact).max().unwrap_or_default(),
-            waits_for: lines
-                .iter()
-                .any(|it| footprint::changes_blocks(it))
-                .then_some(Impact::Places),
-        }
+        let changes_blocks = lines.iter().any(|it| footprint::changes_blocks(it));
+        let impact = lines.iter().map(impact).max().unwrap_or_default();
+        Self { impact, waits_for: changes_blocks.then_some(WorldChange::Places) }
     }
 }
 
-/// Whether a call has had an effect that changes the world. A script's are known only as it runs.
+/// A flag for whether a call has changed the world. A script's effects are known only as it runs.
 #[derive(Clone, Default)]
-pub struct Changed(Arc<AtomicBool>);
+pub struct ChangeFlag(Arc<AtomicBool>);
 
-impl Changed {
+impl ChangeFlag {
     pub fn note(&self, effects: &[Effect], asker: &Asker) {
-        self.0.fetch_or(
-            effects.iter().any(|it| it.changes_world(&asker.player_id.player)),
-            Ordering::Relaxed,
-        );
+        let changes_world = effects.iter().any(|it| it.changes_world(&asker.player_id.player));
+        self.0.fetch_or(changes_world, Ordering::Relaxed);
     }
 
     pub fn is_set(&self) -> bool {

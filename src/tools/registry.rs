@@ -3,34 +3,38 @@
 use std::{collections::HashSet, sync::Arc};
 
 use super::{
-    Context, Impact, Offer, Order, Plan, ToolError, body, built_in::BuiltIn, mcp::RemoteTool,
+    CallOrder, Context, Plan, ToolError, WorldChange, body,
+    built_in::{Availability, BuiltIn},
+    mcp::McpTool,
     scripts::Script,
+    unknown_tool,
 };
-use crate::model::{ToolCall, ToolSpec, clip, failure};
+use crate::model::{ToolCall, ToolSpec};
 
 struct Entry {
     tool: &'static BuiltIn,
     spec: ToolSpec,
 }
 
-enum Usable<'a> {
+enum AvailableTool<'a> {
     BuiltIn(&'a Entry),
     OfBody(ToolSpec),
     Script(Arc<Script>),
-    Remote(Box<RemoteTool>),
+    Mcp(Box<McpTool>),
 }
 
-impl Usable<'_> {
+impl AvailableTool<'_> {
     fn spec(&self) -> &ToolSpec {
         match self {
             Self::BuiltIn(entry) => &entry.spec,
             Self::OfBody(spec) => spec,
             Self::Script(script) => &script.spec,
-            Self::Remote(tool) => &tool.spec,
+            Self::Mcp(tool) => &tool.spec,
         }
     }
 }
 
+/// The built-in tools, and the way to all others.
 pub struct Registry {
     entries: Vec<Entry>,
 }
@@ -55,17 +59,17 @@ impl Registry {
     }
 
     pub fn offered(&self, context: &Context) -> Vec<ToolSpec> {
-        self.usable(context).iter().map(|it| it.spec().clone()).collect()
+        self.available(context).iter().map(|it| it.spec().clone()).collect()
     }
 
-    pub fn order(&self, call: &ToolCall, context: &Context) -> Order {
+    pub fn order(&self, call: &ToolCall, context: &Context) -> CallOrder {
         match self.entries.iter().find(|it| it.spec.name == call.name) {
             Some(entry) => (entry.tool.order)(call.sendable_arguments()),
             // A script may run any command.
             None if context.services.scripts.all().iter().any(|it| it.spec.name == call.name) => {
-                Order { impact: Impact::Places, waits_for: None }
+                CallOrder { impact: WorldChange::Places, waits_for: None }
             }
-            None => Order::default(),
+            None => CallOrder::default(),
         }
     }
 
@@ -74,64 +78,54 @@ impl Registry {
         call: &ToolCall,
         context: &'a Context,
     ) -> Result<Plan<'a>, ToolError> {
-        let is_named = |it: &Usable<'_>| match it {
-            Usable::OfBody(spec) => spec.name.eq_ignore_ascii_case(&call.name),
+        let is_named = |it: &AvailableTool<'_>| match it {
+            AvailableTool::OfBody(spec) => spec.name.eq_ignore_ascii_case(&call.name),
             other => other.spec().name == call.name,
         };
-        let found = self
-            .usable(context)
-            .into_iter()
-            .filter(is_named)
-            .min_by_key(|it| it.spec().name != call.name);
-        let found = found.ok_or_else(|| {
-            ToolError::Malformed(failure!(UnknownTool, "tool-unknown", name = clip(&call.name, 64)))
-        })?;
+        let named = self.available(context).into_iter().filter(is_named);
+        let found = named.min_by_key(|it| it.spec().name != call.name);
+        let found = found.ok_or_else(|| ToolError::Malformed(unknown_tool(&call.name)))?;
         let arguments = call.parsed_arguments()?;
         match found {
-            Usable::BuiltIn(entry) => (entry.tool.plan)(arguments, context).await,
-            Usable::OfBody(spec) => {
+            AvailableTool::BuiltIn(entry) => (entry.tool.plan)(arguments, context).await,
+            AvailableTool::OfBody(spec) => {
                 body::plan(vec![(spec.name, arguments)], context).map_err(ToolError::Refused)
             }
-            Usable::Script(script) => script.plan(arguments, context),
-            Usable::Remote(tool) => tool.plan(arguments).map_err(ToolError::Refused),
+            AvailableTool::Script(script) => script.plan(arguments, context),
+            AvailableTool::Mcp(tool) => tool.plan(arguments).map_err(ToolError::Refused),
         }
     }
 
     /// Where two have one name, the world's own wins, then a built-in one, then a script.
-    fn usable(&self, context: &Context) -> Vec<Usable<'_>> {
+    fn available(&self, context: &Context) -> Vec<AvailableTool<'_>> {
         // `tools.only` spares a small model, and takes nothing from a player who types.
         let may_type = |it: &Entry| {
-            let is_possible =
-                context.world.runs_commands() || matches!(it.tool.offer, Offer::WithBody);
+            let is_possible = context.world.runs_commands()
+                || matches!(it.tool.availability, Availability::WithBody);
             context.is_typed && is_possible && !context.is_denied(&it.spec.name)
         };
-        let built_in = self
-            .entries
-            .iter()
-            .filter(|it| it.tool.is_offered(context) || may_type(it))
-            .map(Usable::BuiltIn);
-        let of_body = context.world.body_tools().into_iter().map(|it| Usable::OfBody(it.spec));
-        let scripts = context.services.scripts.all().into_iter().map(Usable::Script);
-        let (mut usable, mut taken) = (Vec::new(), HashSet::new());
-        let is_wanted =
-            |it: &Usable<'_>| matches!(it, Usable::BuiltIn(_)) || context.wants(&it.spec().name);
-        usable.extend(
-            of_body
-                .chain(built_in)
-                .chain(scripts)
-                .filter(is_wanted)
-                .filter(|it| taken.insert(it.spec().name.clone())),
-        );
+        let built_in = self.entries.iter().filter(|it| it.tool.is_offered(context) || may_type(it));
+        let of_body =
+            context.world.body_tools().into_iter().map(|it| AvailableTool::OfBody(it.spec));
+        let scripts = context.services.scripts.all().into_iter().map(AvailableTool::Script);
+        let is_wanted = |it: &AvailableTool<'_>| context.wants(&it.spec().name);
+        let all = of_body
+            .filter(is_wanted)
+            .chain(built_in.map(AvailableTool::BuiltIn))
+            .chain(scripts.filter(is_wanted));
+        let mut taken = HashSet::new();
+        let mut available: Vec<_> = all.filter(|it| taken.insert(it.spec().name.clone())).collect();
 
-        let is_operator = context.config.settings.is_operator(&context.asker);
-        let is_allowed = |it: &RemoteTool| {
+        let is_operator = context.settings().is_operator(&context.asker);
+        let is_allowed = |it: &McpTool| {
             (it.is_allowlisted || is_operator)
                 && context.wants(&it.spec.name)
                 && !context.is_denied(&it.own_name)
         };
-        let remote =
+        let of_mcp =
             context.services.mcp.tools(self.names().chain(taken.iter().map(String::as_str)));
-        usable.extend(remote.into_iter().filter(is_allowed).map(Box::new).map(Usable::Remote));
-        usable
+        available
+            .extend(of_mcp.into_iter().filter(is_allowed).map(Box::new).map(AvailableTool::Mcp));
+        available
     }
 }

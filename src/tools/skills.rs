@@ -1,32 +1,31 @@
 //! Skills: the tools of a task that went well, in their order. The model supplies the arguments on each use.
 
-use std::path::Path;
+use std::{collections::BTreeMap, path::Path};
 
 use schemars::JsonSchema;
 use serde::Deserialize;
 use serde_json::json;
 
-use super::{Context, Offer, Plan, Tool, register, typed_call};
+use super::{Context, Plan, Tool, register, scripts::broken, typed_call, unknown_tool};
 use crate::{
     config::read_json,
-    model::{
-        AuditLabel, Failure, Intent, Message, Result, Risk, Text, ToolCall, clip, failure, text,
-    },
+    model::{Failure, Message, Result, Text, ToolCall, clip, failure, text},
     store::{Skill, Turn},
     world::BodyTool,
 };
 
-register!(Skills);
-
-/// Of a player's own, and again of the operator's. Each costs tokens in every request.
+/// Limit: a player's own skills, and again the skills from files.
 const MAX_SKILLS: usize = 20;
+/// Limit: the characters of a skill's name.
 const MAX_NAME_CHARACTERS: usize = 40;
+/// Limit: the characters of a skill's description.
 const DESCRIPTION_CHARACTERS: usize = 150;
+/// Limit: the actions in a skill's file.
 const MAX_ACTIONS: usize = 50;
 
 /// Keep the last task that went well as a named skill, or list or delete skills.
 #[derive(Deserialize, JsonSchema)]
-pub struct Skills {
+struct Skills {
     action: Action,
     name: Option<String>,
 }
@@ -43,26 +42,20 @@ pub fn typed_skill(action: &str, name: &str) -> ToolCall {
     typed_call(Skills::NAME, json!({"action": action, "name": name}))
 }
 
+register!(Skills, "skill", WithBody, Change, High);
 impl Tool for Skills {
-    const NAME: &'static str = "skill";
-    const OFFER: Offer = Offer::WithBody;
-    const LABEL: AuditLabel = AuditLabel(Intent::Change, Risk::High);
-
     async fn plan(self, context: &Context) -> Result<Plan<'_>> {
         let name = self.name.unwrap_or_default().trim().to_lowercase();
         Ok(Plan::reading(text!("skill-summary", name = name), context, async move {
             let done = match self.action {
                 Action::Save => save(name, context).await?,
                 Action::Delete if context.session.profile().skills.contains_key(&name) => {
-                    context.session.update(|profile| _ = profile.skills.remove(&name));
+                    context.session.update(|it| _ = it.skills.remove(&name));
                     text!("skill-deleted", name = name)
                 }
                 Action::Delete => {
-                    return Err(failure!(
-                        NotFound,
-                        "skill-unknown",
-                        name = clip(&name, MAX_NAME_CHARACTERS)
-                    ));
+                    let name = clip(&name, MAX_NAME_CHARACTERS);
+                    return Err(failure!(NotFound, "skill-unknown", name = name));
                 }
                 Action::List => match listing(context) {
                     lines if lines.is_empty() => text!("skill-none"),
@@ -79,33 +72,26 @@ impl Tool for Skills {
 
 async fn save(name: String, context: &Context) -> Result<Text> {
     let (session, tools, mut turns) = (&context.session, context.world.body_tools(), Vec::new());
-    let has_room = |skills: &std::collections::BTreeMap<String, Skill>| {
-        skills.len() < MAX_SKILLS || skills.contains_key(&name)
-    };
+
     let refused =
         || failure!(Invalid, "skill-limit", most = MAX_SKILLS, length = MAX_NAME_CHARACTERS);
     if !is_name(&name) {
         return Err(refused());
     }
-    for conversation in session
-        .conversations()
-        .iter()
-        .filter(|it| it.name.starts_with('@') || it.name == context.conversation)
-    {
+    let may_hold_task = |name: &str| name.starts_with('@') || name == context.conversation;
+    for conversation in session.conversations().iter().filter(|it| may_hold_task(&it.name)) {
         turns.extend(session.history(&conversation.name).await?.turns);
     }
     turns.sort_by_key(|it| it.at);
-    let skill = turns
-        .iter()
-        .rev()
-        .find_map(|it| distilled(it, &tools))
-        .ok_or_else(|| failure!(NotFound, "skill-no-task"))?;
+    let skill = turns.iter().rev().find_map(|it| distilled(it, &tools));
+    let skill = skill.ok_or_else(|| failure!(NotFound, "skill-no-task"))?;
     // Only now, since another save may have run while the histories were read.
-    if !has_room(&session.profile().skills) {
+    let skills = session.profile().skills;
+    if skills.len() >= MAX_SKILLS && !skills.contains_key(&name) {
         return Err(refused());
     }
     let saved = text!("skill-saved", name = name, steps = skill.steps());
-    session.update(|profile| _ = profile.skills.insert(name, skill));
+    session.update(|it| _ = it.skills.insert(name, skill));
     Ok(saved)
 }
 
@@ -149,7 +135,7 @@ pub fn listing(context: &Context) -> String {
     let loaded = paths.iter().filter(|it| it.is_file()).filter_map(|path| {
         load(path, &tools).inspect_err(|reason| tracing::warn!("{reason}")).ok()
     });
-    let mut skills: std::collections::BTreeMap<_, _> = loaded.take(MAX_SKILLS).collect();
+    let mut skills: BTreeMap<_, _> = loaded.take(MAX_SKILLS).collect();
     skills.extend(context.session.profile().skills);
     let line = |(name, it): (&String, &Skill)| {
         format!("{name} ({}): {}", it.description.replace('\n', " "), it.steps())
@@ -174,27 +160,15 @@ struct Segment {
 fn load(path: &Path, tools: &[BodyTool]) -> Result<(String, Skill)> {
     let file: SkillFile = read_json(path)?
         .ok_or_else(|| failure!(NotFound, "file-missing", path = path.display()))?;
-    let skipped = |reason: Failure| {
-        failure!(BrokenScript, "script-broken", place = path.display()).with("reason", reason)
-    };
+    let skipped = |reason: Failure| broken(&path.display().to_string(), reason);
     let count: usize = file.action_sequences.iter().map(|it| it.actions.len()).sum();
     if !is_name(file.name.trim()) || !(1..=MAX_ACTIONS).contains(&count) {
-        return Err(skipped(failure!(
-            Invalid,
-            "skill-bad-file",
-            length = MAX_NAME_CHARACTERS,
-            most = MAX_ACTIONS
-        )));
+        let (length, most) = (MAX_NAME_CHARACTERS, MAX_ACTIONS);
+        return Err(skipped(failure!(Invalid, "skill-bad-file", length = length, most = most)));
     }
-    let tool = |name: &String| {
-        known(name, tools)
-            .ok_or_else(|| skipped(failure!(UnknownTool, "tool-unknown", name = clip(name, 64))))
-    };
-    let segments = file
-        .action_sequences
-        .iter()
-        .map(|it| it.actions.iter().map(tool).collect())
-        .collect::<Result<_, _>>()?;
+    let tool = |name: &String| known(name, tools).ok_or_else(|| skipped(unknown_tool(name)));
+    let segments = file.action_sequences.iter().map(|it| it.actions.iter().map(tool).collect());
+    let segments = segments.collect::<Result<_, _>>()?;
     let description =
         clip(&file.description.unwrap_or_default(), DESCRIPTION_CHARACTERS).into_owned();
     Ok((file.name.trim().to_lowercase(), Skill { description, segments }))

@@ -5,31 +5,27 @@ use schemars::JsonSchema;
 use serde::Deserialize;
 use serde_json::{Value, json};
 
-use super::{Context, Offer, Plan, Tool, register};
+use super::{Context, Plan, Tool, register};
 use crate::{
-    model::{AuditLabel, Intent, PlayerName, Result, Risk, failure, text},
+    model::{PlayerName, Result, failure, text},
     world::{
         World,
         queries::{self, Standpoint},
     },
 };
 
-register!(PlayerSnapshot);
-
+/// Limit: the players in a snapshot. The rest are only counted.
 const MAX_PLAYERS: usize = 10;
 
 /// Where players are, which way they face, and their game mode.
 #[derive(Deserialize, JsonSchema)]
-pub struct PlayerSnapshot {
+struct PlayerSnapshot {
     /// A name, @s, or @a (default)
     target: Option<String>,
 }
 
+register!(PlayerSnapshot, "get_player_snapshot", WithCommands, ReadWorld, Low);
 impl Tool for PlayerSnapshot {
-    const NAME: &'static str = "get_player_snapshot";
-    const OFFER: Offer = Offer::InGame;
-    const LABEL: AuditLabel = AuditLabel(Intent::ReadWorld, Risk::Low);
-
     async fn plan(self, context: &Context) -> Result<Plan<'_>> {
         let one = one_player(self.target.as_deref(), context)?;
         Ok(Plan::reading(text!("snapshot-summary"), context, async move {
@@ -41,7 +37,7 @@ impl Tool for PlayerSnapshot {
                 return Ok(json!({"players": [describe(world, &player).await?]}).to_string());
             }
             let mut players = queries::players(world).await?;
-            players.sort_by_key(|it| *it != context.asker.player_id.player);
+            players.sort_by_key(|it| it != context.player());
             let described =
                 join_all(players.iter().take(MAX_PLAYERS).map(|it| describe(world, it))).await;
             let described: Vec<Value> = described.into_iter().flatten().collect();
@@ -53,14 +49,10 @@ impl Tool for PlayerSnapshot {
 /// An add-on also knows health and tags.
 async fn from_addon(world: &World, player: Option<&PlayerName>) -> Option<String> {
     world.can(PlayerSnapshot::NAME).then_some(())?;
-    let answer = world
-        .ask_addon(PlayerSnapshot::NAME, json!({"target": player.map_or("@a", PlayerName::as_str)}))
-        .await
-        .ok()?;
-    let real = answer["players"]
-        .as_array()?
-        .iter()
-        .filter(|it| !world.is_stand_in(it["name"].as_str().unwrap_or_default()));
+    let target = json!({"target": player.map_or("@a", PlayerName::as_str)});
+    let answer = world.ask_addon(PlayerSnapshot::NAME, target).await.ok()?;
+    let all = answer["players"].as_array()?.iter();
+    let real = all.filter(|it| !world.is_stand_in(it["name"].as_str().unwrap_or_default()));
     let players: Vec<&Value> = real.take(MAX_PLAYERS).collect();
     // In a crowd, the plain way makes sure of the asker and gives the count.
     (1..MAX_PLAYERS)
@@ -72,7 +64,7 @@ async fn from_addon(world: &World, player: Option<&PlayerName>) -> Option<String
 pub(super) fn one_player(target: Option<&str>, context: &Context) -> Result<Option<PlayerName>> {
     match target.unwrap_or_default().trim() {
         "" | "@a" => Ok(None),
-        "@s" | "@p" => Ok(Some(context.asker.player_id.player.clone())),
+        "@s" | "@p" => Ok(Some(context.player().clone())),
         name => PlayerName::typed(name)
             .map(Some)
             .ok_or_else(|| failure!(Invalid, "bad-player-name", name = name)),

@@ -10,7 +10,7 @@ use tokio::sync::mpsc;
 use super::body::Peer;
 use crate::model::{Bounds, Cell, CommandLine, Dimension, Event, Outcome, Result, ToolSpec};
 
-/// Bulk commands that may be unanswered at once. The rest of a game's window is left for chat.
+/// Limit: the unanswered commands of a world's builds. The rest of the window is left for chat.
 pub const BULK_WINDOW: usize = 48;
 
 /// The ability to run game commands.

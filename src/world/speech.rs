@@ -24,7 +24,7 @@ pub trait Speech: Send + Sync {
     fn add_to_history(&self, _player: &PlayerName, _role: &str, _words: &str) {}
 }
 
-/// How a chat line stands to the others that wait.
+/// The rank of a chat line among those that wait.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Priority {
     /// An answer's first sentence, which never waits.

@@ -1,4 +1,4 @@
-//! The connection to Redis, and the post between processes: letters to one, and news to all.
+//! The connection to Redis, which carries envelopes to one process and updates to all.
 
 use std::{
     collections::HashMap,
@@ -21,38 +21,44 @@ use tokio::{
 use tokio_util::task::TaskTracker;
 use uuid::Uuid;
 
-use super::BEAT;
+use super::HEARTBEAT;
 use crate::{
     model::{ClusterUpdate, Failure, Result, UpdateSender, failure, lock, text},
     net,
 };
 
+/// Limit: the time to connect to Redis, and for each of its answers.
 const ANSWER_WAIT: Duration = Duration::from_secs(5);
 pub const RETRY_PAUSE: Duration = Duration::from_millis(250);
-/// A turn whose game reads nothing for so long is lost.
-const LETTERS_BUFFERED: usize = 16_384;
-const NEWS_BUFFERED: usize = 16_384;
+/// Limit: the unread batches of one turn's messages in a cluster. With more, it is lost.
+const ENVELOPES_BUFFERED: usize = 16_384;
+/// Limit: the updates of roles, pauses and spending that wait for Redis.
+const UPDATES_BUFFERED: usize = 16_384;
 
-/// One end of one turn.
+/// An update, with the id of the process that sent it.
+pub type SentUpdate = (Uuid, ClusterUpdate);
+
+/// The address of one end of one turn.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Address {
     process: Uuid,
     inbox: Uuid,
 }
 
+/// A numbered batch of one turn's messages.
 #[derive(Serialize, Deserialize)]
-pub struct Letter {
+pub struct Envelope {
     pub to: Address,
     pub from: Address,
-    /// Counts from 0. With none, the letter says that nobody is at `from`.
+    /// Counts from 0. With none, the envelope says that nobody is at `from`.
     pub number: Option<u64>,
     pub body: Box<RawValue>,
 }
 
-/// It closes when the connection breaks, since letters may then be missed.
+/// The envelopes for one address. It closes when the connection breaks, since some may be lost.
 pub struct Inbox {
     pub address: Address,
-    pub letters: mpsc::Receiver<Letter>,
+    pub envelopes: mpsc::Receiver<Envelope>,
     bus: Arc<Bus>,
 }
 
@@ -62,17 +68,18 @@ impl Drop for Inbox {
     }
 }
 
+/// One process's connection to Redis.
 pub struct Bus {
     pub id: Uuid,
-    /// The tasks that still have letters to send.
-    pub wires: TaskTracker,
+    /// The tasks that still have envelopes to send.
+    pub channels: TaskTracker,
     client: Client,
     /// The URL without its password.
-    place: String,
-    /// Channels are shared by all of a server's databases, so it has the number of ours.
-    news_channel: String,
+    shown_url: String,
+    /// A Redis server's databases share their channels, so this name has our database's number.
+    updates_channel: String,
     connection: Mutex<Option<MultiplexedConnection>>,
-    inboxes: Mutex<HashMap<Uuid, mpsc::Sender<Letter>>>,
+    inboxes: Mutex<HashMap<Uuid, mpsc::Sender<Envelope>>>,
 }
 
 fn channel_of(process: Uuid) -> String {
@@ -80,35 +87,33 @@ fn channel_of(process: Uuid) -> String {
 }
 
 impl Bus {
-    /// Also returns all news, with the process that told it.
+    /// Also returns the updates of all processes.
     pub async fn connect(
         url: &str,
         updates: &UpdateSender,
-    ) -> Result<(Arc<Self>, mpsc::Receiver<(Uuid, ClusterUpdate)>)> {
+    ) -> Result<(Arc<Self>, mpsc::Receiver<SentUpdate>)> {
         net::prepare_tls();
-        let (info, place) = url
-            .into_connection_info()
-            .ok()
-            .zip(net::without_login(url))
-            .ok_or_else(|| failure!(Setup, "broker-url"))?;
-        let news_channel = format!("mcbe-agent:news:{}", info.redis_settings().db());
+        let bad_url = || failure!(Setup, "broker-url");
+        let info = url.into_connection_info().map_err(|_| bad_url())?;
+        let shown_url = net::without_login(url).ok_or_else(bad_url)?;
+        let updates_channel = format!("mcbe-agent:news:{}", info.redis_settings().db());
         let info = info.set_tcp_settings(TcpSettings::default().set_nodelay(true));
         let bus = Arc::new(Self {
             id: Uuid::new_v4(),
-            wires: TaskTracker::new(),
-            client: Client::open(info).map_err(|_| failure!(Setup, "broker-url"))?,
-            place,
-            news_channel,
+            channels: TaskTracker::new(),
+            client: Client::open(info).map_err(|_| bad_url())?,
+            shown_url,
+            updates_channel,
             connection: Mutex::default(),
             inboxes: Mutex::default(),
         });
         let subscription = bus.subscribe().await.map_err(|error| bus.explain(&error))?;
-        let ((hearer, heard), (teller, told)) =
-            (mpsc::channel(NEWS_BUFFERED), mpsc::channel(NEWS_BUFFERED));
-        updates.0.get_or_init(|| teller);
-        tokio::spawn(bus.clone().keep_listening(subscription, hearer));
-        tokio::spawn(bus.clone().keep_telling(told));
-        Ok((bus, heard))
+        let (received, incoming) = mpsc::channel(UPDATES_BUFFERED);
+        let (sender, outgoing) = mpsc::channel(UPDATES_BUFFERED);
+        updates.0.get_or_init(|| sender);
+        tokio::spawn(bus.clone().keep_listening(subscription, received));
+        tokio::spawn(bus.clone().keep_publishing(outgoing));
+        Ok((bus, incoming))
     }
 
     pub fn connection(&self) -> RedisResult<MultiplexedConnection> {
@@ -119,42 +124,41 @@ impl Bus {
 
     /// For commands that block.
     pub async fn new_connection(&self) -> RedisResult<MultiplexedConnection> {
-        let patient = AsyncConnectionConfig::new()
+        let timeouts = AsyncConnectionConfig::new()
             .set_connection_timeout(Some(ANSWER_WAIT))
             .set_response_timeout(Some(ANSWER_WAIT));
-        self.client.get_multiplexed_async_connection_with_config(&patient).await
+        self.client.get_multiplexed_async_connection_with_config(&timeouts).await
     }
 
     pub fn explain(&self, error: &RedisError) -> Failure {
         match error.is_io_error() || error.code() == Some("LOADING") {
-            true => failure!(Unavailable, "broker-unreachable", url = self.place),
-            false => failure!(Unavailable, "broker-refused", url = self.place, reason = error),
+            true => failure!(Unavailable, "broker-unreachable", url = self.shown_url),
+            false => failure!(Unavailable, "broker-refused", url = self.shown_url, reason = error),
         }
     }
 
     pub fn inbox(self: &Arc<Self>) -> Inbox {
-        let (address, (sender, letters)) =
-            (Address { process: self.id, inbox: Uuid::new_v4() }, mpsc::channel(LETTERS_BUFFERED));
+        let address = Address { process: self.id, inbox: Uuid::new_v4() };
+        let (sender, envelopes) = mpsc::channel(ENVELOPES_BUFFERED);
         lock(&self.inboxes).insert(address.inbox, sender);
-        Inbox { address, letters, bus: self.clone() }
+        Inbox { address, envelopes, bus: self.clone() }
     }
 
-    /// The letters that have come can still be read.
+    /// The envelopes that have come can still be read.
     pub fn close(&self, inbox: Address) {
         lock(&self.inboxes).remove(&inbox.inbox);
     }
 
     /// Returns whether its process listens.
-    pub async fn post(&self, letter: &Letter) -> bool {
-        self.publish(&channel_of(letter.to.process), letter)
-            .await
-            .is_ok_and(|listeners| listeners > 0)
+    pub async fn post(&self, envelope: &Envelope) -> bool {
+        let listeners = self.publish(&channel_of(envelope.to.process), envelope).await;
+        listeners.is_ok_and(|count| count > 0)
     }
 
-    pub fn send_back(self: &Arc<Self>, letter: Letter) {
-        if letter.number.is_some() {
+    pub fn bounce(self: &Arc<Self>, envelope: Envelope) {
+        if envelope.number.is_some() {
             let (bus, body) = (self.clone(), Box::default());
-            let refusal = Letter { to: letter.from, from: letter.to, number: None, body };
+            let refusal = Envelope { to: envelope.from, from: envelope.to, number: None, body };
             tokio::spawn(async move { bus.post(&refusal).await });
         }
     }
@@ -169,7 +173,7 @@ impl Bus {
         let subscribing = async {
             let mut subscription = self.client.get_async_pubsub().await?;
             subscription.subscribe(channel_of(self.id)).await?;
-            subscription.subscribe(&self.news_channel).await?;
+            subscription.subscribe(&self.updates_channel).await?;
             RedisResult::Ok(subscription)
         };
         let subscription =
@@ -178,23 +182,24 @@ impl Bus {
         Ok(subscription)
     }
 
-    async fn keep_telling(self: Arc<Self>, mut told: mpsc::Receiver<ClusterUpdate>) {
-        let mut news = Vec::new();
-        while told.recv_many(&mut news, 256).await > 0 {
-            let _ = self.publish(&self.news_channel, &(self.id, std::mem::take(&mut news))).await;
+    async fn keep_publishing(self: Arc<Self>, mut outgoing: mpsc::Receiver<ClusterUpdate>) {
+        let mut updates = Vec::new();
+        while outgoing.recv_many(&mut updates, 256).await > 0 {
+            let _ =
+                self.publish(&self.updates_channel, &(self.id, std::mem::take(&mut updates))).await;
         }
     }
 
     async fn keep_listening(
         self: Arc<Self>,
         mut subscription: PubSub,
-        hearer: mpsc::Sender<(Uuid, ClusterUpdate)>,
+        received: mpsc::Sender<SentUpdate>,
     ) {
         loop {
-            self.listen(subscription, &hearer).await;
+            self.listen(subscription, &received).await;
             lock(&self.connection).take();
             lock(&self.inboxes).clear();
-            tracing::error!("{}", text!("broker-unreachable", url = self.place));
+            tracing::error!("{}", text!("broker-unreachable", url = self.shown_url));
             subscription = loop {
                 sleep(RETRY_PAUSE).await;
                 if let Ok(subscription) = self.subscribe().await {
@@ -202,20 +207,16 @@ impl Bus {
                 }
             };
             tracing::info!("{}", text!("broker-recovered"));
-            let _ = self.publish(&self.news_channel, &(self.id, [ClusterUpdate::Reload])).await;
+            let _ = self.publish(&self.updates_channel, &(self.id, [ClusterUpdate::Reload])).await;
         }
     }
 
     /// Ends when either connection is broken.
-    async fn listen(
-        self: &Arc<Self>,
-        subscription: PubSub,
-        hearer: &mpsc::Sender<(Uuid, ClusterUpdate)>,
-    ) {
+    async fn listen(self: &Arc<Self>, subscription: PubSub, received: &mpsc::Sender<SentUpdate>) {
         let (mut sink, messages) = subscription.split();
         let watching = async {
             loop {
-                sleep(BEAT).await;
+                sleep(HEARTBEAT).await;
                 let pings = async {
                     sink.ping::<()>().await?;
                     self.connection()?.ping::<()>().await
@@ -227,12 +228,14 @@ impl Bus {
         };
         let reading = messages.for_each(async |message| {
             let json = message.get_payload_bytes();
-            if message.get_channel_name() != self.news_channel {
-                serde_json::from_slice(json).into_iter().for_each(|letter| self.deliver(letter));
-            } else if let Ok((teller, news)) =
+            if message.get_channel_name() != self.updates_channel {
+                serde_json::from_slice(json)
+                    .into_iter()
+                    .for_each(|envelope| self.deliver(envelope));
+            } else if let Ok((sender, updates)) =
                 serde_json::from_slice::<(Uuid, Vec<ClusterUpdate>)>(json)
             {
-                news.into_iter().for_each(|it| _ = hearer.try_send((teller, it)));
+                updates.into_iter().for_each(|it| _ = received.try_send((sender, it)));
             }
         });
         tokio::select! {
@@ -241,11 +244,11 @@ impl Bus {
         }
     }
 
-    fn deliver(self: &Arc<Self>, letter: Letter) {
-        match lock(&self.inboxes).get(&letter.to.inbox) {
+    fn deliver(self: &Arc<Self>, envelope: Envelope) {
+        match lock(&self.inboxes).get(&envelope.to.inbox) {
             // Its reader finds the gap in the numbers.
-            Some(inbox) => _ = inbox.try_send(letter),
-            None => self.send_back(letter),
+            Some(inbox) => _ = inbox.try_send(envelope),
+            None => self.bounce(envelope),
         }
     }
 }

@@ -17,27 +17,28 @@ use tokio::time::{Instant, sleep, timeout};
 use uuid::Uuid;
 
 use super::{
-    BEAT, SILENCE,
+    HEARTBEAT, PEER_TIMEOUT,
     bus::Bus,
-    line::Line,
+    channel::TurnChannel,
     messages::{Abilities, Request, ToGateway, ToWorker},
     offers,
-    wire::Wire,
+    queue_entry::QueueEntry,
 };
 use crate::{
     agent::{Agent, Job},
-    broker::{InProcess, Place, Runner},
+    broker::{InProcess, JobRunner, QueueSlot},
     build,
     model::{Bounds, Ending, Event, Op, Result, failure, lock, text},
     tools::{Claim, Worker},
 };
 
-/// A turn that kills each worker that takes it must not kill them all.
+/// Limit: the workers tried for one turn, so that a fatal turn cannot kill them all.
 const MAX_WORKERS_TRIED: usize = 3;
-/// Long enough to hear of every worker, after a start or after Redis is back.
+/// Limit: the wait for a worker while none is known. Each is heard of within this time.
 const WORKER_WAIT: Duration = Duration::from_millis(2500);
 const LINE_POLL: Duration = Duration::from_millis(50);
 
+/// The runner that hands turns to workers.
 pub struct Gateway {
     agent: Arc<Agent>,
     bus: Arc<Bus>,
@@ -56,21 +57,27 @@ enum Progress {
     Building,
 }
 
+impl Progress {
+    fn advance(&mut self, to: Self) {
+        *self = to.max(*self);
+    }
+}
+
 #[async_trait]
-impl Runner for Gateway {
-    async fn run(&self, job: Job, place: &Place) {
+impl JobRunner for Gateway {
+    async fn run(&self, job: Job, slot: &QueueSlot) {
         // A typed call needs no model, and undo must work while Redis is away.
         if matches!(job.submission.op, Op::Call(_)) {
-            return InProcess(self.agent.clone()).run(job, place).await;
+            return InProcess(self.agent.clone()).run(job, slot).await;
         }
-        let line = Line::of(&self.bus, &job.submission, place.asked_at);
+        let entry = QueueEntry::of(&self.bus, &job.submission, slot.asked_at);
         let ending = tokio::select! {
             biased;
-            ending = self.dispatch(&job, place, &line) => ending.unwrap_or_else(Ending::Failed),
-            never = line.keep() => match never {},
+            ending = self.dispatch(&job, slot, &entry) => ending.unwrap_or_else(Ending::Failed),
+            never = entry.keep() => match never {},
         };
         let _ = job.events.send(Event::End(ending)).await;
-        line.leave().await;
+        entry.leave().await;
     }
 }
 
@@ -86,21 +93,26 @@ impl Gateway {
     /// How many turns all workers together run at once.
     pub fn capacity(&self) -> usize {
         let mut workers = lock(&self.workers);
-        workers.retain(|_, (_, heard)| heard.elapsed() < SILENCE);
+        workers.retain(|_, (_, seen_at)| seen_at.elapsed() < PEER_TIMEOUT);
         workers.values().map(|&(turns, _)| turns).sum()
     }
 
-    async fn dispatch(&self, job: &Job, place: &Place, line: &Line<'_>) -> Result<Ending> {
-        let Some(ready) = job.cancel.run_until_cancelled(self.wait_in_line(job, place, line)).await
+    async fn dispatch(
+        &self,
+        job: &Job,
+        slot: &QueueSlot,
+        entry: &QueueEntry<'_>,
+    ) -> Result<Ending> {
+        let Some(ready) =
+            job.cancel.run_until_cancelled(self.wait_in_queue(job, slot, entry)).await
         else {
             return Ok(Ending::Stopped);
         };
         ready?;
         let mut progress = Progress::Waiting;
         for _ in 0..MAX_WORKERS_TRIED {
-            let found = self.find_worker(job).await?;
-            let ending = match found {
-                Some(wire) => Box::pin(self.follow(job, wire, &mut progress)).await,
+            let ending = match self.find_worker(job).await? {
+                Some(channel) => Box::pin(self.follow(job, channel, &mut progress)).await,
                 None => None,
             };
             if progress == Progress::Building {
@@ -122,37 +134,39 @@ impl Gateway {
 
     /// A worker that was lost, or whose game was paused, could not remove its ticking area.
     fn tidy_up(&self, job: &Job) {
-        let (services, world, id) = (
-            self.agent.services.clone(),
-            job.world.clone(),
-            job.submission.asker.player_id.world.clone(),
-        );
+        let (services, world) = (self.agent.services.clone(), job.world.clone());
+        let id = job.submission.asker.player_id.world.clone();
         tokio::spawn(async move {
             build::remove_stale_areas(&world, &services.store, &id, &services.claims).await
         });
     }
 
-    async fn wait_in_line(&self, job: &Job, place: &Place, line: &Line<'_>) -> Result<()> {
-        place.go.notified().await;
-        let is_first = async || line.begin().await.map_err(|error| self.bus.explain(&error));
+    async fn wait_in_queue(
+        &self,
+        job: &Job,
+        slot: &QueueSlot,
+        entry: &QueueEntry<'_>,
+    ) -> Result<()> {
+        slot.start.notified().await;
+        let is_first = async || entry.begin().await.map_err(|error| self.bus.explain(&error));
         if !is_first().await? {
-            place.release();
+            slot.release();
             while !is_first().await? {
                 sleep(LINE_POLL).await;
             }
-            place.reclaim().await;
+            slot.reclaim().await;
         }
         self.agent.store.last_known_session(job.submission.asker.owner()).await?.hand_over().await
     }
 
     /// `None` if the turn is stopped first, or the connection breaks.
-    async fn find_worker(&self, job: &Job) -> Result<Option<Wire<ToWorker, ToGateway>>> {
+    async fn find_worker(&self, job: &Job) -> Result<Option<TurnChannel<ToWorker, ToGateway>>> {
         let (bus, failed) = (&self.bus, |error| self.bus.explain(&error));
         let (mut inbox, offered) = (bus.inbox(), Instant::now());
         let mut entry = offers::add(bus, inbox.address).await.map_err(failed)?;
         let outcome = loop {
-            match job.cancel.run_until_cancelled(timeout(BEAT, inbox.letters.recv())).await {
-                Some(Ok(Some(first))) => return Ok(Some(Wire::answer(bus, inbox, &first))),
+            match job.cancel.run_until_cancelled(timeout(HEARTBEAT, inbox.envelopes.recv())).await {
+                Some(Ok(Some(first))) => return Ok(Some(TurnChannel::answer(bus, inbox, &first))),
                 None | Some(Ok(None)) => break Ok(None),
                 Some(Err(_)) if offered.elapsed() > WORKER_WAIT && self.capacity() == 0 => {
                     break Err(failure!(Unavailable, "no-worker"));
@@ -169,10 +183,10 @@ impl Gateway {
     async fn follow(
         &self,
         job: &Job,
-        mut wire: Wire<ToWorker, ToGateway>,
+        mut channel: TurnChannel<ToWorker, ToGateway>,
         progress: &mut Progress,
     ) -> Option<Ending> {
-        wire.send(ToWorker::Go(Box::new((job.submission.clone(), Abilities::of(&job.world)))));
+        channel.send(ToWorker::Go(Box::new((job.submission.clone(), Abilities::of(&job.world)))));
         let (mut calls, mut handles, mut claims) =
             (FuturesUnordered::new(), HashMap::new(), HashMap::new());
         let mut is_stopped = false;
@@ -181,36 +195,36 @@ impl Gateway {
                 biased;
                 () = job.cancel.cancelled(), if !is_stopped => {
                     is_stopped = true;
-                    wire.send(ToWorker::Stop);
+                    channel.send(ToWorker::Stop);
                     continue;
                 }
                 Some(done) = calls.next() => {
                     if let Ok((id, (answer, claim))) = done {
                         handles.remove(&id);
                         claims.extend(Option::map(claim, |claim| (id, claim)));
-                        wire.send(ToWorker::Answer(id, answer));
+                        channel.send(ToWorker::Answer(id, answer));
                     }
                     continue;
                 }
-                message = wire.recv() => message?,
+                message = channel.recv() => message?,
             };
             match message {
                 ToGateway::Event(Event::End(ending)) => return Some(ending),
                 ToGateway::Event(Event::Started { .. }) if *progress > Progress::Waiting => {}
                 ToGateway::Event(Event::Text(_) | Event::Reasoning(_)) if is_stopped => {}
                 ToGateway::Event(event) => {
-                    let is_start = matches!(event, Event::Started { .. });
-                    *progress =
-                        if is_start { Progress::Started } else { Progress::Visible }.max(*progress);
+                    progress.advance(match event {
+                        Event::Started { .. } => Progress::Started,
+                        _ => Progress::Visible,
+                    });
                     let _ = job.events.send(event).await;
                 }
                 ToGateway::Ask(id, request) => {
-                    *progress = match request {
+                    progress.advance(match request {
                         Request::Situation => Progress::Started,
                         Request::Claim(..) | Request::Reserve(..) => Progress::Building,
                         _ => Progress::Visible,
-                    }
-                    .max(*progress);
+                    });
                     let (call, handle) =
                         abortable(async move { (id, self.perform(job, request).await) });
                     calls.push(call);
@@ -232,10 +246,8 @@ impl Gateway {
             Request::Run(command) => json!(world.run(command).await),
             Request::RunBulk(commands) => json!(world.run_bulk(commands).await),
             Request::ReadBlocks(dimension, bounds) => {
-                json!(
-                    OptionFuture::from(world.blocks.as_ref().map(|it| it.read(dimension, bounds)))
-                        .await
-                )
+                let reading = world.blocks.as_ref().map(|it| it.read(dimension, bounds));
+                json!(OptionFuture::from(reading).await)
             }
             Request::Situation => json!(OptionFuture::from(body.map(|it| it.situation())).await),
             Request::CallTools(calls) => {

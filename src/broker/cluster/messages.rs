@@ -9,6 +9,7 @@ use crate::{
     world::{BodyTool, Capabilities, World},
 };
 
+/// A message from a gateway.
 #[derive(Serialize, Deserialize)]
 pub enum ToWorker {
     Go(Box<(Submission, Abilities)>),
@@ -16,6 +17,7 @@ pub enum ToWorker {
     Answer(u64, Value),
 }
 
+/// A message from a worker.
 #[derive(Serialize, Deserialize)]
 pub enum ToGateway {
     Event(Event),
@@ -28,7 +30,7 @@ pub enum ToGateway {
     Parked,
 }
 
-/// The calls of `World` and `Coordinator`.
+/// A call of `World` or `Coordinator` that a worker has its gateway make.
 #[derive(Serialize, Deserialize)]
 pub enum Request {
     Run(CommandLine),

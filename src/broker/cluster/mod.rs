@@ -4,13 +4,13 @@
 //! worker for each turn. That is why no command can run twice, whoever else may think it theirs.
 
 mod bus;
+mod channel;
 mod gateway;
-mod line;
 mod messages;
 mod offers;
-mod remote;
+mod proxy;
+mod queue_entry;
 mod updates;
-mod wire;
 mod worker;
 
 use std::{sync::Arc, time::Duration};
@@ -27,10 +27,10 @@ use gateway::Gateway;
 use worker::WorkerPool;
 
 /// How often a process shows that it is alive.
-const BEAT: Duration = Duration::from_secs(1);
-/// After this long without a sign, it counts as gone.
-const SILENCE: Duration = Duration::from_secs(8);
-/// Kubernetes kills a process 30 seconds after SIGTERM.
+const HEARTBEAT: Duration = Duration::from_secs(1);
+/// Limit: the time with no sign from a cluster's process, after which it counts as gone.
+const PEER_TIMEOUT: Duration = Duration::from_secs(8);
+/// Limit: the time for a cluster's running turns after SIGTERM. Kubernetes kills after 30 s.
 const DRAIN_TIME: Duration = Duration::from_secs(25);
 
 pub async fn join(agent: Arc<Agent>, url: &str, takes_turns: bool) -> Result<Membership> {
@@ -44,15 +44,15 @@ pub async fn join(agent: Arc<Agent>, url: &str, takes_turns: bool) -> Result<Mem
         tracing::info!("{}", text!("draining", seconds = DRAIN_TIME.as_secs()));
         let deadline = Instant::now() + DRAIN_TIME;
         // The only worker must go on for the questions that wait here, though not until the last moment.
-        let patience =
+        let time_limit =
             pool.as_ref().filter(|it| gateway.capacity() <= it.size).map(|_| DRAIN_TIME / 2);
-        let _ = timeout(patience.unwrap_or_default(), own.drained()).await;
+        let _ = timeout(time_limit.unwrap_or_default(), own.drained()).await;
         pool.iter().for_each(|it| it.closing.cancel());
         let _ = timeout_at(deadline, own.drained()).await;
         if let Some(pool) = pool {
             pool.close(deadline).await;
-            bus.wires.close();
-            let _ = timeout(BEAT, bus.wires.wait()).await;
+            bus.channels.close();
+            let _ = timeout(HEARTBEAT, bus.channels.wait()).await;
         }
     };
     Ok(Membership { broker, drain: Box::pin(drain) })

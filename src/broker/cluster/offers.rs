@@ -13,7 +13,7 @@ use redis::{
 use tokio::time::Instant;
 
 use super::{
-    BEAT,
+    HEARTBEAT,
     bus::{Address, Bus},
 };
 
@@ -22,9 +22,9 @@ const GROUP: &str = "workers";
 /// Entries are pending for moments only, so all workers share one name and none is left behind.
 const CONSUMER: &str = "worker";
 const FIELD: &str = "gateway";
-/// Each entry is deleted once it is taken, so this matters only when no worker runs.
+/// Limit: the turns on offer in Redis, roughly. Older ones are trimmed, and offered again.
 const MAX_ENTRIES: usize = 100_000;
-/// An entry that is pending for so long was read by a worker that then died.
+/// Limit: the time that a worker may hold an offered turn without taking it.
 const ABANDONED_AFTER: Duration = Duration::from_secs(3);
 
 /// Returns the id of the entry.
@@ -40,28 +40,28 @@ pub async fn has(bus: &Bus, id: &str) -> RedisResult<bool> {
     Ok(!found.ids.is_empty())
 }
 
-/// One that stays is offered again, and is then turned away by its gateway.
+/// If this fails, another worker reads the entry and is turned away by its gateway.
 pub async fn remove(bus: &Bus, id: &str) {
     if let Ok(mut connection) = bus.connection() {
-        let _ = redis::pipe()
-            .xack(STREAM, GROUP, &[id])
-            .xdel(STREAM, &[id])
-            .exec_async(&mut connection)
-            .await;
+        let mut both = redis::pipe();
+        both.xack(STREAM, GROUP, &[id]).xdel(STREAM, &[id]);
+        let _ = both.exec_async(&mut connection).await;
     }
 }
 
-pub struct Offer {
+/// An entry of the stream.
+pub struct OfferedTurn {
     pub id: String,
     pub address: Option<Address>,
 }
 
-pub struct Reader {
+/// A worker's blocking connection to the stream.
+pub struct OfferReader {
     connection: MultiplexedConnection,
     swept: Instant,
 }
 
-impl Reader {
+impl OfferReader {
     pub async fn open(bus: &Bus) -> RedisResult<Self> {
         let mut connection = bus.new_connection().await?;
         match connection.xgroup_create_mkstream::<_, _, _, ()>(STREAM, GROUP, "0").await {
@@ -71,19 +71,19 @@ impl Reader {
     }
 
     /// `None` if there was none for a second.
-    pub async fn next(&mut self) -> RedisResult<Option<Offer>> {
+    pub async fn next(&mut self) -> RedisResult<Option<OfferedTurn>> {
         let entry = match self.abandoned().await? {
             Some(entry) => Some(entry),
             None => self.fresh().await?,
         };
-        Ok(entry.map(|entry| Offer {
+        Ok(entry.map(|entry| OfferedTurn {
             address: entry.get::<String>(FIELD).and_then(|json| serde_json::from_str(&json).ok()),
             id: entry.id,
         }))
     }
 
     async fn abandoned(&mut self) -> RedisResult<Option<StreamId>> {
-        if self.swept.elapsed() < BEAT {
+        if self.swept.elapsed() < HEARTBEAT {
             return Ok(None);
         }
         let (idle, one) =
@@ -100,7 +100,7 @@ impl Reader {
         let options = StreamReadOptions::default()
             .group(GROUP, CONSUMER)
             .count(1)
-            .block(BEAT.as_millis() as usize);
+            .block(HEARTBEAT.as_millis() as usize);
         let reply: Option<StreamReadReply> =
             self.connection.xread_options(&[STREAM], &[">"], &options).await?;
         Ok(reply.and_then(|mut it| it.keys.pop()?.ids.pop()))

@@ -8,7 +8,7 @@ use tokio::{
 };
 use uuid::Uuid;
 
-use super::{BEAT, gateway::Gateway};
+use super::{HEARTBEAT, bus::SentUpdate, gateway::Gateway};
 use crate::{
     agent::Agent,
     broker::Broker,
@@ -17,7 +17,7 @@ use crate::{
 };
 
 pub async fn follow(
-    mut heard: mpsc::Receiver<(Uuid, ClusterUpdate)>,
+    mut incoming: mpsc::Receiver<SentUpdate>,
     own_id: Uuid,
     broker: Arc<Broker>,
     gateway: Arc<Gateway>,
@@ -26,23 +26,21 @@ pub async fn follow(
     // The store was first read before this process began to listen.
     is_stale.notify_one();
     tokio::spawn(keep_reloading(agent.clone(), is_stale.clone()));
-    while let Some((teller, news)) = heard.recv().await {
-        match news {
+    while let Some((sender, update)) = incoming.recv().await {
+        match update {
             ClusterUpdate::Working(turns) => {
-                gateway.note_worker(teller, turns);
-                let mut state = lock(&broker.state);
-                state.scheduler.resize(gateway.capacity());
-                state.start_due();
+                gateway.note_worker(sender, turns);
+                broker.reschedule(|it| it.resize(gateway.capacity()));
             }
             ClusterUpdate::Reload => is_stale.notify_one(),
-            _ if teller == own_id => {}
+            _ if sender == own_id => {}
             ClusterUpdate::Asked(player_id) => {
                 _ = lock(&broker.state).rate.admit(&player_id, Instant::now())
             }
-            ClusterUpdate::Spent { player_id, role, usage, cost, unpriced_tokens } => agent
-                .accounting
-                .ledger
-                .book(&player_id, role, Tally { requests: 1, usage, cost, unpriced_tokens }),
+            ClusterUpdate::Spent { player_id, role, usage, cost, unpriced_tokens } => {
+                let tally = Tally { requests: 1, usage, cost, unpriced_tokens };
+                agent.accounting.ledger.book(&player_id, role, tally)
+            }
             ClusterUpdate::Role(player_id, role) => agent.store.roles.note(&player_id, role),
             ClusterUpdate::Paused(world, is_paused) => {
                 agent.store.roles.note_paused(&world, is_paused)
@@ -60,7 +58,7 @@ async fn keep_reloading(agent: Arc<Agent>, is_stale: Arc<Notify>) {
     loop {
         is_stale.notified().await;
         // By then the others have written what they told of.
-        sleep(BEAT).await;
+        sleep(HEARTBEAT).await;
         if reload(&agent).await.is_err() {
             is_stale.notify_one();
         }

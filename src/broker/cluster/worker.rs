@@ -14,12 +14,12 @@ use tokio::{
 use tokio_util::{sync::CancellationToken, task::TaskTracker};
 
 use super::{
-    BEAT,
+    HEARTBEAT,
     bus::{Bus, RETRY_PAUSE},
+    channel::TurnChannel,
     messages::{ToGateway, ToWorker},
-    offers::{self, Offer, Reader},
-    remote::Remote,
-    wire::Wire,
+    offers::{self, OfferReader, OfferedTurn},
+    proxy::GatewayProxy,
 };
 use crate::{
     agent::{Agent, Job},
@@ -28,32 +28,26 @@ use crate::{
     tools::Worker,
 };
 
+/// The turns that this process runs for gateways.
 pub struct WorkerPool {
     agent: Arc<Agent>,
     bus: Arc<Bus>,
     /// How many turns it runs at once.
     pub size: usize,
-    room: Arc<Semaphore>,
+    permits: Arc<Semaphore>,
     turns: TaskTracker,
     /// Once it is cancelled, no more turns are taken.
     pub closing: CancellationToken,
     /// Stops the turns that are left when the time to drain is up.
-    cut: CancellationToken,
+    force_stop: CancellationToken,
 }
 
 impl WorkerPool {
     pub fn open(agent: Arc<Agent>, bus: Arc<Bus>) -> Arc<Self> {
         let size = agent.config.settings.queue.llm_worker_count.get().min(Semaphore::MAX_PERMITS);
-        let (room, turns) = (Arc::new(Semaphore::new(size)), TaskTracker::new());
-        let pool = Arc::new(Self {
-            agent,
-            bus,
-            size,
-            room,
-            turns,
-            closing: Default::default(),
-            cut: Default::default(),
-        });
+        let (permits, turns) = (Arc::new(Semaphore::new(size)), TaskTracker::new());
+        let (closing, force_stop) = Default::default();
+        let pool = Arc::new(Self { agent, bus, size, permits, turns, closing, force_stop });
         let this = pool.clone();
         tokio::spawn(async move { this.closing.run_until_cancelled(this.keep_taking()).await });
         pool
@@ -63,14 +57,14 @@ impl WorkerPool {
         self.closing.cancel();
         self.turns.close();
         let _ = timeout_at(deadline, self.turns.wait()).await;
-        self.cut.cancel();
-        let _ = timeout(BEAT, self.turns.wait()).await;
+        self.force_stop.cancel();
+        let _ = timeout(HEARTBEAT, self.turns.wait()).await;
     }
 
     async fn keep_announcing(&self) -> RedisResult<Infallible> {
         loop {
             self.agent.store.updates.send(|| ClusterUpdate::Working(self.size));
-            sleep(BEAT).await;
+            sleep(HEARTBEAT).await;
         }
     }
 
@@ -80,17 +74,16 @@ impl WorkerPool {
             let Err(error) = self.take_turns().await;
             // The bus reports a broken connection itself.
             let reason = (!error.is_io_error()).then(|| self.bus.explain(&error));
-            reason
-                .iter()
-                .filter(|_| reason != last_reason)
-                .for_each(|reason| tracing::error!("{reason}"));
+            if let Some(new) = reason.as_ref().filter(|_| reason != last_reason) {
+                tracing::error!("{new}");
+            }
             last_reason = reason;
             sleep(RETRY_PAUSE).await;
         }
     }
 
     async fn take_turns(self: &Arc<Self>) -> RedisResult<Infallible> {
-        let reader = Reader::open(&self.bus).await?;
+        let reader = OfferReader::open(&self.bus).await?;
         // Gateways must not count on a worker that cannot read their offers.
         tokio::select! {
             biased;
@@ -99,9 +92,9 @@ impl WorkerPool {
         }
     }
 
-    async fn read_offers(self: &Arc<Self>, mut reader: Reader) -> RedisResult<Infallible> {
+    async fn read_offers(self: &Arc<Self>, mut reader: OfferReader) -> RedisResult<Infallible> {
         loop {
-            let permit = self.room.clone().acquire_owned().await.ok();
+            let permit = self.permits.clone().acquire_owned().await.ok();
             // Without the other connection no gateway could be answered.
             self.bus.connection()?;
             if let Some(offer) = reader.next().await? {
@@ -110,40 +103,29 @@ impl WorkerPool {
         }
     }
 
-    async fn run(self: Arc<Self>, offer: Offer, permit: Option<OwnedSemaphorePermit>) {
+    async fn run(self: Arc<Self>, offer: OfferedTurn, permit: Option<OwnedSemaphorePermit>) {
         let removal = offers::remove(&self.bus, &offer.id);
         let Some(address) = offer.address else { return removal.await };
-        let mut wire = Wire::call(&self.bus, address);
-        let Some(ToWorker::Go(turn)) = wire.recv().await else { return removal.await };
+        let mut channel = TurnChannel::call(&self.bus, address);
+        let Some(ToWorker::Go(turn)) = channel.recv().await else { return removal.await };
 
-        let ((submission, abilities), cancel) = (*turn, self.cut.child_token());
+        let ((submission, abilities), cancel) = (*turn, self.force_stop.child_token());
         let ((events, emitted), (outgoing, asked)) =
             (mpsc::channel(EVENTS_BUFFERED), mpsc::unbounded_channel());
-        let remote = Arc::new(Remote::new(self.agent.config.clone(), abilities, outgoing.clone()));
-        let worker = Arc::new(WorkerPermit {
-            room: self.room.clone(),
-            permit: Mutex::new(permit),
-            outgoing,
-        });
-        let job = Job {
-            submission,
-            world: remote.world(),
-            coordinator: remote.clone(),
-            events,
-            cancel: cancel.clone(),
-            worker,
-        };
-        tokio::join!(
-            Box::pin(self.agent.run(job)),
-            self.relay(wire, &remote, emitted, asked, cancel),
-            removal
-        );
+        let proxy =
+            Arc::new(GatewayProxy::new(self.agent.config.clone(), abilities, outgoing.clone()));
+        let permit = Mutex::new(permit);
+        let worker = Arc::new(WorkerPermit { permits: self.permits.clone(), permit, outgoing });
+        let relaying = self.relay(channel, &proxy, emitted, asked, cancel.clone());
+        let (world, coordinator) = (proxy.world(), proxy.clone());
+        let job = Job { submission, world, coordinator, events, cancel, worker };
+        tokio::join!(Box::pin(self.agent.run(job)), relaying, removal);
     }
 
     async fn relay(
         &self,
-        mut wire: Wire<ToGateway, ToWorker>,
-        remote: &Remote,
+        mut channel: TurnChannel<ToGateway, ToWorker>,
+        proxy: &GatewayProxy,
         mut emitted: mpsc::Receiver<Event>,
         mut asked: mpsc::UnboundedReceiver<ToGateway>,
         cancel: CancellationToken,
@@ -153,18 +135,18 @@ impl WorkerPool {
             // Events go before requests, so that a command never overtakes the words about it.
             tokio::select! {
                 biased;
-                message = wire.recv(), if !is_lost => match message {
-                    Some(ToWorker::Answer(id, answer)) => remote.hear(id, answer),
+                message = channel.recv(), if !is_lost => match message {
+                    Some(ToWorker::Answer(id, answer)) => proxy.handle_answer(id, answer),
                     Some(ToWorker::Stop) => cancel.cancel(),
                     Some(ToWorker::Go(_)) | None => {
                         is_lost = true;
                         cancel.cancel();
-                        remote.lose();
+                        proxy.lose();
                     }
                 },
                 event = emitted.recv() => match event {
-                    Some(end @ Event::End(_)) => return wire.send(ToGateway::Event(end)),
-                    Some(event) => wire.send(ToGateway::Event(event)),
+                    Some(end @ Event::End(_)) => return channel.send(ToGateway::Event(end)),
+                    Some(event) => channel.send(ToGateway::Event(event)),
                     None => return,
                 },
                 Some(message) = asked.recv() => {
@@ -172,7 +154,7 @@ impl WorkerPool {
                         // The next job on this ground must find the record of this one.
                         let _ = self.agent.store.flush().await;
                     }
-                    wire.send(message);
+                    channel.send(message);
                 }
             }
         }
@@ -181,7 +163,7 @@ impl WorkerPool {
 
 /// A turn's share of the pool's room.
 struct WorkerPermit {
-    room: Arc<Semaphore>,
+    permits: Arc<Semaphore>,
     permit: Mutex<Option<OwnedSemaphorePermit>>,
     outgoing: mpsc::UnboundedSender<ToGateway>,
 }
@@ -194,7 +176,7 @@ impl Worker for WorkerPermit {
     }
 
     async fn reclaim(&self) {
-        let permit = self.room.clone().acquire_owned().await.ok();
+        let permit = self.permits.clone().acquire_owned().await.ok();
         *lock(&self.permit) = permit;
     }
 }

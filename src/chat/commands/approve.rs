@@ -1,10 +1,9 @@
 //! `AGENT approve` and `AGENT deny`.
 
-use super::{Caller, Response, WorldChat, command};
+use super::{Caller, Response, WorldChat, command, first_word};
 use crate::{
-    chat::table::first_word,
     model::{Decision, Result, failure, text},
-    policy::Standing,
+    policy::StandingApproval,
 };
 
 command! {
@@ -18,15 +17,15 @@ command! {
 
 enum Subject {
     One(Option<String>),
-    Later(Standing),
+    Later(StandingApproval),
 }
 
 fn subject(caller: &Caller, argument: &str) -> Subject {
     match first_word(argument).0.trim_matches(['[', ']', '#']) {
         "对话" | "conv" | "conversation" => {
-            Subject::Later(Standing::Conversation(caller.session.active().name))
+            Subject::Later(StandingApproval::Conversation(caller.session.active().name))
         }
-        "永远" | "永久" | "always" | "forever" => Subject::Later(Standing::Connection),
+        "永远" | "永久" | "always" | "forever" => Subject::Later(StandingApproval::Connection),
         "" => Subject::One(None),
         id => Subject::One(Some(id.to_owned())),
     }
@@ -41,16 +40,13 @@ fn approve(chat: &WorldChat, caller: &Caller, argument: &str) -> Result<Response
         _ => return Err(failure!(Invalid, "approval-usage")),
     }
     caller.require_admin()?;
-    let (approvals, admin) = (&chat.shared.agent.services.approvals, &caller.asker);
+    let (approvals, admin) = (&chat.agent().services.approvals, &caller.asker);
     let standing = match subject(caller, argument) {
         Subject::Later(standing) => standing,
         Subject::One(id) => {
             let approval = approvals.decide(admin, id.as_deref(), Decision::Approved)?;
-            return Ok(Response::Success(text!(
-                "approval-approved",
-                id = approval.id,
-                player = approval.asker
-            )));
+            let done = text!("approval-approved", id = approval.id, player = approval.asker);
+            return Ok(Response::Success(done));
         }
     };
     // With only another's request waiting, it is that player whom the admin means to let through.
@@ -58,17 +54,16 @@ fn approve(chat: &WorldChat, caller: &Caller, argument: &str) -> Result<Response
         let approval = approvals.decide(admin, None, Decision::Approved)?;
         return Ok(Response::Success(text!("approval-once-only", player = approval.asker)));
     }
-    let confirmation = if standing == Standing::Connection {
-        text!("approval-always")
-    } else {
-        text!("approval-conversation")
+    let confirmation = match standing {
+        StandingApproval::Connection => text!("approval-always"),
+        StandingApproval::Conversation(_) => text!("approval-conversation"),
     };
-    approvals.stand(admin, standing)?;
+    approvals.grant_standing(admin, standing)?;
     Ok(Response::Success(confirmation))
 }
 
 fn deny(chat: &WorldChat, caller: &Caller, argument: &str) -> Result<Response> {
-    let approvals = &chat.shared.agent.services.approvals;
+    let approvals = &chat.agent().services.approvals;
     Ok(Response::Success(match subject(caller, argument) {
         Subject::One(id) => {
             let approval = approvals.decide(&caller.asker, id.as_deref(), Decision::Denied)?;

@@ -1,8 +1,7 @@
 //! `AGENT blueprint`: saved builds.
 
-use super::{Caller, Response, WorldChat, call, command};
+use super::{Caller, Response, WorldChat, call, command, first_word};
 use crate::{
-    chat::table::first_word,
     model::{Result, failure},
     tools,
 };

@@ -21,20 +21,14 @@ impl WorldChat {
         let Some((peer, name)) = self.connected.world.peer().zip(bot.name.as_ref()) else {
             return Ok(());
         };
-        let (own, master) = (&caller.asker.player_id, lock(&peer.roster).master(name).cloned());
+        let master = lock(&peer.roster).master(name).cloned();
         if let Some(player) = master {
-            let player_id = PlayerId { world: own.world.clone(), player };
-            if player_id != *own && caller.asker.role != Role::Admin {
-                return Err(failure!(
-                    Conflict,
-                    "bot-serves-another",
-                    bot = name,
-                    player = player_id.player
-                ));
+            if player != *caller.player() && caller.asker.role != Role::Admin {
+                return Err(failure!(Conflict, "bot-serves-another", bot = name, player = player));
             }
-            self.shared
-                .broker
-                .stop_in(&player_id, Some(&self.conversation_of(bot).unwrap_or_default()));
+            let conversation = self.conversation_of(bot).unwrap_or_default();
+            let master = PlayerId { world: caller.world().clone(), player };
+            self.shared.broker.stop_in(&master, Some(&conversation));
         }
         peer.halt(name);
         Ok(())
@@ -43,11 +37,8 @@ impl WorldChat {
 
 pub async fn ask(chat: &WorldChat, caller: &Caller, bot: &Bot, question: &str) -> Result<Response> {
     let (question, peer) = (checked(question)?, chat.find_companions().await?);
-    if bot
-        .name
-        .as_ref()
-        .is_some_and(|name| !lock(&peer.roster).find(name).is_some_and(|(_, is_online)| is_online))
-    {
+    let is_online = |name: &str| lock(&peer.roster).find(name).is_some_and(|(_, online)| online);
+    if !bot.name.as_deref().is_none_or(is_online) {
         return Err(failure!(NotFound, "bot-absent", number = bot.number));
     }
     let own = chat.conversation_of(bot);
@@ -58,11 +49,7 @@ pub async fn ask(chat: &WorldChat, caller: &Caller, bot: &Bot, question: &str) -
         }
         None => caller.session.active(),
     };
-    let body = BotBody {
-        peer,
-        bot: bot.name.clone(),
-        master: Some(caller.asker.player_id.player.clone()),
-    };
+    let body = BotBody { peer, bot: bot.name.clone(), master: Some(caller.player().clone()) };
     let mut submission =
         chat.submission(caller, Op::Ask { question, conversation: conversation.name });
     submission.profile.has_own_queue = has_own_queue;

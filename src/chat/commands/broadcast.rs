@@ -1,16 +1,14 @@
 //! `AGENT broadcast`: whose answers everyone sees.
 
-use super::{Caller, Response, command, on_or_off, switch};
-use crate::{
-    chat::table::first_word,
-    model::{PlayerName, Result, failure, text},
-};
+use super::{Caller, Response, command, first_word, list_or_none, on_or_off, switch};
+use crate::model::{PlayerName, Result, failure, text};
 
 command! {
     AI_BROADCAST, Preferences, Commands, "help-broadcast", ["AGENT 广播", "AGENT broadcast"],
     |chat, caller, typed| chat.broadcast.answer(caller, typed.argument)
 }
 
+/// The players whose answers everyone sees.
 pub struct Broadcast {
     everyone: bool,
     players: Vec<PlayerName>,
@@ -31,17 +29,9 @@ impl Broadcast {
             caller.require_admin()?;
             self.change(&verb, rest).ok_or_else(|| failure!(Invalid, "broadcast-usage"))?;
         }
-        let names: Vec<&str> = self.players.iter().map(PlayerName::as_str).collect();
-        let players = if names.is_empty() {
-            text!("none")
-        } else {
-            text!("verbatim", words = names.join(", "))
-        };
-        Ok(Response::info(
-            text!("broadcast-status")
-                .with("everyone", on_or_off(self.everyone))
-                .with("players", players),
-        ))
+        let players = list_or_none(self.players.iter().map(PlayerName::to_string).collect());
+        let status = text!("broadcast-status").with("everyone", on_or_off(self.everyone));
+        Ok(Response::info(status.with("players", players)))
     }
 
     fn change(&mut self, verb: &str, rest: &str) -> Option<()> {

@@ -1,21 +1,18 @@
 //! `AGENT chat` and `@ai`: a question.
 
-use super::{Caller, ParsedCommand, Response, WorldChat, command};
-use crate::{
-    chat::presenter::Output,
-    model::{Op, Result, failure},
-};
+use super::{Caller, Output, ParsedCommand, Response, WorldChat, command};
+use crate::model::{Op, Result, failure};
 
 command! {
     CHAT, Asking, Commands, "help-chat", ["AGENT 聊天", "AGENT chat"],
     |chat, caller, typed| question(chat, caller, typed)
 }
 
-/// Several times what the game lets a player type.
+/// Limit: the characters of a question in chat.
 const MAX_QUESTION_CHARACTERS: usize = 4000;
 
 fn question(chat: &WorldChat, caller: &Caller, command: &ParsedCommand<'_>) -> Result<Response> {
-    let is_public = !command.is_private && chat.broadcast.covers(&caller.asker.player_id.player);
+    let is_public = !command.is_private && chat.broadcast.covers(caller.player());
     ask(chat, caller, command.argument, if is_public { Output::Broadcast } else { Output::Private })
 }
 
@@ -23,7 +20,7 @@ pub fn ask(chat: &WorldChat, caller: &Caller, question: &str, output: Output) ->
     let op = Op::Ask { question: checked(question)?, conversation: caller.session.active().name };
     chat.submit(caller, op, output)?;
     if output != Output::Script {
-        chat.connected.writer.add_to_history(&caller.asker.player_id.player, "user", question);
+        chat.connected.writer.add_to_history(caller.player(), "user", question);
     }
     Ok(Response::Nothing)
 }

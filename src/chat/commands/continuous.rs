@@ -1,10 +1,7 @@
 //! `AGENT continuous`: every line is a question.
 
-use super::{Caller, Response, command, on_or_off, switch};
-use crate::{
-    chat::table::first_word,
-    model::{Result, text},
-};
+use super::{Caller, Response, command, first_word, on_or_off, switch};
+use crate::model::{Result, text};
 
 command! {
     CONTINUOUS_MODE, Conversations, Commands, "help-continuous", ["AGENT 连续模式", "AGENT continuous", "AGENT 连续", "AGENT auto"],
@@ -13,10 +10,9 @@ command! {
 
 fn continuous(caller: &Caller, argument: &str) -> Result<Response> {
     let Some(on) = switch(&first_word(argument).0) else {
-        return Ok(Response::info(
-            text!("continuous-status").with("state", on_or_off(caller.preferences.continuous)),
-        ));
+        let state = on_or_off(caller.preferences.continuous);
+        return Ok(Response::info(text!("continuous-status").with("state", state)));
     };
-    caller.session.update(|profile| profile.continuous = on);
+    caller.session.update(|it| it.continuous = on);
     Ok(Response::Success(if on { text!("continuous-on") } else { text!("continuous-off") }))
 }

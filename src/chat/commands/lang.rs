@@ -1,10 +1,7 @@
 //! `AGENT lang`: a player's language.
 
-use super::{Caller, Response, command};
-use crate::{
-    chat::table::first_word,
-    model::{Language, Result, failure, text},
-};
+use super::{Caller, Response, command, first_word};
+use crate::model::{Language, Result, failure, text};
 
 command! {
     LANG, Preferences, Nothing, "help-lang", ["AGENT 语言", "AGENT lang"],
@@ -18,7 +15,7 @@ fn language(caller: &Caller, argument: &str) -> Result<Response> {
         "auto" | "自动" => None,
         _ => return Err(failure!(Invalid, "language-usage")),
     };
-    caller.session.update(|profile| profile.language = language);
+    caller.session.update(|it| it.language = language);
     let confirmed = language
         .map(|language| text!("verbatim", words = text!("language-chosen").render(language)));
     Ok(Response::Success(confirmed.unwrap_or(text!("language-automatic"))))

@@ -1,10 +1,7 @@
 //! `AGENT MCP`: the MCP servers, and their reload.
 
-use super::{Caller, Response, WorldChat, command};
-use crate::{
-    chat::table::first_word,
-    model::{ClusterUpdate, Result, failure, text},
-};
+use super::{Caller, Response, WorldChat, command, first_word};
+use crate::model::{ClusterUpdate, Result, failure, text};
 
 command! {
     MCP, Server, Nothing, "help-mcp", ["AGENT MCP"],
@@ -12,16 +9,12 @@ command! {
 }
 
 fn mcp(chat: &WorldChat, caller: &Caller, argument: &str) -> Result<Response> {
-    let (mcp, (verb, name)) = (&chat.shared.agent.services.mcp, first_word(argument));
-    let is_operator = chat.shared.agent.config.settings.is_operator(&caller.asker);
+    let (mcp, (verb, name)) = (&chat.agent().services.mcp, first_word(argument));
+    let is_operator = chat.settings().is_operator(&caller.asker);
     match verb.as_str() {
         "" | "list" | "status" | "列表" | "状态" => {
             let lines: Vec<_> = mcp.statuses().iter().map(|it| it.line(is_operator)).collect();
-            Ok(if lines.is_empty() {
-                Response::info(text!("mcp-none"))
-            } else {
-                Response::Info(lines)
-            })
+            Ok(Response::Info(if lines.is_empty() { vec![text!("mcp-none")] } else { lines }))
         }
         "reload" | "重载" => {
             caller.require_admin()?;
@@ -30,11 +23,7 @@ fn mcp(chat: &WorldChat, caller: &Caller, argument: &str) -> Result<Response> {
             }
             let name = Some(name).filter(|it| !it.is_empty());
             mcp.reload(name)?;
-            chat.shared
-                .agent
-                .store
-                .updates
-                .send(|| ClusterUpdate::ReloadMcp(name.map(str::to_owned)));
+            chat.agent().store.updates.send(|| ClusterUpdate::ReloadMcp(name.map(str::to_owned)));
             Ok(Response::Success(text!("mcp-reloading")))
         }
         _ => Err(failure!(Invalid, "mcp-usage")),

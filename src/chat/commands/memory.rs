@@ -1,16 +1,14 @@
 //! `AGENT memory`: what is remembered of a player.
 
-use super::{Caller, Response, command};
-use crate::{
-    chat::table::first_word,
-    model::{Result, failure, text},
-};
+use super::{Caller, Response, command, first_word};
+use crate::model::{Result, failure, text};
 
 command! {
     MEMORY, Conversations, Nothing, "help-memory", ["AGENT 记忆", "AGENT memory"],
     |_, caller, typed| memory(caller, typed.argument)
 }
 
+/// Limit: the memories on one page of their list.
 const PAGE: usize = 15;
 
 fn memory(caller: &Caller, argument: &str) -> Result<Response> {
@@ -26,10 +24,8 @@ fn memory(caller: &Caller, argument: &str) -> Result<Response> {
 fn list(caller: &Caller, page: &str) -> Response {
     let memories = caller.session.memories();
     let heading = if memories.is_empty() { text!("memory-none") } else { text!("memory-heading") };
-    let lines = memories
-        .iter()
-        .rev()
-        .map(|it| text!("verbatim", words = format!("{}. {}", it.number, it.fact)));
+    let lines = memories.iter().rev().map(|it| format!("{}. {}", it.number, it.fact));
+    let lines = lines.map(|it| text!("verbatim", words = it));
     Response::page(heading, lines.collect(), PAGE, page)
 }
 

@@ -49,9 +49,9 @@ pub use self::{
     template::TEMPLATE,
     undo::UNDO,
 };
-use super::{ParsedCommand, Response, WorldChat, presenter::Output};
+use super::{ParsedCommand, Response, WorldChat, presenter::Output, table::first_word};
 use crate::{
-    model::{Asker, Op, Result, Role, Text, ToolCall, failure, text},
+    model::{Asker, Op, PlayerName, Result, Role, Text, ToolCall, WorldId, failure, text},
     store::{Preferences, Session},
 };
 
@@ -74,6 +74,14 @@ impl Caller {
         } else {
             Err(failure!(Forbidden, "member-only"))
         }
+    }
+
+    fn player(&self) -> &PlayerName {
+        &self.asker.player_id.player
+    }
+
+    fn world(&self) -> &WorldId {
+        &self.asker.player_id.world
     }
 }
 
@@ -121,8 +129,12 @@ fn call(chat: &WorldChat, caller: &Caller, call: ToolCall) -> Result<Response> {
 
 /// Confirms a change once it is in the database.
 async fn stored(chat: &WorldChat, message: Text) -> Result<Response> {
-    Ok(match chat.shared.agent.store.flush().await {
+    Ok(match chat.agent().store.flush().await {
         Ok(()) => Response::Success(message),
         Err(reason) => Response::Info(vec![message, text!("not-stored").with("reason", reason)]),
     })
+}
+
+fn list_or_none(names: Vec<String>) -> Text {
+    if names.is_empty() { text!("none") } else { text!("verbatim", words = names.join(", ")) }
 }

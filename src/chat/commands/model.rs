@@ -9,25 +9,18 @@ command! {
 }
 
 fn switch_model(chat: &WorldChat, caller: &Caller, argument: &str) -> Result<Response> {
-    let providers = &chat.shared.agent.providers;
+    let providers = &chat.agent().providers;
     let names = providers.available_names();
     if argument.is_empty() {
-        let current = providers.chosen(caller.preferences.provider.as_deref());
-        return Ok(Response::info(text!(
-            "model-status",
-            provider = current.endpoint.name,
-            model = current.model(),
-            names = names
-        )));
+        let current = chat.provider_of(caller);
+        let (name, model) = (&current.endpoint.name, current.model());
+        let status = text!("model-status", provider = name, model = model, names = names);
+        return Ok(Response::info(status));
     }
     let provider = providers.named(argument).filter(|it| it.endpoint.is_available());
-    let provider = provider.ok_or_else(|| {
-        failure!(Unavailable, "model-unavailable", name = argument, names = names)
-    })?;
-    caller.session.update(|profile| profile.provider = Some(provider.endpoint.name.clone()));
-    Ok(Response::Success(text!(
-        "model-switched",
-        provider = provider.endpoint.name,
-        model = provider.model()
-    )))
+    let provider = provider
+        .ok_or_else(|| failure!(NotFound, "model-unavailable", name = argument, names = names))?;
+    let (name, model) = (&provider.endpoint.name, provider.model());
+    caller.session.update(|it| it.provider = Some(name.clone()));
+    Ok(Response::Success(text!("model-switched", provider = name, model = model)))
 }

@@ -17,18 +17,16 @@ command! {
 
 async fn pause(chat: &WorldChat, caller: &Caller, paused: bool) -> Result<Response> {
     caller.require_admin()?;
-    chat.shared.agent.store.roles.set_paused(&caller.asker.player_id.world, paused);
+    chat.agent().store.roles.set_paused(caller.world(), paused);
     let action = if paused { "pause" } else { "resume" };
     chat.shared.broker.observer.note_admin(&caller.asker.player_id, action, json!({}));
     if paused {
-        for player_id in chat.shared.broker.stop_all_but_admins(&caller.asker.player_id.world) {
+        for player_id in chat.shared.broker.stop_all_but_admins(caller.world()) {
             chat.shared.tell(&player_id, text!("paused")).await;
         }
-        chat.connected
-            .world
-            .peer()
-            .iter()
-            .for_each(|it| _ = it.halt_for(|master| *master != caller.asker.player_id.player));
+        if let Some(peer) = chat.connected.world.peer() {
+            peer.halt_for(|master| master != caller.player());
+        }
     }
     stored(chat, if paused { text!("paused") } else { text!("resumed") }).await
 }

@@ -14,24 +14,26 @@ command! {
     |chat, caller, _| save(chat, caller).await
 }
 
+/// Limit: the saves on one page of their list.
 const PAGE: usize = 10;
+/// Limit: the unreadable Python saves that a list names. The rest are only logged.
 const BAD_FILES_NAMED: usize = 3;
 
-enum Found {
+enum SaveSource {
     Stored(Save),
     File(SaveFile),
 }
 
 pub async fn save(chat: &WorldChat, caller: &Caller) -> Result<Response> {
     let save = save_active(chat, caller).await?.ok_or_else(|| failure!(Invalid, "save-empty"))?;
-    chat.shared.agent.store.flush().await?;
+    chat.agent().store.flush().await?;
     Ok(Response::Success(text!("save-done", id = save.id())))
 }
 
 async fn save_active(chat: &WorldChat, caller: &Caller) -> Result<Option<Save>> {
     let active = caller.session.active();
     let history = caller.session.history(&active.name).await?;
-    let provider = chat.shared.agent.providers.chosen(caller.preferences.provider.as_deref());
+    let provider = chat.provider_of(caller);
     let model = format!("{}/{}", provider.endpoint.name, provider.model());
     (!history.is_empty()).then(|| caller.session.save(&active, &history, model)).transpose()
 }
@@ -67,8 +69,8 @@ pub async fn list(chat: &WorldChat, caller: &Caller, page: &str) -> Response {
 
 pub async fn restore(chat: &WorldChat, caller: &Caller, id: &str) -> Result<Response> {
     let (about, history) = match find(chat, caller, id).await? {
-        Found::Stored(save) => (save.clone(), caller.session.saved_history(&save).await?),
-        Found::File(file) => (file.about, file.history),
+        SaveSource::Stored(save) => (save.clone(), caller.session.saved_history(&save).await?),
+        SaveSource::File(file) => (file.about, file.history),
     };
     let replaced = save_active(chat, caller).await?;
     let name = caller.session.active().name;
@@ -82,23 +84,23 @@ pub async fn restore(chat: &WorldChat, caller: &Caller, id: &str) -> Result<Resp
 
 pub async fn delete(chat: &WorldChat, caller: &Caller, id: &str) -> Result<Response> {
     match find(chat, caller, id).await? {
-        Found::Stored(save) => caller.session.delete_save(&save),
-        Found::File(file) => tokio::fs::remove_file(&file.path)
+        SaveSource::Stored(save) => caller.session.delete_save(&save),
+        SaveSource::File(file) => tokio::fs::remove_file(&file.path)
             .await
             .map_err(|error| failure!(Storage, "file-unwritable", path = id, reason = error))?,
     }
     Ok(Response::Success(text!("save-deleted", id = id)))
 }
 
-async fn find(chat: &WorldChat, caller: &Caller, id: &str) -> Result<Found> {
+async fn find(chat: &WorldChat, caller: &Caller, id: &str) -> Result<SaveSource> {
     let id = id.trim_matches(['[', ']']);
     if let Some(save) =
         caller.session.saves().into_iter().find(|it| it.id().eq_ignore_ascii_case(id))
     {
-        return Ok(Found::Stored(save));
+        return Ok(SaveSource::Stored(save));
     }
     let (files, bad) = files(chat, caller).await;
-    files.into_iter().find(|it| it.is_called(id)).map(Found::File).ok_or_else(|| {
+    files.into_iter().find(|it| it.is_called(id)).map(SaveSource::File).ok_or_else(|| {
         match bad.iter().find(|name| name.strip_suffix(".json") == Some(id)) {
             Some(name) => failure!(Invalid, "save-bad-file", name = name),
             None => failure!(NotFound, "save-unknown", id = id),
@@ -108,7 +110,7 @@ async fn find(chat: &WorldChat, caller: &Caller, id: &str) -> Result<Found> {
 
 /// The caller's files, and the names of those that cannot be read.
 async fn files(chat: &WorldChat, caller: &Caller) -> (Vec<SaveFile>, Vec<String>) {
-    let (config, player_id) = (&chat.shared.agent.config, caller.asker.player_id.clone());
+    let (config, player_id) = (&chat.agent().config, caller.asker.player_id.clone());
     // The Python server had one password, so a world with a key of its own never wrote there.
     if player_id.world.name().is_some() {
         return Default::default();

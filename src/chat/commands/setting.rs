@@ -1,19 +1,17 @@
 //! `AGENT setting`: a player's prompt variables.
 
-use super::{Caller, Response, command};
-use crate::{
-    chat::table::first_word,
-    model::{Result, failure, text},
-};
+use super::{Caller, Response, command, first_word};
+use crate::model::{Result, failure, text};
 
 command! {
     SETTING, Preferences, Nothing, "help-setting", ["AGENT 设置", "AGENT setting"],
     |_, caller, typed| setting(caller, typed.argument)
 }
 
-// Variables go into every request, so they are few and short.
+/// Limit: a player's prompt variables. They go into every request.
 const MAX_VARIABLES: usize = 20;
 
+/// Limit: the characters of a prompt variable, with its name.
 const MAX_VARIABLE_CHARACTERS: usize = 200;
 
 fn setting(caller: &Caller, argument: &str) -> Result<Response> {
@@ -28,9 +26,8 @@ fn setting(caller: &Caller, argument: &str) -> Result<Response> {
 fn variable(caller: &Caller, assignment: &str) -> Result<Response> {
     let variables = &caller.preferences.variables;
     if assignment.is_empty() {
-        let lines = variables
-            .iter()
-            .map(|(name, value)| text!("bullet", words = format!("{name}: {value}")));
+        let lines = variables.iter().map(|(name, value)| format!("{name}: {value}"));
+        let lines = lines.map(|it| text!("bullet", words = it));
         return Ok(Response::Info([text!("setting-usage")].into_iter().chain(lines).collect()));
     }
     let parts = assignment.split_once(|c: char| c == '=' || c == '＝' || c.is_whitespace());
@@ -40,21 +37,15 @@ fn variable(caller: &Caller, assignment: &str) -> Result<Response> {
     let name = name.strip_prefix("custom_").unwrap_or(name);
     let value = value.trim_start().trim_start_matches('=').trim();
     if value.is_empty() {
-        caller.session.update(|profile| _ = profile.variables.remove(name));
+        caller.session.update(|it| _ = it.variables.remove(name));
         return Ok(Response::Success(text!("variable-removed", name = name)));
     }
     if assignment.chars().count() > MAX_VARIABLE_CHARACTERS
         || (variables.len() >= MAX_VARIABLES && !variables.contains_key(name))
     {
-        return Err(failure!(
-            Invalid,
-            "variable-limit",
-            count = MAX_VARIABLES,
-            length = MAX_VARIABLE_CHARACTERS
-        ));
+        let (count, length) = (MAX_VARIABLES, MAX_VARIABLE_CHARACTERS);
+        return Err(failure!(Invalid, "variable-limit", count = count, length = length));
     }
-    caller
-        .session
-        .update(|profile| _ = profile.variables.insert(name.to_owned(), value.to_string()));
+    caller.session.update(|it| _ = it.variables.insert(name.to_owned(), value.to_string()));
     Ok(Response::Success(text!("variable-set", name = name, value = value)))
 }

@@ -1,8 +1,7 @@
 //! `AGENT skill`: a companion's saved tasks.
 
-use super::{Caller, Output, Response, WorldChat, command};
+use super::{Caller, Output, Response, WorldChat, command, first_word};
 use crate::{
-    chat::table::first_word,
     model::{Op, Result, failure},
     tools::skills::typed_skill,
     world::{World, body::BotBody},

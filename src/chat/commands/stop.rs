@@ -18,9 +18,6 @@ async fn stop(chat: &WorldChat, caller: &Caller, argument: &str) -> Result<Respo
             chat.shared.overrule(&PlayerId { world: own.world.clone(), player }).await
         }
     };
-    Ok(if stopped {
-        Response::Success(text!("stopped"))
-    } else {
-        Response::info(text!("nothing-to-stop", player = player.as_ref().unwrap_or(&own.player)))
-    })
+    let idle = text!("nothing-to-stop", player = player.as_ref().unwrap_or(&own.player));
+    Ok(if stopped { Response::Success(text!("stopped")) } else { Response::info(idle) })
 }

@@ -16,7 +16,7 @@ command! {
     |chat, caller, typed| dismiss(chat, caller, typed.argument).await
 }
 
-/// Of `2`, `bot2` or `@bot2`.
+/// Reads `2`, `bot2` or `@bot2` as `bot2`.
 fn tag_in(argument: &str) -> String {
     let tag = argument.trim_start_matches(['@', '＠']);
     tag.parse().map_or(tag.to_owned(), |number: usize| format!("bot{number}"))
@@ -37,27 +37,21 @@ async fn summon(chat: &WorldChat, caller: &Caller, argument: &str) -> Result<Res
     let Some(Bot { number, name: Some(name) }) = bot else {
         return Err(failure!(Invalid, "bot-which"));
     };
-    let player = caller.asker.player_id.player.clone();
+    let player = caller.player().clone();
     answer_later(chat, caller, async move {
-        peer.control(&name, Some(&player))
-            .await
-            .map(|()| text!("bot-summoned", bot = name, number = number))
+        peer.control(&name, Some(&player)).await?;
+        Ok(text!("bot-summoned", bot = name, number = number))
     })
 }
 
 async fn dismiss(chat: &WorldChat, caller: &Caller, argument: &str) -> Result<Response> {
     caller.require_member()?;
     let (peer, tag) = (chat.find_companions().await?, tag_in(argument));
-    let found = {
-        let roster = lock(&peer.roster);
-        if tag.is_empty() {
-            roster.bots().filter(|(_, is_online)| *is_online).last()
-        } else {
-            roster.find(&tag)
-        }
+    let found = match tag.is_empty() {
+        true => lock(&peer.roster).bots().filter(|(_, is_online)| *is_online).last(),
+        false => lock(&peer.roster).find(&tag),
     };
-    let (bot, _) =
-        found.filter(|(_, is_online)| *is_online).ok_or_else(|| failure!(Invalid, "bot-which"))?;
+    let Some((bot, true)) = found else { return Err(failure!(Invalid, "bot-which")) };
     chat.end_task(caller, &bot)?;
     let name = bot.name.unwrap_or_default();
     answer_later(chat, caller, async move {
@@ -73,13 +67,8 @@ fn answer_later(
 ) -> Result<Response> {
     let (writer, asker) = (chat.connected.writer.clone(), caller.asker.clone());
     chat.presenters.spawn(async move {
-        writer
-            .respond(
-                Some(&asker.player_id.player),
-                asker.language,
-                work.await.map(Response::Success),
-            )
-            .await
+        let response = work.await.map(Response::Success);
+        writer.respond(Some(&asker.player_id.player), asker.language, response).await
     });
     Ok(Response::Nothing)
 }

@@ -12,23 +12,15 @@ command! {
 }
 
 fn template(chat: &WorldChat, caller: &Caller, argument: &str) -> Result<Response> {
-    let names = template_names(&chat.shared.agent.config.settings.agent);
+    let names = template_names(&chat.settings().agent);
+    let listed = names.join(", ");
     if matches!(argument.to_lowercase().as_str(), "" | "list" | "列表") {
-        let current = caller
-            .preferences
-            .template
-            .as_deref()
-            .filter(|it| names.contains(it))
-            .unwrap_or(names[0]);
-        return Ok(Response::info(text!(
-            "template-status",
-            current = current,
-            names = names.join(", ")
-        )));
+        let current = caller.preferences.template.as_deref().filter(|it| names.contains(it));
+        let current = current.unwrap_or(names[0]);
+        return Ok(Response::info(text!("template-status", current = current, names = listed)));
     }
     let name = names.iter().find(|name| name.eq_ignore_ascii_case(argument));
-    let name =
-        name.ok_or_else(|| failure!(NotFound, "template-unknown", names = names.join(", ")))?;
-    caller.session.update(|profile| profile.template = Some((*name).to_owned()));
+    let name = name.ok_or_else(|| failure!(NotFound, "template-unknown", names = listed))?;
+    caller.session.update(|it| it.template = Some((*name).to_owned()));
     Ok(Response::Success(text!("template-chosen", name = name)))
 }

@@ -2,7 +2,7 @@
 
 use serde_json::json;
 
-use super::{Caller, ParsedCommand, Response, WorldChat, command, stored};
+use super::{Caller, ParsedCommand, Response, WorldChat, command, list_or_none, stored};
 use crate::{
     model::{PlayerId, PlayerName, Result, Role, failure, text},
     policy,
@@ -35,22 +35,14 @@ async fn change(
     &ParsedCommand { kind, argument: name, .. }: &ParsedCommand<'_>,
 ) -> Result<Response> {
     caller.require_admin()?;
-    let (agent, world) = (&chat.shared.agent, &caller.asker.player_id.world);
+    let (agent, world) = (chat.agent(), caller.world());
     let admins = policy::admins(&agent.config.settings, world, chat.connected.host.as_ref());
     if name.is_empty() {
-        let listed = |names: Vec<String>| {
-            if names.is_empty() {
-                text!("none")
-            } else {
-                text!("verbatim", words = names.join(", "))
-            }
-        };
-        let list = text!("roles-list")
-            .with("admins", listed(admins.iter().map(PlayerName::to_string).collect()));
-        let holders = |role| listed(agent.store.roles.holders(world, role));
-        return Ok(Response::info(
-            list.with("members", holders(Role::Member)).with("blocked", holders(Role::Blocked)),
-        ));
+        let holders = |role| list_or_none(agent.store.roles.holders(world, role));
+        let admins = list_or_none(admins.iter().map(PlayerName::to_string).collect());
+        let list =
+            text!("roles-list").with("admins", admins).with("members", holders(Role::Member));
+        return Ok(Response::info(list.with("blocked", holders(Role::Blocked))));
     }
     let is_selector =
         name.starts_with('@') && name.split('[').next().is_some_and(|it| it.len() == 2);
@@ -78,7 +70,7 @@ async fn change(
         let change = json!({"player": player_id.player, "role": role, "before": before});
         chat.shared.broker.observer.note_admin(&caller.asker.player_id, "set_role", change);
     }
-    // A turn keeps the role with which it began.
+    // A turn keeps the role with which it began, so a lower role must stop the player's turns.
     if role < before {
         chat.shared.overrule(&player_id).await;
     }

@@ -8,10 +8,11 @@ command! {
     |chat, caller, _| Ok(usage(chat, caller))
 }
 
+/// Limit: the other players in an admin's `AGENT usage`.
 const MAX_SPENDERS: usize = 5;
 
 fn usage(chat: &WorldChat, caller: &Caller) -> Response {
-    let (agent, player_id) = (&chat.shared.agent, &caller.asker.player_id);
+    let (agent, player_id) = (chat.agent(), &caller.asker.player_id);
     let ([own, world, server], limits) =
         (agent.accounting.ledger.tallies(player_id), &agent.config.settings.limits);
     let mut lines = vec![text!("usage-heading"), own.line(text!("usage-you"))];
@@ -20,17 +21,11 @@ fn usage(chat: &WorldChat, caller: &Caller) -> Response {
     }));
     if caller.asker.role == Role::Admin {
         lines.push(world.line(text!("usage-world")));
-        let others = agent
-            .accounting
-            .ledger
-            .spenders(&player_id.world)
-            .into_iter()
-            .filter(|(player, _)| *player != player_id.player);
-        lines.extend(
-            others
-                .take(MAX_SPENDERS)
-                .map(|(player, tally)| tally.line(text!("bullet", words = player))),
-        );
+        let spenders = agent.accounting.ledger.spenders(caller.world());
+        let others = spenders.iter().filter(|(player, _)| player != caller.player());
+        for (player, tally) in others.take(MAX_SPENDERS) {
+            lines.push(tally.line(text!("bullet", words = player)));
+        }
 
         let cap = limits.cost_per_day.filter(|_| agent.config.settings.is_operator(&caller.asker));
         lines.extend(cap.map(|most| {

@@ -10,17 +10,18 @@ use crate::{
     policy::{Authenticator, LoginError},
 };
 
+/// Limit: the bytes of an adapter's `instance_id`.
 const MAX_ID_BYTES: usize = 64;
 pub const NOT_ADMITTED: i32 = -32001;
 
 /// Where a token stands in the settings.
-enum Source<'a> {
+enum TokenSource<'a> {
     Named(&'a str),
     File(&'a Path),
     Shared,
 }
 
-fn source_of<'a>(config: &'a Config, token: &str) -> Option<Source<'a>> {
+fn source_of<'a>(config: &'a Config, token: &str) -> Option<TokenSource<'a>> {
     let settings = &config.settings.adapters;
     let matches = |secret: &Secret| !secret.is_blank() && secret.matches(token);
     // A file is read each time, since its adapter may start later than we do.
@@ -29,9 +30,11 @@ fn source_of<'a>(config: &'a Config, token: &str) -> Option<Source<'a>> {
         file["auth"]["token"].as_str().is_some_and(|it| matches(&Secret::new(it)))
     };
     let named = settings.named.iter().find(|(_, it)| matches(&it.token));
-    (named.map(|(name, _)| Source::Named(name)))
-        .or_else(|| settings.token.iter().any(matches).then_some(Source::Shared))
-        .or_else(|| settings.instance_files.iter().find(|it| is_in(it)).map(|it| Source::File(it)))
+    (named.map(|(name, _)| TokenSource::Named(name)))
+        .or_else(|| settings.token.iter().any(matches).then_some(TokenSource::Shared))
+        .or_else(|| {
+            settings.instance_files.iter().find(|it| is_in(it)).map(|it| TokenSource::File(it))
+        })
 }
 
 pub async fn check(
@@ -50,8 +53,9 @@ pub async fn check(
 
     let token = params["auth_token"].as_str().unwrap_or_default();
     // No other token can pose as an adapter that has its own.
-    let may_claim = |it: &Source<'_>| {
-        matches!(it, Source::Named(_)) || !config.settings.adapters.named.contains_key(instance)
+    let may_claim = |it: &TokenSource<'_>| {
+        matches!(it, TokenSource::Named(_))
+            || !config.settings.adapters.named.contains_key(instance)
     };
     let source =
         authenticator.try_secret(address, token, || source_of(config, token).filter(may_claim));
@@ -66,18 +70,16 @@ pub async fn check(
         return Err((-32602, "version.edition must be bedrock or java"));
     }
     let (world, file) = match source {
-        Source::Named(name) => return Ok(WorldId::of_adapter(name)),
-        Source::File(path) => (WorldId::of_adapter(instance), Some(path)),
-        Source::Shared => (WorldId::of_adapter(instance), None),
+        TokenSource::Named(name) => return Ok(WorldId::of_adapter(name)),
+        TokenSource::File(path) => (WorldId::of_adapter(instance), Some(path)),
+        TokenSource::Shared => (WorldId::of_adapter(instance), None),
     };
     match authenticator.bind_instance(&world, file, address).await {
         Ok(None) => Ok(world),
         Ok(Some(first)) => {
-            let id = first.short_id();
-            tracing::warn!(
-                "{}",
-                text!("instance-taken", world = world, first = first.detail, id = id)
-            );
+            let (id, first) = (first.short_id(), &first.detail);
+            let notice = text!("instance-taken", world = world, first = first, id = id);
+            tracing::warn!("{notice}");
             Err((NOT_ADMITTED, "This instance_id belongs to another adapter"))
         }
         Err(reason) => {

@@ -12,54 +12,47 @@ use tokio::{net::TcpListener, sync::Semaphore};
 use tokio_util::sync::CancellationToken;
 
 use crate::{
-    config::Config,
     doors::{Backend, Door},
     model::{Result, failure},
     policy::ConnectionCap,
 };
 use session::Session;
 
+/// Limit: the adapters that are connected and past their handshake.
 const MAX_CONNECTIONS: usize = 10;
-/// Those that have not finished their handshake.
+/// Limit: the adapter connections that have not finished their handshake.
 const MAX_STRANGERS: usize = 32;
 
-inventory::submit!(Door(|backend, shutdown| Box::pin(async move {
-    if let Some(listener) = bind(&backend.agent.config).await? {
-        tokio::spawn(serve(listener, backend, shutdown));
-    }
-    Ok(())
-})));
+inventory::submit!(Door(|backend, shutdown| Box::pin(open(backend, shutdown))));
 
-/// `None` if adapters are off.
-pub async fn bind(config: &Config) -> Result<Option<TcpListener>> {
-    let settings = &config.settings.adapters;
-    let Some(port) = settings.port else { return Ok(None) };
+async fn open(backend: Arc<Backend>, shutdown: CancellationToken) -> Result<()> {
+    let settings = &backend.agent.config.settings.adapters;
+    let Some(port) = settings.port else { return Ok(()) };
     if settings.tokens().all(|it| it.is_blank()) && settings.instance_files.is_empty() {
         return Err(failure!(Setup, "config-blank", path = "adapters.token"));
     }
     let listener = TcpListener::bind((settings.host.as_str(), port)).await.map_err(|error| {
         failure!(Setup, "cannot-listen", host = settings.host, port = port, reason = error)
     })?;
-    listener
-        .local_addr()
-        .iter()
-        .for_each(|address| tracing::info!(%address, "listening for adapters"));
-    Ok(Some(listener))
+    if let Ok(address) = listener.local_addr() {
+        tracing::info!(%address, "listening for adapters");
+    }
+    tokio::spawn(serve(listener, backend, shutdown));
+    Ok(())
 }
 
-pub async fn serve(listener: TcpListener, backend: Arc<Backend>, shutdown: CancellationToken) {
-    let (strangers, places) =
+async fn serve(listener: TcpListener, backend: Arc<Backend>, shutdown: CancellationToken) {
+    let (strangers, permits) =
         (ConnectionCap::new(MAX_STRANGERS), Arc::new(Semaphore::new(MAX_CONNECTIONS)));
     while let Some((stream, peer)) = shutdown.run_until_cancelled(strangers.accept(&listener)).await
     {
-        let (places, backend, shutdown) = (places.clone(), backend.clone(), shutdown.clone());
+        let (permits, backend, shutdown) = (permits.clone(), backend.clone(), shutdown.clone());
         let pushed_out = shutdown.child_token();
-        let place = strangers.enter_in_turn(peer, pushed_out.clone()).await;
+        let slot = strangers.enter_in_turn(peer, pushed_out.clone()).await;
         tokio::spawn(async move {
-            let greeted = pushed_out
-                .run_until_cancelled(Session::greet(stream, peer, &backend, places))
-                .await;
-            drop(place);
+            let greeting = Session::greet(stream, peer, &backend, permits);
+            let greeted = pushed_out.run_until_cancelled(greeting).await;
+            drop(slot);
             if let Some(session) = greeted.flatten() {
                 session.serve(backend, shutdown).await;
             }

@@ -23,22 +23,28 @@ use crate::{
     world::body::{MAX_TOOLS, Peer, PlayerRequest},
 };
 
+/// Limit: the time for an adapter's handshake.
 const HANDSHAKE_TIME: Duration = Duration::from_secs(5);
+/// Limit: the bytes of an adapter's line before the handshake.
 const STRANGER_LINE_BYTES: u64 = 16 << 10;
+/// Limit: the bytes of an adapter's line after the handshake.
 const LINE_BYTES: u64 = 1 << 20;
 const PING_INTERVAL: Duration = Duration::from_secs(10);
-/// Any message shows that it lives, and a pong is due three times in this.
-const SILENCE: Duration = Duration::from_secs(30);
+/// Limit: the time with no message from an adapter. Three pongs are due in it.
+const IDLE_TIMEOUT: Duration = Duration::from_secs(30);
+/// Limit: an adapter's unread chat lines. New ones are dropped.
+const MAX_UNREAD_LINES: usize = 32;
 const TOO_MANY: i32 = -32009;
 
 type Reader = BufReader<OwnedReadHalf>;
 
+/// An adapter's connection, past its handshake.
 pub struct Session {
     reader: Reader,
     writer: OwnedWriteHalf,
     address: IpAddr,
     id: WorldId,
-    _place: OwnedSemaphorePermit,
+    _permit: OwnedSemaphorePermit,
 }
 
 impl Session {
@@ -47,14 +53,14 @@ impl Session {
         stream: TcpStream,
         address: IpAddr,
         backend: &Backend,
-        places: Arc<Semaphore>,
+        permits: Arc<Semaphore>,
     ) -> Option<Self> {
         let (reader, mut writer) = stream.into_split();
         let mut reader = BufReader::new(reader);
         let admit = async |params: &Value| {
             let id = handshake::check(&backend.authenticator, address, params).await?;
-            let place = places.clone().try_acquire_owned();
-            Ok((id, place.map_err(|_| (TOO_MANY, "Too many connections"))?))
+            let slot = permits.clone().try_acquire_owned();
+            Ok((id, slot.map_err(|_| (TOO_MANY, "Too many connections"))?))
         };
         let greeting = async {
             // Until then, requests are refused and notifications dropped.
@@ -81,14 +87,15 @@ impl Session {
             }
             None
         };
-        let (id, _place) = timeout(HANDSHAKE_TIME, greeting).await.ok()??;
-        Some(Self { reader, writer, address, id, _place })
+        let (id, _permit) = timeout(HANDSHAKE_TIME, greeting).await.ok()??;
+        Some(Self { reader, writer, address, id, _permit })
     }
 
     pub async fn serve(self, backend: Arc<Backend>, shutdown: CancellationToken) {
-        let Self { reader, writer, address, id, _place } = self;
-        let ((peer, unsent), (said, mut heard), (lines, unsaid)) =
-            (Peer::new(), mpsc::channel(32), mpsc::channel(256));
+        let Self { reader, writer, address, id, _permit } = self;
+        let (peer, unsent) = Peer::new();
+        let (said, mut heard) = mpsc::channel(MAX_UNREAD_LINES);
+        let (lines, unsaid) = mpsc::channel(256);
         let talking = async {
             let ended = tokio::select! {
                 ended = listen(&peer, reader, said) => ended,
@@ -129,7 +136,7 @@ async fn write(
             Some(message) = unsent.recv() => message,
         };
         let line = wire::line(message);
-        timeout(SILENCE, writer.write_all(redactor.redact_json(&line).as_bytes())).await??;
+        timeout(IDLE_TIMEOUT, writer.write_all(redactor.redact_json(&line).as_bytes())).await??;
     }
 }
 
@@ -138,7 +145,7 @@ async fn listen(
     mut reader: Reader,
     said: mpsc::Sender<PlayerRequest>,
 ) -> io::Result<()> {
-    while let Some(message) = timeout(SILENCE, wire::read(&mut reader, LINE_BYTES)).await?? {
+    while let Some(message) = timeout(IDLE_TIMEOUT, wire::read(&mut reader, LINE_BYTES)).await?? {
         if peer.receive(message).await.is_some_and(|heard| said.try_send(heard).is_err()) {
             tracing::debug!("an adapter's chat line dropped: too many wait");
         }

@@ -14,19 +14,22 @@ use crate::{
     world::{ChatLine, Priority, body::Peer},
 };
 
-/// Java Edition takes 256 characters, and the player's name goes in front.
-const ROOM: Room = Room { bytes: usize::MAX, characters: 180, prefer_sentence_ends: true };
-const PATIENCE: Duration = Duration::from_secs(3);
+/// Limit: the characters of one chat line through an adapter. Java takes 256, with the name.
+const CHARACTERS: usize = 180;
+const ROOM: Room = Room { bytes: usize::MAX, characters: CHARACTERS, prefer_sentence_ends: true };
+/// Limit: the wait for an adapter's chat tool, before the next line is sent.
+const TIMEOUT: Duration = Duration::from_secs(3);
+/// Limit: the chat lines that wait to be said through an adapter.
 const MAX_WAITING: usize = 512;
 
 /// What the chat asks of [`speak`].
-pub enum SpeechOrder {
+pub enum SpeechRequest {
     Say(ChatLine),
     Hush(PlayerName),
 }
 
 /// Says one piece at a time, and goes on listening meanwhile, so that `stop` drops the rest.
-pub async fn speak(peer: &Peer, mut orders: mpsc::Receiver<SpeechOrder>) {
+pub async fn speak(peer: &Peer, mut requests: mpsc::Receiver<SpeechRequest>) {
     let (mut waiting, mut saying) = (VecDeque::<ChatLine>::new(), FuturesUnordered::new());
     loop {
         if saying.is_empty() {
@@ -34,12 +37,12 @@ pub async fn speak(peer: &Peer, mut orders: mpsc::Receiver<SpeechOrder>) {
         }
         tokio::select! {
             Some(()) = saying.next() => {}
-            speech = orders.recv() => match speech {
-                Some(SpeechOrder::Say(line)) => {
+            speech = requests.recv() => match speech {
+                Some(SpeechRequest::Say(line)) => {
                     waiting.extend(pieces(&line));
                     waiting.truncate(MAX_WAITING);
                 }
-                Some(SpeechOrder::Hush(speaker)) => waiting
+                Some(SpeechRequest::Hush(speaker)) => waiting
                     .retain(|it| it.priority == Priority::Lasting || it.speaker.as_ref() != Some(&speaker)),
                 None => return,
             },
@@ -59,6 +62,6 @@ fn pieces(line: &ChatLine) -> Vec<ChatLine> {
 
 async fn say(peer: &Peer, piece: ChatLine) {
     if let Some(call) = peer.chat_call(piece.styled, piece.bot.as_deref()) {
-        let _ = peer.request("tool_call", call, PATIENCE, None).await;
+        let _ = peer.request("tool_call", call, TIMEOUT, None).await;
     }
 }

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use async_trait::async_trait;
 use tokio::sync::mpsc;
 
-use super::speech::SpeechOrder;
+use super::speech::SpeechRequest;
 use crate::{
     config::Redactor,
     model::{PlayerName, lock},
@@ -17,11 +17,11 @@ use crate::{
 
 struct Adapter {
     peer: Arc<Peer>,
-    speech: mpsc::Sender<SpeechOrder>,
+    speech: mpsc::Sender<SpeechRequest>,
     redactor: Redactor,
 }
 
-pub fn new(peer: Arc<Peer>, speech: mpsc::Sender<SpeechOrder>, redactor: Redactor) -> World {
+pub fn new(peer: Arc<Peer>, speech: mpsc::Sender<SpeechRequest>, redactor: Redactor) -> World {
     let body = BotBody { peer: peer.clone(), bot: None, master: None };
     let adapter = Arc::new(Adapter { peer, speech, redactor });
     World { speech: Some(adapter.clone()), companions: Some(adapter), ..World::of_body(body) }
@@ -31,11 +31,11 @@ pub fn new(peer: Arc<Peer>, speech: mpsc::Sender<SpeechOrder>, redactor: Redacto
 impl Speech for Adapter {
     async fn say(&self, mut line: ChatLine) {
         self.redactor.redact_in_place(&mut line.styled);
-        let _ = self.speech.send(SpeechOrder::Say(line)).await;
+        let _ = self.speech.send(SpeechRequest::Say(line)).await;
     }
 
     async fn hush(&self, speaker: PlayerName) {
-        let _ = self.speech.send(SpeechOrder::Hush(speaker)).await;
+        let _ = self.speech.send(SpeechRequest::Hush(speaker)).await;
     }
 
     fn listeners(&self) -> Vec<PlayerName> {

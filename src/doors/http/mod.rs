@@ -152,7 +152,7 @@ async fn addon(uri: Uri) -> impl IntoResponse {
     let kinds = [("classic", pack::Pack::Classic), ("companions", pack::Pack::Companions)];
     let asked =
         kinds.into_iter().find(|(name, _)| uri.query().is_some_and(|it| it.starts_with(name)));
-    pack::mcpack(asked.map_or(pack::Pack::Live, |(_, pack)| pack))
+    pack::mcpack(asked.map_or(pack::Pack::Standard, |(_, pack)| pack))
         .map(|bytes| (headers, bytes))
         .map_err(|_| StatusCode::INTERNAL_SERVER_ERROR)
 }

@@ -38,7 +38,7 @@ pub fn random_salt() -> String {
     STANDARD.encode(rand::random::<[u8; 16]>())
 }
 
-/// Each stream runs on across frames, so every frame must pass through once and in order.
+/// The two cipher streams. They run on across frames, so each frame must pass once and in order.
 pub struct Cipher {
     outgoing: cfb8::Encryptor<Aes256>,
     incoming: cfb8::Decryptor<Aes256>,

@@ -11,7 +11,7 @@ use tokio_util::sync::CancellationToken;
 use super::{
     GameLink,
     bridge::{Bridge, BridgeEvent},
-    frame::Typed,
+    frame::TypedLine,
     login::AddressLogin,
     world,
 };
@@ -25,7 +25,7 @@ use crate::{
 
 /// Limit: the time that a connected game has to log in.
 const LOGIN_TIME: Duration = Duration::from_secs(600);
-/// A game in which someone types is not paused, so its answer is due.
+/// Limit: the wait for the host's name once someone has typed, which shows that the game runs.
 const HOST_WAIT: Duration = Duration::from_secs(2);
 
 /// One game, before and after its login.
@@ -68,7 +68,7 @@ impl Connection {
         }
     }
 
-    pub async fn serve(mut self, login: AddressLogin, typed: mpsc::Receiver<Typed>) {
+    pub async fn serve(mut self, login: AddressLogin, typed: mpsc::Receiver<TypedLine>) {
         self.alive.clone().run_until_cancelled(self.listen(login, typed)).await;
         self.chat.close().await;
         self.bridge.link.close().await;
@@ -77,7 +77,7 @@ impl Connection {
     async fn listen(
         &mut self,
         login: AddressLogin,
-        mut typed: mpsc::Receiver<Typed>,
+        mut typed: mpsc::Receiver<TypedLine>,
     ) -> Option<()> {
         let login_by = Instant::now() + LOGIN_TIME;
         let early = self.find_host(&mut typed).await?;
@@ -99,7 +99,7 @@ impl Connection {
                 () = store.revocation_of(credential.as_deref().unwrap_or_default()), if credential.is_some() => {
                     break failure!(Forbidden, "login-revoked");
                 }
-                // Its data has moved, and more of it would bring the name back.
+                // The world's data has moved to a nameless id, and new data would bring the name back.
                 Ok(player) = erased.recv() => if self.chat.connected.id.is_named_after(&player) {
                     break failure!(Forbidden, "login-forgotten");
                 },
@@ -110,7 +110,10 @@ impl Connection {
     }
 
     /// Asks the game who connected. Returns a line typed meanwhile, or `None` if the game has left.
-    async fn find_host(&mut self, typed: &mut mpsc::Receiver<Typed>) -> Option<Option<Typed>> {
+    async fn find_host(
+        &mut self,
+        typed: &mut mpsc::Receiver<TypedLine>,
+    ) -> Option<Option<TypedLine>> {
         let link = self.bridge.link.clone();
         let mut asking =
             std::pin::pin!(link.run_patiently(CommandLine::fixed("getlocalplayername")));
@@ -137,21 +140,20 @@ impl Connection {
         connected.host.get_or_insert_with(|| player.clone());
     }
 
-    /// It goes on until the connection ends, so it must be called once.
+    /// The watch lasts until the connection ends, so this must be called only once.
     pub fn watch_for_addon(&self) {
         let watching = self.bridge.clone().watch(self.bridge_events.0.clone());
         tokio::spawn(self.alive.clone().run_until_cancelled_owned(watching));
     }
 
-    async fn handle_line(&mut self, mut line: Typed) {
-        if let Some(tag) = line.name_tag.take() {
-            line.player = Box::pin(self.wearer_of(&tag)).await.unwrap_or(line.player);
-            if self.bridge.is_stand_in(line.player.as_str()) {
-                return;
-            }
+    async fn handle_line(&mut self, mut line: TypedLine) {
+        let tag = line.name_tag.take();
+        if let Some(tag) = &tag {
+            line.player = Box::pin(self.wearer_of(tag)).await.unwrap_or(line.player);
         }
         if self.bridge.is_stand_in(line.player.as_str()) {
-            if self.login.is_some() {
+            // A name tag can be chosen, so it proves no tool player.
+            if self.login.is_some() && tag.is_none() {
                 self.bridge.hear(&line, self.bridge_events.0.clone());
             }
             return;
@@ -159,6 +161,7 @@ impl Connection {
         if line.is_whisper {
             return;
         }
+        // A world that has not logged in submits nothing, so a stranger costs no tokens.
         match self.chat.parse(&line.player, &line.message) {
             Some(command) if self.login.is_none() || command.is_login() => {
                 return self.handle_login(line.player, &command).await;

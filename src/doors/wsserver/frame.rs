@@ -30,14 +30,11 @@ fn request(id: Uuid, purpose: &str, body: &dyn Display) -> String {
 }
 
 pub fn command(id: Uuid, line: &str, grammar: u32) -> String {
-    request(
-        id,
-        "commandRequest",
-        &format_args!(
-            r#"{{"version":{grammar},"commandLine":{},"origin":{{"type":"player"}}}}"#,
-            json!(line)
-        ),
-    )
+    let line = json!(line);
+    let body = format_args!(
+        r#"{{"version":{grammar},"commandLine":{line},"origin":{{"type":"player"}}}}"#
+    );
+    request(id, "commandRequest", &body)
 }
 
 pub fn subscribe_to_chat() -> String {
@@ -56,7 +53,7 @@ pub fn legacy_key_offer(id: Uuid, key: &str, salt: &str) -> String {
 
 /// A line that a player typed.
 #[derive(Debug, PartialEq)]
-pub struct Typed {
+pub struct TypedLine {
     pub player: PlayerName,
     /// A sender of several lines, such as a rank above a name, without colours. `player` is then its last line.
     pub name_tag: Option<String>,
@@ -65,10 +62,11 @@ pub struct Typed {
     pub is_whisper: bool,
 }
 
+/// A frame from the game that we have a use for.
 #[derive(Debug, PartialEq)]
 pub enum Incoming {
     Answer(Uuid, Answer),
-    Typed(Typed),
+    TypedLine(TypedLine),
 }
 
 /// The Python server's add-on cuts its text by UTF-16 units, so a frame may hold half a character.
@@ -98,20 +96,13 @@ impl Incoming {
                 let name_tag = sender.contains('\n').then(|| chat::plain(sender.trim()));
                 let last_line = name_tag.as_ref().and_then(|it| it.lines().last()).map(str::trim);
                 let player = PlayerName::new(last_line.unwrap_or(sender))?;
-                Some(Self::Typed(Typed {
-                    player,
-                    name_tag,
-                    message: message.to_owned(),
-                    is_whisper,
-                }))
+                let message = message.to_owned();
+                Some(Self::TypedLine(TypedLine { player, name_tag, message, is_whisper }))
             }
             purpose @ ("commandResponse" | "error" | "ws:encrypt") => {
                 let id = header["requestId"].as_str()?.parse().ok()?;
-                let code = body["statusCode"].as_i64().unwrap_or(if purpose == "error" {
-                    FAILED
-                } else {
-                    0
-                });
+                let fallback = if purpose == "error" { FAILED } else { 0 };
+                let code = body["statusCode"].as_i64().unwrap_or(fallback);
                 let message = body["statusMessage"].as_str().unwrap_or_default().to_owned();
                 Some(Self::Answer(id, Answer { code, message, body }))
             }
@@ -132,13 +123,13 @@ mod tests {
         let old = json!({"header": {"messagePurpose": "event"}, "body": {"eventName": "PlayerMessage",
             "properties": {"Message": "hi", "Sender": "Steve", "MessageType": "chat"}}});
         for frame in [new, old] {
-            let typed = Typed {
+            let typed = TypedLine {
                 is_whisper: false,
                 name_tag: None,
                 player: PlayerName::new("Steve").unwrap(),
                 message: "hi".into(),
             };
-            assert_eq!(Incoming::parse(frame), Some(Incoming::Typed(typed)));
+            assert_eq!(Incoming::parse(frame), Some(Incoming::TypedLine(typed)));
         }
     }
 
@@ -173,7 +164,7 @@ mod tests {
                 include_str!("frame.rs"),
             ),
         ) {
-            if let Some(Incoming::Typed(_)) = decode(frame.to_string().as_bytes()).and_then(Incoming::parse) {
+            if let Some(Incoming::TypedLine(_)) = decode(frame.to_string().as_bytes()).and_then(Incoming::parse) {
                 assert!(frame["body"]["type"] == "chat" || frame["body"]["type"] == "tell");
             }
         }

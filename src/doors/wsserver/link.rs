@@ -11,21 +11,26 @@ use uuid::Uuid;
 
 use super::{
     cipher::{self, Cipher, KeyPair},
-    frame::{self, Incoming, Typed},
+    frame::{self, Incoming, TypedLine},
     pacer::{Pacer, Pacing},
     socket::RAW_LOG,
 };
 use crate::model::{Answer, CommandLine, NoAnswer, Outcome};
 
-/// The game refuses the 101st unanswered command.
+/// Limit: the unanswered commands that the game itself takes.
 const GAME_LIMIT: usize = 100;
+/// Limit: the unanswered commands to one game. Others wait.
 const WINDOW: usize = 64;
 /// Harmless, and unlike `getlocalplayername` it is refused when the game wants encryption.
 const PROBE: &str = "list";
+/// Limit: the time between probes of a game that answers nothing.
 const PROBE_INTERVAL: Duration = Duration::from_secs(30);
+/// Limit: the time for each of the two forms of key exchange.
 const KEY_WAIT: Duration = Duration::from_secs(5);
+/// Limit: the pause after the game has refused a command as one too many.
 const REFUSAL_PAUSE: Duration = Duration::from_millis(250);
 
+/// A frame to write to the socket.
 #[derive(Debug)]
 pub enum Transmit {
     Clear(String),
@@ -76,6 +81,7 @@ struct Sent {
     request: Request,
 }
 
+/// One game's commands, cipher and chat lines. Only one task drives it, as the cipher is a stream.
 pub struct Link {
     pub pacer: Pacer,
     stage: Stage,
@@ -135,11 +141,11 @@ impl Link {
         self.waiting.push_back(request);
     }
 
-    pub fn handle_frame(&mut self, bytes: &[u8], now: Instant) -> Option<Typed> {
+    pub fn handle_frame(&mut self, bytes: &[u8], now: Instant) -> Option<TypedLine> {
         let frame = self.decode(bytes)?;
         tracing::debug!(target: RAW_LOG, "from game: {frame}");
         match Incoming::parse(frame)? {
-            Incoming::Typed(typed) => return Some(typed),
+            Incoming::TypedLine(typed) => return Some(typed),
             Incoming::Answer(id, answer) => match &self.stage {
                 Stage::Exchanging(exchange) if exchange.offers.contains(&id) => {
                     self.handle_key(id, &answer, now)
@@ -158,29 +164,26 @@ impl Link {
         let is_late =
             |request: &Request| request.deadline().is_some_and(|deadline| deadline <= now);
         let last_answer = self.last_answer;
-        let silence_since =
+        let cause_since =
             |at: Instant| if last_answer <= at { NoAnswer::Paused } else { NoAnswer::Slow };
         for sent in self.sent.iter_mut().filter(|sent| is_late(&sent.request)) {
             sent.request.overdue = true;
-            sent.request.finish(Outcome::Unknown(silence_since(sent.at)));
+            sent.request.finish(Outcome::Unknown(cause_since(sent.at)));
         }
-        let silence = silence_since(self.sent.back().map_or(now, |sent| sent.at));
+        let cause = cause_since(self.sent.back().map_or(now, |sent| sent.at));
         self.waiting.retain_mut(|request| {
             let late = is_late(request);
             if late {
-                request.finish(Outcome::NotSent(silence));
+                request.finish(Outcome::NotSent(cause));
             }
             !late
         });
     }
 
     pub fn handle_close(mut self) {
-        self.waiting
-            .iter_mut()
-            .for_each(|request| request.finish(Outcome::NotSent(NoAnswer::Disconnected)));
-        self.sent
-            .iter_mut()
-            .for_each(|sent| sent.request.finish(Outcome::Unknown(NoAnswer::Disconnected)));
+        let cause = NoAnswer::Disconnected;
+        self.waiting.iter_mut().for_each(|it| it.finish(Outcome::NotSent(cause)));
+        self.sent.iter_mut().for_each(|it| it.request.finish(Outcome::Unknown(cause)));
     }
 
     pub fn poll_transmit(&mut self, now: Instant) -> Option<Transmit> {
@@ -235,10 +238,8 @@ impl Link {
 
     /// Commands that the game has lost would block the link for good, so a stuck link probes.
     fn next_probe(&self) -> Option<Instant> {
-        self.sent
-            .back()
-            .filter(|_| self.sent.len() < GAME_LIMIT)
-            .map(|sent| sent.at + PROBE_INTERVAL)
+        let last = self.sent.back().filter(|_| self.sent.len() < GAME_LIMIT)?;
+        Some(last.at + PROBE_INTERVAL)
     }
 
     /// Clear frames may still be on their way when keys are agreed; one that parses is such a frame.
@@ -271,12 +272,8 @@ impl Link {
                 self.send_again(request);
                 if !matches!(self.stage, Stage::Exchanging(_)) {
                     let (keys, salt) = (KeyPair::generate(), cipher::random_salt());
-                    self.stage = Stage::Exchanging(Box::new(Exchange {
-                        keys,
-                        salt,
-                        offers: Vec::new(),
-                        deadline: now,
-                    }));
+                    let exchange = Exchange { keys, salt, offers: Vec::new(), deadline: now };
+                    self.stage = Stage::Exchanging(Box::new(exchange));
                     self.offer_key(now);
                 }
             }

@@ -7,12 +7,12 @@ use tokio::time::Instant;
 
 use super::{Server, connection::Connection};
 use crate::{
-    chat::{ParsedCommand, Response},
+    chat::{ConnectedWorld, ParsedCommand, Response},
     model::{Failure, Language, PlayerName, Result, WorldId, failure, text},
     policy::{Login, LoginError},
 };
 
-/// A stranger cannot make us flood a chat.
+/// Limit: the least time between two reminders to log in.
 const REMINDER_GAP: Duration = Duration::from_millis(500);
 
 /// What the address proved. `Err(None)` means that it held no password.
@@ -61,19 +61,12 @@ impl Connection {
         match response {
             Ok(Some(login)) => {
                 self.take_as_host(&player);
-                self.chat
-                    .connected
-                    .writer
-                    .respond(Some(&player), language, Ok(Response::Success(text!("login-done"))))
-                    .await;
+                let done = Ok(Response::Success(text!("login-done")));
+                self.chat.connected.writer.respond(Some(&player), language, done).await;
                 self.log_in(login, Some(language)).await;
             }
             Ok(None) => {
-                self.chat
-                    .connected
-                    .writer
-                    .respond(Some(&player), language, Ok(Response::info(text!("login-already"))))
-                    .await
+                self.chat.connected.writer.inform(&player, language, text!("login-already")).await
             }
             Err(_)
                 if self.login.is_none()
@@ -99,12 +92,11 @@ impl Connection {
                 Err(failure!(Forbidden, "login-host-only", host = host))
             }
             _ if attempt.is_empty() => Err(failure!(Forbidden, "login-needed")),
-            _ => self.backend.authenticator.admit_game(self.peer, attempt).await.map(Some).map_err(
-                |refusal| {
-                    self.reminded.take_if(|_| matches!(refusal, LoginError::Wrong));
-                    explain(refusal)
-                },
-            ),
+            _ => {
+                let login = self.backend.authenticator.admit_game(self.peer, attempt).await;
+                self.reminded.take_if(|_| matches!(login, Err(LoginError::Wrong)));
+                login.map(Some).map_err(explain)
+            }
         }
     }
 
@@ -127,21 +119,16 @@ impl Connection {
     }
 
     pub(super) async fn tell_host(&self, reason: Failure) {
+        let ConnectedWorld { writer, host, .. } = &self.chat.connected;
         for language in self.likely_languages() {
-            self.chat
-                .connected
-                .writer
-                .respond(self.chat.connected.host.as_ref(), language, Err(reason.clone()))
-                .await;
+            writer.respond(host.as_ref(), language, Err(reason.clone())).await;
         }
     }
 
     /// Before anyone has typed, the operator's language is the best guess, and the other follows.
     fn likely_languages(&self) -> Vec<Language> {
-        match (
-            self.backend.agent.config.settings.language.fixed(),
-            crate::locale::operator_language(),
-        ) {
+        let fixed = self.backend.agent.config.settings.language.fixed();
+        match (fixed, crate::locale::operator_language()) {
             (Some(language), _) => vec![language],
             (None, Language::Zh) => vec![Language::Zh, Language::En],
             (None, Language::En) => vec![Language::En, Language::Zh],

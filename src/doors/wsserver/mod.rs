@@ -79,12 +79,9 @@ fn link_settings(settings: &Settings) -> LinkSettings {
         characters: flow.max_chunk_content_length,
         prefer_sentence_ends: flow.chunk_sentence_mode,
     };
+    let (chat_gap, script_gap) = (flow.chunk_delays.tellraw.0, flow.chunk_delays.scriptevent.0);
     LinkSettings {
-        pacing: Pacing {
-            chat_gap: flow.chunk_delays.tellraw.0,
-            script_gap: flow.chunk_delays.scriptevent.0,
-            room,
-        },
+        pacing: Pacing { chat_gap, script_gap, room },
         command_timeout: settings.agent.run_command_timeout.0,
         ping_interval: settings.websocket.ping_interval.map(|it| it.0),
         close_timeout: settings.websocket.close_timeout.0,

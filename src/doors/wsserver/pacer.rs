@@ -13,13 +13,20 @@ use crate::{
     world::{ChatLine, Priority},
 };
 
-/// Commands that may go at once after a quiet spell.
+/// Limit: the chat commands that go at once after a quiet spell.
 const BURST: u32 = 4;
-/// Waiting commands that an answer's first sentence may take along to keep the order.
+/// Limit: the waiting chat commands that stay ahead of an answer's first sentence.
 const MAX_RUSHED: usize = 8;
+/// Limit: the least bytes of text in a chat command. Lower settings count as this.
+const MIN_BYTES: usize = 32;
+/// Limit: the least characters of text in a chat command. Lower settings count as this.
+const MIN_CHARACTERS: usize = 8;
+/// Limit: the chat commands that wait for one player. New ones are dropped.
 const MAX_BACKLOG: usize = 1024;
+/// Limit: the players with waiting chat lines in one world.
 const MAX_SPEAKERS: usize = 128;
 
+/// The settings of a [`Pacer`].
 #[derive(Clone, Copy, Debug)]
 pub struct Pacing {
     pub chat_gap: Duration,
@@ -40,6 +47,7 @@ struct Backlog {
     pieces: VecDeque<Piece>,
 }
 
+/// The chat lines that wait to be sent to one game.
 pub struct Pacer {
     pacing: Pacing,
     rushed: VecDeque<Piece>,
@@ -65,12 +73,8 @@ impl Pacer {
             }
             _ => chat::cut(&line.styled, room),
         };
-        let mut new = texts.into_iter().map(|styled| Piece {
-            audience: line.audience.clone(),
-            styled,
-            aside,
-            lasting,
-        });
+        let piece = |styled| Piece { audience: line.audience.clone(), styled, aside, lasting };
+        let mut new = texts.into_iter().map(piece);
 
         let index =
             self.backlogs.iter().position(|it| it.speaker == line.speaker).unwrap_or_else(|| {
@@ -146,23 +150,20 @@ impl Pacer {
     }
 
     fn gap(&self, piece: &Piece) -> Duration {
-        if piece.audience == Audience::Scripts {
-            self.pacing.script_gap
-        } else {
-            self.pacing.chat_gap
+        match piece.audience {
+            Audience::Scripts => self.pacing.script_gap,
+            _ => self.pacing.chat_gap,
         }
     }
 
     fn room_for(&self, audience: &Audience) -> Room {
-        // However low the settings, a piece has room for a few words.
-        let bytes = self
-            .pacing
-            .room
-            .bytes
-            .min(CommandLine::MAX_BYTES)
-            .saturating_sub(audience.overhead())
-            .max(32);
-        Room { bytes, characters: self.pacing.room.characters.max(8), ..self.pacing.room }
+        let room = self.pacing.room;
+        let bytes = room.bytes.min(CommandLine::MAX_BYTES).saturating_sub(audience.overhead());
+        Room {
+            bytes: bytes.max(MIN_BYTES),
+            characters: room.characters.max(MIN_CHARACTERS),
+            ..room
+        }
     }
 }
 
@@ -188,13 +189,8 @@ pub mod tests {
     };
 
     pub fn line(speaker: &str, words: &str, priority: Priority) -> ChatLine {
-        ChatLine {
-            bot: None,
-            speaker: PlayerName::new(speaker),
-            audience: Audience::Everyone,
-            styled: words.into(),
-            priority,
-        }
+        let (speaker, styled) = (PlayerName::new(speaker), words.into());
+        ChatLine { bot: None, speaker, audience: Audience::Everyone, styled, priority }
     }
 
     fn drain(pacer: &mut Pacer, now: Instant) -> Vec<String> {

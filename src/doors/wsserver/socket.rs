@@ -14,7 +14,7 @@ use tokio_tungstenite::{
 };
 
 use super::{
-    frame::Typed,
+    frame::TypedLine,
     link::{Link, Transmit},
     pacer::Pacing,
 };
@@ -26,12 +26,17 @@ use crate::{
 
 /// The tracing target of raw frames.
 pub const RAW_LOG: &str = "websocket_raw";
-/// A game that takes no bytes for this long is gone.
+/// Limit: the time for a write to the game, after which the connection is closed.
 const WRITE_TIMEOUT: Duration = Duration::from_secs(30);
 /// Large fills are slow, and a build should outlast a look at another window.
-const BULK_PATIENCE: u32 = 6;
+const BULK_TIMEOUT_FACTOR: u32 = 6;
+/// Limit: the time for the last chat lines before the server hangs up.
+const CLOSE_WAIT: Duration = Duration::from_secs(1);
+/// Limit: the commands and chat lines on their way to a game's socket. Further senders wait.
+const REQUESTS_BUFFERED: usize = 256;
 const DAY: Duration = Duration::from_secs(86_400);
 
+/// The settings of one game's socket.
 #[derive(Clone, Copy)]
 pub struct LinkSettings {
     pub pacing: Pacing,
@@ -41,16 +46,17 @@ pub struct LinkSettings {
     pub typed_lines_buffered: usize,
 }
 
-enum Order {
+enum LinkRequest {
     Run(CommandLine, oneshot::Sender<Outcome>, Duration),
     Say(ChatLine),
     Hush(PlayerName),
     Close,
 }
 
+/// A handle to the task that owns a game's socket.
 #[derive(Clone)]
 pub struct GameLink {
-    orders: mpsc::Sender<Order>,
+    requests: mpsc::Sender<LinkRequest>,
     bulk_window: Arc<Semaphore>,
     command_timeout: Duration,
     redactor: Redactor,
@@ -62,20 +68,17 @@ impl GameLink {
         socket: WebSocketStream<S>,
         settings: LinkSettings,
         redactor: Redactor,
-    ) -> (Self, mpsc::Receiver<Typed>, impl Future<Output = ()>)
+    ) -> (Self, mpsc::Receiver<TypedLine>, impl Future<Output = ()>)
     where
         S: AsyncRead + AsyncWrite + Unpin,
     {
-        let (orders, inbox) = mpsc::channel(256);
+        let (requests, inbox) = mpsc::channel(REQUESTS_BUFFERED);
         let (typed, lines) = mpsc::channel(settings.typed_lines_buffered);
         let link = Link::new(settings.pacing, settings.command_timeout, Instant::now());
         let driver = Driver { socket, link, inbox, typed, settings };
         let bulk_window = Arc::new(Semaphore::new(BULK_WINDOW));
-        (
-            Self { orders, bulk_window, command_timeout: settings.command_timeout, redactor },
-            lines,
-            driver.run(),
-        )
+        let command_timeout = settings.command_timeout;
+        (Self { requests, bulk_window, command_timeout, redactor }, lines, driver.run())
     }
 
     /// Runs a command that may wait for as long as the game is paused.
@@ -84,30 +87,39 @@ impl GameLink {
     }
 
     pub async fn say(&self, line: ChatLine) {
-        self.order(Order::Say(line)).await;
+        self.request(LinkRequest::Say(line)).await;
     }
 
     /// Drops the lines that still wait to be said for this player.
     pub async fn hush(&self, speaker: PlayerName) {
-        self.order(Order::Hush(speaker)).await;
+        self.request(LinkRequest::Hush(speaker)).await;
     }
 
     /// Hangs up, once the waiting lines are out or a moment has passed.
     pub async fn close(&self) {
-        self.order(Order::Close).await;
+        self.request(LinkRequest::Close).await;
     }
 
-    pub async fn run_within(&self, patience: Duration, command: CommandLine) -> Outcome {
+    pub async fn run_within(&self, time_limit: Duration, command: CommandLine) -> Outcome {
+        self.start(time_limit, command).await.await
+    }
+
+    /// Queues a command, and returns the future of its outcome.
+    async fn start(
+        &self,
+        time_limit: Duration,
+        command: CommandLine,
+    ) -> impl Future<Output = Outcome> + use<> {
         let (caller, outcome) = oneshot::channel();
-        self.order(Order::Run(command, caller, patience)).await;
-        outcome.await.unwrap_or(Outcome::NotSent(NoAnswer::Disconnected))
+        self.request(LinkRequest::Run(command, caller, time_limit)).await;
+        async { outcome.await.unwrap_or(Outcome::NotSent(NoAnswer::Disconnected)) }
     }
 
-    /// A command's JSON is where it carries text. Its names and ids must stay, whatever the password is.
-    async fn order(&self, mut order: Order) {
-        match &mut order {
-            Order::Say(line) => self.redactor.redact_in_place(&mut line.styled),
-            Order::Run(command, ..)
+    /// Masks secrets on the way out. In a command only the JSON is masked, so that names and ids stay.
+    async fn request(&self, mut request: LinkRequest) {
+        match &mut request {
+            LinkRequest::Say(line) => self.redactor.redact_in_place(&mut line.styled),
+            LinkRequest::Run(command, ..)
                 if let Some((start, json)) = command.as_str().split_once('{') =>
             {
                 if let Cow::Owned(json) = self.redactor.redact_json(json) {
@@ -119,15 +131,12 @@ impl GameLink {
             _ => {}
         }
         // After a disconnect there is nobody left to tell.
-        let _ = self.orders.send(order).await;
+        let _ = self.requests.send(request).await;
     }
 
     pub async fn run(&self, command: CommandLine) -> Outcome {
         let outcome = self.run_within(self.command_timeout, command).await;
-        if matches!(
-            outcome,
-            Outcome::Unknown(NoAnswer::Paused) | Outcome::NotSent(NoAnswer::Paused)
-        ) {
+        if let Outcome::Unknown(NoAnswer::Paused) | Outcome::NotSent(NoAnswer::Paused) = outcome {
             tracing::warn!("{}", text!("game-paused"));
         }
         outcome
@@ -136,25 +145,19 @@ impl GameLink {
     pub async fn run_bulk(&self, commands: Vec<CommandLine>) -> Vec<Outcome> {
         let mut outcomes = Vec::new();
         for batch in commands.chunks(BULK_WINDOW) {
-            if let Some(&(Outcome::Unknown(silence) | Outcome::NotSent(silence))) = outcomes.last()
-            {
-                outcomes.resize(commands.len(), Outcome::NotSent(silence));
+            if let Some(&(Outcome::Unknown(cause) | Outcome::NotSent(cause))) = outcomes.last() {
+                outcomes.resize(commands.len(), Outcome::NotSent(cause));
                 break;
             }
             let _room = self.bulk_window.acquire_many(batch.len() as u32).await;
             let mut waiting = Vec::new();
             for command in batch {
-                let (caller, outcome) = oneshot::channel();
-                self.order(Order::Run(
-                    command.clone(),
-                    caller,
-                    self.command_timeout * BULK_PATIENCE,
-                ))
-                .await;
-                waiting.push(outcome);
+                waiting.push(
+                    self.start(self.command_timeout * BULK_TIMEOUT_FACTOR, command.clone()).await,
+                );
             }
             for outcome in waiting {
-                outcomes.push(outcome.await.unwrap_or(Outcome::NotSent(NoAnswer::Disconnected)));
+                outcomes.push(outcome.await);
             }
         }
         outcomes
@@ -164,8 +167,8 @@ impl GameLink {
 struct Driver<S> {
     socket: WebSocketStream<S>,
     link: Link,
-    inbox: mpsc::Receiver<Order>,
-    typed: mpsc::Sender<Typed>,
+    inbox: mpsc::Receiver<LinkRequest>,
+    typed: mpsc::Sender<TypedLine>,
     settings: LinkSettings,
 }
 
@@ -203,11 +206,11 @@ impl<S: AsyncRead + AsyncWrite + Unpin> Driver<S> {
             let wake =
                 self.link.poll_timeout().into_iter().chain(close_by).fold(next_ping, Instant::min);
             tokio::select! {
-                order = self.inbox.recv(), if close_by.is_none() => match order {
-                    Some(Order::Run(line, caller, patience)) => self.link.handle_command(line, caller, Instant::now() + patience),
-                    Some(Order::Say(line)) => self.link.pacer.push(line),
-                    Some(Order::Hush(speaker)) => self.link.pacer.hush(&speaker),
-                    Some(Order::Close) | None => close_by = Some(Instant::now() + Duration::from_secs(1)),
+                request = self.inbox.recv(), if close_by.is_none() => match request {
+                    Some(LinkRequest::Run(line, caller, time_limit)) => self.link.handle_command(line, caller, Instant::now() + time_limit),
+                    Some(LinkRequest::Say(line)) => self.link.pacer.push(line),
+                    Some(LinkRequest::Hush(speaker)) => self.link.pacer.hush(&speaker),
+                    Some(LinkRequest::Close) | None => close_by = Some(Instant::now() + CLOSE_WAIT),
                 },
                 message = self.socket.next(), if undelivered.is_none() => match message.transpose()? {
                     None | Some(Message::Close(_)) => return Ok(()),

@@ -19,10 +19,8 @@ use super::{SUBPROTOCOL, Server};
 use crate::net;
 
 pub fn is_wanted(request: &Request<Incoming>) -> bool {
-    request
-        .headers()
-        .get(UPGRADE)
-        .is_some_and(|it| it.as_bytes().eq_ignore_ascii_case(b"websocket"))
+    let upgrade = request.headers().get(UPGRADE);
+    upgrade.is_some_and(|it| it.as_bytes().eq_ignore_ascii_case(b"websocket"))
 }
 
 pub async fn answer(
@@ -53,15 +51,10 @@ pub async fn answer(
         (SEC_WEBSOCKET_ACCEPT, derive_accept_key(key.as_bytes())),
     ];
     let mut response = (StatusCode::SWITCHING_PROTOCOLS, agreed).into_response();
-    let mut offered = headers
-        .get_all(SEC_WEBSOCKET_PROTOCOL)
-        .iter()
-        .filter_map(|it| it.to_str().ok())
-        .flat_map(|it| it.split(','));
-    if offered.any(|protocol| protocol.trim() == SUBPROTOCOL) {
-        response
-            .headers_mut()
-            .insert(SEC_WEBSOCKET_PROTOCOL, HeaderValue::from_static(SUBPROTOCOL));
+    let offered = headers.get_all(SEC_WEBSOCKET_PROTOCOL).iter().filter_map(|it| it.to_str().ok());
+    if offered.flat_map(|it| it.split(',')).any(|protocol| protocol.trim() == SUBPROTOCOL) {
+        let chosen = HeaderValue::from_static(SUBPROTOCOL);
+        response.headers_mut().insert(SEC_WEBSOCKET_PROTOCOL, chosen);
     }
 
     let path = request.uri().path_and_query().map_or("", |it| it.as_str()).to_owned();

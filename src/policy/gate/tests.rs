@@ -1,3 +1,5 @@
+//! The gate's verdicts on commands, however they are wrapped.
+
 use proptest::prelude::*;
 use serde_json::json;
 
@@ -114,11 +116,8 @@ fn each_role_runs_its_own_commands_at_once_and_asks_for_the_rest() {
     ];
     for (least, lines) in cases {
         for (line, role) in lines.iter().flat_map(|line| ROLES.map(|role| (line, role))) {
-            let expected = if least.is_some_and(|least| role >= least) {
-                Verdict::Allow
-            } else {
-                Verdict::Ask
-            };
+            let is_allowed = least.is_some_and(|least| role >= least);
+            let expected = if is_allowed { Verdict::Allow } else { Verdict::Ask };
             assert_eq!(judge(role, line), Ok(expected), "{role:?}: {line}");
         }
     }

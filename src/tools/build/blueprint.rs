@@ -7,11 +7,9 @@ use serde_json::json;
 use super::Build;
 use crate::{
     build::MAX_PROGRAM_BYTES,
-    model::{AuditLabel, Intent, Result, Risk, ToolCall, failure, text},
-    tools::{Context, Offer, Order, Plan, Tool, register, typed_call},
+    model::{Result, ToolCall, failure, text},
+    tools::{CallOrder, Context, Plan, Tool, register, typed_call},
 };
-
-register!(Blueprint);
 
 /// The player's saved build programs. With no name, get and build use the last one built.
 #[derive(Deserialize, JsonSchema)]
@@ -35,15 +33,12 @@ pub fn typed_blueprint(action: &str, name: &str) -> ToolCall {
     typed_call(Blueprint::NAME, json!({"action": action, "name": name}))
 }
 
+register!(Blueprint, "blueprint", WithCommands, Change, High);
 impl Tool for Blueprint {
-    const NAME: &'static str = "blueprint";
-    const OFFER: Offer = Offer::InGame;
-    const LABEL: AuditLabel = AuditLabel(Intent::Change, Risk::High);
-
-    fn order(&self) -> Order {
+    fn order(&self) -> CallOrder {
         match self.action {
-            Action::Build => Order::ON_FREE_GROUND,
-            _ => Order::default(),
+            Action::Build => CallOrder::ON_FREE_GROUND,
+            _ => CallOrder::default(),
         }
     }
 

@@ -12,14 +12,11 @@ use std::time::Duration;
 use schemars::JsonSchema;
 use serde::Deserialize;
 
-use super::{Context, Offer, Order, Plan, Tool, register};
+use super::{CallOrder, Context, Plan, Tool, register};
 use crate::{
     build::{Count, Design, Way, history, survey::Plot, verifying},
     minecraft::{block::Block, chat},
-    model::{
-        AuditLabel, Bounds, FailureKind, Intent, Result, Risk, Text, clip, failure, one_line,
-        spaced, text,
-    },
+    model::{Bounds, FailureKind, Result, Text, clip, failure, one_line, spaced, text},
     policy::Effect,
     store,
 };
@@ -29,8 +26,6 @@ use planning::{Planned, Wish};
 
 pub use blueprint::typed_blueprint;
 pub use undo::{is_typed_undo, typed_undo};
-
-register!(Build);
 
 /// What a member may build unasked.
 const MODEST_BLOCKS: u64 = 10_000;
@@ -63,15 +58,12 @@ pub struct Build {
     replace: Option<bool>,
 }
 
+register!(Build, "build", WithCommands, Change, High);
 impl Tool for Build {
-    const NAME: &'static str = "build";
-    const OFFER: Offer = Offer::InGame;
-    const LABEL: AuditLabel = AuditLabel(Intent::Change, Risk::High);
-
-    fn order(&self) -> Order {
+    fn order(&self) -> CallOrder {
         match self.at.is_some() || self.there == Some(true) || self.replace == Some(true) {
-            true => Order::AT_GIVEN_PLACE,
-            false => Order::ON_FREE_GROUND,
+            true => CallOrder::AT_GIVEN_PLACE,
+            false => CallOrder::ON_FREE_GROUND,
         }
     }
 

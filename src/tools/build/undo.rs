@@ -12,16 +12,11 @@ use super::{
 };
 use crate::{
     build::{Ground, Way, history, overlap, snapshot, verifying},
-    model::{
-        AuditLabel, FailureKind, Intent, PlayerId, PlayerName, Result, Risk, Role, Text, ToolCall,
-        failure, text,
-    },
+    model::{FailureKind, PlayerId, PlayerName, Result, Role, Text, ToolCall, failure, text},
     policy::Effect,
     store::Build,
-    tools::{Context, Offer, Order, Plan, TYPED_ID, Tool, register, typed_call},
+    tools::{CallOrder, Context, Plan, TYPED_ID, Tool, register, typed_call},
 };
-
-register!(Undo);
 
 /// A build that has just been stopped needs a moment to end.
 const ENDING_TIME: Duration = Duration::from_secs(3);
@@ -43,13 +38,10 @@ pub fn is_typed_undo(call: &ToolCall) -> bool {
     call.id == TYPED_ID && call.name == Undo::NAME
 }
 
+register!(Undo, "undo_build", WithCommands, Change, High);
 impl Tool for Undo {
-    const NAME: &'static str = "undo_build";
-    const OFFER: Offer = Offer::InGame;
-    const LABEL: AuditLabel = AuditLabel(Intent::Change, Risk::High);
-
-    fn order(&self) -> Order {
-        Order::AT_GIVEN_PLACE
+    fn order(&self) -> CallOrder {
+        CallOrder::AT_GIVEN_PLACE
     }
 
     async fn plan(self, context: &Context) -> Result<Plan<'_>> {

@@ -7,7 +7,7 @@ use tokio::{io::AsyncReadExt, process::ChildStderr, sync::watch};
 
 use crate::{
     config::{McpServer, Redactor},
-    model::{Failure, Result, failure},
+    model::Failure,
 };
 
 /// What programs need to find themselves, their caches and the user's language.
@@ -40,11 +40,15 @@ const INHERITED: &[&str] = &[
     "USERPROFILE",
 ];
 
+/// Limit: the last bytes that are kept of an MCP server's error output.
+const KEPT_BYTES: usize = 2048;
+
+/// The process of an MCP server.
 pub struct Child {
     /// The end of what it has written to stderr.
-    last_words: watch::Receiver<String>,
+    stderr_tail: watch::Receiver<String>,
     #[cfg(unix)]
-    _family: crate::process::Family,
+    _tree: crate::process::ProcessTree,
 }
 
 impl Child {
@@ -52,53 +56,39 @@ impl Child {
         program: &str,
         settings: &McpServer,
         dir: &Path,
-    ) -> Result<(Self, TokioChildProcess)> {
-        Self::try_spawn(program, settings, dir)
-            .map_err(|error| failure!(Setup, "mcp-cannot-start", program = program, reason = error))
-    }
-
-    fn try_spawn(
-        program: &str,
-        settings: &McpServer,
-        dir: &Path,
     ) -> io::Result<(Self, TokioChildProcess)> {
         let is_path = Path::new(program).components().count() > 1;
-        let mut command = which_command(if is_path {
-            std::path::absolute(dir.join(program))?
-        } else {
-            program.into()
-        })?;
+        let path = if is_path { std::path::absolute(dir.join(program))? } else { program.into() };
+        let mut command = which_command(path)?;
         let inherited = INHERITED.iter().filter_map(|name| Some((name, std::env::var_os(name)?)));
         command.args(&settings.args).current_dir(dir).env_clear().envs(inherited);
         command.envs(settings.env.iter().map(|(name, value)| (name, value.expose())));
         #[cfg(unix)]
-        let family = crate::process::Family::of(&mut command)?;
+        let tree = crate::process::ProcessTree::of(&mut command)?;
         // On Windows the SDK puts the child in a job object, which ends it with us.
         let (transport, stderr) = TokioChildProcess::builder(command)
             .stderr(Stdio::piped())
             .max_line_length(super::MAX_MESSAGE_BYTES)
             .process_tree_cleanup(cfg!(windows))
             .spawn()?;
-        let (sender, last_words) = watch::channel(String::new());
+        let (sender, stderr_tail) = watch::channel(String::new());
         if let Some(stderr) = stderr {
             tokio::spawn(listen(stderr, sender));
         }
-        Ok((
-            Self {
-                last_words,
-                #[cfg(unix)]
-                _family: family,
-            },
-            transport,
-        ))
+        let child = Self {
+            stderr_tail,
+            #[cfg(unix)]
+            _tree: tree,
+        };
+        Ok((child, transport))
     }
 
     /// A child that has died has mostly said why.
     pub async fn explain(&self, reason: Failure, redactor: &Redactor) -> Failure {
-        let mut last_words = self.last_words.clone();
+        let mut stderr_tail = self.stderr_tail.clone();
         let _ =
-            tokio::time::timeout(Duration::from_millis(200), last_words.wait_for(|_| false)).await;
-        let said = last_words.borrow().trim().to_owned();
+            tokio::time::timeout(Duration::from_millis(200), stderr_tail.wait_for(|_| false)).await;
+        let said = stderr_tail.borrow().trim().to_owned();
         match said.lines().rfind(|line| line.contains("rror")).or(said.lines().last()) {
             Some(line) => reason.with_detail(&redactor.clip(line, 200)),
             None => reason,
@@ -106,12 +96,11 @@ impl Child {
     }
 }
 
-async fn listen(mut stderr: ChildStderr, last_words: watch::Sender<String>) {
-    const KEPT_BYTES: usize = 2048;
+async fn listen(mut stderr: ChildStderr, stderr_tail: watch::Sender<String>) {
     let (mut buffer, mut tail) = ([0; KEPT_BYTES], Vec::new());
     while let Ok(count @ 1..) = stderr.read(&mut buffer).await {
         tail.extend(&buffer[..count]);
         tail.drain(..tail.len().saturating_sub(KEPT_BYTES));
-        last_words.send_replace(String::from_utf8_lossy(&tail).into_owned());
+        stderr_tail.send_replace(String::from_utf8_lossy(&tail).into_owned());
     }
 }

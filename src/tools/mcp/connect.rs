@@ -3,7 +3,7 @@
 use std::{sync::Arc, time::Duration};
 
 use futures_util::future::BoxFuture;
-use reqwest::header::{HeaderMap, HeaderName, HeaderValue};
+use reqwest::header::{HeaderName, HeaderValue};
 use rmcp::{
     ClientHandler, Peer, RoleClient,
     model::{ClientConfig, Implementation, ProtocolVersion, SubscriptionFilter, Tool},
@@ -25,12 +25,12 @@ use crate::{
     net,
 };
 
-/// Each tool costs tokens in every request.
+/// Limit: the tools of one MCP server, in order of name.
 const MAX_TOOLS: usize = 64;
 
-struct Listener(Arc<Notify>);
+struct ChangeListener(Arc<Notify>);
 
-impl ClientHandler for Listener {
+impl ClientHandler for ChangeListener {
     /// The version is the one that `initialize` offers.
     fn get_info(&self) -> ClientConfig {
         let us = Implementation::new("mcbe-agent", env!("CARGO_PKG_VERSION"));
@@ -43,11 +43,12 @@ impl ClientHandler for Listener {
     }
 }
 
-/// Dropping it hangs up, and ends a child process.
+/// A connection to an MCP server. Dropping it hangs up, and ends a child process.
 pub struct Session {
-    peer: Peer<RoleClient>,
-    changed: Arc<Notify>,
-    patience: Duration,
+    pub(super) peer: Peer<RoleClient>,
+    /// Notified when the server has other tools, or has gone.
+    pub(super) changed: Arc<Notify>,
+    time_limit: Duration,
     redactor: Redactor,
     child: Option<Child>,
     _running: DropGuard,
@@ -74,37 +75,27 @@ impl Session {
         let open = async {
             match settings.transport().ok_or_else(|| failure!(Setup, "mcp-no-transport"))? {
                 McpTransport::Stdio(command) => {
-                    let (child, transport) = Child::spawn(command, settings, &config.dir)?;
+                    let (child, transport) =
+                        Child::spawn(command, settings, &config.dir).map_err(|error| {
+                            failure!(Setup, "mcp-cannot-start", program = command, reason = error)
+                        })?;
                     match Self::greet(transport, mode, settings, config).await {
                         Ok(session) => Ok(Self { child: Some(child), ..session }),
                         Err(reason) => Err(child.explain(reason, &config.redactor).await),
                     }
                 }
                 McpTransport::Http(url) => {
-                    let headers = headers(settings)?
-                        .iter()
-                        .map(|(name, value)| (name.clone(), value.clone()))
-                        .collect();
                     let address = StreamableHttpClientTransportConfig::with_uri(url)
-                        .custom_headers(headers)
+                        .custom_headers(headers(settings)?)
                         .max_json_response_size(MAX_MESSAGE_BYTES)
                         .max_sse_event_size(MAX_MESSAGE_BYTES);
-                    Self::greet(
-                        StreamableHttpClientTransport::with_client(net::client_for(url)?, address),
-                        mode,
-                        settings,
-                        config,
-                    )
-                    .await
+                    let transport =
+                        StreamableHttpClientTransport::with_client(net::client_for(url)?, address);
+                    Self::greet(transport, mode, settings, config).await
                 }
                 McpTransport::Sse(url) => {
-                    Self::greet(
-                        sse::connect(url, headers(settings)?).await?,
-                        mode,
-                        settings,
-                        config,
-                    )
-                    .await
+                    let transport = sse::connect(url, headers(settings)?).await?;
+                    Self::greet(transport, mode, settings, config).await
                 }
             }
         };
@@ -124,15 +115,15 @@ impl Session {
     {
         Box::pin(async move {
             let (changed, running) = (Arc::new(Notify::new()), CancellationToken::new());
-            let service = serve_client_with_lifecycle(Listener(changed.clone()), transport, mode)
-                .await
-                .map_err(|error| explain(&error, &config.redactor))?;
+            let service =
+                serve_client_with_lifecycle(ChangeListener(changed.clone()), transport, mode)
+                    .await
+                    .map_err(|error| explain(&error, &config.redactor))?;
             let (peer, ended, wanted) = (service.peer().clone(), changed.clone(), running.clone());
             // A list from the cache would hide that the server has died.
             peer.set_response_cache_config(ClientCacheConfig::disabled()).await;
-            tokio::spawn(
-                running.clone().run_until_cancelled_owned(subscribe(peer.clone(), changed.clone())),
-            );
+            let subscribing = subscribe(peer.clone(), changed.clone());
+            tokio::spawn(running.clone().run_until_cancelled_owned(subscribing));
             tokio::spawn(async move {
                 wanted.run_until_cancelled(service.waiting()).await;
                 ended.notify_one();
@@ -140,7 +131,7 @@ impl Session {
             Ok(Self {
                 peer,
                 changed,
-                patience: settings.timeout.0,
+                time_limit: settings.timeout.0,
                 redactor: config.redactor.clone(),
                 child: None,
                 _running: running.drop_guard(),
@@ -148,20 +139,11 @@ impl Session {
         })
     }
 
-    pub(super) fn peer(&self) -> &Peer<RoleClient> {
-        &self.peer
-    }
-
-    /// Waits until the server has other tools, or has gone.
-    pub(super) async fn changed(&self) {
-        self.changed.notified().await;
-    }
-
     /// Sorted, since providers cache by prefix.
     pub async fn tools(&self) -> Result<Vec<Tool>> {
-        let listed = timeout(self.patience, self.peer.list_all_tools())
+        let listed = timeout(self.time_limit, self.peer.list_all_tools())
             .await
-            .map_err(|_| no_answer(self.patience))?;
+            .map_err(|_| no_answer(self.time_limit))?;
         let mut tools = match (listed.map_err(|error| explain(&error, &self.redactor)), &self.child)
         {
             (Err(reason), Some(child)) => return Err(child.explain(reason, &self.redactor).await),
@@ -178,14 +160,14 @@ async fn subscribe(peer: Peer<RoleClient>, changed: Arc<Notify>) -> Option<()> {
     let server = peer.peer_info().filter(|it| !it.protocol_version.has_initialize())?;
     server.capabilities.tools.as_ref().filter(|it| it.list_changed == Some(true))?;
     let wanted = SubscriptionFilter::builder().tools_list_changed().build();
-    let mut news = peer.listen(wanted).await.ok()?;
+    let mut changes = peer.listen(wanted).await.ok()?;
     loop {
-        news.next().await.ok()??;
+        changes.next().await.ok()??;
         changed.notify_one();
     }
 }
 
-fn headers(settings: &McpServer) -> Result<HeaderMap> {
+fn headers<T: FromIterator<(HeaderName, HeaderValue)>>(settings: &McpServer) -> Result<T> {
     let header = |(name, value): (&String, &crate::config::Secret)| {
         let pair = HeaderName::try_from(name).ok().zip(HeaderValue::try_from(value.expose()).ok());
         pair.ok_or_else(|| failure!(Setup, "mcp-bad-header", name = name))
@@ -193,8 +175,8 @@ fn headers(settings: &McpServer) -> Result<HeaderMap> {
     settings.headers.iter().map(header).collect()
 }
 
-pub(super) fn no_answer(patience: Duration) -> Failure {
-    failure!(Unavailable, "mcp-timeout", seconds = patience.as_secs_f64())
+pub(super) fn no_answer(time_limit: Duration) -> Failure {
+    failure!(Unavailable, "mcp-timeout", seconds = time_limit.as_secs_f64())
 }
 
 /// The SDK's errors may quote an address, whose query may hold a key.

@@ -17,7 +17,7 @@ use tokio::{sync::Notify, time::timeout};
 
 pub use connect::Session;
 pub use status::{State, Status, read_statuses};
-pub use tool::RemoteTool;
+pub use tool::McpTool;
 
 use crate::{
     config::{Config, McpServer},
@@ -29,9 +29,10 @@ const FIRST_RETRY: Duration = Duration::from_secs(2);
 const LONGEST_RETRY: Duration = Duration::from_secs(300);
 /// How often a server is asked for its tools, which also shows whether it lives.
 const CHECK_INTERVAL: Duration = Duration::from_secs(30);
-/// Parsed, a message can take many times its size.
+/// Limit: the bytes of an MCP server's message. Parsed, it can take many times as much.
 const MAX_MESSAGE_BYTES: usize = 2 << 20;
 
+/// The configured MCP servers.
 pub struct Mcp {
     config: Arc<Config>,
     servers: Vec<Arc<Server>>,
@@ -41,16 +42,22 @@ pub struct Mcp {
 struct Server {
     name: String,
     settings: McpServer,
-    state: Mutex<(State, Option<Offer>)>,
+    state: Mutex<(State, Option<ToolList>)>,
     reload: Notify,
     /// A call went unanswered, so the next check is due now.
-    doubt: Notify,
+    check_now: Notify,
 }
 
 #[derive(Clone)]
-struct Offer {
+struct ToolList {
     peer: Peer<RoleClient>,
     tools: Arc<[Tool]>,
+}
+
+impl Server {
+    fn status(&self) -> Status {
+        Status { name: self.name.clone(), state: lock(&self.state).0.clone() }
+    }
 }
 
 impl Mcp {
@@ -58,22 +65,20 @@ impl Mcp {
         let mcp = &config.settings.mcp;
         let is_on = |settings: &McpServer| mcp.enabled && settings.transport().is_some();
         let server = |(name, settings): (&String, &McpServer)| {
-            let state =
-                Mutex::new((if is_on(settings) { State::Pending } else { State::Disabled }, None));
+            let state = if is_on(settings) { State::Pending } else { State::Disabled };
+            let (name, settings, state) =
+                (name.clone(), settings.clone(), Mutex::new((state, None)));
             Arc::new(Server {
-                name: name.clone(),
-                settings: settings.clone(),
+                name,
+                settings,
                 state,
                 reload: Notify::new(),
-                doubt: Notify::new(),
+                check_now: Notify::new(),
             })
         };
         let file = mcp.servers.values().any(is_on).then(|| StatusFile::claim(config)).flatten();
-        let this = Arc::new(Self {
-            config: config.clone(),
-            servers: mcp.servers.iter().map(server).collect(),
-            file,
-        });
+        let servers = mcp.servers.iter().map(server).collect();
+        let this = Arc::new(Self { config: config.clone(), servers, file });
         for server in this.servers.iter().filter(|it| is_on(&it.settings)) {
             tokio::spawn(this.clone().supervise(server.clone()));
         }
@@ -81,18 +86,13 @@ impl Mcp {
     }
 
     pub fn statuses(&self) -> Vec<Status> {
-        self.servers
-            .iter()
-            .map(|it| Status { name: it.name.clone(), state: lock(&it.state).0.clone() })
-            .collect()
+        self.servers.iter().map(|it| it.status()).collect()
     }
 
     /// Starts one server afresh, or all of them.
     pub fn reload(&self, name: Option<&str>) -> Result<()> {
-        let named = self
-            .servers
-            .iter()
-            .filter(|it| name.is_none_or(|name| it.name.eq_ignore_ascii_case(name)));
+        let is_named = |it: &Server| name.is_none_or(|name| it.name.eq_ignore_ascii_case(name));
+        let named = self.servers.iter().filter(|it| is_named(it));
         let running = named.filter(|it| lock(&it.state).0 != State::Disabled);
         match running.map(|it| it.reload.notify_one()).count() {
             0 => Err(failure!(NotFound, "mcp-unknown", name = name.unwrap_or("*"))),
@@ -101,20 +101,17 @@ impl Mcp {
     }
 
     /// The tools of the servers that answer, under names that differ from `taken` and from each other.
-    pub(super) fn tools<'a>(&self, taken: impl Iterator<Item = &'a str>) -> Vec<RemoteTool> {
-        let offers: Vec<_> =
+    pub(super) fn tools<'a>(&self, taken: impl Iterator<Item = &'a str>) -> Vec<McpTool> {
+        let lists: Vec<_> =
             self.servers.iter().filter_map(|it| Some((it, lock(&it.state).1.clone()?))).collect();
-        if offers.is_empty() {
+        if lists.is_empty() {
             return Vec::new();
         }
         let mut taken: HashSet<String> = taken.map(str::to_owned).collect();
         let mut all = Vec::new();
-        for (server, Offer { peer, tools }) in offers {
-            all.extend(
-                tools.iter().filter_map(|tool| {
-                    RemoteTool::new(server, &peer, tool, &mut taken, &self.config)
-                }),
-            );
+        for (server, ToolList { peer, tools }) in lists {
+            let named = |tool| McpTool::new(server, &peer, tool, &mut taken, &self.config);
+            all.extend(tools.iter().filter_map(named));
         }
         all
     }
@@ -145,28 +142,22 @@ impl Mcp {
         loop {
             let tools: Arc<[Tool]> = session.tools().await?.into();
             let names = tools.iter().map(|it| it.name.to_string()).collect();
-            self.set(
-                server,
-                State::Active(names),
-                Some(Offer { peer: session.peer().clone(), tools }),
-            );
+            let list = ToolList { peer: session.peer.clone(), tools };
+            self.set(server, State::Active(names), Some(list));
             tokio::select! {
-                _ = timeout(CHECK_INTERVAL, server.doubt.notified()) => {}
-                () = session.changed() => {}
+                _ = timeout(CHECK_INTERVAL, server.check_now.notified()) => {}
+                () = session.changed.notified() => {}
             }
         }
     }
 
-    fn set(&self, server: &Server, state: State, offer: Option<Offer>) {
-        let (before, _) = std::mem::replace(&mut *lock(&server.state), (state.clone(), offer));
-        let is_news = before != state;
-        if is_news {
-            tracing::info!(
-                "MCP {}",
-                Status { name: server.name.clone(), state: state.clone() }.line(true)
-            );
+    fn set(&self, server: &Server, state: State, list: Option<ToolList>) {
+        let (before, _) = std::mem::replace(&mut *lock(&server.state), (state.clone(), list));
+        let has_changed = before != state;
+        if has_changed {
+            tracing::info!("MCP {}", server.status().line(true));
         }
-        if let Some(file) = self.file.as_ref().filter(|_| is_news || state == State::Pending) {
+        if let Some(file) = self.file.as_ref().filter(|_| has_changed || state == State::Pending) {
             file.write(|| self.statuses());
         }
     }

@@ -22,8 +22,8 @@ use rmcp::{
 
 use super::MAX_MESSAGE_BYTES;
 use crate::{
-    model::{Failure, Result, clip, failure},
-    net,
+    model::{Result, clip, failure},
+    net::{self, request_failed},
 };
 
 type Up = Pin<Box<dyn Sink<ClientJsonRpcMessage, Error = reqwest::Error> + Send>>;
@@ -32,15 +32,15 @@ type Down = BoxStream<'static, ServerJsonRpcMessage>;
 pub async fn connect(url: &str, headers: HeaderMap) -> Result<SinkStreamTransport<Up, Down>> {
     let client = net::client_for(url)?;
     let request = client.get(url).headers(headers.clone()).header(ACCEPT, "text/event-stream");
-    let response = request.send().await.and_then(Response::error_for_status).map_err(failed)?;
+    let response =
+        request.send().await.and_then(Response::error_for_status).map_err(request_failed)?;
     let home = response.url().clone();
 
     let mut events = events(response);
     let named = events.next().await.transpose()?.filter(|it| it.event == "endpoint");
     // Our headers must not be sent to another site.
-    let endpoint = named
-        .and_then(|it| home.join(it.data.trim()).ok())
-        .filter(|it| it.origin() == home.origin());
+    let endpoint = named.and_then(|it| home.join(it.data.trim()).ok());
+    let endpoint = endpoint.filter(|it| it.origin() == home.origin());
     let endpoint = endpoint.ok_or_else(|| failure!(Setup, "mcp-no-endpoint"))?;
 
     let up = sink::unfold((), move |(), message: ClientJsonRpcMessage| {
@@ -59,7 +59,7 @@ fn events(response: Response) -> BoxStream<'static, Result<Event>> {
     let unparsed = Arc::new(AtomicUsize::new(0));
     let counted = unparsed.clone();
     let bytes = response.bytes_stream().map(move |chunk| {
-        let chunk = chunk.map_err(failed)?;
+        let chunk = chunk.map_err(request_failed)?;
         match counted.fetch_add(chunk.len(), Ordering::Relaxed) > MAX_MESSAGE_BYTES {
             true => Err(failure!(Invalid, "body-too-large", most = MAX_MESSAGE_BYTES >> 20)),
             false => Ok(chunk),
@@ -71,8 +71,4 @@ fn events(response: Response) -> BoxStream<'static, Result<Event>> {
     };
     let events = bytes.eventsource().inspect(move |_| unparsed.store(0, Ordering::Relaxed));
     events.map_err(explain).boxed()
-}
-
-fn failed(error: reqwest::Error) -> Failure {
-    failure!(Unavailable, "verbatim", words = net::root_cause(&error.without_url()))
 }

@@ -18,6 +18,7 @@ const STATUS_FILE: &str = "data/mcp-status.json";
 /// Locked for as long as a daemon runs, so that the file of a dead one is not believed.
 const LOCK_FILE: &str = "data/mcp-status.lock";
 
+/// Whether an MCP server answers.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub enum State {
     Disabled,
@@ -27,6 +28,7 @@ pub enum State {
     Failed(Failure),
 }
 
+/// An MCP server's name and state.
 #[derive(Debug, Serialize, Deserialize)]
 pub struct Status {
     pub name: String,
@@ -40,12 +42,10 @@ impl Status {
         match &self.state {
             State::Disabled => text!("mcp-disabled", name = name),
             State::Pending => text!("mcp-pending", name = name),
-            State::Active(tools) => text!(
-                "mcp-active",
-                name = name,
-                count = tools.len(),
-                tools = clip(&tools.join(", "), 300)
-            ),
+            State::Active(tools) => {
+                let names = tools.join(", ");
+                text!("mcp-active", name = name, count = tools.len(), tools = clip(&names, 300))
+            }
             State::Failed(reason) if with_reason => {
                 text!("mcp-error-because", name = name).with("reason", reason.clone())
             }
@@ -54,6 +54,7 @@ impl Status {
     }
 }
 
+/// The file in which the daemon publishes each [`Status`].
 pub(super) struct StatusFile {
     path: PathBuf,
     lock: Mutex<File>,

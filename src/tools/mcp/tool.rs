@@ -17,11 +17,13 @@ use crate::{
     tools::Plan,
 };
 
+/// Limit: the characters of an MCP tool's description.
 const MAX_DESCRIPTION_CHARACTERS: usize = 1000;
-/// An approver must be able to read all of them.
+/// Limit: the bytes of an MCP call that needs approval. An approver must read them all.
 const MAX_ARGUMENT_BYTES: usize = 4000;
 
-pub struct RemoteTool {
+/// A tool of an MCP server, under the name that the model sees.
+pub struct McpTool {
     pub spec: ToolSpec,
     /// What its server calls it.
     pub own_name: String,
@@ -32,7 +34,7 @@ pub struct RemoteTool {
     redactor: Redactor,
 }
 
-impl RemoteTool {
+impl McpTool {
     /// A tool keeps its name where it can, and otherwise gets its server's in front.
     pub(super) fn new(
         server: &Arc<Server>,
@@ -44,28 +46,17 @@ impl RemoteTool {
         let safe = ToolSpec::safe_name;
         let names = [safe(&tool.name), safe(&format!("{}_{}", server.name, tool.name))];
         let numbered = (2..100).map(|number| safe(&format!("t{number}_{}", tool.name)));
-        let name = names
-            .into_iter()
-            .chain(numbered)
-            .find(|name| !name.is_empty() && taken.insert(name.clone()))?;
+        let mut names = names.into_iter().chain(numbered);
+        let name = names.find(|name| !name.is_empty() && taken.insert(name.clone()))?;
         let allowlist = &config.settings.agent.runtime_harness.mcp_tool_allowlist;
-        let description = clip(
-            tool.description.as_deref().unwrap_or(&tool.name).trim(),
-            MAX_DESCRIPTION_CHARACTERS,
-        )
-        .into_owned();
+        let description = tool.description.as_deref().unwrap_or(&tool.name).trim();
+        let description = clip(description, MAX_DESCRIPTION_CHARACTERS).into_owned();
+        let parameters = schema::parameters(&Value::Object((*tool.input_schema).clone())).into();
         Some(Self {
             // Another server's tool of the same name is not the one that was listed.
             is_allowlisted: allowlist.iter().any(|it| safe(it) == name),
-            is_read_only: tool
-                .annotations
-                .as_ref()
-                .is_some_and(|it| it.read_only_hint == Some(true)),
-            spec: ToolSpec {
-                name,
-                description,
-                parameters: schema::parameters(&Value::Object((*tool.input_schema).clone())).into(),
-            },
+            is_read_only: tool.annotations.as_ref().and_then(|it| it.read_only_hint) == Some(true),
+            spec: ToolSpec { name, description, parameters },
             own_name: tool.name.to_string(),
             server: server.clone(),
             peer: peer.clone(),
@@ -75,30 +66,33 @@ impl RemoteTool {
 
     pub fn plan(self, arguments: Value) -> Result<Plan<'static>> {
         let call = format!("{}: {} {arguments}", self.server.name, self.own_name);
-        let harmless = self.is_allowlisted && self.is_read_only;
-        if !harmless && call.len() > MAX_ARGUMENT_BYTES {
+        let is_harmless = self.is_allowlisted && self.is_read_only;
+        if !is_harmless && call.len() > MAX_ARGUMENT_BYTES {
             return Err(failure!(Invalid, "mcp-arguments-too-long", most = MAX_ARGUMENT_BYTES));
         }
-        let plan =
-            Plan::new(call.clone(), vec![Effect::Outside { call, harmless }], self.call(arguments));
-        Ok(Plan { is_alone: !harmless, ..plan })
+        let plan = Plan::new(
+            call.clone(),
+            vec![Effect::Outside { call, is_harmless }],
+            self.call(arguments),
+        );
+        Ok(Plan { is_alone: !is_harmless, ..plan })
     }
 
     async fn call(self, arguments: Value) -> Result<String> {
         let request = CallToolRequestParams::new(self.own_name)
             .with_arguments(arguments.as_object().cloned().unwrap_or_default());
-        let patience = self.server.settings.timeout.0;
+        let time_limit = self.server.settings.timeout.0;
         let unanswered = |cause: Failure| {
-            self.server.doubt.notify_one();
+            self.server.check_now.notify_one();
             failure!(OutcomeUnknown, "mcp-unanswered").with("cause", cause)
         };
-        let result = match timeout(patience, self.peer.call_tool(request)).await {
+        let result = match timeout(time_limit, self.peer.call_tool(request)).await {
             Ok(Ok(result)) => result,
             Ok(Err(ServiceError::McpError(error))) => {
                 return Err(failure!(Reported, "verbatim", words = error.message));
             }
             Ok(Err(error)) => return Err(unanswered(connect::explain(&error, &self.redactor))),
-            Err(_) => return Err(unanswered(connect::no_answer(patience))),
+            Err(_) => return Err(unanswered(connect::no_answer(time_limit))),
         };
         let texts: Vec<&str> =
             result.content.iter().filter_map(|it| Some(it.as_text()?.text.as_str())).collect();
@@ -107,10 +101,9 @@ impl RemoteTool {
             (true, Some(structured)) => structured.to_string(),
             (true, None) => "(no text)".into(),
         };
-        if result.is_error == Some(true) {
-            Err(failure!(Reported, "verbatim", words = said))
-        } else {
-            Ok(said)
+        match result.is_error {
+            Some(true) => Err(failure!(Reported, "verbatim", words = said)),
+            _ => Ok(said),
         }
     }
 }

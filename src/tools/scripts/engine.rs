@@ -14,14 +14,20 @@ use crate::{
     script::{Engine, Limits, Parent},
 };
 
-/// Of its own work. The time that its commands take does not count.
+/// Limit: the time for a script tool's call, without the time of its commands.
 const TIME: Duration = Duration::from_secs(3);
+/// Limit: the time to load a script tool.
 const LOAD_TIME: Duration = Duration::from_millis(500);
+/// Limit: the bytes of memory for a script tool.
 const MEMORY_BYTES: usize = 32 << 20;
-/// Commands, log lines and events together.
+/// Limit: the commands, log lines and events in one call of a script tool.
 const MAX_REQUESTS: u32 = 200;
-/// Parsed, it can take forty times as much, and that is outside the engine's memory limit.
+/// Limit: the MiB of JSON in a script's result or batch. Parsing takes up to 40 times that.
 const MAX_JSON_MIB: usize = 1;
+/// Limit: the characters of a script tool's event.
+const EVENT_CHARACTERS: usize = 100;
+/// Limit: the characters of a script tool's log line.
+const LOG_CHARACTERS: usize = 1000;
 const HOST: &str = include_str!("host.js");
 
 /// What to do with a script's file.
@@ -62,7 +68,7 @@ impl Task {
                 count.set(count.get() + 1);
                 let began = Instant::now();
                 let answer = if count.get() > MAX_REQUESTS {
-                    Err(failure!(Unavailable, "script-too-busy", most = MAX_REQUESTS))
+                    Err(failure!(Throttled, "script-too-busy", most = MAX_REQUESTS))
                 } else {
                     request(&parent, &name, &kind, &words)
                 };
@@ -96,8 +102,8 @@ fn request(parent: &Parent, file: &str, kind: &str, words: &str) -> Result<Strin
             }
             Err(reason) => Err(reason),
         },
-        "event" => ask(Request::Event(clip(words, 100).into_owned())),
-        level => ask(Request::Log(format!("{file} [{level}] {}", clip(words, 1000)))),
+        "event" => ask(Request::Event(clip(words, EVENT_CHARACTERS).into_owned())),
+        level => ask(Request::Log(format!("{file} [{level}] {}", clip(words, LOG_CHARACTERS)))),
     }
 }
 

@@ -14,13 +14,15 @@ use crate::{
     tools::Registry,
 };
 
-/// Each tool costs tokens in every request.
+/// Limit: the files of script tools.
 const MAX_FILES: usize = 64;
+/// Limit: the levels of folders that are searched for script tools.
 const MAX_DEPTH: usize = 6;
 
 /// A file's time and size, by which a save is noticed.
 type Stamp = (Option<SystemTime>, u64);
 
+/// The scripts of one folder, as of its last scan.
 pub struct Library {
     dir: PathBuf,
     files: BTreeMap<PathBuf, (Stamp, Option<Arc<Script>>)>,
@@ -43,22 +45,17 @@ impl Library {
         for (path, stamp) in found {
             let (old_stamp, mut script) = before.remove(&path).unzip();
             if old_stamp != Some(stamp) {
-                match Script::load(
-                    &path,
-                    &path.strip_prefix(&self.dir).unwrap_or(&path).to_string_lossy(),
-                )
-                .await
-                {
+                let name = path.strip_prefix(&self.dir).unwrap_or(&path).to_string_lossy();
+                match Script::load(&path, &name).await {
                     Ok(fresh) => script = Some(Some(Arc::new(fresh))),
                     Err(problem) => problems.push(problem),
                 }
             }
             self.files.insert(path, (stamp, script.flatten()));
         }
-        problems.extend(
-            (self.files.len() >= MAX_FILES)
-                .then(|| failure!(Setup, "script-too-many", most = MAX_FILES)),
-        );
+        if self.files.len() >= MAX_FILES {
+            problems.push(failure!(Setup, "script-too-many", most = MAX_FILES));
+        }
         problems.extend(self.sorted_out().1.iter().map(|it| {
             failure!(Conflict, "script-name-taken", file = it.file, name = it.spec.name)
         }));
@@ -72,10 +69,8 @@ impl Library {
     /// The scripts whose names are free, and the others.
     fn sorted_out(&self) -> (Vec<Arc<Script>>, Vec<Arc<Script>>) {
         let mut taken: HashSet<String> = Registry::new().names().map(str::to_owned).collect();
-        self.files
-            .values()
-            .filter_map(|(_, script)| script.clone())
-            .partition(|it| taken.insert(it.spec.name.clone()))
+        let loaded = self.files.values().filter_map(|(_, script)| script.clone());
+        loaded.partition(|it| taken.insert(it.spec.name.clone()))
     }
 }
 
@@ -85,28 +80,19 @@ fn find(folder: &Path, depth: usize, found: &mut BTreeMap<PathBuf, Stamp>) {
         path.file_name()
             .is_some_and(|name| name.as_encoded_bytes().starts_with(b".") || name == "node_modules")
     };
-    let mut paths: Vec<PathBuf> = fs::read_dir(folder)
-        .into_iter()
-        .flatten()
-        .flatten()
-        .map(|it| it.path())
-        .filter(|it| !is_skipped(it))
-        .collect();
+    let entries = fs::read_dir(folder).into_iter().flatten().flatten();
+    let mut paths: Vec<_> = entries.map(|it| it.path()).filter(|it| !is_skipped(it)).collect();
     paths.sort();
     if depth > 0 && paths.contains(&folder.join("index.js")) {
         paths = vec![folder.join("index.js")];
     }
     for path in paths {
-        match fs::metadata(&path) {
-            Ok(about) if about.is_dir() && depth < MAX_DEPTH => find(&path, depth + 1, found),
-            Ok(about)
-                if about.is_file()
-                    && path.extension().is_some_and(|it| it == "js")
-                    && found.len() < MAX_FILES =>
-            {
-                found.insert(path, (about.modified().ok(), about.len()));
-            }
-            _ => {}
+        let Ok(about) = fs::metadata(&path) else { continue };
+        let is_script = about.is_file() && path.extension().is_some_and(|it| it == "js");
+        if about.is_dir() && depth < MAX_DEPTH {
+            find(&path, depth + 1, found);
+        } else if is_script && found.len() < MAX_FILES {
+            found.insert(path, (about.modified().ok(), about.len()));
         }
     }
 }

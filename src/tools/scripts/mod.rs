@@ -15,20 +15,21 @@ use tokio::{
     time::{Instant, timeout_at},
 };
 
-use super::{Changed, Context, Plan, ToolError, command};
+use super::{ChangeFlag, Context, Plan, ToolError, command};
 use crate::{
     config::read_text,
     model::{Event, Failure, FailureKind, Result, ToolSpec, clip, failure, foreign, lock, text},
     script::Process,
 };
 
-pub use engine::{Request, Task};
+pub use engine::{Request, Task, broken};
 pub use library::Library;
 
 const SCAN_INTERVAL: Duration = Duration::from_millis(400);
-/// Many scripts that are slow to load would hold up the first question.
+/// Limit: the time from the start for which questions wait for script tools to load.
 const FIRST_SCAN_WAIT: Duration = Duration::from_secs(10);
 
+/// A loaded script tool.
 pub struct Script {
     pub spec: ToolSpec,
     /// As errors name it.
@@ -41,26 +42,20 @@ impl Script {
     async fn load(path: &Path, file: &str) -> Result<Self> {
         let source =
             read_text(path)?.ok_or_else(|| failure!(NotFound, "file-missing", path = file))?;
-        let (task, broken) = (Task { file: file.to_owned(), source, call: None }, |reason| {
-            engine::broken(file, reason)
-        });
-        let named = |reason: Failure| {
-            if reason.kind == FailureKind::BrokenScript { reason } else { broken(reason) }
+        let task = Task { file: file.to_owned(), source, call: None };
+        let named = |reason: Failure| match reason.kind {
+            FailureKind::BrokenScript => reason,
+            _ => broken(file, reason),
         };
         let about: Value = Process::run(Task::KIND, &task, task.time()).await.map_err(named)?;
         let spec = foreign::spec(&about)
             .filter(|it| Some(it.name.as_str()) == foreign::own_name(&about))
-            .ok_or_else(|| broken(failure!(Invalid, "script-bad-name")))?;
-        let validator =
-            jsonschema::validator_for(foreign::input_schema(&about).unwrap_or(&Value::Bool(true)));
-        Ok(Self {
-            spec,
-            file: task.file,
-            source: task.source,
-            validator: validator.map_err(|error| {
-                broken(failure!(Invalid, "verbatim", words = format!("input_schema: {error}")))
-            })?,
-        })
+            .ok_or_else(|| broken(file, text!("script-bad-name")))?;
+        let schema = foreign::input_schema(&about).unwrap_or(&Value::Bool(true));
+        let wrong =
+            |error| broken(file, text!("verbatim", words = format!("input_schema: {error}")));
+        let validator = jsonschema::validator_for(schema).map_err(wrong)?;
+        Ok(Self { spec, file: task.file, source: task.source, validator })
     }
 
     pub fn check(&self, arguments: &Value) -> Result<()> {
@@ -71,10 +66,9 @@ impl Script {
             .map(|it| format!("{} {}", it.instance_path(), clip(&it.to_string(), 200)))
             .collect();
         if faults.is_empty() {
-            Ok(())
-        } else {
-            Err(failure!(BadArguments, "script-bad-arguments", faults = faults.join("; ").trim()))
+            return Ok(());
         }
+        Err(failure!(BadArguments, "script-bad-arguments", faults = faults.join("; ").trim()))
     }
 
     /// `serve` answers all that it asks for on its way. Dropping the future kills it.
@@ -84,11 +78,8 @@ impl Script {
         player: String,
         serve: impl Fn(Request) -> F,
     ) -> Result<String> {
-        let task = Task {
-            file: self.file.clone(),
-            source: self.source.clone(),
-            call: Some((arguments, player)),
-        };
+        let call = Some((arguments, player));
+        let task = Task { file: self.file.clone(), source: self.source.clone(), call };
         let mut process = Process::start(Task::KIND, &task, task.time()).await?;
         while let Some(request) = process.question().await? {
             process.answer(&serve(request).await).await?;
@@ -103,7 +94,7 @@ impl Script {
         context: &Context,
     ) -> Result<Plan<'_>, ToolError> {
         self.check(&arguments).map_err(ToolError::Malformed)?;
-        let changed = Changed::default();
+        let changed = ChangeFlag::default();
         let noted = changed.clone();
         let serve = move |request| {
             let changed = noted.clone();
@@ -120,15 +111,15 @@ impl Script {
                 Ok(String::new())
             }
         };
-        let (name, player) = (self.spec.name.clone(), context.asker.player_id.player.to_string());
+        let (name, player) = (self.spec.name.clone(), context.player().to_string());
         let plan = Plan::new(name, Vec::new(), self.run(arguments, player, serve));
         Ok(Plan { changed, ..plan.alone() })
     }
 }
 
-/// The scripts that are live now.
+/// The scripts that are loaded now.
 pub struct Scripts {
-    live: Mutex<Vec<Arc<Script>>>,
+    loaded: Mutex<Vec<Arc<Script>>>,
     began: Instant,
     scanned: SetOnce<()>,
 }
@@ -136,19 +127,16 @@ pub struct Scripts {
 impl Scripts {
     /// Scanning works on every file system, and finds a folder that appears later.
     pub fn watch(dir: std::path::PathBuf) -> Arc<Self> {
-        let scripts = Arc::new(Self {
-            live: Mutex::default(),
-            began: Instant::now(),
-            scanned: SetOnce::new(),
-        });
+        let (loaded, scanned) = Default::default();
+        let scripts = Arc::new(Self { loaded, began: Instant::now(), scanned });
         let watched: Weak<Self> = Arc::downgrade(&scripts);
         tokio::spawn(async move {
             let mut library = Library::new(dir);
             while let Some(scripts) = watched.upgrade() {
-                if let Some(news) = library.scan().await {
-                    news.iter().for_each(|problem| tracing::warn!("{problem}"));
-                    *lock(&scripts.live) = library.scripts();
-                    tracing::info!(count = lock(&scripts.live).len(), "script tools loaded");
+                if let Some(problems) = library.scan().await {
+                    problems.iter().for_each(|problem| tracing::warn!("{problem}"));
+                    *lock(&scripts.loaded) = library.scripts();
+                    tracing::info!(count = lock(&scripts.loaded).len(), "script tools loaded");
                 }
                 let _ = scripts.scanned.set(());
                 drop(scripts);
@@ -164,6 +152,6 @@ impl Scripts {
     }
 
     pub(super) fn all(&self) -> Vec<Arc<Script>> {
-        lock(&self.live).clone()
+        lock(&self.loaded).clone()
     }
 }

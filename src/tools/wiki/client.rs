@@ -20,15 +20,19 @@ use crate::{
 };
 
 const CACHE_TIME: Duration = Duration::from_secs(3600);
+/// Limit: the bytes of cached wiki answers.
 const CACHE_BYTES: usize = 4 << 20;
+/// Limit: the bytes of a wiki's answer.
 const MAX_ANSWER_BYTES: usize = 2 << 20;
 
+/// The API of one kind of wiki.
 pub(super) struct Source {
     pub url: fn(Url, &Lookup, bool) -> Option<Url>,
     /// `None` for an answer that the source should not have given.
     pub read: fn(&Url, &Lookup, &Value) -> Option<Step>,
 }
 
+/// The HTTP clients and the cache for wiki look-ups.
 #[derive(Default)]
 pub struct Wiki {
     clients: Mutex<HashMap<String, Client>>,
@@ -45,7 +49,7 @@ impl Wiki {
         use_cache: bool,
         context: &Context,
     ) -> Result<Found> {
-        let settings = &context.config.settings;
+        let settings = context.settings();
         let in_chinese =
             context.asker.language == Language::Zh || lookup.subject().contains(is_chinese);
         let public = if in_chinese { &settings.wiki.zh } else { &settings.wiki.en };
@@ -58,9 +62,9 @@ impl Wiki {
         }
         let mut reasons = Vec::new();
         for (base, source) in sources.iter().filter(|(base, _)| !base.is_empty()) {
-            let (mut asked, patience) = (lookup.clone(), settings.agent.worker_http_timeout.0);
+            let (mut asked, time_limit) = (lookup.clone(), settings.agent.worker_http_timeout.0);
             let reason = loop {
-                match self.ask(base, source, &asked, use_cache, patience).await {
+                match self.ask(base, source, &asked, use_cache, time_limit).await {
                     Ok(Step::Done(found)) => return Ok(found),
                     Ok(Step::Next(next)) => asked = next,
                     Err(reason) => break reason,
@@ -82,37 +86,29 @@ impl Wiki {
         source: &Source,
         lookup: &Lookup,
         use_cache: bool,
-        patience: Duration,
+        time_limit: Duration,
     ) -> Result<Step> {
-        let url = Url::parse(base)
-            .ok()
-            .and_then(|base| (source.url)(base, lookup, use_cache))
-            .ok_or_else(|| failure!(Setup, "wiki-bad-url"))?;
+        let url = Url::parse(base).ok().and_then(|base| (source.url)(base, lookup, use_cache));
+        let url = url.ok_or_else(|| failure!(Setup, "wiki-bad-url"))?;
         // Converting a long section would hold up other tasks.
         let read = async |body: Arc<[u8]>| {
             let (read, url, lookup) = (source.read, url.clone(), lookup.clone());
             let work = move || read(&url, &lookup, &serde_json::from_slice(&body).ok()?);
             tokio::task::spawn_blocking(work).await.ok()?
         };
-        let cached = lock(&self.answers)
-            .get(&url)
-            .filter(|(at, _)| use_cache && at.elapsed() < CACHE_TIME)
-            .cloned();
-        if let Some((_, body)) = cached
+        let cached = lock(&self.answers).get(&url).cloned();
+        if let Some((_, body)) = cached.filter(|(at, _)| use_cache && at.elapsed() < CACHE_TIME)
             && let Some(found) = read(body).await
         {
             return Ok(found);
         }
-        let failed = |error: reqwest::Error| {
-            failure!(Unavailable, "verbatim", words = net::root_cause(&error.without_url()))
-        };
-        let response =
-            self.client(base)?.get(url.clone()).timeout(patience).send().await.map_err(failed)?;
+        let request = self.client(base)?.get(url.clone()).timeout(time_limit);
+        let response = request.send().await.map_err(net::request_failed)?;
         let status = response.status().as_u16();
         let body: Arc<[u8]> = net::whole_body(MAX_ANSWER_BYTES, response).await?.into();
-        let found = read(body.clone())
-            .await
-            .ok_or_else(|| failure!(Incomplete, "wiki-bad-answer", status = status))?;
+        let found = read(body.clone()).await;
+        let found =
+            found.ok_or_else(|| failure!(Incomplete, "wiki-bad-answer", status = status))?;
         self.keep(url, body);
         Ok(found)
     }

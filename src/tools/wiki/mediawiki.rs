@@ -7,6 +7,7 @@ use super::{Entry, Found, Lookup, Step, client::Source, markup, snippet};
 
 pub(super) const SOURCE: Source = Source { url, read };
 
+/// Limit: the sections of a wiki page.
 const MAX_SECTIONS: usize = 200;
 
 fn url(mut url: Url, lookup: &Lookup, _: bool) -> Option<Url> {
@@ -16,36 +17,25 @@ fn url(mut url: Url, lookup: &Lookup, _: bool) -> Option<Url> {
     query.extend_pairs([("action", action), ("format", "json"), ("formatversion", "2")]);
     match lookup {
         Lookup::Search { words, limit, namespaces } => {
-            query.extend_pairs([
-                ("list", "search"),
-                ("srsearch", words),
-                ("srlimit", &limit.to_string()),
-            ]);
-            let namespaces: Vec<String> = namespaces.iter().map(u32::to_string).collect();
-            query.extend_pairs(
-                (!namespaces.is_empty()).then(|| ("srnamespace", namespaces.join("|"))),
-            );
+            query.extend_pairs([("list", "search"), ("srsearch", words)]);
+            query.append_pair("srlimit", &limit.to_string());
+            if !namespaces.is_empty() {
+                let namespaces: Vec<String> = namespaces.iter().map(u32::to_string).collect();
+                query.append_pair("srnamespace", &namespaces.join("|"));
+            }
         }
         Lookup::Page { name, .. } => {
             query.extend_pairs([("page", name.as_str()), ("redirects", "1"), ("prop", "sections")]);
         }
         Lookup::Section { name, number, .. } => {
-            query.extend_pairs([
-                ("page", name.as_str()),
-                ("section", &number.to_string()),
-                ("prop", "text"),
-                ("disableeditsection", "1"),
-                ("disablelimitreport", "1"),
-            ]);
+            query.extend_pairs([("page", name), ("section", &number.to_string())]);
+            query.append_pair("prop", "text");
+            query.extend_pairs([("disableeditsection", "1"), ("disablelimitreport", "1")]);
         }
         Lookup::Exists { name } => {
             // A bar would start a second title.
-            query.extend_pairs([
-                ("titles", name.replace('|', " ").as_str()),
-                ("redirects", "1"),
-                ("converttitles", "1"),
-                ("prop", "info"),
-            ]);
+            query.append_pair("titles", &name.replace('|', " "));
+            query.extend_pairs([("redirects", "1"), ("converttitles", "1"), ("prop", "info")]);
         }
         Lookup::Namespaces => {
             _ = query.extend_pairs([("meta", "siteinfo"), ("siprop", "namespaces")])

@@ -11,41 +11,31 @@ use serde::Deserialize;
 
 pub use client::Wiki;
 
-use super::{Context, Offer, Plan, Tool, register};
+use super::{Context, Plan, Tool, register};
 use crate::{
     config::Settings,
-    model::{AuditLabel, Intent, Result, Risk, clip, failure, one_line, text},
+    model::{Result, clip, failure, one_line, text},
 };
-use sections::Wanted;
+use sections::WantedSection;
 
-register!(Search, GetPage, PageExists, Health, Namespaces);
-
+/// Limit: the characters of a wiki query or page name.
 const MAX_QUERY_CHARACTERS: usize = 200;
+/// Limit: the hits of a wiki search.
+const MAX_HITS: usize = 10;
+/// Limit: the characters of one hit of a wiki search.
+const HIT_CHARACTERS: usize = 150;
+/// Limit: the characters of a wiki page's section.
 const MAX_PAGE_CHARACTERS: usize = 3500;
+/// Limit: the characters of the list of a wiki page's sections.
 const MAX_HEADINGS_CHARACTERS: usize = 400;
 
-/// What is asked of either source.
+/// A question to either source. `Section` is the second step of a `Page` that gave only headings.
 #[derive(Clone)]
 enum Lookup {
-    Search {
-        words: String,
-        limit: usize,
-        namespaces: Vec<u32>,
-    },
-    Page {
-        name: String,
-        format: Option<String>,
-        wanted: Wanted,
-    },
-    /// The second step of `Page`, where the first gave only the headings.
-    Section {
-        name: String,
-        number: u32,
-        headings: Vec<String>,
-    },
-    Exists {
-        name: String,
-    },
+    Search { words: String, limit: usize, namespaces: Vec<u32> },
+    Page { name: String, format: Option<String>, wanted: WantedSection },
+    Section { name: String, number: u32, headings: Vec<String> },
+    Exists { name: String },
     Namespaces,
     Health,
 }
@@ -73,7 +63,7 @@ struct Entry {
 
 /// Search the Minecraft Wiki.
 #[derive(Deserialize, JsonSchema)]
-pub struct Search {
+struct Search {
     query: String,
     limit: Option<usize>,
     #[schemars(skip)]
@@ -84,7 +74,7 @@ pub struct Search {
 
 /// Read a Minecraft Wiki page.
 #[derive(Deserialize, JsonSchema)]
-pub struct GetPage {
+struct GetPage {
     page_name: String,
     section: Option<String>,
     /// Default 2000
@@ -97,76 +87,59 @@ pub struct GetPage {
 
 /// Whether a wiki page exists.
 #[derive(Deserialize, JsonSchema)]
-pub struct PageExists {
+struct PageExists {
     page_name: String,
 }
 
 /// Whether the wiki answers.
 #[derive(Deserialize, JsonSchema)]
-pub struct Health {}
+struct Health {}
 
 /// The wiki's namespaces.
 #[derive(Deserialize, JsonSchema)]
-pub struct Namespaces {}
+struct Namespaces {}
 
+register!(Search, "mcwiki_search", If(has_source), LookUp, Low);
 impl Tool for Search {
-    const NAME: &'static str = "mcwiki_search";
-    const OFFER: Offer = Offer::If(has_source);
-    const LABEL: AuditLabel = AuditLabel(Intent::LookUp, Risk::Low);
-
     async fn plan(self, context: &Context) -> Result<Plan<'_>> {
         let (limit, namespaces) =
-            (self.limit.unwrap_or(5).clamp(1, 10), self.namespaces.unwrap_or_default());
+            (self.limit.unwrap_or(5).clamp(1, MAX_HITS), self.namespaces.unwrap_or_default());
         let lookup = Lookup::Search { words: subject(&self.query)?, limit, namespaces };
-        Ok(plan(lookup, self.use_cache, 150, context))
+        Ok(plan(lookup, self.use_cache, HIT_CHARACTERS, context))
     }
 }
 
+register!(GetPage, "mcwiki_get_page", If(has_source), LookUp, Low);
 impl Tool for GetPage {
-    const NAME: &'static str = "mcwiki_get_page";
-    const OFFER: Offer = Offer::If(has_source);
-    const LABEL: AuditLabel = AuditLabel(Intent::LookUp, Risk::Low);
-
     async fn plan(self, context: &Context) -> Result<Plan<'_>> {
         let wanted = match self.section.filter(|it| !it.trim().is_empty()) {
-            Some(name) => Wanted::Named(subject(&name)?),
-            None => Wanted::Answer(clip(&context.question, MAX_QUERY_CHARACTERS).into_owned()),
+            Some(name) => WantedSection::Named(subject(&name)?),
+            None => {
+                WantedSection::Answer(clip(&context.question, MAX_QUERY_CHARACTERS).into_owned())
+            }
         };
         let lookup = Lookup::Page { name: subject(&self.page_name)?, format: self.format, wanted };
-        Ok(plan(
-            lookup,
-            self.use_cache,
-            self.max_chars.unwrap_or(2000).clamp(1, MAX_PAGE_CHARACTERS),
-            context,
-        ))
+        let most = self.max_chars.unwrap_or(2000).clamp(1, MAX_PAGE_CHARACTERS);
+        Ok(plan(lookup, self.use_cache, most, context))
     }
 }
 
+register!(PageExists, "mcwiki_check_page_exists", If(has_source), LookUp, Low);
 impl Tool for PageExists {
-    const NAME: &'static str = "mcwiki_check_page_exists";
-    const OFFER: Offer = Offer::If(has_source);
-    const LABEL: AuditLabel = AuditLabel(Intent::LookUp, Risk::Low);
-
     async fn plan(self, context: &Context) -> Result<Plan<'_>> {
         Ok(plan(Lookup::Exists { name: subject(&self.page_name)? }, None, 0, context))
     }
 }
 
+register!(Health, "mcwiki_check_health", ByName, System, Low);
 impl Tool for Health {
-    const NAME: &'static str = "mcwiki_check_health";
-    const OFFER: Offer = Offer::ByName;
-    const LABEL: AuditLabel = AuditLabel(Intent::System, Risk::Low);
-
     async fn plan(self, context: &Context) -> Result<Plan<'_>> {
         Ok(plan(Lookup::Health, Some(false), 0, context))
     }
 }
 
+register!(Namespaces, "mcwiki_list_namespaces", ByName, LookUp, Low);
 impl Tool for Namespaces {
-    const NAME: &'static str = "mcwiki_list_namespaces";
-    const OFFER: Offer = Offer::ByName;
-    const LABEL: AuditLabel = AuditLabel(Intent::LookUp, Risk::Low);
-
     async fn plan(self, context: &Context) -> Result<Plan<'_>> {
         Ok(plan(Lookup::Namespaces, None, 0, context))
     }
@@ -193,12 +166,10 @@ fn has_source(settings: &Settings) -> bool {
 
 fn subject(written: &str) -> Result<String> {
     let words = written.trim();
-    let fits = (1..=MAX_QUERY_CHARACTERS).contains(&words.chars().count());
-    if fits {
-        Ok(words.to_owned())
-    } else {
-        Err(failure!(Invalid, "wiki-query-length", most = MAX_QUERY_CHARACTERS))
+    if !(1..=MAX_QUERY_CHARACTERS).contains(&words.chars().count()) {
+        return Err(failure!(Invalid, "wiki-query-length", most = MAX_QUERY_CHARACTERS));
     }
+    Ok(words.to_owned())
 }
 
 /// `most` is the number of characters to keep of each entry.

@@ -27,13 +27,13 @@ const TOPICS: &[(&str, &str)] = &[
 
 /// What a call says of the part that it wants.
 #[derive(Clone)]
-pub enum Wanted {
+pub enum WantedSection {
     Named(String),
     /// Whatever answers the player's question.
     Answer(String),
 }
 
-impl Wanted {
+impl WantedSection {
     /// Its place among the headings of the page `title`. `None` stands for the lead.
     pub fn among(&self, headings: &[String], title: &str) -> Option<usize> {
         let headings: Vec<String> = headings.iter().map(|it| it.to_lowercase()).collect();
@@ -85,7 +85,7 @@ pub fn listed(headings: &[String]) -> String {
 }
 
 /// The headings of a page in Markdown, and its wanted section with the subsections, or else all of it.
-pub fn of_markdown(page: &str, title: &str, wanted: &Wanted) -> (Vec<String>, String) {
+pub fn of_markdown(page: &str, title: &str, wanted: &WantedSection) -> (Vec<String>, String) {
     let lines: Vec<&str> = page.lines().collect();
     let heading = |(number, line): (usize, &&str)| {
         let (marks, name) = line.split_once(' ')?;
@@ -107,7 +107,7 @@ mod tests {
         "Obtaining,Breaking,Crafting,Usage,Powers,Crafting ingredient,Bedrock Edition";
     const CHINESE: &str = "获取,破坏,合成,用途,状态效果,合成材料,基岩版";
 
-    fn chosen(wanted: Wanted, title: &str, headings: &str) -> String {
+    fn chosen(wanted: WantedSection, title: &str, headings: &str) -> String {
         let headings: Vec<String> = headings.split(',').map(str::to_owned).collect();
         wanted.among(&headings, title).map_or("lead".into(), |it| headings[it].clone())
     }
@@ -125,7 +125,7 @@ mod tests {
             ("信标有哪些状态效果", "信标", CHINESE, "状态效果"),
             ("基岩版的信标是什么", "信标", CHINESE, "lead"),
         ] {
-            assert_eq!(chosen(Wanted::Answer(question.into()), title, headings), section);
+            assert_eq!(chosen(WantedSection::Answer(question.into()), title, headings), section);
         }
     }
 
@@ -141,14 +141,14 @@ mod tests {
             ("intro", ENGLISH, "lead"),
             ("?", ENGLISH, "lead"),
         ] {
-            assert_eq!(chosen(Wanted::Named(name.into()), "Beacon", headings), section);
+            assert_eq!(chosen(WantedSection::Named(name.into()), "Beacon", headings), section);
         }
     }
 
     #[test]
     fn a_section_of_markdown_ends_at_the_next_of_its_level() {
         let page = "# Bee\nLead\n## Usage\nA\n### Honey\nB\n## History\nC\n## Trivia";
-        let (names, words) = of_markdown(page, "Bee", &Wanted::Named("usage".into()));
+        let (names, words) = of_markdown(page, "Bee", &WantedSection::Named("usage".into()));
         assert_eq!(listed(&names), "Usage, Honey, History");
         assert_eq!(words, "## Usage\nA\n### Honey\nB");
     }

@@ -10,24 +10,24 @@ use serde_json::json;
 
 use super::{Workspace, file_plan};
 use crate::{
-    model::{AuditLabel, Intent, Result, Risk, clip, failure, text},
-    tools::{Context, Offer, Plan, Tool, register},
+    model::{Result, clip, failure, text},
+    tools::{Context, Plan, Tool, register},
 };
 
-register!(ReadText, ReadFile, ReadMedia, ReadMany, Write, Edit, CreateDirectory, Move);
-
+/// Limit: the bytes of a text file in the workspace.
 const MAX_TEXT_BYTES: u64 = 8 << 20;
-/// As base64 this is already some 40,000 tokens.
+/// Limit: the bytes of a media file in the workspace, some 40,000 tokens as base64.
 const MAX_MEDIA_BYTES: u64 = 96 << 10;
+/// Limit: the files in one `read_multiple_files`.
 const MAX_FILES: usize = 50;
-/// A diff takes memory for each line.
+/// Limit: the lines of a file for which `edit_file` shows a diff.
 const MAX_DIFF_LINES: usize = 200_000;
-/// After this, the diff is still right, but not the shortest.
+/// Limit: the time to find the shortest diff for `edit_file`. After it, the diff is coarser.
 const DIFF_TIME: Duration = Duration::from_secs(1);
 
 /// Read a text file, or only its first or last lines.
 #[derive(Deserialize, JsonSchema)]
-pub struct ReadText {
+struct ReadText {
     path: String,
     head: Option<usize>,
     tail: Option<usize>,
@@ -35,23 +35,23 @@ pub struct ReadText {
 
 /// The older name of read_text_file.
 #[derive(Deserialize, JsonSchema)]
-pub struct ReadFile(ReadText);
+struct ReadFile(ReadText);
 
 /// Read a small image or sound as base64.
 #[derive(Deserialize, JsonSchema)]
-pub struct ReadMedia {
+struct ReadMedia {
     path: String,
 }
 
 /// Read several text files.
 #[derive(Deserialize, JsonSchema)]
-pub struct ReadMany {
+struct ReadMany {
     paths: Vec<String>,
 }
 
 /// Create or overwrite a file.
 #[derive(Deserialize, JsonSchema)]
-pub struct Write {
+struct Write {
     path: String,
     content: String,
 }
@@ -59,7 +59,7 @@ pub struct Write {
 /// Replace exact text in a file, and get the diff.
 #[derive(Deserialize, JsonSchema)]
 #[serde(rename_all = "camelCase")]
-pub struct Edit {
+struct Edit {
     path: String,
     edits: Vec<Replacement>,
     dry_run: Option<bool>,
@@ -74,13 +74,13 @@ struct Replacement {
 
 /// Create a folder with its parents.
 #[derive(Deserialize, JsonSchema)]
-pub struct CreateDirectory {
+struct CreateDirectory {
     path: String,
 }
 
 /// Move or rename a file or folder. It never overwrites.
 #[derive(Deserialize, JsonSchema)]
-pub struct Move {
+struct Move {
     source: String,
     destination: String,
 }
@@ -112,11 +112,8 @@ fn write(dir: &Dir, path: &Path, content: &str) -> io::Result<()> {
     dir.write(path, content)
 }
 
+register!(ReadText, "read_text_file", InWorkspace, LookUp, Medium);
 impl Tool for ReadText {
-    const NAME: &'static str = "read_text_file";
-    const OFFER: Offer = Offer::InWorkspace;
-    const LABEL: AuditLabel = AuditLabel(Intent::LookUp, Risk::Medium);
-
     async fn plan(self, context: &Context) -> Result<Plan<'_>> {
         file_plan(format!("{} {}", Self::NAME, self.path), context, move |workspace| {
             let words = text_of(workspace, &self.path)?;
@@ -135,21 +132,15 @@ impl Tool for ReadText {
     }
 }
 
+register!(ReadFile, "read_file", InWorkspace, LookUp, Medium);
 impl Tool for ReadFile {
-    const NAME: &'static str = "read_file";
-    const OFFER: Offer = Offer::InWorkspace;
-    const LABEL: AuditLabel = AuditLabel(Intent::LookUp, Risk::Medium);
-
     async fn plan(self, context: &Context) -> Result<Plan<'_>> {
         self.0.plan(context).await
     }
 }
 
+register!(ReadMedia, "read_media_file", InWorkspace, LookUp, Medium);
 impl Tool for ReadMedia {
-    const NAME: &'static str = "read_media_file";
-    const OFFER: Offer = Offer::InWorkspace;
-    const LABEL: AuditLabel = AuditLabel(Intent::LookUp, Risk::Medium);
-
     async fn plan(self, context: &Context) -> Result<Plan<'_>> {
         let plan = file_plan(format!("{} {}", Self::NAME, self.path), context, move |workspace| {
             let data = BASE64_STANDARD.encode(bytes(workspace, &self.path, MAX_MEDIA_BYTES)?);
@@ -159,11 +150,8 @@ impl Tool for ReadMedia {
     }
 }
 
+register!(ReadMany, "read_multiple_files", InWorkspace, LookUp, Medium);
 impl Tool for ReadMany {
-    const NAME: &'static str = "read_multiple_files";
-    const OFFER: Offer = Offer::InWorkspace;
-    const LABEL: AuditLabel = AuditLabel(Intent::LookUp, Risk::Medium);
-
     async fn plan(self, context: &Context) -> Result<Plan<'_>> {
         if !(1..=MAX_FILES).contains(&self.paths.len()) {
             return Err(failure!(Reported, "workspace-file-count", most = MAX_FILES));
@@ -171,24 +159,16 @@ impl Tool for ReadMany {
         file_plan(format!("{} {}", Self::NAME, self.paths.join(" ")), context, move |workspace| {
             let share = super::RESULT_CHARACTERS / (self.paths.len() + 1);
             let one = |path: &String| {
-                format!(
-                    "{path}:\n{}",
-                    clip(
-                        &text_of(workspace, path).unwrap_or_else(|reason| reason.to_string()),
-                        share
-                    )
-                )
+                let words = text_of(workspace, path).unwrap_or_else(|reason| reason.to_string());
+                format!("{path}:\n{}", clip(&words, share))
             };
             Ok(self.paths.iter().map(one).collect::<Vec<_>>().join("\n---\n"))
         })
     }
 }
 
+register!(Write, "write_file", InWorkspace, Change, High);
 impl Tool for Write {
-    const NAME: &'static str = "write_file";
-    const OFFER: Offer = Offer::InWorkspace;
-    const LABEL: AuditLabel = AuditLabel(Intent::Change, Risk::High);
-
     async fn plan(self, context: &Context) -> Result<Plan<'_>> {
         file_plan(format!("{} {}", Self::NAME, self.path), context, move |workspace| {
             workspace.at(&self.path, |dir, path| write(dir, path, &self.content))?;
@@ -197,35 +177,16 @@ impl Tool for Write {
     }
 }
 
+register!(Edit, "edit_file", InWorkspace, Change, High);
 impl Tool for Edit {
-    const NAME: &'static str = "edit_file";
-    const OFFER: Offer = Offer::InWorkspace;
-    const LABEL: AuditLabel = AuditLabel(Intent::Change, Risk::High);
-
     async fn plan(self, context: &Context) -> Result<Plan<'_>> {
         file_plan(format!("{} {}", Self::NAME, self.path), context, move |workspace| {
             // Not decoded, so that a byte order mark is written back.
             let before = String::from_utf8(bytes(workspace, &self.path, MAX_TEXT_BYTES)?)
                 .map_err(|_| failure!(Invalid, "file-not-utf8", path = self.path))?;
             let line_end = if before.contains("\r\n") { "\r\n" } else { "\n" };
-            let mut after = before.clone();
-            for Replacement { old_text, new_text } in &self.edits {
-                let [old, new] =
-                    [old_text, new_text].map(|it| it.replace("\r\n", "\n").replace('\n', line_end));
-                let (old, new) =
-                    if after.contains(&old) { (&old, &new) } else { (old_text, new_text) };
-                match after.matches(old).count() {
-                    1 if !old.is_empty() => after = after.replacen(old, new, 1),
-                    count => {
-                        return Err(failure!(
-                            Reported,
-                            "workspace-no-match",
-                            count = count,
-                            words = clip(old_text, 200)
-                        ));
-                    }
-                }
-            }
+            let after =
+                self.edits.iter().try_fold(before.clone(), |text, it| it.apply(text, line_end))?;
             if self.dry_run != Some(true) {
                 workspace.at(&self.path, |dir, path| write(dir, path, &after))?;
             }
@@ -233,52 +194,49 @@ impl Tool for Edit {
             if lines(&before).max(lines(&after)) > MAX_DIFF_LINES {
                 return Ok(text!("workspace-no-diff", most = MAX_DIFF_LINES).to_string());
             }
-            Ok(similar::TextDiff::configure()
-                .timeout(DIFF_TIME)
-                .diff_lines(&before, &after)
-                .unified_diff()
-                .header(&self.path, &self.path)
-                .to_string())
+            let diff =
+                similar::TextDiff::configure().timeout(DIFF_TIME).diff_lines(&before, &after);
+            Ok(diff.unified_diff().header(&self.path, &self.path).to_string())
         })
     }
 }
 
+register!(CreateDirectory, "create_directory", InWorkspace, Change, High);
 impl Tool for CreateDirectory {
-    const NAME: &'static str = "create_directory";
-    const OFFER: Offer = Offer::InWorkspace;
-    const LABEL: AuditLabel = AuditLabel(Intent::Change, Risk::High);
-
     async fn plan(self, context: &Context) -> Result<Plan<'_>> {
         file_plan(format!("{} {}", Self::NAME, self.path), context, move |workspace| {
-            workspace
-                .at(&self.path, |dir, path| dir.create_dir_all(path))
-                .map(|()| text!("command-done").to_string())
+            workspace.at(&self.path, |dir, path| dir.create_dir_all(path))?;
+            Ok(text!("command-done").to_string())
         })
     }
 }
 
+register!(Move, "move_file", InWorkspace, Change, High);
 impl Tool for Move {
-    const NAME: &'static str = "move_file";
-    const OFFER: Offer = Offer::InWorkspace;
-    const LABEL: AuditLabel = AuditLabel(Intent::Change, Risk::High);
-
     async fn plan(self, context: &Context) -> Result<Plan<'_>> {
-        file_plan(
-            format!("{} {} {}", Self::NAME, self.source, self.destination),
-            context,
-            move |workspace| {
-                workspace.at(&self.destination, |dir, path| {
-                    if dir.symlink_metadata(path).is_ok() {
-                        Err(io::ErrorKind::AlreadyExists.into())
-                    } else {
-                        Ok(())
-                    }
-                })?;
-                workspace.at(&self.source, |dir, path| {
-                    dir.rename(path, dir, workspace.inner(&self.destination))
-                })?;
-                Ok(text!("command-done").to_string())
-            },
-        )
+        let Self { source, destination } = self;
+        file_plan(format!("{} {source} {destination}", Self::NAME), context, move |workspace| {
+            workspace.at(&destination, |dir, path| match dir.symlink_metadata(path) {
+                Ok(_) => Err(io::ErrorKind::AlreadyExists.into()),
+                Err(_) => Ok(()),
+            })?;
+            workspace
+                .at(&source, |dir, path| dir.rename(path, dir, workspace.inner(&destination)))?;
+            Ok(text!("command-done").to_string())
+        })
+    }
+}
+
+impl Replacement {
+    fn apply(&self, text: String, line_end: &str) -> Result<String> {
+        let written = [&self.old_text, &self.new_text];
+        let adapted = written.map(|it| it.replace("\r\n", "\n").replace('\n', line_end));
+        let [old, new] = if text.contains(&adapted[0]) { adapted.each_ref() } else { written };
+        let count = text.matches(old).count();
+        if count != 1 || old.is_empty() {
+            let words = clip(&self.old_text, 200);
+            return Err(failure!(Reported, "workspace-no-match", count = count, words = words));
+        }
+        Ok(text.replacen(old, new, 1))
     }
 }

@@ -10,25 +10,25 @@ use serde_json::{Value, json};
 
 use super::file_plan;
 use crate::{
-    model::{AuditLabel, Intent, Result, Risk, failure, text},
-    tools::{Context, Offer, Plan, Tool, register},
+    model::{Result, failure, text},
+    tools::{Context, Plan, Tool, register},
 };
 
-register!(List, ListWithSizes, Tree, Search, Info, Roots);
-
+/// Limit: the entries in a workspace's tree or search.
 const MAX_ENTRIES: usize = 100_000;
+/// Limit: the levels of folders in a workspace's tree or search.
 const MAX_DEPTH: usize = 32;
 
 /// List a folder.
 #[derive(Deserialize, JsonSchema)]
-pub struct List {
+struct List {
     path: String,
 }
 
 /// List a folder with sizes in bytes.
 #[derive(Deserialize, JsonSchema)]
 #[serde(rename_all = "camelCase")]
-pub struct ListWithSizes {
+struct ListWithSizes {
     path: String,
     /// name or size
     sort_by: Option<String>,
@@ -37,7 +37,7 @@ pub struct ListWithSizes {
 /// A folder and all under it, as JSON.
 #[derive(Deserialize, JsonSchema)]
 #[serde(rename_all = "camelCase")]
-pub struct Tree {
+struct Tree {
     path: String,
     exclude_patterns: Option<Vec<String>>,
 }
@@ -45,7 +45,7 @@ pub struct Tree {
 /// Find paths under a folder by a glob, such as **/*.js. It does not search contents.
 #[derive(Deserialize, JsonSchema)]
 #[serde(rename_all = "camelCase")]
-pub struct Search {
+struct Search {
     path: String,
     pattern: String,
     exclude_patterns: Option<Vec<String>>,
@@ -53,13 +53,13 @@ pub struct Search {
 
 /// A file's size, times, kind and permissions.
 #[derive(Deserialize, JsonSchema)]
-pub struct Info {
+struct Info {
     path: String,
 }
 
 /// The workspace's folder.
 #[derive(Deserialize, JsonSchema)]
-pub struct Roots {}
+struct Roots {}
 
 /// By name. A link is listed, and not followed.
 fn entries(dir: &Dir, path: &Path) -> io::Result<Vec<(String, Metadata)>> {
@@ -78,9 +78,8 @@ fn line((name, about): &(String, Metadata)) -> String {
 
 /// A pattern with no slash matches a name at any depth.
 fn globs(patterns: &[String]) -> Result<GlobSet> {
-    let (mut set, wrong) = (GlobSetBuilder::new(), |error: globset::Error| {
-        failure!(Invalid, "verbatim", words = error)
-    });
+    let wrong = |error: globset::Error| failure!(Invalid, "verbatim", words = error);
+    let mut set = GlobSetBuilder::new();
     for pattern in patterns {
         let pattern = if pattern.contains('/') { pattern.clone() } else { format!("**/{pattern}") };
         set.add(GlobBuilder::new(&pattern).literal_separator(true).build().map_err(wrong)?);
@@ -104,9 +103,8 @@ impl Walk {
         for (name, about) in entries(dir, Path::new("."))? {
             let path = format!("{prefix}{name}");
             if self.seen.len() >= MAX_ENTRIES {
-                return Err(io::Error::other(
-                    text!("workspace-too-many", most = MAX_ENTRIES).to_string(),
-                ));
+                let reason = text!("workspace-too-many", most = MAX_ENTRIES);
+                return Err(io::Error::other(reason.to_string()));
             } else if self.excluded.is_match(&path) {
                 continue;
             }
@@ -120,11 +118,8 @@ impl Walk {
     }
 }
 
+register!(List, "list_directory", InWorkspace, LookUp, Medium);
 impl Tool for List {
-    const NAME: &'static str = "list_directory";
-    const OFFER: Offer = Offer::InWorkspace;
-    const LABEL: AuditLabel = AuditLabel(Intent::LookUp, Risk::Medium);
-
     async fn plan(self, context: &Context) -> Result<Plan<'_>> {
         file_plan(format!("{} {}", Self::NAME, self.path), context, move |workspace| {
             Ok(or_none(workspace.at(&self.path, entries)?.iter().map(line).collect()))
@@ -132,11 +127,8 @@ impl Tool for List {
     }
 }
 
+register!(ListWithSizes, "list_directory_with_sizes", InWorkspace, LookUp, Medium);
 impl Tool for ListWithSizes {
-    const NAME: &'static str = "list_directory_with_sizes";
-    const OFFER: Offer = Offer::InWorkspace;
-    const LABEL: AuditLabel = AuditLabel(Intent::LookUp, Risk::Medium);
-
     async fn plan(self, context: &Context) -> Result<Plan<'_>> {
         file_plan(format!("{} {}", Self::NAME, self.path), context, move |workspace| {
             let mut entries = workspace.at(&self.path, entries)?;
@@ -149,57 +141,40 @@ impl Tool for ListWithSizes {
     }
 }
 
+register!(Tree, "directory_tree", InWorkspace, LookUp, Medium);
 impl Tool for Tree {
-    const NAME: &'static str = "directory_tree";
-    const OFFER: Offer = Offer::InWorkspace;
-    const LABEL: AuditLabel = AuditLabel(Intent::LookUp, Risk::Medium);
-
     async fn plan(self, context: &Context) -> Result<Plan<'_>> {
         file_plan(format!("{} {}", Self::NAME, self.path), context, move |workspace| {
             let mut walk = Walk::new(self.exclude_patterns)?;
-            Ok(workspace
-                .at(&self.path, |dir, path| walk.tree(&dir.open_dir(path)?, ""))?
-                .to_string())
+            let tree = workspace.at(&self.path, |dir, path| walk.tree(&dir.open_dir(path)?, ""))?;
+            Ok(tree.to_string())
         })
     }
 }
 
+register!(Search, "search_files", InWorkspace, LookUp, Medium);
 impl Tool for Search {
-    const NAME: &'static str = "search_files";
-    const OFFER: Offer = Offer::InWorkspace;
-    const LABEL: AuditLabel = AuditLabel(Intent::LookUp, Risk::Medium);
-
     async fn plan(self, context: &Context) -> Result<Plan<'_>> {
         file_plan(format!("{} {}", Self::NAME, self.pattern), context, move |workspace| {
             let (mut walk, wanted) = (Walk::new(self.exclude_patterns)?, globs(&[self.pattern])?);
             workspace.at(&self.path, |dir, path| walk.tree(&dir.open_dir(path)?, ""))?;
             let start = workspace.inner(&self.path);
-            Ok(or_none(
-                walk.seen
-                    .iter()
-                    .filter(|it| wanted.is_match(it))
-                    .map(|it| start.join(it).display().to_string())
-                    .collect(),
-            ))
+            let found = walk.seen.iter().filter(|it| wanted.is_match(it));
+            Ok(or_none(found.map(|it| start.join(it).display().to_string()).collect()))
         })
     }
 }
 
+register!(Info, "get_file_info", InWorkspace, LookUp, Medium);
 impl Tool for Info {
-    const NAME: &'static str = "get_file_info";
-    const OFFER: Offer = Offer::InWorkspace;
-    const LABEL: AuditLabel = AuditLabel(Intent::LookUp, Risk::Medium);
-
     async fn plan(self, context: &Context) -> Result<Plan<'_>> {
         file_plan(format!("{} {}", Self::NAME, self.path), context, move |workspace| {
             let about = workspace.at(&self.path, |dir, path| dir.metadata(path))?;
             let [created, modified, accessed] =
                 [about.created(), about.modified(), about.accessed()].map(|it| {
                     let age = it.ok()?.into_std().duration_since(std::time::UNIX_EPOCH).ok()?;
-                    chrono::DateTime::from_timestamp(
-                        age.as_secs().try_into().ok()?,
-                        age.subsec_nanos(),
-                    )
+                    let seconds = age.as_secs().try_into().ok()?;
+                    chrono::DateTime::from_timestamp(seconds, age.subsec_nanos())
                 });
             #[cfg(unix)]
             let permissions = format!("{:o}", cap_std::fs::MetadataExt::mode(&about) & 0o777);
@@ -210,11 +185,8 @@ impl Tool for Info {
     }
 }
 
+register!(Roots, "list_allowed_directories", InWorkspace, System, Low);
 impl Tool for Roots {
-    const NAME: &'static str = "list_allowed_directories";
-    const OFFER: Offer = Offer::InWorkspace;
-    const LABEL: AuditLabel = AuditLabel(Intent::System, Risk::Low);
-
     async fn plan(self, context: &Context) -> Result<Plan<'_>> {
         file_plan(Self::NAME.into(), context, |workspace| Ok(workspace.root.display().to_string()))
     }

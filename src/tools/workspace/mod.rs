@@ -1,9 +1,9 @@
 //! The tools of the `dev_agent` app. Files are reached only through a handle of the workspace's folder.
 
-pub mod files;
-pub mod listing;
-pub mod shell;
-pub mod web;
+mod files;
+mod listing;
+mod shell;
+mod web;
 
 use std::{
     io,
@@ -18,6 +18,7 @@ use crate::{
     policy::Effect,
 };
 
+/// Limit: the characters of a workspace tool's result, other than a media file.
 const RESULT_CHARACTERS: usize = 40_000;
 
 struct Workspace {
@@ -27,12 +28,14 @@ struct Workspace {
 }
 
 impl Workspace {
+    fn folder_of(context: &Context) -> Result<PathBuf> {
+        context.workspace().ok_or_else(|| failure!(Forbidden, "denied-workspace"))
+    }
+
     fn open(folder: &Path) -> Result<Self> {
         let open = || {
-            Ok(Self {
-                dir: Dir::open_ambient_dir(folder, ambient_authority())?,
-                root: std::path::absolute(folder)?,
-            })
+            let dir = Dir::open_ambient_dir(folder, ambient_authority())?;
+            Ok(Self { dir, root: std::path::absolute(folder)? })
         };
         open().map_err(|error: io::Error| {
             failure!(Storage, "file-unreadable", path = folder.display(), reason = error)
@@ -47,9 +50,8 @@ impl Workspace {
 
     fn inner<'a>(&self, written: &'a str) -> &'a Path {
         let path = Path::new(written);
-        Some(path.strip_prefix(&self.root).unwrap_or(path))
-            .filter(|it| !it.as_os_str().is_empty())
-            .unwrap_or(Path::new("."))
+        let path = path.strip_prefix(&self.root).unwrap_or(path);
+        if path.as_os_str().is_empty() { Path::new(".") } else { path }
     }
 }
 
@@ -66,7 +68,7 @@ fn file_plan(
     context: &Context,
     work: impl FnOnce(&Workspace) -> Result<String> + Send + 'static,
 ) -> Result<Plan<'static>> {
-    let folder = context.workspace().ok_or_else(|| failure!(Forbidden, "denied-workspace"))?;
+    let folder = Workspace::folder_of(context)?;
     let work = async {
         tokio::task::spawn_blocking(move || work(&Workspace::open(&{ folder })?))
             .await

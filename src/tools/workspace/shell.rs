@@ -14,34 +14,30 @@ use tokio::{
 use super::Workspace;
 use crate::{
     config::names_a_secret,
-    model::{AuditLabel, Intent, Result, Risk, failure},
-    process::Family,
-    tools::{Context, Offer, Plan, Tool, register},
+    model::{Result, failure},
+    process::ProcessTree,
+    tools::{Context, Plan, Tool, register},
 };
 
-register!(RunCommand);
-
 const DEFAULT_SECONDS: f64 = 120.0;
+/// Limit: the seconds of a shell command's timeout.
 const MAX_SECONDS: f64 = 1800.0;
-/// Of each stream, this much of the start and of the end is kept.
+/// Limit: the bytes kept of the start, and of the end, of each stream of a shell command.
 const KEPT_BYTES: usize = 8000;
-/// A process that has left the family may hold a pipe open.
+/// A process that has left the process tree may hold a pipe open.
 const DRAIN_TIME: Duration = Duration::from_secs(1);
 
 /// Run a shell command in the workspace. Whatever it starts ends with it.
 #[derive(Deserialize, JsonSchema)]
-pub struct RunCommand {
+struct RunCommand {
     command: String,
     cwd: Option<String>,
     /// Seconds, default 120
     timeout: Option<f64>,
 }
 
+register!(RunCommand, "run_command", InWorkspace, Change, Dangerous);
 impl Tool for RunCommand {
-    const NAME: &'static str = "run_command";
-    const OFFER: Offer = Offer::InWorkspace;
-    const LABEL: AuditLabel = AuditLabel(Intent::Change, Risk::Dangerous);
-
     async fn plan(self, context: &Context) -> Result<Plan<'_>> {
         Ok(super::plan(format!("$ {}", self.command), self.run(context)).alone())
     }
@@ -49,27 +45,21 @@ impl Tool for RunCommand {
 
 impl RunCommand {
     async fn run(self, context: &Context) -> Result<String> {
-        let workspace = Workspace::open(
-            &context.workspace().ok_or_else(|| failure!(Forbidden, "denied-workspace"))?,
-        )?;
-        let folder = workspace.root.join(
-            workspace.at(self.cwd.as_deref().unwrap_or("."), |dir, path| dir.canonicalize(path))?,
-        );
+        let workspace = Workspace::open(&Workspace::folder_of(context)?)?;
+        let cwd = self.cwd.as_deref().unwrap_or(".");
+        let folder = workspace.root.join(workspace.at(cwd, |dir, path| dir.canonicalize(path))?);
         let is_ours = |name: &str, value: &str| {
             names_a_secret(name) || context.config.redactor.redact(value) != value
         };
         let harmless = std::env::vars_os()
             .filter(|(name, value)| !is_ours(&name.to_string_lossy(), &value.to_string_lossy()));
         let mut command = shell(&self.command, harmless);
-        command
-            .current_dir(folder)
-            .stdin(Stdio::null())
-            .stdout(Stdio::piped())
-            .stderr(Stdio::piped());
+        command.current_dir(folder);
+        command.stdin(Stdio::null()).stdout(Stdio::piped()).stderr(Stdio::piped());
         let failed = |error: std::io::Error| {
             failure!(Setup, "mcp-cannot-start", program = "shell", reason = error)
         };
-        let (mut child, family) = Family::spawn(command).map_err(failed)?;
+        let (mut child, tree) = ProcessTree::spawn(command).map_err(failed)?;
 
         let seconds =
             self.timeout.filter(|it| *it > 0.0).unwrap_or(DEFAULT_SECONDS).min(MAX_SECONDS);
@@ -87,20 +77,21 @@ impl RunCommand {
                 status = timeout(Duration::from_secs_f64(seconds), child.wait()) => status.ok(),
                 never = read_for_ever => never,
             };
-            drop(family);
+            drop(tree);
             let _ = timeout(DRAIN_TIME, reading).await;
             status
         };
         let output = format!("stdout:\n{}\nstderr:\n{}", out.shown(), errors.shown());
-        match status.transpose().map_err(failed)? {
-            Some(status) => Ok(format!(
-                "exit code: {}\n{output}",
-                status.code().map_or_else(|| status.to_string(), |it| it.to_string())
-            )),
-            None => {
-                Err(failure!(Reported, "workspace-timeout", seconds = seconds, output = output))
-            }
-        }
+        let Some(status) = status.transpose().map_err(failed)? else {
+            return Err(failure!(
+                Reported,
+                "workspace-timeout",
+                seconds = seconds,
+                output = output
+            ));
+        };
+        let code = status.code().map_or_else(|| status.to_string(), |it| it.to_string());
+        Ok(format!("exit code: {code}\n{output}"))
     }
 }
 

@@ -3,7 +3,7 @@
 use std::time::Duration;
 
 use reqwest::{
-    Client, Response, Url,
+    Client, RequestBuilder, Response, Url,
     header::{CONTENT_TYPE, LOCATION},
 };
 use schemars::JsonSchema;
@@ -11,80 +11,56 @@ use serde::Deserialize;
 use serde_json::{Value, json};
 
 use crate::{
-    model::{AuditLabel, Failure, Intent, Result, Risk, clip, failure},
+    model::{Result, clip, failure},
     net,
-    tools::{Context, Offer, Plan, Tool, html, register},
+    tools::{Context, Plan, Tool, html, register},
 };
 
-register!(Search, Fetch);
-
-const PATIENCE: Duration = Duration::from_secs(20);
+/// Limit: the time for a request of `web_search` or `web_fetch`.
+const TIMEOUT: Duration = Duration::from_secs(20);
+/// Limit: the bytes that are read of a web search's answer or a fetched page.
 const MAX_BYTES: usize = 2 << 20;
+/// Limit: the redirects that `web_fetch` follows.
 const MAX_REDIRECTS: usize = 5;
+/// Limit: the characters of a fetched page's text.
 const PAGE_CHARACTERS: usize = 12_000;
 
 /// Search the web.
 #[derive(Deserialize, JsonSchema)]
-pub struct Search {
+struct Search {
     query: String,
 }
 
 /// Read a public web page as text.
 #[derive(Deserialize, JsonSchema)]
-pub struct Fetch {
+struct Fetch {
     url: String,
 }
 
-fn failed(error: reqwest::Error) -> Failure {
-    failure!(Unavailable, "verbatim", words = net::root_cause(&error.without_url()))
-}
-
+register!(Search, "web_search", InWorkspaceIf(|it| it.web_search), LookUp, Low);
 impl Tool for Search {
-    const NAME: &'static str = "web_search";
-    const OFFER: Offer = Offer::InWorkspaceIf(|it| it.web_search);
-    const LABEL: AuditLabel = AuditLabel(Intent::LookUp, Risk::Low);
-
     async fn plan(self, context: &Context) -> Result<Plan<'_>> {
-        let settings = &context.config.settings.workspace;
-        let key = settings
-            .tavily_api_key
-            .as_ref()
-            .ok_or_else(|| failure!(Setup, "key-in-env", name = "TAVILY_API_KEY"))?;
+        let settings = &context.settings().workspace;
+        let key = settings.tavily_api_key.as_ref();
+        let key = key.ok_or_else(|| failure!(Setup, "key-in-env", name = "TAVILY_API_KEY"))?;
         Ok(super::plan(format!("{} {}", Self::NAME, self.query), async move {
-            let request = net::client_for(&settings.tavily_url)?
-                .post(&settings.tavily_url)
-                .bearer_auth(key.expose())
-                .timeout(PATIENCE);
-            let response = request
-                .json(&json!({"query": self.query, "max_results": 5}))
-                .send()
-                .await
-                .and_then(|it| it.error_for_status());
-            let answer: Value = serde_json::from_slice(
-                &net::whole_body(MAX_BYTES, response.map_err(failed)?).await?,
-            )
-            .unwrap_or_default();
+            let request = net::client_for(&settings.tavily_url)?.post(&settings.tavily_url);
+            let query = json!({"query": self.query, "max_results": 5});
+            let response = send(request.bearer_auth(key.expose()).json(&query)).await?;
+            let body = net::whole_body(MAX_BYTES, response).await?;
+            let answer: Value = serde_json::from_slice(&body).unwrap_or_default();
             let hit = |it: &Value| {
-                ["title", "url", "content"]
-                    .map(|field| clip(it[field].as_str().unwrap_or_default(), 500))
-                    .join("\n")
+                let field = |name| clip(it[name].as_str().unwrap_or_default(), 500);
+                ["title", "url", "content"].map(field).join("\n")
             };
-            Ok(answer["results"]
-                .as_array()
-                .into_iter()
-                .flatten()
-                .map(hit)
-                .collect::<Vec<_>>()
-                .join("\n\n"))
+            let hits = answer["results"].as_array().into_iter().flatten();
+            Ok(hits.map(hit).collect::<Vec<_>>().join("\n\n"))
         }))
     }
 }
 
+register!(Fetch, "web_fetch", InWorkspaceIf(|it| it.web_fetch), LookUp, Medium);
 impl Tool for Fetch {
-    const NAME: &'static str = "web_fetch";
-    const OFFER: Offer = Offer::InWorkspaceIf(|it| it.web_fetch);
-    const LABEL: AuditLabel = AuditLabel(Intent::LookUp, Risk::Medium);
-
     async fn plan(self, _: &Context) -> Result<Plan<'_>> {
         let url =
             Url::parse(&self.url).map_err(|error| failure!(Reported, "verbatim", words = error))?;
@@ -99,24 +75,15 @@ async fn fetch<F: Future<Output = Result<Client>>>(
     client_for: impl Fn(Url) -> F,
 ) -> Result<String> {
     for _ in 0..=MAX_REDIRECTS {
-        let response = client_for(url.clone())
-            .await?
-            .get(url.clone())
-            .timeout(PATIENCE)
-            .send()
-            .await
-            .and_then(|it| it.error_for_status())
-            .map_err(failed)?;
+        let response = send(client_for(url.clone()).await?.get(url.clone())).await?;
         let header = |name| response.headers().get(name).and_then(|it| it.to_str().ok());
-        if let Some(next) = header(LOCATION)
-            .filter(|_| response.status().is_redirection())
-            .and_then(|it| url.join(it).ok())
-        {
+        let location = header(LOCATION).filter(|_| response.status().is_redirection());
+        if let Some(next) = location.and_then(|it| url.join(it).ok()) {
             url = next;
             continue;
         }
         let is_html = header(CONTENT_TYPE).is_some_and(|it| it.contains("html"));
-        let mut page = text_of(response).await.map_err(failed)?;
+        let mut page = text_of(response).await.map_err(net::request_failed)?;
         if is_html {
             let converted =
                 tokio::task::spawn_blocking(move || html::markdown(&page, html::rules()));
@@ -134,6 +101,11 @@ async fn text_of(response: Response) -> reqwest::Result<String> {
     let mut start = hyper::Response::new(net::body_up_to(MAX_BYTES, response).await?);
     *start.headers_mut() = headers;
     Response::from(start).text().await
+}
+
+async fn send(request: RequestBuilder) -> Result<Response> {
+    let response = request.timeout(TIMEOUT).send().await;
+    response.and_then(Response::error_for_status).map_err(net::request_failed)
 }
 
 #[cfg(test)]

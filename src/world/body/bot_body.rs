@@ -27,33 +27,29 @@ pub struct BotBody {
 impl BotBody {
     /// The call as the adapter takes it, and how long it may last.
     fn call(&self, name: &str, parameters: &Value) -> Result<(Value, Duration)> {
-        let tool = lock(&self.peer.toolbox)
-            .0
-            .get(name)
-            .cloned()
-            .ok_or_else(|| failure!(UnknownTool, "tool-unknown", name = name))?;
-        let words =
-            tool.speaks_by.as_ref().and_then(|it| parameters[it].as_str()).unwrap_or_default();
+        let tool = lock(&self.peer.tools).0.get(name).cloned();
+        let tool = tool.ok_or_else(|| failure!(UnknownTool, "tool-unknown", name = name))?;
+        let words = tool.chat_parameter.and_then(|it| parameters[it].as_str()).unwrap_or_default();
         // A bot's chat runs a line that begins with a slash, with the bot's rights.
         if words.split(['\n', '\r']).any(|line| line.trim_start().starts_with('/')) {
             return Err(failure!(Forbidden, "denied-chat-command"));
         }
-        let mut call = json!({"tool_name": tool.own_name, "parameters": parameters, "timeout_ms": tool.patience.as_millis()});
+        let mut call = json!({"tool_name": tool.own_name, "parameters": parameters, "timeout_ms": tool.time_limit.as_millis()});
         self.bot.iter().for_each(|bot| call["bot_id"] = bot.as_str().into());
         if let Some((bot, master)) = self.bot.as_ref().zip(self.master.as_ref())
             && !tool.only_reads
-            && tool.speaks_by.is_none()
+            && tool.chat_parameter.is_none()
         {
             lock(&self.peer.roster).serve(bot, master);
         }
-        Ok((call, tool.patience))
+        Ok((call, tool.time_limit))
     }
 }
 
 #[async_trait]
 impl Body for BotBody {
     fn tools(&self) -> Vec<BodyTool> {
-        lock(&self.peer.toolbox).0.values().map(|it| it.tool.clone()).collect()
+        lock(&self.peer.tools).0.values().map(|it| it.tool.clone()).collect()
     }
 
     async fn situation(&self) -> Option<String> {
@@ -65,25 +61,20 @@ impl Body for BotBody {
         calls: Vec<(String, Value)>,
         events: &mpsc::Sender<Event>,
     ) -> Result<Vec<Result<String>>> {
-        let (mut sendable, mut patience) = (Vec::new(), GRACE);
+        let (mut sendable, mut time_limit) = (Vec::new(), GRACE);
         for (name, parameters) in &calls {
             let (call, time) = self.call(name, parameters)?;
             sendable.push(call);
-            patience += time;
+            time_limit += time;
         }
+        let request = |method, params| self.peer.request(method, params, time_limit, Some(events));
         if let [only] = &sendable[..] {
-            return Ok(vec![foreign::outcome(
-                &self.peer.request("tool_call", only.clone(), patience, Some(events)).await?,
-            )]);
+            return Ok(vec![foreign::outcome(&request("tool_call", only.clone()).await?)]);
         }
+        let answer = request("tool_call_batch", json!({"calls": sendable})).await?;
         // Java answers with a bare list, and Bedrock puts it under `data`.
-        let answer = self
-            .peer
-            .request("tool_call_batch", json!({"calls": sendable}), patience, Some(events))
-            .await?;
-        Ok(answer.as_array().or(answer["data"].as_array()).map_or_else(
-            || vec![foreign::outcome(&answer)],
-            |all| all.iter().map(foreign::outcome).collect(),
-        ))
+        let all = answer.as_array().or(answer["data"].as_array());
+        let results = all.map_or(std::slice::from_ref(&answer), Vec::as_slice);
+        Ok(results.iter().map(foreign::outcome).collect())
     }
 }

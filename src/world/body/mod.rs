@@ -2,7 +2,7 @@
 
 mod bot_body;
 mod roster;
-mod toolbox;
+mod tools;
 
 use std::{
     collections::HashMap,
@@ -21,15 +21,16 @@ use tokio::{
 
 pub use bot_body::BotBody;
 pub use roster::{Bot, Roster, tag_of};
-pub use toolbox::MAX_TOOLS;
+pub use tools::MAX_TOOLS;
 
-use crate::model::{Event, PlayerName, Result, clip, failure, lock, text};
-use toolbox::Toolbox;
+use crate::model::{Event, PlayerName, Result, clip, failure, foreign, lock, text};
+use tools::PeerTools;
 
-/// However much progress it reports.
+/// Limit: the time for a companion's call, however much progress it reports.
 const LONGEST_CALL: Duration = Duration::from_secs(900);
 /// A body's own clock stands still while it flees.
 const FLIGHT_TIME: Duration = Duration::from_secs(60);
+/// Limit: the wait for `summon` or `dismiss`.
 const CONTROL_TIME: Duration = Duration::from_secs(20);
 
 /// What a world's people want of the agent.
@@ -42,7 +43,7 @@ pub enum PlayerRequest {
 /// The far end of the adapter protocol, whatever carries its messages.
 pub struct Peer {
     pub roster: Mutex<Roster>,
-    toolbox: Mutex<Toolbox>,
+    tools: Mutex<PeerTools>,
     outbox: mpsc::Sender<Value>,
     requests: AtomicU64,
     waiting: Mutex<HashMap<u64, mpsc::Sender<Value>>>,
@@ -52,8 +53,8 @@ impl Peer {
     /// The peer, and the messages to carry to it.
     pub fn new() -> (Arc<Self>, mpsc::Receiver<Value>) {
         let (outbox, unsent) = mpsc::channel(64);
-        let (roster, toolbox, waiting) = Default::default();
-        (Arc::new(Self { roster, toolbox, outbox, requests: AtomicU64::new(1), waiting }), unsent)
+        let (roster, tools, waiting) = Default::default();
+        (Arc::new(Self { roster, tools, outbox, requests: AtomicU64::new(1), waiting }), unsent)
     }
 
     pub fn is_gone(&self) -> bool {
@@ -65,13 +66,13 @@ impl Peer {
     }
 
     pub fn has_tools(&self) -> bool {
-        !lock(&self.toolbox).0.is_empty()
+        !lock(&self.tools).0.is_empty()
     }
 
     /// Fails the calls that wait, and forgets its tools and bots.
     pub fn reset(&self) {
         lock(&self.waiting).clear();
-        (*lock(&self.toolbox), *lock(&self.roster)) = Default::default();
+        (*lock(&self.tools), *lock(&self.roster)) = Default::default();
     }
 
     pub fn halt(&self, bot: &str) {
@@ -81,10 +82,8 @@ impl Peer {
     /// Halts the bots whose masters are meant, and returns whether there were any.
     pub fn halt_for(&self, is_meant: impl Fn(&PlayerName) -> bool) -> bool {
         let roster = lock(&self.roster);
-        let theirs = roster
-            .bots()
-            .filter_map(|(bot, _)| bot.name)
-            .filter(|it| roster.master(it).is_some_and(&is_meant));
+        let names = roster.bots().filter_map(|(bot, _)| bot.name);
+        let theirs = names.filter(|it| roster.master(it).is_some_and(&is_meant));
         theirs.map(|name| self.halt(&name)).count() > 0
     }
 
@@ -92,16 +91,13 @@ impl Peer {
     pub async fn control(&self, bot: &str, near: Option<&PlayerName>) -> Result<()> {
         let action = if near.is_some() { "online" } else { "offline" };
         let params = json!({"action": action, "bot_name": bot, "near": near});
-        crate::model::foreign::outcome(
-            &self.request("bot_control", params, CONTROL_TIME, None).await?,
-        )
-        .map(drop)
+        foreign::outcome(&self.request("bot_control", params, CONTROL_TIME, None).await?).map(drop)
     }
 
     /// The call that says these words through its chat tool, if it has one.
     pub fn chat_call(&self, words: String, bot: Option<&str>) -> Option<Value> {
-        let toolbox = lock(&self.toolbox);
-        let (tool, parameter) = toolbox.voice()?;
+        let tools = lock(&self.tools);
+        let (tool, parameter) = tools.chat_tool()?;
         let mut call = json!({"tool_name": tool.own_name, "parameters": {parameter: words}});
         bot.into_iter().for_each(|bot| call["bot_id"] = bot.into());
         Some(call)
@@ -112,43 +108,36 @@ impl Peer {
         let _ = self.outbox.try_send(json!({"method": method, "params": params}));
     }
 
-    /// Gives up once `patience` passes with no progress, whatever the peer makes of the `timeout_ms` that it is told.
+    /// Gives up once `time_limit` passes with no progress, whatever the peer makes of the `timeout_ms` that it is told.
     pub async fn request(
         &self,
         method: &str,
         params: Value,
-        patience: Duration,
+        time_limit: Duration,
         events: Option<&mpsc::Sender<Event>>,
     ) -> Result<Value> {
-        let (began, (caller, mut news)) = (Instant::now(), mpsc::channel(16));
+        let (began, (caller, mut replies)) = (Instant::now(), mpsc::channel(16));
         let pending = Pending { peer: self, id: self.requests.fetch_add(1, Ordering::Relaxed) };
         lock(&self.waiting).insert(pending.id, caller);
         let unanswered = |cause| failure!(OutcomeUnknown, "mcp-unanswered").with("cause", cause);
-        let (gone, late) = (
-            || unanswered(text!("adapter-gone")),
-            |_| unanswered(text!("mcp-timeout", seconds = patience.as_secs_f64())),
-        );
-        let (mut deadline, request) =
-            (began + patience, json!({"id": pending.id, "method": method, "params": params}));
+        let gone = || unanswered(text!("adapter-gone"));
+        let late = |_| unanswered(text!("mcp-timeout", seconds = time_limit.as_secs_f64()));
+        let request = json!({"id": pending.id, "method": method, "params": params});
+        let mut deadline = began + time_limit;
         timeout_at(deadline, self.outbox.send(request)).await.map_err(late)?.map_err(|_| gone())?;
         loop {
             let mut message =
-                timeout_at(deadline, news.recv()).await.map_err(late)?.ok_or_else(gone)?;
+                timeout_at(deadline, replies.recv()).await.map_err(late)?.ok_or_else(gone)?;
             if message["method"].is_null() {
-                return match &message["error"] {
-                    Value::Null => {
-                        Ok(message.get_mut("result").map(Value::take).unwrap_or_default())
-                    }
-                    error => Err(failure!(
-                        Reported,
-                        "tool-failed",
-                        said = error["message"].as_str().unwrap_or_default()
-                    )),
-                };
+                if message["error"].is_null() {
+                    return Ok(message.get_mut("result").map(Value::take).unwrap_or_default());
+                }
+                let said = message["error"]["message"].as_str().unwrap_or_default();
+                return Err(failure!(Reported, "tool-failed", said = said));
             }
             let progress = &message["params"];
             let extra = if progress["phase"] == "fleeing" { FLIGHT_TIME } else { Duration::ZERO };
-            deadline = (Instant::now() + patience + extra).min(began + LONGEST_CALL);
+            deadline = (Instant::now() + time_limit + extra).min(began + LONGEST_CALL);
             if let Some((events, event)) = events.zip(worded(progress)) {
                 let _ = events.send(event).await;
             }
@@ -178,19 +167,15 @@ impl Peer {
             }
             "status_report" => lock(&self.roster).report(params),
             "progress" => {
-                // The last place is kept for the answer.
-                let caller = lock(&self.waiting)
-                    .get(&number(&params["id"])?)
-                    .filter(|it| it.capacity() > 1)?
-                    .clone();
+                // The channel's last slot is kept for the answer.
+                let waiting = lock(&self.waiting);
+                let caller = waiting.get(&number(&params["id"])?).filter(|it| it.capacity() > 1)?;
                 let _ = caller.try_send(message.clone());
             }
             "save_skill" => match lock(&self.roster).master(params["bot_id"].as_str()?) {
                 Some(player) => {
-                    heard = Some(PlayerRequest::SaveSkill(
-                        player.clone(),
-                        params["name"].as_str()?.to_owned(),
-                    ))
+                    let name = params["name"].as_str()?.to_owned();
+                    heard = Some(PlayerRequest::SaveSkill(player.clone(), name))
                 }
                 None => tracing::warn!("{}", text!("skill-no-task")),
             },
@@ -204,20 +189,15 @@ impl Peer {
         heard
     }
 
-    fn register(&self, tools: &Value, mode: &str) -> Value {
-        let mut toolbox = lock(&self.toolbox);
-        toolbox.update(tools, mode);
-        let (names, offered): (Vec<&String>, _) = (
-            toolbox.0.values().map(|it| &it.own_name).collect(),
-            tools.as_array().map_or(0, Vec::len),
-        );
-        if mode != "remove" && offered > names.len() {
-            tracing::warn!(
-                "{}",
-                text!("adapter-tools-dropped", count = offered - names.len(), most = MAX_TOOLS)
-            );
+    fn register(&self, listed: &Value, mode: &str) -> Value {
+        let mut tools = lock(&self.tools);
+        tools.update(listed, mode);
+        let names: Vec<&String> = tools.0.values().map(|it| &it.own_name).collect();
+        let count = listed.as_array().map_or(0, Vec::len).saturating_sub(names.len());
+        if mode != "remove" && count > 0 {
+            tracing::warn!("{}", text!("adapter-tools-dropped", count = count, most = MAX_TOOLS));
         }
-        if !names.is_empty() && toolbox.voice().is_none() {
+        if !names.is_empty() && tools.chat_tool().is_none() {
             tracing::warn!("{}", text!("adapter-mute"));
         }
         json!({"registered_count": names.len(), "tool_names": names})
@@ -254,11 +234,10 @@ fn worded(progress: &Value) -> Option<Event> {
             Event::Notice(text!("bot-fleeing", threat = clip(progress["threat"].as_str()?, 40)))
         }
         "resuming" => Event::Notice(text!("bot-resuming")),
-        _ => Event::Progress(text!(
-            "bot-progress",
-            done = progress["done"].as_u64()?,
-            total = progress["total"].as_u64()?
-        )),
+        _ => {
+            let (done, total) = (progress["done"].as_u64()?, progress["total"].as_u64()?);
+            Event::Progress(text!("bot-progress", done = done, total = total))
+        }
     })
 }
 
@@ -280,12 +259,12 @@ mod tests {
                     {"method": "event", "params": {"event_type": "player_chat", "data": {"player_name": "b", "message": "@bot1 hi"}}},
                     {"id": 1, "result": {"success": true, "data": {}}},
                 ]),
-                concat!(include_str!("mod.rs"), include_str!("roster.rs"), include_str!("toolbox.rs")),
+                concat!(include_str!("mod.rs"), include_str!("roster.rs"), include_str!("tools.rs")),
             ),
         ) {
             let (peer, _unsent) = Peer::new();
             for message in messages.as_array().into_iter().flatten() {
-                let _ = crate::model::foreign::outcome(&message["result"]);
+                let _ = foreign::outcome(&message["result"]);
                 if let Some(Some(PlayerRequest::Chat(_, line))) = futures_util::FutureExt::now_or_never(peer.receive(message.clone())) {
                     assert!(message["method"] == "event" && tag_of(&line).is_none_or(|(tag, _)| line.contains(tag)));
                 }

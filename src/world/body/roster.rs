@@ -5,15 +5,20 @@ use serde_json::{Value, json};
 
 use crate::model::{PlayerName, clip};
 
+/// Limit: the bots of one adapter.
 const MAX_BOTS: usize = 32;
+/// Limit: the players that are listed for one adapter.
 const MAX_PLAYERS: usize = 500;
+/// Limit: the bytes of a bot's status report.
 const MAX_REPORT_BYTES: usize = 8000;
-/// It is paid for in every round.
+/// Limit: the characters of a bot's state in a model request.
 const SITUATION_CHARACTERS: usize = 1500;
+/// Limit: the newest events that are kept of a bot.
 const MAX_EVENTS: usize = 3;
 /// Our own bodies are named so, with their number after it.
 const NAME: &str = "AIPlayer";
 
+/// A companion, as players address it.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Bot {
     /// Its tag is `@bot` and this.
@@ -22,6 +27,7 @@ pub struct Bot {
     pub name: Option<String>,
 }
 
+/// The players and bots that a peer has reported.
 #[derive(Default)]
 pub struct Roster {
     players: IndexSet<PlayerName>,
@@ -42,9 +48,8 @@ struct State {
 /// The tag that begins a line, without its `@`, and the rest of the line.
 pub fn tag_of(line: &str) -> Option<(&str, &str)> {
     let after_at = line.trim_start().strip_prefix(['@', '＠'])?;
-    let (tag, rest) = after_at.split_at(
-        after_at.find(|c: char| !c.is_ascii_alphanumeric() && c != '_').unwrap_or(after_at.len()),
-    );
+    let end = after_at.find(|c: char| !c.is_ascii_alphanumeric() && c != '_');
+    let (tag, rest) = after_at.split_at(end.unwrap_or(after_at.len()));
     Some((tag, rest.trim_start_matches([',', ':', '，', '：']).trim()))
 }
 
@@ -73,10 +78,8 @@ impl Roster {
     /// Each bot, and whether it is in the world.
     pub fn bots(&self) -> impl Iterator<Item = (Bot, bool)> {
         (1..).zip(&self.bots).map(|(place, (name, it))| {
-            (
-                Bot { number: Bot::number_in(name).unwrap_or(place), name: Some(name.clone()) },
-                it.is_online,
-            )
+            let number = Bot::number_in(name).unwrap_or(place);
+            (Bot { number, name: Some(name.clone()) }, it.is_online)
         })
     }
 
@@ -103,20 +106,15 @@ impl Roster {
     }
 
     pub(super) fn report(&mut self, report: &Value) {
-        if let Some(bot) = report["bot_id"]
-            .as_str()
-            .and_then(|name| self.bot(name))
-            .filter(|_| report.to_string().len() <= MAX_REPORT_BYTES)
-        {
+        let bot = report["bot_id"].as_str().and_then(|name| self.bot(name));
+        if let Some(bot) = bot.filter(|_| report.to_string().len() <= MAX_REPORT_BYTES) {
             (bot.is_online, bot.report) = (true, report.clone());
         }
     }
 
     pub(super) fn event(&mut self, kind: &str, data: &Value) {
-        let name = ["player_name", "bot_name", "name"]
-            .iter()
-            .find_map(|key| data[key].as_str())
-            .unwrap_or_default();
+        let name = ["player_name", "bot_name", "name"].iter().find_map(|key| data[key].as_str());
+        let name = name.unwrap_or_default();
         match (kind, PlayerName::new(name)) {
             ("player_join" | "player_chat", Some(player)) if self.players.len() < MAX_PLAYERS => {
                 _ = self.players.insert(player)
@@ -145,12 +143,10 @@ impl Roster {
         // The inventory is the longest, so it is what gets cut.
         let (inventory, rest): (Vec<_>, Vec<_>) =
             reported.partition(|(key, _)| *key == "inventory_summary");
-        for (key, value) in rest
-            .into_iter()
-            .chain(inventory)
-            .filter(|(key, _)| !["bot_id", "timestamp"].contains(&key.as_str()))
-        {
-            state[key] = value.clone();
+        for (key, value) in rest.into_iter().chain(inventory) {
+            if !["bot_id", "timestamp"].contains(&key.as_str()) {
+                state[key] = value.clone();
+            }
         }
         Some(clip(&terse(&state), SITUATION_CHARACTERS).into_owned())
     }

@@ -5,18 +5,20 @@ use std::collections::VecDeque;
 use serde::Deserialize;
 use serde_json::Value;
 
-use crate::model::{CommandLine, Text, text};
+use crate::model::{Text, text};
 
 const VERSION: u64 = 1;
-/// What is left of a command once the longest header is in it.
-const PART_BYTES: usize = CommandLine::MAX_BYTES - 90;
+/// Limit: the bytes of text in one script event to the add-on. The header takes the rest.
+const PART_BYTES: usize = 310;
+/// Limit: the script events that wait to be sent to the add-on.
 const MAX_PARTS: usize = 512;
-/// Parts that may be unacknowledged at once.
+/// Limit: the script events to the add-on that may be unacknowledged at once.
 const WINDOW: usize = 12;
 /// A part is handled a tick after its command, so the poll that goes with it is too early to show it.
 const POLLS_BEFORE_RESEND: u32 = 3;
 /// A poll may fail once, while the player changes dimension.
 const FAILURES_BEFORE_CLOSING: u32 = 3;
+/// Limit: the bytes of an unfinished message from the add-on.
 const MAX_MESSAGE_BYTES: usize = 128 << 10;
 
 /// A pack's command that is polled, and its script event that takes parts.
@@ -55,6 +57,7 @@ struct Streams {
     failed_polls: u32,
 }
 
+/// The streams of messages to and from one pack.
 pub struct Channel {
     names: Names,
     /// Shows the add-on that a part is ours.
@@ -66,7 +69,7 @@ pub struct Channel {
 
 /// What one poll has brought.
 #[derive(Default)]
-pub struct Polled {
+pub struct PollResult {
     pub messages: Vec<Value>,
     /// Nothing that was asked before will be answered.
     pub is_reset: bool,
@@ -81,13 +84,7 @@ impl Default for Channel {
 
 impl Channel {
     pub fn new(names: Names) -> Self {
-        Self {
-            names,
-            key: format!("k{:012x}", rand::random::<u64>() >> 16),
-            streams: None,
-            last_world: None,
-            has_complained: false,
-        }
+        Self { names, key: new_key(), streams: None, last_world: None, has_complained: false }
     }
 
     pub fn is_open(&self) -> bool {
@@ -108,12 +105,8 @@ impl Channel {
         while !rest.is_empty() {
             let text;
             (text, rest) = rest.split_at(rest.floor_char_boundary(PART_BYTES));
-            streams.parts.push_back(Part {
-                number: streams.next_part,
-                text: text.to_owned(),
-                is_last: rest.is_empty(),
-                polls_left: 0,
-            });
+            let (number, text, is_last) = (streams.next_part, text.to_owned(), rest.is_empty());
+            streams.parts.push_back(Part { number, text, is_last, polls_left: 0 });
             streams.next_part = streams.next_part.saturating_add(1);
         }
         true
@@ -121,28 +114,23 @@ impl Channel {
 
     /// The parts that are due, and the poll to send after them. The add-on takes a part only once.
     pub fn commands(&mut self) -> (Vec<String>, String) {
-        let (poll, event) = self.names;
+        let ((poll, event), key) = (self.names, &self.key);
         let Some(Streams { run, parts, offset, .. }) = &mut self.streams else {
-            return (Vec::new(), format!("{poll} {} none 0", self.key));
+            return (Vec::new(), format!("{poll} {key} none 0"));
         };
         let mut due = Vec::new();
         for part in parts.iter_mut().take(WINDOW) {
             if part.polls_left == 0 {
                 part.polls_left = POLLS_BEFORE_RESEND;
-                due.push(format!(
-                    "scriptevent {event} {}|{run}|{}|{}|{}|",
-                    self.key,
-                    part.number,
-                    u8::from(part.is_last),
-                    part.text
-                ));
+                let (number, last, text) = (part.number, u8::from(part.is_last), &part.text);
+                due.push(format!("scriptevent {event} {key}|{run}|{number}|{last}|{text}|"));
             }
         }
-        (due, format!("{poll} {} {run} {offset}", self.key))
+        (due, format!("{poll} {key} {run} {offset}"))
     }
 
     /// `None` if the game does not know the command.
-    pub fn handle_poll(&mut self, message: Option<&str>) -> Polled {
+    pub fn handle_poll(&mut self, message: Option<&str>) -> PollResult {
         let answer: Value =
             message.and_then(|it| serde_json::from_str(it).ok()).unwrap_or_default();
         let version = answer["version"].as_u64();
@@ -154,47 +142,38 @@ impl Channel {
         else {
             return self.close(version.filter(|&it| it != VERSION));
         };
-        let mut polled = Polled::default();
+        let mut polled = PollResult::default();
         if self.streams.as_ref().is_none_or(|it| it.run != page.run) {
             polled.is_reset = true;
-            polled.notice = match self.last_world.as_ref() {
-                None => Some(text!("addon-found")),
-                Some(world) if *world == page.world || world.is_empty() => {
-                    Some(text!("addon-reloaded"))
-                }
-                Some(_) => Some(text!("addon-other-world")),
-            };
-            self.streams = Some(Streams {
-                run: page.run.clone(),
-                next_part: page.next,
-                offset: page.offset,
-                ..Streams::default()
+            polled.notice = Some(match self.last_world.as_ref() {
+                None => text!("addon-found"),
+                Some(world) if *world == page.world || world.is_empty() => text!("addon-reloaded"),
+                Some(_) => text!("addon-other-world"),
             });
+            let (run, next_part, offset) = (page.run.clone(), page.next, page.offset);
+            self.streams = Some(Streams { run, next_part, offset, ..Streams::default() });
         }
         self.last_world = Some(page.world.clone());
         polled.messages = self.streams.as_mut().map(|it| it.read(page)).unwrap_or_default();
         polled
     }
 
-    fn close(&mut self, other_version: Option<u64>) -> Polled {
+    fn close(&mut self, other_version: Option<u64>) -> PollResult {
         self.streams.iter_mut().for_each(|it| it.failed_polls += 1);
         if other_version.is_none()
             && self.streams.as_ref().is_some_and(|it| it.failed_polls < FAILURES_BEFORE_CLOSING)
         {
-            return Polled::default();
+            return PollResult::default();
         }
         let was_open = self.streams.take().is_some();
         // Under a new key the add-on starts afresh, and sends nothing twice.
-        self.key = Self::default().key;
+        self.key = new_key();
         let mismatch = other_version
             .filter(|_| !self.has_complained)
             .map(|theirs| text!("addon-version", theirs = theirs, ours = VERSION));
         self.has_complained = other_version.is_some();
-        Polled {
-            messages: Vec::new(),
-            is_reset: was_open,
-            notice: mismatch.or(was_open.then(|| text!("addon-gone"))),
-        }
+        let notice = mismatch.or(was_open.then(|| text!("addon-gone")));
+        PollResult { messages: Vec::new(), is_reset: was_open, notice }
     }
 }
 
@@ -228,14 +207,18 @@ pub(super) fn inert_json(value: &Value) -> String {
     value.to_string().chars().map(escape).collect::<String>().replace("  ", " \\u0020")
 }
 
+fn new_key() -> String {
+    format!("k{:012x}", rand::random::<u64>() >> 16)
+}
+
 #[cfg(test)]
 mod tests {
     use serde_json::json;
 
     use super::*;
-    use crate::model::fuzz;
+    use crate::model::{CommandLine, fuzz};
 
-    fn poll(channel: &mut Channel, changes: Value) -> Polled {
+    fn poll(channel: &mut Channel, changes: Value) -> PollResult {
         let mut page = json!({"version": 1, "world": "w", "run": "a", "next": 0, "offset": 0, "data": "", "more": false});
         changes.as_object().unwrap().iter().for_each(|(key, value)| page[key] = value.clone());
         channel.handle_poll(Some(&page.to_string()))
@@ -258,10 +241,8 @@ mod tests {
             (json!({"version": 2}), ""),
         ];
         for (changes, key) in steps {
-            assert_eq!(
-                poll(&mut channel, changes).notice.map(|it| it.key).unwrap_or_default(),
-                key
-            );
+            let notice = poll(&mut channel, changes).notice;
+            assert_eq!(notice.map(|it| it.key).unwrap_or_default(), key);
         }
         assert!(!channel.is_open());
     }
@@ -275,13 +256,8 @@ mod tests {
             [1, 0]
         );
         channel.push(&json!("界@e\u{85}\n".repeat(100)));
-        assert!(
-            channel
-                .commands()
-                .0
-                .into_iter()
-                .all(|it| !it.contains('@') && CommandLine::new(it).is_ok())
-        );
+        let (parts, _) = channel.commands();
+        assert!(parts.into_iter().all(|it| !it.contains('@') && CommandLine::new(it).is_ok()));
     }
 
     proptest::proptest! {
@@ -300,7 +276,7 @@ mod tests {
             let mut channel = Channel::default();
             for page in pages {
                 channel.handle_poll(Some(&page.to_string()));
-                assert!(crate::model::CommandLine::new(channel.commands().1).is_ok());
+                assert!(CommandLine::new(channel.commands().1).is_ok());
             }
         }
     }

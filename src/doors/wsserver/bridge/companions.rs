@@ -11,16 +11,16 @@ use tokio_util::sync::CancellationToken;
 
 use super::{
     channel::{COMPANIONS, Channel},
-    watch::{AWAITED, IDLE, PATIENCE, send},
+    watch::{BUSY_INTERVAL, IDLE_INTERVAL, POLL_TIMEOUT, send},
 };
 use crate::{
     doors::wsserver::GameLink,
-    model::{CommandLine, NoAnswer, Outcome},
+    model::{CommandLine, Outcome},
     world::body::Peer,
 };
 
 /// While an action runs. A model's next round waits for its end.
-const ACTING: Duration = Duration::from_millis(150);
+const ACTING_INTERVAL: Duration = Duration::from_millis(150);
 
 /// The pack, once it has named its tools and bots. `None` if it is not in the world.
 pub async fn find_companions(link: GameLink, alive: CancellationToken) -> Option<Arc<Peer>> {
@@ -31,7 +31,7 @@ pub async fn find_companions(link: GameLink, alive: CancellationToken) -> Option
         given_up.run_until_cancelled(carry(&link, &carried, unsent, found)).await;
         carried.reset();
     });
-    timeout(PATIENCE * 2, is_found).await.ok()?.ok()?;
+    timeout(POLL_TIMEOUT * 2, is_found).await.ok()?.ok()?;
     guard.disarm();
     Some(peer)
 }
@@ -53,25 +53,20 @@ async fn carry(
                 }
                 channel.is_open().then_some(())?;
                 // The pack makes no requests, and an answer to one would wait for this very loop.
-                for message in polled
-                    .messages
-                    .into_iter()
-                    .filter(|it| it["id"].is_null() || it["method"].is_null())
-                {
+                let is_no_request = |it: &Value| it["id"].is_null() || it["method"].is_null();
+                for message in polled.messages.into_iter().filter(is_no_request) {
                     peer.receive(message).await;
                 }
             }
-            Outcome::Unknown(NoAnswer::Disconnected) | Outcome::NotSent(NoAnswer::Disconnected) => {
-                return None;
-            }
+
             // One command waits out a pause, where polls would pile up.
             _ => _ = link.run_patiently(CommandLine::fixed("list")).await,
         }
         let _ = found.take_if(|_| peer.has_tools() && !channel.is_busy()).map(|it| it.send(()));
         let pause = match (channel.is_busy() || found.is_some(), peer.is_awaited()) {
-            (true, _) => AWAITED,
-            (_, true) => ACTING,
-            _ => IDLE,
+            (true, _) => BUSY_INTERVAL,
+            (_, true) => ACTING_INTERVAL,
+            _ => IDLE_INTERVAL,
         };
         let first = timeout(pause, unsent.recv()).await.ok().flatten();
         for message in first.into_iter().chain(std::iter::from_fn(|| unsent.try_recv().ok())) {

@@ -12,17 +12,23 @@ use tokio::{
 use super::{Bridge, BridgeEvent, channel::inert_json};
 use crate::{
     config::Dialect,
-    doors::wsserver::frame::Typed,
+    doors::wsserver::frame::TypedLine,
     model::{BadCommand, CommandLine, PlayerName, clip, lock, text},
 };
 
-pub const PATIENCE: Duration = Duration::from_secs(5);
+/// Limit: the wait for an add-on's answer, or `agent.run_command_timeout` if that is less.
+pub const CALL_TIMEOUT: Duration = Duration::from_secs(5);
+/// Limit: the questions from the Python add-on whose sender is being tested.
 pub const MAX_UNPROVEN: usize = 16;
+/// Limit: the chunks of a message from the Python add-on.
 const MAX_CHUNKS: usize = 64;
-/// The add-on cuts at 256 UTF-16 units.
+/// Limit: the bytes of a chunk from the Python add-on, which cuts at 256 UTF-16 units.
 const MAX_CHUNK_BYTES: usize = 1024;
+/// Limit: the unfinished messages from the Python add-on.
 const MAX_OPEN_MESSAGES: usize = 16;
+/// Limit: the time for all chunks of a message from the Python add-on.
 const CHUNK_WAIT: Duration = Duration::from_secs(30);
+/// Limit: the characters of a text for the Python add-on's panel.
 const MAX_SYNCED_CHARACTERS: usize = 4000;
 
 pub fn capabilities(dialect: &Dialect) -> impl Iterator<Item = String> {
@@ -44,18 +50,17 @@ pub fn request(
     CommandLine::new(format!("scriptevent {} {}", dialect.bridge_message_id, inert_json(&body)))
 }
 
-/// Messages whose chunks have not all come, oldest first.
+/// The messages whose chunks have not all come, oldest first.
 #[derive(Default)]
-pub struct Whispers(IndexMap<String, (Instant, BTreeMap<usize, String>)>);
+pub struct WhisperBuffer(IndexMap<String, (Instant, BTreeMap<usize, String>)>);
 
-impl Whispers {
+impl WhisperBuffer {
     /// Takes `<id>|<index>/<total>|<text>`, and gives the id and the message that it completes.
     fn push(&mut self, chunk: &str, now: Instant) -> Option<(String, Value)> {
         let (id, rest) = chunk.split_once('|').filter(|_| chunk.len() <= MAX_CHUNK_BYTES)?;
         let (place, text) = rest.split_once('|')?;
-        let (index, total): (usize, usize) = place
-            .split_once('/')
-            .and_then(|(index, total)| index.parse().ok().zip(total.parse().ok()))?;
+        let (index, total) = place.split_once('/')?;
+        let (index, total): (usize, usize) = (index.parse().ok()?, total.parse().ok()?);
         if total > MAX_CHUNKS || !(1..=total).contains(&index) {
             return None;
         }
@@ -77,13 +82,13 @@ impl Whispers {
 impl Bridge {
     /// Takes a line from a tool player. Anyone can join under that name, so a question is passed on
     /// only once the sender has repeated the id of a script event, which no player can read.
-    pub fn hear(self: &Arc<Self>, line: &Typed, events: mpsc::Sender<BridgeEvent>) {
+    pub fn hear(self: &Arc<Self>, line: &TypedLine, events: mpsc::Sender<BridgeEvent>) {
         let Some((player, question)) = self.question_in(line) else { return };
         let (Ok(place), this) = (self.unproven.clone().try_acquire_owned(), self.clone()) else {
             return;
         };
         tokio::spawn(async move {
-            let _place = place;
+            let _permit = place;
             match this.exchange("get_player_snapshot", json!({"target": player})).await {
                 Ok(_) => _ = events.send(BridgeEvent::Question(player, question)).await,
                 Err(_) => tracing::warn!("{}", text!("addon-unproven")),
@@ -92,13 +97,12 @@ impl Bridge {
     }
 
     /// The panel's question, if this line completes one.
-    fn question_in(&self, Typed { player, message, .. }: &Typed) -> Option<(PlayerName, String)> {
-        let mut theirs = self
-            .config
-            .dialects
-            .iter()
-            .enumerate()
-            .filter(|(_, it)| it.bridge_tool_player_name == player.as_str());
+    fn question_in(
+        &self,
+        TypedLine { player, message, .. }: &TypedLine,
+    ) -> Option<(PlayerName, String)> {
+        let dialects = self.config.dialects.iter().enumerate();
+        let mut theirs = dialects.filter(|(_, it)| it.bridge_tool_player_name == player.as_str());
         let after = |prefix: &str| message.strip_prefix(prefix)?.strip_prefix('|');
         let (dialect, is_answer, chunk) = theirs.find_map(|(index, it)| {
             after(&it.bridge_prefix)
@@ -113,10 +117,7 @@ impl Bridge {
             state.answer(&id, body);
             return None;
         }
-        let asker = body["player"]
-            .as_str()
-            .filter(|name| !self.is_stand_in(name))
-            .and_then(PlayerName::new)?;
+        let asker = PlayerName::new(body["player"].as_str().filter(|it| !self.is_stand_in(it))?)?;
         Some((asker, body["message"].as_str().filter(|it| !it.trim().is_empty())?.to_owned()))
     }
 
@@ -126,20 +127,12 @@ impl Bridge {
         let Some(dialect) = lock(&self.state).dialect.filter(|_| !words.is_empty()) else {
             return;
         };
-        let (frames, this) = (
-            sync_frames(
-                &self.config.dialects[dialect],
-                player,
-                role,
-                &clip(words, MAX_SYNCED_CHARACTERS),
-            ),
-            self.clone(),
-        );
+        let words = clip(words, MAX_SYNCED_CHARACTERS);
+        let frames = sync_frames(&self.config.dialects[dialect], player, role, &words);
+        let this = self.clone();
         tokio::spawn(async move {
-            let (_in_order, [prelude, gap]) = (
-                this.syncing.lock().await,
-                this.config.settings.flow_control.chunk_delays.panel_sync(),
-            );
+            let _in_order = this.syncing.lock().await;
+            let [prelude, gap] = this.config.settings.flow_control.chunk_delays.panel_sync();
             for (index, frame) in frames.into_iter().enumerate() {
                 sleep(if index == 0 { prelude } else { gap }).await;
                 this.link.run(frame).await.answer().ok()?;
@@ -189,7 +182,7 @@ mod tests {
 
     #[test]
     fn chunks_join_in_any_order_and_do_not_wait_for_ever() {
-        let (mut whispers, now) = (Whispers::default(), Instant::now());
+        let (mut whispers, now) = (WhisperBuffer::default(), Instant::now());
         for chunk in ["a|2/2| b|c\"", "a|2/2| b|c\"", "a|0/2|x", "a|1/65|x", "old|1/2|1"] {
             assert_eq!(whispers.push(chunk, now), None);
         }
@@ -198,7 +191,7 @@ mod tests {
     }
 
     proptest! {
-        #![proptest_config(crate::model::fuzz::seeded())]
+        #![proptest_config(fuzz::seeded())]
 
         #[test]
         fn sync_frames_carry_the_whole_text(words in "[a界 @\"\\\\\n§😀]{1,600}") {
@@ -209,16 +202,12 @@ mod tests {
             let frames = sync_frames(&Dialect::default(), &PlayerName::new("Big Sam").unwrap(), "user", &words);
             prop_assert_eq!(frames.iter().map(piece).collect::<String>(), words);
         }
-    }
-
-    proptest::proptest! {
-        #![proptest_config(fuzz::seeded())]
 
         #[test]
         fn any_whispers_leave_a_bounded_number_of_open_messages(
             chunks in proptest::collection::vec(r"[a-z界]{0,2}\|[0-3]{0,2}/?[0-3]{0,21}\|?(\{|\}|界){0,2}", 0..200),
         ) {
-            let (mut whispers, now) = (Whispers::default(), Instant::now());
+            let (mut whispers, now) = (WhisperBuffer::default(), Instant::now());
             for chunk in chunks {
                 assert!(whispers.push(&chunk, now).is_none_or(|(id, _)| chunk.starts_with(&id)));
             }

@@ -29,7 +29,7 @@ use channel::Channel;
 
 pub use companions::find_companions;
 
-/// What an add-on brings up by itself.
+/// Something that an add-on reports unasked.
 pub enum BridgeEvent {
     Panel(PanelAction),
     /// From the panel of the Python server's add-on.
@@ -38,6 +38,7 @@ pub enum BridgeEvent {
     Notice(Text),
 }
 
+/// The server's end of the exchange with one world's add-on.
 pub struct Bridge {
     pub link: GameLink,
     config: Arc<Config>,
@@ -55,7 +56,7 @@ struct State {
     channel: Channel,
     /// Which of the config's dialects the Python server's add-on speaks here.
     dialect: Option<usize>,
-    whispers: legacy::Whispers,
+    whispers: legacy::WhisperBuffer,
     calls: HashMap<String, oneshot::Sender<Value>>,
     /// Who was in the world at the last look.
     players: Vec<PlayerName>,
@@ -89,10 +90,9 @@ impl Bridge {
         if state.panels.insert(player.clone(), view.clone()).as_ref() != Some(&view)
             || history.is_some()
         {
-            self.send(
-                &mut state,
-                json!({"type": "view", "player": player, "view": view, "history": history}),
-            );
+            let message =
+                json!({"type": "view", "player": player, "view": view, "history": history});
+            self.send(&mut state, message);
         }
     }
 
@@ -141,8 +141,8 @@ impl Bridge {
             calls.insert(id.clone(), caller);
         }
         self.send_request(&id, capability, payload).await?;
-        let patience = self.config.settings.agent.run_command_timeout.0.min(legacy::PATIENCE);
-        let cause = match tokio::time::timeout(patience, answer).await {
+        let time_limit = self.config.settings.agent.run_command_timeout.0.min(legacy::CALL_TIMEOUT);
+        let cause = match tokio::time::timeout(time_limit, answer).await {
             Ok(Ok(answer)) => return Ok(answer),
             Ok(Err(_)) => text!("addon-reloaded"),
             Err(_) => text!("addon-silent"),
@@ -154,11 +154,10 @@ impl Bridge {
         let dialect = {
             let mut state = lock(&self.state);
             if state.channel.is_open() {
-                let is_queued = self.send(
-                    &mut state,
-                    json!({"type": "call", "id": id, "name": capability, "payload": payload}),
-                );
-                return if is_queued { Ok(()) } else { Err(failure!(Unavailable, "addon-silent")) };
+                let call =
+                    json!({"type": "call", "id": id, "name": capability, "payload": payload});
+                let is_queued = self.send(&mut state, call);
+                return is_queued.then_some(()).ok_or(failure!(Unavailable, "addon-silent"));
             }
             &self.config.dialects
                 [state.dialect.ok_or_else(|| failure!(NotFound, "addon-absent"))?]
@@ -175,15 +174,11 @@ impl Bridge {
 impl Addon for Bridge {
     fn capabilities(&self) -> Capabilities {
         let state = lock(&self.state);
-        let legacy = state
-            .dialect
-            .into_iter()
-            .flat_map(|it| legacy::capabilities(&self.config.dialects[it]));
         if state.channel.is_open() {
-            Capabilities::All
-        } else {
-            Capabilities::Only(legacy.collect())
+            return Capabilities::All;
         }
+        let dialect = state.dialect.map(|it| &self.config.dialects[it]);
+        Capabilities::Only(dialect.into_iter().flat_map(legacy::capabilities).collect())
     }
 
     async fn ask(&self, capability: &str, payload: Value) -> Result<Value> {

@@ -12,9 +12,10 @@ macro_rules! embedded {
 
 static COMPANION_SCRIPTS: Dir<'_> = include_dir!("$CARGO_MANIFEST_DIR/addon/companions/scripts");
 
+/// One of the behaviour packs.
 #[derive(Clone, Copy, PartialEq)]
 pub enum Pack {
-    Live,
+    Standard,
     /// The same, with the forms of older games.
     Classic,
     Companions,
@@ -29,7 +30,7 @@ impl Pack {
 /// Each file's path in the pack, and its bytes.
 pub fn files(pack: Pack) -> Vec<(String, Vec<u8>)> {
     let mut files = Vec::from(embedded!["pack_icon.png", "scripts/link.js"]);
-    let [(form, live), (_, classic)] = embedded!["scripts/form.js", "scripts/form-classic.js"];
+    let [(form, standard), (_, classic)] = embedded!["scripts/form.js", "scripts/form-classic.js"];
     if pack != Pack::Companions {
         files.extend(embedded![
             "scripts/main.js",
@@ -37,18 +38,14 @@ pub fn files(pack: Pack) -> Vec<(String, Vec<u8>)> {
             "scripts/panels.js",
             "scripts/words.js"
         ]);
-        files.push((form, if pack == Pack::Classic { classic } else { live }));
+        files.push((form, if pack == Pack::Classic { classic } else { standard }));
     }
     let scripts = COMPANION_SCRIPTS.files().filter(|_| pack == Pack::Companions);
     let scripts =
         scripts.map(|it| (format!("scripts/{}", it.path().display()), it.contents().to_vec()));
     let manifest = ("manifest.json".into(), format!("{:#}\n", manifest(pack)).into_bytes());
-    files
-        .into_iter()
-        .map(|(name, bytes)| (name.to_owned(), bytes.to_vec()))
-        .chain(scripts)
-        .chain([manifest])
-        .collect()
+    let files = files.into_iter().map(|(name, bytes)| (name.to_owned(), bytes.to_vec()));
+    files.chain(scripts).chain([manifest]).collect()
 }
 
 fn manifest(pack: Pack) -> Value {
@@ -59,12 +56,8 @@ fn manifest(pack: Pack) -> Value {
     let mut manifest: Value =
         serde_json::from_str(source).expect("the manifest in the source is JSON");
     // The game replaces an imported pack only with a higher version.
-    let parts = [
-        env!("CARGO_PKG_VERSION_MAJOR"),
-        env!("CARGO_PKG_VERSION_MINOR"),
-        env!("CARGO_PKG_VERSION_PATCH"),
-    ];
-    let version = json!(parts.map(|it| it.parse::<u16>().unwrap_or(0)));
+    let parts = env!("CARGO_PKG_VERSION").split(['.', '-', '+']).take(3);
+    let version: Value = parts.map(|it| it.parse::<u16>().unwrap_or(0)).collect();
     manifest["header"]["version"] = version.clone();
     manifest["modules"][0]["version"] = version;
     if pack == Pack::Classic {

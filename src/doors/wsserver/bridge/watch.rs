@@ -8,21 +8,23 @@ use tokio::{sync::mpsc, time::timeout};
 
 use super::{Bridge, BridgeEvent, PanelAction};
 use crate::{
+    config::Dialect,
     doors::wsserver::GameLink,
     model::{Answer, CommandLine, NoAnswer, Outcome, PlayerName, lock},
 };
 
-pub(super) const AWAITED: Duration = Duration::from_millis(50);
-const PANEL_OPEN: Duration = Duration::from_millis(200);
-pub(super) const IDLE: Duration = Duration::from_secs(1);
-const ABSENT: Duration = Duration::from_secs(20);
+pub(super) const BUSY_INTERVAL: Duration = Duration::from_millis(50);
+const PANEL_INTERVAL: Duration = Duration::from_millis(200);
+pub(super) const IDLE_INTERVAL: Duration = Duration::from_secs(1);
+const ABSENT_INTERVAL: Duration = Duration::from_secs(20);
 /// After this, a poll or its answer counts as lost.
-pub(super) const PATIENCE: Duration = Duration::from_secs(2);
+pub(super) const POLL_TIMEOUT: Duration = Duration::from_secs(2);
 
-/// Sends a channel's parts and its poll, and returns how the poll ended.
+/// Sends a channel's parts and its poll, and returns how the poll ended. `None` if the game has left.
 pub(super) async fn send(link: &GameLink, (parts, poll): (Vec<String>, String)) -> Option<Outcome> {
     let lines = parts.into_iter().chain([poll]).filter_map(|it| CommandLine::new(it).ok());
-    join_all(lines.map(|line| link.run_within(PATIENCE, line))).await.pop()
+    let mut outcomes = join_all(lines.map(|line| link.run_within(POLL_TIMEOUT, line))).await;
+    outcomes.pop().filter(|it| !has_left(it))
 }
 
 impl Bridge {
@@ -39,8 +41,7 @@ impl Bridge {
                         self.list_players().await?;
                     }
                 }
-                Outcome::Unknown(NoAnswer::Disconnected)
-                | Outcome::NotSent(NoAnswer::Disconnected) => return None,
+
                 // One command waits out a pause, where polls would pile up.
                 _ => self.list_players().await?,
             }
@@ -68,37 +69,32 @@ impl Bridge {
 
     /// The Python server's add-on shows itself only by its tool player.
     pub(super) async fn list_players(&self) -> Option<()> {
-        match self.link.run_patiently(CommandLine::fixed("list")).await {
-            Outcome::Answered(answer) => {
-                let names = || crate::world::queries::listed(&answer);
-                let mut state = lock(&self.state);
-                state.players = names()
-                    .filter(|name| !self.is_stand_in(name))
-                    .filter_map(PlayerName::new)
-                    .collect();
-                state.dialect = self
-                    .config
-                    .dialects
-                    .iter()
-                    .position(|it| names().any(|name| name == it.bridge_tool_player_name));
-                Some(())
-            }
-            Outcome::Unknown(silence) | Outcome::NotSent(silence) => {
-                (silence != NoAnswer::Disconnected).then_some(())
-            }
-        }
+        let outcome = self.link.run_patiently(CommandLine::fixed("list")).await;
+        let Outcome::Answered(answer) = outcome else { return (!has_left(&outcome)).then_some(()) };
+        let names = || crate::world::queries::listed(&answer);
+        let is_present = |it: &Dialect| names().any(|name| name == it.bridge_tool_player_name);
+        let real = names().filter(|name| !self.is_stand_in(name));
+        let mut state = lock(&self.state);
+        state.players = real.filter_map(PlayerName::new).collect();
+        state.dialect = self.config.dialects.iter().position(is_present);
+        Some(())
     }
 
     fn interval(&self) -> Duration {
         let state = lock(&self.state);
         if !state.channel.is_open() {
-            ABSENT
+            ABSENT_INTERVAL
         } else if state.channel.is_busy() || state.calls.values().any(|it| !it.is_closed()) {
-            AWAITED
+            BUSY_INTERVAL
         } else if state.panels.is_empty() {
-            IDLE
+            IDLE_INTERVAL
         } else {
-            PANEL_OPEN
+            PANEL_INTERVAL
         }
     }
+}
+
+fn has_left(outcome: &Outcome) -> bool {
+    use NoAnswer::Disconnected;
+    matches!(outcome, Outcome::Unknown(Disconnected) | Outcome::NotSent(Disconnected))
 }

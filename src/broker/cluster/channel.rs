@@ -1,4 +1,4 @@
-//! The two-way line of one turn. It delivers each message once and in order, or else it breaks.
+//! The two-way channel of one turn. It delivers each message once and in order, or else it breaks.
 
 use std::{sync::Arc, time::Duration};
 
@@ -9,28 +9,30 @@ use tokio::{
 };
 
 use super::{
-    BEAT, SILENCE,
-    bus::{Address, Bus, Inbox, Letter},
+    HEARTBEAT, PEER_TIMEOUT,
+    bus::{Address, Bus, Envelope, Inbox},
 };
 
-const MESSAGES_IN_A_LETTER: usize = 256;
-/// The last letter of a process that has left may still be on its way.
-const LAST_LETTER_WAIT: Duration = Duration::from_millis(200);
+/// Limit: the messages in one batch between a gateway and a worker.
+const BATCH_MESSAGES: usize = 256;
+/// The last envelope of a process that has left may still be on its way.
+const LAST_ENVELOPE_WAIT: Duration = Duration::from_millis(200);
 
-pub struct Wire<Out, In> {
-    /// It empties as fast as Redis takes letters, and the wire breaks when Redis does not.
+/// One end of a turn's channel between a gateway and a worker.
+pub struct TurnChannel<Out, In> {
+    /// It empties as fast as Redis takes envelopes, and the channel breaks when Redis does not.
     outgoing: mpsc::UnboundedSender<Out>,
     incoming: mpsc::Receiver<In>,
 }
 
-impl<Out: Serialize + Send + 'static, In: DeserializeOwned + Send + 'static> Wire<Out, In> {
-    /// Its first letter is empty, and tells the other end who calls.
+impl<Out: Serialize + Send + 'static, In: DeserializeOwned + Send + 'static> TurnChannel<Out, In> {
+    /// Its first envelope is empty, and tells the other end who calls.
     pub fn call(bus: &Arc<Bus>, peer: Address) -> Self {
         Self::open(bus, bus.inbox(), peer, true)
     }
 
     /// Takes the call that `first` began. Any later caller is turned away.
-    pub fn answer(bus: &Arc<Bus>, inbox: Inbox, first: &Letter) -> Self {
+    pub fn answer(bus: &Arc<Bus>, inbox: Inbox, first: &Envelope) -> Self {
         Self::open(bus, inbox, first.from, false)
     }
 
@@ -38,7 +40,7 @@ impl<Out: Serialize + Send + 'static, In: DeserializeOwned + Send + 'static> Wir
         let ((outgoing, to_send), (received, incoming)) =
             (mpsc::unbounded_channel(), mpsc::channel(32));
         let own = bus.clone();
-        bus.wires.spawn(async move {
+        bus.channels.spawn(async move {
             tokio::select! {
                 () = keep_sending(&own, inbox.address, peer, is_caller, to_send) => {}
                 _ = keep_receiving(&own, inbox, peer, u64::from(!is_caller), received) => {}
@@ -47,7 +49,7 @@ impl<Out: Serialize + Send + 'static, In: DeserializeOwned + Send + 'static> Wir
         Self { outgoing, incoming }
     }
 
-    /// What is sent before the wire is dropped still goes out.
+    /// What is sent before the channel is dropped still goes out.
     pub fn send(&self, message: Out) {
         let _ = self.outgoing.send(message);
     }
@@ -69,14 +71,14 @@ async fn keep_sending(
         let mut messages = Vec::new();
         let is_call = is_caller && number == 0;
         if !is_call
-            && timeout(BEAT, to_send.recv_many(&mut messages, MESSAGES_IN_A_LETTER)).await == Ok(0)
+            && timeout(HEARTBEAT, to_send.recv_many(&mut messages, BATCH_MESSAGES)).await == Ok(0)
         {
             return;
         }
         let Ok(body) = serde_json::value::to_raw_value(&messages) else { return };
-        if !bus.post(&Letter { to, from, number: Some(number), body }).await {
-            sleep(if is_call { Duration::ZERO } else { LAST_LETTER_WAIT }).await;
-            // The wire ends once the letters that have come are read.
+        if !bus.post(&Envelope { to, from, number: Some(number), body }).await {
+            sleep(if is_call { Duration::ZERO } else { LAST_ENVELOPE_WAIT }).await;
+            // The channel ends once the envelopes that have come are read.
             bus.close(from);
             return std::future::pending().await;
         }
@@ -91,14 +93,14 @@ async fn keep_receiving<In: DeserializeOwned>(
     received: mpsc::Sender<In>,
 ) -> Option<()> {
     loop {
-        let letter = timeout(SILENCE, inbox.letters.recv()).await.ok()??;
-        if letter.from != peer {
-            bus.send_back(letter);
+        let envelope = timeout(PEER_TIMEOUT, inbox.envelopes.recv()).await.ok()??;
+        if envelope.from != peer {
+            bus.send_back(envelope);
             continue;
         }
-        letter.number.filter(|&number| number == expected)?;
+        envelope.number.filter(|&number| number == expected)?;
         expected += 1;
-        for message in serde_json::from_str::<Vec<In>>(letter.body.get()).ok()? {
+        for message in serde_json::from_str::<Vec<In>>(envelope.body.get()).ok()? {
             let _ = received.send(message).await;
         }
     }

@@ -25,7 +25,8 @@ use crate::{
     world::{Addon, BlockReader, BlockRuns, Body, BodyTool, Capabilities, Commands, World},
 };
 
-pub struct Remote {
+/// A stand-in for the gateway's world and coordinator, which forwards each call.
+pub struct GatewayProxy {
     config: Arc<Config>,
     abilities: Abilities,
     outgoing: mpsc::UnboundedSender<ToGateway>,
@@ -45,19 +46,14 @@ impl Drop for SendOnDrop {
     }
 }
 
-impl Remote {
+impl GatewayProxy {
     pub fn new(
         config: Arc<Config>,
         abilities: Abilities,
         outgoing: mpsc::UnboundedSender<ToGateway>,
     ) -> Self {
-        Self {
-            config,
-            abilities,
-            outgoing,
-            next_id: AtomicU64::new(0),
-            awaited: Mutex::new(Some(HashMap::new())),
-        }
+        let awaited = Mutex::new(Some(HashMap::new()));
+        Self { config, abilities, outgoing, next_id: AtomicU64::new(0), awaited }
     }
 
     pub fn world(self: &Arc<Self>) -> World {
@@ -70,7 +66,7 @@ impl Remote {
         }
     }
 
-    pub fn hear(&self, id: u64, answer: Value) {
+    pub fn handle_answer(&self, id: u64, answer: Value) {
         let asker = lock(&self.awaited).as_mut().and_then(|it| it.remove(&id));
         let _ = asker.map(|it| it.send(answer));
     }
@@ -115,7 +111,7 @@ fn lost<T>() -> Result<T> {
 const UNKNOWN: Outcome = Outcome::Unknown(NoAnswer::Disconnected);
 
 #[async_trait]
-impl Commands for Remote {
+impl Commands for GatewayProxy {
     async fn run(&self, command: CommandLine) -> Outcome {
         self.request(Request::Run(command)).await.unwrap_or(UNKNOWN)
     }
@@ -131,7 +127,7 @@ impl Commands for Remote {
 }
 
 #[async_trait]
-impl BlockReader for Remote {
+impl BlockReader for GatewayProxy {
     fn is_ready(&self) -> bool {
         self.abilities.reads_blocks
     }
@@ -142,7 +138,7 @@ impl BlockReader for Remote {
 }
 
 #[async_trait]
-impl Addon for Remote {
+impl Addon for GatewayProxy {
     fn capabilities(&self) -> Capabilities {
         self.abilities.addon.clone().unwrap_or(Capabilities::Only(Vec::new()))
     }
@@ -153,7 +149,7 @@ impl Addon for Remote {
 }
 
 #[async_trait]
-impl Body for Remote {
+impl Body for GatewayProxy {
     fn tools(&self) -> Vec<BodyTool> {
         self.abilities.body_tools.clone().unwrap_or_default()
     }
@@ -174,7 +170,7 @@ impl Body for Remote {
 
 /// The gateway knows who asked, and does not take a worker's word for it.
 #[async_trait]
-impl Coordinator for Remote {
+impl Coordinator for GatewayProxy {
     async fn begin_acting(&self) -> Result<()> {
         self.request(Request::BeginActing).await.unwrap_or_else(lost)
     }

@@ -7,33 +7,31 @@ use serde_json::json;
 use tokio::time::sleep;
 use uuid::Uuid;
 
-use super::{BEAT, SILENCE, bus::Bus};
+use super::{HEARTBEAT, PEER_TIMEOUT, bus::Bus};
 use crate::{broker::session_of, model::Submission};
 
-static SCRIPT: LazyLock<Script> = LazyLock::new(|| Script::new(include_str!("line.lua")));
+static SCRIPT: LazyLock<Script> = LazyLock::new(|| Script::new(include_str!("queue_entry.lua")));
 
-/// A turn's place in its player's line. It lapses unless it is kept, as when its gateway dies.
-pub struct Line<'a> {
+/// A turn's entry in its player's queue. It lapses unless it is renewed, as when its gateway dies.
+pub struct QueueEntry<'a> {
     bus: &'a Bus,
     key: String,
     turn: String,
     asked_at: i64,
 }
 
-impl<'a> Line<'a> {
+impl<'a> QueueEntry<'a> {
     pub fn of(bus: &'a Bus, submission: &Submission, asked_at: i64) -> Self {
         let owner = submission.asker.owner();
-        let key = format!(
-            "mcbe-agent:line:{}",
-            json!([owner.world, owner.player, session_of(submission)])
-        );
+        let id = json!([owner.world, owner.player, session_of(submission)]);
+        let key = format!("mcbe-agent:line:{id}");
         Self { bus, key, turn: Uuid::new_v4().to_string(), asked_at }
     }
 
     pub async fn keep(&self) -> Infallible {
         loop {
             let _ = self.renew(false).await;
-            sleep(BEAT).await;
+            sleep(HEARTBEAT).await;
         }
     }
 
@@ -43,7 +41,8 @@ impl<'a> Line<'a> {
     }
 
     async fn renew(&self, wants_to_begin: bool) -> RedisResult<bool> {
-        let arguments = (&self.turn, self.asked_at, SILENCE.as_millis() as u64, wants_to_begin);
+        let arguments =
+            (&self.turn, self.asked_at, PEER_TIMEOUT.as_millis() as u64, wants_to_begin);
         SCRIPT.key(&self.key).arg(arguments).invoke_async(&mut self.bus.connection()?).await
     }
 
