@@ -95,7 +95,7 @@ async fn keep_receiving<In: DeserializeOwned>(
     loop {
         let envelope = timeout(PEER_TIMEOUT, inbox.envelopes.recv()).await.ok()??;
         if envelope.from != peer {
-            bus.send_back(envelope);
+            bus.bounce(envelope);
             continue;
         }
         envelope.number.filter(|&number| number == expected)?;

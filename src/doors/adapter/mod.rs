@@ -12,6 +12,7 @@ use tokio::{net::TcpListener, sync::Semaphore};
 use tokio_util::sync::CancellationToken;
 
 use crate::{
+    config::Config,
     doors::{Backend, Door},
     model::{Result, failure},
     policy::ConnectionCap,
@@ -23,11 +24,17 @@ const MAX_CONNECTIONS: usize = 10;
 /// Limit: the adapter connections that have not finished their handshake.
 const MAX_STRANGERS: usize = 32;
 
-inventory::submit!(Door(|backend, shutdown| Box::pin(open(backend, shutdown))));
+inventory::submit!(Door(|backend, shutdown| Box::pin(async move {
+    if let Some(listener) = bind(&backend.agent.config).await? {
+        tokio::spawn(serve(listener, backend, shutdown));
+    }
+    Ok(())
+})));
 
-async fn open(backend: Arc<Backend>, shutdown: CancellationToken) -> Result<()> {
-    let settings = &backend.agent.config.settings.adapters;
-    let Some(port) = settings.port else { return Ok(()) };
+/// `None` if adapters are off.
+pub async fn bind(config: &Config) -> Result<Option<TcpListener>> {
+    let settings = &config.settings.adapters;
+    let Some(port) = settings.port else { return Ok(None) };
     if settings.tokens().all(|it| it.is_blank()) && settings.instance_files.is_empty() {
         return Err(failure!(Setup, "config-blank", path = "adapters.token"));
     }
@@ -37,11 +44,10 @@ async fn open(backend: Arc<Backend>, shutdown: CancellationToken) -> Result<()> 
     if let Ok(address) = listener.local_addr() {
         tracing::info!(%address, "listening for adapters");
     }
-    tokio::spawn(serve(listener, backend, shutdown));
-    Ok(())
+    Ok(Some(listener))
 }
 
-async fn serve(listener: TcpListener, backend: Arc<Backend>, shutdown: CancellationToken) {
+pub async fn serve(listener: TcpListener, backend: Arc<Backend>, shutdown: CancellationToken) {
     let (strangers, permits) =
         (ConnectionCap::new(MAX_STRANGERS), Arc::new(Semaphore::new(MAX_CONNECTIONS)));
     while let Some((stream, peer)) = shutdown.run_until_cancelled(strangers.accept(&listener)).await
