@@ -12,7 +12,7 @@ use std::time::Duration;
 use schemars::JsonSchema;
 use serde::Deserialize;
 
-use super::{Context, Offer, Order, Plan, Tool, register};
+use super::{CallOrder, Context, Plan, Tool, register};
 use crate::{
     build::{
         Design, history,
@@ -20,10 +20,7 @@ use crate::{
         site::Plot,
     },
     minecraft::{block::Block, chat},
-    model::{
-        AuditLabel, Bounds, FailureKind, Intent, Result, Risk, Text, Vec3, clip, failure, one_line,
-        text,
-    },
+    model::{Bounds, FailureKind, Result, Text, Vec3, clip, failure, one_line, spaced, text},
     policy::Effect,
     store,
 };
@@ -33,8 +30,6 @@ use planning::{BuildPlan, SiteRequest};
 
 pub use blueprint::typed_blueprint;
 pub use undo::{is_typed_undo, typed_undo};
-
-register!(Build);
 
 /// Limit: the blocks that a member may build without approval.
 const MODEST_BLOCKS: u64 = 10_000;
@@ -70,15 +65,12 @@ pub struct Build {
     replace: Option<bool>,
 }
 
+register!(Build, "build", WithCommands, Change, High);
 impl Tool for Build {
-    const NAME: &'static str = "build";
-    const OFFER: Offer = Offer::InGame;
-    const LABEL: AuditLabel = AuditLabel(Intent::Change, Risk::High);
-
-    fn order(&self) -> Order {
+    fn order(&self) -> CallOrder {
         match self.at.is_some() || self.there == Some(true) || self.replace == Some(true) {
-            true => Order::AT_GIVEN_PLACE,
-            false => Order::ON_FREE_GROUND,
+            true => CallOrder::AT_GIVEN_PLACE,
+            false => CallOrder::ON_FREE_GROUND,
         }
     }
 
