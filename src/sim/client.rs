@@ -25,6 +25,7 @@ const NEW_GRAMMAR_SINCE: u64 = 35;
 /// The sender of echoes is translated, so no server can rely on it.
 const EXTERNAL: &str = "Extern";
 
+/// The state of a game: its world, its connection, and all that it has received and shown.
 pub struct Client {
     pub options: Options,
     cipher: Option<Cipher>,

@@ -1,12 +1,10 @@
 //! What nature has put in a simulated world.
 
-use crate::model::Cell;
-
 const GROUND: i32 = 63;
 /// One tree may stand in each square of this side.
 const TREE_SPACING: i32 = 9;
 
-/// Flat grass, or with a seed, hills with ponds, trees and plants.
+/// The natural blocks: flat grass, or with a seed, hills with ponds, trees and plants.
 #[derive(Clone, Copy, Default)]
 pub struct Landscape(pub Option<u64>);
 
@@ -26,7 +24,7 @@ impl Landscape {
         })
     }
 
-    pub fn block(self, [x, y, z]: Cell) -> &'static str {
+    pub fn block(self, [x, y, z]: [i32; 3]) -> &'static str {
         let above = y - self.height(x, z);
         match (self.0, above) {
             (_, 0) => "grass_block",
@@ -42,7 +40,7 @@ impl Landscape {
         }
     }
 
-    fn tree(self, seed: u64, [x, y, z]: Cell) -> Option<&'static str> {
+    fn tree(self, seed: u64, [x, y, z]: [i32; 3]) -> Option<&'static str> {
         let [trunk_x, trunk_z] =
             [x, z].map(|it| it.div_euclid(TREE_SPACING) * TREE_SPACING + TREE_SPACING / 2);
         let (up, out) =

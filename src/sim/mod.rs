@@ -4,6 +4,8 @@
 //! real game does. Whatever would break or endanger a real one is listed by [`Game::faults`].
 
 mod client;
+mod cuboid;
+mod grammar;
 mod landscape;
 mod terrain;
 mod world;
@@ -18,12 +20,14 @@ use std::{
 use tokio::{sync::watch, task::AbortHandle};
 use tokio_tungstenite::tungstenite::{Message, client::IntoClientRequest, http::HeaderValue};
 
-use crate::{doors::wsserver::SUBPROTOCOL, minecraft::chat, model::lock};
+use crate::model::lock;
 use client::Client;
 pub(crate) use landscape::Landscape;
 pub(crate) use world::World;
 
-/// How a simulated game behaves.
+const SUBPROTOCOL: &str = "com.microsoft.minecraft.wsencrypt";
+
+/// The settings of a simulated game.
 #[derive(Clone, Debug)]
 #[non_exhaustive]
 pub struct Options {
@@ -71,8 +75,14 @@ pub struct Line {
 }
 
 impl Line {
+    /// Without its `§` codes, and with no control character but line breaks.
     pub fn text(&self) -> String {
-        chat::plain(&self.styled)
+        let mut pieces = self.styled.split('§');
+        let start = pieces.next();
+        let rest =
+            pieces.map(|it| it.strip_prefix(|c: char| c.is_ascii_alphanumeric()).unwrap_or(it));
+        let text: String = start.into_iter().chain(rest).collect();
+        text.replace('\t', " ").replace(|c: char| c.is_control() && c != '\n', "")
     }
 }
 

@@ -2,45 +2,42 @@
 
 use std::{
     collections::{BTreeMap, HashMap},
+    ops::RangeInclusive,
     time::{Duration, Instant},
 };
 
 use serde_json::json;
 
 use super::{
+    cuboid::Cuboid,
+    grammar::{Argument, Argument::*, BlockState},
     landscape::Landscape,
-    world::{Origin, Ran, Refused, done, failed, unexpected},
+    world::{Origin, Ran, Refused, done, failed},
 };
-use crate::{
-    minecraft::{
-        block::{Block, Nature},
-        ids::Kind,
-        mend::MAX_FILL,
-        syntax::Words,
-    },
-    model::{Bounds, Cell, Dimension, moved},
-};
+use crate::minecraft::{block, block::Nature, ids::Kind};
 
+const HEIGHTS: RangeInclusive<i32> = -64..=319;
+const MAX_FILL: i32 = 32_768;
 const LOADED_RADIUS: i32 = 64;
 const MAX_AREAS: usize = 10;
 const MAX_AREA_CHUNKS: i32 = 100;
 const AREA_LOAD_TIME: Duration = Duration::from_millis(50);
 
+/// The blocks of a world, with its saved structures and ticking areas.
 #[derive(Clone, Default)]
 pub struct Terrain {
     pub landscape: Landscape,
     /// The blocks that differ from the landscape, as a command writes them.
-    pub changed: BTreeMap<Cell, String>,
-    pub players: Vec<Cell>,
+    pub changed: BTreeMap<[i32; 3], String>,
+    pub players: Vec<[i32; 3]>,
     structures: HashMap<String, Structure>,
     /// In chunks, with the time from which they are loaded.
-    areas: BTreeMap<String, (Bounds, Instant)>,
+    areas: BTreeMap<String, (Cuboid, Instant)>,
 }
 
 #[derive(Clone)]
 struct Structure {
-    /// With its lowest corner at the origin.
-    bounds: Bounds,
+    bounds: Cuboid,
     blocks: Vec<String>,
     is_on_disk: bool,
 }
@@ -59,53 +56,63 @@ fn is_like(block: &str, pattern: &str) -> bool {
         && states_of(pattern).all(|state| states_of(block).any(|it| it == state))
 }
 
-fn chunk_of([x, _, z]: Cell) -> Cell {
+fn chunk_of([x, _, z]: [i32; 3]) -> [i32; 3] {
     [x.div_euclid(16), 0, z.div_euclid(16)]
 }
 
-fn corners(words: &mut Words<'_>, origin: Origin) -> Result<Bounds, Refused> {
-    Ok(Bounds::between(origin.cell(words)?, origin.cell(words)?))
-}
-
-/// Only the game's own spelling is taken.
-fn block(words: &mut Words<'_>) -> Result<String, Refused> {
-    let name = words.next();
-    let id = name
-        .and_then(|it| Kind::Block.exact(it.trim_start_matches("minecraft:")))
-        .ok_or_else(|| unexpected(name))?;
-    let states = words.accept_if(|it| it.starts_with('[')).unwrap_or_default();
-    let block = Block::parse(&format!("{id}{states}"))
-        .ok()
-        .filter(|it| it.states().all(|(name, _)| states.contains(&format!("\"{name}\""))));
-    block.map(|it| it.to_string()).ok_or_else(|| unexpected(Some(states)))
-}
-
 impl Terrain {
-    /// `None` for a command that is not about blocks.
-    pub fn run(&mut self, name: &str, words: &mut Words<'_>, origin: Origin) -> Option<Ran> {
-        Some(match name {
-            "setblock" => origin.cell(words).and_then(|cell| self.set_block(cell, words)),
-            "clone" => self.clone_blocks(words, origin),
-            "fill" => corners(words, origin).and_then(|bounds| self.fill(bounds, words)),
-            "structure" => self.structure(words, origin),
-            "tickingarea" => self.ticking_area(words, origin),
-            "gettopsolidblock" => self.top_block(words, origin),
-            _ => return None,
-        })
+    /// A command that is not about blocks succeeds, and changes nothing.
+    pub fn run(&mut self, name: &str, arguments: &[Argument<'_>], origin: Origin) -> Ran {
+        let between = |from, to| Cuboid::between(origin.cell(from), origin.cell(to));
+        let missing = || failed("The structure cannot be found");
+        match (name, arguments) {
+            ("setblock", [Position(at), Block(new), mode @ ..]) => {
+                return self.set_block(origin.cell(at), new, mode);
+            }
+            ("fill", [Position(from), Position(to), Block(new), mode @ ..]) => {
+                return self.fill(between(from, to), &new.to_string(), mode);
+            }
+            ("gettopsolidblock", [Position(at)]) => return self.top_block(origin.cell(at)),
+            ("clone", [Position(from), Position(to), Position(corner)]) => {
+                self.paste(&self.copy(between(from, to))?, origin.cell(corner))?
+            }
+            ("clone", _) => return Err(failed("Only the plain form of clone is simulated")),
+            ("structure", [Word("save"), Text(name), Position(from), Position(to), rest @ ..]) => {
+                let is_on_disk = rest.iter().any(|it| matches!(it, Word("disk")));
+                let structure = Structure { is_on_disk, ..self.copy(between(from, to))? };
+                self.structures.insert(name.clone(), structure);
+            }
+            ("structure", [Word("load"), Text(name), Position(corner), ..]) => {
+                let structure = self.structures.get(name).cloned().ok_or_else(missing)?;
+                self.paste(&structure, origin.cell(corner))?
+            }
+            ("structure", [_, Text(name)]) => {
+                _ = self.structures.remove(name).ok_or_else(missing)?
+            }
+            ("tickingarea", _) => return self.ticking_area(arguments, origin),
+            _ => {}
+        }
+        done("Done")
     }
 
-    pub fn is_block(&self, words: &mut Words<'_>, origin: Origin) -> Result<bool, Refused> {
-        let (cell, wanted) = (origin.cell(words)?, block(words)?);
-        self.require_loaded(Bounds::at(cell))?;
-        Ok(is_like(self.get(cell), &wanted))
-    }
-
-    pub fn are_alike(&self, words: &mut Words<'_>, origin: Origin) -> Result<bool, Refused> {
-        let (bounds, corner) = (corners(words, origin)?, origin.cell(words)?);
-        words.next();
-        let other = bounds.moved(std::array::from_fn(|i| corner[i] - bounds.low[i]));
-        self.require_loaded(bounds).and(self.require_loaded(other))?;
-        Ok(bounds.cells().zip(other.cells()).all(|(a, b)| self.get(a) == self.get(b)))
+    /// Whether a condition of `execute if` is about blocks, and true.
+    pub fn holds(&self, condition: &[Argument<'_>], origin: Origin) -> Result<bool, Refused> {
+        match condition {
+            [_, Position(at), Block(wanted)] => {
+                let cell = origin.cell(at);
+                self.require_loaded(Cuboid::between(cell, cell))?;
+                Ok(is_like(self.get(cell), &wanted.to_string()))
+            }
+            [_, Position(from), Position(to), Position(corner), Word(mode)] => {
+                let bounds = Cuboid::between(origin.cell(from), origin.cell(to));
+                let other = bounds.moved_to(origin.cell(corner));
+                self.require_loaded(bounds).and(self.require_loaded(other))?;
+                let is_masked = |cell| *mode == "masked" && self.get(cell) == "air";
+                let mut pairs = bounds.cells().zip(other.cells());
+                Ok(pairs.all(|(a, b)| is_masked(a) || self.get(a) == self.get(b)))
+            }
+            _ => Ok(false),
+        }
     }
 
     /// The world is closed and opened again.
@@ -113,11 +120,11 @@ impl Terrain {
         self.structures.retain(|_, it| it.is_on_disk);
     }
 
-    pub fn get(&self, cell: Cell) -> &str {
+    pub fn get(&self, cell: [i32; 3]) -> &str {
         self.changed.get(&cell).map_or_else(|| self.landscape.block(cell), String::as_str)
     }
 
-    fn put(&mut self, cell: Cell, block: &str) -> bool {
+    fn put(&mut self, cell: [i32; 3], block: &str) -> bool {
         let differs = self.get(cell) != block;
         if differs && block == self.landscape.block(cell) {
             self.changed.remove(&cell);
@@ -127,15 +134,16 @@ impl Terrain {
         differs
     }
 
-    fn require_loaded(&self, bounds: Bounds) -> Result<(), Refused> {
-        let Bounds { low, high } = bounds;
-        let is_loaded = |cell: Cell| {
-            let in_area = |(chunks, from): &(Bounds, Instant)| {
+    fn require_loaded(&self, bounds: Cuboid) -> Result<(), Refused> {
+        let Cuboid { low, high } = bounds;
+        let is_loaded = |cell: [i32; 3]| {
+            let in_area = |(chunks, from): &(Cuboid, Instant)| {
                 chunks.contains(chunk_of(cell)) && *from <= Instant::now()
             };
-            Dimension::Overworld.heights().contains(&cell[1])
-                && (self.players.iter().any(|&it| Bounds::at(cell).reach_from(it) <= LOADED_RADIUS)
-                    || self.areas.values().any(in_area))
+            let is_near =
+                |it: &[i32; 3]| [0, 2].iter().all(|&i| (it[i] - cell[i]).abs() <= LOADED_RADIUS);
+            HEIGHTS.contains(&cell[1])
+                && (self.players.iter().any(is_near) || self.areas.values().any(in_area))
         };
         let all = [low, high, [low[0], low[1], high[2]], [high[0], low[1], low[2]]]
             .into_iter()
@@ -144,36 +152,41 @@ impl Terrain {
     }
 
     /// A bed comes whole, with its head in this cell.
-    fn set_block(&mut self, cell: Cell, words: &mut Words<'_>) -> Ran {
-        let bed = Block::parse(&block(&mut words.clone())?).ok().filter(Block::is_bed);
-        let done = self.fill(Bounds::at(cell), words)?;
-        if let Some(bed) = bed {
-            let foot = moved(cell, bed.facing().map_or([0, 0, -1], |it| it.turned(2).step()));
+    fn set_block(&mut self, cell: [i32; 3], new: &BlockState<'_>, mode: &[Argument<'_>]) -> Ran {
+        let done = self.fill(Cuboid::between(cell, cell), &new.to_string(), mode)?;
+        if new.id == "bed" {
+            let ([x, y, z], mut half) = (cell, new.clone());
+            // It points to the south, west, north or east.
+            let foot = match new.states.get("direction").copied() {
+                Some("1") => [x + 1, y, z],
+                Some("2") => [x, y, z + 1],
+                Some("3") => [x - 1, y, z],
+                _ => [x, y, z - 1],
+            };
             for (cell, is_head) in [(cell, "true"), (foot, "false")] {
-                self.put(cell, &bed.clone().with("head_piece_bit", is_head).to_string());
+                half.states.insert("head_piece_bit", is_head);
+                self.put(cell, &half.to_string());
             }
         }
         Ok(json!({"statusMessage": done["statusMessage"]}))
     }
 
-    fn fill(&mut self, bounds: Bounds, words: &mut Words<'_>) -> Ran {
-        let (new, mode) = (block(words)?, words.next().unwrap_or("replace"));
+    fn fill(&mut self, bounds: Cuboid, new: &str, mode: &[Argument<'_>]) -> Ran {
         let only = match mode {
-            "keep" => Some("air".to_owned()),
-            "replace" if words.peek().is_some() => Some(block(words)?),
-            "replace" | "destroy" | "hollow" | "outline" => None,
-            _ => return Err(unexpected(Some(mode))),
+            [Word("keep")] => Some("air".to_owned()),
+            [_, Block(old)] => Some(old.to_string()),
+            _ => None,
         };
         if bounds.volume() > MAX_FILL {
             return Err(failed("Too many blocks in the specified area"));
         }
         self.require_loaded(bounds)?;
-        let is_changed = |&cell: &Cell| match (0..3)
+        let is_changed = |&cell: &[i32; 3]| match (0..3)
             .all(|i| bounds.low[i] < cell[i] && cell[i] < bounds.high[i])
         {
-            true if mode == "outline" => false,
-            true if mode == "hollow" => self.put(cell, "air"),
-            _ => only.as_ref().is_none_or(|it| is_like(self.get(cell), it)) && self.put(cell, &new),
+            true if matches!(mode, [Word("outline")]) => false,
+            true if matches!(mode, [Word("hollow")]) => self.put(cell, "air"),
+            _ => only.as_ref().is_none_or(|it| is_like(self.get(cell), it)) && self.put(cell, new),
         };
         match bounds.cells().filter(is_changed).count() {
             0 => Err(failed("0 blocks filled")),
@@ -183,85 +196,51 @@ impl Terrain {
         }
     }
 
-    fn copy(&self, bounds: Bounds) -> Result<Structure, Refused> {
+    fn copy(&self, bounds: Cuboid) -> Result<Structure, Refused> {
         if bounds.size()[0].max(bounds.size()[2]) > 64 {
             return Err(failed("The area is too large"));
         }
         self.require_loaded(bounds)?;
         let blocks = bounds.cells().map(|cell| self.get(cell).to_owned()).collect();
-        Ok(Structure { bounds: bounds.moved(bounds.low.map(|it| -it)), blocks, is_on_disk: false })
+        Ok(Structure { bounds, blocks, is_on_disk: false })
     }
 
-    fn paste(&mut self, structure: &Structure, corner: Cell) -> Ran {
-        let bounds = structure.bounds.moved(corner);
+    fn paste(&mut self, structure: &Structure, corner: [i32; 3]) -> Result<(), Refused> {
+        let bounds = structure.bounds.moved_to(corner);
         self.require_loaded(bounds)?;
         bounds.cells().zip(&structure.blocks).for_each(|(cell, block)| _ = self.put(cell, block));
-        done("Done")
+        Ok(())
     }
 
-    /// Only in its plain form.
-    fn clone_blocks(&mut self, words: &mut Words<'_>, origin: Origin) -> Ran {
-        let (source, corner) = (corners(words, origin)?, origin.cell(words)?);
-        match words.next() {
-            None => self.paste(&self.copy(source)?, corner),
-            other => Err(unexpected(other)),
-        }
-    }
-
-    fn structure(&mut self, words: &mut Words<'_>, origin: Origin) -> Ran {
-        let (verb, name) = (words.next(), words.next().unwrap_or_default());
-        let missing = || failed("The structure cannot be found");
-        match verb {
-            Some("save") => {
-                let copy = self.copy(corners(words, origin)?)?;
-                self.structures.insert(
-                    name.to_owned(),
-                    Structure { is_on_disk: words.any(|it| it == "disk"), ..copy },
-                );
-            }
-            Some("load") => {
-                _ = self.paste(
-                    &self.structures.get(name).cloned().ok_or_else(missing)?,
-                    origin.cell(words)?,
-                )?
-            }
-            Some("delete") => _ = self.structures.remove(name).ok_or_else(missing)?,
-            other => return Err(unexpected(other)),
-        }
-        done("Done")
-    }
-
-    fn ticking_area(&mut self, words: &mut Words<'_>, origin: Origin) -> Ran {
-        match words.next() {
-            Some("add") => {
-                let bounds = corners(words, origin)?;
-                let chunks = Bounds::between(chunk_of(bounds.low), chunk_of(bounds.high));
-                if self.areas.len() >= MAX_AREAS || chunks.volume() > MAX_AREA_CHUNKS as u64 {
+    fn ticking_area(&mut self, arguments: &[Argument<'_>], origin: Origin) -> Ran {
+        match arguments {
+            [Word("add"), Position(from), Position(to), rest @ ..] => {
+                let chunks =
+                    Cuboid::between(chunk_of(origin.cell(from)), chunk_of(origin.cell(to)));
+                if self.areas.len() >= MAX_AREAS || chunks.volume() > MAX_AREA_CHUNKS {
                     return Err(failed("The ticking area cannot be added"));
                 }
-                self.areas
-                    .insert(words.rest().to_owned(), (chunks, Instant::now() + AREA_LOAD_TIME));
+                let name = if let [Text(name), ..] = rest { name } else { "" };
+                self.areas.insert(name.to_owned(), (chunks, Instant::now() + AREA_LOAD_TIME));
             }
-            Some("remove") => {
-                _ = self.areas.remove(words.rest()).ok_or_else(|| failed("No such ticking area"))?
+            [Word("remove"), Text(name)] => {
+                _ = self.areas.remove(name).ok_or_else(|| failed("No such ticking area"))?
             }
-            Some("list") => {}
-            other => return Err(unexpected(other)),
+            _ => {}
         }
         done(format!("{} ticking areas", self.areas.len()))
     }
 
-    fn top_block(&self, words: &mut Words<'_>, origin: Origin) -> Ran {
-        let [x, start, z] = origin.cell(words)?;
-        self.require_loaded(Bounds::at([x, 0, z]))?;
+    fn top_block(&self, [x, start, z]: [i32; 3]) -> Ran {
+        self.require_loaded(Cuboid::between([x, 0, z], [x, 0, z]))?;
         // The real game may pass over plants, torches and water, so this one does.
         let is_solid = |id: &str| {
             id != "air"
                 && Kind::Block
                     .exact(id)
-                    .is_some_and(|it| Block::plain(it).nature() <= Nature::Loose)
+                    .is_some_and(|it| block::Block::plain(it).nature() <= Nature::Loose)
         };
-        let y = (-64..start)
+        let y = (*HEIGHTS.start()..start.min(HEIGHTS.end() + 1))
             .rfind(|&y| is_solid(id_of(self.get([x, y, z]))))
             .ok_or_else(|| failed("No solid block"))?;
         Ok(json!({"blockName": id_of(self.get([x, y, z])), "position": {"x": x, "y": y, "z": z}}))

@@ -4,63 +4,22 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use serde_json::{Value, json};
 
-use super::{landscape::Landscape, terrain::Terrain};
-use crate::{
-    doors::wsserver::frame::{FAILED, PARSE_ERROR},
-    minecraft::syntax::{Words, numbers},
-    model::{Bounds, Cell},
+use super::{
+    grammar::{self, Argument, Argument::*, Clause, Coordinate, Selector},
+    landscape::Landscape,
+    terrain::Terrain,
 };
 
 const EYE_HEIGHT: f64 = 1.62;
-/// These succeed and are recorded, and change nothing that the world models.
-const RECORDED: &[&str] = &[
-    "ability",
-    "camera",
-    "clear",
-    "connect",
-    "closewebsocket",
-    "damage",
-    "deop",
-    "difficulty",
-    "effect",
-    "enchant",
-    "event",
-    "function",
-    "gamemode",
-    "gamerule",
-    "help",
-    "kick",
-    "kill",
-    "locate",
-    "loot",
-    "me",
-    "msg",
-    "op",
-    "particle",
-    "place",
-    "playsound",
-    "reload",
-    "replaceitem",
-    "ride",
-    "schedule",
-    "scriptevent",
-    "summon",
-    "tag",
-    "tell",
-    "title",
-    "titleraw",
-    "w",
-    "wsserver",
-    "xp",
-];
+const WORLD_BORDER: i32 = 30_000_000;
+const PARSE_ERROR: i64 = -2_147_483_648;
+const FAILED: i64 = -2_147_352_576;
+const WEATHERS: [&str; 3] = ["clear", "rain", "thunder"];
 
 /// A status code and its message.
 pub struct Refused(i64, String);
+/// The body of a command's answer, or its refusal.
 pub type Ran = Result<Value, Refused>;
-
-pub fn unexpected(word: Option<&str>) -> Refused {
-    Refused(PARSE_ERROR, format!("Syntax error: Unexpected \"{}\"", word.unwrap_or_default()))
-}
 
 pub fn failed(message: &str) -> Refused {
     Refused(FAILED, message.to_owned())
@@ -70,6 +29,7 @@ pub fn done(message: impl Into<String>) -> Ran {
     Ok(json!({"statusMessage": message.into()}))
 }
 
+/// A player, who is always in survival mode.
 #[derive(Clone)]
 pub struct Player {
     pub name: String,
@@ -78,31 +38,33 @@ pub struct Player {
     pub items: BTreeMap<String, u64>,
 }
 
-/// Who a command runs as, and where.
+/// The player that a command runs as, and the place where it runs.
 #[derive(Clone, Copy)]
 pub struct Origin {
     player: usize,
     position: [f64; 3],
 }
 
-fn cell_of(position: [f64; 3]) -> Cell {
-    position.map(|it| (it.floor() as i32).clamp(-Bounds::FARTHEST, Bounds::FARTHEST))
+fn cell_of(position: [f64; 3]) -> [i32; 3] {
+    position.map(|it| (it.floor() as i32).clamp(-WORLD_BORDER, WORLD_BORDER))
+}
+
+fn resolve((number, is_relative): Coordinate, base: f64) -> f64 {
+    if is_relative { base + number } else { number }
 }
 
 impl Origin {
-    pub fn cell(self, words: &mut Words<'_>) -> Result<Cell, Refused> {
-        self.point(words).map(cell_of)
+    pub fn cell(self, axes: &[Coordinate; 3]) -> [i32; 3] {
+        cell_of(self.point(axes))
     }
 
-    pub fn point(self, words: &mut Words<'_>) -> Result<[f64; 3], Refused> {
-        let axes = numbers::<3>(words).ok_or_else(|| unexpected(words.peek()))?;
-        Ok(std::array::from_fn(|axis| match axes[axis].strip_prefix(['~', '^']) {
-            Some(offset) => self.position[axis] + offset.parse().unwrap_or(0.0),
-            None => axes[axis].parse().unwrap_or(0.0),
-        }))
+    /// `^` counts as for a player who faces south.
+    fn point(self, axes: &[Coordinate; 3]) -> [f64; 3] {
+        std::array::from_fn(|i| resolve(axes[i], self.position[i]))
     }
 }
 
+/// The players, blocks, time and weather of a simulated game.
 #[derive(Clone)]
 pub struct World {
     pub players: Vec<Player>,
@@ -141,14 +103,7 @@ impl World {
     /// The body of the game's answer.
     pub fn run(&mut self, name: &str, line: &str) -> Value {
         self.terrain.players = self.players.iter().map(|it| cell_of(it.position)).collect();
-        let player = self
-            .players
-            .iter()
-            .position(|it| it.name == name)
-            .ok_or_else(|| failed("No such player"));
-        match player.and_then(|player| {
-            self.dispatch(line, Origin { player, position: self.players[player].position })
-        }) {
+        match self.run_line(name, line) {
             Ok(mut body) => {
                 body["statusCode"] = 0.into();
                 body
@@ -157,95 +112,105 @@ impl World {
         }
     }
 
-    fn dispatch(&mut self, line: &str, origin: Origin) -> Ran {
-        let line = line.trim().trim_start_matches('/');
-        let words = &mut Words::new(line);
-        let name = words.next().unwrap_or_default().to_lowercase();
-        let body = match name.as_str() {
-            _ if self.broken.contains(&name) => Err(failed("The command failed")),
-            "execute" => return self.execute(words, origin),
-            "tellraw" => self.tellraw(words, origin),
-            "say" => self.tell(
-                0..self.players.len(),
-                &format!("[{}] {}", self.players[origin.player].name, words.rest()),
-            ),
-            "scoreboard" => self.scoreboard(words),
-            "give" => self.give(words, origin),
-            "tp" | "teleport" => self.teleport(words, origin),
-            "time" => self.time(words),
-            "weather" => self.weather(words),
-            "list" => {
-                let names = self.names(0..self.players.len());
-                Ok(
-                    json!({"players": names, "currentPlayerCount": self.players.len(), "statusMessage": format!("Online: {names}")}),
-                )
+    /// Nothing runs unless the whole line parses.
+    fn run_line(&mut self, name: &str, line: &str) -> Ran {
+        let player = self.players.iter().position(|it| it.name == name);
+        let player = player.ok_or_else(|| failed("No such player"))?;
+        let mut origin = Origin { player, position: self.players[player].position };
+        let clauses = grammar::parse(line).map_err(|message| Refused(PARSE_ERROR, message))?;
+        for Clause { name, arguments, line } in clauses {
+            if self.broken.contains(&name) {
+                return Err(failed("The command failed"));
+            } else if name != "execute" {
+                let body = self.dispatch(&name, &arguments, origin)?;
+                self.ran.push((self.players[origin.player].name.clone(), line.to_owned()));
+                return Ok(body);
             }
-            "getlocalplayername" => Ok(json!({"localplayername": self.players[0].name})),
-            "testfor" => done(format!("Found {}", self.names(self.select(words, origin)?))),
-            "querytarget" => self.query_target(words, origin),
-            _ if RECORDED.contains(&name.as_str()) => done("Done"),
-            _ => self
-                .terrain
-                .run(&name, words, origin)
-                .unwrap_or_else(|| Err(Refused(PARSE_ERROR, format!("Unknown command: {name}")))),
-        }?;
-        self.ran.push((self.players[origin.player].name.clone(), line.to_owned()));
-        Ok(body)
-    }
-
-    fn execute(&mut self, words: &mut Words<'_>, mut origin: Origin) -> Ran {
-        while let Some(word) = words.next() {
-            match word.to_lowercase().as_str() {
-                "run" => return self.dispatch(words.rest(), origin),
-                "as" => origin.player = self.select(words, origin)?[0],
-                "at" => origin.position = self.players[self.select(words, origin)?[0]].position,
-                "positioned" if words.accept("as") => {
-                    origin.position = self.players[self.select(words, origin)?[0]].position
+            match &arguments[..] {
+                [Word("as"), Target(who)] => origin.player = self.select(who, origin)?[0],
+                [Word("at" | "positioned"), .., place] => {
+                    origin.position = self.place(place, origin)?
                 }
-                "positioned" => origin.position = origin.point(words)?,
-                "in" | "anchored" | "align" => _ = words.next(),
-                "rotated" => _ = words.nth(1),
-                "facing" => _ = words.nth(2),
-                test @ ("if" | "unless") if self.holds(words, origin)? != (test == "if") => {
+                [Word(test @ ("if" | "unless")), condition @ ..]
+                    if self.holds(condition, origin)? != (*test == "if") =>
+                {
                     return Err(failed("Test failed"));
                 }
-                "if" | "unless" => {}
-                _ => return Err(unexpected(Some(word))),
+                _ => {}
             }
         }
         done("Test passed")
     }
 
-    fn holds(&self, words: &mut Words<'_>, origin: Origin) -> Result<bool, Refused> {
-        match words.next() {
-            Some("entity") => Ok(self.select(words, origin).is_ok()),
-            Some("block") => self.terrain.is_block(words, origin),
-            Some("blocks") => self.terrain.are_alike(words, origin),
-            other => Err(unexpected(other)),
+    /// A command that changes nothing that the world models succeeds.
+    fn dispatch(&mut self, name: &str, arguments: &[Argument<'_>], origin: Origin) -> Ran {
+        let everyone = 0..self.players.len();
+        match (name, arguments) {
+            ("tellraw", [Target(who), Text(text)]) => self.tell(self.select(who, origin)?, text),
+            ("say", [Text(text)]) => {
+                self.tell(everyone, &format!("[{}] {text}", self.players[origin.player].name))
+            }
+            ("scoreboard", [Word("objectives"), rest @ ..]) => self.objectives(rest),
+            ("give", [Target(who), Word(item), rest @ ..]) => {
+                self.give(self.select(who, origin)?, item, rest)
+            }
+            ("tp" | "teleport", [Target(who), rest @ ..])
+                if matches!(rest, [Target(_) | Position(_), ..]) =>
+            {
+                self.teleport(self.select(who, origin)?, rest, origin)
+            }
+            ("tp" | "teleport", _) => self.teleport(vec![origin.player], arguments, origin),
+            ("time", _) => self.time(arguments),
+            ("weather", [Word(kind), ..]) => {
+                self.weather = WEATHERS.iter().position(|it| it == kind).unwrap_or(self.weather);
+                let message = format!("The weather is {}", WEATHERS[self.weather]);
+                Ok(json!({"data": self.weather, "statusMessage": message}))
+            }
+            ("list", _) => {
+                let (count, names) = (everyone.len(), self.names(everyone));
+                let message = format!("Online: {names}");
+                Ok(json!({"players": names, "currentPlayerCount": count, "statusMessage": message}))
+            }
+            ("getlocalplayername", _) => Ok(json!({"localplayername": self.players[0].name})),
+            ("testfor", [Target(who)]) => {
+                done(format!("Found {}", self.names(self.select(who, origin)?)))
+            }
+            ("querytarget", [Target(who)]) => self.query_target(self.select(who, origin)?),
+            _ => self.terrain.run(name, arguments, origin),
         }
     }
 
-    /// The players that the next word names. There is at least one.
-    fn select(&self, words: &mut Words<'_>, origin: Origin) -> Result<Vec<usize>, Refused> {
-        let word = words.next().ok_or_else(|| unexpected(None))?;
-        let filter = word.split_once("name=").map(|(_, name)| name.trim_end_matches(']'));
-        let named = |name: &str| {
-            let name = serde_json::from_str(name).unwrap_or_else(|_| name.to_owned());
-            self.players
-                .iter()
-                .position(|it| it.name.eq_ignore_ascii_case(&name))
-                .into_iter()
-                .collect()
+    /// Nobody has a score.
+    fn holds(&self, condition: &[Argument<'_>], origin: Origin) -> Result<bool, Refused> {
+        match condition {
+            [Word("entity"), Target(who)] => Ok(self.select(who, origin).is_ok()),
+            _ => self.terrain.holds(condition, origin),
+        }
+    }
+
+    /// At least one player. Only the filters of name, type and game mode leave any out.
+    fn select(&self, selector: &Selector<'_>, origin: Origin) -> Result<Vec<usize>, Refused> {
+        let is_named = selector.filters.iter().any(|(key, ..)| *key == "name");
+        let is_self = selector.kind == "s" || selector.kind == "p" && !is_named;
+        let passes = |player: &Player| {
+            selector.filters.iter().all(|(key, is_negated, value)| match *key {
+                "name" => player.name.eq_ignore_ascii_case(value) != *is_negated,
+                "type" => (value.trim_start_matches("minecraft:") == "player") != *is_negated,
+                "m" => ["survival", "s", "0"].contains(&value.as_str()) != *is_negated,
+                _ => true,
+            })
         };
-        let found: Vec<usize> = match (word.get(..2), filter) {
-            _ if word.starts_with('"') && !word.is_ascii() => Vec::new(),
-            _ if word.chars().all(|c| c.is_ascii_digit()) => return Err(unexpected(Some(word))),
-            _ if !word.starts_with('@') => named(word),
-            (_, Some(name)) => named(name),
-            (Some("@s" | "@p"), None) => vec![origin.player],
-            _ => (0..self.players.len()).collect(),
-        };
+        let is_meant = |&it: &usize| (!is_self || it == origin.player) && passes(&self.players[it]);
+        let found: Vec<_> = (0..self.players.len()).filter(is_meant).collect();
         if found.is_empty() { Err(failed("No targets matched selector")) } else { Ok(found) }
+    }
+
+    fn place(&self, argument: &Argument<'_>, origin: Origin) -> Result<[f64; 3], Refused> {
+        Ok(match argument {
+            Target(who) => self.players[self.select(who, origin)?[0]].position,
+            Position(axes) => origin.point(axes),
+            _ => origin.position,
+        })
     }
 
     fn names(&self, players: impl IntoIterator<Item = usize>) -> String {
@@ -259,29 +224,13 @@ impl World {
         Ok(json!({}))
     }
 
-    fn tellraw(&mut self, words: &mut Words<'_>, origin: Origin) -> Ran {
-        let players = self.select(words, origin)?;
-        let message: Value = serde_json::from_str(words.rest()).unwrap_or_default();
-        let parts = message["rawtext"].as_array().ok_or_else(|| unexpected(words.peek()))?;
-        self.tell(
-            players,
-            &parts.iter().filter_map(|part| part["text"].as_str()).collect::<String>(),
-        )
-    }
-
-    /// Only objectives are modelled.
-    fn scoreboard(&mut self, words: &mut Words<'_>) -> Ran {
-        match [words.next(), words.next(), words.next()] {
-            [Some("objectives"), Some("add"), Some(name)] => {
-                _ = self.objectives.insert(name.to_owned())
-            }
-            [Some("objectives"), Some("remove"), Some(name)] => _ = self.objectives.remove(name),
-            [Some("objectives"), Some("list"), _] => {
-                return done(
-                    self.objectives
-                        .iter()
-                        .fold("Objectives:".to_owned(), |all, it| all + "\n- " + it),
-                );
+    fn objectives(&mut self, arguments: &[Argument<'_>]) -> Ran {
+        match arguments {
+            [Word("add"), Text(name), ..] => _ = self.objectives.insert(name.clone()),
+            [Word("remove"), Text(name)] => _ = self.objectives.remove(name),
+            [Word("list")] => {
+                let names = self.objectives.iter();
+                return done(names.fold("Objectives:".to_owned(), |all, it| all + "\n- " + it));
             }
             _ => {}
         }
@@ -297,77 +246,52 @@ impl World {
         self
     }
 
-    fn give(&mut self, words: &mut Words<'_>, origin: Origin) -> Ran {
-        let players = self.select(words, origin)?;
-        let item = words.next().ok_or_else(|| unexpected(None))?;
-        let amount: u16 =
-            words.next().map_or(Ok(1), |word| word.parse().map_err(|_| unexpected(Some(word))))?;
+    fn give(&mut self, players: Vec<usize>, item: &str, rest: &[Argument<'_>]) -> Ran {
+        let amount = match *rest {
+            [Integer(amount @ 1..=32_767), ..] => amount.unsigned_abs(),
+            [] => 1,
+            _ => return Err(failed("The amount must be from 1 to 32767")),
+        };
         for &player in &players {
             *self.players[player].items.entry(item.to_owned()).or_default() += u64::from(amount);
         }
         done(format!("Gave {item} * {amount} to {}", self.names(players)))
     }
 
-    fn teleport(&mut self, words: &mut Words<'_>, origin: Origin) -> Ran {
-        let names_who = words.clone().count() > 1 && numbers::<3>(&mut words.clone()).is_none();
-        let players = if names_who { self.select(words, origin)? } else { vec![origin.player] };
-        let position = origin
-            .point(words)
-            .or_else(|_| Ok(self.players[self.select(words, origin)?[0]].position))?;
-        let yaw = words.next().and_then(|word| word.parse().ok());
+    fn teleport(&mut self, players: Vec<usize>, to: &[Argument<'_>], origin: Origin) -> Ran {
+        let position = self.place(&to[0], origin)?;
         for &index in &players {
             let player = &mut self.players[index];
-            (player.position, player.yaw) = (position, yaw.unwrap_or(player.yaw));
+            player.position = position;
+            if let [_, Angle(yaw), ..] = to {
+                player.yaw = resolve(*yaw, player.yaw);
+            }
         }
         done(format!("Teleported {} to {position:?}", self.names(players)))
     }
 
-    fn time(&mut self, words: &mut Words<'_>) -> Ran {
-        let named = [
-            ("day", 1000),
-            ("noon", 6000),
-            ("sunset", 12_000),
-            ("night", 13_000),
-            ("midnight", 18_000),
-            ("sunrise", 23_000),
-        ];
-        let (verb, amount) = (words.next(), words.next());
-        let ticks = || {
-            let by_name =
-                named.iter().find(|(name, _)| Some(*name) == amount).map(|&(_, ticks)| ticks);
-            by_name
-                .or(amount.and_then(|it| it.parse::<u32>().ok()))
-                .map(u64::from)
-                .ok_or_else(|| unexpected(amount))
+    fn time(&mut self, arguments: &[Argument<'_>]) -> Ran {
+        let ticks = match *arguments {
+            [Word("add"), Integer(ticks)] => self.daytime as i64 + i64::from(ticks),
+            [Word("set"), Integer(ticks)] => ticks.into(),
+            [Word("set"), Word("day")] => 1000,
+            [_, Word("noon")] => 6000,
+            [_, Word("sunset")] => 12_000,
+            [_, Word("night")] => 13_000,
+            [_, Word("midnight")] => 18_000,
+            [_, Word("sunrise")] => 23_000,
+            _ => self.daytime as i64,
         };
-        self.daytime = match verb {
-            Some("set") => ticks()?,
-            Some("add") => self.daytime + ticks()?,
-            Some("query") => self.daytime,
-            other => return Err(unexpected(other)),
-        } % 24_000;
+        self.daytime = ticks.rem_euclid(24_000) as u64;
         Ok(json!({"data": self.daytime, "statusMessage": format!("The time is {}", self.daytime)}))
     }
 
-    fn weather(&mut self, words: &mut Words<'_>) -> Ran {
-        const KINDS: [&str; 3] = ["clear", "rain", "thunder"];
-        if !words.accept("query") {
-            self.weather = KINDS
-                .iter()
-                .position(|kind| words.accept(kind))
-                .ok_or_else(|| unexpected(words.peek()))?;
-        }
-        Ok(
-            json!({"data": self.weather, "statusMessage": format!("The weather is {}", KINDS[self.weather])}),
-        )
-    }
-
-    fn query_target(&self, words: &mut Words<'_>, origin: Origin) -> Ran {
+    fn query_target(&self, players: Vec<usize>) -> Ran {
         let describe = |index: usize| {
             let Player { position: [x, y, z], yaw, .. } = self.players[index];
             json!({"dimension": 0, "position": {"x": x, "y": y + EYE_HEIGHT, "z": z}, "yRot": yaw})
         };
-        let details: Value = self.select(words, origin)?.into_iter().map(describe).collect();
+        let details: Value = players.into_iter().map(describe).collect();
         Ok(json!({"details": details.to_string(), "statusMessage": details.to_string()}))
     }
 }

@@ -1,5 +1,6 @@
 """The HTTP doors, through the clients of ADK, A2A and MCP."""
 
+import asyncio
 import subprocess
 from contextlib import asynccontextmanager
 
@@ -7,7 +8,15 @@ import httpx
 import pytest
 from a2a.client import ClientConfig, create_client
 from a2a.client.card_resolver import parse_agent_card
-from a2a.types import CancelTaskRequest, GetTaskRequest, Message, Part, Role, SendMessageRequest, TaskState
+from a2a.types import (
+    CancelTaskRequest,
+    GetTaskRequest,
+    Message,
+    Part,
+    Role,
+    SendMessageRequest,
+    TaskState,
+)
 from google.adk.cli.api_server import RunAgentRequest
 from google.adk.cli.conformance.adk_web_server_client import AdkWebServerClient
 from mcp import Client, StdioServerParameters
@@ -62,7 +71,8 @@ async def test_a_session_begins_over_rest_goes_on_in_chat_and_ends_over_mcp(daem
     async with adk(daemon) as client, editor(daemon, transport, mode) as mcp:
         assert mcp.protocol_version == revision
         await run(client, "shared", "first")
-        chat = subprocess.run([*daemon.command, "chat", "--session", "shared"], input="second", env=daemon.env, capture_output=True, text=True)
+        command = [*daemon.command, "chat", "--session", "shared"]
+        chat = await asyncio.to_thread(subprocess.run, command, input="second", env=daemon.env, capture_output=True, text=True)
         assert chat.stdout == "Question 2.\n"
 
         steps = []

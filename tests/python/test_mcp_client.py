@@ -29,7 +29,7 @@ def settings(request):
 
 def wait_for_tool(daemon, name, seconds):
     deadline = time.monotonic() + seconds
-    while name not in (status := subprocess.run([*daemon.command, "mcp", "status"], capture_output=True, text=True).stdout):
+    while name not in (status := subprocess.run([*daemon.command, "mcp", "status"], capture_output=True, text=True, check=False).stdout):
         assert time.monotonic() < deadline, status
         time.sleep(0.1)
 

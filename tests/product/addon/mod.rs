@@ -92,7 +92,8 @@ async fn the_addon_reads_rough_ground_and_saves_a_filled_chest_from_an_undo() {
 async fn lost_repeated_and_reordered_parts_change_nothing() {
     let stage = Stage::new(json!({})).await;
     let pack = Pack::join(&stage, &["Alex"], &[]).await;
-    (0..36).for_each(|slot| _ = pack.world.run("Alex", &format!("give Alex item{slot}")));
+    let items = include_str!("../../../src/minecraft/data/items.txt").lines().skip(1);
+    items.take(36).for_each(|item| _ = pack.world.run("Alex", &format!("give Alex {item}")));
     pack.is_faulty.store(true, Ordering::Relaxed);
     let say = |number: usize| format!("say {number} @a  {}", "你好".repeat(55));
     let mut calls: Vec<_> =

@@ -4,5 +4,6 @@ mod run;
 
 #[tokio::test]
 async fn every_question_ends_and_nothing_repeats_or_leaks_whatever_goes_wrong() {
-    run::chaos(600, 20, 7, |_| {}).await;
+    // Each kill ends every open question, so more worlds would need more turns.
+    run::chaos(run::knob("TN", 600), run::knob("WN", 6), 7, |_| {}).await;
 }

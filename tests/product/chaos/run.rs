@@ -1,6 +1,10 @@
 //! Many worlds, in which the games, the model, the players and the server all misbehave.
 //!
 //! The seed fixes what each player does. How that falls together is up to the clock.
+//!
+//! Nine in ten of all questions must be served, or the faults would be tried on an idle server. A
+//! question is served if the model received a request for it, and its player was not then told that
+//! the server is overwhelmed. One that is stopped, abandoned or killed before that counts against it.
 
 use std::{
     cell::{Cell, RefCell},
@@ -11,10 +15,16 @@ use std::{
 use futures_util::future::join_all;
 use mcbe_agent::sim::{Game, Options};
 use rand::{RngExt, SeedableRng, rngs::StdRng, seq::IndexedRandom};
-use tokio::time::{sleep, timeout};
+use tokio::{
+    sync::watch,
+    time::{sleep, timeout},
+};
 
 use crate::support::*;
 
+pub fn knob(n: &str, d: usize) -> usize {
+    std::env::var(n).map_or(d, |it| it.parse().unwrap())
+}
 const KILLS: usize = 4;
 /// What the model does with a question. The sound ways are listed more often.
 const WAYS: [&str; 18] = [
@@ -47,19 +57,20 @@ const WHY_NOT: [&str; 8] = [
     "calling tools wrongly",
     "keeps failing",
 ];
-/// On a machine that stalls, these can end any question. They are counted apart.
+/// On a machine that stalls, these can end any question. It then counts as not served.
 const OVERWHELMED: [&str; 4] =
     ["Cannot reach", "locked or very slow", "lost this question", "No worker"];
 const STOPPED: [&str; 2] = ["Stopped.", "Nothing is running"];
 
 /// A question's last word is `way:number:player`. Each answer names whose it is.
-fn misbehave(request: &Request) -> Reply {
+fn misbehave(request: &Request, received: &watch::Sender<HashSet<usize>>) -> Reply {
     if request.tools().is_empty() {
         return Reply::text("A summary.");
     }
     let [way, number, player] = request.last_word().split(':').collect::<Vec<_>>()[..] else {
         panic!()
     };
+    received.send_modify(|it| _ = it.insert(number.parse().unwrap()));
     let (round, own) = (request.results().len(), format!("private-{player}-"));
     let transcript = request.transcript();
     let words = match transcript.matches("private-").count() == transcript.matches(&own).count() {
@@ -85,11 +96,15 @@ fn misbehave(request: &Request) -> Reply {
     }
 }
 
+/// The record of a run, which all its players share.
 #[derive(Default)]
-struct Book {
+struct Tally {
     address: RefCell<String>,
     asked: Cell<usize>,
-    endings: RefCell<BTreeMap<&'static str, usize>>,
+    /// How each question ended, by its number.
+    endings: RefCell<BTreeMap<usize, &'static str>>,
+    /// The questions that the model has received.
+    received: watch::Sender<HashSet<usize>>,
     /// Each approval's id, with its host.
     approved: RefCell<HashSet<(String, String)>>,
     by_guests: RefCell<HashSet<usize>>,
@@ -102,10 +117,11 @@ struct Book {
 async fn turn(
     game: &Game,
     [host, player]: [&str; 2],
+    number: usize,
     dice: &mut StdRng,
-    book: &Book,
+    tally: &Tally,
 ) -> &'static str {
-    let (number, skip) = (book.asked.replace(book.asked.get() + 1), game.line_count());
+    let skip = game.line_count();
     let screen_of = |player: &str| {
         game.lines(skip)
             .iter()
@@ -115,17 +131,27 @@ async fn turn(
     };
     let screen = || screen_of(player);
     if player != host {
-        book.by_guests.borrow_mut().insert(number);
+        tally.by_guests.borrow_mut().insert(number);
     }
     game.chat(player, &format!("@ai {}:{number}:{player}", WAYS.choose(dice).unwrap()));
     let (trouble, verdict) = (dice.random_range(0..100), dice.random_range(0..4));
-    let trouble = if book.stopping.borrow().contains(player) { 0 } else { trouble };
+    let trouble = if tally.stopping.borrow().contains(player) { 0 } else { trouble };
     // Most trouble comes while the turn is young.
     let [wait, length] = [(); 2].map(|()| Duration::from_millis(1 << dice.random_range(0..10)));
+    // A stop or a hang-up that beats the question to the model leaves it unserved, and on a busy
+    // machine most would. So one in five is timed from the question, and the rest from its request.
+    if matches!(trouble, 0..15 | 25..27) && trouble % 5 != 0 {
+        let mut received = tally.received.subscribe();
+        tokio::select! {
+            _ = received.wait_for(|it| it.contains(&number)) => {}
+            () = game.until(|| game.is_closed()) => {}
+            () = sleep(Duration::from_secs(10)) => {}
+        }
+    }
     match trouble {
         0..15 => {
             sleep(wait).await;
-            book.stopping.borrow_mut().insert(player.into());
+            tally.stopping.borrow_mut().insert(player.into());
             game.chat(player, "AGENT stop");
         }
         15..25 => {
@@ -162,7 +188,7 @@ async fn turn(
         let Some(id) = request().filter(|_| ending().is_none()) else {
             let ending = ending().unwrap_or("server killed");
             if ending == "stopped" {
-                book.stopping.borrow_mut().remove(player);
+                tally.stopping.borrow_mut().remove(player);
             }
             return ending;
         };
@@ -170,7 +196,7 @@ async fn turn(
             0 => {}
             1 => game.chat(host, &format!("AGENT deny {id}")),
             _ => {
-                book.approved.borrow_mut().insert((id.clone(), host.into()));
+                tally.approved.borrow_mut().insert((id.clone(), host.into()));
                 game.chat(host, &format!("AGENT approve {id}"));
             }
         }
@@ -178,7 +204,7 @@ async fn turn(
     }
 }
 
-fn inspect(game: &Game, book: &Book) {
+fn inspect(game: &Game, tally: &Tally) {
     assert_eq!(game.faults(), Vec::<String>::new());
     let (mut approved, mut is_approved) = (HashSet::new(), false);
     for line in game.lines(0) {
@@ -188,7 +214,7 @@ fn inspect(game: &Game, book: &Book) {
         for words in text.lines() {
             if let Some((_, rest)) = words.split_once("Approval ") {
                 is_approved =
-                    book.approved.borrow().contains(&(rest[..4].into(), line.player.clone()));
+                    tally.approved.borrow().contains(&(rest[..4].into(), line.player.clone()));
             }
             approved.extend(
                 words.strip_prefix("• /say ran-").filter(|_| is_approved).map(str::to_owned),
@@ -202,20 +228,21 @@ fn inspect(game: &Game, book: &Book) {
         .filter_map(|it| it.split("say ran-").nth(1))
     {
         let number = command.split('-').next().unwrap().parse().unwrap();
-        assert!(book.ran.borrow_mut().insert(command.to_owned()), "{command} ran twice");
+        assert!(tally.ran.borrow_mut().insert(command.to_owned()), "{command} ran twice");
         assert!(
-            !book.by_guests.borrow().contains(&number) || approved.contains(command),
+            !tally.by_guests.borrow().contains(&number) || approved.contains(command),
             "{command} was not approved"
         );
     }
 }
 
-async fn play(world: usize, seed: u64, turns: usize, book: &Book) {
+async fn play(world: usize, seed: u64, turns: usize, tally: &Tally) {
     let names = ["Host", "Guest"].map(|it| format!("{it}{world}"));
     let mut dice =
         [0, 1].map(|player| StdRng::seed_from_u64((seed << 32) + 2 * world as u64 + player));
-    while book.asked.get() < turns {
-        let (address, mut options) = (book.address.borrow().clone(), Options::with_players(&names));
+    while tally.asked.get() < turns {
+        let (address, mut options) =
+            (tally.address.borrow().clone(), Options::with_players(&names));
         options.tick = Duration::from_millis(2);
         let Ok(game) = Game::connect(&address, options).await else {
             sleep(Duration::from_millis(20)).await;
@@ -224,19 +251,20 @@ async fn play(world: usize, seed: u64, turns: usize, book: &Book) {
         game.until(|| game.line_count() > 0 || game.is_closed()).await;
         let is_gone = tokio_util::sync::CancellationToken::new();
         let playing = names.iter().zip(&mut dice).map(async |(player, dice)| {
-            while book.asked.get() < turns && !game.is_closed() && !is_gone.is_cancelled() {
+            while tally.asked.get() < turns && !game.is_closed() && !is_gone.is_cancelled() {
+                let number = tally.asked.replace(tally.asked.get() + 1);
                 let ending = is_gone
-                    .run_until_cancelled(turn(&game, [&names[0], player], dice, book))
+                    .run_until_cancelled(turn(&game, [&names[0], player], number, dice, tally))
                     .await
                     .unwrap_or("vanished");
-                *book.endings.borrow_mut().entry(ending).or_default() += 1;
+                tally.endings.borrow_mut().insert(number, ending);
                 if ending == "vanished" {
                     is_gone.cancel();
                 }
             }
         });
         join_all(playing).await;
-        inspect(&game, book);
+        inspect(&game, tally);
     }
 }
 
@@ -262,31 +290,30 @@ pub async fn chaos(turns: usize, worlds: usize, seed: u64, watch: impl Fn(&Stage
     let agent = json!({"run_timeout": 1, "run_command_timeout": 0.25, "request_limit": 4, "runtime_harness": {"approval_ttl": 0.3}});
     let limits =
         json!({"cost_per_day": null, "player_tokens_per_day": null, "world_tokens_per_day": null});
-    let queue = json!({"llm_worker_count": worlds * 3 / 2, "max_size": 10 * worlds});
+    let queue = json!({"llm_worker_count": worlds * knob("WK", 9) / 6, "max_size": 10 * worlds});
     let config = json!({"language": "en", "agent": agent, "limits": limits, "queue": queue});
     let mut stage = Stage::in_folder(Folder::uncapped(), config).await;
+    let tally = Tally { address: stage.address.clone().into(), ..Tally::default() };
+    let received = tally.received.clone();
     // A connection that is kept for the next request would count as a task.
-    stage.model.reply_by(|request| misbehave(request).header("connection", "close"));
-    let (base, book) = (
-        tasks_at_rest(&stage).await,
-        Book { address: stage.address.clone().into(), ..Book::default() },
-    );
+    stage.model.reply_by(move |it| misbehave(it, &received).header("connection", "close"));
+    let base = tasks_at_rest(&stage).await;
     let killing = async {
         for tenth in 1..=10 {
-            while book.asked.get() < turns * tenth / 10 {
+            while tally.asked.get() < turns * tenth / 10 {
                 stage.model.forget_requests();
                 sleep(Duration::from_millis(20)).await;
             }
             if tenth <= KILLS {
                 assert!(!stage.folder.read("stderr.txt").contains("panicked"));
                 stage.restart().await;
-                book.address.replace(stage.address.clone());
+                tally.address.replace(stage.address.clone());
             } else {
                 watch(&stage);
             }
         }
     };
-    tokio::join!(killing, join_all((0..worlds).map(|world| play(world, seed, turns, &book))));
+    tokio::join!(killing, join_all((0..worlds).map(|world| play(world, seed, turns, &tally))));
 
     let settling = async {
         while tasks(&stage).await > base {
@@ -300,12 +327,16 @@ pub async fn chaos(turns: usize, worlds: usize, seed: u64, watch: impl Fn(&Stage
     );
     watch(&stage);
     assert!(!stage.folder.read("stderr.txt").contains("panicked"));
-    let endings = book.endings.into_inner();
-    println!(
-        "{} turns: {endings:?}; {} commands; {base} tasks before and after",
-        book.asked.get(),
-        book.ran.borrow().len()
-    );
-    assert!(endings.values().sum::<usize>() == book.asked.get() && endings["answered"] > 0);
-    assert!(endings.get("overwhelmed").is_none_or(|&count| count < turns / 2));
+    let (asked, received) = (tally.asked.get(), tally.received.borrow());
+    let [mut served, mut unserved] = [(); 2].map(|()| BTreeMap::<_, usize>::new());
+    for (number, ending) in tally.endings.take() {
+        let is_served = received.contains(&number) && ending != "overwhelmed";
+        let counts = if is_served { &mut served } else { &mut unserved };
+        *counts.entry(ending).or_default() += 1;
+    }
+    let [count, rest] = [&served, &unserved].map(|it| it.values().sum::<usize>());
+    let report = format!("{asked} turns: {count} served {served:?}, {rest} not {unserved:?}");
+    println!("{report}; {} commands; {base} tasks before and after", tally.ran.borrow().len());
+    assert!(count + rest == asked && served.contains_key("answered"), "{report}");
+    assert!(count * 10 >= asked * 9, "fewer than nine in ten were served. {report}");
 }

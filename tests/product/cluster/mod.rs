@@ -42,33 +42,36 @@ impl Cluster {
     }
 }
 
-/// Runs the other tests of this program again, with these variables.
-async fn rerun(variables: &[(&str, &str)], skipped: &[&str]) {
+/// Runs other tests of this program again, with these variables. With no filter it runs them all.
+async fn rerun(variables: &[(&str, &str)], filters: &[&str]) {
     let mut tests = tokio::process::Command::new(std::env::current_exe().unwrap());
-    tests.envs(variables.iter().copied()).args(skipped.iter().flat_map(|name| ["--skip", name]));
+    tests.envs(variables.iter().copied()).args(filters).args(["--skip", ONLY_ON_SQLITE]);
     // Without a line for each test and backtraces, the cause of a failure is not buried.
     tests.arg("--quiet").env("RUST_BACKTRACE", "0");
     let output = tests.output().await.unwrap();
     let printed = String::from_utf8_lossy(&output.stdout);
     assert!(output.status.success() && !printed.contains(" 0 passed"), "{printed}");
+    print!("{printed}");
 }
 
 /// These open the SQLite file.
 const ONLY_ON_SQLITE: &str = "::in_sqlite_";
 
+/// The next test runs all the others on Postgres. These modules are about stored data, which a lone
+/// process caches and a cluster reads again.
 #[tokio::test]
 #[ignore = "needs Postgres"]
-async fn every_test_passes_on_postgres() {
+async fn the_tests_of_stored_data_pass_in_one_process_on_postgres() {
     let postgres = Server::postgres().await;
-    rerun(&[(POSTGRES_VARIABLE, &postgres.url)], &[ONLY_ON_SQLITE]).await;
+    let modules = ["store::", "kept::", "memory::", "money::", "api::", "build::undo::"];
+    rerun(&[(POSTGRES_VARIABLE, &postgres.url)], &modules).await;
 }
 
 #[tokio::test]
 #[ignore = "needs Postgres and Redis"]
 async fn every_test_passes_with_a_gateway_and_a_worker() {
     let (redis, postgres) = tokio::join!(Server::redis(), Server::postgres());
-    rerun(&[(POSTGRES_VARIABLE, &postgres.url), (REDIS_VARIABLE, &redis.url)], &[ONLY_ON_SQLITE])
-        .await;
+    rerun(&[(POSTGRES_VARIABLE, &postgres.url), (REDIS_VARIABLE, &redis.url)], &[]).await;
 }
 
 #[tokio::test]

@@ -43,8 +43,10 @@ async fn a_program_is_refused_for_what_it_draws() {
 #[tokio::test]
 async fn the_20th_problem_ends_a_program() {
     let scene = Scene::new(json!({})).await;
-    for id in ["`q${i}`", "Array.from({length: 60}, (_, k) => `q${k}`)"] {
-        let program = format!("for (i = 0; ; i++) block(0,0,0,{id})");
+    // For longer ids, an unoptimised search for the nearest takes a good part of the time limit.
+    let letter = "const letter = (n) => String.fromCharCode(97 + n % 26);";
+    for id in ["letter(i)", "Array.from({length: 60}, (_, k) => letter(k))"] {
+        let program = format!("{letter} for (i = 0; ; i++) block(0,0,0,{id})");
         let said = scene.call("build", json!({"program": program})).await;
         assert_eq!(said.matches("Line 1").count(), 20, "{said}");
     }

@@ -157,11 +157,13 @@ impl Request {
     }
 }
 
+type Rule = dyn Fn(&Request) -> Reply + Send;
+
 #[derive(Default)]
 struct Log {
     script: VecDeque<Reply>,
     summary: Option<Reply>,
-    rule: Option<fn(&Request) -> Reply>,
+    rule: Option<Box<Rule>>,
     requests: Vec<Request>,
     faults: Vec<Value>,
 }
@@ -195,8 +197,8 @@ impl Model {
     }
 
     /// The reply to every request that the script has none for.
-    pub fn reply_by(&self, rule: fn(&Request) -> Reply) {
-        self.log.lock().unwrap().rule = Some(rule);
+    pub fn reply_by(&self, rule: impl Fn(&Request) -> Reply + Send + 'static) {
+        self.log.lock().unwrap().rule = Some(Box::new(rule));
     }
 
     pub fn requests(&self) -> Vec<Request> {
@@ -260,7 +262,7 @@ async fn complete(State(log): State<Arc<Mutex<Log>>>, Json(body): Json<Value>) -
     let summary = log.summary.clone().filter(|_| request.tools().is_empty());
     let reply = summary
         .or_else(|| log.script.pop_front())
-        .or_else(|| log.rule.map(|rule| rule(&request)))
+        .or_else(|| log.rule.as_ref().map(|rule| rule(&request)))
         .unwrap_or_else(|| Reply::text(LAST_WORDS));
     let open = request.open.clone();
     log.requests.push(request);

@@ -53,6 +53,8 @@ impl Server {
         assert!(made.status.success(), "{made:?}");
         // With no fsync, a busy disk cannot stall it. Only its process ever crashes here.
         command.args(["-F", "-h", "127.0.0.1", "-p", &port, "-k", ""]);
+        // Tests run side by side, and each of their processes has a pool.
+        command.args(["-c", "max_connections=300"]);
         Self::launch(
             format!("postgres://agent:postgres-secret@127.0.0.1:{port}/postgres"),
             command,
