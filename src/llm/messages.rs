@@ -6,10 +6,18 @@ use async_trait::async_trait;
 use serde::Serialize;
 use serde_json::{Value, json, value::RawValue};
 
-use crate::{model::{schema::ArgumentSchema, Message, Reply, ToolCall, ToolSpec, Usage}, config::Endpoint};
-use super::{LlmError, api::{Api, Headers, bearer}, partial_reply::PartialReply, quirks::{Thinking, self}, transport::{Events, Transport}, wire::{Attempt, Reader, arguments, check_error, count, items, safe_name, string}};
-
-
+use super::{
+    LlmError,
+    api::{Api, Headers, bearer},
+    partial_reply::PartialReply,
+    quirks::{self, Thinking},
+    transport::{Events, Transport},
+    wire::{Attempt, Reader, arguments, check_error, count, items, safe_name, string},
+};
+use crate::{
+    config::Endpoint,
+    model::{Message, Reply, ToolCall, ToolSpec, Usage, schema::ArgumentSchema},
+};
 
 struct Messages;
 

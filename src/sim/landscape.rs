@@ -1,5 +1,7 @@
 //! What nature has put in a simulated world.
 
+use crate::model::BlockPos;
+
 const GROUND: i32 = 63;
 /// One tree may stand in each square of this side.
 const TREE_SPACING: i32 = 9;
@@ -24,7 +26,7 @@ impl Landscape {
         })
     }
 
-    pub fn block(self, [x, y, z]: [i32; 3]) -> &'static str {
+    pub fn block(self, cell @ BlockPos { x, y, z }: BlockPos) -> &'static str {
         let above = y - self.height(x, z);
         match (self.0, above) {
             (_, 0) => "grass_block",
@@ -32,7 +34,7 @@ impl Landscape {
             (_, ..0) => "dirt",
             (None, _) | (_, 12..) => "air",
             (Some(_), _) if y < GROUND - 2 => "water",
-            (Some(seed), _) => self.tree(seed, [x, y, z]).unwrap_or(match noise(seed, x, z) % 40 {
+            (Some(seed), _) => self.tree(seed, cell).unwrap_or(match noise(seed, x, z) % 40 {
                 0..4 if above == 1 => "short_grass",
                 4 if above == 1 => "poppy",
                 _ => "air",
@@ -40,7 +42,7 @@ impl Landscape {
         }
     }
 
-    fn tree(self, seed: u64, [x, y, z]: [i32; 3]) -> Option<&'static str> {
+    fn tree(self, seed: u64, BlockPos { x, y, z }: BlockPos) -> Option<&'static str> {
         let [trunk_x, trunk_z] =
             [x, z].map(|it| it.div_euclid(TREE_SPACING) * TREE_SPACING + TREE_SPACING / 2);
         let (up, out) =

@@ -4,7 +4,7 @@
 //! real game does. Whatever would break or endanger a real one is listed by [`Game::faults`].
 
 mod client;
-mod cuboid;
+
 mod grammar;
 mod landscape;
 mod terrain;
@@ -198,12 +198,13 @@ impl Game {
 
     /// The blocks that differ from the landscape, by x, y and z. A flat one's top is at y = 63.
     pub fn changed_blocks(&self) -> BTreeMap<[i32; 3], String> {
-        lock(&self.client).world.terrain.changed.clone()
+        let changed = &lock(&self.client).world.terrain.changed;
+        changed.iter().map(|(cell, block)| (cell.to_array(), block.clone())).collect()
     }
 
     /// As a command writes it.
     pub fn block(&self, cell: [i32; 3]) -> String {
-        lock(&self.client).world.terrain.get(cell).to_owned()
+        lock(&self.client).world.terrain.get(cell.into()).to_owned()
     }
 
     /// Where a player's feet are.

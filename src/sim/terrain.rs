@@ -9,18 +9,20 @@ use std::{
 use serde_json::json;
 
 use super::{
-    cuboid::Cuboid,
     grammar::{Argument, Argument::*, BlockState},
     landscape::Landscape,
     world::{Origin, Ran, Refused, done, failed},
 };
-use crate::minecraft::{block, block::Nature, ids::Kind};
+use crate::{
+    minecraft::{block, block::Physics, ids::Kind},
+    model::{BlockPos, Bounds},
+};
 
 const HEIGHTS: RangeInclusive<i32> = -64..=319;
-const MAX_FILL: i32 = 32_768;
+const MAX_FILL: u64 = 32_768;
 const LOADED_RADIUS: i32 = 64;
 const MAX_AREAS: usize = 10;
-const MAX_AREA_CHUNKS: i32 = 100;
+const MAX_AREA_CHUNKS: u64 = 100;
 const AREA_LOAD_TIME: Duration = Duration::from_millis(50);
 
 /// The blocks of a world, with its saved structures and ticking areas.
@@ -28,16 +30,16 @@ const AREA_LOAD_TIME: Duration = Duration::from_millis(50);
 pub struct Terrain {
     pub landscape: Landscape,
     /// The blocks that differ from the landscape, as a command writes them.
-    pub changed: BTreeMap<[i32; 3], String>,
-    pub players: Vec<[i32; 3]>,
+    pub changed: BTreeMap<BlockPos, String>,
+    pub players: Vec<BlockPos>,
     structures: HashMap<String, Structure>,
     /// In chunks, with the time from which they are loaded.
-    areas: BTreeMap<String, (Cuboid, Instant)>,
+    areas: BTreeMap<String, (Bounds, Instant)>,
 }
 
 #[derive(Clone)]
 struct Structure {
-    bounds: Cuboid,
+    bounds: Bounds,
     blocks: Vec<String>,
     is_on_disk: bool,
 }
@@ -56,14 +58,14 @@ fn is_like(block: &str, pattern: &str) -> bool {
         && states_of(pattern).all(|state| states_of(block).any(|it| it == state))
 }
 
-fn chunk_of([x, _, z]: [i32; 3]) -> [i32; 3] {
-    [x.div_euclid(16), 0, z.div_euclid(16)]
+fn chunk_of(cell: BlockPos) -> BlockPos {
+    BlockPos::new(cell.x.div_euclid(16), 0, cell.z.div_euclid(16))
 }
 
 impl Terrain {
     /// A command that is not about blocks succeeds, and changes nothing.
     pub fn run(&mut self, name: &str, arguments: &[Argument<'_>], origin: Origin) -> Ran {
-        let between = |from, to| Cuboid::between(origin.cell(from), origin.cell(to));
+        let between = |from, to| Bounds::between(origin.cell(from), origin.cell(to));
         let missing = || failed("The structure cannot be found");
         match (name, arguments) {
             ("setblock", [Position(at), Block(new), mode @ ..]) => {
@@ -100,12 +102,12 @@ impl Terrain {
         match condition {
             [_, Position(at), Block(wanted)] => {
                 let cell = origin.cell(at);
-                self.require_loaded(Cuboid::between(cell, cell))?;
+                self.require_loaded(Bounds::at(cell))?;
                 Ok(is_like(self.get(cell), &wanted.to_string()))
             }
             [_, Position(from), Position(to), Position(corner), Word(mode)] => {
-                let bounds = Cuboid::between(origin.cell(from), origin.cell(to));
-                let other = bounds.moved_to(origin.cell(corner));
+                let bounds = Bounds::between(origin.cell(from), origin.cell(to));
+                let other = bounds.moved(origin.cell(corner) - bounds.low);
                 self.require_loaded(bounds).and(self.require_loaded(other))?;
                 let is_masked = |cell| *mode == "masked" && self.get(cell) == "air";
                 let mut pairs = bounds.cells().zip(other.cells());
@@ -120,11 +122,11 @@ impl Terrain {
         self.structures.retain(|_, it| it.is_on_disk);
     }
 
-    pub fn get(&self, cell: [i32; 3]) -> &str {
+    pub fn get(&self, cell: BlockPos) -> &str {
         self.changed.get(&cell).map_or_else(|| self.landscape.block(cell), String::as_str)
     }
 
-    fn put(&mut self, cell: [i32; 3], block: &str) -> bool {
+    fn put(&mut self, cell: BlockPos, block: &str) -> bool {
         let differs = self.get(cell) != block;
         if differs && block == self.landscape.block(cell) {
             self.changed.remove(&cell);
@@ -134,28 +136,26 @@ impl Terrain {
         differs
     }
 
-    fn require_loaded(&self, bounds: Cuboid) -> Result<(), Refused> {
-        let Cuboid { low, high } = bounds;
-        let is_loaded = |cell: [i32; 3]| {
-            let in_area = |(chunks, from): &(Cuboid, Instant)| {
+    fn require_loaded(&self, bounds: Bounds) -> Result<(), Refused> {
+        let Bounds { low, high } = bounds;
+        let is_loaded = |cell: BlockPos| {
+            let in_area = |(chunks, from): &(Bounds, Instant)| {
                 chunks.contains(chunk_of(cell)) && *from <= Instant::now()
             };
-            let is_near =
-                |it: &[i32; 3]| [0, 2].iter().all(|&i| (it[i] - cell[i]).abs() <= LOADED_RADIUS);
-            HEIGHTS.contains(&cell[1])
+            let is_near = |&it: &BlockPos| Bounds::at(cell).reach_from(it) <= LOADED_RADIUS;
+            HEIGHTS.contains(&cell.y)
                 && (self.players.iter().any(is_near) || self.areas.values().any(in_area))
         };
-        let all = [low, high, [low[0], low[1], high[2]], [high[0], low[1], low[2]]]
-            .into_iter()
-            .all(is_loaded);
+        let corners = [low, high, BlockPos { z: high.z, ..low }, BlockPos { x: high.x, ..low }];
+        let all = corners.into_iter().all(is_loaded);
         if all { Ok(()) } else { Err(failed("Cannot reach blocks outside of the world")) }
     }
 
     /// A bed comes whole, with its head in this cell.
-    fn set_block(&mut self, cell: [i32; 3], new: &BlockState<'_>, mode: &[Argument<'_>]) -> Ran {
-        let done = self.fill(Cuboid::between(cell, cell), &new.to_string(), mode)?;
+    fn set_block(&mut self, cell: BlockPos, new: &BlockState<'_>, mode: &[Argument<'_>]) -> Ran {
+        let done = self.fill(Bounds::at(cell), &new.to_string(), mode)?;
         if new.id == "bed" {
-            let ([x, y, z], mut half) = (cell, new.clone());
+            let (BlockPos { x, y, z }, mut half) = (cell, new.clone());
             // It points to the south, west, north or east.
             let foot = match new.states.get("direction").copied() {
                 Some("1") => [x + 1, y, z],
@@ -163,7 +163,7 @@ impl Terrain {
                 Some("3") => [x - 1, y, z],
                 _ => [x, y, z - 1],
             };
-            for (cell, is_head) in [(cell, "true"), (foot, "false")] {
+            for (cell, is_head) in [(cell, "true"), (foot.into(), "false")] {
                 half.states.insert("head_piece_bit", is_head);
                 self.put(cell, &half.to_string());
             }
@@ -171,7 +171,7 @@ impl Terrain {
         Ok(json!({"statusMessage": done["statusMessage"]}))
     }
 
-    fn fill(&mut self, bounds: Cuboid, new: &str, mode: &[Argument<'_>]) -> Ran {
+    fn fill(&mut self, bounds: Bounds, new: &str, mode: &[Argument<'_>]) -> Ran {
         let only = match mode {
             [Word("keep")] => Some("air".to_owned()),
             [_, Block(old)] => Some(old.to_string()),
@@ -181,9 +181,7 @@ impl Terrain {
             return Err(failed("Too many blocks in the specified area"));
         }
         self.require_loaded(bounds)?;
-        let is_changed = |&cell: &[i32; 3]| match (0..3)
-            .all(|i| bounds.low[i] < cell[i] && cell[i] < bounds.high[i])
-        {
+        let is_changed = |&cell: &BlockPos| match bounds.widened(-1, -1).contains(cell) {
             true if matches!(mode, [Word("outline")]) => false,
             true if matches!(mode, [Word("hollow")]) => self.put(cell, "air"),
             _ => only.as_ref().is_none_or(|it| is_like(self.get(cell), it)) && self.put(cell, new),
@@ -196,8 +194,8 @@ impl Terrain {
         }
     }
 
-    fn copy(&self, bounds: Cuboid) -> Result<Structure, Refused> {
-        if bounds.size()[0].max(bounds.size()[2]) > 64 {
+    fn copy(&self, bounds: Bounds) -> Result<Structure, Refused> {
+        if bounds.size().x.max(bounds.size().z) > 64 {
             return Err(failed("The area is too large"));
         }
         self.require_loaded(bounds)?;
@@ -205,8 +203,8 @@ impl Terrain {
         Ok(Structure { bounds, blocks, is_on_disk: false })
     }
 
-    fn paste(&mut self, structure: &Structure, corner: [i32; 3]) -> Result<(), Refused> {
-        let bounds = structure.bounds.moved_to(corner);
+    fn paste(&mut self, structure: &Structure, corner: BlockPos) -> Result<(), Refused> {
+        let bounds = structure.bounds.moved(corner - structure.bounds.low);
         self.require_loaded(bounds)?;
         bounds.cells().zip(&structure.blocks).for_each(|(cell, block)| _ = self.put(cell, block));
         Ok(())
@@ -216,7 +214,7 @@ impl Terrain {
         match arguments {
             [Word("add"), Position(from), Position(to), rest @ ..] => {
                 let chunks =
-                    Cuboid::between(chunk_of(origin.cell(from)), chunk_of(origin.cell(to)));
+                    Bounds::between(chunk_of(origin.cell(from)), chunk_of(origin.cell(to)));
                 if self.areas.len() >= MAX_AREAS || chunks.volume() > MAX_AREA_CHUNKS {
                     return Err(failed("The ticking area cannot be added"));
                 }
@@ -231,18 +229,19 @@ impl Terrain {
         done(format!("{} ticking areas", self.areas.len()))
     }
 
-    fn top_block(&self, [x, start, z]: [i32; 3]) -> Ran {
-        self.require_loaded(Cuboid::between([x, 0, z], [x, 0, z]))?;
+    fn top_block(&self, start: BlockPos) -> Ran {
+        self.require_loaded(Bounds::at(BlockPos { y: 0, ..start }))?;
         // The real game may pass over plants, torches and water, so this one does.
         let is_solid = |id: &str| {
             id != "air"
                 && Kind::Block
                     .exact(id)
-                    .is_some_and(|it| block::Block::plain(it).nature() <= Nature::Loose)
+                    .is_some_and(|it| block::Block::plain(it).physics() <= Physics::Loose)
         };
-        let y = (*HEIGHTS.start()..start.min(HEIGHTS.end() + 1))
-            .rfind(|&y| is_solid(id_of(self.get([x, y, z]))))
-            .ok_or_else(|| failed("No solid block"))?;
-        Ok(json!({"blockName": id_of(self.get([x, y, z])), "position": {"x": x, "y": y, "z": z}}))
+        let column =
+            (*HEIGHTS.start()..start.y.min(HEIGHTS.end() + 1)).map(|y| BlockPos { y, ..start });
+        let top = column.rev().find(|&it| is_solid(id_of(self.get(it))));
+        let top @ BlockPos { x, y, z } = top.ok_or_else(|| failed("No solid block"))?;
+        Ok(json!({"blockName": id_of(self.get(top)), "position": {"x": x, "y": y, "z": z}}))
     }
 }

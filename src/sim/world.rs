@@ -9,9 +9,10 @@ use super::{
     landscape::Landscape,
     terrain::Terrain,
 };
+use crate::model::{BlockPos, Vec3};
 
 const EYE_HEIGHT: f64 = 1.62;
-const WORLD_BORDER: i32 = 30_000_000;
+
 const PARSE_ERROR: i64 = -2_147_483_648;
 const FAILED: i64 = -2_147_352_576;
 const WEATHERS: [&str; 3] = ["clear", "rain", "thunder"];
@@ -45,8 +46,8 @@ pub struct Origin {
     position: [f64; 3],
 }
 
-fn cell_of(position: [f64; 3]) -> [i32; 3] {
-    position.map(|it| (it.floor() as i32).clamp(-WORLD_BORDER, WORLD_BORDER))
+fn cell_of([x, y, z]: [f64; 3]) -> BlockPos {
+    Vec3 { x, y, z }.clamped().cell()
 }
 
 fn resolve((number, is_relative): Coordinate, base: f64) -> f64 {
@@ -54,7 +55,7 @@ fn resolve((number, is_relative): Coordinate, base: f64) -> f64 {
 }
 
 impl Origin {
-    pub fn cell(self, axes: &[Coordinate; 3]) -> [i32; 3] {
+    pub fn cell(self, axes: &[Coordinate; 3]) -> BlockPos {
         cell_of(self.point(axes))
     }
 

@@ -41,7 +41,9 @@ pub async fn follow(
                 let tally = Tally { requests: 1, usage, cost, unpriced_tokens };
                 agent.accounting.ledger.book(&player_id, role, tally)
             }
-            ClusterUpdate::Role(player_id, role) => agent.store.roles.set_in_memory(&player_id, role),
+            ClusterUpdate::Role(player_id, role) => {
+                agent.store.roles.set_in_memory(&player_id, role)
+            }
             ClusterUpdate::Paused(world, is_paused) => {
                 agent.store.roles.set_paused_in_memory(&world, is_paused)
             }

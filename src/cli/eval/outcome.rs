@@ -67,20 +67,13 @@ impl Outcome<'_> {
         let is_meant = |block: &str| {
             block != "air" && block.split(' ').next().is_some_and(|id| id.contains(word))
         };
-        self.world
-            .terrain
-            .changed
-            .iter()
-            .filter(|(_, block)| is_meant(block))
-            .map(|(&cell, _)| cell.into())
-            .collect()
+        let changed = self.world.terrain.changed.iter();
+        changed.filter(|(_, block)| is_meant(block)).map(|(&cell, _)| cell).collect()
     }
 
     /// Whether some column has room to stand under a placed block.
     fn has_shelter(&self) -> bool {
-        let is_free = |cell: BlockPos| {
-            cell.y >= 64 && !self.world.terrain.changed.contains_key(&cell.to_array())
-        };
+        let is_free = |it: BlockPos| it.y >= 64 && !self.world.terrain.changed.contains_key(&it);
         self.cells("").iter().filter(|it| is_free(it.below(1)) && is_free(it.below(2))).count() >= 4
     }
 

@@ -5,7 +5,7 @@ use serde::de::DeserializeOwned;
 use serde_json::{Value, json};
 
 use super::auth::ApiError;
-use crate::store::{AppSession, AppEvent, AppEventKind, StateMap};
+use crate::store::{AppEvent, AppEventKind, AppSession, StateMap};
 
 pub fn seconds(stamp: i64) -> f64 {
     stamp as f64 / 1e6

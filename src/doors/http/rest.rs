@@ -28,7 +28,9 @@ use super::{
 };
 use crate::{
     model::{DEV_APP, GAME_APP, Message, Reply, clip, text},
-    store::{AppEvent, EXCHANGE_CHARACTERS, AppEventKind, History, MAX_MEMORIES, StateMap, Turn, stamp},
+    store::{
+        AppEvent, AppEventKind, EXCHANGE_CHARACTERS, History, MAX_MEMORIES, StateMap, Turn, stamp,
+    },
 };
 
 const SESSIONS: &str = "/apps/{app}/users/{user}/sessions";
@@ -247,7 +249,9 @@ async fn change(
     state.retain(|name, _| !name.starts_with("temp:"));
     session.user.change_state(&path.id, session.checked(&state)?);
     let invocation = format!("p-{}", uuid::Uuid::new_v4());
-    session.user.log(&path.id, &AppEvent::new(&invocation, AppEventKind::Asked { text: None, state }));
+    session
+        .user
+        .log(&path.id, &AppEvent::new(&invocation, AppEventKind::Asked { text: None, state }));
     apps.backend.agent.store.flush().await?;
     with_events(&session).await
 }
@@ -280,12 +284,16 @@ async fn file_in_memory(
     // The memory has no room for more.
     let mut newest = VecDeque::new();
     for_each_exchange(&apps, &session, |(question, answer)| {
-        newest
-            .push_front([question, answer].map(|it| clip(&it, EXCHANGE_CHARACTERS * 4).into_owned()));
+        newest.push_front(
+            [question, answer].map(|it| clip(&it, EXCHANGE_CHARACTERS * 4).into_owned()),
+        );
         newest.truncate(MAX_MEMORIES);
     })
     .await?;
-    newest.iter().rev().for_each(|[question, answer]| session.user.remember_exchange(question, answer));
+    newest
+        .iter()
+        .rev()
+        .for_each(|[question, answer]| session.user.remember_exchange(question, answer));
     apps.backend.agent.store.flush().await?;
     Ok(Json(Value::Null))
 }

@@ -78,7 +78,8 @@ impl EventForwarder {
         }
         match event {
             Event::Text(text) => {
-                let what = AppEventKind::Replied { text: text.clone(), calls: Vec::new(), usage: None };
+                let what =
+                    AppEventKind::Replied { text: text.clone(), calls: Vec::new(), usage: None };
                 let mut piece = AppEvent::new(&self.invocation, what);
                 let (id, whole) = self.reply.get_or_insert((piece.id, String::new()));
                 *whole += &text;

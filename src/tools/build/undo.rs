@@ -11,7 +11,11 @@ use super::{
     job::Job,
 };
 use crate::{
-    build::{Ground, history::{self, overlap, snapshot}, place::{EditDirection, verifying}},
+    build::{
+        Ground,
+        history::{self, overlap, snapshot},
+        place::{EditDirection, verifying},
+    },
     model::{FailureKind, PlayerId, PlayerName, Result, Role, Text, ToolCall, failure, text},
     policy::Effect,
     store::Build,

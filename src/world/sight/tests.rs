@@ -97,8 +97,8 @@ proptest! {
         placed.iter().for_each(|&(cell, block)| _ = world.run("Alex", &format!("setblock {} {}", BlockPos::from(cell), blocks[block])));
         let (view, _) = look_at(&mut world, area, Detail::States);
         for cell in Bounds::between(area[0].into(), area[1].into()).cells() {
-            prop_assert_eq!(view.block(cell).map(Block::to_string), Some(world.terrain.get(cell.into()).to_owned()), "{:?}", cell);
+            prop_assert_eq!(view.block(cell).map(Block::to_string), Some(world.terrain.get(cell).to_owned()), "{:?}", cell);
         }
-        prop_assert!(world.terrain.changed.iter().all(|(&cell, id)| id == "air" || view.origin(cell.into()) == Origin::Somebody));
+        prop_assert!(world.terrain.changed.iter().all(|(&cell, id)| id == "air" || view.origin(cell) == Origin::Somebody));
     }
 }
