@@ -127,7 +127,7 @@ impl<'a> Reader<'a> {
     fn argument(&mut self, kind: &'a str) -> Option<Argument<'a>> {
         let is_axes =
             |it: &&str| "xyz".chars().filter(|&axis| it.contains(axis)).count() == it.len();
-        let is_namespaced = |it: &&str| it.split_once(':').is_some_and(|(a, b)| a > "" && b > "");
+        let is_namespaced = |it: &&str| it.trim_matches(':').contains(':');
         match kind {
             "<position>" => self.position().map(Position),
             "<angle>" => self.coordinate("~").map(Angle),

@@ -20,7 +20,7 @@ use crate::{
         site::Plot,
     },
     minecraft::{block::Block, chat},
-    model::{Bounds, FailureKind, Result, Text, Vec3, clip, failure, one_line, spaced, text},
+    model::{Bounds, FailureKind, Result, Text, Vec3, clip, failure, one_line, text},
     policy::Effect,
     store,
 };

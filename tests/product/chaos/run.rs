@@ -22,9 +22,6 @@ use tokio::{
 
 use crate::support::*;
 
-pub fn knob(n: &str, d: usize) -> usize {
-    std::env::var(n).map_or(d, |it| it.parse().unwrap())
-}
 const KILLS: usize = 4;
 /// What the model does with a question. The sound ways are listed more often.
 const WAYS: [&str; 18] = [
@@ -290,7 +287,7 @@ pub async fn chaos(turns: usize, worlds: usize, seed: u64, watch: impl Fn(&Stage
     let agent = json!({"run_timeout": 1, "run_command_timeout": 0.25, "request_limit": 4, "runtime_harness": {"approval_ttl": 0.3}});
     let limits =
         json!({"cost_per_day": null, "player_tokens_per_day": null, "world_tokens_per_day": null});
-    let queue = json!({"llm_worker_count": worlds * knob("WK", 9) / 6, "max_size": 10 * worlds});
+    let queue = json!({"llm_worker_count": worlds * 3 / 2, "max_size": 10 * worlds});
     let config = json!({"language": "en", "agent": agent, "limits": limits, "queue": queue});
     let mut stage = Stage::in_folder(Folder::uncapped(), config).await;
     let tally = Tally { address: stage.address.clone().into(), ..Tally::default() };
