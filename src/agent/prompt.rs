@@ -1,4 +1,5 @@
 //! The system prompt, which stays the same bytes from turn to turn, and the newest user message.
+//! Providers cache by prefix, and charge less for it.
 
 use crate::{
     config::AgentSettings,

@@ -1,4 +1,5 @@
 //! The messages that a model is shown in one turn. They are only added to, unless they do not fit or are refused.
+//! A change to an earlier one loses the provider's cache.
 
 use std::sync::Arc;
 

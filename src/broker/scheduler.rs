@@ -1,6 +1,7 @@
 //! Who goes next: a state machine with no tasks and no clock.
 //!
-//! One player's submissions run in order. Worlds take turns, and so do the players of a world.
+//! One player's submissions run in order. Worlds take turns, and so do the players of a world,
+//! so a busy player holds up nobody else.
 
 use std::collections::{HashMap, VecDeque};
 

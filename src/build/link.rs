@@ -196,7 +196,7 @@ impl JobLink {
         Ok(is_added)
     }
 
-    /// A cell equals itself, unless its chunk is not loaded.
+    /// Compares a cell of each chunk with itself, which fails only where the chunk is not loaded.
     async fn is_loaded(&self, Bounds { low, high }: Bounds) -> Result<bool> {
         let chunks = |axis| {
             let numbers = low[axis].div_euclid(CHUNK)..=high[axis].div_euclid(CHUNK);

@@ -39,7 +39,7 @@ pub struct Panel {
 }
 
 impl WorldChat {
-    /// Obeys a button, and returns what the player's panel shows then.
+    /// Returns what the panel shows next. A button runs its chat command, which checks roles and limits.
     pub async fn press(
         &mut self,
         player: &PlayerName,

@@ -11,6 +11,7 @@ use crate::{
 
 const PICTURE_WIDTH: i32 = 1200;
 
+/// The flags of `build`.
 #[derive(clap::Args)]
 pub struct Flags {
     #[arg(value_name = "FILE.js", help = help("cli-build-program"))]

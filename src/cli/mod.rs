@@ -140,7 +140,7 @@ pub fn run() -> ExitCode {
     let is_double_clicked = cfg!(windows) && std::env::args_os().len() == 1;
     let arguments =
         Arguments::parse_from(std::env::args_os().chain(is_double_clicked.then(|| "serve".into())));
-    let outcome = tokio::runtime::Runtime::new().map_err(internal).and_then(|runtime| {
+    let outcome = runtime().map_err(internal).and_then(|runtime| {
         let outcome = runtime.block_on(dispatch(&arguments.dir, arguments.verb));
         // A read from the terminal cannot be cancelled, so nothing is waited for.
         runtime.shutdown_background();
@@ -158,6 +158,13 @@ pub fn run() -> ExitCode {
             ExitCode::FAILURE
         }
     }
+}
+
+/// Half of the cores run tasks. The rest are left to the database, the logs, builds and the game,
+/// and each further thread costs every turn some wake-ups.
+fn runtime() -> std::io::Result<tokio::runtime::Runtime> {
+    let threads = std::thread::available_parallelism().map_or(1, |it| it.get().div_ceil(2));
+    tokio::runtime::Builder::new_multi_thread().worker_threads(threads).enable_all().build()
 }
 
 /// `None` unless the script host has started this process.

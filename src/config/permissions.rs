@@ -27,24 +27,23 @@ impl Settings {
     }
 
     pub fn permissions_in(&self, world: &WorldId) -> &Permissions {
-        static INVITED: Permissions = Permissions { admins: Vec::new(), default_role: Role::Guest };
-        match (world.adapter(), world.name()) {
-            (Some(name), _) => {
-                let own = self.adapters.named.get(name);
-                own.map_or(&self.adapters.permissions, |it| &it.permissions)
-            }
-            (_, Some(name)) if Self::is_lent(world) => {
-                self.worlds.get(name).map_or(&INVITED, |it| &it.permissions)
-            }
-            _ => &self.permissions,
-        }
+        self.separate_permissions(world).unwrap_or(&self.permissions)
     }
 
     /// An admin of the operator's own world.
     pub fn is_operator(&self, asker: &Asker) -> bool {
-        asker.role == Role::Admin
-            && !Self::is_lent(&asker.player_id.world)
-            && asker.player_id.world.adapter().is_none()
+        asker.role == Role::Admin && self.separate_permissions(&asker.player_id.world).is_none()
+    }
+
+    /// A world's id says whose it is, and so which section holds its roles. `None` for the operator's own.
+    fn separate_permissions(&self, world: &WorldId) -> Option<&Permissions> {
+        static INVITED: Permissions = Permissions { admins: Vec::new(), default_role: Role::Guest };
+        if let Some(name) = world.adapter() {
+            let own = self.adapters.named.get(name);
+            return Some(own.map_or(&self.adapters.permissions, |it| &it.permissions));
+        }
+        let name = world.name().filter(|_| Self::is_lent(world))?;
+        Some(self.worlds.get(name).map_or(&INVITED, |it| &it.permissions))
     }
 }
 

@@ -1,3 +1,5 @@
+//! Tests of the wire APIs and their settings.
+
 use std::time::Duration;
 
 use reqwest::header::HeaderMap;
@@ -374,7 +376,7 @@ fn an_unknown_api_is_refused_with_those_that_there_are() {
     let config = Config::of(json!({"providers": {"openai": {"api": "grpc"}}}));
     let refusal = check_apis(&config).unwrap_err().to_string();
     assert!(refusal.contains("providers.openai.api"), "{refusal}");
-    assert!(refusal.contains("chat | messages | ollama | responses"), "{refusal}");
+    assert!(refusal.contains("chat | memory | messages | ollama | responses"), "{refusal}");
 }
 
 #[test]

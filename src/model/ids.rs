@@ -128,6 +128,10 @@ impl WorldId {
         &self.0
     }
 
+    pub fn without_prefix(&self) -> &str {
+        self.0.split_once(':').map_or(&self.0, |(_, own)| own)
+    }
+
     /// Its key under `worlds`, if it has one.
     pub fn name(&self) -> Option<&str> {
         self.0.strip_prefix("world:")
@@ -135,8 +139,7 @@ impl WorldId {
 
     /// People may leave out the prefix.
     pub fn is_called(&self, name: &str) -> bool {
-        self.0.eq_ignore_ascii_case(name)
-            || self.0.split_once(':').is_some_and(|(_, own)| own.eq_ignore_ascii_case(name))
+        self.0.eq_ignore_ascii_case(name) || self.without_prefix().eq_ignore_ascii_case(name)
     }
 
     /// A host's own, or one that was lent to a friend under their name.

@@ -1,4 +1,4 @@
-//! Words for people, kept apart from their language until someone reads them.
+//! Words for people, kept apart from their language until they are read, since players' languages differ.
 
 use std::borrow::Cow;
 

@@ -5,7 +5,8 @@ use super::{Message, Reply, ToolResult};
 const UNFINISHED_CALL: &str = "The turn ended before this call gave a result. It may or may not have run: check, and do not just repeat it.";
 const UNFINISHED_ANSWER: &str = "[The turn ended here without an answer.]";
 
-/// Gives every call one result and the turn a last reply. `streamed` is the text of a reply that was cut.
+/// Gives every call one result and the turn a last reply, since providers reject a history without them.
+/// `streamed` is the text of a reply that was cut.
 ///
 /// A turn to which the model never replied leaves nothing.
 pub fn sealed(messages: &[Message], streamed: &str) -> Vec<Message> {

@@ -48,12 +48,13 @@ impl Asker {
             has_workspace: false,
         }
     }
+
     /// A caller from outside has an admin's role too, and cannot answer in chat.
     pub fn is_admin_in_world(&self) -> bool {
         self.role == Role::Admin && self.remote.is_none()
     }
 
-    /// Whose data it is.
+    /// Whose data it is. A caller in the host's place must not use the host's conversations or budget.
     pub fn owner(&self) -> &PlayerId {
         self.remote.as_ref().unwrap_or(&self.player_id)
     }
@@ -70,7 +71,7 @@ pub struct Submission {
 /// What a submission asks for.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub enum Op {
-    /// A question for the model. It stays in the conversation that was active when it was asked.
+    /// A question for the model. It names its conversation, since the player may switch while it waits.
     Ask { question: String, conversation: String },
     /// Summarise all but the recent turns now.
     Compact { conversation: String },

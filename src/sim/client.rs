@@ -10,15 +10,17 @@ use serde_json::{Value, json};
 use tokio::{net::TcpStream, sync::watch};
 use tokio_tungstenite::{MaybeTlsStream, WebSocketStream, tungstenite::Message};
 
-use super::{Line, Options, world::World};
+use super::{
+    Line, Options,
+    world::{PARSE_ERROR, World},
+};
 use crate::{
-    doors::wsserver::{
-        cipher::{Cipher, KeyPair},
-        frame::{ENCRYPTION_REQUIRED, PARSE_ERROR, TOO_MANY_PENDING},
-    },
+    doors::wsserver::cipher::{Cipher, KeyPair},
     model::lock,
 };
 
+const TOO_MANY_PENDING: i64 = -2_147_418_109;
+const ENCRYPTION_REQUIRED: i64 = -2_147_418_107;
 const MAX_COMMAND_BYTES: usize = 461;
 const MAX_PENDING: usize = 100;
 const NEW_GRAMMAR_SINCE: u64 = 35;

@@ -13,7 +13,7 @@ use crate::model::{BlockPos, Vec3};
 
 const EYE_HEIGHT: f64 = 1.62;
 
-const PARSE_ERROR: i64 = -2_147_483_648;
+pub const PARSE_ERROR: i64 = -2_147_483_648;
 const FAILED: i64 = -2_147_352_576;
 const WEATHERS: [&str; 3] = ["clear", "rain", "thunder"];
 

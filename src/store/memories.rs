@@ -49,7 +49,7 @@ impl PlayerSession {
     pub fn remember_exchange(&self, question: &str, answer: &str) {
         let [question, answer] =
             [question, answer].map(|it| clip(&one_line(it), EXCHANGE_CHARACTERS).into_owned());
-        let app = self.player_id.world.app().unwrap_or_default();
+        let app = self.player_id.world.without_prefix();
         let oldest =
             self.state().memories.all().iter().rev().nth(MAX_MEMORIES - 1).map(|it| it.number);
         oldest.map(|number| self.forget(0..=number));

@@ -40,6 +40,7 @@ pub(super) struct SessionState {
     pub saves: Vec<Save>,
     pub memories: Memories,
     /// What the database will have once our changes are written, unless another process makes some.
+    /// Each change raises it. A cluster compares it before a turn, since the last may have run elsewhere.
     pub revision: i64,
     /// The writer's mark of the last change.
     mark: usize,

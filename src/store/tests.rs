@@ -1,3 +1,5 @@
+//! Tests of the store, on SQLite.
+
 use serde_json::json;
 
 use super::*;

@@ -19,7 +19,8 @@ pub struct IntendedCall<'a> {
 }
 
 /// Says for each call whether it may go ahead. Those that need approval share one request.
-/// A turn that hands in its `deadline` gives up its worker and stops its clock while it waits.
+/// A turn that hands in its `deadline` gives up its worker and stops its clock while it waits, so that
+/// a slow admin neither holds up others nor times the turn out.
 pub async fn authorize(
     context: &Context,
     calls: &[IntendedCall<'_>],

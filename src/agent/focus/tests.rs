@@ -1,3 +1,5 @@
+//! Tests of the tools that a small model is offered.
+
 use serde_json::json;
 
 use super::*;

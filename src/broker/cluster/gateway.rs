@@ -51,7 +51,7 @@ pub struct Gateway {
 enum Progress {
     Waiting,
     Started,
-    /// Something was shown or done, so no other worker may begin it again.
+    /// Something was shown or done, which another worker would show or do a second time.
     Visible,
     /// It may have added a ticking area.
     Building,

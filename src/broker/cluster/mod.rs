@@ -43,7 +43,7 @@ pub async fn join(agent: Arc<Agent>, url: &str, takes_turns: bool) -> Result<Mem
     let drain = async move {
         tracing::info!("{}", text!("draining", seconds = DRAIN_TIME.as_secs()));
         let deadline = Instant::now() + DRAIN_TIME;
-        // The only worker must go on for the questions that wait here, though not until the last moment.
+        // With no other worker, this one takes the questions that wait here for half of the time.
         let time_limit =
             pool.as_ref().filter(|it| gateway.capacity() <= it.size).map(|_| DRAIN_TIME / 2);
         let _ = timeout(time_limit.unwrap_or_default(), own.drained()).await;

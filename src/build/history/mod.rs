@@ -31,7 +31,7 @@ impl Build {
         Bounds::around(self.tiles.iter().copied()).unwrap_or_default()
     }
 
-    /// A snapshot names no save, and is found in none but its own.
+    /// A snapshot names no save, so it counts in each. Its undo fails in any but the right one.
     pub fn is_in(&self, save: Option<&str>) -> bool {
         self.has_snapshot() || (save.is_some() && self.save.as_deref() == save)
     }

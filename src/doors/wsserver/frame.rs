@@ -12,7 +12,6 @@ use crate::{
     model::{Answer, PlayerName},
 };
 
-pub use crate::minecraft::commands::PARSE_ERROR;
 pub const TOO_MANY_PENDING: i64 = -2_147_418_109;
 pub const ENCRYPTION_REQUIRED: i64 = -2_147_418_107;
 /// The command ran and failed, or changed nothing.

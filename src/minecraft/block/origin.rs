@@ -258,7 +258,7 @@ impl Block {
         self.is_container() || self.is_one_of(WITH_DATA)
     }
 
-    /// What to ask for in order to know it again: itself, less the states that pass.
+    /// The block to test for, without the states that change by themselves.
     pub fn pattern(&self) -> Self {
         let mut pattern = self.clone();
         pattern.states.retain(|it, _| !PASSING.contains(&&**it) && !it.contains("connection"));

@@ -78,7 +78,7 @@ fn line((name, about): &(String, Metadata)) -> String {
 
 /// A pattern with no slash matches a name at any depth.
 fn globs(patterns: &[String]) -> Result<GlobSet> {
-    let wrong = |error: globset::Error| failure!(Invalid, "verbatim", words = error);
+    let wrong = |error: globset::Error| failure!(Reported, "verbatim", words = error);
     let mut set = GlobSetBuilder::new();
     for pattern in patterns {
         let pattern = if pattern.contains('/') { pattern.clone() } else { format!("**/{pattern}") };

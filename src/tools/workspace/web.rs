@@ -11,7 +11,7 @@ use serde::Deserialize;
 use serde_json::{Value, json};
 
 use crate::{
-    model::{Result, clip, failure},
+    model::{Failure, FailureKind, Result, clip, failure},
     net,
     tools::{Context, Plan, Tool, html, register},
 };
@@ -83,7 +83,7 @@ async fn fetch<F: Future<Output = Result<Client>>>(
             continue;
         }
         let is_html = header(CONTENT_TYPE).is_some_and(|it| it.contains("html"));
-        let mut page = text_of(response).await.map_err(net::request_failed)?;
+        let mut page = text_of(response).await.map_err(failed)?;
         if is_html {
             let converted =
                 tokio::task::spawn_blocking(move || html::markdown(&page, html::rules()));
@@ -105,7 +105,12 @@ async fn text_of(response: Response) -> reqwest::Result<String> {
 
 async fn send(request: RequestBuilder) -> Result<Response> {
     let response = request.timeout(TIMEOUT).send().await;
-    response.and_then(Response::error_for_status).map_err(net::request_failed)
+    response.and_then(Response::error_for_status).map_err(failed)
+}
+
+/// The error may quote the site, which the audit must not keep.
+fn failed(error: reqwest::Error) -> Failure {
+    Failure { kind: FailureKind::Reported, ..net::request_failed(error) }
 }
 
 #[cfg(test)]

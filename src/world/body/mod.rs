@@ -1,4 +1,5 @@
 //! Companions' bodies, which are only tools, a state and events. An adapter offers them, or our companion pack.
+//! Reflexes run in the body, because fleeing cannot wait for a model.
 
 mod bot_body;
 mod roster;
@@ -28,7 +29,7 @@ use tools::PeerTools;
 
 /// Limit: the time for a companion's call, however much progress it reports.
 const LONGEST_CALL: Duration = Duration::from_secs(900);
-/// A body's own clock stands still while it flees.
+/// Added to a call's timeout, since a body does not count the time that it spends fleeing.
 const FLIGHT_TIME: Duration = Duration::from_secs(60);
 /// Limit: the wait for `summon` or `dismiss`.
 const CONTROL_TIME: Duration = Duration::from_secs(20);

@@ -1,6 +1,6 @@
 //! Answers "what is in these cells?", and changes nothing.
 //!
-//! `reading` does it by commands alone, and `addon` takes rough ground off its hands where it can.
+//! `reading` does it by commands alone, and `addon` reads rough ground faster where it can.
 //! Nothing else reads what a box holds. A cell that cannot be read counts as somebody's, since a
 //! doubt must not cost a player their work.
 

@@ -169,7 +169,8 @@ impl Folder {
     pub async fn login(&self, port: &str) -> (String, String) {
         let printed = self.run(&["show-login", "--host", "127.0.0.1", "--port", port]).await.1;
         let word = |start| {
-            printed.split_whitespace().find(|it| it.starts_with(start)).expect(&printed).to_owned()
+            let rest = &printed[printed.find(start).expect(&printed)..];
+            rest.split_whitespace().next().unwrap().to_owned()
         };
         (word("127.0.0.1:"), word("http://"))
     }
