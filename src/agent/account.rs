@@ -62,12 +62,8 @@ impl Account {
     pub async fn of_terminal(config: Arc<Config>) -> Result<Self> {
         let store = Store::open(&config).await?;
         let session = store.session(&PlayerId::of_terminal()).await?;
-        Ok(Self {
-            accounting: Arc::new(Accounting::open(config, store).await?),
-            session,
-            role: Role::Admin,
-            turn: 0,
-        })
+        let accounting = Arc::new(Accounting::open(config, store).await?);
+        Ok(Self { accounting, session, role: Role::Admin, turn: 0 })
     }
 
     pub async fn close(&self) -> Result<()> {

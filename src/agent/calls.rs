@@ -60,10 +60,9 @@ impl<'a> Round<'a> {
         let mut ended = Vec::<CallOutcome>::new();
         while ended.len() < calls.len() {
             let start = ended.len();
-            let is_place_in_doubt = ended
-                .iter()
-                .zip(&orders)
-                .any(|(it, order)| order.impact == WorldChange::Places && it.is_failure());
+            let mut moves =
+                ended.iter().zip(&orders).filter(|it| it.1.impact == WorldChange::Places);
+            let is_place_in_doubt = moves.any(|(it, _)| it.is_failure());
             let mut plans = Vec::new();
             for index in start..start + plannable_together(&orders[start..]) {
                 let planned = match orders[index].waits_for {
@@ -137,10 +136,8 @@ impl<'a> Round<'a> {
                 context.emit(Event::ToolCall { call: call.clone(), summary }).await;
             }
         }
-        let changes: Vec<_> = plans
-            .iter()
-            .map(|it| it.as_ref().map(|it| it.changed.clone()).unwrap_or_default())
-            .collect();
+        let flag = |it: &Planned<'_>| it.as_ref().map(|it| it.changed.clone()).unwrap_or_default();
+        let changes: Vec<_> = plans.iter().map(flag).collect();
         let works: Vec<_> = plans.into_iter().map(|it| work(it, context)).collect();
         let mut outcomes =
             stream::iter(works).buffered(context.config.settings.agent.max_tool_concurrency.get());
@@ -206,7 +203,6 @@ fn plannable_together(orders: &[CallOrder]) -> usize {
 
 async fn work(planned: Planned<'_>, context: &Context) -> Result<String, ToolError> {
     let Plan { work, result_characters, .. } = planned?;
-    work.await
-        .map(|words| context.config.redactor.clip(&words, result_characters))
-        .map_err(ToolError::Failed)
+    let words = work.await.map_err(ToolError::Failed)?;
+    Ok(context.config.redactor.clip(&words, result_characters))
 }

@@ -35,11 +35,9 @@ pub fn summary_messages(summary: &str) -> Arc<[Message]> {
 
 /// The number of turns at which a conversation is compacted.
 pub fn turn_threshold(settings: &AgentSettings) -> usize {
-    match settings.compression_enabled {
-        true => (settings.max_history_turns as f64 * settings.compression_trigger_ratio.0).ceil()
-            as usize,
-        false => settings.max_history_turns.saturating_add(1),
-    }
+    let (most, ratio) = (settings.max_history_turns, settings.compression_trigger_ratio.0);
+    let early = (most as f64 * ratio).ceil() as usize;
+    if settings.compression_enabled { early } else { most.saturating_add(1) }
 }
 
 /// How many turns to leave whole, if the history has outgrown `room` tokens or its number of turns.
@@ -155,12 +153,10 @@ impl Compaction {
                 Err(failure!(Unavailable, "llm-stalled", provider = self.provider.endpoint.name))
             }
         };
-        let completion = outcome
-            .inspect_err(|reason| {
-                tracing::warn!("{}", text!("summary-failed").with("reason", reason.clone()))
-            })
-            .ok()?;
-        let summary = completion.reply.text.trim();
+        if let Err(reason) = &outcome {
+            tracing::warn!("{}", text!("summary-failed").with("reason", reason.clone()));
+        }
+        let summary = outcome.as_ref().ok()?.reply.text.trim();
         (!summary.is_empty()).then(|| clip(summary, most).into_owned())
     }
 }
@@ -181,12 +177,11 @@ fn transcript(earlier: &str, turns: &[Turn], room: u64) -> String {
     let mut total = estimate_tokens(earlier);
     let shown = turns.iter().filter(|it| !it.is_set_aside());
     let newest_first = shown.flat_map(|turn| turn.messages.iter()).rev().map(line);
-    let mut lines: Vec<String> = newest_first
-        .take_while(|line| {
-            total += estimate_tokens(line);
-            total <= room
-        })
-        .collect();
+    let fits = |line: &String| {
+        total += estimate_tokens(line);
+        total <= room
+    };
+    let mut lines: Vec<String> = newest_first.take_while(fits).collect();
     lines.extend((!earlier.is_empty()).then(|| format!("Earlier: {earlier}")));
     lines.reverse();
     lines.join("\n")

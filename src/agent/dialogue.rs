@@ -178,9 +178,8 @@ impl Dialogue<'_> {
                     Event::Restart => self.streamed.clear(),
                     _ => {}
                 }
-                if matches!(event, Event::Text(_))
-                    || shows_reasoning && matches!(event, Event::Reasoning(_))
-                {
+                let is_reasoning = matches!(event, Event::Reasoning(_));
+                if matches!(event, Event::Text(_)) || shows_reasoning && is_reasoning {
                     reminder = Instant::now() + QUIET;
                 }
                 context.emit(event).await;

@@ -3,7 +3,6 @@
 mod account;
 mod calls;
 mod compaction;
-
 mod dialogue;
 mod focus;
 mod prompt;
@@ -91,24 +90,20 @@ impl Agent {
         let Submission { asker, op, profile } = submission;
         let session = self.store.last_known_session(asker.owner()).await?;
         session.catch_up().await?;
-        let conversation = match &op {
-            Op::Ask { conversation, .. } | Op::Compact { conversation } => conversation.clone(),
-            Op::Call(_) => session.active().name,
+        let (conversation, question) = match &op {
+            Op::Ask { conversation, question } => (conversation.clone(), question.as_str().into()),
+            Op::Compact { conversation } => (conversation.clone(), "".into()),
+            Op::Call(_) => (session.active().name, "".into()),
         };
-        let (config, services, is_typed) =
-            (self.config.clone(), self.services.clone(), matches!(op, Op::Call(_)));
+        let is_typed = matches!(op, Op::Call(_));
         let context = Context {
-            config,
-            services,
+            config: self.config.clone(),
+            services: self.services.clone(),
             asker,
             profile,
             session,
             conversation,
-            question: if let Op::Ask { question, .. } = &op {
-                question[..].into()
-            } else {
-                "".into()
-            },
+            question,
             world,
             coordinator,
             events,
@@ -134,7 +129,6 @@ impl Agent {
 
     async fn compact_now(self: &Arc<Self>, context: &Context) -> Result<Ending> {
         let keep = self.config.settings.agent.compression_keep_recent_turns;
-
         let compaction = Compaction::of(self, context, self.provider_of(&context.session));
         let notice = match compaction.run(|_| Some(keep)).await? {
             Compacted::Nothing => text!("compacted-nothing", keep = keep),
@@ -150,12 +144,8 @@ impl Agent {
     }
 
     fn account(&self, context: &Context) -> Account {
-        Account {
-            accounting: self.accounting.clone(),
-            session: context.session.clone(),
-            role: context.asker.role,
-            turn: 0,
-        }
+        let (accounting, session) = (self.accounting.clone(), context.session.clone());
+        Account { accounting, session, role: context.asker.role, turn: 0 }
     }
 }
 

@@ -73,11 +73,8 @@ impl Prompt<'_> {
         let own = self.settings.templates.get(if name.is_empty() { BUILT_IN[0].0 } else { name });
         let (template, persona) =
             (own.map_or(built_in, String::as_str), &self.settings.system_prompt);
-        let template = if persona.contains("{tool_usage}") {
-            template.replace("{tool_usage}", "")
-        } else {
-            template.to_owned()
-        };
+        let usage = if persona.contains("{tool_usage}") { "" } else { "{tool_usage}" };
+        let template = template.replace("{tool_usage}", usage);
         let mut whole = match template.contains("{system_prompt}") {
             true => template.replace("{system_prompt}", persona),
             false => format!("{persona}\n{template}"),
@@ -131,7 +128,6 @@ impl Prompt<'_> {
     /// What is remembered that bears on a question, to go before it.
     pub fn memories(Context { session, question, profile, .. }: &Context) -> String {
         let mut lines = String::new();
-
         for memory in session.recall(question, MAX_MEMORIES) {
             let line =
                 format!("- {} ({})\n", memory.fact, local_time(memory.at).format("%Y-%m-%d"));

@@ -31,13 +31,12 @@ pub struct View {
 
 /// What a view leaves out because moderation may have refused it.
 pub enum Withheld {
+    /// The tool results of the latest round.
     Results,
+    /// The memories before the question.
     Memories,
     /// Earlier turns by their `at`.
-    Past {
-        turns: Vec<i64>,
-        with_summary: bool,
-    },
+    Past { turns: Vec<i64>, with_summary: bool },
 }
 
 impl View {
@@ -86,9 +85,8 @@ impl View {
 
     /// Adds to the newest message, which must not have been sent yet.
     pub fn append(&mut self, words: &str) {
-        if let Some(Message::User { text } | Message::Tool(ToolResult { text, .. })) =
-            self.current.last_mut()
-        {
+        let newest = self.current.last_mut();
+        if let Some(Message::User { text } | Message::Tool(ToolResult { text, .. })) = newest {
             *text += words;
         }
     }

@@ -49,7 +49,7 @@ pub struct Broker {
 /// The place where submissions run: this process, or a cluster's workers.
 #[async_trait]
 trait JobRunner: Send + Sync {
-    /// Waits for `slot.go`, and ends with [`Event::End`] whatever happens.
+    /// Waits for `slot.start`, and ends with [`Event::End`] whatever happens.
     async fn run(&self, job: Job, slot: &QueueSlot);
 }
 

@@ -67,21 +67,17 @@ impl Focus {
             let is_likely =
                 primer.tool == COMMANDS || primer.tool == BUILD && has_just_built(history);
             if is_wanted || is_likely && may_act && !has_order {
-                wanted.extend(
-                    (is_wanted && sorted.may_have_several_parts).then(|| tool.name.clone()),
-                );
-                guide
-                    .withdrawn
-                    .extend((has_order && !is_ordered(primer)).then(|| tool.name.clone()));
+                let name = || tool.name.clone();
+                wanted.extend((is_wanted && sorted.may_have_several_parts).then(name));
+                guide.withdrawn.extend((has_order && !is_ordered(primer)).then(name));
                 chosen.push(primed_tool(tool, primer, &sorted.whole, &mut guide));
             }
         }
         guide.must_call = has_order;
         let talk = if may_act { SMALL_TALK } else { ANSWERS };
         let report = chosen.iter().any(|it| it.name == BUILD).then_some(&BUILD_REPORT);
-        guide
-            .examples
-            .extend(talk.iter().chain(report).map(|&(line, reply)| (line, reply.to_owned())));
+        let replies = talk.iter().chain(report).map(|&(line, reply)| (line, reply.to_owned()));
+        guide.examples.extend(replies);
 
         let is_added = |it: &&ToolSpec| match label_of(&it.name).0 {
             Intent::Unknown => true,

@@ -117,9 +117,8 @@ impl Bus {
     }
 
     pub fn connection(&self) -> RedisResult<MultiplexedConnection> {
-        lock(&self.connection)
-            .clone()
-            .ok_or_else(|| std::io::Error::from(std::io::ErrorKind::NotConnected).into())
+        let connection = lock(&self.connection).clone();
+        connection.ok_or_else(|| std::io::Error::from(std::io::ErrorKind::NotConnected).into())
     }
 
     /// For commands that block.
@@ -229,9 +228,7 @@ impl Bus {
         let reading = messages.for_each(async |message| {
             let json = message.get_payload_bytes();
             if message.get_channel_name() != self.updates_channel {
-                serde_json::from_slice(json)
-                    .into_iter()
-                    .for_each(|envelope| self.deliver(envelope));
+                serde_json::from_slice(json).into_iter().for_each(|it| self.deliver(it));
             } else if let Ok((sender, updates)) =
                 serde_json::from_slice::<(Uuid, Vec<ClusterUpdate>)>(json)
             {

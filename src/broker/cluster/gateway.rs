@@ -103,11 +103,8 @@ impl Gateway {
         slot: &QueueSlot,
         entry: &QueueEntry<'_>,
     ) -> Result<Ending> {
-        let Some(ready) =
-            job.cancel.run_until_cancelled(self.wait_in_queue(job, slot, entry)).await
-        else {
-            return Ok(Ending::Stopped);
-        };
+        let waiting = job.cancel.run_until_cancelled(self.wait_in_queue(job, slot, entry));
+        let Some(ready) = waiting.await else { return Ok(Ending::Stopped) };
         ready?;
         let mut progress = Progress::Waiting;
         for _ in 0..MAX_WORKERS_TRIED {
@@ -156,12 +153,8 @@ impl Gateway {
             }
             slot.reclaim().await;
         }
-        self.agent
-            .store
-            .last_known_session(job.submission.asker.owner())
-            .await?
-            .flush_changes()
-            .await
+        let session = self.agent.store.last_known_session(job.submission.asker.owner()).await?;
+        session.flush_changes().await
     }
 
     /// `None` if the turn is stopped first, or the connection breaks.
