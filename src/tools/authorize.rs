@@ -59,10 +59,8 @@ pub async fn authorize(
 impl Context {
     /// [`authorize`], for effects that a call finds only once it runs.
     pub(super) async fn authorize(&self, effects: &[Effect]) -> Result<()> {
-        authorize(self, &[IntendedCall { call_id: None, effects }], None)
-            .await
-            .into_iter()
-            .collect()
+        let running = IntendedCall { call_id: None, effects };
+        authorize(self, &[running], None).await.into_iter().collect()
     }
 }
 

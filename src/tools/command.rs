@@ -215,11 +215,8 @@ fn report_batch(commands: &[Prepared], results: Results, context: &Context) -> R
         format!("{number}. {command}: {}", clip(&said, BATCH_RESULT_CHARACTERS))
     };
     let report = (1..).zip(commands.iter().zip(&results)).map(line).collect::<Vec<_>>().join("\n");
-    if results.iter().any(Result::is_ok) {
-        Ok(report)
-    } else {
-        Err(failure!(Reported, "verbatim", words = report))
-    }
+    let any_worked = results.iter().any(Result::is_ok);
+    if any_worked { Ok(report) } else { Err(failure!(Reported, "verbatim", words = report)) }
 }
 
 pub(super) async fn run(lines: Vec<CommandLine>, context: &Context) -> Results {
@@ -252,11 +249,8 @@ fn read(mut answer: Answer, context: &Context) -> Result<String> {
     let fields = answer.body.as_object_mut().map(std::mem::take).unwrap_or_default();
     let fields: Value =
         fields.into_iter().filter(|(name, _)| !name.starts_with("status")).collect();
-    Ok(if fields == json!({}) {
-        context.worded(&text!("command-done"))
-    } else {
-        fields.to_string()
-    })
+    let is_empty = fields == json!({});
+    Ok(if is_empty { context.worded(&text!("command-done")) } else { fields.to_string() })
 }
 
 fn command_failed(said: &str) -> Failure {

@@ -27,9 +27,8 @@ impl Deadline {
     pub async fn limit<T>(&self, work: impl Future<Output = T>) -> Result<T> {
         let Some(at) = self.at else { return Ok(work.await) };
         let seconds = self.allowed.as_secs_f64();
-        timeout_at(at, work)
-            .await
-            .map_err(|_| failure!(Incomplete, "turn-timeout", seconds = seconds))
+        let outcome = timeout_at(at, work).await;
+        outcome.map_err(|_| failure!(Incomplete, "turn-timeout", seconds = seconds))
     }
 
     pub async fn limit_tool<T>(&self, work: impl Future<Output = T>) -> Result<T> {

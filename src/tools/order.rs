@@ -35,14 +35,11 @@ impl CallOrder {
 
     /// Block commands look again as they run, so they wait only for what moves `~ ~ ~`.
     pub fn of_commands(lines: &[String]) -> Self {
-        let impact = |line: &String| match syntax::parse(line) {
+        let is_placing = |it: syntax::Parsed<'_>| ["place", "structure"].contains(&it.bare_root());
+        let impact = |line: &String| match line {
             _ if footprint::moves_players(line) => WorldChange::Places,
-            Some(it)
-                if footprint::changes_blocks(line)
-                    || ["place", "structure"].contains(&it.bare_root()) =>
-            {
-                WorldChange::Blocks
-            }
+            _ if footprint::changes_blocks(line) => WorldChange::Blocks,
+            _ if syntax::parse(line).is_some_and(is_placing) => WorldChange::Blocks,
             _ => WorldChange::None,
         };
         let changes_blocks = lines.iter().any(|it| footprint::changes_blocks(it));

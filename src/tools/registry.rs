@@ -47,7 +47,7 @@ impl Registry {
 
     /// The names in `tools.only` that are no built-in tool's.
     pub fn unknown<'a>(&self, only: &'a [String]) -> impl Iterator<Item = &'a String> {
-        only.iter().filter(|&name| self.entries.iter().all(|it| it.spec.name != *name))
+        only.iter().filter(|&name| self.spec(name).is_none())
     }
 
     pub fn spec(&self, name: &str) -> Option<&ToolSpec> {

@@ -72,7 +72,6 @@ impl Tool for Skills {
 
 async fn save(name: String, context: &Context) -> Result<Text> {
     let (session, tools, mut turns) = (&context.session, context.world.body_tools(), Vec::new());
-
     let refused =
         || failure!(Invalid, "skill-limit", most = MAX_SKILLS, length = MAX_NAME_CHARACTERS);
     if !is_name(&name) {

@@ -62,11 +62,8 @@ pub fn standpoints_in(answer: &Answer) -> Vec<Standpoint> {
 }
 
 pub async fn game_mode(world: &World, player: &PlayerName) -> Option<&'static str> {
-    let name = &if player.as_str().chars().all(char::is_alphanumeric) {
-        player.to_string()
-    } else {
-        quoted(player.as_str())
-    };
+    let is_one_word = player.as_str().chars().all(char::is_alphanumeric);
+    let name = &if is_one_word { player.to_string() } else { quoted(player.as_str()) };
     let is_in = |mode: &'static str| async move {
         let test = CommandLine::new(format!("testfor @a[name={name},m={mode}]")).ok()?;
         world.run(test).await.answer().ok()?.succeeded().then_some(mode)

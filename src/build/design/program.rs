@@ -68,10 +68,8 @@ impl Design {
             ctx.eval_with_options::<Value<'_>, _>(unfenced(source), options)?;
             engine.finish(ctx)
         });
-        let ProgramState {
-            painter: Painter { mut canvas, left_out, has_failed, .. },
-            mut problems,
-        } = run.take();
+        let ProgramState { painter, mut problems } = run.take();
+        let Painter { mut canvas, left_out, has_failed, .. } = painter;
         // A shape that ends the program has noted why.
         problems.extend(ending.err().filter(|_| !has_failed).map(|it| at_line(it).into()));
         if !has_failed {

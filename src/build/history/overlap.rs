@@ -20,9 +20,8 @@ pub async fn yield_to_later(
     way: EditDirection,
 ) -> Result<u64> {
     let mut taken = HashSet::new();
-    for later in
-        history::present_in(link, build.bounds()).await?.iter().filter(|it| it.at > build.at)
-    {
+    let present = history::present_in(link, build.bounds()).await?;
+    for later in present.iter().filter(|it| it.at > build.at) {
         let mut theirs = history::read(link, later).await?;
         let (shared, theirs) =
             edit.compute(move |edit| (hand_over(edit, &mut theirs, way), theirs)).await;

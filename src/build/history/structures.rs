@@ -44,10 +44,9 @@ pub async fn keep(
         let here: Vec<_> = named.iter().filter(|(cell, _)| area.contains(*cell)).collect();
         let Some(around) = Bounds::around_cells(here.iter().map(|it| it.0)) else { continue };
         link.load(around).await?;
-        let saving = here
-            .iter()
-            .map(|(cell, name)| format!("structure save {name} {cell} {cell} false disk"));
-        let answers = link.ask(saving.collect()).await?;
+        let save =
+            |(cell, name): &&(_, _)| format!("structure save {name} {cell} {cell} false disk");
+        let answers = link.ask(here.iter().map(save).collect()).await?;
         lost.extend(here.iter().zip(answers).filter(|(_, it)| !it.succeeded()).map(|(it, _)| it.0));
     }
     Ok(lost)

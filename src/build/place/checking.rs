@@ -31,9 +31,8 @@ pub async fn mismatches(link: &mut JobLink, expected: Grid, patterns: &[Block]) 
                 [all(bounds, pattern), none(bounds, pattern)].map(|it| test(&it))
             };
             let answers = link.ask(doubted.iter().flat_map(both).collect()).await?;
-            for ((bounds, pattern), answers) in
-                std::mem::take(&mut doubted).into_iter().zip(answers.chunks_exact(2))
-            {
+            let asked = std::mem::take(&mut doubted);
+            for ((bounds, pattern), answers) in asked.into_iter().zip(answers.chunks_exact(2)) {
                 if answers[0].succeeded() {
                     continue;
                 } else if answers[1].succeeded() || answers[1].code == PARSE_ERROR {

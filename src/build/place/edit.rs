@@ -133,9 +133,8 @@ impl Edit {
     }
 
     pub fn cells(&self) -> impl Iterator<Item = (BlockPos, Change)> {
-        self.cells
-            .cells()
-            .filter_map(|(cell, place)| Some((cell, *self.changes.get_index(place.into())?)))
+        let cells = self.cells.cells();
+        cells.filter_map(|(cell, place)| Some((cell, *self.changes.get_index(place.into())?)))
     }
 
     pub fn bounds(&self) -> Option<Bounds> {

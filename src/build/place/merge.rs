@@ -40,10 +40,8 @@ pub fn merge_by_region(cells: &Grid, may_overlap: impl Fn(u16) -> bool) -> Vec<R
         regions.entry(region).or_default().entry(kind).or_default().push(cell);
     }
     let region = |kinds: BTreeMap<u16, Vec<BlockPos>>| {
-        let boxes: Vec<_> = kinds
-            .into_iter()
-            .flat_map(|(kind, cells)| cover(cells, kind, may_overlap(kind)))
-            .collect();
+        let covering = |(kind, cells)| cover(cells, kind, may_overlap(kind));
+        let boxes: Vec<_> = kinds.into_iter().flat_map(covering).collect();
         Some(Region { area: Bounds::around(boxes.iter().map(|it| it.bounds))?, boxes })
     };
     regions.into_values().filter_map(region).collect()
@@ -63,12 +61,11 @@ fn cover(mut cells: Vec<BlockPos>, kind: u16, may_overlap: bool) -> Vec<MergedBo
             continue;
         }
         let open = if may_overlap { &all } else { &todo };
-        let (mut best, mut owned, mut tried) = (Bounds::at(seed), 1, Bounds::at(seed));
+        let single = Bounds::at(seed);
+        let (mut best, mut owned, mut tried) = (single, 1, single);
         for order in GROWTH_ORDERS {
-            let grown = order
-                .into_iter()
-                .fold(Bounds::at(seed), |bounds, axis| grow(bounds, axis, extent, open));
-            if grown == Bounds::at(seed) {
+            let grown = order.into_iter().fold(single, |it, axis| grow(it, axis, extent, open));
+            if grown == single {
                 break;
             }
             let count = if grown == tried { 0 } else { todo.count(grown) };
@@ -87,17 +84,14 @@ fn cover(mut cells: Vec<BlockPos>, kind: u16, may_overlap: bool) -> Vec<MergedBo
 fn grow(mut bounds: Bounds, axis: Axis, extent: Bounds, open: &BitGrid) -> Bounds {
     let face = bounds.volume() / bounds.size()[axis] as u64;
     let mut room = MAX_FILL / face - bounds.size()[axis] as u64;
-    let (first, last) = (extent.low[axis], extent.high[axis]);
+    let last = extent.high[axis];
     let is_open = |bounds: Bounds, at: i32| open.is_full(bounds.slice(axis, at));
     while room > 0 && bounds.high[axis] < last && is_open(bounds, bounds.high[axis] + 1) {
         (bounds.high[axis], room) = (bounds.high[axis] + 1, room - 1);
     }
     // Seeds come from the bottom up, so nothing below is still to do.
-    while axis != Axis::Y
-        && room > 0
-        && bounds.low[axis] > first
-        && is_open(bounds, bounds.low[axis] - 1)
-    {
+    let first = if axis == Axis::Y { bounds.low.y } else { extent.low[axis] };
+    while room > 0 && bounds.low[axis] > first && is_open(bounds, bounds.low[axis] - 1) {
         (bounds.low[axis], room) = (bounds.low[axis] - 1, room - 1);
     }
     bounds

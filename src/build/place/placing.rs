@@ -105,11 +105,8 @@ async fn send_all(
     // Once it has begun, only those who walk into a block are moved.
     let later = DangerZone { scope: RescueScope::Touched, ..danger };
     for (number, stage) in steps.stages.iter().enumerate() {
-        if is_brief {
-            link.load(stage.area).await?
-        } else {
-            link.hold(stage.area).await?
-        }
+        let loading = if is_brief { link.load(stage.area) } else { link.hold(stage.area) };
+        loading.await?;
         let watched = link.ask(WATCH.map(String::from).into()).await?;
         watch(link, if number == 0 { danger } else { later }, &watched).await?;
         let mut rest = &stage.steps[..];
@@ -191,7 +188,7 @@ impl SendLog {
     }
 }
 
-/// A cell's fate is that of the first step that covered it.
+/// Notes for each cell the outcome of the first step that covered it.
 fn note(edit: &mut Edit, way: EditDirection, sent: &[(Step, bool)]) {
     let (mut cleared, mut placed) = (Grid::default(), Grid::default());
     for (step, is_done) in sent.iter().rev() {

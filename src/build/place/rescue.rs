@@ -106,10 +106,8 @@ pub async fn players(link: &JobLink) -> Result<Vec<(PlayerName, Standpoint)>> {
     let list = link.ask_one("list").await?;
     let names: Vec<_> = queries::listed(&list).filter_map(PlayerName::new).collect();
     let answers = link.ask(names.iter().map(queries::standpoint_query).collect()).await?;
-    let found = names
-        .into_iter()
-        .zip(answers)
-        .filter_map(|(name, it)| Some((name, queries::standpoints_in(&it).pop()?)));
+    let locate = |(name, answer)| Some((name, queries::standpoints_in(&answer).pop()?));
+    let found = names.into_iter().zip(answers).filter_map(locate);
     Ok(found.filter(|(_, it)| it.dimension == link.dimension).collect())
 }
 
@@ -189,10 +187,8 @@ async fn move_out(
         starts.iter().zip(&tops).filter_map(on_ground).chain(columns).collect();
     spots.sort_by_key(|&spot| (spot.steps_to(feet), spot));
     spots.dedup();
-    let guards: Vec<(BlockPos, String)> = spots
-        .into_iter()
-        .flat_map(|spot| AT_FEET.map(|id| (spot, safety_test(spot, id))))
-        .collect();
+    let guards_of = |spot| AT_FEET.map(|id| (spot, safety_test(spot, id)));
+    let guards: Vec<(BlockPos, String)> = spots.into_iter().flat_map(guards_of).collect();
     for guards in guards.chunks(4 * AT_FEET.len()) {
         let answers = link.ask(guards.iter().map(|(_, it)| it.clone()).collect()).await?;
         for ((spot, guard), _) in guards.iter().zip(answers).filter(|(_, it)| it.succeeded()) {

@@ -19,10 +19,8 @@ pub fn png(canvas: &Canvas, width: i32) -> Result<Vec<u8>> {
     let sprites: Vec<_> =
         appearances.iter().map(|appearance| sprite(&appearance.parts, unit)).collect();
     let hides = |index: u16, cell: BlockPos| {
-        canvas
-            .cells
-            .get(cell)
-            .is_some_and(|other| appearances[usize::from(other)].hides(other == index))
+        let neighbour = canvas.cells.get(cell);
+        neighbour.is_some_and(|other| appearances[usize::from(other)].hides(other == index))
     };
     let is_seen = |&(cell, index): &(BlockPos, u16)| {
         let in_front =

@@ -1,4 +1,4 @@
-//! Keeps two jobs off the same ground, one player's jobs in order, and new builds off ground that is spoken for.
+//! Keeps two jobs off the same ground, one player's jobs in order, and new builds off reserved ground.
 
 use std::sync::Arc;
 
@@ -64,7 +64,7 @@ impl Claims {
         }
     }
 
-    /// Speaks for ground at once. One that `yields` gets the boxes in its way instead, if there are any.
+    /// Reserves ground at once. One that `yields` gets the boxes in its way instead, if there are any.
     pub fn reserve(&self, ground: &Ground, yields: bool) -> Result<Claim, Vec<Bounds>> {
         self.add(ground, false, |it| yields && it.ground.overlaps(ground))
     }

@@ -44,19 +44,16 @@ impl Scene {
 
     pub fn owner(&self, cell: BlockPos) -> Owner<'_> {
         let Some(seen) = self.view.block(cell) else { return Owner::Somebody };
-        for (StandingBuild { build, edit }, patterns) in
-            self.standing.iter().zip(&self.patterns).rev()
-        {
+        let newest_first = self.standing.iter().zip(&self.patterns).rev();
+        for (StandingBuild { build, edit }, patterns) in newest_first {
             let Some(change) = edit.get(cell) else { continue };
             let is =
                 |index: u16| patterns.get(usize::from(index)).is_some_and(|it| seen.is_like(it));
             if is(change.after) && change.after != change.ground {
                 return Owner::Build { build, ground: edit.block(change.ground) };
-            } else if !(is(change.after)
-                || is(change.before)
-                || seen.is_air()
-                || seen.physics() == Physics::Liquid)
-            {
+            }
+            let is_open = || seen.is_air() || seen.physics() == Physics::Liquid;
+            if !(is(change.after) || is(change.before) || is_open()) {
                 // Nature puts no stone into a room that we have built.
                 return Owner::Somebody;
             }

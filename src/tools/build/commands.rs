@@ -85,9 +85,8 @@ impl BlockCommands {
                 return send_unseen(job, lines).await;
             }
         };
-        if let Some(effect @ Effect::Overwrite(_)) =
-            overwriting(job, &obstacles(job, &exact, &scene, &self.known)).await?
-        {
+        let appeared = obstacles(job, &exact, &scene, &self.known);
+        if let Some(effect @ Effect::Overwrite(_)) = overwriting(job, &appeared).await? {
             job.link.until_stopped(job.context.authorize(&[effect])).await?;
         }
 
@@ -104,10 +103,9 @@ impl BlockCommands {
         };
         // If this fails, an undo finds the changes.
         if verifying::find_changes(&mut job.link, &mut edit, takes_any).await.is_ok() {
-            let (kept, spare) = std::mem::take(&mut edit.kept)
-                .into_iter()
-                .partition(|&(cell, _)| edit.get(cell).is_some());
-            edit.kept = kept;
+            let kept = std::mem::take(&mut edit.kept).into_iter();
+            let spare;
+            (edit.kept, spare) = kept.partition(|&(cell, _)| edit.get(cell).is_some());
             structures::delete(&job.link, spare).await;
             let (way, bounds) = (EditDirection::Forward, build.bounds());
             let danger = DangerZone { edit: &edit, way, bounds, scope: RescueScope::Harmed };
@@ -182,9 +180,8 @@ fn warning(job: &Job, shown: Text) -> Effect {
 
 fn unchanged_edit(footprint: &Footprint, scene: &Scene) -> Edit {
     let mut edit = Edit::default();
-    for (cell, seen) in
-        footprint.cells().positions().filter_map(|cell| Some((cell, scene.view.block(cell)?)))
-    {
+    for cell in footprint.cells().positions() {
+        let Some(seen) = scene.view.block(cell) else { continue };
         let before = edit.intern(seen);
         edit.set(cell, Change { before, after: before, ground: before, holds: CellState::After });
     }
@@ -206,13 +203,11 @@ async fn prepare_undo(job: &mut Job, build: &Build, edit: &mut Edit) -> Result<(
     history::write(&job.link, build, edit)
         .await
         .map_err(|reason| failure!(Incomplete, "build-undo-unrecorded").with("reason", reason))?;
-    match lost.len() {
-        0 => Ok(()),
-        blocks => {
-            job.go_on_without_undo(&build.name, text!("command-contents-unsaved", blocks = blocks))
-                .await
-        }
+    if lost.is_empty() {
+        return Ok(());
     }
+    let reason = text!("command-contents-unsaved", blocks = lost.len());
+    job.go_on_without_undo(&build.name, reason).await
 }
 
 /// For commands whose changes are not known, so that only a look at the asker shows whether they are buried.

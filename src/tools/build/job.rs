@@ -26,15 +26,8 @@ impl Job {
     ) -> Result<T> {
         let Context { world, services, asker, config, events, .. } = context.clone();
         let (stop, store) = (CancellationToken::new(), services.store.clone());
-        let link = JobLink::new(
-            world,
-            store,
-            asker.player_id,
-            config,
-            asker.language,
-            events,
-            stop.clone(),
-        );
+        let (player_id, language) = (asker.player_id, asker.language);
+        let link = JobLink::new(world, store, player_id, config, language, events, stop.clone());
         let mut job = Self { context: context.clone(), link };
         let task = context.jobs.spawn(async move {
             let outcome = work(&mut job).await;

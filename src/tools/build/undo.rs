@@ -49,10 +49,9 @@ impl Tool for Undo {
     }
 
     async fn plan(self, context: &Context) -> Result<Plan<'_>> {
-        let (asker, way) = (
-            &context.asker,
-            if self.redo == Some(true) { EditDirection::Forward } else { EditDirection::Back },
-        );
+        let asker = &context.asker;
+        let way =
+            if self.redo == Some(true) { EditDirection::Forward } else { EditDirection::Back };
         let named = self.player.as_deref().filter(|&it| it != "@s").and_then(PlayerName::typed);
         let other = named.filter(|it| !asker.player_id.player.matches(it.as_str()));
         let is_own = other.is_none();
@@ -63,9 +62,8 @@ impl Tool for Undo {
             world: asker.player_id.world.clone(),
             player: other.unwrap_or_else(|| asker.player_id.player.clone()),
         };
-        tokio::time::timeout(ENDING_TIME, context.coordinator.idle(&player_id))
-            .await
-            .map_err(|_| failure!(Conflict, "undo-busy", player = player_id.player))?;
+        let ended = tokio::time::timeout(ENDING_TIME, context.coordinator.idle(&player_id)).await;
+        ended.map_err(|_| failure!(Conflict, "undo-busy", player = player_id.player))?;
         let owner = player_id.clone();
         let (build, warning) = Job::run(context, move |job| {
             job.link.player_id = owner;
@@ -73,12 +71,8 @@ impl Tool for Undo {
         })
         .await?;
 
-        let shown = match way {
-            EditDirection::Back => text!("undo-summary", name = build.name, player = build.player),
-            EditDirection::Forward => {
-                text!("redo-summary", name = build.name, player = build.player)
-            }
-        };
+        let key = if way == EditDirection::Back { "undo-summary" } else { "redo-summary" };
+        let shown = text!(key, name = build.name, player = build.player);
         let summary = shown.render(asker.language);
         // A guest may take back what was approved, and needs a new yes to put it there again.
         let is_own = is_own && (way == EditDirection::Back || asker.role >= Role::Member);
@@ -96,10 +90,9 @@ impl Tool for Undo {
 async fn next(job: &Job, way: EditDirection) -> Result<Build> {
     let (link, player) = (&job.link, &job.link.player_id.player);
     let builds = link.store.builds(&link.player_id.world).await?;
-    history::next(&builds, player, link.save.as_deref(), way).cloned().ok_or_else(|| match way {
-        EditDirection::Back => failure!(NotFound, "undo-nothing", player = player),
-        EditDirection::Forward => failure!(NotFound, "redo-nothing", player = player),
-    })
+    let key = if way == EditDirection::Back { "undo-nothing" } else { "redo-nothing" };
+    let next = history::next(&builds, player, link.save.as_deref(), way);
+    next.cloned().ok_or_else(|| failure!(NotFound, key, player = player))
 }
 
 /// The build that is next, and what its snapshot would erase, if it has one.
@@ -122,10 +115,8 @@ async fn carry_out(job: &mut Job, planned: Build, way: EditDirection) -> Result<
     if build.changed_at != planned.changed_at {
         return Err(failure!(Conflict, "undo-changed"));
     }
-    let done = match way {
-        EditDirection::Back => text!("undo-done", name = build.name),
-        EditDirection::Forward => text!("redo-done", name = build.name),
-    };
+    let key = if way == EditDirection::Back { "undo-done" } else { "redo-done" };
+    let done = text!(key, name = build.name);
     let link = &mut job.link;
     if build.has_snapshot() {
         return snapshot::exchange(link, &build).await.map(|()| job.context.worded(&done));
@@ -144,9 +135,8 @@ async fn carry_out(job: &mut Job, planned: Build, way: EditDirection) -> Result<
     };
     let report = with_remarks(count.trouble.clone().map_or(done, unfinished), &count);
     // The player learns what is not as they may expect, whatever the model makes of it.
-    if count.missed() + count.broken_open > 0
-        && (!job.context.is_typed || job.link.stop.is_cancelled())
-    {
+    let is_unexpected = count.missed() + count.broken_open > 0;
+    if is_unexpected && (!job.context.is_typed || job.link.stop.is_cancelled()) {
         job.link.notify(report.clone()).await;
     }
     if count.trouble.is_some() {

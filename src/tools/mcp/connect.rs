@@ -182,11 +182,10 @@ pub(super) fn no_answer(time_limit: Duration) -> Failure {
 /// The SDK's errors may quote an address, whose query may hold a key.
 pub(super) fn explain(error: &dyn std::error::Error, redactor: &Redactor) -> Failure {
     let cause = net::root_cause(error);
-    let words: Vec<&str> = cause
-        .split(' ')
-        .map(|word| {
-            word.split_once('?').filter(|_| word.contains("://")).map_or(word, |(start, _)| start)
-        })
-        .collect();
+    let words = cause.split(' ').map(|word| match word.split_once('?') {
+        Some((start, _)) if word.contains("://") => start,
+        _ => word,
+    });
+    let words: Vec<&str> = words.collect();
     failure!(Unavailable, "verbatim", words = redactor.clip(&words.join(" "), 300))
 }

@@ -66,15 +66,9 @@ impl Mcp {
         let is_on = |settings: &McpServer| mcp.enabled && settings.transport().is_some();
         let server = |(name, settings): (&String, &McpServer)| {
             let state = if is_on(settings) { State::Pending } else { State::Disabled };
-            let (name, settings, state) =
-                (name.clone(), settings.clone(), Mutex::new((state, None)));
-            Arc::new(Server {
-                name,
-                settings,
-                state,
-                reload: Notify::new(),
-                check_now: Notify::new(),
-            })
+            let (name, settings) = (name.clone(), settings.clone());
+            let (reload, check_now) = (Notify::new(), Notify::new());
+            Arc::new(Server { name, settings, state: Mutex::new((state, None)), reload, check_now })
         };
         let file = mcp.servers.values().any(is_on).then(|| StatusFile::claim(config)).flatten();
         let servers = mcp.servers.iter().map(server).collect();

@@ -70,11 +70,8 @@ impl McpTool {
         if !is_harmless && call.len() > MAX_ARGUMENT_BYTES {
             return Err(failure!(Invalid, "mcp-arguments-too-long", most = MAX_ARGUMENT_BYTES));
         }
-        let plan = Plan::new(
-            call.clone(),
-            vec![Effect::Outside { call, is_harmless }],
-            self.call(arguments),
-        );
+        let effects = vec![Effect::Outside { call: call.clone(), is_harmless }];
+        let plan = Plan::new(call, effects, self.call(arguments));
         Ok(Plan { is_alone: !is_harmless, ..plan })
     }
 

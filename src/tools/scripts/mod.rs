@@ -59,12 +59,10 @@ impl Script {
     }
 
     pub fn check(&self, arguments: &Value) -> Result<()> {
-        let faults: Vec<String> = self
-            .validator
-            .iter_errors(arguments)
-            .take(5)
-            .map(|it| format!("{} {}", it.instance_path(), clip(&it.to_string(), 200)))
-            .collect();
+        let errors = self.validator.iter_errors(arguments).take(5);
+        let faults =
+            errors.map(|it| format!("{} {}", it.instance_path(), clip(&it.to_string(), 200)));
+        let faults: Vec<String> = faults.collect();
         if faults.is_empty() {
             return Ok(());
         }

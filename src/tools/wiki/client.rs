@@ -125,9 +125,8 @@ impl Wiki {
         let mut answers = lock(&self.answers);
         answers.shift_remove(&url);
         answers.insert(url, (Instant::now(), body));
-        while answers.iter().map(|(url, (_, body))| url.as_str().len() + body.len()).sum::<usize>()
-            > CACHE_BYTES
-        {
+        let bytes = |(url, (_, body)): (&Url, &Fetched)| url.as_str().len() + body.len();
+        while answers.iter().map(bytes).sum::<usize>() > CACHE_BYTES {
             answers.shift_remove_index(0);
         }
     }

@@ -71,9 +71,8 @@ fn attribute_within(node: &Node, key: &str) -> Option<String> {
 fn without_escapes(markdown: &str) -> String {
     let (mut plain, mut characters) = (String::new(), markdown.chars().peekable());
     while let Some(it) = characters.next() {
-        plain.push(
-            characters.next_if(|next| it == '\\' && next.is_ascii_punctuation()).unwrap_or(it),
-        );
+        let escaped = characters.next_if(|next| it == '\\' && next.is_ascii_punctuation());
+        plain.push(escaped.unwrap_or(it));
     }
     plain
 }
@@ -108,10 +107,8 @@ impl Stack {
         let children = slot.children();
         let mut beside =
             children.iter().filter(|it| it.find(|it| has(it, "invslot-item")).is_none());
-        Some(Self {
-            name,
-            count: size(&item).or_else(|| beside.find_map(|it| size(&it))).unwrap_or(1),
-        })
+        let count = size(&item).or_else(|| beside.find_map(|it| size(&it))).unwrap_or(1);
+        Some(Self { name, count })
     }
 }
 

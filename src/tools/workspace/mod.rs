@@ -56,10 +56,8 @@ impl Workspace {
 }
 
 fn plan<'a>(summary: String, work: impl Future<Output = Result<String>> + Send + 'a) -> Plan<'a> {
-    Plan {
-        result_characters: RESULT_CHARACTERS,
-        ..Plan::new(summary, vec![Effect::Workspace], work)
-    }
+    let plan = Plan::new(summary, vec![Effect::Workspace], work);
+    Plan { result_characters: RESULT_CHARACTERS, ..plan }
 }
 
 /// File calls run one after another, since a later one often needs what an earlier one wrote.
@@ -69,10 +67,9 @@ fn file_plan(
     work: impl FnOnce(&Workspace) -> Result<String> + Send + 'static,
 ) -> Result<Plan<'static>> {
     let folder = Workspace::folder_of(context)?;
-    let work = async {
-        tokio::task::spawn_blocking(move || work(&Workspace::open(&{ folder })?))
-            .await
-            .map_err(|_| failure!(Internal, "turn-crashed"))?
+    let work = async move {
+        let task = tokio::task::spawn_blocking(move || work(&Workspace::open(&folder)?));
+        task.await.map_err(|_| failure!(Internal, "turn-crashed"))?
     };
     Ok(plan(summary, work).alone())
 }

@@ -83,12 +83,8 @@ impl RunCommand {
         };
         let output = format!("stdout:\n{}\nstderr:\n{}", out.shown(), errors.shown());
         let Some(status) = status.transpose().map_err(failed)? else {
-            return Err(failure!(
-                Reported,
-                "workspace-timeout",
-                seconds = seconds,
-                output = output
-            ));
+            let late = failure!(Reported, "workspace-timeout", seconds = seconds, output = output);
+            return Err(late);
         };
         let code = status.code().map_or_else(|| status.to_string(), |it| it.to_string());
         Ok(format!("exit code: {code}\n{output}"))

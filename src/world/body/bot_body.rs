@@ -12,7 +12,7 @@ use crate::{
     world::{Body, BodyTool},
 };
 
-/// The peer's own timeout has the better message, so it gets to speak first.
+/// The peer's own timeout has the better message, so ours comes this much later.
 const GRACE: Duration = Duration::from_secs(1);
 
 /// A [`Body`] whose calls go to one bot of a [`Peer`].

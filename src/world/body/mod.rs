@@ -151,20 +151,14 @@ impl Peer {
             let _ = lock(&self.waiting).remove(&number(&message["id"])?)?.try_send(message);
             return None;
         };
-        let (params, mut answer, mut heard) =
-            (&message["params"], json!({"result": {"success": true}}), None);
+        let (mut answer, mut heard) = (json!({"result": {"success": true}}), None);
+        let params = &message["params"];
+        let (tools, mode) = (&params["tools"], params["mode"].as_str().unwrap_or("replace"));
+        let event_type = params["event_type"].as_str().unwrap_or_default();
         match method {
-            "register_tools" => {
-                answer["result"]["data"] = self.register(&params["tools"], "replace")
-            }
-            "update_tools" => {
-                answer["result"]["data"] =
-                    self.register(&params["tools"], params["mode"].as_str().unwrap_or("replace"))
-            }
-            "event" => {
-                heard =
-                    self.event(params["event_type"].as_str().unwrap_or_default(), &params["data"])
-            }
+            "register_tools" => answer["result"]["data"] = self.register(tools, "replace"),
+            "update_tools" => answer["result"]["data"] = self.register(tools, mode),
+            "event" => heard = self.event(event_type, &params["data"]),
             "status_report" => lock(&self.roster).report(params),
             "progress" => {
                 // The channel's last slot is kept for the answer.

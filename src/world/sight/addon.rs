@@ -39,11 +39,8 @@ pub async fn read(access: &dyn WorldAccess, areas: &[Bounds], view: &mut View) -
 pub async fn filled(access: &dyn WorldAccess, containers: &[BlockPos]) -> Vec<BlockPos> {
     let mut filled = Vec::new();
     for cells in containers.chunks(CALLS_AT_ONCE) {
-        let Ok(answers) =
-            try_join_all(cells.iter().map(|&it| access.read_box(Bounds::at(it)))).await
-        else {
-            break;
-        };
+        let reads = cells.iter().map(|&it| access.read_box(Bounds::at(it)));
+        let Ok(answers) = try_join_all(reads).await else { break };
         let found = cells.iter().zip(answers).filter(|(_, it)| !it.filled.is_empty());
         filled.extend(found.map(|(&cell, _)| cell));
     }

@@ -121,10 +121,9 @@ impl IdSearch {
                 in_doubt.sort_by_key(|(_, it)| it.code == PARSE_ERROR);
                 in_doubt.truncate(MAX_GROUPS_IN_DOUBT);
                 let ids: Vec<_> = in_doubt.into_iter().flat_map(|((ids, _), _)| ids).collect();
-                if ids.is_empty() {
-                    self.widen(cell, stage)
-                } else {
-                    self.searches.push(Guess::Ids { cell, stage, ids })
+                match ids.is_empty() {
+                    true => self.widen(cell, stage),
+                    false => self.searches.push(Guess::Ids { cell, stage, ids }),
                 }
             }
             Guess::Ids { cell, stage, ids } => match right(&ids) {

@@ -36,30 +36,24 @@ const MAX_SAMPLES: u8 = 4;
 /// What a part of a column is expected to hold.
 #[derive(Clone, Copy)]
 enum Expected {
+    /// Nothing.
     Air,
-    Id {
-        id: &'static str,
-        misses: u8,
-    },
+    /// One block of this id throughout.
+    Id { id: &'static str, misses: u8 },
     /// Its id is known, and its states may be those of the block in another cell.
-    Like {
-        id: &'static str,
-        sample: BlockPos,
-        misses: u8,
-    },
+    Like { id: &'static str, sample: BlockPos, misses: u8 },
 }
 
 enum Question {
     /// Is it empty, and is it the same along x, and along z?
     Area(Bounds),
     /// Which is the highest solid block in this part of a column?
-    Top {
-        span: Bounds,
-        misses: u8,
-    },
+    Top { span: Bounds, misses: u8 },
+    /// Do all of these hold?
     Expectations(Vec<(Bounds, Expected)>),
     /// Is this part of a column, which holds nothing solid, all air or all water?
     Gap(Bounds),
+    /// Which id has this cell?
     Guess(Guess),
     /// Which states has the one block in this part of a column?
     States(Bounds, &'static str),
@@ -264,15 +258,13 @@ impl Reading {
             Some(above) if above.contains("leaves") => {
                 // A crown is a few blocks thick, with air below it.
                 let rest = (high - 2 >= low).then(|| span.with_span(Axis::Y, low, high - 2));
-                self.questions.extend(
-                    layers(1).take(2).chain(rest).map(|span| Question::Top { span, misses }),
-                );
+                let spans = layers(1).take(2).chain(rest);
+                self.questions.extend(spans.map(|span| Question::Top { span, misses }));
             }
             Some(above) if misses < MAX_MISSES => {
                 let is_turf = ["grass_block", "podzol", "mycelium"].contains(&above);
-                for (depth, layer) in
-                    layers(if is_turf { STRATUM - 1 } else { STRATUM }).enumerate()
-                {
+                let thickness = if is_turf { STRATUM - 1 } else { STRATUM };
+                for (depth, layer) in layers(thickness).enumerate() {
                     let soil = if depth == 0 { "dirt" } else { "stone" };
                     let id = if is_turf { soil } else { above };
                     self.expect(layer, Expected::Id { id, misses }, usize::from(depth > 0));

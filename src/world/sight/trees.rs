@@ -63,15 +63,12 @@ impl StemTracer<'_> {
             return None;
         };
         let species = stem.id.strip_suffix("_log");
+        let is_plant = || above.is_natural() && above.physics() >= Physics::Attached;
         if is_same(up) {
             return Some(self.is_grown(up));
         } else if species.is_none() && is_cover(above) {
             return Some(true);
-        } else if !is_trunk
-            || !(above.is_air()
-                || is_cover(above)
-                || (above.is_natural() && above.physics() >= Physics::Attached))
-        {
+        } else if !is_trunk || !(above.is_air() || is_cover(above) || is_plant()) {
             return Some(false);
         }
         // A trunk ends inside its own leaves, where a post ends under any. It may bend on its way.

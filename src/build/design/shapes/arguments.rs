@@ -64,10 +64,8 @@ fn fields(object: &Value<'_>) -> Option<Vec<(String, String)>> {
         let (name, value) = field.ok().filter(|(_, value)| !value.is_object())?;
         Some((short(&name), short(&value.get::<Coerced<String>>().ok()?.0)))
     };
-    given
-        .filter(|it| !it.as_ref().is_ok_and(|(_, value)| value.type_of().is_void()))
-        .map(field)
-        .collect()
+    let set = given.filter(|it| !it.as_ref().is_ok_and(|(_, value)| value.type_of().is_void()));
+    set.map(field).collect()
 }
 
 /// Adds states to an id, or to each id of a mix. Those that it has already come later, and so win.
@@ -142,7 +140,7 @@ impl Arguments {
         self.number(place).and_then(|it| if it < 0.0 { Err(self.wrong(place)) } else { Ok(it) })
     }
 
-    /// Rounded down, as the game does, but forgiving a sine that falls a hair short.
+    /// Rounded down, as the game does, but forgiving a sine that is slightly too small.
     pub fn coordinate(&self, place: usize) -> Result<i32> {
         self.number(place).map(|it| (it + 1e-6).floor() as i32)
     }
@@ -172,11 +170,9 @@ impl Arguments {
     }
 
     pub fn is_hollow(&self, place: usize) -> bool {
+        use Argument::{Number, Switch, Words};
         self.field("hollow") == Some("true")
-            || matches!(
-                self.values.get(place),
-                Some(Argument::Switch(true) | Argument::Number(1.0) | Argument::Words(_))
-            )
+            || matches!(self.values.get(place), Some(Switch(true) | Number(1.0) | Words(_)))
     }
 
     /// The id and the direction that may follow a cell, in either order. The id comes back with the

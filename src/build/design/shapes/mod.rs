@@ -85,14 +85,9 @@ fn body(
 fn sphere(painter: &mut Painter, given: &Arguments) -> Result<()> {
     let (centre, radius) = (given.cell(0)?, given.length(3)?);
     let reach = (radius + 0.5) as i32;
+    let bounds = Bounds::at(centre).widened(reach, reach);
     let holds = |cell| is_in_radius(cell - centre, radius);
-    body(
-        painter,
-        Bounds::at(centre).widened(reach, reach),
-        &given.id(4)?,
-        given.is_hollow(5),
-        holds,
-    )
+    body(painter, bounds, &given.id(4)?, given.is_hollow(5), holds)
 }
 
 /// A body that stands on a circle. `share` is the part of the radius that is left at a part of the height.

@@ -110,9 +110,8 @@ impl Painter {
 
     /// Reads `id`, or the `3*id|1*id` that `mix` makes.
     fn read(&mut self, written: &str) -> Result<WeightedBlocks> {
-        if self.mixes.len().max(self.canvas.palette.len()) >= MAX_IDS
-            || written.len() > MAX_ID_BYTES
-        {
+        let ids = self.mixes.len().max(self.canvas.palette.len());
+        if ids >= MAX_IDS || written.len() > MAX_ID_BYTES {
             return Err(failure!(Mendable, "build-too-many-ids", most = MAX_IDS));
         }
         let bad_mix = || failure!(Mendable, "build-bad-mix");
