@@ -13,9 +13,8 @@ impl ChatWriter {
         let mut lines = vec![text!("approval-heading", id = id, player = player)];
         lines.extend(approval.lines.iter().map(|line| text!("bullet").with("words", line.clone())));
         lines.push(text!("approval-how", seconds = seconds));
-        lines.extend(
-            (approval.role == Role::Guest).then(|| text!("approval-trust-hint", player = player)),
-        );
+        let is_guest = approval.role == Role::Guest;
+        lines.extend(is_guest.then(|| text!("approval-trust-hint", player = player)));
         for (approver, language) in &approval.approvers {
             let priority = if approver == player { Priority::Normal } else { Priority::Lasting };
             self.respond_as(priority, Some(approver), *language, Ok(Response::Info(lines.clone())))
@@ -29,9 +28,8 @@ impl ChatWriter {
 
     /// The one who asked hears the decision from their turn.
     pub async fn withdraw(&self, approval: &Approval, decision: Decision) {
-        if decision == Decision::Expired
-            && approval.approvers.iter().all(|(it, _)| *it != approval.asker)
-        {
+        let is_for_others = approval.approvers.iter().all(|(it, _)| *it != approval.asker);
+        if decision == Decision::Expired && is_for_others {
             for (approver, language) in &approval.approvers {
                 let notice = text!("approval-expired", id = approval.id, player = approval.asker);
                 self.inform(approver, *language, notice).await;

@@ -90,8 +90,8 @@ impl Presenter {
 
     async fn on(&mut self, event: Event) {
         let settings = &self.writer.config.settings.agent;
-        let (show_reasoning, show_results) =
-            (settings.enable_reasoning_output, settings.tool_response_verbose);
+        let (is_reply, show_results) =
+            (self.output == Output::Reply, settings.tool_response_verbose);
         match event {
             Event::Text(words) => {
                 self.end_reasoning().await;
@@ -99,7 +99,7 @@ impl Presenter {
                     self.add_sentence(&sentence).await;
                 }
             }
-            Event::Reasoning(words) if show_reasoning => {
+            Event::Reasoning(words) if settings.enable_reasoning_output => {
                 if !std::mem::replace(&mut self.has_reasoned, true) {
                     self.think(&text!("thinking").render(self.language)).await;
                 }
@@ -109,10 +109,8 @@ impl Presenter {
             }
             Event::Restart => _ = (self.answer.take(), self.reasoning.take()),
             Event::TextEnd => self.end_text().await,
-            Event::ToolResult { result, .. } if self.output == Output::Reply => {
-                self.reply(result).await
-            }
-            Event::ToolCall { .. } | Event::ToolRefused { .. } if self.output == Output::Reply => {}
+            Event::ToolResult { result, .. } if is_reply => self.reply(result).await,
+            Event::ToolCall { .. } | Event::ToolRefused { .. } if is_reply => {}
             Event::ToolRefused { reason, .. } => {
                 self.end_text().await;
                 self.say(FAILURE, &shortened(&reason.render(self.language), CALL_CHARACTERS)).await;

@@ -92,9 +92,7 @@ fn first_sentence(text: &str, mut open: OpenMarks) -> Option<(usize, OpenMarks)>
             '\n' => return Some((end, open)),
             ' ' | '，' | '；' | '、' => pause = Some((end, open)),
             _ if is_end_mark(c) && has_words && !open.code => {
-                while let Some((_, next)) =
-                    characters.next_if(|&(_, next)| open.trails(next, previous))
-                {
+                while let Some((_, next)) = characters.next_if(|it| open.trails(it.1, previous)) {
                     open.follow(next, std::mem::replace(&mut previous, next));
                     end += next.len_utf8();
                 }

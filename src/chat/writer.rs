@@ -11,7 +11,7 @@ use crate::{
 
 /// What a chat command answers, short of an error.
 pub enum Response {
-    /// Its events will speak for it.
+    /// The answer follows as events.
     Nothing,
     Success(Text),
     Info(Vec<Text>),

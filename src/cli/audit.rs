@@ -32,10 +32,8 @@ pub enum Verb {
     },
 }
 
-pub async fn analyze(
-    config: &Arc<Config>,
-    Verb::Analyze { recent, json, no_llm }: Verb,
-) -> Result<()> {
+pub async fn analyze(config: &Arc<Config>, verb: Verb) -> Result<()> {
+    let Verb::Analyze { recent, json, no_llm } = verb;
     let recent = recent.unwrap_or(config.settings.agent.runtime_harness.audit_max_records);
     let mut report = Report::new(config, &records(config, recent)?, recent, operator_language());
     if !no_llm && report.totals.calls > 0 {

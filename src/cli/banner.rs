@@ -56,9 +56,8 @@ pub fn show_banner(agent: &Agent, port: u16) {
     match password(config) {
         Some(_) if !io::stdout().is_terminal() => {
             let placeholder = text!("banner-password");
-            show_lines(
-                addresses(config, port, None).iter().map(|it| format!("{it}/{placeholder}")),
-            );
+            let bare = addresses(config, port, None);
+            show_lines(bare.iter().map(|it| format!("{it}/{placeholder}")));
         }
         password => show_lines(addresses(config, port, password)),
     }

@@ -71,9 +71,8 @@ pub async fn bots(dir: &Path, flags: Flags) -> Result<()> {
     let (config, shutdown) = (load_quietly(dir, &json!({}))?, startup::shutdown_signal());
     let home = std::path::absolute(dir.join("bots")).map_err(internal)?;
     let app = flags.app.clone().unwrap_or_else(|| home.join("app"));
-    if flags.app.is_none()
-        && shutdown.run_until_cancelled(install(&app)).await.transpose()?.is_none()
-    {
+    let installing = shutdown.run_until_cancelled(install(&app));
+    if flags.app.is_none() && installing.await.transpose()?.is_none() {
         return Ok(());
     }
     let keep = async |agent: AgentAddress| {

@@ -47,9 +47,7 @@ pub async fn build(mut flags: Flags) -> Result<()> {
             "mcstructure" => export::mcstructure(&canvas),
             _ => return Err(failure!(Invalid, "build-unknown-format", path = path.display())),
         };
-        fs::write(path, bytes).map_err(|error| {
-            failure!(Storage, "file-unwritable", path = path.display(), reason = error)
-        })?;
+        fs::write(path, bytes).map_err(crate::config::unwritable(path))?;
         say(text!("file-written", path = path.display()));
     }
     Ok(())

@@ -161,10 +161,8 @@ async fn replace_key(
     only_revokes: bool,
 ) -> Result<()> {
     let mut keys = database.world_keys().await?;
-    let known = keys
-        .iter()
-        .map(|it| WorldId::stored(it.subject.clone()))
-        .find(|it| it.is_called(name) || *it == anonymized(&WorldId::named(name)));
+    let mut worlds = keys.iter().map(|it| WorldId::stored(it.subject.clone()));
+    let known = worlds.find(|it| it.is_called(name) || *it == anonymized(&WorldId::named(name)));
     let world = match known {
         Some(world) => world,
         None => database.stored_id_of(WorldId::named(name)).await,

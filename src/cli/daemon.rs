@@ -73,9 +73,8 @@ impl Daemon {
         let response = request.send().await.map_err(|_| self.absent())?;
         if response.headers().get(CONTENT_TYPE).is_some_and(|it| it == "text/event-stream") {
             let events = response.bytes_stream().eventsource().take_while(|it| ready(it.is_ok()));
-            return Ok(events
-                .filter_map(|it| ready(it.ok().and_then(|it| serde_json::from_str(&it.data).ok())))
-                .boxed());
+            let frames = events.map(|it| serde_json::from_str(&it.ok()?.data).ok());
+            return Ok(frames.filter_map(ready).boxed());
         }
         let (status, body) = (response.status(), response.text().await.map_err(|_| self.absent())?);
         let answer: Value = serde_json::from_str(&body).unwrap_or_default();

@@ -47,9 +47,8 @@ pub async fn export(config: &Config, flags: ExportFlags) -> Result<()> {
     let database = Database::open_existing(config).await?;
     let mut players = database.players().await?;
     players.retain(|player_id| flags.covers(player_id));
-    if let Some(name) =
-        flags.player.as_ref().or(flags.world.as_ref()).filter(|_| players.is_empty())
-    {
+    let named = flags.player.as_ref().or(flags.world.as_ref());
+    if let Some(name) = named.filter(|_| players.is_empty()) {
         return Err(failure!(NotFound, "nothing-stored", name = name));
     }
     let path = flags.output.as_deref().unwrap_or(Path::new("stdout"));
@@ -169,10 +168,10 @@ pub async fn forget(config: &Config, name: &str, confirmed: bool) -> Result<()> 
     observe::erase_from_logs(config, &pseudonym)?;
     let mut outcome = Ok(());
     for backup in fs::read_dir(config.path(Path::new(BACKUPS))).into_iter().flatten().flatten() {
-        if backup.path().extension().is_some_and(|it| it == "db") {
-            outcome = outcome.and(
-                Database::erase_in_backup(&backup.path(), &mut pseudonym, &is_configured).await,
-            );
+        let path = backup.path();
+        if path.extension().is_some_and(|it| it == "db") {
+            let erased = Database::erase_in_backup(&path, &mut pseudonym, &is_configured).await;
+            outcome = outcome.and(erased);
         }
     }
     outcome.map_err(|reason| failure!(Storage, "forget-backup-left").with("reason", reason))?;

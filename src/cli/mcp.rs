@@ -37,15 +37,9 @@ pub async fn mcp(config: Config, verb: Verb) -> Result<()> {
         Verb::Serve => {}
         Verb::List => {
             for (name, server) in &settings.servers {
-                let variables = server.env.keys().cloned().collect::<Vec<_>>().join(", ");
-                let (how, seconds) = (server.description(), server.timeout.0.as_secs_f64());
-                say(text!(
-                    "mcp-entry",
-                    name = name,
-                    how = how,
-                    seconds = seconds,
-                    variables = variables
-                ));
+                let names = server.env.keys().cloned().collect::<Vec<_>>().join(", ");
+                let (how, time) = (server.description(), server.timeout.0.as_secs_f64());
+                say(text!("mcp-entry", name = name, how = how, seconds = time, variables = names));
             }
         }
         Verb::Status => match read_statuses(config)? {

@@ -53,11 +53,8 @@ pub async fn trace(config: Config, verb: Verb) -> Result<()> {
             let lines = traces::read(&config)?;
             let (status, player) = (status.unwrap_or_default(), player.unwrap_or_default());
             let summaries = Traces::new(&lines).list(&status, &player, recent);
-            say(if summaries.is_empty() {
-                "(no traces)".into()
-            } else {
-                row(HEADINGS.map(Into::into))
-            });
+            let headings = row(HEADINGS.map(Into::into));
+            say(if summaries.is_empty() { "(no traces)" } else { &headings });
             summaries.iter().for_each(|it| say(row(COLUMNS.map(|key| plain(&it[key])))));
             if lines.records.is_empty() && !config.settings.agent.agent_trace_enabled {
                 warn(text!("trace-off"));

@@ -25,9 +25,8 @@ pub async fn usage(config: &Config, flags: Flags) -> Result<()> {
     let (database, today) = (Database::open_existing(config).await?, Local::now().date_naive());
     price_older_spending(config, &database).await?;
     let (mut lines, mut rows, mut total) = (Vec::new(), Vec::new(), Tally::default());
-    for day in
-        (0..flags.days).rev().filter_map(|back| today.checked_sub_days(Days::new(back.into())))
-    {
+    let days_ago = |back: u16| today.checked_sub_days(Days::new(back.into()));
+    for day in (0..flags.days).rev().filter_map(days_ago) {
         let sums = database.spending_on(day).await?;
         lines.extend((!sums.is_empty()).then(|| day.to_string()));
         for sum in sums {

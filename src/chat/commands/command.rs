@@ -23,7 +23,6 @@ pub enum Topic {
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Needs {
     Nothing,
-
     Commands,
 }
 

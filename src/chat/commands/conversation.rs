@@ -51,13 +51,9 @@ pub async fn conversation(chat: &WorldChat, caller: &Caller, argument: &str) -> 
     }
 }
 
-fn activate(
-    caller: &Caller,
-    conversation: Conversation,
-    message: &'static str,
-) -> Result<Response> {
-    let confirmation = text!(message, number = conversation.number, name = conversation.name);
-    caller.session.update(|it| it.conversation = Some(conversation.name));
+fn activate(caller: &Caller, chosen: Conversation, key: &'static str) -> Result<Response> {
+    let confirmation = text!(key, number = chosen.number, name = chosen.name);
+    caller.session.update(|it| it.conversation = Some(chosen.name));
     Ok(Response::Success(confirmation))
 }
 

@@ -69,11 +69,8 @@ impl Caller {
     }
 
     fn require_member(&self) -> Result<()> {
-        if self.asker.role >= Role::Member {
-            Ok(())
-        } else {
-            Err(failure!(Forbidden, "member-only"))
-        }
+        let is_member = self.asker.role >= Role::Member;
+        if is_member { Ok(()) } else { Err(failure!(Forbidden, "member-only")) }
     }
 
     fn player(&self) -> &PlayerName {

@@ -60,9 +60,8 @@ pub async fn list(chat: &WorldChat, caller: &Caller, page: &str) -> Response {
     let heading = if all.is_empty() { text!("save-none") } else { text!("save-heading") };
     let mut response = Response::page(heading, (1..).zip(all).map(line).collect(), PAGE, page);
     if let Response::Info(lines) = &mut response {
-        lines.extend(
-            bad.iter().take(BAD_FILES_NAMED).map(|name| text!("save-bad-file", name = name)),
-        );
+        let named = bad.iter().take(BAD_FILES_NAMED);
+        lines.extend(named.map(|name| text!("save-bad-file", name = name)));
     }
     response
 }
@@ -94,9 +93,8 @@ pub async fn delete(chat: &WorldChat, caller: &Caller, id: &str) -> Result<Respo
 
 async fn find(chat: &WorldChat, caller: &Caller, id: &str) -> Result<SaveSource> {
     let id = id.trim_matches(['[', ']']);
-    if let Some(save) =
-        caller.session.saves().into_iter().find(|it| it.id().eq_ignore_ascii_case(id))
-    {
+    let mut saves = caller.session.saves().into_iter();
+    if let Some(save) = saves.find(|it| it.id().eq_ignore_ascii_case(id)) {
         return Ok(SaveSource::Stored(save));
     }
     let (files, bad) = files(chat, caller).await;

@@ -10,7 +10,6 @@ command! {
 
 /// Limit: a player's prompt variables. They go into every request.
 const MAX_VARIABLES: usize = 20;
-
 /// Limit: the characters of a prompt variable, with its name.
 const MAX_VARIABLE_CHARACTERS: usize = 200;
 
@@ -40,9 +39,8 @@ fn variable(caller: &Caller, assignment: &str) -> Result<Response> {
         caller.session.update(|it| _ = it.variables.remove(name));
         return Ok(Response::Success(text!("variable-removed", name = name)));
     }
-    if assignment.chars().count() > MAX_VARIABLE_CHARACTERS
-        || (variables.len() >= MAX_VARIABLES && !variables.contains_key(name))
-    {
+    let is_full = variables.len() >= MAX_VARIABLES && !variables.contains_key(name);
+    if is_full || assignment.chars().count() > MAX_VARIABLE_CHARACTERS {
         let (count, length) = (MAX_VARIABLES, MAX_VARIABLE_CHARACTERS);
         return Err(failure!(Invalid, "variable-limit", count = count, length = length));
     }

@@ -29,11 +29,8 @@ command! {
 }
 
 /// With no name, it lists the roles.
-async fn change(
-    chat: &WorldChat,
-    caller: &Caller,
-    &ParsedCommand { kind, argument: name, .. }: &ParsedCommand<'_>,
-) -> Result<Response> {
+async fn change(chat: &WorldChat, caller: &Caller, typed: &ParsedCommand<'_>) -> Result<Response> {
+    let (kind, name) = (typed.kind, typed.argument);
     caller.require_admin()?;
     let (agent, world) = (chat.agent(), caller.world());
     let admins = policy::admins(&agent.config.settings, world, chat.connected.host.as_ref());

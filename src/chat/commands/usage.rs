@@ -26,7 +26,6 @@ fn usage(chat: &WorldChat, caller: &Caller) -> Response {
         for (player, tally) in others.take(MAX_SPENDERS) {
             lines.push(tally.line(text!("bullet", words = player)));
         }
-
         let cap = limits.cost_per_day.filter(|_| agent.config.settings.is_operator(&caller.asker));
         lines.extend(cap.map(|most| {
             text!("usage-server", dollars = format!("{:.4}", server.cost), most = most)

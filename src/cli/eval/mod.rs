@@ -63,12 +63,12 @@ struct CaseWorld<'a> {
 pub async fn eval(dir: &Path, flags: Flags) -> Result<()> {
     let all = cases::load(flags.cases.as_deref())?;
     let chosen = all.iter().filter(|it| it.name.contains(&flags.only));
-    let case_world = |(number, case)| CaseWorld {
+    let own_world = |(number, case)| CaseWorld {
         case,
         world: format!("case-{number}"),
         key: Secret::new_key(),
     };
-    let cases: Vec<_> = chosen.enumerate().map(case_world).collect();
+    let cases: Vec<_> = chosen.enumerate().map(own_world).collect();
     if cases.is_empty() {
         let names = all.iter().map(|it| it.name.as_str()).collect::<Vec<_>>().join(", ");
         return Err(failure!(NotFound, "eval-no-case", word = flags.only, names = names));
@@ -100,10 +100,8 @@ async fn score_all(
     let mut scores = Vec::new();
     for case_world in cases {
         account.may_spend()?;
-        let Some(score) = server.shutdown.run_until_cancelled(run(&server, case_world)).await
-        else {
-            break;
-        };
+        let running = server.shutdown.run_until_cancelled(run(&server, case_world));
+        let Some(score) = running.await else { break };
         let score = score?;
         show(row(if score.passed { "✓" } else { "✗" }, &score.case, score.spent, score.seconds));
         scores.push(score);
@@ -143,10 +141,8 @@ fn isolated_settings(scratch: &Path, cases: &[CaseWorld<'_>], provider: Option<&
     settings
 }
 
-async fn run(
-    server: &LocalServer,
-    CaseWorld { case, world, key }: &CaseWorld<'_>,
-) -> Result<Score> {
+async fn run(server: &LocalServer, case_world: &CaseWorld<'_>) -> Result<Score> {
+    let CaseWorld { case, world, key } = case_world;
     let asker = case.asker.name();
     let game = server.join(key, &[HOST, GUEST]).await?;
     case.setup.iter().for_each(|command| _ = game.run(HOST, command));

@@ -45,11 +45,8 @@ pub async fn check(
     let (config, version) = (&*authenticator.config, &params["version"]);
     let is_usable =
         |id: &&str| (1..=MAX_ID_BYTES).contains(&id.len()) && !id.contains(char::is_control);
-    let instance = params["instance_id"]
-        .as_str()
-        .filter(is_usable)
-        .filter(|_| version.is_object())
-        .ok_or((-32602, "instance_id and version are required"))?;
+    let instance = params["instance_id"].as_str().filter(|it| is_usable(it) && version.is_object());
+    let instance = instance.ok_or((-32602, "instance_id and version are required"))?;
 
     let token = params["auth_token"].as_str().unwrap_or_default();
     // No other token can pose as an adapter that has its own.

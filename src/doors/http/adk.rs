@@ -97,8 +97,6 @@ impl Body {
 
 fn invalid(kind: &str, field: Option<&str>, message: &str) -> ApiError {
     let place: Vec<&str> = ["body"].into_iter().chain(field).collect();
-    ApiError(
-        StatusCode::UNPROCESSABLE_ENTITY,
-        json!([{"type": kind, "loc": place, "msg": message}]),
-    )
+    let detail = json!([{"type": kind, "loc": place, "msg": message}]);
+    ApiError(StatusCode::UNPROCESSABLE_ENTITY, detail)
 }

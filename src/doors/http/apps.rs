@@ -147,10 +147,8 @@ impl Apps {
         mut changes: StateMap,
     ) -> Result<Run, ApiError> {
         if question.trim().is_empty() || question.chars().count() > MAX_QUESTION_CHARACTERS {
-            return Err(ApiError::bad_request(text!(
-                "api-question-length",
-                most = MAX_QUESTION_CHARACTERS
-            )));
+            let reason = text!("api-question-length", most = MAX_QUESTION_CHARACTERS);
+            return Err(ApiError::bad_request(reason));
         }
         session.checked(&changes)?;
         session.updated().await?;
@@ -172,9 +170,8 @@ impl Apps {
         let (forwarder, run) = self.submit(&session.user, bound, role, op)?;
         session.user.change_state(&session.id, &changes);
         session.user.log(&session.id, &asked);
-        tokio::spawn(
-            EventForwarder { session: Some(session.clone()), invocation, ..forwarder }.run(),
-        );
+        let forwarder = EventForwarder { session: Some(session.clone()), invocation, ..forwarder };
+        tokio::spawn(forwarder.run());
         Ok(run)
     }
 

@@ -37,7 +37,6 @@ const SESSIONS: &str = "/apps/{app}/users/{user}/sessions";
 const SESSION: &str = "/apps/{app}/users/{user}/sessions/{id}";
 
 type AppsState = Shared<Arc<Apps>>;
-
 type JsonResult = Result<Json<Value>, ApiError>;
 type StreamedResult = Result<Response, ApiError>;
 
@@ -81,9 +80,8 @@ pub fn routes() -> OpenApiRouter<Arc<Apps>> {
 
 #[utoipa::path(get, path = "/version", summary = "route-version")]
 async fn version(_: Caller) -> Json<Value> {
-    Json(
-        json!({"version": env!("CARGO_PKG_VERSION"), "language": "rust", "language_version": env!("CARGO_PKG_RUST_VERSION")}),
-    )
+    let (version, rust) = (env!("CARGO_PKG_VERSION"), env!("CARGO_PKG_RUST_VERSION"));
+    Json(json!({"version": version, "language": "rust", "language_version": rust}))
 }
 
 pub fn description(app: &str) -> String {
@@ -105,12 +103,7 @@ async fn list_apps(
     })
 }
 
-#[utoipa::path(
-    get,
-    path = SESSIONS,
-    summary = "route-list",
-    params(UserPath)
-)]
+#[utoipa::path(get, path = SESSIONS, summary = "route-list", params(UserPath))]
 async fn list(apps: AppsState, caller: Caller, path: Path<UserPath>) -> JsonResult {
     let (user, mut sessions) = (apps.user(&caller, &path.app, &path.user).await?, Vec::new());
     for about in user.app_sessions(None).await? {
@@ -140,12 +133,7 @@ async fn with_events(session: &SessionHandle) -> StreamedResult {
     Ok(([(CONTENT_TYPE, "application/json")], axum::body::Body::from_stream(body)).into_response())
 }
 
-#[utoipa::path(
-    get,
-    path = SESSION,
-    summary = "route-read",
-    params(SessionPath)
-)]
+#[utoipa::path(get, path = SESSION, summary = "route-read", params(SessionPath))]
 async fn read(apps: AppsState, caller: Caller, path: Path<SessionPath>) -> StreamedResult {
     with_events(&path.open(&apps, &caller).await?).await
 }
@@ -249,19 +237,13 @@ async fn change(
     state.retain(|name, _| !name.starts_with("temp:"));
     session.user.change_state(&path.id, session.checked(&state)?);
     let invocation = format!("p-{}", uuid::Uuid::new_v4());
-    session
-        .user
-        .log(&path.id, &AppEvent::new(&invocation, AppEventKind::Asked { text: None, state }));
+    let changed = AppEvent::new(&invocation, AppEventKind::Asked { text: None, state });
+    session.user.log(&path.id, &changed);
     apps.backend.agent.store.flush().await?;
     with_events(&session).await
 }
 
-#[utoipa::path(
-    delete,
-    path = SESSION,
-    summary = "route-delete",
-    params(SessionPath)
-)]
+#[utoipa::path(delete, path = SESSION, summary = "route-delete", params(SessionPath))]
 async fn delete(apps: AppsState, caller: Caller, path: Path<SessionPath>) -> JsonResult {
     let SessionHandle { user, id, .. } = path.open(&apps, &caller).await?;
     apps.backend.broker.end_in(&user.player_id, &id).await;
@@ -284,16 +266,14 @@ async fn file_in_memory(
     // The memory has no room for more.
     let mut newest = VecDeque::new();
     for_each_exchange(&apps, &session, |(question, answer)| {
-        newest.push_front(
-            [question, answer].map(|it| clip(&it, EXCHANGE_CHARACTERS * 4).into_owned()),
-        );
+        let clipped = [question, answer].map(|it| clip(&it, EXCHANGE_CHARACTERS * 4).into_owned());
+        newest.push_front(clipped);
         newest.truncate(MAX_MEMORIES);
     })
     .await?;
-    newest
-        .iter()
-        .rev()
-        .for_each(|[question, answer]| session.user.remember_exchange(question, answer));
+    for [question, answer] in newest.iter().rev() {
+        session.user.remember_exchange(question, answer);
+    }
     apps.backend.agent.store.flush().await?;
     Ok(Json(Value::Null))
 }
@@ -357,14 +337,13 @@ async fn run_sse(apps: AppsState, caller: Caller, body: Bytes) -> StreamedResult
             _ => Vec::new(),
         }
     };
-    Ok(event_stream(
-        stream::poll_fn(move |context| run.poll_recv(context)).map(frames).flat_map(stream::iter),
-    ))
+    let updates = stream::poll_fn(move |context| run.poll_recv(context));
+    Ok(event_stream(updates.map(frames).flat_map(stream::iter)))
 }
 
 fn error_frame(entry: &AppEvent) -> Option<Value> {
     let AppEventKind::Failed { code, message } = &entry.what else { return None };
-    Some(
-        json!({"error": format!("{code}: {message}"), "error_details": {"error_type": code, "error_message": message, "timestamp": adk::seconds(stamp())}}),
-    )
+    let details =
+        json!({"error_type": code, "error_message": message, "timestamp": adk::seconds(stamp())});
+    Some(json!({"error": format!("{code}: {message}"), "error_details": details}))
 }

@@ -122,9 +122,8 @@ impl Connection {
             line = typed.recv() => (timeout(HOST_WAIT, asking).await.ok(), Some(line?)),
         };
         let answer = outcome.and_then(|it| it.answer().ok());
-        if let Some(host) =
-            answer.and_then(|it| PlayerName::new(it.body["localplayername"].as_str()?))
-        {
+        let host = answer.and_then(|it| PlayerName::new(it.body["localplayername"].as_str()?));
+        if let Some(host) = host {
             self.take_as_host(&host);
             self.chat.connected.host_owns_socket = true;
         }

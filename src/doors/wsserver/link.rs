@@ -225,9 +225,8 @@ impl Link {
                 self.waiting.retain(|request| {
                     !request.caller.as_ref().is_some_and(|(caller, _)| caller.is_closed())
                 });
-                self.waiting
-                    .pop_front()
-                    .or_else(|| self.pacer.pop(now).map(|line| self.request(line)))
+                let command = self.waiting.pop_front();
+                command.or_else(|| self.pacer.pop(now).map(|line| self.request(line)))
             }
             Stage::Open | Stage::Probing => {
                 let due = self.sent.is_empty() || self.next_probe().is_some_and(|due| due <= now);

@@ -158,12 +158,9 @@ impl Pacer {
 
     fn room_for(&self, audience: &Audience) -> Room {
         let room = self.pacing.room;
-        let bytes = room.bytes.min(CommandLine::MAX_BYTES).saturating_sub(audience.overhead());
-        Room {
-            bytes: bytes.max(MIN_BYTES),
-            characters: room.characters.max(MIN_CHARACTERS),
-            ..room
-        }
+        let free = room.bytes.min(CommandLine::MAX_BYTES).saturating_sub(audience.overhead());
+        let (bytes, characters) = (free.max(MIN_BYTES), room.characters.max(MIN_CHARACTERS));
+        Room { bytes, characters, ..room }
     }
 }
 

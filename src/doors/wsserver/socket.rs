@@ -64,14 +64,11 @@ pub struct GameLink {
 
 impl GameLink {
     /// Returns the handle, what players type, and the driver, which ends with the connection.
-    pub fn new<S>(
+    pub fn new<S: AsyncRead + AsyncWrite + Unpin>(
         socket: WebSocketStream<S>,
         settings: LinkSettings,
         redactor: Redactor,
-    ) -> (Self, mpsc::Receiver<TypedLine>, impl Future<Output = ()>)
-    where
-        S: AsyncRead + AsyncWrite + Unpin,
-    {
+    ) -> (Self, mpsc::Receiver<TypedLine>, impl Future<Output = ()>) {
         let (requests, inbox) = mpsc::channel(REQUESTS_BUFFERED);
         let (typed, lines) = mpsc::channel(settings.typed_lines_buffered);
         let link = Link::new(settings.pacing, settings.command_timeout, Instant::now());
@@ -143,7 +140,7 @@ impl GameLink {
     }
 
     pub async fn run_bulk(&self, commands: Vec<CommandLine>) -> Vec<Outcome> {
-        let mut outcomes = Vec::new();
+        let (mut outcomes, time_limit) = (Vec::new(), self.command_timeout * BULK_TIMEOUT_FACTOR);
         for batch in commands.chunks(BULK_WINDOW) {
             if let Some(&(Outcome::Unknown(cause) | Outcome::NotSent(cause))) = outcomes.last() {
                 outcomes.resize(commands.len(), Outcome::NotSent(cause));
@@ -152,9 +149,7 @@ impl GameLink {
             let _room = self.bulk_window.acquire_many(batch.len() as u32).await;
             let mut waiting = Vec::new();
             for command in batch {
-                waiting.push(
-                    self.start(self.command_timeout * BULK_TIMEOUT_FACTOR, command.clone()).await,
-                );
+                waiting.push(self.start(time_limit, command.clone()).await);
             }
             for outcome in waiting {
                 outcomes.push(outcome.await);

@@ -77,12 +77,9 @@ pub async fn live(dashboard: DashboardState, page: Query<LanguageQuery>) -> Json
     let (agent, worlds) = (&backend.agent, backend.chat.worlds.all());
     let world = |connected: &ConnectedWorld| {
         let (roles, online) = (&agent.store.roles, connected.world.known_players());
-        let known = [Role::Member, Role::Blocked]
-            .into_iter()
-            .flat_map(|role| roles.holders(&connected.id, role));
-        let away = known
-            .filter(|name| online.iter().all(|it| !it.matches(name)))
-            .filter_map(|it| PlayerName::new(&it));
+        let known = [Role::Member, Role::Blocked].map(|role| roles.holders(&connected.id, role));
+        let away = known.iter().flatten().filter(|name| online.iter().all(|it| !it.matches(name)));
+        let away = away.filter_map(|it| PlayerName::new(it));
         let player = |player: PlayerName| {
             let player_id = PlayerId { world: connected.id.clone(), player };
             json!({"name": player_id.player, "online": online.contains(&player_id.player), "role": policy::role_of(&agent.config.settings, roles, &player_id, connected.host.as_ref())})

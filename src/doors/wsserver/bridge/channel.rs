@@ -137,9 +137,8 @@ impl Channel {
         let is_word = |page: &Page| {
             page.run.len() <= 16 && page.run.chars().all(|c| c.is_ascii_alphanumeric())
         };
-        let Some(page) =
-            Page::deserialize(answer).ok().filter(|it| version == Some(VERSION) && is_word(it))
-        else {
+        let page = Page::deserialize(answer).ok();
+        let Some(page) = page.filter(|it| version == Some(VERSION) && is_word(it)) else {
             return self.close(version.filter(|&it| it != VERSION));
         };
         let mut polled = PollResult::default();

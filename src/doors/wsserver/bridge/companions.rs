@@ -58,7 +58,6 @@ async fn carry(
                     peer.receive(message).await;
                 }
             }
-
             // One command waits out a pause, where polls would pile up.
             _ => _ = link.run_patiently(CommandLine::fixed("list")).await,
         }

@@ -97,10 +97,8 @@ impl Bridge {
     }
 
     /// The panel's question, if this line completes one.
-    fn question_in(
-        &self,
-        TypedLine { player, message, .. }: &TypedLine,
-    ) -> Option<(PlayerName, String)> {
+    fn question_in(&self, line: &TypedLine) -> Option<(PlayerName, String)> {
+        let TypedLine { player, message, .. } = line;
         let dialects = self.config.dialects.iter().enumerate();
         let mut theirs = dialects.filter(|(_, it)| it.bridge_tool_player_name == player.as_str());
         let after = |prefix: &str| message.strip_prefix(prefix)?.strip_prefix('|');
@@ -167,10 +165,8 @@ fn sync_frames(
         used += bytes;
         pieces.last_mut().into_iter().for_each(|piece| piece.push(c));
     }
-    (1..)
-        .zip(&pieces)
-        .filter_map(|(index, piece)| CommandLine::new(frame(index, pieces.len(), piece)).ok())
-        .collect()
+    let frames = (1..).zip(&pieces).map(|(index, piece)| frame(index, pieces.len(), piece));
+    frames.filter_map(|it| CommandLine::new(it).ok()).collect()
 }
 
 #[cfg(test)]

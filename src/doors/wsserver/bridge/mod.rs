@@ -74,14 +74,9 @@ impl State {
 
 impl Bridge {
     pub fn new(link: GameLink, config: Arc<Config>) -> Arc<Self> {
-        Arc::new(Self {
-            link,
-            config,
-            state: Mutex::default(),
-            wake: Notify::new(),
-            syncing: Default::default(),
-            unproven: Arc::new(Semaphore::new(legacy::MAX_UNPROVEN)),
-        })
+        let (state, wake, syncing) = Default::default();
+        let unproven = Arc::new(Semaphore::new(legacy::MAX_UNPROVEN));
+        Arc::new(Self { link, config, state, wake, syncing, unproven })
     }
 
     /// Sends a panel its view if that has changed. The first one opens it.

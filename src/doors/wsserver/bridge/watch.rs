@@ -41,7 +41,6 @@ impl Bridge {
                         self.list_players().await?;
                     }
                 }
-
                 // One command waits out a pause, where polls would pile up.
                 _ => self.list_players().await?,
             }
