@@ -30,9 +30,8 @@ pub(super) fn add(audit: &Path, lines: &[u8]) -> io::Result<()> {
 
 pub(super) fn remove_old(audit: &Path) {
     let (all, oldest) = (backups_of(audit).unwrap_or_default(), of_day(audit, KEPT_DAYS));
-    all.iter()
-        .filter(|it| it.file_name() < oldest.file_name())
-        .for_each(|it| _ = fs::remove_file(it));
+    let expired = all.iter().filter(|it| it.file_name() < oldest.file_name());
+    expired.for_each(|it| _ = fs::remove_file(it));
 }
 
 /// The newest records that hold every word of `query`, newest first. It blocks.

@@ -42,9 +42,8 @@ pub fn learn_spelling_from_logs(config: &Config, pseudonym: &mut Pseudonym) {
         let (text, length) = (String::from_utf8_lossy(&bytes), pseudonym.player.as_str().len());
         for mark in ["player=", "world=host:", r#""player_name":""#] {
             let names = text.split(mark).skip(1).filter_map(|rest| rest.split_at_checked(length));
-            names
-                .filter(|(_, after)| after.starts_with([' ', '"', '\n']))
-                .for_each(|(name, _)| pseudonym.learn(name));
+            let whole = names.filter(|(_, after)| after.starts_with([' ', '"', '\n']));
+            whole.for_each(|(name, _)| pseudonym.learn(name));
         }
     }
 }

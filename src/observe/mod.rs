@@ -75,17 +75,12 @@ fn unwritable(path: &Path, error: &io::Error) -> Failure {
 impl Observer {
     pub fn new(config: Arc<Config>, label_of: fn(&str) -> AuditLabel) -> Self {
         let (agent, harness) = (&config.settings.agent, &config.settings.agent.runtime_harness);
+        let journal = |path, most| JsonlWriter::new(config.path(path), most);
+        let audit = || journal(&harness.audit_path, harness.audit_max_records).archived();
+        let trace = || journal(&agent.agent_trace_path, agent.agent_trace_max_records);
         Self {
-            audit: (harness.enabled && harness.audit_enabled).then(|| {
-                JsonlWriter::new(config.path(&harness.audit_path), harness.audit_max_records)
-                    .archived()
-            }),
-            trace: agent.agent_trace_enabled.then(|| {
-                JsonlWriter::new(
-                    config.path(&agent.agent_trace_path),
-                    agent.agent_trace_max_records,
-                )
-            }),
+            audit: (harness.enabled && harness.audit_enabled).then(audit),
+            trace: agent.agent_trace_enabled.then(trace),
             recent: Mutex::default(),
             running: Mutex::default(),
             metrics: Metrics::new(),
@@ -100,15 +95,12 @@ impl Observer {
 
     /// The journal if it is on, and otherwise what is in memory. It blocks.
     pub fn trace_lines(&self) -> Result<JsonLines> {
-        match self.trace {
-            Some(_) => traces::read(&self.config),
-            None => {
-                let recent = lock(&self.recent).clone();
-                let masked: Vec<_> =
-                    recent.iter().map(|it| self.config.redactor.redact_json(it)).collect();
-                Ok(JsonLines::parse(masked.iter().map(|it| &**it)))
-            }
+        if self.trace.is_some() {
+            return traces::read(&self.config);
         }
+        let recent = lock(&self.recent).clone();
+        let masked: Vec<_> = recent.iter().map(|it| self.config.redactor.redact_json(it)).collect();
+        Ok(JsonLines::parse(masked.iter().map(|it| &**it)))
     }
 
     /// Records what an admin did that is no tool call, such as a change of role.

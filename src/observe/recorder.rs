@@ -335,9 +335,8 @@ impl Recorder {
 
     fn end(&mut self, ending: &Ending) {
         if self.is_suspended {
-            self.write_about_waiting_call(
-                step("approval.expired", "cancelled").since(self.stage_began),
-            );
+            let cancelled = step("approval.expired", "cancelled").since(self.stage_began);
+            self.write_about_waiting_call(cancelled);
         }
         while let Some(id) = self.calls.keys().next().cloned() {
             self.finish_call(&id, "", Some(&failure!(Stopped, "stopped")));

@@ -59,9 +59,8 @@ fn status<'a>(events: &[&'a Value]) -> &'a str {
 }
 
 fn picked(event: &Value, keys: &[&str]) -> Value {
-    keys.iter()
-        .map(|&key| (key, event.get(key).unwrap_or(&event["attributes"][key]).clone()))
-        .collect()
+    let value_of = |key| event.get(key).unwrap_or(&event["attributes"][key]).clone();
+    keys.iter().map(|&key| (key, value_of(key))).collect()
 }
 
 /// A journal's events, grouped by trace.

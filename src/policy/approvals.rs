@@ -111,9 +111,8 @@ impl Approvals {
             here.rate.admit(&asker.player_id, Instant::now())?;
         }
         let waiting = &mut here.waiting;
-        if waiting.iter().filter(|it| it.approval.asker == approval.asker).count()
-            >= MAX_WAITING_EACH
-        {
+        let own = waiting.iter().filter(|it| it.approval.asker == approval.asker);
+        if own.count() >= MAX_WAITING_EACH {
             return Err(failure!(Forbidden, "approval-too-many", most = MAX_WAITING_EACH));
         }
         while approval.id.is_empty() || waiting.iter().any(|it| it.approval.id == approval.id) {
@@ -219,12 +218,11 @@ impl Approvals {
     }
 
     pub fn all(&self) -> Vec<(ConnectionId, Approval)> {
-        lock(&self.0)
-            .iter()
-            .flat_map(|(&connection, here)| {
-                here.waiting.iter().map(move |it| (connection, it.approval.clone()))
-            })
-            .collect()
+        let mut all = Vec::new();
+        for (&connection, here) in lock(&self.0).iter() {
+            all.extend(here.waiting.iter().map(|it| (connection, it.approval.clone())));
+        }
+        all
     }
 
     /// For the operator, who is shown every request.

@@ -30,19 +30,15 @@ const ADDON_WHISPERS: [&str; 2] = ["mcbeai|", "mcbews|"];
 /// Something that a tool call is about to do.
 #[derive(Clone, Debug)]
 pub enum Effect {
+    /// A game command, without its slash.
     Command(String),
     /// A call to another program, which we cannot see into.
-    Outside {
-        call: String,
-        is_harmless: bool,
-    },
+    Outside { call: String, is_harmless: bool },
     /// A call to a tool of the world's own.
-    BodyTool {
-        call: String,
-        is_harmless: bool,
-    },
+    BodyTool { call: String, is_harmless: bool },
     /// Files and the shell of the machine that we run on, which no player may reach.
     Workspace,
+    /// Placing the blocks of a build program.
     Build {
         shown: Text,
         /// It holds TNT, lava or fire.
@@ -51,10 +47,7 @@ pub enum Effect {
         modest: bool,
     },
     /// Taking back a build, or putting it back.
-    Undo {
-        shown: Text,
-        is_own: bool,
-    },
+    Undo { shown: Text, is_own: bool },
     /// Replacing blocks that somebody made. The text says which.
     Overwrite(Text),
     /// Going on with a change that cannot be undone. The text says why not.

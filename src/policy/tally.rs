@@ -38,9 +38,8 @@ impl Tally {
         let rates = rates(price.unwrap_or(CAUTIOUS_PRICE));
         let fresh = usage.input.saturating_sub(usage.cache_read + usage.cache_write);
         let tokens = [fresh, usage.cache_read, usage.cache_write, usage.output];
-        let cost =
-            tokens.iter().zip(rates).map(|(&count, rate)| count as f64 * rate as f64).sum::<f64>()
-                / 1e9;
+        let costs = tokens.iter().zip(rates).map(|(&count, rate)| count as f64 * rate as f64);
+        let cost = costs.sum::<f64>() / 1e9;
         let unpriced_tokens = if price.is_none() { usage.total() } else { 0 };
         Self { requests: 1, usage, cost, unpriced_tokens }
     }

@@ -40,28 +40,15 @@ pub struct AppEvent {
 #[serde(rename_all = "snake_case")]
 pub enum AppEventKind {
     /// With no text, only the state was changed.
-    Asked {
-        text: Option<String>,
-        state: StateMap,
-    },
-    Replied {
-        text: String,
-        calls: Vec<ToolCall>,
-        usage: Option<Usage>,
-    },
-    Result {
-        tool: String,
-        result: ToolResult,
-    },
-    Failed {
-        code: String,
-        message: String,
-    },
-    Compacted {
-        from: i64,
-        until: i64,
-        summary: String,
-    },
+    Asked { text: Option<String>, state: StateMap },
+    /// A model's reply. One that was cut short has no usage.
+    Replied { text: String, calls: Vec<ToolCall>, usage: Option<Usage> },
+    /// The result of a tool call.
+    Result { tool: String, result: ToolResult },
+    /// The end of a run that failed or was stopped.
+    Failed { code: String, message: String },
+    /// A summary that replaces the turns between two times.
+    Compacted { from: i64, until: i64, summary: String },
     /// An event that a caller brought along, as they wrote it.
     Imported(Value),
 }

@@ -68,9 +68,8 @@ impl Store {
             return Ok(cached.builds.clone());
         }
         let _ = self.flush().await;
-        let rows: Vec<(String,)> = self.database.rows(sql::builds(world)).await?;
-        let builds =
-            rows.iter().map(|(json,)| self.database.parse(json)).collect::<Result<_, _>>()?;
+        let rows = self.database.texts(sql::builds(world)).await?;
+        let builds = rows.iter().map(|json| self.database.parse(json)).collect::<Result<_, _>>()?;
         if self.is_shared {
             return Ok(builds);
         }
@@ -94,10 +93,9 @@ impl Store {
     }
 
     pub async fn edit(&self, world: &WorldId, at: i64) -> Result<String> {
-        if let Some(edit) =
-            lock(&self.cached_builds).get(world).and_then(|it| it.unwritten.get(&at))
-        {
-            return Ok(edit.clone());
+        let unwritten = |it: &CachedBuilds| it.unwritten.get(&at).cloned();
+        if let Some(edit) = lock(&self.cached_builds).get(world).and_then(unwritten) {
+            return Ok(edit);
         }
         self.build_column(sql::build_edit(world, at)).await
     }
@@ -105,17 +103,16 @@ impl Store {
     /// It is empty if there is no such build.
     async fn build_column(&self, query: sql::Statement) -> Result<String> {
         let _ = self.flush().await;
-        let mut rows: Vec<(String,)> = self.database.rows(query).await?;
-        Ok(rows.pop().unwrap_or_default().0)
+        Ok(self.database.texts(query).await?.pop().unwrap_or_default())
     }
 
     /// Of all worlds, newest first.
     pub async fn newest_builds(&self, most: i64) -> Result<Vec<(WorldId, Build)>> {
         let _ = self.flush().await;
         let rows: Vec<(String, String)> = self.database.rows(sql::newest_builds(most)).await?;
-        rows.into_iter()
-            .map(|(world, json)| Ok((WorldId::stored(world), self.database.parse(&json)?)))
-            .collect()
+        let read =
+            |(world, json): (_, String)| Ok((WorldId::stored(world), self.database.parse(&json)?));
+        rows.into_iter().map(read).collect()
     }
 
     pub fn keep_program(&self, world: &WorldId, build: &Build, program: &str) {

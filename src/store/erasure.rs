@@ -169,12 +169,10 @@ impl Database {
         own.extend(has_credentials.then(|| sql::erase_tokens(name, stamp())));
         self.write(&own).await?;
 
-        let (mut statements, mut worlds) =
-            self.find_mentions(pseudonym).await.map_err(|error| self.explain(&error))?;
-        if has_credentials {
-            worlds
-                .extend(self.world_keys().await?.into_iter().map(|it| WorldId::stored(it.subject)));
-        }
+        let found = self.find_mentions(pseudonym).await;
+        let (mut statements, mut worlds) = found.map_err(|error| self.explain(&error))?;
+        let keys = if has_credentials { self.world_keys().await? } else { Vec::new() };
+        worlds.extend(keys.into_iter().map(|it| WorldId::stored(it.subject)));
         worlds.retain(|it| it.is_named_after(&pseudonym.player) && !is_configured(it));
         for world in &worlds {
             let mut new = anonymized(world);
@@ -182,9 +180,8 @@ impl Database {
                 new = anonymized(&new);
             }
             let columns = TABLES.iter().map(|&Table(name, ..)| (name, "world"));
-            for (table, column) in
-                columns.chain(has_credentials.then_some(("credentials", "subject")))
-            {
+            let of_credentials = has_credentials.then_some(("credentials", "subject"));
+            for (table, column) in columns.chain(of_credentials) {
                 let sql = format!("UPDATE {table} SET {column} = $1 WHERE {column} = $2");
                 statements.push(Statement::built(sql, vec![(&new).into(), world.into()]));
             }

@@ -39,7 +39,6 @@ struct PythonMessage {
 /// A save of the Python server, converted to our records.
 pub struct SaveFile {
     pub path: PathBuf,
-
     pub about: Save,
     pub history: History,
 }
@@ -67,9 +66,9 @@ pub fn read_folder(
 ) -> (Vec<SaveFile>, Vec<(PathBuf, Failure)>) {
     let (mut saves, mut bad) = (Vec::new(), Vec::new());
     let paths = fs::read_dir(folder).into_iter().flatten().flatten().map(|entry| entry.path());
-    for path in
-        paths.filter(|path| path.extension().is_some_and(|it| it.eq_ignore_ascii_case("json")))
-    {
+    let is_json =
+        |path: &PathBuf| path.extension().is_some_and(|it| it.eq_ignore_ascii_case("json"));
+    for path in paths.filter(is_json) {
         match read_json::<PythonSave>(&path) {
             Ok(Some(contents)) if contents.player_name.as_deref().is_some_and(&wanted) => {
                 saves.push(convert(path, contents));

@@ -109,9 +109,8 @@ fn terms(words: &str) -> Vec<(u32, f64)> {
 
 /// Enough to join "mine", "mines", "mined" and "mining".
 pub fn stem(word: &str) -> &str {
-    let shorter =
-        ["ing", "ed", "es", "s", "e"].iter().filter_map(|ending| word.strip_suffix(ending));
-    shorter.into_iter().find(|stem| stem.len() >= 3).unwrap_or(word)
+    let mut stems = ["ing", "ed", "es", "s", "e"].iter().filter_map(|it| word.strip_suffix(it));
+    stems.find(|stem| stem.len() >= 3).unwrap_or(word)
 }
 
 #[cfg(test)]

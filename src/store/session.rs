@@ -95,11 +95,8 @@ impl PlayerSession {
             loop {
                 let known = self.state().revision;
                 self.flush_changes().await?;
-                let Some(fresh) =
-                    SessionState::read(&self.database, &self.player_id, Some(known)).await?
-                else {
-                    return Ok(());
-                };
+                let read = SessionState::read(&self.database, &self.player_id, Some(known));
+                let Some(fresh) = read.await? else { return Ok(()) };
                 let mut state = self.state();
                 // A change that we made meanwhile may be missing from what was read.
                 if state.revision == known {
