@@ -14,7 +14,6 @@ struct Entry {
     kind: &'static Command,
     /// The first is the prefix by which the config knows the entry.
     spellings: Vec<String>,
-
     /// The operator's own usage and description.
     own_help: Option<String>,
 }
@@ -203,10 +202,19 @@ fn strip_folded<'a>(word: &str, line: &'a str) -> Option<&'a str> {
 
 /// What follows `spelling` at the start of `line`, if it stands there as whole words.
 fn after<'a>(spelling: &str, line: &'a str) -> Option<&'a str> {
-    spelling.split_whitespace().try_fold(line, |rest, word| {
-        strip_folded(word, rest.trim_start())
-            .filter(|rest| rest.is_empty() || rest.starts_with(char::is_whitespace))
-    })
+    let (mut rest, mut is_in_word) = (line, false);
+    // A letter at a time, so that most spellings are ruled out by their first.
+    for letter in spelling.chars().chain([' ']) {
+        if !letter.is_whitespace() {
+            let mut typed = if is_in_word { rest } else { rest.trim_start() }.chars();
+            typed.next().filter(|&it| fold(it) == fold(letter))?;
+            rest = typed.as_str();
+        } else if is_in_word && rest.starts_with(|it: char| !it.is_whitespace()) {
+            return None;
+        }
+        is_in_word = !letter.is_whitespace();
+    }
+    Some(rest)
 }
 
 /// The question in a line that mentions `@ai`: what follows the tag, or else what precedes it.

@@ -3,6 +3,7 @@
 use std::{
     collections::{HashMap, HashSet},
     sync::{Arc, Mutex, MutexGuard},
+    time::{Duration, Instant},
 };
 
 use chrono::{Local, NaiveDate};
@@ -19,6 +20,8 @@ const WARNING_SHARE: f64 = 0.8;
 const OTHERS_SHARE: f64 = 0.8;
 const GUESTS_SHARE: f64 = 0.5;
 const ONE_GUESTS_SHARE: f64 = 0.125;
+/// The least time between two looks at what other processes have spent.
+const CATCH_UP_INTERVAL: Duration = Duration::from_millis(250);
 
 /// The record of today's spending by player, world and server.
 pub struct Ledger {
@@ -34,6 +37,7 @@ struct Day {
     server: Shares,
     /// Other processes book it, so it is read from the store.
     terminal: Tally,
+    caught_up: Option<Instant>,
     warned: HashSet<(PlayerId, &'static str)>,
 }
 
@@ -152,7 +156,15 @@ impl Ledger {
 
     /// Takes in what `eval` and its like have spent meanwhile.
     pub async fn catch_up(&self, database: &Database) -> Result<()> {
-        let (date, mut terminal) = (self.today().date, Tally::default());
+        let date = {
+            let mut today = self.today();
+            if today.caught_up.is_some_and(|it| it.elapsed() < CATCH_UP_INTERVAL) {
+                return Ok(());
+            }
+            today.caught_up = Some(Instant::now());
+            today.date
+        };
+        let mut terminal = Tally::default();
         for sum in database.spending_since(date, &PlayerId::of_terminal()).await? {
             terminal += Tally::of_sum(&sum);
         }
