@@ -1,11 +1,11 @@
 //! Gets one reply from the model, also where the provider refuses the request as too long or for its text.
 
-use std::{sync::Arc, time::Duration};
-
-use tokio::{
-    sync::mpsc,
-    time::{Instant, timeout_at},
+use std::{
+    sync::{Arc, Mutex},
+    time::Duration,
 };
+
+use tokio::time::{Instant, sleep_until};
 
 use super::{
     Account, Agent,
@@ -13,8 +13,8 @@ use super::{
     view::{View, Withheld},
 };
 use crate::{
-    llm::{Completion, ErrorKind, LlmError, Provider, Request, SmallModelGuide},
-    model::{Event, Message, Result, ToolSpec, text},
+    llm::{Completion, ErrorKind, EventSink, LlmError, Provider, Request, SmallModelGuide},
+    model::{Event, Message, Result, ToolSpec, lock, text},
     store::History,
     tools::{Context, Deadline},
 };
@@ -159,33 +159,35 @@ impl Dialogue<'_> {
         let messages: Vec<&Message> = self.view.messages().collect();
         let request =
             Request { system: &self.system, messages: &messages, tools: &self.tools, guide };
-        let (sender, mut events) = mpsc::channel(32);
         let (provider, context, began) = (self.provider, self.context, Instant::now());
         let account = Account { turn: self.at, ..self.agent.account(context) };
-        let complete = async move { provider.complete(request, &account, &sender, deadline).await };
         let shows_reasoning = context.config.settings.agent.enable_reasoning_output;
-        let pass_on = async {
-            let mut reminder = began + QUIET;
+        let reminder = Mutex::new(began + QUIET);
+        let mut inspect = |event: &Event| {
+            match event {
+                Event::Text(words) => self.streamed += words,
+                Event::Reasoning(_) if shows_reasoning => {}
+                Event::Restart => return self.streamed.clear(),
+                _ => return,
+            }
+            *lock(&reminder) = Instant::now() + QUIET;
+        };
+        let reminding = async {
             loop {
-                let Ok(next) = timeout_at(reminder, events.recv()).await else {
+                let due = *lock(&reminder);
+                sleep_until(due).await;
+                if *lock(&reminder) == due {
+                    *lock(&reminder) = Instant::now() + REMINDER_INTERVAL;
                     context.emit(Event::Waiting { seconds: began.elapsed().as_secs() }).await;
-                    reminder = Instant::now() + REMINDER_INTERVAL;
-                    continue;
-                };
-                let Some(event) = next else { break };
-                match &event {
-                    Event::Text(words) => self.streamed += words,
-                    Event::Restart => self.streamed.clear(),
-                    _ => {}
                 }
-                let is_reasoning = matches!(event, Event::Reasoning(_));
-                if matches!(event, Event::Text(_)) || shows_reasoning && is_reasoning {
-                    reminder = Instant::now() + QUIET;
-                }
-                context.emit(event).await;
             }
         };
-        let (completion, ()) = tokio::join!(biased; complete, pass_on);
+        let mut events = EventSink { sender: &context.events, inspect: &mut inspect };
+        let completion = tokio::select! {
+                    biased;
+                    completion = provider.complete(request, &account, &mut events, deadline) => completion,
+                    never = reminding => never,
+        };
         completion.inspect(|_| self.streamed.clear())
     }
 }

@@ -137,7 +137,7 @@ pub async fn answer(
             session.remember_exchange(question, &answer.text);
         }
 
-        if let Err(reason) = agent.store.flush().await {
+        if let Err(reason) = agent.store.flush_with_others().await {
             context.emit(Event::Notice(text!("not-stored").with("reason", reason))).await;
         }
     }

@@ -137,7 +137,7 @@ impl WorldChat {
         self.connected.world.peer().is_some_and(|it| lock(&it.roster).is_bot(player.as_str()))
     }
 
-    pub(super) async fn obey(&mut self, player: PlayerName, command: ParsedCommand<'_>) {
+    pub async fn obey(&mut self, player: PlayerName, command: ParsedCommand<'_>) {
         let (language, response) = match self.caller(player.clone()).await {
             Err(reason) => {
                 tracing::error!("{reason}");

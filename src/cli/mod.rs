@@ -34,6 +34,7 @@ use std::{
 
 use clap::{CommandFactory, Parser, Subcommand};
 use serde_json::{Value, json};
+use tokio::runtime::{Builder, Runtime};
 
 use crate::{
     build::Design,
@@ -140,7 +141,7 @@ pub fn run() -> ExitCode {
     let is_double_clicked = cfg!(windows) && std::env::args_os().len() == 1;
     let arguments =
         Arguments::parse_from(std::env::args_os().chain(is_double_clicked.then(|| "serve".into())));
-    let outcome = runtime().map_err(internal).and_then(|runtime| {
+    let outcome = runtime(&arguments.verb).map_err(internal).and_then(|runtime| {
         let outcome = runtime.block_on(dispatch(&arguments.dir, arguments.verb));
         // A read from the terminal cannot be cancelled, so nothing is waited for.
         runtime.shutdown_background();
@@ -160,11 +161,14 @@ pub fn run() -> ExitCode {
     }
 }
 
-/// Half of the cores run tasks. The rest are left to the database, the logs, builds and the game,
-/// and each further thread costs every turn some wake-ups.
-fn runtime() -> std::io::Result<tokio::runtime::Runtime> {
-    let threads = std::thread::available_parallelism().map_or(1, |it| it.get().div_ceil(2));
-    tokio::runtime::Builder::new_multi_thread().worker_threads(threads).enable_all().build()
+/// A server runs its tasks on half of the cores. The rest are left to the database, the logs, builds and
+/// the game, and each further thread costs every turn some wake-ups. Other verbs block on the terminal.
+fn runtime(verb: &Verb) -> std::io::Result<Runtime> {
+    match std::thread::available_parallelism().map_or(1, |it| it.get().div_ceil(2)) {
+        _ if !matches!(verb, Verb::Serve(_)) => Runtime::new(),
+        1 => Builder::new_current_thread().enable_all().build(),
+        threads => Builder::new_multi_thread().worker_threads(threads).enable_all().build(),
+    }
 }
 
 /// `None` unless the script host has started this process.

@@ -40,7 +40,7 @@ impl Provider {
         &self,
         request: Request<'_>,
         payer: &dyn Payer,
-        events: &mpsc::Sender<Event>,
+        events: &mut EventSink<'_>,
         deadline: Option<Instant>,
     ) -> Result<Completion, LlmError> {
         let masked = MaskedRequest::of(&request, &self.redactor);
@@ -109,7 +109,7 @@ impl Provider {
                 retries += 1;
                 sleep(wait).await;
             }
-            let _ = events.send(Event::Restart).await;
+            events.send(Event::Restart).await;
         }
     }
 
@@ -120,8 +120,8 @@ impl Provider {
         payer: &dyn Payer,
         deadline: Instant,
     ) -> Result<Completion, LlmError> {
-        let (nowhere, _) = mpsc::channel(1);
-        self.complete(request, payer, &nowhere, Some(deadline)).await
+        let mut nowhere = EventSink { sender: &mpsc::channel(1).0, inspect: &mut |_| {} };
+        self.complete(request, payer, &mut nowhere, Some(deadline)).await
     }
 
     /// Whether reasoning that goes back to the model is refused once anything before it has changed.
@@ -175,7 +175,7 @@ impl Provider {
         &self,
         shape: RequestShape,
         MeteredAttempt { request, partial, stage, .. }: &mut MeteredAttempt<'_>,
-        events: &mpsc::Sender<Event>,
+        events: &mut EventSink<'_>,
     ) -> Result<String, LlmError> {
         let (endpoint, transport, api) = (&self.endpoint, self.transport()?, self.api());
         let origin = format!("{}/{}/{}", endpoint.name, api.name(), self.model());
@@ -216,7 +216,7 @@ impl Provider {
         mut deadline: TokenDeadline,
         request: &Request<'_>,
         partial: &mut PartialReply,
-        events: &mpsc::Sender<Event>,
+        events: &mut EventSink<'_>,
     ) -> Result<(), LlmError> {
         loop {
             let event = match timeout_at(deadline.until, stream.next()).await {
@@ -248,18 +248,31 @@ impl Provider {
             } else if !was_finished && partial.progress != progress {
                 deadline = TokenDeadline::of(self.endpoint.token_timeout);
             }
-            pass_on(partial, events).await;
+            events.drain(partial).await;
         }
         partial.release(request.tools);
-        pass_on(partial, events).await;
+        events.drain(partial).await;
         partial.check_size()
     }
 }
 
-async fn pass_on(partial: &mut PartialReply, events: &mpsc::Sender<Event>) {
-    for event in std::mem::take(&mut partial.events) {
+/// Where the events of a reply go. `inspect` sees each first.
+pub struct EventSink<'a> {
+    pub sender: &'a mpsc::Sender<Event>,
+    pub inspect: &'a mut (dyn FnMut(&Event) + Send),
+}
+
+impl EventSink<'_> {
+    async fn send(&mut self, event: Event) {
+        (self.inspect)(&event);
         // A reader that has left cancels the turn by itself.
-        let _ = events.send(event).await;
+        let _ = self.sender.send(event).await;
+    }
+
+    async fn drain(&mut self, partial: &mut PartialReply) {
+        for event in partial.events.drain(..) {
+            self.send(event).await;
+        }
     }
 }
 

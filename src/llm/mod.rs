@@ -39,6 +39,7 @@ use prices::ListedPrice;
 use quirks::RequestFix;
 use transport::Transport;
 
+pub use completing::EventSink;
 pub use constrained::SmallModelGuide;
 pub use error::{ErrorKind, LlmError};
 pub use masking::mask_reply;

@@ -162,6 +162,11 @@ impl Store {
         self.writer.flush().await
     }
 
+    /// As `flush`, where nobody waits for a few more milliseconds.
+    pub async fn flush_with_others(&self) -> Result<()> {
+        self.writer.flush_with_others().await
+    }
+
     /// Comes before telling anyone that a change is saved.
     pub async fn confirm(&self) -> Result<()> {
         self.writer.confirm().await

@@ -7,7 +7,7 @@ use std::{
 
 use tokio::{
     sync::{Notify, watch},
-    time::{sleep, timeout},
+    time::{Instant, sleep, sleep_until, timeout},
 };
 
 use super::{Database, in_time, sql::Statement};
@@ -63,6 +63,8 @@ fn text_bytes(statements: &[Statement]) -> usize {
 struct Progress {
     written: usize,
     failure: Option<Failure>,
+    /// When the last write ended.
+    at: Option<Instant>,
 }
 
 impl Writer {
@@ -113,9 +115,23 @@ impl Writer {
 
     pub async fn flush(&self) -> Result<()> {
         let all = lock(&self.0.queue).accepted;
-        self.flush_to(all).await?;
+        self.flush_all_to(all).await
+    }
+
+    /// As `flush_to`, and it also reports changes that were turned away.
+    async fn flush_all_to(&self, mark: usize) -> Result<()> {
+        self.flush_to(mark).await?;
         let overflowed = std::mem::take(&mut lock(&self.0.queue).overflowed);
         if overflowed { Err(failure!(Unavailable, "store-overflowed")) } else { Ok(()) }
+    }
+
+    /// As `flush`, but soon after another write it waits a moment, so that busy players share a commit.
+    pub async fn flush_with_others(&self) -> Result<()> {
+        let (all, last) = (lock(&self.0.queue).accepted, self.0.progress.borrow().at);
+        if let Some(due) = last.map(|it| it + GATHER_TIME).filter(|&it| it > Instant::now()) {
+            sleep_until(due).await;
+        }
+        self.flush_all_to(all).await
     }
 
     /// As `flush`, with a failure that says that the change is not saved.
@@ -155,7 +171,8 @@ impl Writer {
             }
             let done = if failed { Vec::new() } else { std::mem::take(&mut batch) };
             lock(queue).waiting_bytes -= text_bytes(&done);
-            progress.send_modify(|it| *it = Progress { written: it.written + done.len(), failure });
+            let (written, at) = (progress.borrow().written + done.len(), Some(Instant::now()));
+            progress.send_replace(Progress { written, failure, at });
             if failed {
                 sleep(RETRY_PAUSE).await;
             }

@@ -163,16 +163,18 @@ impl Connection {
         // A world that has not logged in submits nothing, so a stranger costs no tokens.
         match self.chat.parse(&line.player, &line.message) {
             Some(command) if self.login.is_none() || command.is_login() => {
-                return self.handle_login(line.player, &command).await;
+                self.handle_login(line.player, &command).await
             }
-            None if self.login.is_none() => return,
-            // With no login to tell the host by, the first to give a command stands in.
-            Some(_) if self.backend.agent.config.settings.dev_mode => {
-                self.take_as_host(&line.player)
+            None if self.login.is_none() => {}
+            Some(command) => {
+                // With no login to tell the host by, the first to give a command stands in.
+                if self.backend.agent.config.settings.dev_mode {
+                    self.take_as_host(&line.player);
+                }
+                self.chat.obey(line.player, command).await
             }
-            _ => {}
+            None => self.chat.hear(line.player, &line.message).await,
         }
-        self.chat.hear(line.player, &line.message).await;
     }
 
     /// The player in the world whom a tag names. Of several it is the one with the fewest rights, since
