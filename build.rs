@@ -2,10 +2,6 @@
 
 use std::{env, fs, path::Path, process::Command};
 
-/// Libraries that a server may never call, as their names stand in a symbol.
-const OPTIONAL: &str = "rmcp jsonschema referencing regex sqlx_postgres redis html5ever htmd \
-    rustyline rustls webpki ZN2h2 rquickjs reqwest";
-
 /// The first to load `DT_RELR`.
 const GLIBC: (u32, u32) = (2, 36);
 
@@ -20,11 +16,13 @@ fn variable(name: &str) -> String {
 }
 
 /// The kernel maps code 64 KiB at a time, so code that lies between used functions is resident too.
-fn group_optional_code() {
-    let sections: String =
-        OPTIONAL.split_whitespace().map(|it| format!("*(.text.*{it}*) ")).collect();
-    let path = Path::new(&variable("OUT_DIR")).join("optional.ld");
-    let script = format!("SECTIONS {{ .text.optional : {{ {sections}}} }} INSERT AFTER .text;");
+/// A list that has gone stale costs only memory.
+fn group_hot_code() {
+    // `startup` has the constructors by which tools and commands declare themselves.
+    let names = include_str!("hot-code.txt").lines().skip(1).chain(["startup"]);
+    let sections: String = names.map(|it| format!(".text.{it}* .text.unlikely.{it}* ")).collect();
+    let path = Path::new(&variable("OUT_DIR")).join("hot.ld");
+    let script = format!("SECTIONS {{ .text.hot : {{ *({sections}) }} }} INSERT AFTER .text;");
     fs::write(&path, script).expect("cargo has made OUT_DIR");
     println!("cargo::rustc-link-arg-bins=-T{}", path.display());
 }
@@ -42,6 +40,6 @@ fn main() {
     let has_usual_linker = variable("RUSTC_LINKER").is_empty()
         && !variable("CARGO_ENCODED_RUSTFLAGS").contains("link");
     if variable("PROFILE") == "release" && has_usual_linker {
-        group_optional_code();
+        group_hot_code();
     }
 }

@@ -1,6 +1,7 @@
 //! Gets one reply from the model, also where the provider refuses the request as too long or for its text.
 
 use std::{
+    pin::pin,
     sync::{Arc, Mutex},
     time::Duration,
 };
@@ -80,7 +81,8 @@ impl Dialogue<'_> {
         let (mut shortenings, mut suspects, mut withheld) = (0, None, None);
         loop {
             self.agent.account(self.context).may_spend()?;
-            let error = match deadline.limit(self.stream(guide, deadline.at)).await? {
+            let outcome = deadline.limit(pin!(self.stream(guide, deadline.at))).await?;
+            let error = match outcome {
                 Ok(completion) => {
                     if let Some(withheld) = withheld {
                         Box::pin(self.set_aside(withheld)).await;

@@ -115,11 +115,14 @@ impl Agent {
         let (provider, model) =
             provider.map(|it| (it.endpoint.name.clone(), it.model().into())).unzip();
         context.emit(Event::Started { provider, model }).await;
+        // Boxed apart, so that a question's future is small, and quick to set up.
         let ending = match op {
             Op::Ask { .. } => Some(turn::answer(self, &context, &cancel).await),
-            Op::Compact { .. } => cancel.run_until_cancelled(self.compact_now(&context)).await,
+            Op::Compact { .. } => {
+                cancel.run_until_cancelled(Box::pin(self.compact_now(&context))).await
+            }
             Op::Call(call) => {
-                cancel.run_until_cancelled(calls::run_typed(self, &context, call)).await
+                cancel.run_until_cancelled(Box::pin(calls::run_typed(self, &context, call))).await
             }
         };
         context.jobs.close();

@@ -153,7 +153,7 @@ pub async fn answer(
     tokio::spawn(async move {
         let _ = agent.accounting.ledger.catch_up(&agent.store.database).await;
         if let Some(room) = room {
-            compaction.run_if_due(room).await;
+            Box::pin(compaction.run_if_due(room)).await;
         }
     });
     // Whoever has stopped a turn as it failed has read "Stopped", and needs no error after that.
@@ -204,7 +204,7 @@ impl Turn<'_> {
                     self.tell_of_failure().await;
                     return Ok(());
                 }
-                Finish::Stop => self.act(&calls).await?,
+                Finish::Stop => Box::pin(self.act(&calls)).await?,
             }
         }
         Err(failure!(Incomplete, "turn-cap", setting = "agent.request_limit"))

@@ -164,9 +164,11 @@ pub fn run() -> ExitCode {
 /// A server runs its tasks on half of the cores. The rest are left to the database, the logs, builds and
 /// the game, and each further thread costs every turn some wake-ups. Other verbs block on the terminal.
 fn runtime(verb: &Verb) -> std::io::Result<Runtime> {
-    match std::thread::available_parallelism().map_or(1, |it| it.get().div_ceil(2)) {
+    let chosen = std::env::var("TOKIO_WORKER_THREADS").ok().and_then(|it| it.parse().ok());
+    let half = || std::thread::available_parallelism().map_or(1, |it| it.get().div_ceil(2));
+    match chosen.unwrap_or_else(half) {
         _ if !matches!(verb, Verb::Serve(_)) => Runtime::new(),
-        1 => Builder::new_current_thread().enable_all().build(),
+        0 | 1 => Builder::new_current_thread().enable_all().build(),
         threads => Builder::new_multi_thread().worker_threads(threads).enable_all().build(),
     }
 }

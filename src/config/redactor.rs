@@ -4,7 +4,7 @@
 //! caller, a log and the terminal. Half a secret is not recognised, so text is also masked where it
 //! comes in, before anything cuts, restyles or stores it.
 
-use std::{borrow::Cow, fmt};
+use std::{borrow::Cow, collections::BTreeSet, fmt};
 
 use aho_corasick::{AhoCorasick, AhoCorasickKind, BuildError, MatchKind};
 use serde_json::Value;
@@ -35,10 +35,11 @@ impl Redactor {
             let in_json = secret.expose().replace('\\', "\\\\").replace('"', "\\\"");
             [secret.expose_in_path(), in_json, secret.expose().to_owned()]
         });
+        // Most spellings are the same, and few patterns get a much faster search.
         AhoCorasick::builder()
             .kind(Some(AhoCorasickKind::ContiguousNFA))
             .match_kind(MatchKind::LeftmostLongest)
-            .build(spellings)
+            .build(BTreeSet::from_iter(spellings))
             .map(|configured| Self { configured, goes_by_shape: true })
     }
 
