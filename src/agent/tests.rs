@@ -109,18 +109,16 @@ impl TestAgent {
         self.requests.recv().await.unwrap()
     }
 
-    /// Skips events up to the first that `pick` takes.
-    async fn next<T>(&mut self, pick: fn(Event) -> Option<T>) -> T {
-        loop {
-            if let Some(found) = pick(self.events.recv().await.expect("the turn has ended")) {
-                return found;
-            }
-        }
-    }
-
     /// `done`, `stopped`, or the failure's words.
     async fn ending(&mut self) -> String {
-        match self.next(|it| if let Event::End(it) = it { Some(it) } else { None }).await {
+        // The turn's commit may wait a moment for those of others, and then for SQLite's thread.
+        let ending = loop {
+            if let Some(Event::End(ending)) = self.wait(20).await.pop() {
+                break ending;
+            }
+            std::thread::sleep(Duration::from_millis(2));
+        };
+        match ending {
             Ending::Done => "done".into(),
             Ending::Stopped => "stopped".into(),
             Ending::Failed(reason) => reason.render(Language::En),
@@ -128,7 +126,12 @@ impl TestAgent {
     }
 
     async fn approval_id(&mut self) -> String {
-        self.next(|it| if let Event::ApprovalWanted(it) = it { Some(it.id) } else { None }).await
+        loop {
+            if let Event::ApprovalWanted(it) = self.events.recv().await.expect("the turn has ended")
+            {
+                return it.id;
+            }
+        }
     }
 
     /// Moves the clock, and returns the events that have come meanwhile.

@@ -120,7 +120,8 @@ impl Provider {
         payer: &dyn Payer,
         deadline: Instant,
     ) -> Result<Completion, LlmError> {
-        let mut nowhere = EventSink { sender: &mpsc::channel(1).0, inspect: &mut |_| {} };
+        let (closed, _) = mpsc::channel(1);
+        let mut nowhere = EventSink { sender: &closed, inspect: &mut |_| {} };
         self.complete(request, payer, &mut nowhere, Some(deadline)).await
     }
 

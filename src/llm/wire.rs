@@ -1,10 +1,7 @@
 //! What the wire APIs share: the request, and the finished reply.
 
 use serde::Serialize;
-use serde_json::{
-    Value,
-    value::{RawValue, to_raw_value},
-};
+use serde_json::{Value, value::RawValue};
 
 use super::{
     ErrorKind, LlmError, SmallModelGuide,
@@ -115,8 +112,12 @@ impl<'a> Attempt<'a> {
             }
         }
         let ours = if fields.get("tools").is_some() { &[] } else { self.request.tools };
-        to_raw_value(&Body { fields, tools: ours.iter().map(tool).collect() })
-            .map_err(|error| LlmError::new(ErrorKind::Rejected, error))
+        let body = Body { fields, tools: ours.iter().map(tool).collect() };
+        // Growing it step by step would take as long as writing it.
+        let mut json = Vec::with_capacity(4 * self.request.estimated_tokens() as usize);
+        let written =
+            serde_json::to_writer(&mut json, &body).and_then(|()| serde_json::from_slice(&json));
+        written.map_err(|error| LlmError::new(ErrorKind::Rejected, error))
     }
 
     /// The opaque data of the reply at this place among the messages, if it may be sent again.

@@ -1,6 +1,6 @@
 //! Every tool by name, and which of them a turn is offered.
 
-use std::{collections::HashSet, sync::Arc};
+use std::sync::Arc;
 
 use super::{
     CallOrder, Context, Plan, ToolError, WorldChange, body,
@@ -113,8 +113,12 @@ impl Registry {
             .filter(is_wanted)
             .chain(built_in.map(AvailableTool::BuiltIn))
             .chain(scripts.filter(is_wanted));
-        let mut taken = HashSet::new();
-        let mut available: Vec<_> = all.filter(|it| taken.insert(it.spec().name.clone())).collect();
+        let mut available = Vec::<AvailableTool<'_>>::new();
+        for tool in all {
+            if available.iter().all(|it| it.spec().name != tool.spec().name) {
+                available.push(tool);
+            }
+        }
 
         let is_operator = context.settings().is_operator(&context.asker);
         let is_allowed = |it: &McpTool| {
@@ -122,8 +126,8 @@ impl Registry {
                 && context.wants(&it.spec.name)
                 && !context.is_denied(&it.own_name)
         };
-        let of_mcp =
-            context.services.mcp.tools(self.names().chain(taken.iter().map(String::as_str)));
+        let taken = self.names().chain(available.iter().map(|it| it.spec().name.as_str()));
+        let of_mcp = context.services.mcp.tools(taken);
         available
             .extend(of_mcp.into_iter().filter(is_allowed).map(Box::new).map(AvailableTool::Mcp));
         available
