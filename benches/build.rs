@@ -10,12 +10,11 @@ mod support;
 
 use std::{
     fs,
-    process::Command,
     time::{Duration, Instant},
 };
 
 use mcbe_agent::sim::{Game, Options};
-use support::{LAST_WORDS, Reply, Stage, json};
+use support::{Folder, LAST_WORDS, Reply, Stage, json};
 
 fn ball(radius: u32) -> String {
     format!(
@@ -26,17 +25,14 @@ fn ball(radius: u32) -> String {
 }
 
 fn measure(name: &str, program: &str) {
-    let folder = tempfile::tempdir().unwrap();
-    fs::write(folder.path().join("it.js"), program).unwrap();
-    fs::write(folder.path().join("config.json"), r#"{"language": "en"}"#).unwrap();
+    let folder = Folder::uncapped();
+    folder.write("it.js", program);
+    folder.write("config.json", r#"{"language": "en"}"#);
     let mut runs: Vec<Vec<u64>> = (0..5)
         .map(|_| {
-            let mut command = Command::new(env!("CARGO_BIN_EXE_mcbe-agent"));
-            let output = command
-                .current_dir(&folder)
-                .args(["build", "it.js", "-o", "it.mcstructure"])
-                .output()
-                .unwrap();
+            let mut command =
+                folder.command(&["build", "it.js", "-o", "it.mcstructure"]).into_std();
+            let output = command.current_dir(folder.path("")).output().unwrap();
             assert!(output.status.success(), "{output:?}");
             String::from_utf8(output.stdout)
                 .unwrap()

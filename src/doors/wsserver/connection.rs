@@ -70,7 +70,7 @@ impl Connection {
 
     pub async fn serve(mut self, login: AddressLogin, typed: mpsc::Receiver<TypedLine>) {
         self.alive.clone().run_until_cancelled(self.listen(login, typed)).await;
-        self.chat.close().await;
+        Box::pin(self.chat.close()).await;
         self.bridge.link.close().await;
     }
 
@@ -80,10 +80,11 @@ impl Connection {
         mut typed: mpsc::Receiver<TypedLine>,
     ) -> Option<()> {
         let login_by = Instant::now() + LOGIN_TIME;
-        let early = self.find_host(&mut typed).await?;
-        self.greet(login).await;
+        // Each step is boxed, since an idle world would otherwise hold room for the largest.
+        let early = Box::pin(self.find_host(&mut typed)).await?;
+        Box::pin(self.greet(login)).await;
         if let Some(line) = early {
-            self.handle_line(line).await;
+            Box::pin(self.handle_line(line)).await;
         }
         let store = self.backend.agent.store.clone();
         let mut erased = store.erased.subscribe();
@@ -91,7 +92,7 @@ impl Connection {
             let deadline = self.login.as_ref().map_or(Some(login_by), |it| it.expires);
             let credential = self.login.as_ref().and_then(|it| it.credential.clone());
             tokio::select! {
-                line = typed.recv() => self.handle_line(line?).await,
+                line = typed.recv() => Box::pin(self.handle_line(line?)).await,
                 Some(event) = self.bridge_events.1.recv() => Box::pin(self.handle_event(event)).await,
                 () = sleep_until(deadline.unwrap_or(login_by)), if deadline.is_some() => {
                     break failure!(Forbidden, "login-expired");
@@ -105,7 +106,7 @@ impl Connection {
                 },
             }
         };
-        self.tell_host(reason).await;
+        Box::pin(self.tell_host(reason)).await;
         None
     }
 
