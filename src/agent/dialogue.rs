@@ -186,9 +186,9 @@ impl Dialogue<'_> {
         };
         let mut events = EventSink { sender: &context.events, inspect: &mut inspect };
         let completion = tokio::select! {
-                    biased;
-                    completion = provider.complete(request, &account, &mut events, deadline) => completion,
-                    never = reminding => never,
+            biased;
+            done = provider.complete(request, &account, &mut events, deadline) => done,
+            never = reminding => never,
         };
         completion.inspect(|_| self.streamed.clear())
     }

@@ -82,14 +82,21 @@ impl WorldChat {
     pub async fn hear(&mut self, player: PlayerName, line: &str) {
         match self.parse(&player, line) {
             Some(command) => self.obey(player, command).await,
-            None if line.trim().is_empty() || self.acts_as_bot() || self.is_bot(&player) => {}
-            None => match self.caller(player.clone()).await {
-                Ok(it) if it.preferences.continuous && it.asker.role != Role::Blocked => {
-                    self.ask(player, line).await;
-                }
-                Ok(_) => {}
-                Err(reason) => tracing::error!("{reason}"),
-            },
+            None => self.hear_talk(player, line).await,
+        }
+    }
+
+    /// Takes a line that is no command. In continuous mode it is a question.
+    pub async fn hear_talk(&mut self, player: PlayerName, line: &str) {
+        if line.trim().is_empty() || self.acts_as_bot() || self.is_bot(&player) {
+            return;
+        }
+        match self.caller(player.clone()).await {
+            Ok(it) if it.preferences.continuous && it.asker.role != Role::Blocked => {
+                self.ask(player, line).await;
+            }
+            Ok(_) => {}
+            Err(reason) => tracing::error!("{reason}"),
         }
     }
 

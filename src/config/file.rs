@@ -20,14 +20,17 @@ pub fn unwritable(path: &Path) -> impl Fn(io::Error) -> Failure + Copy {
     move |error| failure!(Storage, "file-unwritable", path = path.display(), reason = error)
 }
 
+/// Turns an error in reading `path` into a failure.
+pub fn unreadable(path: &Path) -> impl Fn(io::Error) -> Failure {
+    move |error| failure!(Storage, "file-unreadable", path = path.display(), reason = error)
+}
+
 /// The text of a file, or `None` if there is no such file.
 pub fn read_text(path: &Path) -> Result<Option<String>> {
     let mut bytes = Vec::new();
     match fs::File::open(path).and_then(|file| file.take(MAX_BYTES + 1).read_to_end(&mut bytes)) {
         Err(error) if error.kind() == io::ErrorKind::NotFound => Ok(None),
-        Err(error) => {
-            Err(failure!(Storage, "file-unreadable", path = path.display(), reason = error))
-        }
+        Err(error) => Err(unreadable(path)(error)),
         Ok(size) if size as u64 > MAX_BYTES => {
             Err(failure!(Invalid, "file-too-large", path = path.display(), most = MAX_BYTES >> 20))
         }

@@ -31,7 +31,9 @@ pub use addon::{AddonSettings, Dialect};
 pub use apps::{AppSettings, WorkspaceSettings};
 pub use commands::CommandEntry;
 pub use env::{Env, names_a_secret};
-pub use file::{create_private, parse_json, read_json, read_text, unwritable, write_private};
+pub use file::{
+    create_private, parse_json, read_json, read_text, unreadable, unwritable, write_private,
+};
 pub use mcp::{McpServer, McpSettings, McpTransport};
 pub use permissions::{LimitSettings, PLAY_WORLD, Permissions, Price};
 pub use presets::{PRESETS, Vendor};

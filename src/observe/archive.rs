@@ -10,11 +10,11 @@ use std::{
 use chrono::{Days, Local};
 use serde_json::Value;
 
-use super::{
-    rotation::{append_to, backups_of},
-    unreadable,
+use super::rotation::{append_to, backups_of};
+use crate::{
+    config::{Config, unreadable},
+    model::Result,
 };
-use crate::{config::Config, model::Result};
 
 /// Limit: the days for which the audit's older records are kept.
 const KEPT_DAYS: u64 = 90;
@@ -44,7 +44,7 @@ pub fn search_audit(config: &Config, query: &str, most: usize) -> Result<Vec<Val
         match newest_in(&path, &query, room) {
             Ok(records) => found.extend(records),
             Err(error) if error.kind() == io::ErrorKind::NotFound => {}
-            Err(error) => return Err(unreadable(&path, &error)),
+            Err(error) => return Err(unreadable(&path)(error)),
         }
         if found.len() == most {
             break;

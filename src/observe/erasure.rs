@@ -8,9 +8,9 @@ use std::{
 
 use serde_json::Value;
 
-use super::{rotation::backups_of, unwritable};
+use super::rotation::backups_of;
 use crate::{
-    config::Config,
+    config::{Config, unwritable},
     model::{Pseudonym, Result},
 };
 
@@ -52,7 +52,7 @@ pub fn erase_from_logs(config: &Config, pseudonym: &Pseudonym) -> Result<()> {
     for (path, rule) in files(config) {
         match rewrite(&path, |text| rule(text, pseudonym)) {
             Err(error) if error.kind() != io::ErrorKind::NotFound => {
-                return Err(unwritable(&path, &error));
+                return Err(unwritable(&path)(error));
             }
             _ => {}
         }

@@ -16,8 +16,11 @@ use std::{
 use serde_json::Value;
 use tokio::sync::oneshot;
 
-use super::{archive, rotation::append_to, unreadable, unwritable};
-use crate::model::{Result, text};
+use super::{archive, rotation::append_to};
+use crate::{
+    config::{unreadable, unwritable},
+    model::{Result, text},
+};
 
 /// Limit: the unwritten lines of each log, the audit and the trace journal. New ones are dropped.
 pub const LINES_BUFFERED: usize = 4096;
@@ -103,10 +106,10 @@ impl JsonlFile {
                 Err(RecvTimeoutError::Disconnected) => return,
             };
             let failure = self.append_all(&mut waiting).err();
-            if let Some(error) = failure.as_ref().filter(|_| !is_failing) {
-                tracing::warn!("{}", unwritable(&self.path, error));
+            let was_failing = std::mem::replace(&mut is_failing, failure.is_some());
+            if let Some(error) = failure.filter(|_| !was_failing) {
+                tracing::warn!("{}", unwritable(&self.path)(error));
             }
-            is_failing = failure.is_some();
             is_full.store(!waiting.is_empty(), Ordering::Relaxed);
             let _ = flush.map(|done| done.send(()));
         }
@@ -182,7 +185,7 @@ impl JsonLines {
         match fs::read(path) {
             Ok(bytes) => Ok(Self::parse(encoding_rs::UTF_8.decode(&bytes).0.split(['\r', '\n']))),
             Err(error) if error.kind() == ErrorKind::NotFound => Ok(Self::default()),
-            Err(error) => Err(unreadable(path, &error)),
+            Err(error) => Err(unreadable(path)(error)),
         }
     }
 

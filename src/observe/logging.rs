@@ -6,8 +6,8 @@ use tracing::level_filters::LevelFilter;
 use tracing_appender::non_blocking::{NonBlockingBuilder, WorkerGuard};
 use tracing_subscriber::{Layer, Registry, filter::Targets, fmt::time::ChronoLocal, prelude::*};
 
-use super::{jsonl::LINES_BUFFERED, rotation::RotatingFile, unwritable};
-use crate::config::{Config, LogLevel, Redactor};
+use super::{jsonl::LINES_BUFFERED, rotation::RotatingFile};
+use crate::config::{Config, LogLevel, Redactor, unwritable};
 
 /// A guard that writes out the waiting lines when dropped.
 pub struct LogGuard {
@@ -60,7 +60,7 @@ pub fn start_logging(config: &Config, to_console: bool, raw_targets: [&str; 2]) 
         let path = config.path(&settings.log_dir).join(name);
         match RotatingFile::open(path.clone(), settings) {
             Ok(file) => add(Box::new(file), targets, false, "%Y-%m-%dT%H:%M:%S%.3f%:z"),
-            Err(error) => eprintln!("{}", unwritable(&path, &error)),
+            Err(error) => eprintln!("{}", unwritable(&path)(error)),
         }
     }
     tracing_subscriber::registry().with(layers).with(any).init();

@@ -13,8 +13,6 @@ pub mod traces;
 
 use std::{
     collections::VecDeque,
-    io,
-    path::Path,
     sync::{Arc, Mutex},
 };
 
@@ -30,7 +28,7 @@ pub use recorder::Recorder;
 
 use crate::{
     config::Config,
-    model::{AuditLabel, Failure, PlayerId, Result, failure, lock},
+    model::{AuditLabel, PlayerId, Result, lock},
 };
 use jsonl::JsonlWriter;
 use metrics::Metrics;
@@ -62,14 +60,6 @@ pub struct RunningTurn {
     /// The tool call that runs, or the end of the answer so far if content is opted in.
     detail: String,
     characters: usize,
-}
-
-fn unreadable(path: &Path, error: &io::Error) -> Failure {
-    failure!(Storage, "file-unreadable", path = path.display(), reason = error)
-}
-
-fn unwritable(path: &Path, error: &io::Error) -> Failure {
-    failure!(Storage, "file-unwritable", path = path.display(), reason = error)
 }
 
 impl Observer {

@@ -174,7 +174,7 @@ impl Connection {
                 }
                 self.chat.obey(line.player, command).await
             }
-            None => self.chat.hear(line.player, &line.message).await,
+            None => self.chat.hear_talk(line.player, &line.message).await,
         }
     }
 

@@ -14,6 +14,7 @@ use cap_std::{ambient_authority, fs::Dir};
 
 use super::{Context, Plan};
 use crate::{
+    config::unreadable,
     model::{Result, failure},
     policy::Effect,
 };
@@ -37,9 +38,7 @@ impl Workspace {
             let dir = Dir::open_ambient_dir(folder, ambient_authority())?;
             Ok(Self { dir, root: std::path::absolute(folder)? })
         };
-        open().map_err(|error: io::Error| {
-            failure!(Storage, "file-unreadable", path = folder.display(), reason = error)
-        })
+        open().map_err(unreadable(folder))
     }
 
     /// Does something with a path as the model wrote it, which may begin with the workspace's own.
