@@ -14,8 +14,10 @@ use super::{
     view::{View, Withheld},
 };
 use crate::{
-    llm::{Completion, ErrorKind, EventSink, LlmError, Provider, Request, SmallModelGuide},
-    model::{Event, Message, Result, ToolSpec, lock, text},
+    llm::{
+        Completion, ErrorKind, EventSink, LlmError, Provider, Request, SmallModelGuide, ToolSet,
+    },
+    model::{Event, Message, Result, lock, text},
     store::History,
     tools::{Context, Deadline},
 };
@@ -35,7 +37,7 @@ pub struct Dialogue<'a> {
     /// When the turn began, which is its key in the store.
     pub at: i64,
     pub system: String,
-    pub tools: Vec<ToolSpec>,
+    pub tools: Arc<ToolSet>,
     /// Of the system prompt and the tools.
     pub fixed_tokens: u64,
     pub view: View,
@@ -160,7 +162,7 @@ impl Dialogue<'_> {
     ) -> Result<Completion, LlmError> {
         let messages: Vec<&Message> = self.view.messages().collect();
         let request =
-            Request { system: &self.system, messages: &messages, tools: &self.tools, guide };
+            Request { system: &self.system, messages: &messages, tools: Some(&self.tools), guide };
         let (provider, context, began) = (self.provider, self.context, Instant::now());
         let account = Account { turn: self.at, ..self.agent.account(context) };
         let shows_reasoning = context.config.settings.agent.enable_reasoning_output;

@@ -4,7 +4,7 @@
 use crate::{
     config::AgentSettings,
     llm::{Provider, estimate_tokens},
-    model::{Asker, ToolSpec, fill},
+    model::{Asker, ToolSpec, fill, local_now},
     store::{Preferences, local_time},
     tools::Context,
 };
@@ -50,6 +50,14 @@ pub fn template_names(settings: &AgentSettings) -> Vec<&str> {
     BUILT_IN.iter().map(|&(name, _)| name).chain(own).collect()
 }
 
+/// The template that a player has chosen, with nothing filled in.
+pub fn chosen_template<'a>(settings: &'a AgentSettings, preferences: &Preferences) -> &'a str {
+    let name = preferences.template.as_deref().unwrap_or_default();
+    let built_in = BUILT_IN.iter().find(|(other, _)| *other == name).unwrap_or(&BUILT_IN[0]).1;
+    let own = settings.templates.get(if name.is_empty() { BUILT_IN[0].0 } else { name });
+    own.map_or(built_in, String::as_str)
+}
+
 /// All that a turn's system prompt is made from.
 pub struct Prompt<'a> {
     pub settings: &'a AgentSettings,
@@ -69,11 +77,8 @@ pub struct Prompt<'a> {
 impl Prompt<'_> {
     /// The player's template with the operator's prompt in it. No template can drop either that or the tool guidance.
     fn template(&self) -> String {
-        let name = self.preferences.template.as_deref().unwrap_or_default();
-        let built_in = BUILT_IN.iter().find(|(other, _)| *other == name).unwrap_or(&BUILT_IN[0]).1;
-        let own = self.settings.templates.get(if name.is_empty() { BUILT_IN[0].0 } else { name });
         let (template, persona) =
-            (own.map_or(built_in, String::as_str), &self.settings.system_prompt);
+            (chosen_template(self.settings, self.preferences), &self.settings.system_prompt);
         let usage = if persona.contains("{tool_usage}") { "" } else { "{tool_usage}" };
         let template = template.replace("{tool_usage}", usage);
         let mut whole = match template.contains("{system_prompt}") {
@@ -141,9 +146,12 @@ impl Prompt<'_> {
 
     /// The question, after a note of who asks and when. A small model copies a note that looks like a heading.
     pub fn question(&self, question: &str, history_tokens: u64) -> String {
-        let time = chrono::Local::now().format("%Y-%m-%d %H:%M");
+        let time = local_now().format("%Y-%m-%d %H:%M");
         let mut note = format!("I am {}. It is {time}.", self.asker.owner().player);
-        if self.template().contains("{context_") {
+        if [chosen_template(self.settings, self.preferences), &self.settings.system_prompt]
+            .iter()
+            .any(|it| it.contains("{context_"))
+        {
             let window = self.provider.context_window();
             note += &format!(" The context holds {history_tokens}/{window} tokens.");
         }

@@ -10,13 +10,13 @@ use super::{
     compaction::{Compaction, history_tokens},
     dialogue::Dialogue,
     focus::Focus,
-    prompt::Prompt,
+    prompt::{Prompt, chosen_template},
     repeats::Repeats,
     view::View,
 };
 use crate::{
     config::AgentSettings,
-    llm::{Completion, Finish, Request, mask_reply},
+    llm::{Completion, Finish, estimate_tokens, mask_reply},
     model::{
         Ending, Event, Failure, Message, Result, ToolCall, Usage, clip, failure, sealed, text,
     },
@@ -68,21 +68,33 @@ pub async fn answer(
         session.ensure_conversation(&conversation).await?;
     }
     let history = session.history(&conversation).await?;
-    let (mut tools, mut focus) = (agent.tools.offered(context), None);
+    let own_prompt = context.profile.prompt.as_deref();
+    let cueing = [
+        question,
+        own_prompt.unwrap_or(&settings.system_prompt),
+        chosen_template(settings, &preferences),
+    ];
+    let (mut tools, mut focus) = (agent.tools.offered(context, &cueing, &history), None);
     // A body's and a workspace's tasks take many steps, with tools that no wording points to.
     let has_body = !context.world.body_tools().is_empty();
     if provider.is_small() && !has_body && !asker.has_workspace {
         let is_handpicked = agent.config.settings.tools.only.is_some();
-        let (chosen, few) = Focus::on(question, &history, tools, is_handpicked);
-        (focus, tools) = (Some(chosen), few);
+        let (chosen, few) = Focus::on(
+            question,
+            &history,
+            tools.into_iter().map(Arc::unwrap_or_clone).collect(),
+            is_handpicked,
+        );
+        (focus, tools) = (Some(chosen), few.into_iter().map(Arc::new).collect());
     }
+    let tools = provider.tool_set(tools);
     let prompt = Prompt {
         settings,
         asker,
-        own_prompt: context.profile.prompt.as_deref(),
+        own_prompt,
         preferences: &preferences,
         provider,
-        tools: &tools,
+        tools: &tools.specs,
         runs_commands: context.world.runs_commands(),
         has_examples: focus.is_some() && provider.can_constrain(),
         skills: has_body.then(|| skills::listing(context)),
@@ -93,8 +105,7 @@ pub async fn answer(
         context,
         provider,
         at: session.next_turn_at(&conversation),
-        fixed_tokens: Request { system: &system, tools: &tools, ..Request::default() }
-            .estimated_tokens(),
+        fixed_tokens: estimate_tokens(&system) + tools.tokens,
         system,
         tools,
         view: View::new(Prompt::memories(context), &noted),

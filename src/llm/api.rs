@@ -2,16 +2,16 @@
 
 use async_trait::async_trait;
 use reqwest::header::AUTHORIZATION;
-use serde_json::value::RawValue;
+use serde_json::Value;
 
 use super::{
     LlmError,
     transport::{Events, Transport},
-    wire::{Attempt, Reader},
+    wire::{Attempt, Body, Reader},
 };
 use crate::{
     config::Endpoint,
-    model::{Result, failure},
+    model::{Result, ToolSpec, failure},
 };
 
 /// The names and values of a request's headers.
@@ -27,9 +27,12 @@ pub trait Api: Sync {
         bearer(endpoint)
     }
 
-    fn encode(&self, attempt: &Attempt<'_>) -> Result<Box<RawValue>, LlmError>;
+    /// The body, but for its tools.
+    fn fields(&self, attempt: &Attempt<'_>) -> Value;
 
-    async fn open(&self, transport: &Transport, body: Box<RawValue>) -> Result<Events, LlmError>;
+    fn tool(&self, spec: &ToolSpec) -> Value;
+
+    async fn open(&self, transport: &Transport, body: Body) -> Result<Events, LlmError>;
 
     fn reader(&self) -> Box<dyn Reader>;
 }
@@ -41,9 +44,8 @@ pub fn all() -> impl Iterator<Item = &'static dyn Api> {
 }
 
 pub fn of(endpoint: &Endpoint) -> Result<&'static dyn Api> {
-    let setting = |api: &dyn Api| api.name().to_lowercase();
-    all().find(|&it| setting(it) == endpoint.api).ok_or_else(|| {
-        let mut known: Vec<String> = all().map(setting).collect();
+    all().find(|it| it.name().eq_ignore_ascii_case(&endpoint.api)).ok_or_else(|| {
+        let mut known: Vec<String> = all().map(|it| it.name().to_lowercase()).collect();
         known.sort();
         let path = format!("providers.{}.api", endpoint.name);
         failure!(Setup, "config-wrong-value", path = path, expected = known.join(" | "))

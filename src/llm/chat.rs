@@ -3,8 +3,7 @@
 use std::collections::HashMap;
 
 use async_trait::async_trait;
-use serde::Serialize;
-use serde_json::{Map, Value, json, value::RawValue};
+use serde_json::{Map, Value, json};
 
 use super::{
     Finish, LlmError,
@@ -12,7 +11,7 @@ use super::{
     partial_reply::PartialReply,
     quirks::{self, Quirk, Thinking},
     transport::{Events, Transport, library_events},
-    wire::{Attempt, Reader, arguments, check_error, count, items, safe_name, string},
+    wire::{Attempt, Body, Reader, arguments, check_error, count, items, safe_name, string},
 };
 use crate::model::{Message, Reply, ToolSpec, Usage};
 
@@ -32,11 +31,15 @@ impl Api for Chat {
         "Chat"
     }
 
-    fn encode(&self, attempt: &Attempt<'_>) -> Result<Box<RawValue>, LlmError> {
-        attempt.encode(body(attempt), tool)
+    fn fields(&self, attempt: &Attempt<'_>) -> Value {
+        body(attempt)
     }
 
-    async fn open(&self, transport: &Transport, body: Box<RawValue>) -> Result<Events, LlmError> {
+    fn tool(&self, spec: &ToolSpec) -> Value {
+        json!({"type": "function", "function": spec})
+    }
+
+    async fn open(&self, transport: &Transport, body: Body) -> Result<Events, LlmError> {
         library_events(transport.openai.chat().create_stream_byot(body).await)
     }
 
@@ -72,15 +75,6 @@ pub fn body(attempt: &Attempt<'_>) -> Value {
             json!({"type": "json_schema", "json_schema": {"name": "reply", "schema": schema}});
     }
     body
-}
-
-pub fn tool(function: &ToolSpec) -> impl Serialize {
-    #[derive(Serialize)]
-    #[serde(tag = "type", rename = "function")]
-    struct Tool<'a> {
-        function: &'a ToolSpec,
-    }
-    Tool { function }
 }
 
 fn assistant(attempt: &Attempt<'_>, reply: &Reply, replay: Option<&Value>) -> Value {

@@ -48,7 +48,7 @@ impl Provider {
         let request = (masked.as_ref()).map_or(request, |it| Request {
             system: &it.system,
             messages: &messages,
-            tools: &it.tools,
+
             ..request
         });
         let (mut fixes, mut retries) = (lock(&self.learned).clone(), 0);
@@ -180,16 +180,17 @@ impl Provider {
     ) -> Result<String, LlmError> {
         let (endpoint, transport, api) = (&self.endpoint, self.transport()?, self.api());
         let origin = format!("{}/{}/{}", endpoint.name, api.name(), self.model());
-        let needs_help = request.guide.is_some() || shape.no_tools && !request.tools.is_empty();
+        let needs_help =
+            request.guide.is_some() || shape.no_tools && !request.tool_specs().is_empty();
         let constrained =
             (shape.can_constrain && needs_help).then(|| ConstrainedRequest::of(request));
         let messages: Vec<_> = constrained.iter().flat_map(|it| &it.messages).collect();
         let sent = match &constrained {
             Some(it) => Request { system: &it.system, messages: &messages, ..Request::default() },
-            None if shape.no_tools => Request { tools: &[], ..*request },
+            None if shape.no_tools => Request { tools: None, ..*request },
             None => *request,
         };
-        let body = api.encode(&Attempt {
+        let body = Attempt {
             endpoint,
             model: self.model(),
             origin: &origin,
@@ -198,8 +199,9 @@ impl Provider {
             output_limit: self.output_limit(shape, &sent),
             schema: constrained.as_ref().map(|it| &it.schema),
             request: sent,
-        })?;
-        tracing::debug!(target: RAW_LOG, "to {}: {body}", endpoint.name);
+        }
+        .body(api);
+        tracing::debug!(target: RAW_LOG, "to {}: {}", endpoint.name, serde_json::json!(body));
 
         *partial = PartialReply::new(endpoint.starts_in_thought, constrained.is_some());
         *stage = AttemptStage::Sent;
@@ -251,7 +253,7 @@ impl Provider {
             }
             events.drain(partial).await;
         }
-        partial.release(request.tools);
+        partial.release(request.tool_specs());
         events.drain(partial).await;
         partial.check_size()
     }

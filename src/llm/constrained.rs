@@ -43,16 +43,16 @@ impl ConstrainedRequest {
         let unguided = SmallModelGuide::default();
         let guide = request.guide.unwrap_or(&unguided);
         let mut system = format!("{}\n{RULE}", request.system);
-        if !request.tools.is_empty() {
+        if !request.tool_specs().is_empty() {
             system += " To act, name a tool:";
-            system.extend(request.tools.iter().map(|it| format!("\n{}", described(it))));
+            system.extend(request.tool_specs().iter().map(|it| format!("\n{}", described(it))));
         }
         if !guide.examples.is_empty() {
             system += "\n\nExamples:";
             system.extend(guide.examples.iter().map(|(line, reply)| format!("\n{line}\n{reply}")));
         }
 
-        let callable = request.tools.iter().filter(|it| !guide.withdrawn.contains(&it.name));
+        let callable = request.tool_specs().iter().filter(|it| !guide.withdrawn.contains(&it.name));
         let mut choices: Vec<Value> = callable.map(|it| only(&it.name, &it.parameters)).collect();
         if !guide.must_call || choices.is_empty() {
             choices.push(only("say", &json!({"type": "string"})));

@@ -4,7 +4,7 @@ use std::cell::RefCell;
 
 use async_trait::async_trait;
 use futures_util::{StreamExt, stream};
-use serde_json::{Value, value::RawValue};
+use serde_json::Value;
 use tokio::sync::mpsc::{UnboundedReceiver, UnboundedSender, unbounded_channel};
 
 use super::{
@@ -12,8 +12,9 @@ use super::{
     api::Api,
     chat,
     transport::{Events, Transport},
-    wire::{Attempt, Reader},
+    wire::{Attempt, Body, Reader},
 };
+use crate::model::ToolSpec;
 
 /// A request's body, and where the chunks of its answer go. Dropping that ends the stream.
 pub type Exchange = (Value, UnboundedSender<Value>);
@@ -37,13 +38,17 @@ impl Api for InMemory {
         "Memory"
     }
 
-    fn encode(&self, attempt: &Attempt<'_>) -> Result<Box<RawValue>, LlmError> {
-        attempt.encode(chat::body(attempt), chat::tool)
+    fn fields(&self, attempt: &Attempt<'_>) -> Value {
+        chat::body(attempt)
     }
 
-    async fn open(&self, _: &Transport, body: Box<RawValue>) -> Result<Events, LlmError> {
+    fn tool(&self, spec: &ToolSpec) -> Value {
+        chat::Chat.tool(spec)
+    }
+
+    async fn open(&self, _: &Transport, body: Body) -> Result<Events, LlmError> {
         let (answer, mut chunks) = unbounded_channel();
-        let exchange = (body.get().parse().unwrap(), answer);
+        let exchange = (serde_json::to_string(&body).unwrap().parse().unwrap(), answer);
         REQUESTS.with_borrow(|it| it.as_ref().unwrap().send(exchange)).unwrap();
         Ok(stream::poll_fn(move |context| chunks.poll_recv(context)).map(Ok).boxed())
     }

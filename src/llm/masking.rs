@@ -1,18 +1,17 @@
-//! Keeps secrets out of a request, wherever its text came from.
+//! Keeps secrets out of a request, wherever its text came from. A `ToolSet` has none.
 
 use std::borrow::Cow;
 
 use super::Request;
 use crate::{
     config::Redactor,
-    model::{Message, Reply, ToolResult, ToolSpec},
+    model::{Message, Reply, ToolResult},
 };
 
 /// A copy of a request that had something to hide.
 pub(super) struct MaskedRequest {
     pub system: String,
     pub messages: Vec<Message>,
-    pub tools: Vec<ToolSpec>,
 }
 
 impl MaskedRequest {
@@ -26,17 +25,10 @@ impl MaskedRequest {
                     || reply.calls.iter().any(|it| redactor.may_find(&it.arguments))
             }
         };
-        let has_any = redactor.may_find(request.system)
-            || request.messages.iter().any(in_message)
-            || request.tools.iter().any(|it| redactor.may_find(&it.description));
-        let masked_tool = |it: &ToolSpec| ToolSpec {
-            description: redactor.redact(&it.description).into_owned(),
-            ..it.clone()
-        };
+        let has_any = redactor.may_find(request.system) || request.messages.iter().any(in_message);
         has_any.then(|| Self {
             system: redactor.redact(request.system).into_owned(),
             messages: request.messages.iter().map(|&it| masked(it.clone(), redactor)).collect(),
-            tools: request.tools.iter().map(masked_tool).collect(),
         })
     }
 }

@@ -3,8 +3,7 @@
 use std::collections::BTreeMap;
 
 use async_trait::async_trait;
-use serde::Serialize;
-use serde_json::{Value, json, value::RawValue};
+use serde_json::{Value, json};
 
 use super::{
     LlmError,
@@ -12,11 +11,11 @@ use super::{
     partial_reply::PartialReply,
     quirks::{self, Thinking},
     transport::{Events, Transport},
-    wire::{Attempt, Reader, arguments, check_error, count, items, safe_name, string},
+    wire::{Attempt, Body, Reader, arguments, check_error, count, items, safe_name, string},
 };
 use crate::{
     config::Endpoint,
-    model::{Message, Reply, ToolCall, ToolSpec, Usage, schema::ArgumentSchema},
+    model::{Message, Reply, ToolCall, ToolSpec, Usage},
 };
 
 struct Messages;
@@ -42,27 +41,21 @@ impl Api for Messages {
         headers
     }
 
-    fn encode(&self, attempt: &Attempt<'_>) -> Result<Box<RawValue>, LlmError> {
-        attempt.encode(body(attempt), tool)
+    fn fields(&self, attempt: &Attempt<'_>) -> Value {
+        body(attempt)
     }
 
-    async fn open(&self, transport: &Transport, body: Box<RawValue>) -> Result<Events, LlmError> {
+    fn tool(&self, spec: &ToolSpec) -> Value {
+        json!({"name": spec.name, "description": spec.description, "input_schema": spec.parameters})
+    }
+
+    async fn open(&self, transport: &Transport, body: Body) -> Result<Events, LlmError> {
         transport.post("/messages", body).await
     }
 
     fn reader(&self) -> Box<dyn Reader> {
         Box::<MessagesReader>::default()
     }
-}
-
-pub fn tool(spec: &ToolSpec) -> impl Serialize {
-    #[derive(Serialize)]
-    struct Tool<'a> {
-        name: &'a str,
-        description: &'a str,
-        input_schema: &'a ArgumentSchema,
-    }
-    Tool { name: &spec.name, description: &spec.description, input_schema: &spec.parameters }
 }
 
 pub fn body(attempt: &Attempt<'_>) -> Value {

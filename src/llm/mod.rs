@@ -21,6 +21,7 @@ mod prices;
 mod quirks;
 mod responses;
 mod think;
+mod tool_set;
 mod transport;
 mod wire;
 mod written_calls;
@@ -37,6 +38,7 @@ use discovery::ServedModel;
 use limits::TokenLimits;
 use prices::ListedPrice;
 use quirks::RequestFix;
+use tool_set::RecentToolSets;
 use transport::Transport;
 
 pub use completing::EventSink;
@@ -45,6 +47,7 @@ pub use error::{ErrorKind, LlmError};
 pub use masking::mask_reply;
 pub use meter::Payer;
 pub use prices::price_of;
+pub use tool_set::ToolSet;
 pub use wire::{Completion, Finish, Request, estimate_tokens};
 
 /// The tracing target of raw model traffic.
@@ -99,6 +102,7 @@ pub struct Provider {
     listed_price: Mutex<Option<ListedPrice>>,
     /// What the server's errors have asked of every request.
     learned: Mutex<Vec<RequestFix>>,
+    tool_sets: Mutex<RecentToolSets>,
     small_window_warning: Once,
     redactor: Redactor,
 }
@@ -112,6 +116,7 @@ impl Provider {
             listed_limits: Mutex::default(),
             listed_price: Mutex::default(),
             learned: Mutex::default(),
+            tool_sets: Mutex::default(),
             small_window_warning: Once::new(),
             redactor,
         }

@@ -1,7 +1,7 @@
 //! Ollama's own API, which unlike its Chat Completions route can set the context window.
 
 use async_trait::async_trait;
-use serde_json::{Value, json, value::RawValue};
+use serde_json::{Value, json};
 
 use super::{
     ErrorKind, LlmError,
@@ -11,9 +11,9 @@ use super::{
     partial_reply::PartialReply,
     quirks,
     transport::{Events, Transport},
-    wire::{Attempt, Reader, arguments, check_error, count, items, safe_name, string},
+    wire::{Attempt, Body, Reader, arguments, check_error, count, items, safe_name, string},
 };
-use crate::model::{Message, ToolCall, Usage};
+use crate::model::{Message, ToolCall, ToolSpec, Usage};
 
 /// Each token of a window takes memory, so a model gets what the agent needs, and not all it could take.
 const WINDOW: u32 = 16_384;
@@ -34,11 +34,15 @@ impl Api for Ollama {
         "Ollama"
     }
 
-    fn encode(&self, attempt: &Attempt<'_>) -> Result<Box<RawValue>, LlmError> {
-        attempt.encode(body(attempt), chat::tool)
+    fn fields(&self, attempt: &Attempt<'_>) -> Value {
+        body(attempt)
     }
 
-    async fn open(&self, transport: &Transport, body: Box<RawValue>) -> Result<Events, LlmError> {
+    fn tool(&self, spec: &ToolSpec) -> Value {
+        chat::Chat.tool(spec)
+    }
+
+    async fn open(&self, transport: &Transport, body: Body) -> Result<Events, LlmError> {
         transport.post_for_lines(&url(transport, "chat"), body).await
     }
 

@@ -168,7 +168,8 @@ impl PartialReply {
         }
         for call in &mut reply.calls {
             let any = json!({"type": "object"});
-            let tool = request.tools.iter().find(|it| it.name.eq_ignore_ascii_case(&call.name));
+            let tool =
+                request.tool_specs().iter().find(|it| it.name.eq_ignore_ascii_case(&call.name));
             let schema = tool.map_or(&any, |it| &it.parameters);
             if let Some(repaired) = arguments::repaired(&call.arguments, schema) {
                 call.arguments = repaired;

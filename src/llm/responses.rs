@@ -1,15 +1,14 @@
 //! OpenAI's Responses API.
 
 use async_trait::async_trait;
-use serde::Serialize;
-use serde_json::{Value, json, value::RawValue};
+use serde_json::{Value, json};
 
 use super::{
     Finish, LlmError,
     api::Api,
     partial_reply::PartialReply,
     transport::{Events, Transport, library_events},
-    wire::{Attempt, Reader, arguments, count, items, safe_name, string},
+    wire::{Attempt, Body, Reader, arguments, count, items, safe_name, string},
 };
 use crate::{
     config::Secret,
@@ -26,28 +25,22 @@ impl Api for Responses {
         "Responses"
     }
 
-    fn encode(&self, attempt: &Attempt<'_>) -> Result<Box<RawValue>, LlmError> {
-        attempt.encode(body(attempt), tool)
+    fn fields(&self, attempt: &Attempt<'_>) -> Value {
+        body(attempt)
     }
 
-    async fn open(&self, transport: &Transport, body: Box<RawValue>) -> Result<Events, LlmError> {
+    fn tool(&self, spec: &ToolSpec) -> Value {
+        let ToolSpec { name, description, parameters } = spec;
+        json!({"type": "function", "name": name, "description": description, "parameters": parameters, "strict": false})
+    }
+
+    async fn open(&self, transport: &Transport, body: Body) -> Result<Events, LlmError> {
         library_events(transport.openai.responses().create_stream_byot(body).await)
     }
 
     fn reader(&self) -> Box<dyn Reader> {
         Box::<ResponsesReader>::default()
     }
-}
-
-pub fn tool(spec: &ToolSpec) -> impl Serialize {
-    #[derive(Serialize)]
-    #[serde(tag = "type", rename = "function")]
-    struct Tool<'a> {
-        #[serde(flatten)]
-        spec: &'a ToolSpec,
-        strict: bool,
-    }
-    Tool { spec, strict: false }
 }
 
 pub fn body(attempt: &Attempt<'_>) -> Value {

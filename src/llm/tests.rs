@@ -15,7 +15,7 @@ use crate::model::fuzz;
 use crate::model::{Event, Message, Reply, ToolResult, ToolSpec, Usage};
 
 const EMPTY: Request<'static> =
-    Request { system: "Be brief.", messages: &[], tools: &[], guide: None };
+    Request { system: "Be brief.", messages: &[], tools: None, guide: None };
 
 /// The one tool on offer, `t`.
 fn tools() -> [ToolSpec; 1] {
@@ -24,7 +24,7 @@ fn tools() -> [ToolSpec; 1] {
         "s": {"type": "string"}, "n": {"type": "integer"}, "b": {"type": "boolean"},
         "at": list("number"), "lines": list("string"),
     });
-    let parameters = json!({"type": "object", "properties": properties}).into();
+    let parameters = json!({"type": "object", "properties": properties});
     [ToolSpec { name: "t".into(), description: "d".into(), parameters }]
 }
 
@@ -42,7 +42,9 @@ fn read_into(
     let shown =
         partial.events.iter().map(|it| if let Event::Text(words) = it { words } else { "" });
     assert_eq!(shown.collect::<String>(), partial.text);
-    Ok(partial.complete("here".into(), &Request { tools: &tools(), ..EMPTY }))
+    let mut set = ToolSet::default();
+    set.specs = tools().into();
+    Ok(partial.complete("here".into(), &Request { tools: Some(&set), ..EMPTY }))
 }
 
 fn read(reader: impl Reader, events: Value) -> Completion {
@@ -219,26 +221,42 @@ fn a_constrained_reply_is_words_or_a_call() {
 
 #[test]
 fn each_api_spells_a_tool_its_own_way() {
-    let tools =
-        [ToolSpec { name: "f".into(), description: "d".into(), parameters: json!({}).into() }];
-    let (plain, own) =
-        (endpoint("openai", json!({})), endpoint("openai", json!({"extra_body": {"tools": []}})));
-    let call =
-        |endpoint| Attempt { request: Request { tools: &tools, ..EMPTY }, ..attempt_at(endpoint) };
-    let bodies = [
-        call(&plain).encode(json!({"a": 1}), chat::tool),
-        call(&plain).encode(json!({}), responses::tool),
-        call(&plain).encode(json!({}), messages::tool),
-        call(&own).encode(json!({}), chat::tool),
-    ];
+    let encoded = |(api, extra_body): (&str, Value)| {
+        let endpoint = endpoint("openai", json!({"api": api, "extra_body": extra_body}));
+        let provider = Provider::new(endpoint.clone(), Config::of(json!({})).redactor);
+        let tools = provider.tool_set(vec![tool("d")]);
+        let attempt =
+            Attempt { request: Request { tools: Some(&tools), ..EMPTY }, ..attempt_at(&endpoint) };
+        let body = serde_json::to_string(&attempt.body(api::of(&endpoint).unwrap())).unwrap();
+        assert_eq!(body.matches("\"tools\"").count(), 1);
+        body.parse::<Value>().unwrap()["tools"].to_string()
+    };
+    let plain = ["chat", "responses", "messages"].map(|api| (api, json!({})));
+    assert_eq!(encoded(("chat", json!({"tools": []}))), "[]");
     assert_eq!(
-        bodies.map(|it| it.unwrap().to_string()),
+        plain.map(encoded),
         [
-            r#"{"a":1,"tools":[{"type":"function","function":{"name":"f","description":"d","parameters":{}}}]}"#,
-            r#"{"tools":[{"type":"function","name":"f","description":"d","parameters":{},"strict":false}]}"#,
-            r#"{"tools":[{"name":"f","description":"d","input_schema":{}}]}"#,
-            r#"{"tools":[]}"#,
+            r#"[{"type":"function","function":{"name":"f","description":"d","parameters":{}}}]"#,
+            r#"[{"type":"function","name":"f","description":"d","parameters":{},"strict":false}]"#,
+            r#"[{"name":"f","description":"d","input_schema":{}}]"#,
         ]
+    );
+}
+
+fn tool(description: &str) -> Arc<ToolSpec> {
+    Arc::new(ToolSpec { name: "f".into(), description: description.into(), parameters: json!({}) })
+}
+
+#[test]
+fn a_set_of_tools_is_masked_and_shared_until_a_tool_changes() {
+    let config = Config::of(json!({"providers": {"openai": {"api_key": "sk-very-secret"}}}));
+    let provider = Provider::new(endpoint("openai", json!({})), config.redactor);
+    let [first, changed, again] = ["uses sk-very-secret", "new", "uses sk-very-secret"]
+        .map(|it| provider.tool_set(vec![tool(it)]));
+    assert!(Arc::ptr_eq(&first, &again));
+    assert_eq!(
+        [&first.specs[0].description, &changed.specs[0].description],
+        ["uses [REDACTED]", "new"]
     );
 }
 

@@ -16,13 +16,13 @@ use reqwest::{
     header::{CONTENT_TYPE, HeaderMap, HeaderName, HeaderValue},
 };
 use secrecy::SecretString;
-use serde_json::{Value, value::RawValue};
+use serde_json::Value;
 use tokio_util::{
     codec::{FramedRead, LinesCodec},
     io::StreamReader,
 };
 
-use super::{ErrorKind, LlmError, api};
+use super::{ErrorKind, LlmError, api, wire::Body};
 use crate::{config::Endpoint, model::Result, net};
 
 /// Limit: the bytes of one event of a model's stream, or of a JSON body.
@@ -95,7 +95,7 @@ impl Transport {
     }
 
     /// `path` follows the provider's address.
-    pub async fn post(&self, path: &str, body: Box<RawValue>) -> Result<Events, LlmError> {
+    pub async fn post(&self, path: &str, body: Body) -> Result<Events, LlmError> {
         let url = format!("{}{path}", self.address.base_url);
         let sent = self.request(Method::POST, &url).json(&body).send().await;
         let events = event_response(sent).await?.bytes_stream().eventsource();
@@ -103,7 +103,7 @@ impl Transport {
     }
 
     /// For an answer that is one JSON text a line.
-    pub async fn post_for_lines(&self, url: &str, body: Box<RawValue>) -> Result<Events, LlmError> {
+    pub async fn post_for_lines(&self, url: &str, body: Body) -> Result<Events, LlmError> {
         let response = successful(self.request(Method::POST, url).json(&body).send().await).await?;
         let bytes = StreamReader::new(response.bytes_stream().map_err(io::Error::other));
         let lines = FramedRead::new(bytes, LinesCodec::new_with_max_length(MAX_EVENT_BYTES));

@@ -1,10 +1,13 @@
 //! What the wire APIs share: the request, and the finished reply.
 
+use std::sync::Arc;
+
 use serde::Serialize;
 use serde_json::{Value, value::RawValue};
 
 use super::{
-    ErrorKind, LlmError, SmallModelGuide,
+    LlmError, SmallModelGuide, ToolSet,
+    api::Api,
     partial_reply::PartialReply,
     quirks::{RequestShape, Thinking},
 };
@@ -18,18 +21,19 @@ use crate::{
 pub struct Request<'a> {
     pub system: &'a str,
     pub messages: &'a [&'a Message],
-    pub tools: &'a [ToolSpec],
+    pub tools: Option<&'a ToolSet>,
     /// For a small model.
     pub guide: Option<&'a SmallModelGuide>,
 }
 
-impl Request<'_> {
+impl<'a> Request<'a> {
+    pub fn tool_specs(&self) -> &'a [ToolSpec] {
+        self.tools.map_or(&[], |it| &it.specs)
+    }
+
     pub fn estimated_tokens(&self) -> u64 {
-        let tool = |it: &ToolSpec| {
-            estimate_tokens(&it.description) + estimate_tokens(it.parameters.json()) + 16
-        };
         estimate_tokens(self.system)
-            + self.tools.iter().map(tool).sum::<u64>()
+            + self.tools.map_or(0, |it| it.tokens)
             + self.messages.iter().map(|it| it.estimated_tokens()).sum::<u64>()
     }
 }
@@ -88,20 +92,20 @@ pub struct Attempt<'a> {
     pub request: Request<'a>,
 }
 
+/// A request in its API's format.
+#[derive(Serialize)]
+pub struct Body {
+    /// First, so that the buffer gets its size in one step.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    tools: Option<Arc<RawValue>>,
+    #[serde(flatten)]
+    fields: Value,
+}
+
 impl<'a> Attempt<'a> {
-    /// The body as it is sent. The tools are most of it, so they are written out with no copy.
-    pub fn encode<T: Serialize>(
-        &self,
-        mut fields: Value,
-        tool: fn(&'a ToolSpec) -> T,
-    ) -> Result<Box<RawValue>, LlmError> {
-        #[derive(Serialize)]
-        struct Body<T> {
-            #[serde(flatten)]
-            fields: Value,
-            #[serde(skip_serializing_if = "Vec::is_empty")]
-            tools: Vec<T>,
-        }
+    /// The body as it is sent, with the operator's fields over ours.
+    pub fn body(&self, api: &dyn Api) -> Body {
+        let mut fields = api.fields(self);
         for (key, value) in &self.endpoint.extra_body {
             match (&mut fields[key], value) {
                 // Our `options` hold Ollama's window, which must stay.
@@ -111,13 +115,9 @@ impl<'a> Attempt<'a> {
                 (ours, _) => *ours = value.clone(),
             }
         }
-        let ours = if fields.get("tools").is_some() { &[] } else { self.request.tools };
-        let body = Body { fields, tools: ours.iter().map(tool).collect() };
-        // Growing it step by step would take as long as writing it.
-        let mut json = Vec::with_capacity(4 * self.request.estimated_tokens() as usize);
-        let written =
-            serde_json::to_writer(&mut json, &body).and_then(|()| serde_json::from_slice(&json));
-        written.map_err(|error| LlmError::new(ErrorKind::Rejected, error))
+        let tools =
+            self.request.tools.filter(|it| !it.specs.is_empty() && fields.get("tools").is_none());
+        Body { tools: tools.map(|it| it.json(api)), fields }
     }
 
     /// The opaque data of the reply at this place among the messages, if it may be sent again.

@@ -5,8 +5,6 @@ use std::ops::AddAssign;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
-use super::schema::ArgumentSchema;
-
 /// One entry of a conversation.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(tag = "role", rename_all = "lowercase")]
@@ -78,11 +76,12 @@ pub struct ToolResult {
 }
 
 /// A tool as the model reads about it.
-#[derive(Clone, Debug, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct ToolSpec {
     pub name: String,
     pub description: String,
-    pub parameters: ArgumentSchema,
+    /// A JSON schema.
+    pub parameters: Value,
 }
 
 impl ToolSpec {

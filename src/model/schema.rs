@@ -1,13 +1,9 @@
 //! Argument schemas in the plain form that every provider accepts.
 
-use std::{cell::Cell, ops::Deref, sync::Arc};
+use std::cell::Cell;
 
 use schemars::{JsonSchema, generate::SchemaSettings};
-use serde::{Deserialize, Serialize, Serializer};
-use serde_json::{
-    Map, Value, json,
-    value::{RawValue, to_raw_value},
-};
+use serde_json::{Map, Value, json};
 
 use super::ToolSpec;
 
@@ -20,47 +16,11 @@ const MAX_BYTES: usize = 32 << 10;
 /// About what a part's punctuation and keywords take.
 const PART_BYTES: usize = 16;
 
-/// The JSON schema of a tool's arguments. It goes into every request, so its text is kept too.
-#[derive(Clone, Debug, Deserialize)]
-#[serde(from = "Value")]
-pub struct ArgumentSchema(Arc<(Value, Box<RawValue>)>);
-
-impl ArgumentSchema {
-    pub fn json(&self) -> &str {
-        self.0.1.get()
-    }
-}
-
-impl From<Value> for ArgumentSchema {
-    fn from(schema: Value) -> Self {
-        let json = to_raw_value(&schema).unwrap_or_default();
-        Self(Arc::new((schema, json)))
-    }
-}
-
-impl Deref for ArgumentSchema {
-    type Target = Value;
-
-    fn deref(&self) -> &Value {
-        &self.0.0
-    }
-}
-
-impl Serialize for ArgumentSchema {
-    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        self.0.1.serialize(serializer)
-    }
-}
-
 pub fn spec_of<T: JsonSchema>(name: &str) -> ToolSpec {
     let mut schema = SchemaSettings::draft07().into_generator().into_root_schema_for::<T>();
     let description = schema.remove("description").unwrap_or_default();
     let description = description.as_str().unwrap_or_default().replace('\n', " ");
-    ToolSpec {
-        name: name.to_owned(),
-        description,
-        parameters: parameters(schema.as_value()).into(),
-    }
+    ToolSpec { name: name.to_owned(), description, parameters: parameters(schema.as_value()) }
 }
 
 pub fn parameters(schema: &Value) -> Value {

@@ -6,12 +6,14 @@ use std::{
     time::{Duration, Instant},
 };
 
-use chrono::{Local, NaiveDate};
+use chrono::NaiveDate;
 
 use super::Tally;
 use crate::{
     config::{Config, Settings},
-    model::{FailureKind, PlayerId, PlayerName, Result, Role, Text, WorldId, lock, text},
+    model::{
+        FailureKind, PlayerId, PlayerName, Result, Role, Text, WorldId, local_now, lock, text,
+    },
     store::Database,
 };
 
@@ -143,7 +145,7 @@ impl Ledger {
     }
 
     pub async fn reload(&self, database: &Database) -> Result<()> {
-        let mut day = Day { date: Local::now().date_naive(), ..Day::default() };
+        let mut day = Day { date: local_now().date_naive(), ..Day::default() };
         for sum in database.spending_on(day.date).await? {
             let (world, player) =
                 (WorldId::stored(sum.world.clone()), PlayerName::new(&sum.player));
@@ -238,7 +240,7 @@ impl Ledger {
     }
 
     fn today(&self) -> MutexGuard<'_, Day> {
-        let (mut day, date) = (lock(&self.day), Local::now().date_naive());
+        let (mut day, date) = (lock(&self.day), local_now().date_naive());
         if day.date < date {
             *day = Day { date, ..Day::default() };
         }

@@ -13,6 +13,9 @@ use crate::{
 
 /// A built-in tool. Its fields are its arguments, and their doc comments are what the model reads.
 pub trait Tool: DeserializeOwned + JsonSchema + Send + 'static {
+    /// Parts of words, parted by commas. With any, it is offered only to a conversation that has held one.
+    const CUES: &str = "";
+
     /// How it depends on the other calls of its reply.
     fn order(&self) -> CallOrder {
         CallOrder::default()
@@ -41,6 +44,7 @@ pub enum Availability {
 pub struct BuiltIn {
     pub name: &'static str,
     pub availability: Availability,
+    pub cues: &'static str,
     label: AuditLabel,
     pub spec: fn(&str) -> ToolSpec,
     pub order: fn(Value) -> CallOrder,
@@ -73,6 +77,7 @@ impl BuiltIn {
         Self {
             name,
             availability,
+            cues: T::CUES,
             label,
             spec: schema::spec_of::<T>,
             order: |arguments| {

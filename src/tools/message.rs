@@ -15,6 +15,8 @@ use crate::{
 
 /// Limit: the commands of one chat message from a tool. They are not paced.
 const MAX_PIECES: usize = 4;
+const MESSAGE_CUES: &str = "message,send,announce,broadcast,everyone,everybody,all players,title,screen,\
+display,actionbar,action bar,hotbar,countdown,消息,发送,发一,公告,广播,通知,大家,所有人,全服,标题,屏幕,显示,动作栏,快捷栏,倒计时";
 
 /// Send an extra chat message. Your answer reaches the player without this.
 #[derive(Deserialize, JsonSchema)]
@@ -61,6 +63,8 @@ struct ScriptEvent {
 
 register!(GameMessage, "send_game_message", WithCommands, Show, Low);
 impl Tool for GameMessage {
+    const CUES: &str = MESSAGE_CUES;
+
     async fn plan(self, context: &Context) -> Result<Plan<'_>> {
         let Self { message, broadcast } = self;
         ColoredMessage { message, color: None, broadcast }.plan(context).await
@@ -69,6 +73,8 @@ impl Tool for GameMessage {
 
 register!(ColoredMessage, "send_colored_message", WithCommands, Show, Medium);
 impl Tool for ColoredMessage {
+    const CUES: &str = MESSAGE_CUES;
+
     async fn plan(self, context: &Context) -> Result<Plan<'_>> {
         let written = self.color.as_deref().unwrap_or("a");
         let codes: String = written.chars().filter(|c| !"§& ".contains(*c)).collect();
@@ -90,6 +96,8 @@ impl Tool for ColoredMessage {
 
 register!(TitleMessage, "send_title_message", WithCommands, Show, Medium);
 impl Tool for TitleMessage {
+    const CUES: &str = MESSAGE_CUES;
+
     async fn plan(self, context: &Context) -> Result<Plan<'_>> {
         let audience = audience(self.broadcast, context);
         let show = |slot: &str, words: &str| {
@@ -107,6 +115,8 @@ impl Tool for TitleMessage {
 
 register!(ActionbarMessage, "send_actionbar_message", WithCommands, Show, Low);
 impl Tool for ActionbarMessage {
+    const CUES: &str = MESSAGE_CUES;
+
     async fn plan(self, context: &Context) -> Result<Plan<'_>> {
         let words = rawtext(&chat::plain(&self.message));
         let audience = audience(self.broadcast, context);
@@ -116,6 +126,8 @@ impl Tool for ActionbarMessage {
 
 register!(ScriptEvent, "send_script_event", WithCommands, Show, Medium);
 impl Tool for ScriptEvent {
+    const CUES: &str = "script,event,add-on,addon,脚本,事件,附加包,行为包";
+
     async fn plan(self, context: &Context) -> Result<Plan<'_>> {
         let id = self.message_id.as_deref().unwrap_or("server:data");
         let is_allowed = |c| matches!(c, 'a'..='z' | '0'..='9' | '_' | '.' | '/' | '-');

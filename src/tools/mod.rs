@@ -8,6 +8,7 @@ mod built_in;
 mod command;
 mod context;
 mod coordinator;
+mod cues;
 mod deadline;
 mod html;
 pub mod mcp;

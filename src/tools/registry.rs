@@ -5,15 +5,19 @@ use std::sync::Arc;
 use super::{
     CallOrder, Context, Plan, ToolError, WorldChange, body,
     built_in::{Availability, BuiltIn},
+    cues::CueSearch,
     mcp::McpTool,
     scripts::Script,
     unknown_tool,
 };
-use crate::model::{ToolCall, ToolSpec};
+use crate::{
+    model::{ToolCall, ToolSpec},
+    store::History,
+};
 
 struct Entry {
     tool: &'static BuiltIn,
-    spec: ToolSpec,
+    spec: Arc<ToolSpec>,
 }
 
 enum AvailableTool<'a> {
@@ -37,12 +41,14 @@ impl AvailableTool<'_> {
 /// The built-in tools, and the way to all others.
 pub struct Registry {
     entries: Vec<Entry>,
+    cue_search: CueSearch,
 }
 
 impl Registry {
     pub fn new() -> Self {
-        let entry = |tool: &'static BuiltIn| Entry { tool, spec: (tool.spec)(tool.name) };
-        Self { entries: BuiltIn::all().into_iter().map(entry).collect() }
+        let entry = |tool: &'static BuiltIn| Entry { tool, spec: (tool.spec)(tool.name).into() };
+        let all = BuiltIn::all();
+        Self { cue_search: CueSearch::new(&all), entries: all.into_iter().map(entry).collect() }
     }
 
     /// The names in `tools.only` that are no built-in tool's.
@@ -51,15 +57,30 @@ impl Registry {
     }
 
     pub fn spec(&self, name: &str) -> Option<&ToolSpec> {
-        self.entries.iter().map(|it| &it.spec).find(|it| it.name == name)
+        self.entries.iter().map(|it| &*it.spec).find(|it| it.name == name)
     }
 
     pub fn names(&self) -> impl Iterator<Item = &str> {
         self.entries.iter().map(|it| it.spec.name.as_str())
     }
 
-    pub fn offered(&self, context: &Context) -> Vec<ToolSpec> {
-        self.available(context).iter().map(|it| it.spec().clone()).collect()
+    /// `texts` and `history` are searched for cues. A call to a tool that lacks its cue runs all the same.
+    pub fn offered(
+        &self,
+        context: &Context,
+        texts: &[&str],
+        history: &History,
+    ) -> Vec<Arc<ToolSpec>> {
+        let cued = self.cue_search.tools_in(texts, history);
+        let is_handpicked = context.settings().tools.only.is_some();
+        let offer = |tool: &AvailableTool<'_>| match tool {
+            AvailableTool::BuiltIn(Entry { tool, spec }) => {
+                (tool.cues.is_empty() || is_handpicked || cued.contains(&tool.name))
+                    .then(|| spec.clone())
+            }
+            other => Some(other.spec().clone().into()),
+        };
+        self.available(context).iter().filter_map(offer).collect()
     }
 
     pub fn order(&self, call: &ToolCall, context: &Context) -> CallOrder {

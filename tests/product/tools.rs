@@ -69,6 +69,31 @@ async fn a_batch_runs_in_order_past_a_failure_or_not_at_all() {
 }
 
 #[tokio::test]
+async fn a_seldom_used_tool_is_offered_from_its_cue_on() {
+    let stage = Stage::new(json!({})).await;
+    let world = stage.join(&["Alex", "Sam"]).await;
+    for (player, question, is_offered) in [
+        ("Alex", "hi", false),
+        ("Alex", "Show a big TITLE", true),
+        ("Alex", "thanks", true),
+        ("Sam", "thanks", false),
+        ("Sam", "给大家发个公告", true),
+    ] {
+        let request = stage.ask(&world, player, question, []).await;
+        assert_eq!(request.tools().contains(&"send_title_message"), is_offered, "{question}");
+        assert!(!request.tools().contains(&"send_script_event"));
+    }
+    for settings in [
+        json!({"agent": {"system_prompt": "End with send_script_event."}}),
+        json!({"tools": {"only": ["send_script_event"]}}),
+    ] {
+        let stage = Stage::new(settings).await;
+        let request = stage.ask(&stage.join(&["Alex"]).await, "Alex", "hi", []).await;
+        assert!(request.tools().contains(&"send_script_event"));
+    }
+}
+
+#[tokio::test]
 async fn a_guest_reads_and_messages_themselves_but_needs_a_yes_to_broadcast() {
     let stage = Stage::new(json!({})).await;
     let world = stage.join(&["Alex", "Big Sam"]).await;

@@ -126,6 +126,8 @@ impl Tool for GetPage {
 
 register!(PageExists, "mcwiki_check_page_exists", If(has_source), LookUp, Low);
 impl Tool for PageExists {
+    const CUES: &str = "exist,page,存在,页面,条目";
+
     async fn plan(self, context: &Context) -> Result<Plan<'_>> {
         Ok(plan(Lookup::Exists { name: subject(&self.page_name)? }, None, 0, context))
     }
