@@ -44,8 +44,9 @@ pub fn all() -> impl Iterator<Item = &'static dyn Api> {
 }
 
 pub fn of(endpoint: &Endpoint) -> Result<&'static dyn Api> {
-    all().find(|it| it.name().eq_ignore_ascii_case(&endpoint.api)).ok_or_else(|| {
-        let mut known: Vec<String> = all().map(|it| it.name().to_lowercase()).collect();
+    let setting = |api: &dyn Api| api.name().to_lowercase();
+    all().find(|&it| setting(it) == endpoint.api).ok_or_else(|| {
+        let mut known: Vec<String> = all().map(setting).collect();
         known.sort();
         let path = format!("providers.{}.api", endpoint.name);
         failure!(Setup, "config-wrong-value", path = path, expected = known.join(" | "))

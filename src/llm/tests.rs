@@ -243,6 +243,12 @@ fn each_api_spells_a_tool_its_own_way() {
     );
 }
 
+#[test]
+fn an_api_is_named_in_lower_case_only() {
+    let named = |api: &str| api::of(&endpoint("openai", json!({"api": api}))).is_ok();
+    assert_eq!(["ollama", "Ollama"].map(named), [true, false]);
+}
+
 fn tool(description: &str) -> Arc<ToolSpec> {
     Arc::new(ToolSpec { name: "f".into(), description: description.into(), parameters: json!({}) })
 }
