@@ -16,6 +16,7 @@ use super::{
 use crate::{
     llm::{
         Completion, ErrorKind, EventSink, LlmError, Provider, Request, SmallModelGuide, ToolSet,
+        estimate_tokens,
     },
     model::{Event, Message, Result, lock, text},
     store::History,
@@ -38,8 +39,6 @@ pub struct Dialogue<'a> {
     pub at: i64,
     pub system: String,
     pub tools: Arc<ToolSet>,
-    /// Of the system prompt and the tools.
-    pub fixed_tokens: u64,
     pub view: View,
     /// Less than the window seemed to have, once the provider has said so.
     pub proven_room: Option<u64>,
@@ -54,7 +53,7 @@ impl Dialogue<'_> {
     pub fn room(&self) -> u64 {
         let reserve = self.context.config.settings.agent.context_output_reserve_tokens;
         let window = self.provider.context_window().saturating_sub(reserve);
-        u64::from(window).saturating_sub(self.fixed_tokens)
+        u64::from(window).saturating_sub(estimate_tokens(&self.system) + self.tools.tokens)
     }
 
     pub fn show_past(&mut self, mut history: History) {

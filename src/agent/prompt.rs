@@ -4,8 +4,8 @@
 use crate::{
     config::AgentSettings,
     llm::{Provider, estimate_tokens},
-    model::{Asker, ToolSpec, fill, local_now},
-    store::{Preferences, local_time},
+    model::{Asker, ToolSpec, fill},
+    store::{Preferences, local_now, local_time},
     tools::Context,
 };
 

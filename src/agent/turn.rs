@@ -16,7 +16,7 @@ use super::{
 };
 use crate::{
     config::AgentSettings,
-    llm::{Completion, Finish, estimate_tokens, mask_reply},
+    llm::{Completion, Finish, mask_reply},
     model::{
         Ending, Event, Failure, Message, Result, ToolCall, Usage, clip, failure, sealed, text,
     },
@@ -105,7 +105,6 @@ pub async fn answer(
         context,
         provider,
         at: session.next_turn_at(&conversation),
-        fixed_tokens: estimate_tokens(&system) + tools.tokens,
         system,
         tools,
         view: View::new(Prompt::memories(context), &noted),

@@ -48,7 +48,6 @@ impl Provider {
         let request = (masked.as_ref()).map_or(request, |it| Request {
             system: &it.system,
             messages: &messages,
-
             ..request
         });
         let (mut fixes, mut retries) = (lock(&self.learned).clone(), 0);

@@ -24,7 +24,7 @@ fn tools() -> [ToolSpec; 1] {
         "s": {"type": "string"}, "n": {"type": "integer"}, "b": {"type": "boolean"},
         "at": list("number"), "lines": list("string"),
     });
-    let parameters = json!({"type": "object", "properties": properties});
+    let parameters = json!({"type": "object", "properties": properties}).into();
     [ToolSpec { name: "t".into(), description: "d".into(), parameters }]
 }
 
@@ -250,7 +250,11 @@ fn an_api_is_named_in_lower_case_only() {
 }
 
 fn tool(description: &str) -> Arc<ToolSpec> {
-    Arc::new(ToolSpec { name: "f".into(), description: description.into(), parameters: json!({}) })
+    Arc::new(ToolSpec {
+        name: "f".into(),
+        description: description.into(),
+        parameters: json!({}).into(),
+    })
 }
 
 #[test]

@@ -29,7 +29,7 @@ pub fn spec(about: &Value) -> Option<ToolSpec> {
     (schema.to_string().len() <= MAX_SCHEMA_BYTES).then(|| ToolSpec {
         name: ToolSpec::safe_name(name),
         description,
-        parameters: schema::parameters(schema),
+        parameters: schema::parameters(schema).into(),
     })
 }
 

@@ -1,6 +1,6 @@
 //! A conversation, in a form that belongs to no provider.
 
-use std::ops::AddAssign;
+use std::{ops::AddAssign, sync::Arc};
 
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
@@ -80,8 +80,8 @@ pub struct ToolResult {
 pub struct ToolSpec {
     pub name: String,
     pub description: String,
-    /// A JSON schema.
-    pub parameters: Value,
+    /// A JSON schema. It is shared, since added tools are copied for every turn.
+    pub parameters: Arc<Value>,
 }
 
 impl ToolSpec {

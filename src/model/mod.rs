@@ -1,7 +1,6 @@
 //! The words that every other module shares. Nothing here does I/O.
 
 mod audit_label;
-mod clock;
 mod cluster_update;
 mod command;
 mod failure;
@@ -21,7 +20,6 @@ mod transcript;
 mod turn;
 
 pub use audit_label::{AuditLabel, Intent, Risk};
-pub use clock::local_now;
 pub use cluster_update::{ClusterUpdate, UpdateSender};
 pub use command::{Answer, BadCommand, CommandLine, NoAnswer, Outcome};
 pub(crate) use failure::failure;

@@ -20,7 +20,11 @@ pub fn spec_of<T: JsonSchema>(name: &str) -> ToolSpec {
     let mut schema = SchemaSettings::draft07().into_generator().into_root_schema_for::<T>();
     let description = schema.remove("description").unwrap_or_default();
     let description = description.as_str().unwrap_or_default().replace('\n', " ");
-    ToolSpec { name: name.to_owned(), description, parameters: parameters(schema.as_value()) }
+    ToolSpec {
+        name: name.to_owned(),
+        description,
+        parameters: parameters(schema.as_value()).into(),
+    }
 }
 
 pub fn parameters(schema: &Value) -> Value {

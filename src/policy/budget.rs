@@ -11,10 +11,8 @@ use chrono::NaiveDate;
 use super::Tally;
 use crate::{
     config::{Config, Settings},
-    model::{
-        FailureKind, PlayerId, PlayerName, Result, Role, Text, WorldId, local_now, lock, text,
-    },
-    store::Database,
+    model::{FailureKind, PlayerId, PlayerName, Result, Role, Text, WorldId, lock, text},
+    store::{Database, local_now},
 };
 
 const WARNING_SHARE: f64 = 0.8;

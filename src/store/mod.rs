@@ -55,7 +55,7 @@ pub use memories::{EXCHANGE_CHARACTERS, MAX_MEMORIES};
 pub use recall::{Memories, stem};
 pub use records::{
     Conversation, History, Memory, Preferences, Save, Skill, Spending, SpendingSum, Turn,
-    local_time, stamp,
+    local_now, local_time, stamp,
 };
 pub use roles::Roles;
 pub use session::PlayerSession;

@@ -3,30 +3,40 @@
 use std::{
     collections::BTreeMap,
     sync::{
-        Arc,
+        Arc, Mutex,
         atomic::{AtomicI64, Ordering},
     },
 };
 
-use chrono::{DateTime, Local};
+use chrono::{DateTime, FixedOffset, Local, Utc};
 use serde::{Deserialize, Serialize};
 use sqlx::FromRow;
 
 use crate::{
     config::LanguageSetting,
-    model::{Language, Message, Role, Usage},
+    model::{Language, Message, Role, Usage, lock},
 };
 
 /// The time in microseconds. It never repeats in one process, so it can be a key.
 pub fn stamp() -> i64 {
     static LAST: AtomicI64 = AtomicI64::new(0);
-    let now = chrono::Utc::now().timestamp_micros();
+    let now = Utc::now().timestamp_micros();
     let next = |last: i64| now.max(last + 1);
     next(LAST.update(Ordering::Relaxed, Ordering::Relaxed, next))
 }
 
 pub fn local_time(stamp: i64) -> DateTime<Local> {
     DateTime::from_timestamp_micros(stamp).unwrap_or_default().into()
+}
+
+/// Clocks change only on a full minute, and asking for the zone takes a look at the disk.
+pub fn local_now() -> DateTime<FixedOffset> {
+    static OFFSET: Mutex<Option<(i64, FixedOffset)>> = Mutex::new(None);
+    let (now, mut known) = (Utc::now(), lock(&OFFSET));
+    let minute = now.timestamp() / 60;
+    known.take_if(|(at, _)| *at != minute);
+    let (_, offset) = known.get_or_insert_with(|| (minute, *now.with_timezone(&Local).offset()));
+    now.with_timezone(offset)
 }
 
 /// What a player has chosen with chat commands.

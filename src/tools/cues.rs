@@ -38,8 +38,6 @@ impl CueSearch {
                 Message::Tool(_) => {}
             }
         }
-        found.sort_unstable();
-        found.dedup();
         found
     }
 }

@@ -142,12 +142,12 @@ fn primed_tool(
         guide.examples.push((line, format!("{{\"{}\": {written}}}", tool.name)));
         shown.extend(arguments);
     }
-    let mut parameters = tool.parameters.clone();
+    let mut parameters = Value::clone(&tool.parameters);
     if let (Some(properties), [_, ..]) = (parameters["properties"].as_object_mut(), primer.examples)
     {
         properties.retain(|name, _| shown.contains_key(name));
     }
-    ToolSpec { parameters, ..tool.clone() }
+    ToolSpec { parameters: parameters.into(), ..tool.clone() }
 }
 
 /// All of a few tools, or of many those that share most words with the line.

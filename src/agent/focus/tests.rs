@@ -93,7 +93,7 @@ fn every_example_fits_the_tool_that_is_offered_with_it() {
             &PhraseMatcher::of("redo here at 1 2 3"),
             &mut guide,
         );
-        let mut schema = tool.parameters.clone();
+        let mut schema = Value::clone(&tool.parameters);
         schema["additionalProperties"] = false.into();
         assert_eq!(guide.examples.is_empty(), primer.examples.is_empty());
         for (_, reply) in guide.examples {
@@ -110,7 +110,7 @@ fn of_many_added_tools_those_are_offered_that_share_words_with_the_line() {
     let added = |name: &str| ToolSpec {
         name: name.into(),
         description: String::new(),
-        parameters: json!({}),
+        parameters: json!({}).into(),
     };
     let offered = |names: &[&str]| {
         let tools = names.iter().map(|it| added(it)).collect();

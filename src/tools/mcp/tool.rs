@@ -51,7 +51,7 @@ impl McpTool {
         let allowlist = &config.settings.agent.runtime_harness.mcp_tool_allowlist;
         let description = tool.description.as_deref().unwrap_or(&tool.name).trim();
         let description = clip(description, MAX_DESCRIPTION_CHARACTERS).into_owned();
-        let parameters = schema::parameters(&Value::Object((*tool.input_schema).clone()));
+        let parameters = schema::parameters(&Value::Object((*tool.input_schema).clone())).into();
         Some(Self {
             // Another server's tool of the same name is not the one that was listed.
             is_allowlisted: allowlist.iter().any(|it| safe(it) == name),

@@ -53,7 +53,7 @@ pub fn tools(config: &Config) -> Vec<Tool> {
     let specs = CHANGING.iter().chain(READING).filter_map(|name| REGISTRY.spec(name));
     for spec in specs.filter(|it| !denied.contains(&it.name)) {
         let only_reads = READING.contains(&spec.name.as_str());
-        all.push(tool(&spec.name, &spec.description, spec.parameters.clone(), only_reads));
+        all.push(tool(&spec.name, &spec.description, Value::clone(&spec.parameters), only_reads));
     }
     all
 }
