@@ -16,6 +16,21 @@ use std::{
 use mcbe_agent::sim::{Game, Options};
 use support::{Folder, LAST_WORDS, Reply, Stage, json};
 
+/// A seed's lowest bits give the steepness and the woods. The slopes rise 1 in 2. The wooded ones have a tree in
+/// two of three squares of 7, and the dense ones in each.
+const LANDS: [(&str, Option<u64>); 10] = [
+    ("flat", None),
+    ("bare hills", Some(1)),
+    ("wooded slope", Some(11)),
+    ("wooded slope", Some(43)),
+    ("wooded slope", Some(75)),
+    ("wooded slope", Some(107)),
+    ("wooded slope", Some(139)),
+    ("dense slope", Some(15)),
+    ("dense slope", Some(47)),
+    ("dense slope", Some(79)),
+];
+
 fn ball(radius: u32) -> String {
     format!(
         "const r = {radius};
@@ -50,7 +65,7 @@ fn measure(name: &str, program: &str) {
 }
 
 /// A lone command takes 110 ms, and 270 pass in a second.
-async fn measure_pace(name: &str, program: &str, hills: Option<u64>) {
+async fn measure_pace(name: &str, program: &str, land: &str, hills: Option<u64>) {
     let stage = Stage::new(json!({"language": "en"})).await;
     let mut options = Options::with_players(&["Alex"]);
     (options.tick, options.commands_per_tick, options.hills) =
@@ -69,16 +84,23 @@ async fn measure_pace(name: &str, program: &str, hills: Option<u64>) {
     };
     // This line follows the look, and takes a round of its own to be shown.
     let (looked, commands) = (until(&|it| it.contains("Building")).await, game.command_count());
-    let built = until(&|it| it.contains(LAST_WORDS)).await;
+    // The model is asked again as soon as the last block stands.
+    stage.model.has_requests(2).await;
+    let built = began.elapsed().as_secs_f64();
+    until(&|it| it.contains(LAST_WORDS)).await;
+    let trees = game
+        .lines(0)
+        .iter()
+        .find_map(|it| Some(it.text().split_once("felled: ")?.1.split('.').next()?.to_owned()));
     assert!(game.lines(0).iter().any(|it| it.text().contains("0 failed")), "{:?}", game.lines(0));
     let fills = game
         .ran()
         .iter()
         .filter(|(_, it)| it.starts_with("fill") || it.starts_with("setblock"))
         .count();
-    let land = hills.map_or("flat".into(), |seed| format!("hills {seed}"));
     println!(
-        "{name:8} {land:10} looked in {looked:>4.1} s and {commands:>5} commands, built in {built:>4.1} s and {fills:>4} fills"
+        "{name:8} {land:13} looked in {looked:>4.1} s and {commands:>5} commands, built in {built:>4.1} s and {fills:>4} fills, {} trees",
+        trees.as_deref().unwrap_or("0")
     );
 }
 
@@ -89,8 +111,11 @@ async fn main() {
         for (name, program) in
             [("cottage", example("cottage")), ("castle", example("castle")), ("ball 20", ball(20))]
         {
-            for hills in [None, Some(1), Some(1000), Some(2500)] {
-                measure_pace(name, &program, hills).await;
+            // Other words choose among the programs.
+            let is_chosen = std::env::args().any(|it| it == name)
+                || std::env::args().next_back().is_some_and(|it| it == "pace" || it == "--bench");
+            for (land, hills) in LANDS.into_iter().filter(|_| is_chosen) {
+                measure_pace(name, &program, land, hills).await;
             }
         }
         return;

@@ -7,12 +7,12 @@ import { say } from "./words.js";
 /**
  * @typedef {{name: string, online: boolean, role: string}} Player
  * @typedef {{id: string, paused: boolean, addon: boolean, players: Player[]}} World
- * @typedef {{connection: string, id: string, world: string | null, player: string, lines: string[]}} Approval
+ * @typedef {{connection: string, id: string, world: string | null, player: string, lines: string[], pictures: number}} Approval
  * @typedef {{world: string, player: string, stage: string, detail: string, characters: number}} Turn
  */
 
 /** @param {Approval} approval */
-export function approvalCard({ connection, id, world, player, lines }) {
+export function approvalCard({ connection, id, world, player, lines, pictures }) {
   /** @type {(approve: boolean) => () => unknown} */
   const decide = (approve) => () => {
     hold();
@@ -21,7 +21,8 @@ export function approvalCard({ connection, id, world, player, lines }) {
   // Two worlds can have the same id, and the focus follows a button's.
   const key = `${connection}-${id}`;
   const buttons = row(h("button", { id: `approve-${key}`, type: "button", ...approving(decide(true)) }, say("approve")), button(`deny-${key}`, say("deny"), decide(false)));
-  return h("section", "wide urgent", h("h2", "", `${player} ${say("wantsToRun")}`), aside(`${world ?? ""} · ${id}`), h("pre", "", lines.join("\n")), buttons);
+  const shown = Array.from({ length: pictures }, (_, number) => h("img", { src: `api/approval-picture?${new URLSearchParams({ connection, id, number: String(number) })}`, alt: lines[0] }));
+  return h("section", "wide urgent", h("h2", "", `${player} ${say("wantsToRun")}`), aside(`${world ?? ""} · ${id}`), h("pre", "", lines.join("\n")), ...shown, buttons);
 }
 
 /** @type {(world: string, player: Player) => HTMLElement} */

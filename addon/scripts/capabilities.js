@@ -2,6 +2,8 @@
 
 import { EquipmentSlot, world } from "@minecraft/server";
 
+import { putContents, takeContents } from "./contents.js";
+
 /** @typedef {import("@minecraft/server").Player} Player */
 /** @typedef {import("@minecraft/server").Vector3} Vector3 */
 /** @typedef {import("@minecraft/server").ItemStack} ItemStack */
@@ -146,11 +148,8 @@ const CAPABILITIES = {
     return { firstColumn, step, groundY: rows.map((row) => row.map((block) => block?.y ?? "?").join(" ")), surface };
   },
 
-  /** @param {{target: string, columns: [number, number][]}} payload */
-  ground({ target, columns }) {
-    const player = named(target);
-    return { heights: columns.map(([x, z]) => groundAt(player, x, z)?.y) };
-  },
+  put_contents: putContents,
+  take_contents: takeContents,
 
   /** @param {{dimension: string, from: Cell, to: Cell}} payload */
   read_blocks({ dimension: id, from, to }) {

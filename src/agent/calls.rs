@@ -162,7 +162,8 @@ impl<'a> Round<'a> {
     /// Turns each plan that may not run into an error.
     async fn refuse_unauthorized(&mut self, calls: &[ToolCall], plans: &mut [Planned<'a>]) {
         let intended = calls.iter().zip(&*plans).filter_map(|(call, planned)| {
-            Some(IntendedCall { call_id: Some(&call.id), effects: &planned.as_ref().ok()?.effects })
+            let Plan { effects, preview, .. } = planned.as_ref().ok()?;
+            Some(IntendedCall { call_id: Some(&call.id), effects, preview: preview.as_ref() })
         });
         let intended: Vec<_> = intended.collect();
         let outcomes = authorize(self.context, &intended, Some(self.deadline)).await;
@@ -202,7 +203,9 @@ fn plannable_together(orders: &[CallOrder]) -> usize {
 }
 
 async fn work(planned: Planned<'_>, context: &Context) -> Result<String, ToolError> {
-    let Plan { work, result_characters, .. } = planned?;
+    let Plan { work, result_characters, preview, .. } = planned?;
+    // It shares the edit, which the work would otherwise have to copy.
+    drop(preview);
     let words = work.await.map_err(ToolError::Failed)?;
     Ok(context.config.redactor.clip(&words, result_characters))
 }

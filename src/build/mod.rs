@@ -3,18 +3,20 @@
 //! A build passes through the folders in this order:
 //!
 //! 1. `design` runs a program, which paints blocks on a canvas. It needs no world.
-//! 2. `site` chooses where the canvas stands, and tells whose blocks are in its way.
+//! 2. `site` chooses where the canvas stands, fits it to the land, and tells whose blocks are in its way.
 //! 3. `place` turns the resulting edit into commands, sends them, and checks what came of them.
 //! 4. `history` stores the edit, for undo and redo.
 //!
-//! `preview` draws a canvas. `link` is one job's connection to its world, and `save` tells which
-//! save is open there. `world::sight` reads the blocks, and `tools::build` drives all of this.
+//! `preview` shows a build, and `inspection` tells what is in a box. `link` is one job's connection to its
+//! world, and `save` tells which save is open there. `world::sight` reads the blocks, and
+//! `tools::build` drives all of this.
 
 pub mod design;
 pub mod history;
+pub mod inspection;
 mod link;
 pub mod place;
-mod preview;
+pub mod preview;
 pub mod save;
 pub mod site;
 

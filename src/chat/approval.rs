@@ -20,7 +20,7 @@ impl ChatWriter {
             self.respond_as(priority, Some(approver), *language, Ok(Response::Info(lines.clone())))
                 .await;
         }
-        if approval.role != Role::Admin {
+        if approval.role != Role::Admin && !approval.is_askers_choice {
             let waiting = text!("approval-waiting", id = id, seconds = seconds);
             self.inform(player, asker_language, waiting).await;
         }

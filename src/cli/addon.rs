@@ -61,9 +61,11 @@ pub fn addon(flags: Flags) -> Result<()> {
     let game = candidates.iter().find(|it| it.is_dir());
     let game = game.ok_or_else(|| failure!(NotFound, "addon-no-game"))?;
     let folder = game.join("development_behavior_packs").join(pack.name());
-    fs::create_dir_all(folder.join("scripts")).map_err(unwritable(&folder))?;
     for (name, bytes) in pack::files(pack) {
-        fs::write(folder.join(&name), bytes).map_err(unwritable(&folder.join(name)))?;
+        let path = folder.join(name);
+        let written = fs::create_dir_all(path.parent().unwrap_or(&folder))
+            .and_then(|()| fs::write(&path, bytes));
+        written.map_err(unwritable(&path))?;
     }
     say(text!("addon-deployed", path = folder.display()));
     Ok(())

@@ -27,6 +27,9 @@ pub async fn build(mut flags: Flags) -> Result<()> {
     let design = Design::of(&source).await?;
     design.left_out.iter().for_each(|it| warn(it.clone()));
     let canvas = design.without_game()?;
+    if !canvas.contents.is_empty() {
+        warn(text!("contents-not-exported"));
+    }
     let steps = Steps::for_file(&canvas);
 
     say(text!(

@@ -41,9 +41,9 @@ impl LocalServer {
         Ok(Self { backend, shutdown, address, server })
     }
 
-    pub async fn join(&self, key: &Secret, players: &[impl AsRef<str>]) -> Result<Game> {
+    pub async fn join(&self, key: &Secret, options: Options) -> Result<Game> {
         let address = format!("{}/{}", self.address, key.expose());
-        Game::connect(&address, Options::with_players(players)).await.map_err(internal)
+        Game::connect(&address, options).await.map_err(internal)
     }
 
     /// Waits until the agent has nothing more to do or say, or needs an answer. Returns since when.

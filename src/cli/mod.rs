@@ -37,7 +37,7 @@ use serde_json::{Value, json};
 use tokio::runtime::{Builder, Runtime};
 
 use crate::{
-    build::Design,
+    build::design::Attempt,
     config::{Config, Redactor},
     locale,
     model::{Failure, Result, Text, failure, lock, text},
@@ -178,7 +178,9 @@ fn run_javascript() -> Option<ExitCode> {
     let mut words = std::env::args_os().skip(1);
     words.next().filter(|it| it == script::VERB)?;
     match words.next()?.to_str()? {
-        Design::KIND => Some(Parent::serve(|source: String, _| Design::evaluate(&source))),
+        Attempt::KIND => Some(Parent::serve(|(source, land): (String, _), _| {
+            Ok(Attempt::evaluate(&source, land))
+        })),
         Task::KIND => Some(Parent::serve(Task::perform)),
         _ => None,
     }

@@ -10,8 +10,11 @@ use crate::{
     config::{PLAY_WORLD, Secret},
     model::{PlayerName, Result, failure, text},
     observe,
-    sim::{Game, Line},
+    sim::{Game, Line, Options},
 };
+
+/// A gentle slope with some trees, and a river ahead.
+const LANDSCAPE: u64 = 21;
 
 /// The flags of `play`.
 #[derive(clap::Args)]
@@ -36,7 +39,8 @@ pub async fn play(dir: &Path, flags: Flags) -> Result<()> {
     let _logging = observe::start_logging(&config, false, startup::RAW_LOGS);
     let server = LocalServer::start(config, None).await?;
     startup::warm_up(server.backend.agent.clone()).await;
-    let game = server.join(&password, &flags.players).await?;
+    let options = Options { hills: Some(LANDSCAPE), ..Options::with_players(&flags.players) };
+    let game = server.join(&password, options).await?;
     say(text!("play-intro", player = flags.players[0]));
     let session = async {
         tokio::select! {

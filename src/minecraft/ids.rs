@@ -60,6 +60,10 @@ impl Kind {
         }
     }
 
+    pub fn all(self) -> impl Iterator<Item = &'static str> {
+        self.table().keys().copied()
+    }
+
     pub fn exact(self, id: &str) -> Option<&'static str> {
         self.table().get_key_value(id).map(|(&id, _)| id)
     }

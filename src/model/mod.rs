@@ -3,6 +3,7 @@
 mod audit_label;
 mod cluster_update;
 mod command;
+mod contents;
 mod failure;
 pub mod foreign;
 #[cfg(test)]
@@ -22,6 +23,7 @@ mod turn;
 pub use audit_label::{AuditLabel, Intent, Risk};
 pub use cluster_update::{ClusterUpdate, UpdateSender};
 pub use command::{Answer, BadCommand, CommandLine, NoAnswer, Outcome};
+pub use contents::Contents;
 pub(crate) use failure::failure;
 pub use failure::{Failure, FailureKind, Result};
 pub use grid::Grid;
@@ -30,7 +32,7 @@ pub use message::{Message, Replay, Reply, ToolCall, ToolResult, ToolSpec, Usage}
 pub use phrases::PhraseMatcher;
 pub use profile::{Approvers, CompactionRule, TurnProfile};
 pub use pseudonym::Pseudonym;
-pub use space::{Axis, BlockPos, Bounds, Dimension, Direction, Vec3};
+pub use space::{Axis, BlockPos, Bounds, Column, Dimension, Direction, Vec3};
 pub(crate) use text::text;
 pub use text::{Argument, Language, Text, clip, fill, is_chinese, one_line};
 pub use transcript::sealed;

@@ -110,6 +110,15 @@ impl BlockPos {
         self.above(-cells)
     }
 
+    pub fn column(self) -> Column {
+        Column { x: self.x, z: self.z }
+    }
+
+    /// The six cells that share a face with it.
+    pub fn neighbours(self) -> impl Iterator<Item = Self> {
+        Direction::ALL.map(|it| self + it.step()).into_iter().chain([self.above(1), self.below(1)])
+    }
+
     /// The sum of the distances along the three axes.
     pub fn steps_to(self, other: Self) -> i32 {
         (other - self).to_array().into_iter().map(i32::abs).sum()
@@ -174,6 +183,32 @@ impl IndexMut<Axis> for BlockPos {
 impl fmt::Display for BlockPos {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         write!(f, "{} {} {}", self.x, self.y, self.z)
+    }
+}
+
+/// All cells above and below one another.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord, Serialize, Deserialize)]
+pub struct Column {
+    pub x: i32,
+    pub z: i32,
+}
+
+impl Column {
+    pub fn at(self, y: i32) -> BlockPos {
+        BlockPos { x: self.x, y, z: self.z }
+    }
+
+    pub fn span(self, low: i32, high: i32) -> Bounds {
+        Bounds { low: self.at(low), high: self.at(high) }
+    }
+
+    pub fn beside(self, side: Direction) -> Self {
+        (self.at(0) + side.step()).column()
+    }
+
+    /// The larger of the distances along x and z.
+    pub fn distance_to(self, other: Self) -> i32 {
+        (self.x - other.x).abs().max((self.z - other.z).abs())
     }
 }
 
@@ -293,6 +328,15 @@ impl Bounds {
     pub fn reach_from(self, cell: BlockPos) -> i32 {
         let (behind, ahead) = (cell - self.low, self.high - cell);
         [behind.x, behind.z, ahead.x, ahead.z].into_iter().fold(0, i32::max)
+    }
+
+    pub fn middle(self) -> BlockPos {
+        self.low + BlockPos::from_fn(|axis| (self.size()[axis] - 1) / 2)
+    }
+
+    /// With x running fastest.
+    pub fn columns(self) -> impl Iterator<Item = Column> {
+        self.slice(Axis::Y, 0).cells().map(BlockPos::column)
     }
 
     /// With x running fastest and y slowest.

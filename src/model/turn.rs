@@ -1,5 +1,7 @@
 //! What goes into the turn loop and what comes out: plain data that can cross a process boundary.
 
+use std::sync::Arc;
+
 use serde::{Deserialize, Serialize};
 
 use super::{
@@ -155,6 +157,10 @@ pub struct Approval {
     pub lines: Vec<Text>,
     /// Those who are shown it, who are the only ones who can approve it.
     pub approvers: Vec<(PlayerName, Language)>,
+    /// It waits only because the asker wanted to see it first, so they may approve it whatever their role.
+    pub is_askers_choice: bool,
+    /// Of its builds, as PNG in Base64. Events leave them out.
+    pub pictures: Vec<Arc<str>>,
     /// Who answered it, once someone has.
     pub decider: Option<PlayerName>,
 }

@@ -123,19 +123,26 @@ impl Approvals {
         Ok(PendingDecision { approvals: self, connection, id: approval.id.clone(), decision })
     }
 
-    /// Answers one request, and returns it. Anyone may deny their own.
+    /// Answers one request, and returns it. Anyone may deny their own, and approve what only they have held back.
     pub fn decide(&self, by: &Asker, id: Option<&str>, decision: Decision) -> Result<Approval> {
         let (player, is_admin) = (&by.player_id.player, by.role == Role::Admin);
-        if !is_admin && decision == Decision::Approved {
-            return Err(failure!(Forbidden, "admin-only"));
-        }
         let mut connections = lock(&self.0);
         let here = connections.entry(by.connection).or_default();
+        let may_decide = |it: &OpenRequest| {
+            is_admin
+                || decision != Decision::Approved
+                || (it.approval.is_askers_choice && it.approval.asker == *player)
+        };
+        if decision == Decision::Approved && !is_admin && !here.waiting.iter().any(may_decide) {
+            return Err(failure!(Forbidden, "admin-only"));
+        }
         let is_theirs = |it: &OpenRequest| {
             (is_admin && it.was_shown_to(player)) || it.approval.asker == *player
         };
         let is_meant = |it: &OpenRequest| {
-            is_theirs(it) && id.is_none_or(|id| it.approval.id.eq_ignore_ascii_case(id))
+            is_theirs(it)
+                && may_decide(it)
+                && id.is_none_or(|id| it.approval.id.eq_ignore_ascii_case(id))
         };
         let meant: Vec<usize> =
             (0..here.waiting.len()).filter(|&at| is_meant(&here.waiting[at])).collect();

@@ -52,6 +52,8 @@ pub enum Effect {
     Overwrite(Text),
     /// Going on with a change that cannot be undone. The text says why not.
     WithoutUndo(Text),
+    /// Waiting for a yes, since the asker wants to see a build before it is made.
+    Preview,
     /// What an approver should know of the other effects. It needs no approval by itself.
     Remark(Text),
 }
@@ -63,6 +65,7 @@ impl Effect {
             Self::Command(line) => format!("/{line}"),
             Self::Outside { call, .. } | Self::BodyTool { call, .. } => call.clone(),
             Self::Workspace => String::new(),
+            Self::Preview => return text!("build-preview"),
             Self::Build { shown, .. }
             | Self::Undo { shown, .. }
             | Self::Overwrite(shown)
@@ -79,9 +82,9 @@ impl Effect {
         }
     }
 
-    /// A warning, which no standing approval skips.
+    /// No standing approval skips it.
     pub fn must_be_seen(&self) -> bool {
-        matches!(self, Self::Overwrite(_) | Self::WithoutUndo(_))
+        matches!(self, Self::Overwrite(_) | Self::WithoutUndo(_) | Self::Preview)
     }
 
     pub fn changes_world(&self, asker: &PlayerName) -> bool {
@@ -92,7 +95,7 @@ impl Effect {
             Self::Build { .. } | Self::Undo { .. } | Self::Overwrite(_) | Self::WithoutUndo(_) => {
                 true
             }
-            Self::Outside { .. } | Self::Workspace | Self::Remark(_) => false,
+            Self::Outside { .. } | Self::Workspace | Self::Preview | Self::Remark(_) => false,
         }
     }
 }
@@ -159,7 +162,7 @@ impl Gate {
                     !hazardous && asker.role >= if *modest { Role::Member } else { Role::Admin }
                 }
                 Effect::Undo { is_own, .. } => *is_own || asker.role == Role::Admin,
-                Effect::Overwrite(_) | Effect::WithoutUndo(_) => false,
+                Effect::Overwrite(_) | Effect::WithoutUndo(_) | Effect::Preview => false,
                 Effect::Remark(_) => true,
             };
         }

@@ -45,7 +45,7 @@ pub struct Options {
     pub tick: Duration,
     /// Any more wait for a later one.
     pub commands_per_tick: usize,
-    /// The seed of hills with ponds, trees and plants. With none the world is flat.
+    /// The seed of hills with water, trees and plants. With none the world is flat.
     pub hills: Option<u64>,
 }
 

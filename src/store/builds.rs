@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 use tokio::time::Instant;
 
 use super::{Store, sql};
-use crate::model::{BlockPos, Bounds, Dimension, PlayerName, Result, WorldId, lock};
+use crate::model::{BlockPos, Bounds, Contents, Dimension, PlayerName, Result, WorldId, lock};
 
 /// The stored record of one build, without its cells.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -35,8 +35,24 @@ pub struct Build {
     pub is_undone: bool,
     /// The program's quarter turns and origin, unless it was made by commands.
     pub pose: Option<(usize, BlockPos)>,
-    /// It is a new version of its player's build of the same name.
-    pub replaces: bool,
+    /// For a new version of a build, the `at` of its first.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub first: Option<i64>,
+    /// The box of the program's cells, without the work on its site.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub extent: Option<Bounds>,
+    /// If it was fitted to the land, the program's y that rests on the ground.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub resting_layer: Option<i32>,
+    /// This version takes the build away.
+    #[serde(default)]
+    pub is_removal: bool,
+    /// It is too old to be undone, and is kept for its name and its cells.
+    #[serde(default)]
+    pub is_permanent: bool,
+    /// What its signs, containers and frames were to hold.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub contents: Vec<(BlockPos, Contents)>,
     /// A snapshot taken for an undo or redo that was cut short, which the next try must use.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub pending: Option<String>,

@@ -1,7 +1,12 @@
 //! The one way from an effect to its permission: the gate's verdict, and then an admin's approval.
 
+use std::sync::Arc;
+
+use base64::prelude::{BASE64_STANDARD, Engine as _};
+
 use super::{Context, Deadline};
 use crate::{
+    build::preview::{Preview, show_outlines},
     model::{
         Approval, Approvers, Decision, Event, Language, PlayerId, PlayerName, Result, failure,
     },
@@ -11,11 +16,15 @@ use crate::{
 /// Limit: the lines of one request for approval. More cannot be read in chat.
 const MAX_APPROVAL_LINES: usize = 40;
 
+/// Limit: the builds of one request for approval that have a picture and an outline.
+const MAX_PREVIEWS: usize = 4;
+
 /// What one call is about to do.
 pub struct IntendedCall<'a> {
     /// `None` for the call that is running.
     pub call_id: Option<&'a str>,
     pub effects: &'a [Effect],
+    pub preview: Option<&'a Preview>,
 }
 
 /// Says for each call whether it may go ahead. Those that need approval share one request.
@@ -38,7 +47,9 @@ pub async fn authorize(
         let stands = may_stand && coordinator.stands(asker, conversation).await;
         let calls = asking().filter_map(|it| it.call_id).map(str::to_owned).collect();
         context.emit(Event::ApprovalNeeded { calls, stands }).await;
-        let request = request_approval(context, &effects);
+        let previews: Vec<&Preview> =
+            asking().filter_map(|it| it.preview).take(MAX_PREVIEWS).collect();
+        let request = request_approval(context, &effects, &previews);
         approval = match deadline {
             _ if stands => Ok(()),
             Some(deadline) => deadline.pause_for(context, request).await,
@@ -60,16 +71,25 @@ pub async fn authorize(
 impl Context {
     /// [`authorize`], for effects that a call finds only once it runs.
     pub(super) async fn authorize(&self, effects: &[Effect]) -> Result<()> {
-        let running = IntendedCall { call_id: None, effects };
+        let running = IntendedCall { call_id: None, effects, preview: None };
         authorize(self, &[running], None).await.into_iter().collect()
     }
 }
 
-async fn request_approval(context: &Context, effects: &[&Effect]) -> Result<()> {
+async fn request_approval(
+    context: &Context,
+    effects: &[&Effect],
+    previews: &[&Preview],
+) -> Result<()> {
     if effects.len() > MAX_APPROVAL_LINES {
         return Err(failure!(Forbidden, "approval-too-long", most = MAX_APPROVAL_LINES));
     }
-    let (asker, approvers) = (&context.asker, approvers(context).await);
+    let asker = &context.asker;
+    let own_effects: Vec<Effect> =
+        effects.iter().copied().filter(|it| !matches!(it, Effect::Preview)).cloned().collect();
+    let is_askers_choice = asker.remote.is_none()
+        && context.services.gate.judge(asker, &own_effects) == Ok(Verdict::Allow);
+    let approvers = approvers(context, is_askers_choice).await;
     if approvers.is_empty() && context.profile.approvers != Approvers::AdminsOrOperator {
         return Err(failure!(Forbidden, "approval-nobody"));
     }
@@ -80,22 +100,37 @@ async fn request_approval(context: &Context, effects: &[&Effect]) -> Result<()> 
         role: asker.role,
         lines: effects.iter().map(|it| it.shown()).collect(),
         approvers,
+        is_askers_choice,
+        pictures: pictures(previews).await,
         decider: None,
     };
-    match context.coordinator.approve(asker, approval, &context.events).await? {
+    let decision = tokio::select! {
+        biased;
+        decision = context.coordinator.approve(asker, approval, &context.events) => decision?,
+        () = show_outlines(&context.world, previews) => Decision::Expired,
+    };
+    match decision {
         Decision::Approved => Ok(()),
         Decision::Denied => Err(failure!(Declined, "call-denied")),
         Decision::Expired => Err(failure!(Declined, "call-expired")),
     }
 }
 
+async fn pictures(previews: &[&Preview]) -> Vec<Arc<str>> {
+    let mut pictures = Vec::new();
+    for preview in previews {
+        pictures.extend(preview.picture().await.ok().map(|it| BASE64_STANDARD.encode(it).into()));
+    }
+    pictures
+}
+
 /// An admin in the world is asked themselves.
-async fn approvers(context: &Context) -> Vec<(PlayerName, Language)> {
+async fn approvers(context: &Context, is_askers_choice: bool) -> Vec<(PlayerName, Language)> {
     let (asker, settings) = (&context.asker, context.settings());
     if context.profile.approvers == Approvers::Nobody {
         return Vec::new();
     }
-    if asker.is_admin_in_world() {
+    if asker.is_admin_in_world() || is_askers_choice {
         return vec![(asker.player_id.player.clone(), asker.language)];
     }
     let (world, mut approvers) = (&asker.player_id.world, Vec::new());

@@ -53,6 +53,7 @@ impl Coordinator for Services {
         events: &mpsc::Sender<Event>,
     ) -> Result<Decision> {
         let pending = self.approvals.open(asker, &mut approval)?;
+        approval.pictures.clear();
         if asker.host.is_none() {
             let lines: Vec<String> = approval.lines.iter().map(Text::to_string).collect();
             let (id, player, lines) = (&approval.id, &approval.asker, lines.join("; "));

@@ -26,7 +26,7 @@ mod workspace;
 use futures_util::future::BoxFuture;
 
 pub use authorize::{IntendedCall, authorize};
-pub use build::{is_typed_undo, typed_blueprint, typed_undo};
+pub use build::{is_typed_undo, typed_blueprint, typed_builds, typed_undo};
 pub use built_in::label_of;
 use built_in::{Tool, register};
 pub use command::{commands_in, typed_command};
@@ -37,6 +37,7 @@ pub use order::{CallOrder, ChangeFlag, WorldChange};
 pub use registry::Registry;
 
 use crate::{
+    build::preview::Preview,
     model::{Failure, Result, Text, ToolCall, clip, failure},
     policy::Effect,
 };
@@ -61,6 +62,8 @@ pub struct Plan<'a> {
     pub summary: String,
     /// All that `work` will do to the world.
     pub effects: Vec<Effect>,
+    /// What an approver is shown besides.
+    pub preview: Option<Preview>,
     /// It runs between the calls before and after it, with no worker and outside the turn's deadline.
     pub is_alone: bool,
     /// Set also by effects that are found only while `work` runs.
@@ -80,6 +83,7 @@ impl<'a> Plan<'a> {
         Self {
             summary,
             effects,
+            preview: None,
             is_alone: false,
             changed: ChangeFlag::default(),
             result_characters: RESULT_CHARACTERS,

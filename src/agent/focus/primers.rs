@@ -106,6 +106,18 @@ pub const PRIMERS: &[Primer] = &[
         )
     },
     Primer {
+        examples: &[
+            ("Move it 3 to the right", r#"{"direction": "right", "distance": 3}"#),
+            ("把谷仓往左挪 4 格", r#"{"name": "谷仓", "direction": "left", "distance": 4}"#),
+            ("Rotate the well", r#"{"name": "well", "turn": 90}"#),
+        ],
+        ..acting(
+            "edit_build",
+            "move it,move the,move my,rotate it,rotate the,rotate my,turn it round,turn it around,把它往,把它向,旋转",
+            "rotate,往左,往右,向左,向右,挪",
+        )
+    },
+    Primer {
         examples: &[("Take it back", "{}")],
         special: Some(("redo,重做", ("Redo", r#"{"redo": true}"#))),
         ..acting(
@@ -150,6 +162,14 @@ pub const PRIMERS: &[Primer] = &[
     ),
     looking("get_look_block", "looking at", "this block,这个方块,看着"),
     looking("find_entities", "", "nearby,near me,around me,附近,周围"),
+    Primer {
+        examples: &[("What is that made of?", "{}")],
+        ..looking(
+            "inspect",
+            "is this made of,这是什么做的,这是用什么",
+            "what is around,what is here,这里有什么",
+        )
+    },
     looking("survey_area", "", "terrain,ground,地形"),
     Primer {
         examples: &[("How is an anvil crafted?", r#"{"page_name": "Anvil"}"#)],

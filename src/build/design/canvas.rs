@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::{
     minecraft::block::{Block, Physics},
-    model::{BlockPos, Bounds, Dimension, Grid, Result, failure},
+    model::{BlockPos, Bounds, Contents, Dimension, Grid, Result, clip, failure},
 };
 
 /// Limit: the blocks of one build.
@@ -34,16 +34,36 @@ impl Pose {
         (0..self.quarters).fold(cell, |it, _| BlockPos::new(-it.z, it.y, it.x)) + self.shift
     }
 
+    /// The mapping from the world's cells to the program's.
+    pub fn inverse(self) -> Self {
+        let turn = Self { quarters: (4 - self.quarters % 4) % 4, shift: BlockPos::ORIGIN };
+        Self { shift: turn.cell(self.shift * -1), ..turn }
+    }
+
+    pub fn moved(self, by: BlockPos) -> Self {
+        Self { shift: self.shift + by, ..self }
+    }
+
+    /// Turned further, about the middle of the box that it fills in the world.
+    pub fn turned(self, quarters: usize, filled: Bounds) -> Self {
+        let turned = Self { quarters: (self.quarters + quarters) % 4, ..self };
+        let new = turned.bounds(self.inverse().bounds(filled));
+        let slack = filled.size() - new.size();
+        turned.moved(filled.low + BlockPos::from_fn(|axis| slack[axis] / 2) - new.low)
+    }
+
     pub fn bounds(self, bounds: Bounds) -> Bounds {
         Bounds::between(self.cell(bounds.low), self.cell(bounds.high))
     }
 }
 
 /// The blocks of a build, by cell. A cell that is not set stays as it is in the world.
-#[derive(Default, Serialize, Deserialize)]
+#[derive(Clone, Default, Serialize, Deserialize)]
 pub struct Canvas {
     pub palette: IndexSet<Block>,
     pub cells: Grid,
+    /// At most one for a cell.
+    pub contents: Vec<(BlockPos, Contents)>,
     /// It covers every cell that was set, and may cover more.
     #[serde(skip)]
     claimed: Option<Bounds>,
@@ -110,7 +130,15 @@ impl Canvas {
         for (cell, index) in self.cells.cells() {
             posed.cells.set(pose.cell(cell), indices[usize::from(index)]);
         }
+        posed.contents =
+            self.contents.iter().map(|(at, it)| (pose.cell(*at), it.clone())).collect();
         posed
+    }
+
+    /// Sets each cell that another has set.
+    pub fn overlay(&mut self, other: &Self) {
+        let indices: Vec<_> = other.palette.iter().map(|it| self.intern(it.clone())).collect();
+        other.cells.cells().for_each(|(cell, it)| self.cells.set(cell, indices[usize::from(it)]));
     }
 
     pub fn materials(&self) -> Materials {
@@ -122,6 +150,7 @@ impl Canvas {
 }
 
 /// A list of blocks, each with its number of cells.
+#[derive(Clone, Default)]
 pub struct Materials(pub Vec<(Block, u64)>);
 
 impl Materials {
@@ -133,19 +162,30 @@ impl Materials {
         self.0.iter().any(|(block, _)| kind(block))
     }
 
+    /// The commonest of these ids, each with its number.
+    pub fn named<'a>(counts: impl Iterator<Item = (&'a str, u64)>, most: usize) -> String {
+        let mut counts: Vec<_> = counts.collect();
+        counts.sort_by_key(|&(_, count)| Reverse(count));
+        let named =
+            counts.iter().take(most).map(|(id, count)| format!("{} ×{count}", clip(id, 60)));
+        named.chain((counts.len() > most).then(|| "…".into())).collect::<Vec<_>>().join(", ")
+    }
+
     /// For an approver. Whatever could do harm is named, however little there is of it.
     pub fn listed(&self) -> String {
-        let mut counts = BTreeMap::new();
+        let (mut notable, mut ordinary) = (BTreeMap::new(), BTreeMap::new());
         for (block, count) in &self.0 {
             let is_notable =
                 block.is_hazardous() || block.is_privileged() || block.physics() == Physics::Liquid;
-            *counts.entry((!is_notable, &block.id)).or_insert(0) += count;
+            *(if is_notable { &mut notable } else { &mut ordinary })
+                .entry(&*block.id)
+                .or_insert(0) += count;
         }
-        let mut counts: Vec<_> = counts.into_iter().collect();
-        counts.sort_by_key(|&((is_ordinary, _), count)| (is_ordinary, Reverse(count)));
-        let shown = counts.iter().filter(|((is_ordinary, _), _)| !is_ordinary).count() + MAX_NAMED;
-        let named = counts.iter().take(shown).map(|((_, id), count)| format!("{id} ×{count}"));
-        named.chain((counts.len() > shown).then(|| "…".into())).collect::<Vec<_>>().join(", ")
+        let both = [
+            Self::named(notable.into_iter(), usize::MAX),
+            Self::named(ordinary.into_iter(), MAX_NAMED),
+        ];
+        both.into_iter().filter(|it| !it.is_empty()).collect::<Vec<_>>().join(", ")
     }
 }
 

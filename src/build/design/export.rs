@@ -27,6 +27,28 @@ pub fn mcfunction(steps: &Steps) -> Result<Vec<u8>> {
 
 /// Unset cells become structure void.
 pub fn mcstructure(canvas: &Canvas) -> Vec<u8> {
+    structure(canvas, Tag::compound([]))
+}
+
+/// A structure of one frame that holds this item.
+pub fn framed_item(id: &str) -> Vec<u8> {
+    let mut canvas = Canvas::default();
+    canvas.put(BlockPos::ORIGIN, Block::plain("frame").with("facing_direction", "1"));
+    let item = Tag::compound([
+        ("Name", Tag::string(&format!("minecraft:{id}"))),
+        ("Count", Tag { kind: BYTE, bytes: vec![1] }),
+        ("Damage", Tag { kind: SHORT, bytes: vec![0; 2] }),
+    ]);
+    let frame = Tag::compound([
+        ("id", Tag::string("ItemFrame")),
+        ("Item", item),
+        ("ItemDropChance", Tag { kind: FLOAT, bytes: 1_f32.to_le_bytes().into() }),
+    ]);
+    structure(&canvas, Tag::compound([("0", Tag::compound([("block_entity_data", frame)]))]))
+}
+
+/// `block_data` has what blocks hold, by the number of their cell.
+fn structure(canvas: &Canvas, block_data: Tag) -> Vec<u8> {
     let bounds = canvas.bounds();
     let size = bounds.size();
     let mut indices = vec![-1; bounds.volume() as usize];
@@ -37,7 +59,7 @@ pub fn mcstructure(canvas: &Canvas) -> Vec<u8> {
     let waterlogging = Tag::ints(&vec![-1; indices.len()]);
     let palette = Tag::compound([
         ("block_palette", Tag::list(COMPOUND, canvas.palette.iter().map(entry).collect())),
-        ("block_position_data", Tag::compound([])),
+        ("block_position_data", block_data),
     ]);
     let structure = Tag::compound([
         ("block_indices", Tag::list(LIST, vec![Tag::ints(&indices), waterlogging])),
@@ -67,7 +89,9 @@ fn entry<'a>(block: &'a Block) -> Tag {
 }
 
 const BYTE: u8 = 1;
+const SHORT: u8 = 2;
 const INT: u8 = 3;
+const FLOAT: u8 = 5;
 const STRING: u8 = 8;
 const LIST: u8 = 9;
 const COMPOUND: u8 = 10;

@@ -1,6 +1,6 @@
 //! Runs a build program, which has nothing to call but our shapes.
 
-use std::{cell::RefCell, rc::Rc, time::Duration};
+use std::{cell::RefCell, rc::Rc, sync::Arc, time::Duration};
 
 use rand::{RngExt, SeedableRng, rngs::Xoshiro256PlusPlus};
 use rquickjs::{Ctx, Exception, Function, Object, Value, context::EvalOptions, function::Rest};
@@ -8,11 +8,12 @@ use serde::{Deserialize, Serialize};
 use tokio::sync::Semaphore;
 
 use super::{
-    Canvas,
+    Canvas, KnownLand, Surface,
+    land::LandQuestions,
     shapes::{Arguments, Painter, Problem, SHAPES},
 };
 use crate::{
-    model::{Result, Text, failure, text},
+    model::{Bounds, Column, Result, Text, failure, text},
     script::{Engine, Limits, Process, ScriptFailure},
 };
 
@@ -29,49 +30,107 @@ const MAX_PROBLEMS: usize = 20;
 /// What the engine calls the program in a stack trace.
 const FILE: &str = "program";
 
-/// A mix is only text, so it can be kept in a variable and passed wherever an id can.
-const MIX: &str = "globalThis.mix = (parts) => Object.entries(Array.isArray(parts) ? Object.fromEntries(parts.map((id) => [id, 1])) : parts)
-    .map(([id, weight]) => `${weight}*${id}`).join('|')";
+/// The functions that need no more than JavaScript. A mix is only text, so it can be kept in a variable
+/// and passed wherever an id can. The script's value runs what `afterwards` has put off.
+const PRELUDE: &str = r"(({ sign, chest }) => {
+    const later = [];
+    const mix = (parts) => Object.entries(Array.isArray(parts) ? Object.fromEntries(parts.map((id) => [id, 1])) : parts)
+        .map(([id, weight]) => `${weight}*${id}`).join('|');
+    Object.assign(globalThis, {
+        mix,
+        random: (a = 1, b = 0) => b + Math.random() * (a - b),
+        console: { log() {} },
+        afterwards: (step) => void later.push(step),
+        sign: (x, y, z, text, ...rest) => sign(x, y, z, [text ?? ''].flat().join('\n'), ...rest),
+        chest: (x, y, z, items, ...rest) => chest(x, y, z, items?.constructor === Object ? mix(items) : items, ...rest),
+    });
+    return () => { for (const step of later) step() };
+})(globalThis)";
+
+/// A function that tells of one column of the land.
+type LandFunction = for<'js> fn(Ctx<'js>, Surface) -> Value<'js>;
+
+const LAND_FUNCTIONS: [(&str, LandFunction); 3] = [
+    ("ground", |ctx, it| Value::new_int(ctx, it.y)),
+    ("isWater", |ctx, it| Value::new_bool(ctx, it.water_depth > 0)),
+    ("waterDepth", |ctx, it| Value::new_int(ctx, it.water_depth)),
+];
 
 /// The blocks that a program has made, with what is still to be checked or said about them.
-#[derive(Serialize, Deserialize)]
+#[derive(Clone, Serialize, Deserialize)]
 pub struct Design {
-    pub canvas: Canvas,
+    pub canvas: Arc<Canvas>,
+    pub bounds: Bounds,
     /// Blocks that the tables lack, each with the problem that it is if the game lacks it too.
     pub unlisted: Vec<Problem>,
     /// What the program asked for that no command can do.
     pub left_out: Vec<Text>,
 }
 
-impl Design {
+/// One run of a program, with as much of its land as was known.
+#[derive(Serialize, Deserialize)]
+pub struct Attempt {
+    pub design: Result<Design>,
+    /// The columns for which it was given a guess. With any, the design or the error may be wrong.
+    pub guessed: Vec<Column>,
+    pub asks_for_water: bool,
+}
+
+impl Attempt {
     pub const KIND: &str = "build";
 
     /// Runs a program in a process of its own.
-    pub async fn of(source: &str) -> Result<Self> {
+    pub async fn of(source: &str, land: &KnownLand) -> Result<Self> {
         static TURNS: Semaphore = Semaphore::const_new(MAX_RUNNING);
         if source.len() > MAX_PROGRAM_BYTES {
             return Err(failure!(Mendable, "build-too-long", most = MAX_PROGRAM_BYTES));
         }
         let _turn = TURNS.acquire().await;
-        Process::run(Self::KIND, &source, RUN_TIME).await
+        Process::run(Self::KIND, &(source, land), RUN_TIME).await
     }
 
-    /// Runs it in this process. The error lists every problem that was found, so that one repair is enough.
-    pub fn evaluate(source: &str) -> Result<Self> {
-        let run = Rc::new(RefCell::new(ProgramState::default()));
+    /// Runs it in this process.
+    pub fn evaluate(source: &str, land: KnownLand) -> Self {
+        let state = ProgramState { land: LandQuestions::new(land), ..ProgramState::default() };
+        let run = Rc::new(RefCell::new(state));
         let limits = Limits { time: RUN_TIME, memory_bytes: MAX_MEMORY_BYTES };
         let ending = Engine::run(limits, |ctx, engine| {
             run.borrow_mut().painter.deadline = Some(engine.deadline.get());
-            define_globals(ctx, &run)?;
+            define_shapes(ctx, &run)?;
+            define_land(ctx, &run)?;
+            define_random(ctx)?;
+            let run_later_steps: Function<'_> = ctx.eval(PRELUDE)?;
             let mut options = EvalOptions::default();
             (options.strict, options.promise, options.filename) = (false, true, Some(FILE.into()));
             ctx.eval_with_options::<Value<'_>, _>(unfenced(source), options)?;
+            engine.finish(ctx)?;
+            run_later_steps.call::<_, ()>(())?;
             engine.finish(ctx)
         });
-        let ProgramState { painter, mut problems } = run.take();
+        let ProgramState { painter, problems, land } = run.take();
+        Self {
+            design: Design::painted(painter, problems, ending.err()),
+            asks_for_water: land.asks_for_water,
+            guessed: land.guessed.into_iter().collect(),
+        }
+    }
+}
+
+impl Design {
+    /// On land that is level and dry.
+    pub async fn of(source: &str) -> Result<Self> {
+        Attempt::of(source, &KnownLand::new()).await?.design
+    }
+
+    /// The error lists every problem that was found, so that one repair is enough.
+    fn painted(
+        painter: Painter,
+        mut problems: Vec<Problem>,
+        failure: Option<ScriptFailure>,
+    ) -> Result<Self> {
         let Painter { mut canvas, left_out, has_failed, .. } = painter;
         // A shape that ends the program has noted why.
-        problems.extend(ending.err().filter(|_| !has_failed).map(|it| at_line(it).into()));
+        problems.extend(failure.filter(|_| !has_failed).map(|it| at_line(it).into()));
         if !has_failed {
             problems.extend(canvas.complete_halves().err().map(Problem::from));
         }
@@ -81,15 +140,17 @@ impl Design {
         if canvas.cells.is_empty() {
             return Err(failure!(Mendable, "build-empty"));
         }
-        Ok(Self { canvas, unlisted: problems, left_out })
+        canvas.drop_covered_contents();
+        Ok(Self { bounds: canvas.bounds(), canvas: canvas.into(), unlisted: problems, left_out })
     }
 
     /// The blocks, where there is no game to ask. An add-on's id passes, and any other unlisted one does not.
-    pub fn without_game(mut self) -> Result<Canvas> {
+    pub fn without_game(self) -> Result<Canvas> {
         let is_wrong = |it: &&Problem| it.unlisted.as_ref().is_some_and(|it| !it.id.contains(':'));
         refuse(self.unlisted.iter().filter(is_wrong))?;
-        self.canvas.attach(|_| None);
-        Ok(self.canvas)
+        let mut canvas = Arc::unwrap_or_clone(self.canvas);
+        canvas.attach(|_| None);
+        Ok(canvas)
     }
 }
 
@@ -103,6 +164,7 @@ pub fn refuse<'a>(problems: impl Iterator<Item = &'a Problem>) -> Result<()> {
 struct ProgramState {
     painter: Painter,
     problems: Vec<Problem>,
+    land: LandQuestions,
 }
 
 fn at_line(failure: ScriptFailure) -> Text {
@@ -113,7 +175,7 @@ fn at_line(failure: ScriptFailure) -> Text {
 }
 
 /// The code within Markdown's fences, if a line starts with one. The lines keep their numbers.
-fn unfenced(source: &str) -> String {
+pub(super) fn unfenced(source: &str) -> String {
     let source = source.trim_start_matches('\u{feff}');
     if !source.lines().any(|it| it.trim_start().starts_with("```")) {
         return source.to_owned();
@@ -130,7 +192,7 @@ fn unfenced(source: &str) -> String {
     source.split("```").enumerate().map(piece).collect()
 }
 
-fn define_globals<'js>(ctx: &Ctx<'js>, run: &Rc<RefCell<ProgramState>>) -> rquickjs::Result<()> {
+fn define_shapes<'js>(ctx: &Ctx<'js>, run: &Rc<RefCell<ProgramState>>) -> rquickjs::Result<()> {
     for &(name, parameters, shape) in SHAPES {
         let run = run.clone();
         let call = move |ctx: Ctx<'js>, Rest(values): Rest<Value<'js>>| -> rquickjs::Result<()> {
@@ -150,13 +212,39 @@ fn define_globals<'js>(ctx: &Ctx<'js>, run: &Rc<RefCell<ProgramState>>) -> rquic
         };
         ctx.globals().set(name, Function::new(ctx.clone(), call)?)?;
     }
-    // The same program gives the same build every time.
+    Ok(())
+}
+
+fn define_land<'js>(ctx: &Ctx<'js>, run: &Rc<RefCell<ProgramState>>) -> rquickjs::Result<()> {
+    for (name, function) in LAND_FUNCTIONS {
+        let run = run.clone();
+        let call = move |ctx: Ctx<'js>, Rest(values): Rest<Value<'js>>| {
+            let given = Arguments::read(name, "x,z", &values);
+            let surface = given.check().and_then(|()| {
+                let column = Column { x: given.coordinate(0)?, z: given.coordinate(1)? };
+                let land = &mut run.borrow_mut().land;
+                land.asks_for_water |= name != "ground";
+                land.surface(column)
+            });
+            surface.map(|it| function(ctx.clone(), it)).map_err(|problem| {
+                let words = at_line(ScriptFailure::here(&ctx, problem.text));
+                let mut run = run.borrow_mut();
+                if !std::mem::replace(&mut run.painter.has_failed, true) {
+                    run.problems.push(words.into());
+                }
+                Exception::throw_message(&ctx, name)
+            })
+        };
+        ctx.globals().set(name, Function::new(ctx.clone(), call)?)?;
+    }
+    Ok(())
+}
+
+/// The same program gives the same build every time.
+fn define_random(ctx: &Ctx<'_>) -> rquickjs::Result<()> {
     let numbers = RefCell::new(Xoshiro256PlusPlus::seed_from_u64(1));
     let random = Function::new(ctx.clone(), move || numbers.borrow_mut().random::<f64>())?;
-    ctx.globals().get::<_, Object<'js>>("Math")?.set("random", random)?;
-    ctx.eval::<(), _>("globalThis.random = (a = 1, b = 0) => b + Math.random() * (a - b)")?;
-    ctx.eval::<(), _>("globalThis.console = { log() {} }")?;
-    ctx.eval(MIX)
+    ctx.globals().get::<_, Object<'_>>("Math")?.set("random", random)
 }
 
 #[cfg(test)]
@@ -164,11 +252,16 @@ pub mod tests {
     use super::*;
 
     pub fn run(source: &str) -> Canvas {
-        Design::evaluate(source).and_then(Design::without_game).unwrap()
+        Attempt::evaluate(source, KnownLand::new()).design.and_then(Design::without_game).unwrap()
     }
 
     pub fn complaint(source: &str) -> String {
-        Design::evaluate(source).and_then(Design::without_game).err().unwrap().to_string()
+        Attempt::evaluate(source, KnownLand::new())
+            .design
+            .and_then(Design::without_game)
+            .err()
+            .unwrap()
+            .to_string()
     }
 
     /// The blocks at these cells, with `-` for one that is unset.
@@ -206,6 +299,8 @@ pub mod tests {
             ("block(1e300,0,0,'stone')", "block(x,y,z,id)"),
             ("box(0,0,0,200,200,200,'stone')", "4000000"),
             ("require('fs')", "not defined"),
+            ("for (z = 0; !isWater(0, z); z++);", "512"),
+            ("block(0, ground(0, 0, 0), 0, 'stone')", "ground(x,z)"),
             ("function build() {}", "no block"),
         ];
         for (source, hint) in cases {

@@ -1,11 +1,15 @@
-//! Each player's list of builds in a save, for undo and redo.
+//! Each player's list of builds in a save, for undo and redo, and by their `names`.
 
+mod names;
 pub mod overlap;
 pub mod snapshot;
 pub mod structures;
 
+use std::collections::HashSet;
+
 use super::{
     Claims, JobLink, compute,
+    design::Pose,
     place::{Edit, EditDirection},
     save,
 };
@@ -14,6 +18,8 @@ use crate::{
     store::{Build, Store},
     world::World,
 };
+
+pub use names::{find, label, named};
 
 /// Limit: the builds of one player in one save that can be undone.
 const DEPTH: usize = 25;
@@ -29,6 +35,20 @@ pub struct StandingBuild {
 impl Build {
     pub fn bounds(&self) -> Bounds {
         Bounds::around(self.tiles.iter().copied()).unwrap_or_default()
+    }
+
+    pub fn extent(&self) -> Bounds {
+        self.extent.unwrap_or_else(|| self.bounds())
+    }
+
+    /// The place of its program.
+    pub fn placed(&self) -> Pose {
+        self.pose.map(|(quarters, shift)| Pose { quarters, shift }).unwrap_or_default()
+    }
+
+    /// What all versions of a build have in common.
+    pub fn lineage(&self) -> i64 {
+        self.first.unwrap_or(self.at)
     }
 
     /// A snapshot names no save, so it counts in each. Its undo fails in any but the right one.
@@ -48,7 +68,7 @@ pub fn next<'a>(
     save: Option<&str>,
     way: EditDirection,
 ) -> Option<&'a Build> {
-    let own = || builds.iter().filter(|it| it.is_by(player) && it.is_in(save));
+    let own = || builds.iter().filter(|it| it.is_by(player) && it.is_in(save) && !it.is_permanent);
     let last = own().rfind(|it| !it.is_undone);
     match way {
         EditDirection::Back => last,
@@ -80,31 +100,18 @@ pub async fn present_in(link: &JobLink, bounds: Bounds) -> Result<Vec<Build>> {
     Ok(builds)
 }
 
-/// As `present_in`, with their edits.
-pub async fn standing_in(link: &JobLink, bounds: Bounds) -> Result<Vec<StandingBuild>> {
-    let mut standing = Vec::new();
-    for build in present_in(link, bounds).await? {
-        standing.push(StandingBuild { edit: read(link, &build).await?, build });
-    }
-    Ok(standing)
-}
-
-/// A player's latest build of a name, or of any, and its earlier versions, newest first.
-pub fn versions(present: &[Build], player: &PlayerName, name: Option<&str>) -> Vec<Build> {
-    let (mut name, mut versions) = (name.map(str::to_lowercase), Vec::new());
-    for build in present.iter().rev().filter(|it| it.is_by(player) && it.pose.is_some()) {
-        if *name.get_or_insert_with(|| build.name.to_lowercase()) == build.name.to_lowercase() {
-            versions.push(build.clone());
-            if !build.replaces {
-                break;
-            }
-        }
-    }
-    versions
+/// The version that this one has replaced.
+pub async fn previous(link: &JobLink, build: &Build) -> Result<Option<Build>> {
+    let mut earlier = present(link).await?.into_iter().filter(|it| it.at < build.at);
+    Ok(earlier.rfind(|it| Some(it.lineage()) == build.first))
 }
 
 pub async fn read(link: &JobLink, build: &Build) -> Result<Edit> {
-    let json = link.store.edit(&link.player_id.world, build.at).await?;
+    read_stored(&link.store, &link.player_id.world, build).await
+}
+
+pub async fn read_stored(store: &Store, world: &WorldId, build: &Build) -> Result<Edit> {
+    let json = store.edit(world, build.at).await?;
     let edit = compute(move || serde_json::from_str(&json).map(Edit::with_doubts)).await?;
     edit.map_err(|error| failure!(Incomplete, "undo-unreadable", name = build.name, reason = error))
 }
@@ -120,23 +127,43 @@ pub async fn write(link: &JobLink, build: &Build, edit: &Edit) -> Result<()> {
     link.store.put_edit(&link.player_id.world, build, json).await
 }
 
-/// Stores a build that has just been made. It ends redo and pushes out the oldest, unless it has changed nothing.
-pub async fn add(link: &JobLink, build: &Build, edit: &mut Edit) {
-    if !edit.changes_anything() {
-        structures::delete(link, std::mem::take(&mut edit.kept)).await;
-        return link.store.delete_build(&link.player_id.world, build);
-    }
+/// Forgets a build that has changed nothing.
+pub async fn discard(link: &JobLink, build: &Build, edit: &mut Edit) {
+    structures::delete(link, std::mem::take(&mut edit.kept)).await;
+    link.store.delete_build(&link.player_id.world, build);
+}
+
+/// Stores a build that has just been made. It ends redo, and the oldest can no longer be undone.
+pub async fn add(link: &JobLink, build: &Build, edit: &Edit) {
     let _ = write(link, build, edit).await;
     let builds = link.store.builds(&link.player_id.world).await.unwrap_or_default();
-    let mut depth = 0;
-    for (age, old) in builds.iter().rev().filter(|it| it.is_by(&build.player)).enumerate() {
+    let (mut depth, mut kept, mut too_old) = (0, 0, HashSet::new());
+    for old in builds.iter().rev().filter(|it| it.is_by(&build.player)) {
         let is_here = old.is_in(link.save.as_deref());
         depth += usize::from(is_here && !old.is_undone);
-        if age >= MAX_RECORDS || (is_here && (old.is_undone || depth > DEPTH)) {
-            if is_here && let Ok(edit) = read(link, old).await {
-                structures::delete(link, edit.kept).await;
+        let is_past_undo = is_here && (old.is_undone || old.is_permanent || depth > DEPTH);
+        // The newest version that no undo reaches is the one that undoing all others leaves standing.
+        let stands =
+            is_past_undo && !old.is_undone && too_old.insert(old.lineage()) && old.is_named();
+        let is_kept = kept < MAX_RECORDS && (!is_past_undo || (stands && !old.has_snapshot()));
+        kept += usize::from(is_kept);
+        if is_kept && (!is_past_undo || old.is_permanent) {
+            continue;
+        }
+        let mut edit = if is_here { read(link, old).await.ok() } else { None };
+        if let Some(edit) = &mut edit {
+            structures::delete(link, std::mem::take(&mut edit.kept)).await;
+        }
+        match edit.filter(|_| is_kept) {
+            Some(edit) => {
+                _ = write(
+                    link,
+                    &Build { is_permanent: true, unfinished: false, ..old.clone() },
+                    &edit,
+                )
+                .await
             }
-            link.store.delete_build(&link.player_id.world, old);
+            None => link.store.delete_build(&link.player_id.world, old),
         }
     }
 }

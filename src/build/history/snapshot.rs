@@ -4,7 +4,6 @@
 use crate::{
     build::{
         Design, JobLink, compute,
-        design::Pose,
         place::{DangerZone, Edit, EditDirection, RescueScope, rescue},
         site::{Obstacles, Owner},
     },
@@ -24,9 +23,9 @@ pub async fn obstacles(link: &mut JobLink, build: &Build) -> Result<Obstacles> {
     let wanted: Grid = build.tiles.iter().flat_map(|it| it.cells()).collect();
     let view = sight::look(link, &wanted, Detail::Ids).await?;
     let design = match build.pose.filter(|_| !build.is_undone) {
-        Some((quarters, shift)) => {
+        Some(_) => {
             let program = link.store.program(&link.player_id.world, build.at).await?;
-            Design::of(&program).await.ok().zip(Some(Pose { quarters, shift }))
+            Design::of(&program).await.ok().zip(Some(build.placed()))
         }
         None => None,
     };

@@ -5,9 +5,9 @@ use std::time::Duration;
 
 use crate::{
     build::{JobLink, history, place::Edit},
-    model::{BlockPos, Bounds, Result},
+    model::{BlockPos, Result},
     store::Build,
-    world::sight::{REGION_SIDE, WorldAccess},
+    world::sight::{self, WorldAccess},
 };
 
 /// Limit: the overwritten signs, containers and the like that one build keeps in the save for undo.
@@ -40,10 +40,8 @@ pub async fn keep(
     }
     // The names are stored first, so that no crash leaves a structure that nothing will delete.
     let _ = history::write(link, build, edit).await;
-    for area in build.bounds().parts(BlockPos::new(REGION_SIDE, 512, REGION_SIDE)) {
-        let here: Vec<_> = named.iter().filter(|(cell, _)| area.contains(*cell)).collect();
-        let Some(around) = Bounds::around_cells(here.iter().map(|it| it.0)) else { continue };
-        link.load(around).await?;
+    for (area, here) in sight::by_region(&named) {
+        link.load(area).await?;
         let save =
             |(cell, name): &&(_, _)| format!("structure save {name} {cell} {cell} false disk");
         let answers = link.ask(here.iter().map(save).collect()).await?;

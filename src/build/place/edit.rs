@@ -80,6 +80,9 @@ pub struct Edit {
     pub under_way: Option<EditDirection>,
     /// Some `ground` may be a block that somebody made.
     pub covers_made: bool,
+    /// Some top blocks of the land that it found, for its picture.
+    #[serde(default)]
+    pub land: Vec<(BlockPos, Block)>,
 }
 
 impl Edit {

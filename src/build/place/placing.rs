@@ -31,6 +31,8 @@ pub struct PlacementCounts {
     pub unsent: u64,
     /// Containers, whose contents now lie on the ground.
     pub broken_open: u64,
+    /// The words and items that were not put into their blocks.
+    pub left_out: Option<Text>,
     /// The first thing that went wrong.
     pub trouble: Option<Failure>,
 }

@@ -82,6 +82,7 @@ pub struct Stage {
 }
 
 /// The commands of an edit, in the order in which to send them.
+#[derive(Default)]
 pub struct Steps {
     pub stages: Vec<Stage>,
     /// For each action, the pattern that it replaces, and the block that it places.

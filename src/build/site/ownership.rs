@@ -6,13 +6,13 @@ use crate::{
     build::{
         JobLink,
         design::Materials,
-        history::StandingBuild,
-        place::{Change, Edit, rescue},
+        history::{self, StandingBuild},
+        place::{CellState, Change, Edit, mismatches, rescue},
     },
     minecraft::block::{Block, Physics},
-    model::{BlockPos, Grid, Result, Text, text},
+    model::{BlockPos, Bounds, Grid, Result, Text, text},
     store::Build,
-    world::sight::{Origin, View},
+    world::sight::{self, Detail, Extent, Origin, View, WorldAccess},
 };
 
 /// Limit: the builds in the way that a request for approval names.
@@ -30,16 +30,82 @@ pub enum Owner<'a> {
 }
 
 /// The blocks that a look has found, with the builds that stand there, oldest first.
+#[derive(Default)]
 pub struct Scene {
     pub view: View,
     pub standing: Vec<StandingBuild>,
+    /// The lineage of the build that is being changed.
+    pub own: Option<i64>,
+    detail: Detail,
     /// The patterns of each standing edit.
     patterns: Vec<Vec<Block>>,
 }
 
 impl Scene {
-    pub fn new(view: View, standing: Vec<StandingBuild>) -> Self {
-        Self { patterns: standing.iter().map(|it| it.edit.patterns()).collect(), view, standing }
+    pub fn new(detail: Detail, own: Option<i64>) -> Self {
+        Self { detail, own, ..Self::default() }
+    }
+
+    /// Takes in the builds that reach into a box.
+    pub async fn include_builds(&mut self, link: &JobLink, bounds: Bounds) -> Result<()> {
+        for build in history::present_in(link, bounds).await? {
+            if let Err(place) = self.standing.binary_search_by_key(&build.at, |it| it.build.at) {
+                let edit = history::read(link, &build).await?;
+                self.patterns.insert(place, edit.patterns());
+                self.standing.insert(place, StandingBuild { build, edit });
+                // Only its states tell a build's block from one that a player has put in its place.
+                self.detail = Detail::States;
+            }
+        }
+        Ok(())
+    }
+
+    pub async fn look(
+        &mut self,
+        access: &mut dyn WorldAccess,
+        wanted: &Grid,
+        extent: Extent,
+    ) -> Result<()> {
+        let view = std::mem::take(&mut self.view);
+        self.view = sight::look_further(access, view, wanted, self.detail, extent).await?;
+        Ok(())
+    }
+
+    /// Reads the cells of the build that is being changed. Checking what is expected takes far fewer commands than a look.
+    pub async fn look_at_own(&mut self, link: &mut JobLink) -> Result<()> {
+        let Some(place) = self.standing.iter().rposition(|it| self.is_own(&it.build)) else {
+            return Ok(());
+        };
+        let edit = &self.standing[place].edit;
+        let placed = || edit.cells().filter(|(_, it)| it.after != it.ground);
+        let expected: Grid = placed().map(|(cell, it)| (cell, it.after)).collect();
+        let mut changed = mismatches(link, expected, &self.patterns[place]).await?;
+        let mut unchanged = HashMap::<_, Vec<BlockPos>>::new();
+        for (cell, change) in placed() {
+            match change.holds == CellState::After && !changed.contains(cell) {
+                true => unchanged.entry(change.after).or_default().push(cell),
+                false => changed.set(cell, 0),
+            }
+        }
+        unchanged
+            .into_iter()
+            .for_each(|(index, cells)| self.view.insert(cells, edit.block(index).clone()));
+        self.look(link, &changed, Extent::Cells).await
+    }
+
+    pub fn is_own(&self, build: &Build) -> bool {
+        self.own == Some(build.lineage())
+    }
+
+    /// Whether a cell holds a block of the build that is being changed.
+    pub fn is_own_cell(&self, cell: BlockPos) -> bool {
+        matches!(self.owner(cell), Owner::Build { build, .. } if self.is_own(build))
+    }
+
+    /// Whether a cell holds what somebody made, by hand or by a build.
+    pub fn is_made(&self, cell: BlockPos) -> bool {
+        !self.view.block(cell).is_some_and(Block::is_air)
+            && !matches!(self.owner(cell), Owner::Nobody)
     }
 
     pub fn owner(&self, cell: BlockPos) -> Owner<'_> {

@@ -39,10 +39,10 @@ fn approve(chat: &WorldChat, caller: &Caller, argument: &str) -> Result<Response
         }
         _ => return Err(failure!(Invalid, "approval-usage")),
     }
-    caller.require_admin()?;
+
     let (approvals, admin) = (&chat.agent().services.approvals, &caller.asker);
     let standing = match subject(caller, argument) {
-        Subject::Later(standing) => standing,
+        Subject::Later(standing) => caller.require_admin().map(|()| standing)?,
         Subject::One(id) => {
             let approval = approvals.decide(admin, id.as_deref(), Decision::Approved)?;
             let done = text!("approval-approved", id = approval.id, player = approval.asker);

@@ -4,6 +4,7 @@ mod approve;
 mod blueprint;
 mod bot;
 mod broadcast;
+mod builds;
 mod chat;
 mod cmd;
 mod command;

@@ -22,7 +22,7 @@ use crate::{
     config::Secret,
     model::{PlayerId, PlayerName, Result, WorldId, failure, text},
     policy::Tally,
-    sim::Game,
+    sim::{Game, Options},
 };
 use cases::Case;
 use outcome::Outcome;
@@ -144,7 +144,7 @@ fn isolated_settings(scratch: &Path, cases: &[CaseWorld<'_>], provider: Option<&
 async fn run(server: &LocalServer, case_world: &CaseWorld<'_>) -> Result<Score> {
     let CaseWorld { case, world, key } = case_world;
     let asker = case.asker.name();
-    let game = server.join(key, &[HOST, GUEST]).await?;
+    let game = server.join(key, Options::with_players(&[HOST, GUEST])).await?;
     case.setup.iter().for_each(|command| _ = game.run(HOST, command));
     server.settle(&game).await;
     let (first_line, mut last_line, mut time) = (game.line_count(), 0, Duration::ZERO);

@@ -36,7 +36,7 @@ pub fn waiting(backend: &Backend, language: Language) -> Value {
     let describe = |(connection, approval): (ConnectionId, Approval)| {
         let lines: Vec<String> = approval.lines.iter().map(|it| it.render(language)).collect();
         let world = worlds.iter().find(|it| it.connection == connection).map(|it| &it.id);
-        json!({"connection": connection, "id": approval.id, "world": world, "player": approval.asker, "lines": lines})
+        json!({"connection": connection, "id": approval.id, "world": world, "player": approval.asker, "lines": lines, "pictures": approval.pictures.len()})
     };
     agent.services.approvals.all().into_iter().map(describe).collect()
 }

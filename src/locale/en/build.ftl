@@ -22,6 +22,12 @@ build-heights = The build would reach from y={ $low } to y={ $high }, but { $dim
 build-off-world = { $place } is beyond the edge of the world.
 build-custom-dimension = Nothing can be built in a dimension that a pack has added, since no command can name it.
 build-takes-too-long = This would take about { $minutes } minutes ({ $commands } commands), and the limit is { $most }. Make it smaller, or use mix less.
+build-land-too-far = The program asks for ground more than { $most } blocks apart. If it looks for water or a bank, there is none that way: give its loop an end.
+build-land-too-much = The program asks for the ground of too many columns. The limit is { $most }.
+build-sign-too-long = A sign holds at most { $most } characters.
+build-bad-items = A container takes at most { $kinds } kinds of item, each in a whole amount from 1 to { $most }.
+build-too-many-filled = A build can fill at most { $most } signs, containers and frames.
+recolour-none = It has no { $id } to recolour, but: { $materials }.
 
 ## Building
 
@@ -51,7 +57,7 @@ rescue-impossible = { $player } is in the way, and there is no safe ground to mo
 build-undo-hint = AGENT undo takes it back.
 build-no-undo = It cannot be undone.
 build-origin = The program's origin is at { $origin }.
-build-turned = It was turned { $degrees }° clockwise to face the player.
+build-turned = Its axes are turned { $degrees }° clockwise.
 build-refused-block = The game refused { $id } at { $place } ({ $said }).
 build-not-loaded = The ground at { $place } is not loaded: go nearer, or remove one of the world's ten ticking areas.
 build-not-begun = Nothing was placed. { $reason }
@@ -60,6 +66,70 @@ build-undo-unrecorded = Nothing was changed, since its undo cannot be recorded. 
 build-without-undo = Place "{ $name }" WITHOUT undo. { $reason }
 command-contents-unsaved = The game did not save what { $blocks } containers or signs there hold.
 command-no-undo = This may overwrite anything and cannot be undone, since its place cannot be looked at beforehand.
+
+## Sites
+
+site-foundation = Foundation: { $count } blocks.
+site-dug = Ground dug away: { $count } blocks.
+site-trees = Trees felled: { $count }.
+site-steps = Steps: { $count } blocks.
+site-hanging = Columns with no ground under them: { $count }.
+site-unreachable = Doors with no way to the ground: { $count }.
+site-too-large = It is too large to be fitted to the land.
+build-stretched = It was made { $blocks } blocks longer, to reach both banks.
+build-door = A door at { $place } opens to the { $side }, and a path to it can end at { $foot }.
+build-replaces = It replaces the version from { $from } to { $to }.
+build-preview = Particles show its outline. Nothing is placed before a yes.
+contents-request = Its signs, containers and frames get: { $contents }
+contents-need-addon = Signs, containers and frames left empty, since that takes the add-on: { $count }, with { $contents }.
+contents-refused = Signs, containers and frames that the add-on did not fill: { $count }, with { $contents }. It may be out of date, or they were full.
+contents-not-exported = The words on signs and the items in containers and frames are left out of a file.
+
+## Changes
+
+builds-summary = Listing the builds
+builds-none = Nothing that the agent built stands here.
+builds-heading = Builds, which you can ask to change by name:
+builds-line = { $name } ({ $player }) at { $place }, { $size }
+builds-elsewhere = in { $dimension }
+edit-summary = Changing { $name }
+edit-reading = Reading the build { $name }
+edit-removing = Removing { $name }
+edit-removal-request = Remove "{ $name }", from { $from } to { $to }
+edit-done = Changed { $name }: { $blocks } blocks differ, 0 failed, now from { $from } to { $to }. { $undo }
+edit-removed = Removed { $name }: { $blocks } blocks are as they were before it. { $undo }
+edit-described = Nothing was changed. { $name } stands from { $from } to { $to }.
+edit-no-builds = { $player } has no build in this dimension. Only what the agent built can be changed by name.
+edit-unknown = { $player } has no build named { $name } in this dimension, but: { $names }
+edit-too-old = An earlier version of the server stored { $name }, without its cells. Undo it and build it again.
+edit-too-far = A build moves at most { $most } blocks along each axis. Copy it, and remove the old one.
+edit-no-direction = distance needs a direction.
+edit-bad-turn = turn must be a multiple of 90.
+edit-patch-unclear =
+    Nothing was changed. "{ $words }" stands { $count } times in the program, and a patch needs text that stands once. The program:
+    { $program }
+
+## Inspecting
+
+inspect-summary = Looking around
+inspect-too-far = A guest may inspect only within { $most } blocks of themselves.
+inspect-off-world = This dimension only has y={ $lowest } to y={ $highest }.
+inspect-box = Read from { $from } to { $to }. The player is at { $place }, facing { $facing }.
+inspect-target = They look at { $id } at { $place }.
+inspect-sampled = Only one column in { $spacing } each way was read and counted, so small things may be missing.
+inspect-surface = What is underground was not read.
+inspect-built = The build "{ $name }" of { $player }, from { $from } to { $to }
+inspect-by-hand = Made by hand, from { $from } to { $to }
+inspect-thing = { $what }: { $materials }.
+inspect-holes = Its top has gaps at { $cells }.
+inspect-more = Smaller things that somebody made: { $count }.
+inspect-nothing-made = Nothing there was made by anybody.
+inspect-dry = No water.
+inspect-water = Liquid from { $from } to { $to }: { $materials }.
+inspect-nature = Nature: { $materials }.
+inspect-map =
+    The y of the top block, every { $step } blocks from x={ $x } eastwards, in rows from z={ $z } southwards. w water, t under a tree, b built, - none:
+    { $rows }
 
 ## Undo
 
@@ -96,4 +166,3 @@ build-planned = { $blocks } blocks ({ $size }) in { $commands } commands, planne
 build-unknown-format = { $path } must end in .png, .mcfunction or .mcstructure.
 build-function-too-long = This takes { $commands } commands, and a function holds { $most }. Write a .mcstructure.
 build-nothing-sighted = The player is looking at no block within 64 blocks.
-build-uneven = The ground under it is uneven, from y={ $low } to y={ $high }.

@@ -81,4 +81,5 @@ help-usage = - today's tokens and cost
 help-mcp = <status, reload> - the MCP servers
 help-undo = {"[player]"} - take back the last build
 help-redo = {"[player]"} - put it back
+help-builds = {"[page]"} - list what has been built
 help-blueprint = <list, save, build, delete> - keep a build and build it again

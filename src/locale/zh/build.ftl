@@ -22,6 +22,12 @@ build-heights = 建筑将从 y={ $low } 延伸到 y={ $high }，但 { $dimension
 build-off-world = { $place } 在世界边界之外。
 build-custom-dimension = 无法在附加包添加的维度中建造，因为命令无法指定这种维度。
 build-takes-too-long = 这大约需要 { $minutes } 分钟（{ $commands } 条命令），上限是 { $most } 分钟。请缩小规模或少用 mix。
+build-land-too-far = 程序查询的地面相距超过 { $most } 格。如果它在找水或岸，那个方向没有：请给循环设一个终点。
+build-land-too-much = 程序查询的地面太多。上限是 { $most } 列。
+build-sign-too-long = 告示牌最多 { $most } 个字符。
+build-bad-items = 容器最多放 { $kinds } 种物品，每种的数量是 1 到 { $most } 的整数。
+build-too-many-filled = 一座建筑最多填写 { $most } 个告示牌、容器和展示框。
+recolour-none = 它没有可替换的 { $id }，只有：{ $materials }。
 
 ## Building
 
@@ -51,7 +57,7 @@ rescue-impossible = { $player } 站在施工处，附近没有可以移过去的
 build-undo-hint = 可用 AGENT 撤销 还原。
 build-no-undo = 无法撤销。
 build-origin = 程序的原点在 { $origin }。
-build-turned = 为了面向玩家，它顺时针旋转了 { $degrees }°。
+build-turned = 它的坐标轴顺时针旋转了 { $degrees }°。
 build-refused-block = 游戏拒绝在 { $place } 放置 { $id }（{ $said }）。
 build-not-loaded = { $place } 所在的区块没有加载：请靠近一些，或移除世界的十个常加载区域之一。
 build-not-begun = 没有放置任何方块。{ $reason }
@@ -60,6 +66,70 @@ build-undo-unrecorded = 撤销记录无法保存，所以没有做任何改动�
 build-without-undo = 在【无法撤销】的情况下放置“{ $name }”。{ $reason }
 command-contents-unsaved = 游戏没能保存那里 { $blocks } 个容器或告示牌的内容。
 command-no-undo = 事先无法查看它作用的位置，所以它可能覆盖任何东西，而且无法撤销。
+
+## Sites
+
+site-foundation = 地基：{ $count } 个方块。
+site-dug = 挖去地面：{ $count } 个方块。
+site-trees = 砍掉的树：{ $count } 棵。
+site-steps = 台阶：{ $count } 个方块。
+site-hanging = 下方没有地面的位置：{ $count } 处。
+site-unreachable = 通不到地面的门：{ $count } 扇。
+site-too-large = 它太大，没有按地形调整。
+build-stretched = 为了连接两岸，已加长 { $blocks } 格。
+build-door = { $place } 有一扇门朝 { $side } 开，通往它的路可以修到 { $foot }。
+build-replaces = 它会替换从 { $from } 到 { $to } 的旧版本。
+build-preview = 粒子标出了它的轮廓。同意之前不会放置任何方块。
+contents-request = 它的告示牌、容器和展示框里会有：{ $contents }
+contents-need-addon = 因为没有附加包，有 { $count } 个告示牌、容器或展示框是空的，未放入：{ $contents }。
+contents-refused = 附加包没能填好 { $count } 个告示牌、容器或展示框：{ $contents }。可能是附加包太旧，或里面已有东西。
+contents-not-exported = 文件中不包含告示牌的文字，以及容器和展示框里的物品。
+
+## Changes
+
+builds-summary = 列出建筑
+builds-none = 这里没有智能体建造的建筑。
+builds-heading = 建筑列表，可以按名称要求修改：
+builds-line = { $name }（{ $player }）位于 { $place }，{ $size }
+builds-elsewhere = （{ $dimension }）
+edit-summary = 修改 { $name }
+edit-reading = 查看建筑 { $name }
+edit-removing = 拆除 { $name }
+edit-removal-request = 拆除“{ $name }”，从 { $from } 到 { $to }
+edit-done = { $name } 已修改：改动 { $blocks } 个方块，失败 0 个，现在从 { $from } 到 { $to }。{ $undo }
+edit-removed = { $name } 已拆除：{ $blocks } 个方块已恢复原样。{ $undo }
+edit-described = 没有做任何改动。{ $name } 从 { $from } 到 { $to }。
+edit-no-builds = { $player } 在这个维度没有建筑。只有智能体建造的才能按名称修改。
+edit-unknown = { $player } 在这个维度没有名为 { $name } 的建筑，只有：{ $names }
+edit-too-old = { $name } 由旧版服务器保存，没有逐格记录。请撤销后重新建造。
+edit-too-far = 建筑沿每个轴最多移动 { $most } 格。可以先复制，再拆除原来的。
+edit-no-direction = 给出 distance 时还需要 direction。
+edit-bad-turn = turn 必须是 90 的倍数。
+edit-patch-unclear =
+    没有做任何改动。“{ $words }”在程序中出现了 { $count } 次，而补丁需要只出现一次的文本。程序如下：
+    { $program }
+
+## Inspecting
+
+inspect-summary = 查看周围
+inspect-too-far = 访客只能查看自己周围 { $most } 格以内。
+inspect-off-world = 这个维度只有 y={ $lowest } 到 y={ $highest }。
+inspect-box = 已查看从 { $from } 到 { $to }。玩家在 { $place }，面朝 { $facing }。
+inspect-target = 玩家正看着 { $place } 处的 { $id }。
+inspect-sampled = 每个方向每 { $spacing } 列只查看并统计了一列，小的东西可能被漏掉。
+inspect-surface = 没有查看地下。
+inspect-built = { $player } 的建筑“{ $name }”，从 { $from } 到 { $to }
+inspect-by-hand = 手工建造，从 { $from } 到 { $to }
+inspect-thing = { $what }：{ $materials }。
+inspect-holes = 顶部在 { $cells } 有缺口。
+inspect-more = 其他较小的人造物：{ $count } 处。
+inspect-nothing-made = 那里没有人造的东西。
+inspect-dry = 没有水。
+inspect-water = 液体从 { $from } 到 { $to }：{ $materials }。
+inspect-nature = 自然方块：{ $materials }。
+inspect-map =
+    最高方块的 y，从 x={ $x } 向东每 { $step } 格一个，各行从 z={ $z } 向南。w 水，t 树下，b 人造，- 没有：
+    { $rows }
 
 ## Undo
 
@@ -96,4 +166,3 @@ build-planned = { $blocks } 个方块（{ $size }），{ $commands } 条命令�
 build-unknown-format = { $path } 必须以 .png、.mcfunction 或 .mcstructure 结尾。
 build-function-too-long = 这需要 { $commands } 条命令，而一个函数最多 { $most } 条。请改写成 .mcstructure。
 build-nothing-sighted = 玩家 64 格内的视线上没有方块。
-build-uneven = 它下方的地面不平，从 y={ $low } 到 y={ $high }。

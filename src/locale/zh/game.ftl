@@ -81,4 +81,5 @@ help-usage = - 今天的 token 和费用
 help-mcp = <状态、重载> - MCP 服务器
 help-undo = {"[玩家]"} - 撤销上一次建造
 help-redo = {"[玩家]"} - 恢复被撤销的建造
+help-builds = {"[页码]"} - 列出已有的建筑
 help-blueprint = <列表、保存、建造、删除> - 保存建筑并再次建造

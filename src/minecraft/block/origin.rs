@@ -139,6 +139,8 @@ const NATURAL_KINDS: &[&str] = &[
     "leaves",
     "leaves_flowered",
 ];
+/// Endings of the ids that crown a tree, a huge mushroom or a huge fungus.
+const CROWNS: &[&str] = &["leaves", "leaves_flowered", "mushroom_block", "wart_block"];
 /// Players can put things into these.
 const CONTAINERS: &[&str] = &[
     "barrel",
@@ -247,6 +249,21 @@ impl Block {
             }
             _ => None,
         }
+    }
+
+    pub fn is_crown(&self) -> bool {
+        self.is_one_of(CROWNS)
+    }
+
+    /// Whether it is of a kind that carries a crown. Only what is above tells a tree from a post.
+    pub fn is_trunk(&self) -> bool {
+        self.natural_under().is_some_and(|it| it != ["sand"])
+    }
+
+    /// Whether it is of a kind that the land is made of: soil, stone or ice.
+    pub fn is_ground(&self) -> bool {
+        (self.is_natural() && self.is_solid() && !self.is_crown())
+            || self.natural_under().is_some_and(|it| it == ["sand"])
     }
 
     pub fn is_container(&self) -> bool {

@@ -54,6 +54,7 @@ const ATTACHED: &[&str] = &[
     "comparator",
     "coral",
     "cornflower",
+    "crimson_roots",
     "crop",
     "daisy",
     "dandelion",
@@ -88,14 +89,17 @@ const ATTACHED: &[&str] = &[
     "portal",
     "potatoes",
     "pressure_plate",
+    "propagule",
     "pumpkin_stem",
     "rail",
     "reeds",
     "repeater",
     "rose",
     "sapling",
+    "sculk_vein",
     "seagrass",
     "short_grass",
+    "shrub",
     "sign",
     "snow_layer",
     "sprouts",
@@ -106,6 +110,7 @@ const ATTACHED: &[&str] = &[
     "tulip",
     "twisting_vines",
     "valley",
+    "warped_roots",
     "waterlily",
     "wheat",
     "wildflowers",
@@ -153,10 +158,19 @@ impl Block {
             _ if self.state("hanging") == Some("true") => Physics::Hanging,
             _ if self.is_one_of(ATTACHED) => Physics::Attached,
             _ if self.is_one_of(HANGING) => Physics::Hanging,
-            _ if self.is_one_of(&["water", "lava"]) => Physics::Liquid,
+            _ if self.is_one_of(&["water", "lava", "bubble_column"]) => Physics::Liquid,
             _ if self.is_one_of(LOOSE) => Physics::Loose,
             _ => Physics::Inert,
         }
+    }
+
+    pub fn is_solid(&self) -> bool {
+        !self.is_air() && self.physics() <= Physics::Loose
+    }
+
+    /// Whether it is a liquid, or a plant that only grows in one.
+    pub fn is_wet(&self) -> bool {
+        self.physics() == Physics::Liquid || self.is_one_of(&["seagrass", "kelp"])
     }
 
     /// The game places both its halves at once.

@@ -4,33 +4,37 @@ use super::job::Job;
 use crate::{
     build::{
         history::{self, structures},
-        place::{self, CellState, Edit, EditDirection, PlacementCounts, RescueScope, Steps},
+        place::{
+            self, CellState, Edit, EditDirection, PlacementCounts, RescueScope, Steps, contents,
+        },
         save,
     },
     minecraft::block::Block,
-    model::{Result, Text, failure, text},
+    model::{BlockPos, Contents, Result, Text, failure, text},
     store::{Build, stamp},
     world::sight,
 };
 
 /// One application of an edit: a build, an undo or a redo.
-pub struct EditRun {
+pub struct EditRun<'a> {
     pub build: Build,
     pub edit: Edit,
     pub way: EditDirection,
     /// The steps of the edit as it is, if they have been worked out.
     pub steps: Option<Steps>,
-    /// It is being built for the first time.
-    pub is_new: bool,
+    /// If it is being built for the first time, its program.
+    pub new_program: Option<&'a str>,
 }
 
-impl EditRun {
+impl EditRun<'_> {
     pub async fn run(mut self, job: &mut Job) -> PlacementCounts {
         let (way, is_second_try) = (self.way, self.build.unfinished);
+        let (is_new, exchange) =
+            (self.new_program.is_some(), Exchange::of(job, &self.build, way).await);
         let build = &mut self.build;
         build.changed_at = stamp();
         (build.is_undone, build.unfinished, build.is_told) = (false, true, false);
-        let count = match self.place(job).await {
+        let count = match self.place(job, &exchange).await {
             Ok(count) => count,
             Err(reason) => PlacementCounts {
                 unsent: self.edit.count(|it| it.is_due(way)),
@@ -38,7 +42,7 @@ impl EditRun {
                 ..PlacementCounts::default()
             },
         };
-        let Self { mut build, mut edit, is_new, .. } = self;
+        let Self { mut build, mut edit, .. } = self;
         edit.under_way = None;
         job.link.leave().await;
         // A player who has left reads no report, and is told when they are back.
@@ -62,17 +66,27 @@ impl EditRun {
         if build.is_undone {
             structures::delete(&job.link, std::mem::take(&mut edit.kept)).await;
         }
-        if is_new {
-            history::add(&job.link, &build, &mut edit).await;
+        let changes_contents =
+            count.trouble.is_none() && count.left_out.is_none() && !exchange.is_empty();
+        if is_new && (changes_contents || edit.changes_anything()) {
+            history::add(&job.link, &build, &edit).await;
+        } else if is_new {
+            history::discard(&job.link, &build, &mut edit).await;
         } else {
             let _ = history::write(&job.link, &build, &edit).await;
         }
         count
     }
 
-    async fn place(&mut self, job: &mut Job) -> Result<PlacementCounts> {
-        let Self { build, edit, way, steps, is_new } = self;
-        let (way, link) = (*way, &mut job.link);
+    async fn place(&mut self, job: &mut Job, exchange: &Exchange) -> Result<PlacementCounts> {
+        let Self { build, edit, way, steps, new_program } = self;
+        let (way, link, is_new) = (*way, &mut job.link, new_program.is_some());
+        let old: Vec<_> =
+            exchange.old.iter().filter(|it| edit.get(it.0).is_some()).cloned().collect();
+        contents::take(link, &old).await;
+        let new_frames =
+            edit.cells_with(|it| it.is_due(way) && edit.block(edit.ends(it, way).1).id == "frame");
+        let new_frames: Vec<BlockPos> = new_frames.collect();
         let containers = edit.due_from(way, Block::is_container);
         let mut spared = sight::filled(link, &containers).await;
         if way == EditDirection::Forward && build.save.is_some() {
@@ -91,15 +105,53 @@ impl EditRun {
         edit.under_way = Some(way);
         // Getting the ground back matters more than a full disk.
         if let Err(reason) = history::write(link, build, edit).await
-            && *is_new
+            && is_new
         {
             return Err(failure!(Incomplete, "build-undo-unrecorded").with("reason", reason));
         }
-        let scope =
-            if *is_new && !build.replaces { RescueScope::Enclosed } else { RescueScope::Falling };
+        if let Some(program) = new_program {
+            link.store.keep_program(&link.player_id.world, build, program);
+        }
+        let scope = if is_new && build.first.is_none() {
+            RescueScope::Enclosed
+        } else {
+            RescueScope::Falling
+        };
         let mut count = place::apply(link, &build.name, edit, way, &steps, scope).await;
         count.left += spared.len() as u64;
+
+        // No script can read a frame, so one that was there already may hold a player's item.
+        let is_ready = |(cell, contents): &(BlockPos, Contents)| {
+            edit.get(*cell).is_some_and(|it| !it.is_due(way))
+                && (!matches!(contents, Contents::Framed(_)) || new_frames.contains(cell))
+        };
+        let (ready, mut missing): (Vec<_>, Vec<_>) =
+            exchange.new.iter().cloned().partition(is_ready);
+        missing.extend(contents::put(link, &ready).await);
+        count.left_out = contents::left_out(&missing, link).filter(|_| count.trouble.is_none());
         Ok(count)
+    }
+}
+
+/// What signs, containers and frames lose and get, where that differs between two versions.
+struct Exchange {
+    old: Vec<(BlockPos, Contents)>,
+    new: Vec<(BlockPos, Contents)>,
+}
+
+impl Exchange {
+    async fn of(job: &Job, build: &Build, way: EditDirection) -> Self {
+        let previous = history::previous(&job.link, build).await.ok().flatten();
+        let (before, after) = (previous.map(|it| it.contents).unwrap_or_default(), &build.contents);
+        let only = |some: &[(BlockPos, Contents)], others: &[(BlockPos, Contents)]| {
+            some.iter().filter(|it| !others.contains(it)).cloned().collect()
+        };
+        let (old, new) = (only(&before, after), only(after, &before));
+        if way == EditDirection::Forward { Self { old, new } } else { Self { old: new, new: old } }
+    }
+
+    fn is_empty(&self) -> bool {
+        self.old.is_empty() && self.new.is_empty()
     }
 }
 
@@ -109,10 +161,10 @@ async fn is_still_there(job: &Job) -> bool {
     list.is_some_and(|it| job.link.check_save(&it).is_ok())
 }
 
-/// A report, followed by what was left or broken open.
+/// A report, followed by what was left, broken open or left out.
 pub fn with_remarks(report: Text, count: &PlacementCounts) -> Text {
     let left = (count.left > 0).then(|| text!("build-left", cells = count.left));
     let opened =
         (count.broken_open > 0).then(|| text!("build-broken-open", containers = count.broken_open));
-    left.into_iter().chain(opened).fold(report, Text::and)
+    left.into_iter().chain(opened).chain(count.left_out.clone()).fold(report, Text::and)
 }

@@ -54,7 +54,7 @@ impl Tool for Blueprint {
             Action::Build => {
                 let program = session.blueprint(&name).await?;
                 let name = Some(name).filter(|it| !it.is_empty());
-                Build { name, program, at: None, there: None, replace: None }.plan(context).await?
+                Build { name, program, ..Build::default() }.plan(context).await?
             }
             Action::Get => Plan {
                 result_characters: MAX_PROGRAM_BYTES,

@@ -18,7 +18,7 @@ use crate::{
     tools::{Context, command},
     world::{
         queries,
-        sight::{self, Detail},
+        sight::{Detail, Extent},
     },
 };
 
@@ -115,7 +115,10 @@ impl BlockCommands {
                 job.link.notify(reason.text).await;
             }
             build.unfinished = false;
-            history::add(&job.link, &build, &mut edit).await;
+            match edit.changes_anything() {
+                true => history::add(&job.link, &build, &edit).await,
+                false => history::discard(&job.link, &build, &mut edit).await,
+            }
         }
         outcomes
     }
@@ -136,12 +139,11 @@ async fn footprints(job: &mut Job, bare: &[String]) -> Result<Option<[Footprint;
 }
 
 async fn look(job: &mut Job, footprint: &Footprint, detail: Detail) -> Result<Scene> {
-    let standing = history::standing_in(&job.link, footprint.bounds()).await?;
-    // Our own blocks are known by their states.
-    let detail = if standing.is_empty() { detail } else { Detail::States };
-    let mut wanted = footprint.cells();
+    let (mut scene, mut wanted) = (Scene::new(detail, None), footprint.cells());
     footprint.sources.iter().for_each(|&it| wanted.fill(it, 0));
-    Ok(Scene::new(sight::look(&mut job.link, &wanted, detail).await?, standing))
+    scene.include_builds(&job.link, footprint.bounds()).await?;
+    scene.look(&mut job.link, &wanted, Extent::Cells).await?;
+    Ok(scene)
 }
 
 /// What was made by hand or by another player's builds, less the cells that are `known`.

@@ -5,7 +5,7 @@ use futures_util::future::BoxFuture;
 use tokio_util::sync::CancellationToken;
 
 use crate::{
-    build::{Ground, JobLink, save},
+    build::{Ground, JobLink, save, site::Survey},
     model::{Bounds, Dimension, Result, Text, failure, text},
     policy::Effect,
     store::{Build, stamp},
@@ -42,6 +42,17 @@ impl Job {
     pub async fn enter(&mut self, dimension: Dimension) -> Result<()> {
         let hosts = self.link.open().await?;
         self.link.enter(dimension, hosts)
+    }
+
+    /// Finds the asker, and enters their dimension.
+    pub async fn survey(&mut self) -> Result<Survey> {
+        let (world, player, stop) =
+            (self.link.world.clone(), self.link.player_id.player.clone(), self.link.stop.clone());
+        let (survey, hosts) =
+            tokio::join!(stop.run_until_cancelled(Survey::take(&world, &player)), self.link.open());
+        let survey = survey.ok_or_else(|| failure!(Stopped, "stopped"))??;
+        self.link.enter(survey.asker.dimension, hosts?)?;
+        Ok(survey)
     }
 
     pub fn ground(&self, bounds: Bounds) -> Ground {
@@ -103,7 +114,12 @@ impl Job {
             snapshot: String::new(),
             is_undone: false,
             pose: None,
-            replaces: false,
+            first: None,
+            extent: None,
+            resting_layer: None,
+            is_removal: false,
+            is_permanent: false,
+            contents: Vec::new(),
             pending: None,
         }
     }

@@ -126,7 +126,7 @@ async fn carry_out(job: &mut Job, planned: Build, way: EditDirection) -> Result<
         + overlap::yield_to_later(link, &build, &mut edit, way).await?
         + verifying::settle(link, &mut edit).await?
         + verifying::drop_changed(link, &mut edit, way).await?;
-    let mut count = EditRun { build, edit, way, steps: None, is_new: false }.run(job).await;
+    let mut count = EditRun { build, edit, way, steps: None, new_program: None }.run(job).await;
     count.left += left;
 
     let unfinished = |reason| {
@@ -135,7 +135,7 @@ async fn carry_out(job: &mut Job, planned: Build, way: EditDirection) -> Result<
     };
     let report = with_remarks(count.trouble.clone().map_or(done, unfinished), &count);
     // The player learns what is not as they may expect, whatever the model makes of it.
-    let is_unexpected = count.missed() + count.broken_open > 0;
+    let is_unexpected = count.missed() + count.broken_open > 0 || count.left_out.is_some();
     if is_unexpected && (!job.context.is_typed || job.link.stop.is_cancelled()) {
         job.link.notify(report.clone()).await;
     }

@@ -74,6 +74,8 @@ pub struct IdSearch {
     waiting: Vec<(BlockPos, usize)>,
     found: Vec<&'static str>,
     searches: Vec<Guess>,
+    /// The searches whose answers are due.
+    under_way: usize,
     fruitless: usize,
     wide_searches_left: usize,
 }
@@ -90,13 +92,13 @@ impl IdSearch {
 
     pub fn next_round(&mut self) -> Vec<Guess> {
         let mut round = mem::take(&mut self.searches);
-        let mut searches = round.len();
+        self.under_way += round.len();
         for (cell, tried) in mem::take(&mut self.waiting) {
             if tried < self.found.len() {
                 let ids = self.found[tried..].to_vec();
                 round.push(Guess::Found { cell, ids, tried: self.found.len() });
-            } else if searches < SEARCHES_AT_ONCE && self.fruitless < MAX_FRUITLESS {
-                searches += 1;
+            } else if self.under_way < SEARCHES_AT_ONCE && self.fruitless < MAX_FRUITLESS {
+                self.under_way += 1;
                 round.push(Guess::groups(cell, 0));
             } else {
                 self.waiting.push((cell, tried));
@@ -110,6 +112,7 @@ impl IdSearch {
         let right = |ids: &[&'static str]| {
             ids.iter().zip(answers).find(|(_, it)| it.succeeded()).map(|(&id, _)| id)
         };
+        self.under_way -= usize::from(!matches!(guess, Guess::Found { .. }));
         match guess {
             Guess::Found { cell, ids, tried } => match right(&ids) {
                 Some(id) => return Some((cell, id)),

@@ -1,11 +1,13 @@
 //! Answers "what is in these cells?", and changes nothing.
 //!
-//! `reading` does it by commands alone, and `addon` reads rough ground faster where it can.
+//! `reading` does it by commands alone, which `driver` sends, and `addon` reads rough ground faster where it can.
 //! Nothing else reads what a box holds. A cell that cannot be read counts as somebody's, since a
 //! doubt must not cost a player their work.
 
 mod addon;
 pub mod conditions;
+mod crowns;
+mod driver;
 mod id_search;
 mod reading;
 mod trees;
@@ -18,22 +20,27 @@ use indexmap::IndexSet;
 use super::BlockRuns;
 use crate::{
     minecraft::block::Block,
-    model::{Answer, BlockPos, Bounds, Dimension, Grid, Result, Text, failure, text},
+    model::{Answer, BlockPos, Bounds, Dimension, Grid, Result, Text},
 };
+use driver::ReadingDriver;
 use reading::Reading;
 
 pub use addon::filled;
 
-/// Limit: the commands of one look at the ground. They take a real game some six minutes.
-const MAX_COMMANDS: usize = 100_000;
-/// After this many, the look will outlast a player who keeps the ground loaded.
-const BRIEF_COMMANDS: usize = 1000;
-/// Between two reports of progress.
-const COMMANDS_AT_ONCE: usize = 240;
 /// A cube of this side is the most that one command compares.
 const TILE_SIDE: i32 = 32;
 /// How often the look goes further up the trees that it has met.
 const MAX_CLIMBS: usize = 8;
+
+/// So few that a look adds to a view are scattered, and not worth a round to find a pattern in them.
+const FEW_CELLS: u64 = 120;
+/// How far a crown can reach beyond the cells that were asked for.
+const CROWN_MARGIN: i32 = 6;
+
+/// A bit in the number of a wanted cell: also what lies beneath it, down to the ground.
+pub const TO_GROUND: u16 = 1 << 14;
+/// Another: also the rest of a tree that is in it. Both only save looks, and may leave some of that unread.
+pub const WHOLE_TREE: u16 = 1 << 15;
 
 /// A square of this side fits the 100 chunks of a ticking area, with a margin.
 pub const REGION_SIDE: i32 = 128;
@@ -76,6 +83,16 @@ pub enum Detail {
     States,
 }
 
+/// What a look reads, given the cells that are asked for.
+#[derive(Clone, Copy, Default, PartialEq)]
+pub enum Extent {
+    /// With all that their numbers ask for: see `TO_GROUND` and `WHOLE_TREE`.
+    #[default]
+    Cells,
+    /// Their columns down to the ground, and no further.
+    Surface,
+}
+
 /// The blocks that a look has found.
 #[derive(Default)]
 pub struct View {
@@ -84,6 +101,8 @@ pub struct View {
     cells: Grid,
     /// Logs that are part of a tree, and the like.
     grown: HashSet<BlockPos>,
+    /// Cells that were asked for in vain.
+    unreadable: Grid,
 }
 
 impl View {
@@ -100,6 +119,17 @@ impl View {
         }
     }
 
+    /// Whether no look has tried this cell yet.
+    pub fn is_unread(&self, cell: BlockPos) -> bool {
+        !self.cells.contains(cell) && !self.unreadable.contains(cell)
+    }
+
+    /// Takes in a block that is known in another way than by a look.
+    pub fn insert(&mut self, cells: impl IntoIterator<Item = BlockPos>, block: Block) {
+        let kind = self.kind_of(block);
+        cells.into_iter().for_each(|it| self.cells.set(it, kind));
+    }
+
     /// A number that is the same for equal blocks.
     pub fn kind(&self, cell: BlockPos) -> Option<u16> {
         self.cells.get(cell)
@@ -107,6 +137,14 @@ impl View {
 
     fn entry(&self, cell: BlockPos) -> Option<&(Block, bool)> {
         self.palette.get_index(self.kind(cell)?.into())
+    }
+
+    /// The logs and the like, which only their surroundings show to be natural.
+    fn stems(&self) -> Vec<BlockPos> {
+        let is_stem: Vec<bool> =
+            self.palette.iter().map(|(block, _)| block.natural_under().is_some()).collect();
+        let cells = is_stem.contains(&true).then(|| self.cells.cells()).into_iter().flatten();
+        cells.filter(|&(_, kind)| is_stem[usize::from(kind)]).map(|it| it.0).collect()
     }
 
     fn kind_of(&mut self, block: Block) -> u16 {
@@ -122,19 +160,45 @@ impl View {
 
 /// Reads these cells. Some others may come with them.
 pub async fn look(access: &mut dyn WorldAccess, wanted: &Grid, detail: Detail) -> Result<View> {
-    let mut look =
-        ReadingDriver { reading: Reading::new(wanted.clone(), detail), has_addon: true, sent: 0 };
+    look_further(access, View::default(), wanted, detail, Extent::Cells).await
+}
+
+/// Adds to a view those of these cells that it lacks.
+pub async fn look_further(
+    access: &mut dyn WorldAccess,
+    view: View,
+    wanted: &Grid,
+    detail: Detail,
+    extent: Extent,
+) -> Result<View> {
+    let is_first = view.cells.is_empty();
+    let wanted = &match is_first {
+        true => wanted.clone(),
+        false => wanted.cells().filter(|it| view.is_unread(it.0)).collect(),
+    };
+    let follows_trees = wanted.cells().any(|it| it.1 & WHOLE_TREE != 0);
+    let reading = Reading::new(view, wanted.clone(), detail, extent);
+    let mut look = ReadingDriver::new(reading);
     for tiles in regions(wanted) {
-        let Some(area) = Bounds::around(tiles.iter().copied()) else { continue };
+        let Some(mut area) = Bounds::around(tiles.iter().copied()) else { continue };
+        let has_room = area.size().x.max(area.size().z) + 2 * CROWN_MARGIN <= REGION_SIDE;
+        if follows_trees && has_room {
+            area = area.widened(CROWN_MARGIN, 0);
+        }
         access.load(area).await?;
-        tiles.into_iter().for_each(|it| look.reading.read_area(it));
+        if is_first || wanted.len() > FEW_CELLS {
+            tiles.into_iter().for_each(|it| look.reading.read_area(it));
+        } else {
+            look.reading.read_cells(
+                wanted
+                    .positions()
+                    .filter(|&it| tiles.iter().any(|tile| tile.contains(it)))
+                    .collect(),
+            );
+        }
         look.finish(access, area).await?;
-        let view = &look.reading.view;
-        let is_stem: Vec<bool> =
-            view.palette.iter().map(|(block, _)| block.natural_under().is_some()).collect();
-        let stems =
-            view.cells.cells().filter(|&(_, kind)| is_stem[usize::from(kind)]).map(|it| it.0);
-        let stems: Vec<_> = stems.filter(|&it| area.contains(it) && wanted.contains(it)).collect();
+        let mut stems = look.reading.view.stems();
+        stems.retain(|&it| area.contains(it) && wanted.contains(it));
         for _ in 0..MAX_CLIMBS {
             let Reading { view, wanted, .. } = &mut look.reading;
             let further = trees::mark_grown(view, &stems, wanted, access.dimension());
@@ -145,7 +209,26 @@ pub async fn look(access: &mut dyn WorldAccess, wanted: &Grid, detail: Detail) -
             look.finish(access, area).await?;
         }
     }
-    Ok(look.reading.view)
+    let Reading { mut view, wanted, .. } = look.reading;
+    let stems = view.stems();
+    trees::mark_grown(&mut view, &stems, &wanted, access.dimension());
+    if extent != Extent::Surface {
+        let failed = wanted.positions().filter(|&it| !view.cells.contains(it));
+        failed.for_each(|it| view.unreadable.set(it, 0));
+    }
+    Ok(view)
+}
+
+/// Things at cells, in groups that one ticking area can hold, each with its box.
+pub fn by_region<T>(things: &[(BlockPos, T)]) -> Vec<(Bounds, Vec<&(BlockPos, T)>)> {
+    let mut regions = BTreeMap::new();
+    for thing @ (cell, _) in things {
+        let key = [cell.x, cell.z].map(|it| it.div_euclid(REGION_SIDE));
+        let (area, all) = regions.entry(key).or_insert((Bounds::at(*cell), Vec::new()));
+        *area = area.joined(Bounds::at(*cell));
+        all.push(thing);
+    }
+    regions.into_values().collect()
 }
 
 /// Small boxes around the cells, in groups that one ticking area can hold.
@@ -162,46 +245,6 @@ fn regions(cells: &Grid) -> Vec<Vec<Bounds>> {
         regions.entry([x, z].map(|it| it * TILE_SIDE / REGION_SIDE)).or_default().push(tile);
     }
     regions.into_values().collect()
-}
-
-/// A reading, with what it takes to send its commands.
-struct ReadingDriver {
-    reading: Reading,
-    has_addon: bool,
-    sent: usize,
-}
-
-impl ReadingDriver {
-    async fn finish(&mut self, access: &mut dyn WorldAccess, area: Bounds) -> Result<()> {
-        loop {
-            let rough = self.reading.take_rough();
-            // There may be no add-on, an older one cannot read blocks, and a busy one may not answer.
-            self.has_addon =
-                self.has_addon && addon::read(access, &rough, &mut self.reading.view).await.is_ok();
-            if !self.has_addon {
-                rough.into_iter().for_each(|it| self.reading.split(it));
-            }
-            let commands = self.reading.commands();
-            if commands.is_empty() {
-                self.reading.fill_in();
-                return Ok(());
-            }
-            self.sent += commands.len();
-            if self.sent > MAX_COMMANDS {
-                return Err(failure!(Invalid, "sight-too-much", most = MAX_COMMANDS));
-            } else if self.sent > BRIEF_COMMANDS {
-                access.hold(area).await?;
-            }
-            let mut answers = Vec::new();
-            for some in commands.chunks(COMMANDS_AT_ONCE) {
-                if self.sent > COMMANDS_AT_ONCE {
-                    access.report(text!("sight-progress"));
-                }
-                answers.extend(access.ask(some.to_vec()).await?);
-            }
-            self.reading.handle(&answers);
-        }
-    }
 }
 
 #[cfg(test)]

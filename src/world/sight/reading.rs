@@ -6,13 +6,14 @@
 //! many to a command. That command may skip plants and torches, whose ids `id_search` finds.
 
 use std::{
-    collections::{BTreeMap, HashMap},
+    collections::{HashMap, HashSet, VecDeque},
     mem,
 };
 
 use super::{
-    Detail, View,
+    Detail, Extent, TO_GROUND, View, WHOLE_TREE,
     conditions::{alike, all, first_slice, packed, test, uniform},
+    crowns::Crowns,
     id_search::{Guess, IdSearch},
 };
 use crate::{
@@ -20,18 +21,31 @@ use crate::{
         block::Block,
         ids::{self, Kind},
     },
-    model::{Answer, Axis, BlockPos, Bounds, Grid},
+    model::{Answer, Axis, BlockPos, Bounds, Column, Grid},
     world::queries,
 };
 
 /// The largest box that is read column by column, without asking for its parts first.
 const SMALL: BlockPos = BlockPos::new(6, 16, 6);
+/// On a site of so many columns that has no pattern as a whole, its parts seldom have one.
+const SMALL_SITE: i32 = 256;
+/// So few are not worth the commands that would show them to be alike.
+const FEW_COLUMNS: usize = 9;
 /// Cells of a column that are expected together.
 const STRATUM: i32 = 4;
+/// Of expectations that a plant often spoils, more in one command would mostly fail together.
+const RISKY_AT_ONCE: usize = 4;
+/// A round of so many commands takes little longer than a round of one.
+const SMALL_ROUND: usize = 30;
+/// The leaves under the highest, in most crowns.
+const CROWN: i32 = 3;
 /// After this many wrong expectations, each cell is asked for by itself.
 const MAX_MISSES: u8 = 2;
 /// How many blocks of one id serve as samples, before each further one has its states read.
 const MAX_SAMPLES: u8 = 4;
+
+/// How far beneath the cells that were asked for the ground may lie, and still be read with them.
+const MAX_DROP: i32 = 96;
 
 /// What a part of a column is expected to hold.
 #[derive(Clone, Copy)]
@@ -66,15 +80,24 @@ pub struct Reading {
     /// The cells that are read, or will be.
     pub wanted: Grid,
     detail: Detail,
+    extent: Extent,
+    crowns: Crowns,
+    /// Few commands are under way, so it can spend some to save a round.
+    has_room: bool,
+    /// The cells that the next round begins to read column by column.
+    column_cells: Vec<BlockPos>,
     questions: Vec<Question>,
-    /// The questions of the round under way, each with its number of commands.
-    asked: Vec<(Question, usize)>,
+    /// The questions that are under way, each with its number of commands, and the answers to the first so far.
+    asked: VecDeque<(Question, usize)>,
+    answers: Vec<Answer>,
+    unanswered: usize,
     /// The expectations that are likely to hold, and those that a plant often spoils.
     expectations: [Vec<(Bounds, Expected)>; 2],
     rough: Vec<Bounds>,
     id_search: IdSearch,
     samples: HashMap<(&'static str, u8), BlockPos>,
     like_sample: Vec<(Bounds, BlockPos)>,
+
     /// Boxes that repeat their first slice along an axis.
     repeats: Vec<(Bounds, Axis)>,
 }
@@ -90,8 +113,8 @@ fn states_of(id: &'static str) -> impl Iterator<Item = (&'static str, &'static s
 }
 
 impl Reading {
-    pub fn new(wanted: Grid, detail: Detail) -> Self {
-        Self { wanted, detail, id_search: IdSearch::new(detail), ..Self::default() }
+    pub fn new(view: View, wanted: Grid, detail: Detail, extent: Extent) -> Self {
+        Self { view, wanted, detail, extent, id_search: IdSearch::new(detail), ..Self::default() }
     }
 
     /// Starts on the wanted cells of a box.
@@ -101,8 +124,8 @@ impl Reading {
 
     /// Starts on cells that are few and far apart.
     pub fn read_cells(&mut self, cells: Vec<BlockPos>) {
-        cells.iter().for_each(|&it| self.wanted.set(it, 0));
-        self.read_columns(cells);
+        cells.iter().for_each(|&it| self.want(Bounds::at(it), 0));
+        self.column_cells.extend(cells);
     }
 
     /// The large boxes that have turned out to have no pattern. The caller reads each, or calls `split`.
@@ -111,11 +134,17 @@ impl Reading {
     }
 
     pub fn split(&mut self, area: Bounds) {
+        let is_site =
+            || area.cells().any(|it| self.wanted.get(it).is_some_and(|it| it & TO_GROUND != 0));
+        if area.size().x * area.size().z <= SMALL_SITE && is_site() {
+            return self.column_cells.extend(self.wanted_in(area));
+        }
         for part in area.parts(SMALL) {
             let cells = self.wanted_in(part);
+            let columns: HashSet<Column> = cells.iter().map(|it| it.column()).collect();
             match Bounds::around_cells(cells.iter().copied()) {
-                Some(part) if part.size().x * part.size().z > 4 => self.read_area(part),
-                _ => self.read_columns(cells),
+                Some(part) if columns.len() > FEW_COLUMNS => self.read_area(part),
+                _ => self.column_cells.extend(cells),
             }
         }
     }
@@ -124,38 +153,72 @@ impl Reading {
         area.cells().filter(|&it| self.wanted.contains(it)).collect()
     }
 
-    fn read_columns(&mut self, cells: Vec<BlockPos>) {
-        let mut columns = BTreeMap::<_, Bounds>::new();
-        for cell in cells {
-            let span = columns.entry((cell.x, cell.z)).or_insert(Bounds::at(cell));
-            *span = span.joined(Bounds::at(cell));
-        }
-        self.questions.extend(columns.into_values().map(|span| Question::Top { span, misses: 0 }));
+    /// Cells of a column are read together, unless a known one lies between them.
+    fn start_columns(&mut self) {
+        let mut cells = mem::take(&mut self.column_cells);
+        cells.sort_unstable_by_key(|it| (it.column(), it.y));
+        let are_together = |a: &BlockPos, b: &BlockPos| {
+            a.column() == b.column()
+                && (a.y + 1..b.y).all(|y| self.view.is_unread(a.column().at(y)))
+        };
+        let spans = cells.chunk_by(are_together).map(|it| Bounds::between(it[0], it[it.len() - 1]));
+        self.questions.extend(spans.map(|span| Question::Top { span, misses: 0 }));
     }
 
-    /// The next round. There is none once all is read.
+    /// Those of its cells that are new get this number.
+    fn want(&mut self, bounds: Bounds, number: u16) {
+        for cell in bounds.cells() {
+            if !self.wanted.contains(cell) {
+                self.wanted.set(cell, number);
+            }
+        }
+    }
+
+    /// Starts on those of its cells that are new.
+    fn read_also(&mut self, span: Bounds, number: u16) {
+        let cells: Vec<BlockPos> = span.cells().filter(|&it| !self.is_covered(it)).collect();
+        cells.iter().for_each(|&it| self.wanted.set(it, number));
+        self.column_cells.extend(cells);
+    }
+
+    fn is_covered(&self, cell: BlockPos) -> bool {
+        self.wanted.contains(cell) || !self.view.is_unread(cell)
+    }
+
+    pub fn unanswered(&self) -> usize {
+        self.unanswered
+    }
+
+    /// The commands for all that can be asked now. Once all is read and answered, there are none.
     pub fn commands(&mut self) -> Vec<String> {
+        self.start_columns();
         let mut commands = Vec::new();
-        for expectations in mem::take(&mut self.expectations) {
-            for (pack, command) in packed(expectations.into_iter().map(|it| (it, condition(it)))) {
-                self.asked.push((Question::Expectations(pack), 1));
+        let [likely, risky] = mem::take(&mut self.expectations);
+        let at_once = if self.has_room { 1 } else { RISKY_AT_ONCE };
+        for expectations in risky.chunks(at_once).chain([&likely[..]]) {
+            for (pack, command) in packed(expectations.iter().map(|&it| (it, condition(it)))) {
+                self.asked.push_back((Question::Expectations(pack), 1));
                 commands.push(command);
             }
         }
         self.questions.extend(self.id_search.next_round().into_iter().map(Question::Guess));
         for question in mem::take(&mut self.questions) {
             let own = commands_of(&question);
-            self.asked.push((question, own.len()));
+            self.asked.push_back((question, own.len()));
             commands.extend(own);
         }
+        self.unanswered += commands.len();
+        self.has_room = self.unanswered <= SMALL_ROUND;
         commands
     }
 
-    /// Takes the answers to `commands`, in their order.
-    pub fn handle(&mut self, mut answers: &[Answer]) {
-        for (question, count) in mem::take(&mut self.asked) {
-            let Some((own, rest)) = answers.split_at_checked(count) else { return };
-            answers = rest;
+    /// Takes some answers to `commands`, in their order.
+    pub fn handle(&mut self, answers: Vec<Answer>) {
+        self.unanswered = self.unanswered.saturating_sub(answers.len());
+        self.answers.extend(answers);
+        while let Some((question, count)) = self.asked.pop_front_if(|it| it.1 <= self.answers.len())
+        {
+            let own = &self.answers.drain(..count).collect::<Vec<_>>();
             let holds: Vec<bool> = own.iter().map(Answer::succeeded).collect();
             match question {
                 Question::Area(area) if holds[0] => self.view.fill(area, Block::AIR),
@@ -209,41 +272,70 @@ impl Reading {
             area = first_slice(area, axis);
         }
         if area != whole {
-            self.wanted.fill(area, 0);
+            self.want(area, 0);
         }
         if Axis::ALL.iter().all(|&it| area.size()[it] <= SMALL[it]) || level_axes(area).count() == 0
         {
-            self.read_columns(self.wanted_in(area));
+            self.column_cells.extend(self.wanted_in(area));
         } else {
             self.rough.push(area);
         }
     }
 
-    fn handle_top(&mut self, span: Bounds, misses: u8, answer: &Answer) {
-        let (low, high) = (span.low.y, span.high.y);
+    fn handle_top(&mut self, mut span: Bounds, misses: u8, answer: &Answer) {
+        let (column, high) = (span.low.column(), span.high.y);
         let height = queries::height_in(answer);
         let Some((y, name)) = height.filter(|&y| y <= high).zip(answer.body["blockName"].as_str())
         else {
             return self.expect(span, Expected::Air, 1);
         };
-        let part = |low, high| span.with_span(Axis::Y, low, high);
-        if y < high && y + 1 >= low {
-            self.expect(part(y + 1, y + 1), Expected::Air, 1);
+        let asked = self.wanted.get(span.low).unwrap_or(0);
+        let is_lowest = !self.is_covered(span.low.below(1));
+        let goes_down = is_lowest && (self.extent == Extent::Surface || asked & TO_GROUND != 0);
+        if goes_down && (1..=MAX_DROP).contains(&(span.low.y - y)) {
+            span.low.y = y;
+            self.want(span, asked);
         }
-        if y + 1 < high {
-            self.expect(part((y + 2).max(low), high), Expected::Air, 0);
+        let (low, id) = (span.low.y, Kind::Block.exact(&ids::bare(name)));
+        let block = Block::plain(id.unwrap_or("unknown"));
+        // No plant grows on a tree.
+        let clear = if block.is_crown() || y + 1 < low { y + 1 } else { y + 2 };
+        if y < high && clear > y + 1 {
+            self.expect(column.span(y + 1, y + 1), Expected::Air, 1);
+        }
+        if clear <= high {
+            self.expect(column.span(clear.max(low), high), Expected::Air, 0);
         }
         if y < low {
             return;
         }
-        let id = Kind::Block.exact(&ids::bare(name));
         match (id, Block::unlisted(name).filter(|_| ids::is_custom(name))) {
-            (Some(id), _) => self.name(part(y, y), id, 0),
-            (_, Some(custom)) => self.view.fill(part(y, y), custom),
-            _ => self.id_search.add(part(y, y).low),
+            (Some(id), _) => self.name(column.span(y, y), id, 0),
+            (_, Some(custom)) => self.view.fill(column.span(y, y), custom),
+            _ => self.id_search.add(column.at(y)),
         }
-        if y > low {
-            self.go_below(part(low, y - 1), id, misses);
+        let is_followed = self.wanted.get(column.at(y)).is_some_and(|it| it & WHOLE_TREE != 0)
+            && (block.is_crown() || block.is_trunk());
+        if y > low && !(self.extent == Extent::Surface && block.is_ground()) {
+            self.go_below(column.span(low, y - 1), id, misses);
+        } else if !block.is_ground() && (goes_down || (is_followed && is_lowest)) {
+            self.read_also(column.span(y - 2, y - 1), asked);
+        }
+        if is_followed {
+            self.follow_tree(column.at(y), &block);
+        }
+    }
+
+    fn follow_tree(&mut self, cell: BlockPos, block: &Block) {
+        let mut crowns = mem::take(&mut self.crowns);
+        let spans = match block.is_trunk() {
+            true => crowns.around_log(cell),
+            false => crowns.around_leaf(cell, |it| self.is_covered(it)),
+        };
+        self.crowns = crowns;
+        for span in spans {
+            let is_of_tree = block.is_crown() || span.low.column() == cell.column();
+            self.read_also(span, if is_of_tree { WHOLE_TREE } else { 0 });
         }
     }
 
@@ -255,13 +347,15 @@ impl Reading {
             tops.map(move |top| span.with_span(Axis::Y, (top - thickness + 1).max(low), top))
         };
         match above {
-            Some(above) if above.contains("leaves") => {
-                // A crown is a few blocks thick, with air below it.
-                let rest = (high - 2 >= low).then(|| span.with_span(Axis::Y, low, high - 2));
-                let spans = layers(1).take(2).chain(rest);
+            // A crown is a few blocks thick, with air below it.
+            Some(above) if Block::plain(above).is_crown() => {
+                let singly = if self.has_room { CROWN } else { 0 };
+                let rest =
+                    (high - singly >= low).then(|| span.with_span(Axis::Y, low, high - singly));
+                let spans = layers(1).take(singly as usize).chain(rest);
                 self.questions.extend(spans.map(|span| Question::Top { span, misses }));
             }
-            Some(above) if misses < MAX_MISSES => {
+            Some(above) if misses < MAX_MISSES && !Block::plain(above).is_trunk() => {
                 let is_turf = ["grass_block", "podzol", "mycelium"].contains(&above);
                 let thickness = if is_turf { STRATUM - 1 } else { STRATUM };
                 for (depth, layer) in layers(thickness).enumerate() {
@@ -270,6 +364,7 @@ impl Reading {
                     self.expect(layer, Expected::Id { id, misses }, usize::from(depth > 0));
                 }
             }
+
             _ => self.questions.extend(layers(1).map(|span| Question::Top { span, misses })),
         }
     }

@@ -9,7 +9,8 @@ use crate::sim::{Landscape, World};
 fn look_at(world: &mut World, [low, high]: [[i32; 3]; 2], detail: Detail) -> (View, usize) {
     let area = Bounds::between(low.into(), high.into());
     let cells: Vec<_> = area.cells().collect();
-    let (mut reading, mut sent) = (Reading::new(area.cells().collect(), detail), 0);
+    let (mut reading, mut sent) =
+        (Reading::new(View::default(), area.cells().collect(), detail, Extent::Cells), 0);
     reading.read_area(area);
     let mut ask = |command: &String| {
         let body = world.run("Alex", command);
@@ -19,7 +20,7 @@ fn look_at(world: &mut World, [low, high]: [[i32; 3]; 2], detail: Detail) -> (Vi
         reading.take_rough().into_iter().for_each(|it| reading.split(it));
         let commands = reading.commands();
         sent += commands.len();
-        reading.handle(&commands.iter().map(&mut ask).collect::<Vec<_>>());
+        reading.handle(commands.iter().map(&mut ask).collect());
         if commands.is_empty() {
             reading.fill_in();
             let Reading { view, wanted, .. } = &mut reading;

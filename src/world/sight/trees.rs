@@ -54,7 +54,7 @@ impl StemTracer<'_> {
         let cover = stem.natural_under()?;
         let is_cover = |it: &Block| it.is_one_of(cover) && it.is_natural();
         let is_same = |cell: BlockPos| view.block(cell).is_some_and(|it| it.id == stem.id);
-        let is_trunk = cover != ["sand"];
+        let is_trunk = stem.is_trunk();
         if is_trunk && is_in_wall(cell, is_same) {
             return Some(false);
         }
@@ -103,8 +103,7 @@ impl StemTracer<'_> {
     }
 
     fn need(&mut self, bounds: Bounds) {
-        let is_new =
-            |cell: &BlockPos| !self.read.contains(*cell) && self.view.block(*cell).is_none();
+        let is_new = |cell: &BlockPos| !self.read.contains(*cell) && self.view.is_unread(*cell);
         let heights = self.dimension.heights();
         self.needed.extend(bounds.cells().filter(|it| heights.contains(&it.y)).filter(is_new));
     }

@@ -45,6 +45,7 @@ const SERVER: &[(&str, &str, &str)] = &[
     ("GET", "/dashboard/api/usage", "c"),
     ("GET", "/dashboard/api/builds", "c"),
     ("GET", "/dashboard/api/picture", "c"),
+    ("GET", "/dashboard/api/approval-picture", "c"),
     ("GET", "/dashboard/api/audit", "c"),
     ("GET", "/dashboard/api/traces", "c"),
     ("GET", "/dashboard/api/traces/{id}", "c"),

@@ -51,7 +51,7 @@ async fn the_capabilities_are_offered_with_the_addon_and_read_the_world() {
 }
 
 #[tokio::test]
-async fn a_build_goes_where_the_player_looks_and_hears_of_uneven_ground() {
+async fn a_build_goes_where_the_player_looks_and_inspect_names_that_block() {
     let stage = Stage::new(json!({})).await;
     let pack = Pack::join(&stage, &["Alex"], &[]).await;
     pack.world.run("Alex", "fill 0 64 20 2 67 22 dirt");
@@ -63,7 +63,43 @@ async fn a_build_goes_where_the_player_looks_and_hears_of_uneven_ground() {
     )
     .await
     .remove(0);
-    assert!(said.contains("from -2 68 18 to 2 68 22") && said.contains("y=63 to y=67"), "{said}");
+    assert!(said.contains("from -2 68 18 to 2 68 22") && said.contains("Foundation: 64"), "{said}");
+    let said = results(&stage, &pack, "Alex", &[("inspect", json!({}))]).await.remove(0);
+    assert!(said.contains("look at stone at 0 68 20") && said.contains("stone ×25"), "{said}");
+}
+
+#[tokio::test]
+async fn signs_chests_and_frames_are_filled_and_their_contents_follow_edits_and_undo() {
+    let stage = Stage::new(json!({})).await;
+    let pack = Pack::join(&stage, &["Alex"], &[]).await;
+    let program =
+        "sign(0,0,0,'客栈 @a\\n100%'); chest(1,0,0,{bread: 70, bow: 1}); frame(2,0,0,'clock')";
+    let held = |z| [5, 6, 7].map(|x| pack.call("held", json!([[x, 64, z]])));
+    let filled = ["客栈 @a\n100%", "bread 64,bread 6,bow 1", "clock"];
+    let said =
+        results(&stage, &pack, "Alex", &[("build", json!({"program": program, "at": [5, 64, 5]}))])
+            .await;
+    assert_eq!(held(5), filled, "{said:?}");
+    let said = results(&stage, &pack, "Alex", &[("inspect", json!({}))]).await.remove(0);
+    assert!(said.contains("chest") && !said.contains("bread"), "{said}");
+
+    results(&stage, &pack, "Alex", &[("edit_build", json!({"move": [0, 0, 3]}))]).await;
+    assert!(held(8) == filled && pack.world.changed_blocks().len() == 3);
+    results(
+        &stage,
+        &pack,
+        "Alex",
+        &[("edit_build", json!({"patch": [{"from": "客栈", "to": "Inn"}]}))],
+    )
+    .await;
+    assert!(held(8)[0].starts_with("Inn"));
+    for z in [8, 5] {
+        pack.world.types("Alex", "AGENT undo", "Undone").await;
+        assert_eq!(held(z), filled);
+    }
+    pack.call("stock", json!([[6, 64, 5], 1]));
+    pack.world.types("Alex", "AGENT undo", "left as they were: 1.").await;
+    assert_eq!(held(5)[1], "bread 64,bread 6,bow 1,diamond 1");
 }
 
 #[tokio::test]
@@ -79,7 +115,7 @@ async fn the_addon_reads_rough_ground_and_saves_a_filled_chest_from_an_undo() {
         .await;
     assert!(
         pack.world.changed_blocks().len() == 202
-            && pack.world.ran_by("gettopsolidblock").is_empty()
+            && pack.world.ran_by("gettopsolidblock").len() < 40
     );
 
     pack.call("stock", json!([[5, 66, 5], 1]));

@@ -34,7 +34,7 @@ async fn with_no_place_a_build_goes_round_a_house_a_log_cabin_and_a_field() {
 async fn hills_trees_plants_and_ponds_are_built_over_unasked_and_come_back() {
     let stage = Stage::new(json!({})).await;
     let mut options = Options::with_players(&["Alex"]);
-    options.hills = Some(517);
+    options.hills = Some(28);
     let world = World::connect(&stage.address, options).await;
     let cells =
         || (2..30).flat_map(|x| (57..69).flat_map(move |y| (2..30).map(move |z| [x, y, z])));

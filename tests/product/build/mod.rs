@@ -1,7 +1,11 @@
 //! Building and blueprints. Alex is the host, at 0 64 0, and Sam stands 40 blocks east.
 
+mod edit;
 mod harm;
+mod inspect;
+mod land;
 mod order;
+mod preview;
 mod random;
 mod undo;
 
@@ -33,6 +37,17 @@ async fn two_players() -> (Stage, World) {
     let stage = Stage::new(json!({"permissions": {"default_role": "member"}})).await;
     let world = stage.join(&["Alex", "Sam"]).await;
     (stage, world)
+}
+
+/// Alex is alone in it. This seed is a wooded slope.
+async fn wooded_slope(stage: &Stage) -> World {
+    let mut options = Options::with_players(&["Alex"]);
+    options.hills = Some(15);
+    World::connect(&stage.address, options).await
+}
+
+fn cells_of(world: &World, id: &str) -> Vec<[i32; 3]> {
+    world.changed_blocks().into_iter().filter(|(_, it)| it.starts_with(id)).map(|it| it.0).collect()
 }
 
 /// Alex is alone in it.
@@ -152,7 +167,7 @@ async fn a_new_version_takes_the_old_ones_place_and_another_build_stands_beside_
     assert!(
         result(&stage, &world, "Alex", build("box(0,0,0,4,0,1,'dirt')", None))
             .await
-            .contains("from -5 64 -8")
+            .contains("from -5 64 -7")
     );
     for _ in 0..2 {
         world.types("Alex", "AGENT undo", "Undone").await;

@@ -47,7 +47,13 @@ fn any_call(random: &mut Random) -> (&'static str, Value) {
         program += &format!("box({a},{b},{c},{d},{e},{f},'{}');", any(random, &BUILT));
     }
     let name = any(random, &["house", "well"]);
-    match random.random_range(0..9) {
+    match random.random_range(0..12) {
+        9 => (
+            "edit_build",
+            json!({"name": name, "move": [random.random_range(-3..4), 0, 2], "turn": any(random, &[0, 90])}),
+        ),
+        10 => ("edit_build", json!({"name": name, "add": program})),
+        11 => ("edit_build", json!({"name": name, "remove": true})),
         0 => ("build", json!({"name": name, "program": program})),
         1..=3 => ("build", json!({"name": name, "program": program, "at": any_cell(random)})),
         4 | 5 => ("build", json!({"name": name, "program": program, "replace": true})),
@@ -136,7 +142,8 @@ async fn play(seed: u64) {
     stage.model.reply_by(obey);
     stage.model.summarise_with(Reply::text("Earlier."));
     let mut options = Options::with_players(&PLAYERS);
-    (options.hills, options.commands_per_tick) = (Some(seed), 16);
+    // With no long slope, the ground is where the players build.
+    (options.hills, options.commands_per_tick) = (Some(seed * 4), 16);
     let world = World::connect(&stage.address, options).await;
     world.sees("Alex", "The agent is here").await;
     let mut play = Play {

@@ -119,6 +119,10 @@ impl Arguments {
         self.words(place).map(|id| self.with_own_states(id))
     }
 
+    pub fn id_or<'a>(&'a self, place: usize, default: &'a str) -> Result<Cow<'a, str>> {
+        Ok(self.with_own_states(self.optional_words(place)?.unwrap_or(default)))
+    }
+
     fn with_own_states<'a>(&self, id: &'a str) -> Cow<'a, str> {
         let is_state =
             |(name, _): &&(String, String)| name != "hollow" || !self.parameters.contains("hollow");
@@ -155,7 +159,7 @@ impl Arguments {
         Ok(Bounds::between(self.cell(0)?, self.cell(3)?))
     }
 
-    fn words(&self, place: usize) -> Result<&str> {
+    pub fn words(&self, place: usize) -> Result<&str> {
         match self.values.get(place) {
             Some(Argument::Words(words)) => Ok(words),
             _ => Err(self.wrong(place)),
@@ -199,7 +203,7 @@ impl Arguments {
         format!("{}({})", self.name, self.parameters)
     }
 
-    fn wrong(&self, place: usize) -> Failure {
+    pub fn wrong(&self, place: usize) -> Failure {
         let parameter = self.parameters.split(',').take(place + 1).last().unwrap_or_default();
         self.bad(parameter.trim_end_matches('?'))
     }

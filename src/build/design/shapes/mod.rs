@@ -1,7 +1,9 @@
 //! The functions that a build program calls.
 
 mod arguments;
+mod holders;
 mod painter;
+mod reworking;
 
 use crate::{
     minecraft::{block::Block, ids::Kind},
@@ -27,6 +29,11 @@ pub const SHAPES: &[(&str, &str, Shape)] = &[
     ("roof", "x1,y,z1,x2,z2,stairsId,gableId?", roof),
     ("door", "x,y,z,id?,facing?", door),
     ("bed", "x,y,z,facing?", bed),
+    ("sign", "x,y,z,text,id?", holders::sign),
+    ("chest", "x,y,z,items?,id?", holders::chest),
+    ("frame", "x,y,z,item,id?", holders::frame),
+    ("recolour", "from,to", reworking::recolour),
+    ("stretch", "axis,blocks", reworking::stretch),
 ];
 
 fn block(painter: &mut Painter, given: &Arguments) -> Result<()> {

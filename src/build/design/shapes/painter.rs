@@ -27,7 +27,7 @@ const CELLS_PER_LOOK: u64 = 50_000;
 type WeightedBlocks = Vec<(PaletteIndex, f64)>;
 
 /// A mistake in a program.
-#[derive(PartialEq, Serialize, Deserialize)]
+#[derive(Clone, PartialEq, Serialize, Deserialize)]
 pub struct Problem {
     pub words: Text,
     /// It is a problem only if the game does not have this block.
@@ -98,7 +98,7 @@ impl Painter {
         })
     }
 
-    fn watch_clock(&mut self, cells: u64) -> Result<()> {
+    pub(super) fn watch_clock(&mut self, cells: u64) -> Result<()> {
         self.unwatched_cells += cells;
         let is_due = self.unwatched_cells >= CELLS_PER_LOOK;
         self.unwatched_cells %= CELLS_PER_LOOK;
@@ -129,12 +129,17 @@ impl Painter {
         if total > 0.0 { Ok(mix) } else { Err(bad_mix()) }
     }
 
-    fn block(&mut self, written: &str) -> Option<Block> {
+    pub(super) fn leave_out(&mut self, remark: Text) {
+        if self.left_out.len() < MAX_LEFT_OUT && !self.left_out.contains(&remark) {
+            self.left_out.push(remark);
+        }
+    }
+
+    /// `None` if it is wrong, which is noted as a problem.
+    pub(super) fn block(&mut self, written: &str) -> Option<Block> {
         let words = match Block::parse(written) {
             Ok(block) => {
-                let is_new =
-                    |it: &Text| self.left_out.len() < MAX_LEFT_OUT && !self.left_out.contains(it);
-                self.left_out.extend(left_out(written).filter(is_new));
+                left_out(written).into_iter().for_each(|it| self.leave_out(it));
                 return Some(block);
             }
             Err(words) => words,

@@ -44,6 +44,7 @@ pub fn routes(apps: Arc<Apps>, addresses: Vec<String>) -> Router<Arc<Apps>> {
         .route("/api/usage", get(views::usage))
         .route("/api/builds", get(views::builds))
         .route("/api/picture", get(views::picture))
+        .route("/api/approval-picture", get(views::approval_picture))
         .route("/api/audit", get(views::audit))
         .route("/api/role", post(actions::role))
         .route("/api/decide", post(actions::decide))

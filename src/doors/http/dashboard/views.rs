@@ -8,6 +8,7 @@ use axum::{
     http::header::{CACHE_CONTROL, CONTENT_TYPE},
     response::IntoResponse,
 };
+use base64::prelude::{BASE64_STANDARD, Engine as _};
 use chrono::{Days, Local};
 use futures_util::future::join_all;
 use serde::Deserialize;
@@ -15,11 +16,14 @@ use serde_json::{Value, json};
 
 use super::Dashboard;
 use crate::{
-    build::{self, export, history},
+    build::{
+        self, history,
+        preview::{self, Preview},
+    },
     chat::ConnectedWorld,
     doors::http::{approvals, auth::ApiError, masking::ShowsSecret},
     llm::Provider,
-    model::{Bounds, Language, PlayerId, PlayerName, Result, Role, WorldId, failure},
+    model::{ConnectionId, Language, PlayerId, PlayerName, Result, Role, WorldId, failure},
     observe::{
         analysis::{Report, records},
         search_audit,
@@ -117,8 +121,8 @@ pub async fn builds(dashboard: DashboardState) -> JsonResult {
     for (world, build) in store.newest_builds(MAX_BUILDS).await? {
         let is_next = history::is_next(&store.builds(&world).await?, &build);
         shown.push(json!({
-            "world": world, "at": build.at, "name": build.name, "player": build.player, "undone": build.is_undone, "hasPicture": build.pose.is_some(),
-            "place": Bounds::around(build.tiles).map(|it| format!("{it} ({})", build.dimension.id())),
+            "world": world, "at": build.at, "name": build.name, "player": build.player, "undone": build.is_undone, "hasPicture": build.is_named(),
+            "place": format!("{} ({})", build.extent(), build.dimension.id()),
             "canChange": is_next && backend.chat.worlds.find(Some(world.as_str())).is_ok(),
         }));
     }
@@ -132,15 +136,47 @@ pub struct BuildId {
     pub at: i64,
 }
 
-/// A program gives the same build each time, so the picture is drawn when it is asked for.
+/// It is drawn when it is asked for. A build with a snapshot has only its program to show.
 pub async fn picture(
     dashboard: DashboardState,
     id: Query<BuildId>,
 ) -> Result<impl IntoResponse, ApiError> {
-    let program = dashboard.apps.backend.agent.store.program(&id.world, id.at).await?;
-    let design = build::Design::of(&program).await?;
-    let png = build::compute(move || export::png(&design.without_game()?, 480)).await??;
+    let store = &dashboard.apps.backend.agent.store;
+    let found = store.builds(&id.world).await?.into_iter().find(|it| it.at == id.at);
+    let png = match found.filter(|it| !it.has_snapshot()) {
+        Some(build) => {
+            let edit = history::read_stored(store, &id.world, &build).await?.into();
+            let (dimension, extent, quarters) =
+                (build.dimension, build.extent(), build.placed().quarters);
+            Preview { edit, dimension, extent, quarters }.picture().await?
+        }
+        None => {
+            let design = build::Design::of(&store.program(&id.world, id.at).await?).await?;
+            build::compute(move || preview::png(&design.without_game()?, preview::WIDTH)).await??
+        }
+    };
     Ok(([(CONTENT_TYPE, "image/png"), (CACHE_CONTROL, "private, max-age=86400")], png))
+}
+
+/// One of the pictures of a request for approval.
+#[derive(Deserialize)]
+pub struct PictureId {
+    connection: ConnectionId,
+    id: String,
+    number: usize,
+}
+
+pub async fn approval_picture(
+    dashboard: DashboardState,
+    picture: Query<PictureId>,
+) -> Result<impl IntoResponse, ApiError> {
+    let mut waiting = dashboard.apps.backend.agent.services.approvals.all().into_iter();
+    let approval =
+        waiting.find(|(connection, it)| *connection == picture.connection && it.id == picture.id);
+    let png = approval
+        .and_then(|(_, it)| BASE64_STANDARD.decode(&**it.pictures.get(picture.number)?).ok());
+    let png = png.ok_or_else(|| failure!(NotFound, "approval-none"))?;
+    Ok(([(CONTENT_TYPE, "image/png"), (CACHE_CONTROL, "private, max-age=120")], png))
 }
 
 /// A search of the audit.

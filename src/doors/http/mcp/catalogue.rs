@@ -23,9 +23,10 @@ const READING: &[&str] = &[
     "get_look_block",
     "find_entities",
     "survey_area",
+    "inspect",
 ];
 const CHANGING: &[&str] =
-    &["run_minecraft_command", "run_minecraft_commands", "build", "undo_build"];
+    &["run_minecraft_command", "run_minecraft_commands", "build", "edit_build", "undo_build"];
 
 pub fn description() -> ServerConfig {
     ServerConfig::new(ServerCapabilities::builder().enable_tools().build())

@@ -6,6 +6,8 @@ use include_dir::{Dir, include_dir};
 use serde_json::{Value, json};
 use zip::{ZipWriter, result::ZipResult, write::SimpleFileOptions};
 
+use crate::{build::export, minecraft::ids::Kind};
+
 macro_rules! embedded {
     ($($name:literal),* $(,)?) => { [$(($name, include_bytes!(concat!("../../../../addon/", $name)).as_slice())),*] };
 }
@@ -35,6 +37,7 @@ pub fn files(pack: Pack) -> Vec<(String, Vec<u8>)> {
         files.extend(embedded![
             "scripts/main.js",
             "scripts/capabilities.js",
+            "scripts/contents.js",
             "scripts/panels.js",
             "scripts/words.js"
         ]);
@@ -45,7 +48,13 @@ pub fn files(pack: Pack) -> Vec<(String, Vec<u8>)> {
         scripts.map(|it| (format!("scripts/{}", it.path().display()), it.contents().to_vec()));
     let manifest = ("manifest.json".into(), format!("{:#}\n", manifest(pack)).into_bytes());
     let files = files.into_iter().map(|(name, bytes)| (name.to_owned(), bytes.to_vec()));
-    files.chain(scripts).chain([manifest]).collect()
+    // No script can put an item into a frame, but it can place a structure.
+    let mut framed: Vec<_> = Kind::Item.all().filter(|_| pack != Pack::Companions).collect();
+    framed.sort_unstable();
+    let frames = framed.into_iter().map(|id| {
+        (format!("structures/mcbeagent/frame_{id}.mcstructure"), export::framed_item(id))
+    });
+    files.chain(scripts).chain([manifest]).chain(frames).collect()
 }
 
 fn manifest(pack: Pack) -> Value {

@@ -23,8 +23,21 @@ function blockAt({ x, y, z }) {
   return { typeId, y, location: { x, y, z }, permutation: { getAllStates: () => ({}) } };
 }
 
-/** How many slots are in use in each container, by its cell. */
-const stocked = new Map();
+export class ItemStack {
+  constructor(id, amount = 1) {
+    this.typeId = id.includes(":") ? id : `minecraft:${id}`;
+    this.maxAmount = id.endsWith("bow") ? 1 : 64;
+    this.isStackable = this.maxAmount > 1;
+    if (amount > this.maxAmount) throw new Error("the amount is too large");
+    this.amount = amount;
+  }
+  isStackableWith = (other) => other.typeId === this.typeId;
+  getComponent() {}
+}
+
+/** The items or the words that each cell holds. */
+const held = new Map();
+const heldAt = (cell) => held.get(cell.join()) ?? held.set(cell.join(), { items: [], text: "" }).get(cell.join());
 const unloaded = new Set();
 const chunkOf = (x, z) => [x >> 4, z >> 4].join();
 let changes = {};
@@ -44,13 +57,27 @@ const dimension = {
     if (y < this.heightRange.min || y >= this.heightRange.max) throw new Error("the location is outside of the world boundaries");
     if (unloaded.has(chunkOf(x, z))) return undefined;
     const [, id, states = ""] = /^(\S+)(?: \[(.*)\])?$/.exec(written(x, y, z));
-    const container = { size: 27, emptySlotsCount: 27 - (stocked.get([x, y, z].join()) ?? 0) };
+    const own = () => heldAt([x, y, z]);
+    const container = () => ({
+      size: 27,
+      emptySlotsCount: 27 - own().items.length,
+      getItem: (slot) => own().items[slot],
+      addItem: (item) => (own().items.length < 27 ? void own().items.push(item) : item),
+      clearAll: () => (own().items = []),
+    });
+    const components = {
+      "minecraft:inventory": () => (/^(chest|trapped_chest|barrel)$/.test(id) ? { container: container() } : undefined),
+      "minecraft:sign": () => (id.endsWith("sign") ? { getText: () => own().text, setText: (text) => (own().text = text) } : undefined),
+    };
     return {
+      dimension,
+      location: { x, y, z },
       typeId: `minecraft:${id}`,
       permutation: { getAllStates: () => JSON.parse(`{${states.replace(/"=/g, '":')}}`) },
-      getComponent: (name) => (name === "minecraft:inventory" && /^(chest|trapped_chest|barrel)$/.test(id) ? { container } : undefined),
+      getComponent: (name) => components[name]?.(),
     };
   },
+  setBlockPermutation() {},
   getBlockBelow({ x, y, z }) {
     while (blockAt({ x, y, z }).typeId === "minecraft:air") y--;
     return blockAt({ x, y, z });
@@ -109,6 +136,7 @@ export const world = {
   afterEvents: { worldLoad: signal(), itemUse: signal(), playerLeave: signal() },
   getAllPlayers: () => game.run("list").slice("Online: ".length).split(", ").filter((it) => !gone.has(it)).map((it) => new Player(it)),
   getDimension: () => dimension,
+  structureManager: { place: (name, _, { x, y, z }) => (heldAt([x, y, z]).text = name.replace("mcbeagent:frame_", "")) },
   getDynamicProperty: (key) => properties.get(key),
   setDynamicProperty: (key, value) => (mustBeWritable(), properties.set(key, value)),
 };
@@ -137,7 +165,8 @@ Object.assign(stage, {
     isReadOnly = false;
     return result.message?.replace(/[%§]/g, "");
   },
-  stock: (cell, slots) => stocked.set(cell.join(), slots),
+  stock: (cell, slots) => heldAt(cell).items.push(...Array.from({ length: slots }, () => new ItemStack("diamond"))),
+  held: (cell) => heldAt(cell).text || heldAt(cell).items.map((it) => `${it.typeId.replace("minecraft:", "")} ${it.amount}`).join(),
   unload: (x, z) => unloaded.add(chunkOf(x, z)),
   use: (player, typeId) => world.afterEvents.itemUse.fire({ itemStack: { typeId }, source: new Player(player) }),
   leave(playerName) {
