@@ -111,10 +111,9 @@ async fn main() {
         for (name, program) in
             [("cottage", example("cottage")), ("castle", example("castle")), ("ball 20", ball(20))]
         {
-            // Other words choose among the programs.
-            let is_chosen = std::env::args().any(|it| it == name)
-                || std::env::args().next_back().is_some_and(|it| it == "pace" || it == "--bench");
-            for (land, hills) in LANDS.into_iter().filter(|_| is_chosen) {
+            for (land, hills) in
+                LANDS.into_iter().take(if name == "cottage" { LANDS.len() } else { 3 })
+            {
                 measure_pace(name, &program, land, hills).await;
             }
         }

@@ -78,7 +78,16 @@ impl Terrain {
             ("clone", [Position(from), Position(to), Position(corner)]) => {
                 self.paste(&self.copy(between(from, to))?, origin.cell(corner))?
             }
-            ("clone", _) => return Err(failed("Only the plain form of clone is simulated")),
+            (
+                "clone",
+                [Position(from), Position(to), Position(corner), Word("replace"), Word("move")],
+            ) => {
+                let copy = self.copy(between(from, to))?;
+                self.require_loaded(Bounds::at(origin.cell(corner)))?;
+                copy.bounds.cells().for_each(|it| _ = self.put(it, "air"));
+                self.paste(&copy, origin.cell(corner))?
+            }
+            ("clone", _) => return Err(failed("This form of clone is not simulated")),
             ("structure", [Word("save"), Text(name), Position(from), Position(to), rest @ ..]) => {
                 let is_on_disk = rest.iter().any(|it| matches!(it, Word("disk")));
                 let structure = Structure { is_on_disk, ..self.copy(between(from, to))? };

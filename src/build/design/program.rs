@@ -13,7 +13,7 @@ use super::{
     shapes::{Arguments, Painter, Problem, SHAPES},
 };
 use crate::{
-    model::{Bounds, Column, Result, Text, failure, text},
+    model::{BlockPos, Bounds, Column, Result, Text, failure, text},
     script::{Engine, Limits, Process, ScriptFailure},
 };
 
@@ -61,6 +61,8 @@ const LAND_FUNCTIONS: [(&str, LandFunction); 3] = [
 pub struct Design {
     pub canvas: Arc<Canvas>,
     pub bounds: Bounds,
+    /// Of its lowest doors, the one nearest to the front.
+    pub door: Option<BlockPos>,
     /// Blocks that the tables lack, each with the problem that it is if the game lacks it too.
     pub unlisted: Vec<Problem>,
     /// What the program asked for that no command can do.
@@ -141,7 +143,17 @@ impl Design {
             return Err(failure!(Mendable, "build-empty"));
         }
         canvas.drop_covered_contents();
-        Ok(Self { bounds: canvas.bounds(), canvas: canvas.into(), unlisted: problems, left_out })
+        let door = canvas
+            .cells_with(|it| it.is_one_of(&["door"]))
+            .into_iter()
+            .min_by_key(|it| (it.y, it.z));
+        Ok(Self {
+            bounds: canvas.bounds(),
+            door,
+            canvas: canvas.into(),
+            unlisted: problems,
+            left_out,
+        })
     }
 
     /// The blocks, where there is no game to ask. An add-on's id passes, and any other unlisted one does not.

@@ -1,7 +1,8 @@
 //! Changes to a program's text. A changed build is its changed program, so that each change outlasts the next.
 
+use indexmap::IndexMap;
 use schemars::JsonSchema;
-use serde::Deserialize;
+use serde::{Deserialize, Deserializer};
 use serde_json::json;
 
 use super::program::unfenced;
@@ -15,6 +16,35 @@ pub struct Replacement {
     pub from: String,
     #[serde(alias = "new")]
     pub to: String,
+}
+
+/// Replacements as models write them.
+#[derive(Deserialize)]
+#[serde(untagged, expecting = "expected a list of objects with from and to")]
+enum Written {
+    One(Replacement),
+    OldToNew(IndexMap<String, String>),
+    List(Vec<Written>),
+}
+
+impl Written {
+    fn listed(self) -> Vec<Replacement> {
+        match self {
+            Self::One(one) => vec![one],
+            Self::OldToNew(all) => {
+                all.into_iter().map(|(from, to)| Replacement { from, to }).collect()
+            }
+            Self::List(all) => all.into_iter().flat_map(Self::listed).collect(),
+        }
+    }
+}
+
+/// Reads them in any of those forms, less those that change nothing.
+pub fn replacements<'de, D: Deserializer<'de>>(
+    deserializer: D,
+) -> Result<Vec<Replacement>, D::Error> {
+    let all = Option::deserialize(deserializer)?.into_iter().flat_map(Written::listed);
+    Ok(all.filter(|it| it.from != it.to).collect())
 }
 
 /// The text that is replaced must stand in the program exactly once.

@@ -80,6 +80,9 @@ pub struct Edit {
     pub under_way: Option<EditDirection>,
     /// Some `ground` may be a block that somebody made.
     pub covers_made: bool,
+    /// The containers that move with the build, each from one cell to another.
+    #[serde(default)]
+    pub carried: Vec<(BlockPos, BlockPos)>,
     /// Some top blocks of the land that it found, for its picture.
     #[serde(default)]
     pub land: Vec<(BlockPos, Block)>,

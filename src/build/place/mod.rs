@@ -1,7 +1,8 @@
 //! From blocks to commands: `merge` and `steps` turn an `edit` into commands, and `placing` sends
 //! them. `rescue` moves players clear, and `verifying` settles what is in doubt by `checking` it.
-//! An add-on fills in the `contents` of signs, containers and frames.
+//! An add-on fills in the `contents` of signs, containers and frames, and `carrying` moves those with a build.
 
+pub mod carrying;
 mod checking;
 pub mod contents;
 mod edit;

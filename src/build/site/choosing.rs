@@ -2,6 +2,7 @@
 
 use super::{Plot, Scene, Scout, Survey, scouting::Spot, surfaces};
 use crate::{
+    build::design::{Design, Pose},
     model::{Axis, BlockPos, Bounds, Column, Direction, Result},
     world::sight::WorldAccess,
 };
@@ -13,16 +14,19 @@ const REACHES: [i32; 2] = [3, 7];
 /// With a lower cost, the nearest plot is taken without a look at others.
 const GOOD: f64 = 2.0;
 
+/// How far a build is raised for the sake of its door.
+const MAX_RAISE: i32 = 3;
+
 // What each fault costs. A block of distance costs `DISTANCE`, so a level plot is worth a short walk.
 const DISTANCE: f64 = 0.25;
 /// For each block by which the ground is off the level, on average.
 const UNEVEN: f64 = 4.0;
-/// Water may reach in between the samples.
-const ON_THE_SHORE: f64 = 3.0;
-const WOODED: f64 = 10.0;
+/// Water, or what somebody made, may reach in between the samples.
+const AT_AN_EDGE: f64 = 3.0;
+const WOODED: f64 = 25.0;
 const OUT_OF_SIGHT: f64 = 6.0;
 const ACROSS_WATER: f64 = 5.0;
-const UNKNOWN: f64 = 20.0;
+const UNKNOWN: f64 = 60.0;
 const WET: f64 = 30.0;
 const BUILT_ON: f64 = 100.0;
 
@@ -109,16 +113,17 @@ impl Judgement {
         let off_level: i32 = heights.iter().map(|it| (it - level.unwrap_or(0)).abs()).sum();
         let unevenness = f64::from(off_level) / heights.len().max(1) as f64;
         // A square that the player stands on counts as ground.
-        let is_built_on =
-            share(&|it| it.made().is_some() && it.made() != scout.underfoot().made()) > 0.0;
-        let wet = share(&|it| it.is_wet);
-        let is_on_the_shore = samples(area).any(|it| {
-            Direction::ALL
-                .iter()
-                .any(|side| scout.spot((it.at(0) + side.step() * spacing(area)).column()).is_wet)
-        });
+        let is_made = |it: &Spot| it.made().is_some() && it.made() != scout.underfoot().made();
+        let (is_built_on, wet) = (share(&is_made) > 0.0, share(&|it| it.is_wet));
+        let beside = |it: Column| {
+            Direction::ALL.map(|side| (it.at(0) + side.step() * spacing(area)).column())
+        };
+        let is_at_an_edge = samples(area)
+            .flat_map(beside)
+            .map(|it| scout.spot(it))
+            .any(|it| it.is_wet || is_made(it));
         let cost = UNEVEN * unevenness
-            + if is_on_the_shore { ON_THE_SHORE } else { 0.0 }
+            + if is_at_an_edge { AT_AN_EDGE } else { 0.0 }
             + WOODED * share(&|it| it.is_wooded)
             + UNKNOWN * share(&|it| it.top.is_none() && !it.is_wooded)
             + WET * (wet + wet.ceil())
@@ -177,6 +182,19 @@ pub async fn base(
     let Some(bed) = beds.max_by_key(|it| it.y) else { return Ok(base) };
     let water = surfaces::read(access, scene, &[bed.column()], bed.y, bed.y + 1).await?;
     Ok(base.max(water.first().map(|it| it.y)))
+}
+
+/// Raises a plot's base where the hill would bury its door. Steps look better than a trench.
+pub fn clear_of_door(scout: &Scout, design: &Design, pose: Pose, base: i32) -> i32 {
+    let Some(door) = design.door else { return base };
+    let spots = samples(pose.bounds(design.bounds))
+        .map(|it| scout.spot(it))
+        .filter(|it| it.made().is_none());
+    let nearest = spots
+        .filter_map(|it| Some(it.top.as_ref()?.0))
+        .min_by_key(|it| it.steps_to(pose.cell(door).with(Axis::Y, it.y)));
+    let height = (door.y - resting_layer(design.bounds)).max(0);
+    nearest.map_or(base, |it| (it.y + 1 - height).clamp(base, base + MAX_RAISE))
 }
 
 /// The program's y that rests on the ground. A foundation, a cellar or a pool is sunk in. All else

@@ -71,13 +71,35 @@ impl Scene {
         Ok(())
     }
 
-    /// Reads the cells of the build that is being changed. Checking what is expected takes far fewer commands than a look.
+    /// Reads the cells of the build that is being changed.
     pub async fn look_at_own(&mut self, link: &mut JobLink) -> Result<()> {
         let Some(place) = self.standing.iter().rposition(|it| self.is_own(&it.build)) else {
             return Ok(());
         };
+        let changed = self.check_build(link, place, |_| true).await?;
+        self.look(link, &changed, Extent::Cells).await
+    }
+
+    /// Reads the cells of a box that are as builds have left them.
+    pub async fn check_builds(&mut self, link: &mut JobLink, area: Bounds) -> Result<()> {
+        for place in (0..self.standing.len()).rev() {
+            let at = self.standing[place].build.lineage();
+            if self.standing[place + 1..].iter().all(|it| it.build.lineage() != at) {
+                self.check_build(link, place, |it| area.contains(it)).await?;
+            }
+        }
+        Ok(())
+    }
+
+    /// Checking what is expected takes far fewer commands than a look. Returns the cells that hold something else.
+    async fn check_build(
+        &mut self,
+        link: &mut JobLink,
+        place: usize,
+        is_meant: impl Fn(BlockPos) -> bool,
+    ) -> Result<Grid> {
         let edit = &self.standing[place].edit;
-        let placed = || edit.cells().filter(|(_, it)| it.after != it.ground);
+        let placed = || edit.cells().filter(|&(cell, it)| it.after != it.ground && is_meant(cell));
         let expected: Grid = placed().map(|(cell, it)| (cell, it.after)).collect();
         let mut changed = mismatches(link, expected, &self.patterns[place]).await?;
         let mut unchanged = HashMap::<_, Vec<BlockPos>>::new();
@@ -90,7 +112,7 @@ impl Scene {
         unchanged
             .into_iter()
             .for_each(|(index, cells)| self.view.insert(cells, edit.block(index).clone()));
-        self.look(link, &changed, Extent::Cells).await
+        Ok(changed)
     }
 
     pub fn is_own(&self, build: &Build) -> bool {

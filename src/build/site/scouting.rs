@@ -24,11 +24,17 @@ pub const OVERHEAD: i32 = 2;
 /// From the top of a crown to the free cells under it.
 const CROWN: i32 = 3;
 
+/// The further crowns that a scout looks through.
+const MAX_DESCENTS: usize = 8;
+
+/// The highest block of a column, in its cell.
+type Top = (BlockPos, Block);
+
 /// What a scout has found in one column.
 #[derive(Clone, Default)]
 pub struct Spot {
     /// The highest block that is no tree, if one was found. It may lie under water.
-    pub top: Option<(BlockPos, Block)>,
+    pub top: Option<Top>,
     pub is_wet: bool,
     pub is_wooded: bool,
     /// The cell under a crown, from which its ground is still to be found.
@@ -51,6 +57,8 @@ pub struct Scout {
     pub feet: BlockPos,
     /// A roof or a cave is over the player, so the land that counts is at their own level.
     pub is_indoors: bool,
+    /// What is over them is of the land.
+    pub is_underground: bool,
     spots: HashMap<Column, Spot>,
     unfinished: Vec<Column>,
 }
@@ -59,7 +67,7 @@ fn is_tree(block: &Block) -> bool {
     block.is_crown() || block.is_trunk()
 }
 
-fn top_in(answer: &Answer, column: Column) -> Option<(BlockPos, Block)> {
+fn top_in(answer: &Answer, column: Column) -> Option<Top> {
     let id = answer.body["blockName"].as_str().and_then(|it| Kind::Block.exact(&ids::bare(it)));
     let (y, block) = (queries::height_in(answer)?, Block::plain(id.unwrap_or("unknown")));
     let is_plant = !block.is_solid() && !block.is_wet() && block.is_natural();
@@ -70,9 +78,25 @@ fn top_in(answer: &Answer, column: Column) -> Option<(BlockPos, Block)> {
     })
 }
 
+async fn tops(
+    access: &dyn WorldAccess,
+    columns: &[Column],
+    start: i32,
+) -> Result<Vec<Option<Top>>> {
+    let answers =
+        access.ask(columns.iter().map(|it| queries::height_query(it.at(start))).collect()).await?;
+    Ok(answers.iter().zip(columns).map(|(answer, &column)| top_in(answer, column)).collect())
+}
+
 impl Scout {
     pub fn new(feet: BlockPos) -> Self {
-        Self { feet, is_indoors: false, spots: HashMap::new(), unfinished: Vec::new() }
+        Self {
+            feet,
+            is_indoors: false,
+            is_underground: false,
+            spots: HashMap::new(),
+            unfinished: Vec::new(),
+        }
     }
 
     /// Nothing is known of a column that was not visited, or is not loaded.
@@ -86,7 +110,7 @@ impl Scout {
         self.spot(self.feet.column())
     }
 
-    /// One round, for these columns and the player's own. Water and the ground under trees may be missed until `finish`.
+    /// These columns and the player's own. Water and the ground under trees may be missed until `finish`.
     pub async fn visit(
         &mut self,
         access: &dyn WorldAccess,
@@ -97,36 +121,43 @@ impl Scout {
         columns.retain(|it| !self.spots.contains_key(it));
         columns.sort_unstable_by_key(|&it| (it != own, it));
         columns.dedup();
-        let starts =
+        let [near, far] =
             [OVERHEAD, HILL].map(|up| (self.feet.y + up).min(*access.dimension().heights().end()));
-        // Under the open sky the higher start alone will do.
-        let is_brief = self.spots.contains_key(&own) && !self.is_indoors;
-        let asked = &starts[usize::from(is_brief)..];
-        let queries =
-            columns.iter().flat_map(|it| asked.iter().map(|&y| queries::height_query(it.at(y))));
-        let answers = access.ask(queries.collect()).await?;
-        for (&column, answers) in columns.iter().zip(answers.chunks_exact(asked.len())) {
-            let mut tops = answers.iter().rev().map(|it| top_in(it, column));
-            let (far, near) = (tops.next().flatten(), tops.next().flatten());
-            if column == own {
-                let is_roof =
-                    |(cell, block): &(BlockPos, Block)| cell.y > self.feet.y && !is_tree(block);
-                self.is_indoors =
-                    access.dimension() == Dimension::Nether || far.as_ref().is_some_and(is_roof);
-            }
-            let is_wooded = far.as_ref().is_some_and(|(_, it)| is_tree(it));
-            let under_crown = far.as_ref().filter(|_| is_wooded).map(|(cell, _)| cell.below(CROWN));
-            // A block right at the start may be deep inside a hill.
-            let [near, far] = [(near, starts[0]), (far, starts[1])].map(|(top, start)| {
-                top.filter(|(cell, block)| cell.y < start - 1 && !is_tree(block))
-            });
-            let top = if self.is_indoors { near.or(far) } else { far.or(near) };
+        let from_far = tops(access, &columns, far).await?;
+        if let Some(top) = from_far.first().filter(|_| columns[0] == own) {
+            let is_roof = |(cell, block): &Top| cell.y > self.feet.y && !is_tree(block);
+            self.is_indoors =
+                access.dimension() == Dimension::Nether || top.as_ref().is_some_and(is_roof);
+            self.is_underground =
+                self.is_indoors && top.as_ref().is_none_or(|(_, it)| it.is_ground());
+        }
+        let mut from_near =
+            tops(access, if self.is_indoors { &columns } else { &[] }, near).await?.into_iter();
+        // A block right at the start may be deep inside a hill.
+        let is_land = |(cell, block): &Top, start: i32| cell.y < start - 1 && !is_tree(block);
+        for (&column, highest) in columns.iter().zip(from_far) {
+            let crown = highest.as_ref().filter(|(_, it)| is_tree(it)).map(|(cell, _)| *cell);
+            let top = from_near.next().flatten().filter(|it| is_land(it, near));
+            let top = top.or(highest.filter(|it| is_land(it, far)));
             let is_wet = top.as_ref().is_some_and(|(_, it)| it.is_wet());
-            let under_crown = under_crown.filter(|_| top.is_none());
-            self.spots.insert(column, Spot { top, is_wet, is_wooded, under_crown });
+            let under_crown = crown.filter(|_| top.is_none()).map(|it| it.below(CROWN));
+            self.spots
+                .insert(column, Spot { top, is_wet, is_wooded: crown.is_some(), under_crown });
         }
         self.unfinished.extend(columns);
         Ok(())
+    }
+
+    /// Returns the cells from which to look next, where a tree was met again.
+    fn note_under_crowns(&mut self, starts: &[BlockPos], answers: &[Answer]) -> Vec<BlockPos> {
+        let mut next = Vec::new();
+        for top in starts.iter().zip(answers).filter_map(|(start, it)| top_in(it, start.column())) {
+            match is_tree(&top.1) {
+                true => next.push(top.0.below(CROWN)),
+                false => _ = self.spots.entry(top.0.column()).or_default().top.insert(top),
+            }
+        }
+        next
     }
 
     /// Looks under the crowns, and for the water that a query for heights passes through.
@@ -142,9 +173,14 @@ impl Scout {
         let answers =
             access.ask(queries.chain(packs.iter().map(|it| it.1.clone())).collect()).await?;
         let (tops, dry) = answers.split_at(starts.len().min(answers.len()));
-        for (start, answer) in starts.iter().zip(tops) {
-            let top = top_in(answer, start.column()).filter(|(_, it)| !is_tree(it));
-            self.spots.entry(start.column()).or_default().top = top;
+        let mut starts = self.note_under_crowns(&starts, tops);
+        // A few trunks can stay unknown, and a jungle's whole floor cannot.
+        for _ in 0..MAX_DESCENTS {
+            if 3 * starts.len() > columns.len() {
+                let answers =
+                    access.ask(starts.iter().copied().map(queries::height_query).collect()).await?;
+                starts = self.note_under_crowns(&starts, &answers);
+            }
         }
 
         let failed = packs.into_iter().zip(dry).filter(|(_, it)| !it.succeeded());

@@ -41,7 +41,7 @@ obstacles-nearest = What was placed by hand may be { $player }'s, who is nearest
 build-overwrites = Warning: "{ $name }" would overwrite { $obstacles }
 build-containers-stay = Containers stay as they are.
 command-overwrites = Warning: this would overwrite { $obstacles }
-build-request = Build "{ $name }": { $blocks } blocks from { $from } to { $to } in { $dimension }: { $materials }
+build-request = Build "{ $name }": { $blocks } blocks from { $from } to { $to } in { $dimension }: { $materials }.
 build-progress = Building { $name }: { $percent }%
 build-done = Built { $name }: { $blocks } blocks placed, 0 failed, from { $from } to { $to }. { $undo }
 build-partly = { $name } is incomplete: { $placed } of { $blocks } blocks placed, { $failed } failed, { $unknown } unknown, { $unsent } not sent. { $trouble } { $undo }
@@ -69,10 +69,10 @@ command-no-undo = This may overwrite anything and cannot be undone, since its pl
 
 ## Sites
 
-site-foundation = Foundation: { $count } blocks.
-site-dug = Ground dug away: { $count } blocks.
+site-foundation = Blocks of foundation: { $count }.
+site-dug = Blocks dug away: { $count }.
 site-trees = Trees felled: { $count }.
-site-steps = Steps: { $count } blocks.
+site-steps = Blocks of steps: { $count }.
 site-hanging = Columns with no ground under them: { $count }.
 site-unreachable = Doors with no way to the ground: { $count }.
 site-too-large = It is too large to be fitted to the land.

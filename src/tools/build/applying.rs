@@ -3,9 +3,11 @@
 use super::job::Job;
 use crate::{
     build::{
+        JobLink,
         history::{self, structures},
         place::{
-            self, CellState, Edit, EditDirection, PlacementCounts, RescueScope, Steps, contents,
+            self, CellState, Edit, EditDirection, PlacementCounts, RescueScope, Steps, carrying,
+            contents,
         },
         save,
     },
@@ -87,6 +89,11 @@ impl EditRun<'_> {
         let new_frames =
             edit.cells_with(|it| it.is_due(way) && edit.block(edit.ends(it, way).1).id == "frame");
         let new_frames: Vec<BlockPos> = new_frames.collect();
+        let mut carried = Vec::new();
+        if !edit.carried.is_empty() {
+            store_before_acting(link, build, edit, way, is_new).await?;
+            (carried, *steps) = (carrying::carry(link, edit, way).await?, None);
+        }
         let containers = edit.due_from(way, Block::is_container);
         let mut spared = sight::filled(link, &containers).await;
         if way == EditDirection::Forward && build.save.is_some() {
@@ -102,13 +109,7 @@ impl EditRun<'_> {
             None => edit.compute(move |edit| Steps::new(edit, way)).await,
         };
 
-        edit.under_way = Some(way);
-        // Getting the ground back matters more than a full disk.
-        if let Err(reason) = history::write(link, build, edit).await
-            && is_new
-        {
-            return Err(failure!(Incomplete, "build-undo-unrecorded").with("reason", reason));
-        }
+        store_before_acting(link, build, edit, way, is_new).await?;
         if let Some(program) = new_program {
             link.store.keep_program(&link.player_id.world, build, program);
         }
@@ -128,8 +129,26 @@ impl EditRun<'_> {
         let (ready, mut missing): (Vec<_>, Vec<_>) =
             exchange.new.iter().cloned().partition(is_ready);
         missing.extend(contents::put(link, &ready).await);
+        missing.retain(|(cell, _)| !carried.contains(cell));
         count.left_out = contents::left_out(&missing, link).filter(|_| count.trouble.is_none());
         Ok(count)
+    }
+}
+
+async fn store_before_acting(
+    link: &JobLink,
+    build: &Build,
+    edit: &mut Edit,
+    way: EditDirection,
+    is_new: bool,
+) -> Result<()> {
+    edit.under_way = Some(way);
+    match history::write(link, build, edit).await {
+        Err(reason) if is_new => {
+            Err(failure!(Incomplete, "build-undo-unrecorded").with("reason", reason))
+        }
+        // Getting the ground back matters more than a full disk.
+        _ => Ok(()),
     }
 }
 

@@ -44,12 +44,13 @@ struct EditBuild {
     /// Degrees clockwise
     turn: Option<f64>,
     /// Ids, or a wood or colour such as oak to birch
-    #[serde(alias = "recolor")]
-    recolour: Option<Vec<Replacement>>,
+    #[serde(alias = "recolor", default, deserialize_with = "revision::replacements")]
+    recolour: Vec<Replacement>,
     /// More code for its program, in the same axes
     add: Option<String>,
     /// Text of its program to replace
-    patch: Option<Vec<Replacement>>,
+    #[serde(default, deserialize_with = "revision::replacements")]
+    patch: Vec<Replacement>,
     /// Do all this to a copy
     copy: Option<bool>,
     copy_name: Option<String>,
@@ -183,13 +184,10 @@ impl EditBuild {
     }
 
     fn revised(&self, source: &str) -> Result<String> {
-        let patched = self
-            .patch
-            .iter()
-            .flatten()
-            .try_fold(source.to_owned(), |all, it| revision::patched(&all, it))?;
+        let patched =
+            self.patch.iter().try_fold(source.to_owned(), |all, it| revision::patched(&all, it))?;
         let recoloured =
-            self.recolour.iter().flatten().fold(patched, |all, it| revision::recoloured(&all, it));
+            self.recolour.iter().fold(patched, |all, it| revision::recoloured(&all, it));
         Ok(self
             .add
             .iter()
@@ -203,7 +201,9 @@ impl EditBuild {
             self.shift.map(|it| cell_at(it.map(f64::round))).filter(|&it| it != BlockPos::ORIGIN);
         let shift = match (self.direction, along_axes) {
             // A model that gives both means one move, and knows the player's left less well than we do.
-            (Some(side), _) if self.distance.is_some() || along_axes.is_none() => {
+            (Some(side), _)
+                if self.distance.is_some_and(|it| it != 0.0) || along_axes.is_none() =>
+            {
                 let step = side.step(facing);
                 let own_size: i32 =
                     Axis::ALL.into_iter().map(|it| step[it].abs() * extent.size()[it]).sum();

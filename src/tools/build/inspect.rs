@@ -24,7 +24,7 @@ const MAX_COLUMNS: i32 = 1100;
 /// Limit: the height of a box that `inspect` reads whole. A higher one is read down to the ground.
 const MAX_WHOLE_HEIGHT: i32 = 24;
 /// The box around a player, as offsets from their feet.
-const AROUND: Bounds = Bounds { low: BlockPos::new(-12, -6, -12), high: BlockPos::new(12, 16, 12) };
+const AROUND: Bounds = Bounds { low: BlockPos::new(-10, -8, -10), high: BlockPos::new(10, 15, 10) };
 /// How far the box reaches around the block that they look at.
 const SIGHTED: i32 = 6;
 /// How far below the lowest sampled ground a high box is still read.
@@ -85,7 +85,16 @@ impl Inspect {
             area
         };
 
-        let inspection = read(job, &survey, area).await?;
+        // Reading the soil too would take twice as long, so that is left to whoever names a box or stands in a cave.
+        let mut scout = Scout::new(feet);
+        if self.from.is_none() && self.to.is_none() {
+            scout.visit(&job.link, []).await?;
+        }
+        let reads_soil = (self.from.is_some() || self.to.is_some() || scout.is_underground)
+            && area.size().y <= MAX_WHOLE_HEIGHT;
+        let inspection =
+            read(job, &survey, area, if reads_soil { Extent::Cells } else { Extent::Surface })
+                .await?;
         let Inspection { area: Bounds { low, high }, spacing, .. } = inspection;
         let mut lines = vec![text!(
             "inspect-box",
@@ -98,13 +107,18 @@ impl Inspect {
             target.map(|it| text!("inspect-target", id = clip(&it.id, 60), place = it.cell)),
         );
         lines.extend((spacing > 1).then(|| text!("inspect-sampled", spacing = spacing)));
-        lines.extend((high.y - low.y >= MAX_WHOLE_HEIGHT).then(|| text!("inspect-surface")));
+        lines.extend((!reads_soil).then(|| text!("inspect-surface")));
         lines.extend(compute(move || inspection.account()).await?);
         lines.into_iter().reduce(Text::above).ok_or_else(|| failure!(Internal, "turn-crashed"))
     }
 }
 
-async fn read(job: &mut Job, survey: &Survey, mut area: Bounds) -> Result<Inspection> {
+async fn read(
+    job: &mut Job,
+    survey: &Survey,
+    mut area: Bounds,
+    extent: Extent,
+) -> Result<Inspection> {
     let dimension = job.link.dimension;
     let (bottom, top) = dimension.heights().into_inner();
     if area.high.y < bottom || area.low.y > top {
@@ -138,7 +152,9 @@ async fn read(job: &mut Job, survey: &Survey, mut area: Bounds) -> Result<Inspec
             .await?;
     let mut scene = Scene::new(Detail::Ids, None);
     scene.include_builds(&job.link, area).await?;
-    let extent = if area.size().y > MAX_WHOLE_HEIGHT { Extent::Surface } else { Extent::Cells };
+    if spacing == 1 {
+        scene.check_builds(&mut job.link, area).await?;
+    }
     scene.look(&mut job.link, &wanted, extent).await?;
     Ok(Inspection {
         scene,

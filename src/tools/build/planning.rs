@@ -15,7 +15,7 @@ use crate::{
         compute,
         design::{Canvas, Materials},
         history,
-        place::{Edit, EditDirection, Steps, contents},
+        place::{Edit, EditDirection, Steps, carrying, contents},
         preview::Preview,
         site::{
             Obstacles, Proposal, Scene, Scout, Survey, choosing,
@@ -89,7 +89,7 @@ impl Work {
         mut present: Vec<Build>,
     ) -> Result<Self> {
         let (seen_at, dimension, extent) = (Instant::now(), job.link.dimension, placed.extent);
-        let is_fitted = placed.footing.is_some();
+        let (is_fitted, pose) = (placed.footing.is_some(), placed.plot.pose);
         let around = if is_fitted || placed.canvas.cells.is_empty() {
             Vec::new()
         } else {
@@ -100,7 +100,9 @@ impl Work {
             let (materials, mut canvas) = (canvas.materials(), Canvas::clone(&canvas));
             canvas.overlay(&site);
             canvas.attach(|cell| scene.view.block(cell).filter(|_| !scene.is_own_cell(cell)));
+            let carried = carrying::pair_up(&mut canvas, &scene, pose);
             let mut proposal = Proposal::new(&canvas, &scene);
+            proposal.edit.carried = carried;
             proposal.edit.land =
                 if is_fitted { surfaces::sampled(&scene, dimension, extent) } else { around };
             let (steps, reach) =

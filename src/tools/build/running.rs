@@ -39,7 +39,7 @@ pub async fn carry_out(job: &mut Job, mut plan: BuildPlan) -> Result<String> {
             verifying::drop_changed(&mut job.link, &mut edit, way).await.map_err(not_begun)?;
         (work.left, steps) = (work.left + changed, steps.filter(|_| changed == 0));
     }
-    let blocks = if draft.is_edit { edit.count(|it| it.is_due(way)) } else { work.blocks };
+    let differing = draft.is_edit.then(|| edit.count(|it| it.is_due(way)));
 
     let Pose { quarters, shift } = placed.plot.pose;
     let build = Build {
@@ -63,6 +63,12 @@ pub async fn carry_out(job: &mut Job, mut plan: BuildPlan) -> Result<String> {
     let mut count = EditRun { build: build.clone(), edit, way, steps, new_program: Some(program) }
         .run(job)
         .await;
+    // What is missing may be of the work on the site, which is otherwise told apart.
+    let blocks = differing.unwrap_or(if count.trouble.is_some() {
+        work.blocks
+    } else {
+        work.materials.total()
+    });
     let missed = count.missed() + if draft.is_edit { 0 } else { work.left };
     count.left += work.left + work.left_behind;
 

@@ -196,13 +196,11 @@ impl Search<'_> {
     }
 
     async fn base_under(&mut self, pose: Pose) -> Result<Option<i32>> {
-        choosing::base(
-            &mut self.job.link,
-            &mut self.scout,
-            &mut self.scene,
-            pose.bounds(self.bounds),
-        )
-        .await
+        let Self { job, scout, scene, program, .. } = self;
+        let base = choosing::base(&mut job.link, scout, scene, pose.bounds(self.bounds)).await?;
+        let design = program.on_level_land.design.as_ref().ok().filter(|_| self.draft.fits);
+        Ok(base
+            .map(|base| design.map_or(base, |it| choosing::clear_of_door(scout, it, pose, base))))
     }
 
     /// With no `base`, it is that of the ground under it, or else the asker's.

@@ -27,9 +27,15 @@ pub struct Crowns {
     /// For each column with a leaf, how its neighbours are reached. `None` where the tree ends.
     onwards: HashMap<Column, Option<Trail>>,
     trunks: HashSet<Column>,
+    leafy: HashSet<Column>,
 }
 
 impl Crowns {
+    /// It is so only once for a column.
+    pub fn is_first_leaf(&mut self, column: Column) -> bool {
+        self.leafy.insert(column)
+    }
+
     /// What to read above and beside a leaf.
     pub fn around_leaf(
         &mut self,

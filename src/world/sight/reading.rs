@@ -56,6 +56,8 @@ enum Expected {
     Id { id: &'static str, misses: u8 },
     /// Its id is known, and its states may be those of the block in another cell.
     Like { id: &'static str, sample: BlockPos, misses: u8 },
+    /// A leaf like the one in another cell.
+    Leaf { sample: BlockPos },
 }
 
 enum Question {
@@ -347,13 +349,8 @@ impl Reading {
             tops.map(move |top| span.with_span(Axis::Y, (top - thickness + 1).max(low), top))
         };
         match above {
-            // A crown is a few blocks thick, with air below it.
             Some(above) if Block::plain(above).is_crown() => {
-                let singly = if self.has_room { CROWN } else { 0 };
-                let rest =
-                    (high - singly >= low).then(|| span.with_span(Axis::Y, low, high - singly));
-                let spans = layers(1).take(singly as usize).chain(rest);
-                self.questions.extend(spans.map(|span| Question::Top { span, misses }));
+                self.go_below_leaf(span, above, misses)
             }
             Some(above) if misses < MAX_MISSES && !Block::plain(above).is_trunk() => {
                 let is_turf = ["grass_block", "podzol", "mycelium"].contains(&above);
@@ -369,6 +366,20 @@ impl Reading {
         }
     }
 
+    /// A crown is a few blocks thick, with air below it. Its top leaf seldom stands alone.
+    fn go_below_leaf(&mut self, span: Bounds, id: &'static str, misses: u8) {
+        let (column, low, mut high) = (span.low.column(), span.low.y, span.high.y);
+        let sample = self.samples.get(&(id, 0)).copied().filter(|_| !self.has_room);
+        if let Some(sample) = sample.filter(|_| self.crowns.is_first_leaf(column)) {
+            self.expect(column.span(high, high), Expected::Leaf { sample }, 1);
+            high -= 1;
+        }
+        let singly = if self.has_room { CROWN } else { 0 };
+        let cells = (low.max(high - singly + 1)..=high).map(|y| column.span(y, y));
+        let spans = cells.chain((low <= high - singly).then(|| column.span(low, high - singly)));
+        self.questions.extend(spans.map(|span| Question::Top { span, misses }));
+    }
+
     fn expect(&mut self, span: Bounds, expected: Expected, risk: usize) {
         self.expectations[risk].push((span, expected));
     }
@@ -377,7 +388,9 @@ impl Reading {
         match expected {
             Expected::Air => self.view.fill(span, Block::AIR),
             Expected::Id { id, .. } => self.name(span, id, 0),
-            Expected::Like { sample, .. } => self.like_sample.push((span, sample)),
+            Expected::Like { sample, .. } | Expected::Leaf { sample } => {
+                self.like_sample.push((span, sample))
+            }
         }
     }
 
@@ -393,6 +406,7 @@ impl Reading {
             Expected::Id { misses, .. } => {
                 self.questions.push(Question::Top { span, misses: misses + 1 })
             }
+            Expected::Leaf { .. } => self.questions.push(Question::Top { span, misses: 0 }),
             Expected::Like { id, misses, .. } if is_wrong => self.name(span, id, misses + 1),
             Expected::Like { .. } => {
                 self.questions.push(Question::Expectations(vec![(span, expected)]))
@@ -421,7 +435,7 @@ fn condition((span, expected): (Bounds, Expected)) -> String {
     match expected {
         Expected::Air => all(span, &Block::AIR),
         Expected::Id { id, .. } => all(span, &Block::plain(id)),
-        Expected::Like { sample, .. } => {
+        Expected::Like { sample, .. } | Expected::Leaf { sample } => {
             format!("{}if blocks {} {sample} all", uniform(span), Bounds::at(span.low))
         }
     }

@@ -63,7 +63,7 @@ async fn a_build_goes_where_the_player_looks_and_inspect_names_that_block() {
     )
     .await
     .remove(0);
-    assert!(said.contains("from -2 68 18 to 2 68 22") && said.contains("Foundation: 64"), "{said}");
+    assert!(said.contains("from -2 68 18 to 2 68 22") && said.contains("foundation: 64"), "{said}");
     let said = results(&stage, &pack, "Alex", &[("inspect", json!({}))]).await.remove(0);
     assert!(said.contains("look at stone at 0 68 20") && said.contains("stone ×25"), "{said}");
 }

@@ -62,9 +62,14 @@ async fn changes_add_up_send_only_what_differs_and_keep_what_was_added_by_hand()
     let before = sent();
     let said = edit(&stage, &world, json!({"add": "box(7,5,3,7,7,3,'bricks')"})).await;
     assert!(said.contains("3 blocks differ") && sent() == before + 1, "{said}");
-    edit(&stage, &world, json!({"recolour": [{"from": "oak", "to": "birch"}]})).await;
+    edit(
+        &stage,
+        &world,
+        json!({"recolour": {"oak": "birch"}, "patch": [{"from": "", "to": ""}], "add": ""}),
+    )
+    .await;
     edit(&stage, &world, json!({"patch": [{"from": "7,7,3", "to": "7,8,3"}]})).await;
-    edit(&stage, &world, json!({"move": [1, 0, 0]})).await;
+    edit(&stage, &world, json!({"move": [1, 0, 0], "direction": "up", "distance": 0})).await;
     assert_eq!(
         ["oak_planks", "brick_block", "birch_door"].map(|it| cells_of(&world, it).len()),
         [0, 4, 2]
@@ -78,6 +83,29 @@ async fn changes_add_up_send_only_what_differs_and_keep_what_was_added_by_hand()
     world.types("Alex", "AGENT builds", "Nothing that the agent built").await;
     world.types("Alex", "AGENT undo", "Undone").await;
     world.types("Alex", "AGENT builds", "Barn (Alex) at 11 64 10").await;
+}
+
+#[tokio::test]
+async fn containers_move_with_their_build_and_none_is_broken_open() {
+    let (stage, world) = two_players().await;
+    let store = format!("{BARN}; box(1,1,1,3,1,1,'barrel'); block(7,1,3,'chest[facing=west]')");
+    named(&stage, &world, "store", &store, [10, 64, 10]).await;
+    let before = world.changed_blocks();
+    for change in [json!({"move": [1, 0, 0]}), json!({"turn": 90}), json!({"move": [0, 0, 40]})] {
+        let said = edit(&stage, &world, change).await;
+        assert!(
+            world.changed_blocks().len() == before.len() && !said.contains("left as"),
+            "{said}"
+        );
+    }
+    assert_eq!(world.ran_by("clone").len(), 3 * 4);
+    for _ in 0..3 {
+        world.types("Alex", "AGENT undo", "Undone").await;
+    }
+    assert!(
+        world.changed_blocks() == before
+            && world.ran().iter().all(|(_, it)| !it.contains("destroy"))
+    );
 }
 
 #[tokio::test]
@@ -145,7 +173,9 @@ async fn on_a_slope_a_change_keeps_the_site_and_a_move_gives_it_back() {
     let said =
         edit(&stage, &world, json!({"recolour": [{"from": "oak_planks", "to": "birch_planks"}]}))
             .await;
-    assert!(said.contains(&format!(" {planks} blocks differ")), "{said}");
+    let mut differing = world.changed_blocks();
+    differing.retain(|cell, it| first.get(cell) != Some(it) && it != "birch_planks");
+    assert!(said.contains(&format!(" {planks} blocks differ")), "{said} {differing:?}");
     for shift in [[3, 0, 0], [0, 0, 30]] {
         edit(&stage, &world, json!({"move": shift})).await;
         let floor = cells_of(&world, "birch_planks");

@@ -25,7 +25,7 @@ async fn it_names_what_is_whose_the_water_and_a_hole_in_a_roof() {
         "\"well\" of Alex, from -9 64 9 to -8 64 10: cauldron ×4",
         "by hand, from 3 64 3 to 9 68 9: birch_planks ×169. Its top has gaps at 5 68 6.",
         "from -8 63 -8 to -5 63 -6: water ×12",
-        "63 63 63 63 63 68b 68b 68b 63",
+        "63 63 63 63 63 63 63 68b 68b 68b 63",
         "facing south",
     ] {
         assert!(said.contains(words), "{words} in {said}");

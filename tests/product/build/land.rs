@@ -12,7 +12,7 @@ async fn two_builds_of_one_reply_fit_a_wooded_slope_and_are_undone_exactly() {
     let cabin = |name| ("build", json!({"name": name, "program": CABIN}));
     let request = stage.ask(&world, "Alex", "go", [Reply::calls(&[cabin("a"), cabin("b")])]).await;
     for said in request.results() {
-        let words = ["0 failed", "Foundation:", "Trees felled:", "opens to the north"];
+        let words = ["0 failed", "foundation:", "Trees felled:", "opens to the north"];
         assert!(words.iter().all(|it| said.contains(it)) && !said.contains("left as"), "{said}");
     }
     assert_eq!(count(&world, "spruce_planks"), 2 * (9 * 5 * 7 - 7 * 3 * 5 - 2));

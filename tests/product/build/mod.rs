@@ -167,7 +167,7 @@ async fn a_new_version_takes_the_old_ones_place_and_another_build_stands_beside_
     assert!(
         result(&stage, &world, "Alex", build("box(0,0,0,4,0,1,'dirt')", None))
             .await
-            .contains("from -5 64 -7")
+            .contains("from -8 64 -2")
     );
     for _ in 0..2 {
         world.types("Alex", "AGENT undo", "Undone").await;

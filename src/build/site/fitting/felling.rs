@@ -48,13 +48,12 @@ impl Site<'_> {
             .flat_map(|(tree, logs)| logs.iter().map(move |&it| (it, tree)));
         let crowns = self.spread(numbered);
         let felled: HashSet<BlockPos> = trunks.iter().flatten().copied().collect();
-        let others = crowns
-            .logs
-            .iter()
-            .chain(&crowns.edge)
-            .chain(&standing)
-            .filter(|it| !felled.contains(it));
-        let others = self.spread(others.map(|&it| (it, 0)));
+        let logs = crowns.logs.iter().chain(&standing).filter(|it| !felled.contains(it));
+        let mut others: Vec<_> = logs.map(|&it| (it, 0)).collect();
+        // Leaves that go on beyond the reach of any known trunk have one that has not been read.
+        let known = self.spread(others.iter().copied()).leaves;
+        others.extend(crowns.edge.iter().filter(|it| !known.contains_key(*it)).map(|&it| (it, 0)));
+        let others = self.spread(others.into_iter());
 
         let mut trees = trunks;
         for (cell, (steps, tree)) in crowns.leaves {

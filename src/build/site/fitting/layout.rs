@@ -201,7 +201,7 @@ impl Layout {
         let is_in_line = |offset: i32, side: Direction| {
             let is_edge = |side| {
                 let beside = self.stack(column.beside(side));
-                !beside.is_in_footprint() && !(self.follows_land && beside.has_block)
+                !(beside.is_in_footprint() || (self.follows_land && beside.has_block))
             };
             offset % POST_SPACING == 0 || is_edge(side) || is_edge(side.opposite())
         };

@@ -12,7 +12,7 @@ use serde_json::Map;
 use super::*;
 use crate::{
     build::{
-        design::tests::run,
+        design::{Attempt, Design},
         place::{CellState, Edit, EditDirection, Steps},
         site::{Proposal, Scout, Survey, choosing},
     },
@@ -27,6 +27,10 @@ const EXAMPLES: [&str; 3] = [
     include_str!("../../../../examples/builds/castle.js"),
 ];
 const HUT: &str = "hollow(0,-1,0,8,3,6,'spruce_planks'); door(4,0,0)";
+
+fn run(program: &str) -> Design {
+    Attempt::evaluate(program, Vec::new()).design.unwrap()
+}
 
 struct Game {
     world: Mutex<World>,
@@ -89,19 +93,20 @@ impl Game {
     }
 
     /// With `chooses`, on the best plot. Otherwise on the nearest, however bad.
-    async fn build(&mut self, canvas: &Canvas, chooses: bool) -> Built {
+    async fn build(&mut self, design: &Design, chooses: bool) -> Built {
         let asker = queries::standpoints_in(&self.run("querytarget Alex"))[0];
         let survey = Survey { player: PlayerName::new("Alex").unwrap(), asker, others: Vec::new() };
         let (bounds, mut scout, mut scene) =
-            (canvas.bounds(), Scout::new(asker.cell), Scene::new(Detail::Ids, None));
+            (design.bounds, Scout::new(asker.cell), Scene::new(Detail::Ids, None));
         let mut plot = survey.plot_clear_of(bounds, &[]);
         if chooses {
             plot = choosing::ranked(self, &mut scout, &survey, bounds, plot, &[]).await.unwrap()[0];
         }
         let area = plot.pose.bounds(bounds);
         let base = choosing::base(self, &mut scout, &mut scene, area).await.unwrap().unwrap();
+        let base = choosing::clear_of_door(&scout, design, plot.pose, base);
         plot.pose.shift.y = base - choosing::resting_layer(bounds);
-        let canvas = Arc::new(canvas.posed(plot.pose));
+        let canvas = Arc::new(design.canvas.posed(plot.pose));
         let fitting =
             fit(self, &mut scene, &canvas, Some(Footing::Level(base)), canvas.cells.clone())
                 .await
@@ -198,7 +203,10 @@ impl Game {
                         was != "grass_block" && is_wild(it, "oak_leaves") && !has_log_near(it)
                     });
                 if is_stump || floats {
-                    return Some(format!("a part of a tree beside {cell}"));
+                    return Some(format!(
+                        "a part of a tree beside the {was} at {cell}: {:?}",
+                        cell.neighbours().map(|it| self.id(it)).collect::<Vec<_>>()
+                    ));
                 }
             }
         }
@@ -208,8 +216,14 @@ impl Game {
 
 /// Of the 200 terrains, those whose number leaves this remainder by 4, so that they run side by side.
 async fn fit_on_terrains(remainder: usize) {
-    let (examples, mut random) =
-        (EXAMPLES.map(run), Xoshiro256PlusPlus::seed_from_u64(remainder as u64));
+    let (examples, mut random) = (
+        EXAMPLES.map(run),
+        Xoshiro256PlusPlus::seed_from_u64(
+            remainder as u64
+                + std::env::var("MCBE_TEST_SEEDS")
+                    .map_or(0, |it| it.split(',').next().unwrap().parse().unwrap()),
+        ),
+    );
     for case in (remainder..200).step_by(4) {
         // The castle takes ten times as long as the others.
         let example = if case % 25 == 0 { 2 } else { usize::from(case % 3 == 0) };

@@ -20,6 +20,8 @@ use crate::{
 
 /// Limit: the blocks of a way from a build's edge to the ground.
 const MAX_LENGTH: i32 = 40;
+/// A way that is straight for longer is worse than one that turns.
+const MAX_STRAIGHT: i32 = 12;
 /// Limit: the places that one search for a way to the ground tries.
 const MAX_PLACES: usize = 30_000;
 /// A door that is higher above the base is a balcony's, unless the build has no other.
@@ -31,7 +33,15 @@ const READ_AHEAD: i32 = 4;
 const DIGGING: u32 = 2;
 const BUILDING: u32 = 3;
 const TURNING: u32 = 6;
-const FELLING: u32 = 10;
+const FELLING: u32 = 12;
+
+/// The ways that a search may take outside the footprint.
+#[derive(Clone, Copy, PartialEq)]
+enum Course {
+    /// Short, and past no tree.
+    Straight,
+    Any,
+}
 
 /// Why a step cannot be taken.
 enum Hindrance {
@@ -115,16 +125,21 @@ impl Site<'_> {
     }
 
     fn make_way(&mut self, starts: &[BlockPos], heading: Option<Direction>) -> Search {
-        let mut search = self.search(starts, heading);
+        // A straight way looks best, and is found again when the build is changed, however much has been read.
+        let mut search = self.search(starts, heading, Course::Straight);
+        if search.way.is_none() && search.is_outer && (search.lead.is_none() || self.is_last_try) {
+            search = self.search(starts, heading, Course::Any);
+        }
         // A way that winds only to stay on known cells is not worth building.
         let winds = |way: &Vec<Place>| way.last().is_some_and(|it| it.turns > 1);
-        if search.way.as_ref().is_none_or(winds) && search.lead.is_some() && !self.is_last_try {
-            if let Some(Lead { feet, heading, is_uphill, .. }) = search.lead {
-                let (ahead, aside) = (heading.step(), heading.turned(1).step());
-                let strip = Bounds::between(feet - aside, feet + aside + ahead * READ_AHEAD);
-                let high = strip.high.above(if is_uphill { 2 + READ_AHEAD } else { 2 });
-                self.terrain.ask_with(Bounds { low: strip.low.below(1), high }, TO_GROUND);
-            }
+        if let Some(Lead { feet, heading, is_uphill, .. }) = search.lead
+            && search.way.as_ref().is_none_or(winds)
+            && !self.is_last_try
+        {
+            let (ahead, aside) = (heading.step(), heading.turned(1).step());
+            let strip = Bounds::between(feet - aside, feet + aside + ahead * READ_AHEAD);
+            let high = strip.high.above(if is_uphill { 2 + READ_AHEAD } else { 2 });
+            self.terrain.ask_with(Bounds { low: strip.low.below(1), high }, TO_GROUND);
             search.way = None;
         }
         search.way.iter().for_each(|it| self.build_way(it));
@@ -135,7 +150,12 @@ impl Site<'_> {
         self.layout.stack(cell.column()).is_in_footprint()
     }
 
-    fn search(&mut self, starts: &[BlockPos], heading: Option<Direction>) -> Search {
+    fn search(
+        &mut self,
+        starts: &[BlockPos],
+        heading: Option<Direction>,
+        course: Course,
+    ) -> Search {
         let start = |&feet| Place { feet, heading, previous: None, length: 0, turns: 0 };
         let mut places: Vec<Place> = starts.iter().map(start).collect();
         let mut open: BinaryHeap<_> = (0..places.len()).map(|it| Reverse((0, it))).collect();
@@ -173,6 +193,9 @@ impl Site<'_> {
                     continue;
                 }
                 let is_turn = from.length > 0 && from.heading != Some(side);
+                if course == Course::Straight && (is_turn || from.length >= MAX_STRAIGHT) {
+                    continue;
+                }
                 for rise in [0, -1, 1] {
                     let place = Place {
                         feet: beside.above(rise),
@@ -181,8 +204,12 @@ impl Site<'_> {
                         length: from.length + i32::from(is_outside),
                         turns: from.turns + u8::from(is_turn),
                     };
+                    let is_dug = is_outside && self.terrain.matter(place.feet) == Matter::Ground;
                     match self.cost_of(place.feet, Some(from.feet)) {
                         _ if is_at_door && rise != 0 => {}
+                        // A cutting leads up and out, and never into the hill.
+                        _ if is_dug && !is_at_door && rise != 1 => {}
+                        Ok(FELLING..) if course == Course::Straight => search.is_outer = true,
                         Ok(extra) => {
                             search.is_outer |= is_outside;
                             let extra =
