@@ -96,10 +96,10 @@ impl Inspection {
         built: impl Iterator<Item = (&'a Build, Tally<'a>)>,
         by_hand: Vec<BlockPos>,
     ) -> Vec<Text> {
-        let named = history::named(&self.present);
         let mut things = Vec::new();
         for (build, tally) in built {
-            let (Bounds { low, high }, name) = (build.extent(), history::label(build, &named));
+            let (Bounds { low, high }, name) =
+                (build.extent(), history::label(build, &self.present));
             things.push((
                 text!("inspect-built", name = name, player = build.player, from = low, to = high),
                 tally,

@@ -113,8 +113,8 @@ pub const PRIMERS: &[Primer] = &[
         ],
         ..acting(
             "edit_build",
-            "move it,move the,move my,rotate it,rotate the,rotate my,turn it round,turn it around,把它往,把它向,旋转",
-            "rotate,往左,往右,向左,向右,挪",
+            "move it,rotate it,turn it round,turn it around,把它往,把它向",
+            "move the,move my,rotate,旋转,往左,往右,向左,向右,挪",
         )
     },
     Primer {

@@ -54,6 +54,8 @@ fn a_line_gets_the_tools_that_it_calls_for() {
         ("请帮我建一座桥", "build !"),
         ("two towers over there", "run_minecraft_commands build"),
         ("Don't build anything", "run_minecraft_commands build"),
+        ("Move it 5 to the left", "edit_build !"),
+        ("What is this made of?", "inspect !"),
         ("Where am I?", "get_player_snapshot !"),
         ("How do I build a beacon?", "mcwiki_get_page"),
         ("末影龙有多少血量？", ""),

@@ -61,7 +61,7 @@ const LAND_FUNCTIONS: [(&str, LandFunction); 3] = [
 pub struct Design {
     pub canvas: Arc<Canvas>,
     pub bounds: Bounds,
-    /// Of its lowest doors, the one nearest to the front.
+    /// Of its lowest doors that are in no cellar, the one nearest to the front.
     pub door: Option<BlockPos>,
     /// Blocks that the tables lack, each with the problem that it is if the game lacks it too.
     pub unlisted: Vec<Problem>,
@@ -124,6 +124,15 @@ impl Design {
         Attempt::of(source, &KnownLand::new()).await?.design
     }
 
+    /// The program's y that rests on the ground. A foundation, a cellar or a pool is sunk in. All else
+    /// stands on its lowest layer, a ball about the origin too.
+    pub fn resting_layer(&self) -> i32 {
+        let (Bounds { low, high }, has_door_at_0) =
+            (self.bounds, self.door.is_some_and(|it| (0..=1).contains(&it.y)));
+        let is_dug_in = low.y < 0 && (high.y <= 1 || high.y > -low.y || has_door_at_0);
+        if is_dug_in { 0 } else { low.y }
+    }
+
     /// The error lists every problem that was found, so that one repair is enough.
     fn painted(
         painter: Painter,
@@ -146,7 +155,7 @@ impl Design {
         let door = canvas
             .cells_with(|it| it.is_one_of(&["door"]))
             .into_iter()
-            .min_by_key(|it| (it.y, it.z));
+            .min_by_key(|it| (it.y < 0, it.y, it.z));
         Ok(Self {
             bounds: canvas.bounds(),
             door,

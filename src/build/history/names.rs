@@ -17,30 +17,38 @@ pub fn named(present: &[Build]) -> Vec<&Build> {
     present.iter().rev().filter(|it| seen.insert(it.lineage()) && it.is_named()).collect()
 }
 
-/// Its name, with a number if its player has several of that name.
-pub fn label(build: &Build, named: &[&Build]) -> String {
-    let is_namesake = |it: &&&Build| {
-        it.is_by(&build.player)
-            && it.dimension == build.dimension
-            && it.name.to_lowercase() == build.name.to_lowercase()
-    };
-    let namesakes: Vec<i64> = named.iter().filter(is_namesake).map(|it| it.lineage()).collect();
-    match namesakes.len() {
-        0 | 1 => build.name.clone(),
-        _ => format!(
-            "{} #{}",
-            build.name,
-            namesakes.iter().filter(|&&it| it <= build.lineage()).count()
-        ),
-    }
+fn are_namesakes(a: &Build, b: &Build) -> bool {
+    a.is_by(&b.player)
+        && a.dimension == b.dimension
+        && a.name.to_lowercase() == b.name.to_lowercase()
 }
 
-/// A player's build with this label, or else their latest with this name. With no name, their latest.
-pub fn find<'a>(named: &[&'a Build], player: &PlayerName, name: Option<&str>) -> Option<&'a Build> {
-    let own = || named.iter().copied().filter(|it| it.is_by(player));
-    let Some(name) = name else { return own().next() };
-    let bare = |name: &str| name.to_lowercase().replace([' ', '_', '-', '#'], "");
+/// Builds that have been removed count too, so that a number keeps its meaning.
+fn numbered(build: &Build, present: &[Build]) -> String {
+    let earlier =
+        present.iter().filter(|it| are_namesakes(it, build) && it.lineage() <= build.lineage());
+    format!("{} #{}", build.name, earlier.map(Build::lineage).collect::<HashSet<_>>().len())
+}
+
+/// Its name, with a number if its player has several of that name.
+pub fn label(build: &Build, present: &[Build]) -> String {
+    let is_alone = named(present).into_iter().filter(|it| are_namesakes(it, build)).count() <= 1;
+    if is_alone { build.name.clone() } else { numbered(build, present) }
+}
+
+/// A player's latest build with this name, or else the one with this label. With no name, their latest.
+pub fn find<'a>(
+    present: &'a [Build],
+    player: &PlayerName,
+    name: Option<&str>,
+) -> Option<&'a Build> {
+    let own = || named(present).into_iter().filter(|it| it.is_by(player));
+    let bare = |name: &str| {
+        let name = name.to_lowercase();
+        name.trim_start_matches("the ").trim_start_matches("my ").replace([' ', '_', '-', '#'], "")
+    };
+    let Some(name) = name.map(bare) else { return own().next() };
     own()
-        .find(|it| bare(&it.name) == bare(name))
-        .or_else(|| own().find(|it| bare(&label(it, named)) == bare(name)))
+        .find(|it| bare(&it.name) == name)
+        .or_else(|| own().find(|it| bare(&numbered(it, present)) == name))
 }

@@ -26,16 +26,14 @@ pub fn pair_up(canvas: &mut Canvas, scene: &Scene, pose: Pose) -> Vec<(BlockPos,
     let is_wanted = |&(from, to): &(BlockPos, BlockPos)| {
         canvas.block(to).zip(scene.view.block(from)).is_some_and(|(new, old)| new.id == old.id)
     };
-    let is_same_place = old.build.pose == Some((pose.quarters, pose.shift));
-    let mut waiting: Vec<_> =
-        pairs.filter(|it| !is_same_place && is_wanted(it)).take(MAX_CARRIED).collect();
+    let mut waiting: Vec<_> = pairs.filter(is_wanted).take(MAX_CARRIED).collect();
     let mut ordered = Vec::new();
     while let Some(next) =
         waiting.iter().position(|(_, to)| waiting.iter().all(|(from, _)| from != to))
     {
         ordered.push(waiting.swap_remove(next));
     }
-    // Those that would change places stay where they are.
+    // Those that keep their place, or would only change places, stay as they are.
     for (from, to) in ordered.iter().copied().chain(waiting.iter().map(|&(from, _)| (from, from))) {
         scene.view.block(from).into_iter().for_each(|it| canvas.put(to, it.clone()));
     }

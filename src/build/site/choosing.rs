@@ -193,13 +193,6 @@ pub fn clear_of_door(scout: &Scout, design: &Design, pose: Pose, base: i32) -> i
     let nearest = spots
         .filter_map(|it| Some(it.top.as_ref()?.0))
         .min_by_key(|it| it.steps_to(pose.cell(door).with(Axis::Y, it.y)));
-    let height = (door.y - resting_layer(design.bounds)).max(0);
+    let height = (door.y - design.resting_layer()).max(0);
     nearest.map_or(base, |it| (it.y + 1 - height).clamp(base, base + MAX_RAISE))
-}
-
-/// The program's y that rests on the ground. A foundation, a cellar or a pool is sunk in. All else
-/// stands on its lowest layer, a ball about the origin too.
-pub fn resting_layer(Bounds { low, high }: Bounds) -> i32 {
-    let is_dug_in = low.y < 0 && (high.y <= 1 || high.y > -low.y);
-    if is_dug_in { 0 } else { low.y }
 }

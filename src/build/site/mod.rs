@@ -20,7 +20,7 @@ mod terrain;
 pub use claims::{Claims, Ground};
 pub use footprint::Footprint;
 pub use ownership::{Obstacles, Owner, Scene};
-pub use proposal::Proposal;
+pub use proposal::{Proposal, additions_area};
 pub use scouting::{HILL, Scout};
 pub use survey::{Plot, Survey, columns_of};
 pub use terrain::{Matter, Terrain};

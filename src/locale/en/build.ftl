@@ -27,7 +27,7 @@ build-land-too-much = The program asks for the ground of too many columns. The l
 build-sign-too-long = A sign holds at most { $most } characters.
 build-bad-items = A container takes at most { $kinds } kinds of item, each in a whole amount from 1 to { $most }.
 build-too-many-filled = A build can fill at most { $most } signs, containers and frames.
-recolour-none = It has no { $id } to recolour, but: { $materials }.
+recolour-none = Nothing could be recoloured from { $from } to { $to }. It has: { $materials }.
 
 ## Building
 
@@ -74,10 +74,12 @@ site-dug = Blocks dug away: { $count }.
 site-trees = Trees felled: { $count }.
 site-steps = Blocks of steps: { $count }.
 site-hanging = Columns with no ground under them: { $count }.
-site-unreachable = Doors with no way to the ground: { $count }.
+site-unreachable = Entrances with no way to the ground: { $count }.
 site-too-large = It is too large to be fitted to the land.
 build-stretched = It was made { $blocks } blocks longer, to reach both banks.
-build-door = A door at { $place } opens to the { $side }, and a path to it can end at { $foot }.
+build-door = A door at { $place } opens to the { $side }.
+build-way = A path to it can end at { $foot }.
+build-unfitted = It stands as written, though the ground there is from y={ $low } to y={ $high }. edit_build with fit: true would fit it.
 build-replaces = It replaces the version from { $from } to { $to }.
 build-preview = Particles show its outline. Nothing is placed before a yes.
 contents-request = Its signs, containers and frames get: { $contents }
@@ -104,6 +106,7 @@ edit-unknown = { $player } has no build named { $name } in this dimension, but: 
 edit-too-old = An earlier version of the server stored { $name }, without its cells. Undo it and build it again.
 edit-too-far = A build moves at most { $most } blocks along each axis. Copy it, and remove the old one.
 edit-no-direction = distance needs a direction.
+edit-stayed = What players added stays where it was, and may now hang in the air or be walled in ({ $count } in all): { $blocks }.
 edit-bad-turn = turn must be a multiple of 90.
 edit-patch-unclear =
     Nothing was changed. "{ $words }" stands { $count } times in the program, and a patch needs text that stands once. The program:
@@ -118,6 +121,7 @@ inspect-box = Read from { $from } to { $to }. The player is at { $place }, facin
 inspect-target = They look at { $id } at { $place }.
 inspect-sampled = Only one column in { $spacing } each way was read and counted, so small things may be missing.
 inspect-surface = What is underground was not read.
+inspect-clipped = The rest of the box was not read.
 inspect-built = The build "{ $name }" of { $player }, from { $from } to { $to }
 inspect-by-hand = Made by hand, from { $from } to { $to }
 inspect-thing = { $what }: { $materials }.

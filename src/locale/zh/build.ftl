@@ -27,7 +27,7 @@ build-land-too-much = 程序查询的地面太多。上限是 { $most } 列。
 build-sign-too-long = 告示牌最多 { $most } 个字符。
 build-bad-items = 容器最多放 { $kinds } 种物品，每种的数量是 1 到 { $most } 的整数。
 build-too-many-filled = 一座建筑最多填写 { $most } 个告示牌、容器和展示框。
-recolour-none = 它没有可替换的 { $id }，只有：{ $materials }。
+recolour-none = 没有可以从 { $from } 换成 { $to } 的方块。它有：{ $materials }。
 
 ## Building
 
@@ -74,10 +74,12 @@ site-dug = 挖去地面：{ $count } 个方块。
 site-trees = 砍掉的树：{ $count } 棵。
 site-steps = 台阶：{ $count } 个方块。
 site-hanging = 下方没有地面的位置：{ $count } 处。
-site-unreachable = 通不到地面的门：{ $count } 扇。
+site-unreachable = 通不到地面的入口：{ $count } 处。
 site-too-large = 它太大，没有按地形调整。
 build-stretched = 为了连接两岸，已加长 { $blocks } 格。
-build-door = { $place } 有一扇门朝 { $side } 开，通往它的路可以修到 { $foot }。
+build-door = { $place } 有一扇门朝 { $side } 开。
+build-way = 通往它的路可以修到 { $foot }。
+build-unfitted = 它按原样放置，但那里的地面从 y={ $low } 到 y={ $high }。可用 edit_build 的 fit: true 按地形调整。
 build-replaces = 它会替换从 { $from } 到 { $to } 的旧版本。
 build-preview = 粒子标出了它的轮廓。同意之前不会放置任何方块。
 contents-request = 它的告示牌、容器和展示框里会有：{ $contents }
@@ -104,6 +106,7 @@ edit-unknown = { $player } 在这个维度没有名为 { $name } 的建筑，只
 edit-too-old = { $name } 由旧版服务器保存，没有逐格记录。请撤销后重新建造。
 edit-too-far = 建筑沿每个轴最多移动 { $most } 格。可以先复制，再拆除原来的。
 edit-no-direction = 给出 distance 时还需要 direction。
+edit-stayed = 玩家添加的方块留在原处，现在可能悬空或被围住（共 { $count } 个）：{ $blocks }。
 edit-bad-turn = turn 必须是 90 的倍数。
 edit-patch-unclear =
     没有做任何改动。“{ $words }”在程序中出现了 { $count } 次，而补丁需要只出现一次的文本。程序如下：
@@ -118,6 +121,7 @@ inspect-box = 已查看从 { $from } 到 { $to }。玩家在 { $place }，面朝
 inspect-target = 玩家正看着 { $place } 处的 { $id }。
 inspect-sampled = 每个方向每 { $spacing } 列只查看并统计了一列，小的东西可能被漏掉。
 inspect-surface = 没有查看地下。
+inspect-clipped = 范围内的其余部分没有查看。
 inspect-built = { $player } 的建筑“{ $name }”，从 { $from } 到 { $to }
 inspect-by-hand = 手工建造，从 { $from } 到 { $to }
 inspect-thing = { $what }：{ $materials }。

@@ -42,6 +42,7 @@ struct EditBuild {
     #[serde(rename = "move")]
     shift: Option<[f64; 3]>,
     /// Degrees clockwise
+    #[serde(alias = "rotate")]
     turn: Option<f64>,
     /// Ids, or a wood or colour such as oak to birch
     #[serde(alias = "recolor", default, deserialize_with = "revision::replacements")]
@@ -54,10 +55,13 @@ struct EditBuild {
     /// Do all this to a copy
     copy: Option<bool>,
     copy_name: Option<String>,
+    #[serde(alias = "delete")]
     remove: Option<bool>,
     preview: Option<bool>,
     #[schemars(skip)]
     fit: Option<bool>,
+    #[schemars(skip)]
+    program: Option<String>,
 }
 
 #[derive(Clone, Copy, Deserialize, JsonSchema)]
@@ -71,6 +75,10 @@ enum Side {
     Behind,
     Up,
     Down,
+    North,
+    East,
+    South,
+    West,
 }
 
 impl Side {
@@ -82,6 +90,10 @@ impl Side {
             Self::Left => facing.turned(3).step(),
             Self::Up => BlockPos::ORIGIN.above(1),
             Self::Down => BlockPos::ORIGIN.below(1),
+            Self::North => Direction::North.step(),
+            Self::East => Direction::East.step(),
+            Self::South => Direction::South.step(),
+            Self::West => Direction::West.step(),
         }
     }
 }
@@ -130,6 +142,14 @@ impl EditBuild {
             let revised = self.revised(&source)?;
             let (shift, quarters) =
                 (self.offset(survey.asker.facing, old.extent())?, self.quarters()?);
+            // On free ground a copy would face the asker, whatever its turn.
+            let size = old.extent().size();
+            let aside = Side::Right.step(survey.asker.facing) * (size.x.max(size.z) + GAP);
+            let shift = if self.is_copy() && quarters > 0 && shift == BlockPos::ORIGIN {
+                aside
+            } else {
+                shift
+            };
             let is_moved = shift != BlockPos::ORIGIN;
             if revised == source
                 && !is_moved
@@ -166,8 +186,8 @@ impl EditBuild {
         let (present, player) = (history::present(&job.link).await?, job.context.player());
         let (named, name) = (history::named(&present), tidy_name(self.name.clone()));
         let own = named.iter().filter(|it| it.is_by(player)).take(MAX_OFFERED);
-        let names: Vec<String> = own.map(|it| history::label(it, &named)).collect();
-        match history::find(&named, player, name.as_deref()) {
+        let names: Vec<String> = own.map(|it| history::label(it, &present)).collect();
+        match history::find(&present, player, name.as_deref()) {
             Some(build) if build.has_snapshot() => {
                 Err(failure!(Conflict, "edit-too-old", name = build.name))
             }
@@ -184,6 +204,7 @@ impl EditBuild {
     }
 
     fn revised(&self, source: &str) -> Result<String> {
+        let source = self.program.as_deref().filter(|it| !it.trim().is_empty()).unwrap_or(source);
         let patched =
             self.patch.iter().try_fold(source.to_owned(), |all, it| revision::patched(&all, it))?;
         let recoloured =

@@ -23,6 +23,8 @@ const MAX_SIDE: i32 = 256;
 const MAX_COLUMNS: i32 = 1100;
 /// Limit: the height of a box that `inspect` reads whole. A higher one is read down to the ground.
 const MAX_WHOLE_HEIGHT: i32 = 24;
+/// Limit: the cells of an inspected box. Of a larger one, the sky is left out.
+const MAX_VOLUME: u64 = 3_000_000;
 /// The box around a player, as offsets from their feet.
 const AROUND: Bounds = Bounds { low: BlockPos::new(-10, -8, -10), high: BlockPos::new(10, 15, 10) };
 /// How far the box reaches around the block that they look at.
@@ -106,6 +108,12 @@ impl Inspect {
         lines.extend(
             target.map(|it| text!("inspect-target", id = clip(&it.id, 60), place = it.cell)),
         );
+        lines.extend(
+            (high.y < area.high.y
+                || inspection.area.size().x < area.size().x
+                || inspection.area.size().z < area.size().z)
+                .then(|| text!("inspect-clipped")),
+        );
         lines.extend((spacing > 1).then(|| text!("inspect-sampled", spacing = spacing)));
         lines.extend((!reads_soil).then(|| text!("inspect-surface")));
         lines.extend(compute(move || inspection.account()).await?);
@@ -136,13 +144,15 @@ async fn read(
     if size.y > MAX_WHOLE_HEIGHT || spacing > 1 {
         let heights = sampled_heights(job, survey, area).await?;
         if let Some((&lowest, &highest)) = heights.iter().min().zip(heights.iter().max()) {
-            let (low, high) = (area.low.y.max(lowest - VALLEY), area.high.y.min(highest + HILL));
+            let sky = if area.volume() > MAX_VOLUME { highest + HILL } else { area.high.y };
+            let (low, high) = (area.low.y.max(lowest - VALLEY), area.high.y.min(sky));
             area = if low <= high { area.with_span(Axis::Y, low, high) } else { area };
             // Level ground costs next to nothing.
             spacing =
                 if lowest == highest && size.x.max(size.z) <= REGION_SIDE { 1 } else { spacing };
         }
-        area.low.y = area.low.y.max(area.high.y - 3 * HILL);
+        let most = (MAX_VOLUME / (size.x * size.z) as u64) as i32;
+        area.low.y = area.low.y.max(area.high.y - most.max(2 * HILL));
     }
 
     let is_sampled = move |offset: BlockPos| offset.x % spacing == 0 && offset.z % spacing == 0;

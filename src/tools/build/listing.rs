@@ -52,7 +52,7 @@ async fn list(job: &mut Job, page: usize) -> Result<Text> {
     shown.sort_by_key(|it| !it.is_by(player));
 
     let line = |build: &&Build| {
-        let (extent, name) = (build.extent(), history::label(build, &named));
+        let (extent, name) = (build.extent(), history::label(build, &present));
         let line = text!(
             "builds-line",
             name = name,

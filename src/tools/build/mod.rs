@@ -90,7 +90,7 @@ impl Build {
     async fn draft(self, job: &Job, program: Program) -> Result<Draft> {
         let (name, replaces) = (tidy_name(self.name), self.replace == Some(true));
         let present = if replaces { history::present(&job.link).await? } else { Vec::new() };
-        let old = history::find(&history::named(&present), job.context.player(), name.as_deref());
+        let old = history::find(&present, job.context.player(), name.as_deref());
         let name = old.map(|it| it.name.clone()).or(name).unwrap_or(Self::NAME.into());
         let mut draft = Draft::new(name, program, self.preview == Some(true));
         (draft.fits, draft.old) = (self.fit != Some(false), old.cloned());

@@ -1,6 +1,6 @@
 //! Works out what a draft would change, and what the gate must see of that.
 
-use std::sync::Arc;
+use std::{collections::BTreeSet, sync::Arc};
 
 use tokio::time::Instant;
 
@@ -8,17 +8,17 @@ use super::{
     draft::Draft,
     job::Job,
     running,
-    siting::{self, Placed, Sited},
+    siting::{self, LEVEL_TOLERANCE, Placed, Sited},
 };
 use crate::{
     build::{
         compute,
-        design::{Canvas, Materials},
+        design::{Canvas, Materials, Pose},
         history,
         place::{Edit, EditDirection, Steps, carrying, contents},
         preview::Preview,
         site::{
-            Obstacles, Proposal, Scene, Scout, Survey, choosing,
+            Obstacles, Proposal, Scene, Scout, Survey, additions_area, choosing,
             fitting::{Door, Fitting, SiteWork},
             surfaces,
         },
@@ -28,6 +28,7 @@ use crate::{
     policy::Effect,
     store::Build,
     tools::{Claim, Context, Plan},
+    world::sight::Extent,
 };
 
 /// Limit: the blocks that a member may build without approval, with the work on the site.
@@ -36,6 +37,9 @@ const MODEST_BLOCKS: u64 = 10_000;
 const MODEST_VOLUME: u64 = 50_000;
 /// Limit: the blocks from a member to the far side of what they may build without approval.
 const MODEST_REACH: i32 = 64;
+
+/// Limit: the blocks that an edit names of those that players added and that stay.
+const MAX_NAMED_STAYING: usize = 4;
 
 /// The edit for a canvas at its place, as of one look.
 pub struct Work {
@@ -47,10 +51,13 @@ pub struct Work {
     pub blocks: u64,
     pub site: SiteWork,
     pub doors: Vec<Door>,
+    /// For a build that is not fitted, the lowest and the highest ground, if that is well off its own level.
+    pub ground_around: Option<[i32; 2]>,
     pub obstacles: Obstacles,
     /// As in [`Proposal`].
     pub left: u64,
-    pub left_behind: u64,
+    /// Tells of what somebody made that stays in it, under it or where it was.
+    pub stayed: Option<Text>,
     /// The box of all that it changes, and the builds that stood there.
     pub reach: Bounds,
     pub neighbours: Vec<Build>,
@@ -74,7 +81,7 @@ pub async fn plan(job: &mut Job, survey: Survey, mut draft: Draft) -> Result<Bui
     let present = history::present(&job.link).await?;
     let Sited { placed, scene, fitting, reservation } =
         siting::find(job, &survey, &mut draft).await?;
-    let work = Work::of(job, &placed, scene, fitting, present).await?;
+    let work = Work::of(job, &draft, &placed, scene, fitting, present).await?;
     let (warning, save) = (work.obstacles.shown(&job.link).await?, job.link.save.clone());
     Ok(BuildPlan { survey, draft, placed, work, warning, save, _reservation: reservation })
 }
@@ -82,12 +89,29 @@ pub async fn plan(job: &mut Job, survey: Survey, mut draft: Draft) -> Result<Bui
 impl Work {
     /// `present` are the builds that stood before the scene was read.
     pub async fn of(
-        job: &Job,
+        job: &mut Job,
+        draft: &Draft,
         placed: &Placed,
-        scene: Scene,
+        mut scene: Scene,
         fitting: Fitting,
         mut present: Vec<Build>,
     ) -> Result<Self> {
+        let Pose { quarters, shift } = placed.plot.pose;
+        let stays_put = draft.program.is_some()
+            && draft.old.as_ref().is_some_and(|it| it.pose == Some((quarters, shift)));
+        if let Some(area) =
+            draft.old.as_ref().filter(|_| !stays_put).and_then(|it| additions_area(it.extent()))
+        {
+            let heights = job.link.dimension.heights();
+            scene
+                .look(
+                    &mut job.link,
+                    &area.cells().filter(|it| heights.contains(&it.y)).collect(),
+                    Extent::Cells,
+                )
+                .await?;
+        }
+        let keeps_openings = stays_put && draft.is_edit;
         let (seen_at, dimension, extent) = (Instant::now(), job.link.dimension, placed.extent);
         let (is_fitted, pose) = (placed.footing.is_some(), placed.plot.pose);
         let around = if is_fitted || placed.canvas.cells.is_empty() {
@@ -95,13 +119,27 @@ impl Work {
         } else {
             land_around(job, extent).await?
         };
-        let (canvas, Fitting { blocks: site, work, doors, .. }) = (placed.canvas.clone(), fitting);
-        let (proposal, steps, materials, reach, blocks) = compute(move || {
+        let heights = || around.iter().map(|(cell, _)| cell.y);
+        let ground_around = heights().min().zip(heights().max()).map(<[i32; 2]>::from);
+        let ground_around = ground_around
+            .filter(|it| it.iter().any(|y| (y - extent.low.y).abs() > LEVEL_TOLERANCE));
+        let (canvas, Fitting { blocks: site, work, mut doors, in_the_way }) =
+            (placed.canvas.clone(), fitting);
+        let (proposal, steps, materials, reach, blocks, stayed) = compute(move || {
             let (materials, mut canvas) = (canvas.materials(), Canvas::clone(&canvas));
             canvas.overlay(&site);
             canvas.attach(|cell| scene.view.block(cell).filter(|_| !scene.is_own_cell(cell)));
             let carried = carrying::pair_up(&mut canvas, &scene, pose);
-            let mut proposal = Proposal::new(&canvas, &scene);
+            let mut proposal = Proposal::new(&canvas, &scene, keeps_openings);
+            let enclosed = in_the_way.into_iter();
+            let stayed = told_of(
+                &scene,
+                proposal
+                    .stayed
+                    .iter()
+                    .copied()
+                    .chain(enclosed.filter(|_| scene.own.is_some() && !keeps_openings)),
+            );
             proposal.edit.carried = carried;
             proposal.edit.land =
                 if is_fitted { surfaces::sampled(&scene, dimension, extent) } else { around };
@@ -113,12 +151,14 @@ impl Work {
                 materials,
                 reach.map_or(extent, |it| it.joined(extent)),
                 canvas.cells.len(),
+                stayed,
             )
         })
         .await?;
         steps.check_duration()?;
         present.retain(|it| !it.has_snapshot() && it.bounds().overlaps(reach));
-        let Proposal { edit, obstacles, left, left_behind } = proposal;
+        let Proposal { edit, obstacles, left, .. } = proposal;
+        doors.retain(|it| edit.get(it.cell).is_some());
         let (edit, neighbours) = (Arc::new(edit), present);
         Ok(Self {
             edit,
@@ -127,14 +167,29 @@ impl Work {
             blocks,
             site: work,
             doors,
+            ground_around,
             obstacles,
             left,
-            left_behind,
+            stayed,
             reach,
             neighbours,
             seen_at,
         })
     }
+}
+
+/// Containers first, since they matter most.
+fn told_of(scene: &Scene, cells: impl Iterator<Item = BlockPos>) -> Option<Text> {
+    let blocks = cells
+        .filter_map(|cell| scene.view.block(cell).map(|it| (!it.is_container(), cell, &it.id)));
+    let blocks: BTreeSet<_> = blocks.collect();
+    let named: Vec<String> = blocks
+        .iter()
+        .take(MAX_NAMED_STAYING)
+        .map(|(_, cell, id)| format!("{id} ({cell})"))
+        .collect();
+    (!blocks.is_empty())
+        .then(|| text!("edit-stayed", count = blocks.len(), blocks = named.join(", ")))
 }
 
 /// For the picture of a build whose land is not read.

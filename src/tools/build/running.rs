@@ -70,7 +70,7 @@ pub async fn carry_out(job: &mut Job, mut plan: BuildPlan) -> Result<String> {
         work.materials.total()
     });
     let missed = count.missed() + if draft.is_edit { 0 } else { work.left };
-    count.left += work.left + work.left_behind;
+    count.left += work.left;
 
     let stored = store.builds(&player_id.world).await;
     let undo = match stored.is_ok_and(|all| all.iter().all(|it| it.at != build.at)) {
@@ -81,6 +81,7 @@ pub async fn carry_out(job: &mut Job, mut plan: BuildPlan) -> Result<String> {
     let report = outcome(draft, placed.extent, blocks, missed, &count).with("undo", undo);
     let site = work.site.told().filter(|_| count.trouble.is_none() && !draft.is_edit);
     let report = with_remarks(site.fold(report, Text::and), &count);
+    let report = work.stayed.clone().into_iter().fold(report, Text::and);
     // The player gets our count, whatever the model makes of it.
     let context = &job.context;
     if !context.is_typed || job.link.stop.is_cancelled() {
@@ -121,7 +122,7 @@ async fn claim(job: &mut Job, plan: &mut BuildPlan) -> Result<Claim> {
         Some(_) => siting::look_at(job, &mut scene, placed, Grid::default()).await?,
         None => Fitting::default(),
     };
-    *work = Work::of(job, placed, scene, fitting, present).await?;
+    *work = Work::of(job, draft, placed, scene, fitting, present).await?;
     if work.obstacles.cells.is_empty() {
         Ok(claim)
     } else {
@@ -160,12 +161,18 @@ fn outcome(
 /// What the next request needs in order to build on to it.
 fn for_model(draft: &Draft, placed: &Placed, work: &Work) -> impl Iterator<Item = Text> {
     let door = |&Door { cell, side, foot }: &Door| {
-        let foot = foot.unwrap_or(cell + side.step());
-        text!("build-door", place = cell, side = side.name(), foot = foot)
+        let door = text!("build-door", place = cell, side = side.name());
+        foot.map(|it| text!("build-way", foot = it)).into_iter().fold(door, Text::and)
     };
+    let ground =
+        work.ground_around.map(|[low, high]| text!("build-unfitted", low = low, high = high));
     let origin = draft.program.as_ref().map(|_| origin(placed.plot.pose));
     let site = work.site.told().filter(|_| draft.is_edit);
-    origin.into_iter().chain(work.doors.iter().take(MAX_NAMED_DOORS).map(door)).chain(site)
+    origin
+        .into_iter()
+        .chain(work.doors.iter().take(MAX_NAMED_DOORS).map(door))
+        .chain(site)
+        .chain(ground)
 }
 
 pub fn origin(Pose { quarters, shift }: Pose) -> Text {

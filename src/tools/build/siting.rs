@@ -36,7 +36,7 @@ const SIGHT: i32 = 64;
 /// How far trees and steps reach beyond a build.
 const SITE_MARGIN: i32 = 16;
 /// A build that has moved keeps its height while the ground is no further than this from it.
-const LEVEL_TOLERANCE: i32 = 3;
+pub const LEVEL_TOLERANCE: i32 = 3;
 
 /// A canvas at its place in the world.
 #[derive(Clone, Default)]
@@ -67,8 +67,9 @@ struct Search<'a> {
     survey: &'a Survey,
     draft: &'a Draft,
     program: &'a Program,
-    /// The program's box, on level land.
+    /// The program's box and the layer that it rests on, on level land.
     bounds: Bounds,
+    resting_layer: i32,
     scene: Scene,
     scout: Scout,
 }
@@ -84,7 +85,7 @@ pub async fn find(job: &mut Job, survey: &Survey, draft: &mut Draft) -> Result<S
         scene_of(job, draft.old.as_ref(), if is_free { Detail::Ids } else { Detail::States })
             .await?;
     let mut scout = Scout::new(survey.asker.cell);
-    if is_free && draft.fits && crossing::is_bridge(&draft.name) {
+    if is_free && draft.fits {
         lay_across_water(job, survey, draft, &mut scene, &mut scout).await?;
     }
     let Some(program) = &draft.program else {
@@ -95,8 +96,9 @@ pub async fn find(job: &mut Job, survey: &Survey, draft: &mut Draft) -> Result<S
         return Ok(Sited { placed, scene, fitting: Fitting::default(), reservation: None });
     };
     let design = program.on_level_land.design.as_ref();
-    let bounds = design.map(|it| it.bounds).unwrap_or_default();
-    let mut search = Search { job, survey, draft, program, bounds, scene, scout };
+    let (bounds, resting_layer) =
+        design.map(|it| (it.bounds, it.resting_layer())).unwrap_or_default();
+    let mut search = Search { job, survey, draft, program, bounds, resting_layer, scene, scout };
     // Such a program finds the banks by itself, from where the asker stands.
     let seeks_water = design.is_err() || program.on_level_land.asks_for_water;
     let (pose, resting_layer) = match draft.place {
@@ -155,12 +157,21 @@ async fn lay_across_water(
     let Some(program) = draft.program.as_ref().filter(|it| !it.follows_land()) else {
         return Ok(());
     };
-    let bounds = program.on_level_land.design.as_ref().map(|it| it.bounds).unwrap_or_default();
+    let design = program.on_level_land.design.as_ref().ok();
+    let Some(design) = design.filter(|it| crossing::is_bridge(&draft.name, it.bounds)) else {
+        return Ok(());
+    };
+    let present = history::present(&job.link).await?;
+    let bridges = history::named(&present)
+        .into_iter()
+        .filter(|it| crossing::is_bridge(&it.name, it.extent()));
+    let aside =
+        crossing::free_line(survey, design.bounds, &bridges.map(Build::extent).collect::<Vec<_>>());
     scout.visit(&job.link, []).await?;
-    let (columns, feet) = (crossing::columns_ahead(survey), survey.asker.cell.y);
+    let (columns, feet) = (crossing::columns_ahead(survey, aside), survey.asker.cell.y);
     let start = surfaces::start_above(feet, scout.is_indoors);
     let ahead = surfaces::read(&mut job.link, scene, &columns, feet, start).await?;
-    let Some(found) = crossing::find(survey, bounds, &ahead) else { return Ok(()) };
+    let Some(found) = crossing::find(survey, design, aside, &ahead) else { return Ok(()) };
     if found.extra_blocks > 0 {
         let longer = revision::stretched(&program.source, found.axis, found.extra_blocks);
         draft.program = Some(Program::run(longer).await?);
@@ -180,16 +191,17 @@ impl Search<'_> {
             }
         };
         check_unlisted(self.job, &design, self.survey.asker.cell).await?;
-        let Design { canvas, bounds, left_out, .. } = design;
+        let resting_layer = resting_layer.unwrap_or(design.resting_layer());
+        let Design { canvas, bounds, left_out, door, .. } = design;
         let (pose, extent) = (plot.pose, plot.pose.bounds(bounds));
         check_place(extent, self.job.link.dimension)?;
-        let resting_layer = resting_layer.unwrap_or(choosing::resting_layer(bounds));
+
         let resting_layer = Some(resting_layer).filter(|_| self.draft.fits);
-        let footing = resting_layer.map(|layer| {
-            match self.program.follows_land() || crossing::is_bridge(&self.draft.name) {
-                true => Footing::FollowsLand,
-                false => Footing::Level(pose.shift.y + layer),
-            }
+        let footing = resting_layer.map(|layer| match door {
+            None if crossing::is_bridge(&self.draft.name, bounds) => Footing::Bridge,
+            None if self.program.on_level_land.asks_for_water => Footing::OnPosts,
+            _ if self.program.follows_land() => Footing::FollowsLand,
+            _ => Footing::Level(pose.shift.y + layer),
         });
         let canvas = compute(move || Arc::new(canvas.posed(pose))).await?;
         Ok(Placed { canvas, extent, plot, footing, resting_layer, left_out })
@@ -206,8 +218,7 @@ impl Search<'_> {
     /// With no `base`, it is that of the ground under it, or else the asker's.
     async fn on_ground(&mut self, mut pose: Pose, base: Option<i32>) -> Result<Pose> {
         let base = if base.is_some() { base } else { self.base_under(pose).await? };
-        pose.shift.y =
-            base.unwrap_or(self.survey.asker.cell.y) - choosing::resting_layer(self.bounds);
+        pose.shift.y = base.unwrap_or(self.survey.asker.cell.y) - self.resting_layer;
         Ok(pose)
     }
 
@@ -243,7 +254,7 @@ impl Search<'_> {
             let (plot, reservation) = self.best_plot(&mut taken).await?;
             let plot = Plot { pose: self.on_ground(plot.pose, None).await?, ..plot };
             let placed = self.place(plot, None).await?;
-            let base = plot.pose.shift.y + choosing::resting_layer(self.bounds);
+            let base = plot.pose.shift.y + self.resting_layer;
             let around = surroundings(placed.extent, base, self.job.link.dimension);
             let fitting = look_at(self.job, &mut self.scene, &placed, around.clone()).await?;
             let needed = around.positions().chain(placed.canvas.cells.positions());

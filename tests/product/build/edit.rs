@@ -91,7 +91,12 @@ async fn containers_move_with_their_build_and_none_is_broken_open() {
     let store = format!("{BARN}; box(1,1,1,3,1,1,'barrel'); block(7,1,3,'chest[facing=west]')");
     named(&stage, &world, "store", &store, [10, 64, 10]).await;
     let before = world.changed_blocks();
-    for change in [json!({"move": [1, 0, 0]}), json!({"turn": 90}), json!({"move": [0, 0, 40]})] {
+    for change in [
+        json!({"move": [1, 0, 0]}),
+        json!({"turn": 90}),
+        json!({"recolour": {"oak": "birch"}}),
+        json!({"move": [0, 0, 40]}),
+    ] {
         let said = edit(&stage, &world, change).await;
         assert!(
             world.changed_blocks().len() == before.len() && !said.contains("left as"),
@@ -99,13 +104,31 @@ async fn containers_move_with_their_build_and_none_is_broken_open() {
         );
     }
     assert_eq!(world.ran_by("clone").len(), 3 * 4);
-    for _ in 0..3 {
+    for _ in 0..4 {
         world.types("Alex", "AGENT undo", "Undone").await;
     }
     assert!(
         world.changed_blocks() == before
             && world.ran().iter().all(|(_, it)| !it.contains("destroy"))
     );
+}
+
+#[tokio::test]
+async fn a_players_doorway_stays_open_and_their_blocks_are_named_and_not_buried() {
+    let (stage, world) = two_players().await;
+    by_hand(&world, &["fill 10 64 10 18 66 14 dirt"]);
+    named(&stage, &world, "barn", BARN, [10, 64, 10]).await;
+    by_hand(
+        &world,
+        &["fill 10 65 12 10 66 12 air", "setblock 12 65 12 chest", "setblock 14 69 12 lantern"],
+    );
+    for x in [3, 4] {
+        let said = edit(&stage, &world, json!({"add": format!("block({x},5,0,'clay')")})).await;
+        assert!(said.contains(" 1 blocks differ") && world.block([10, 65, 12]) == "air", "{said}");
+    }
+    let said = edit(&stage, &world, json!({"remove": true})).await;
+    assert!(said.contains("chest (12 65 12), lantern (14 69 12)"), "{said}");
+    assert_eq!([[12, 66, 12], [13, 66, 12]].map(|it| world.block(it)), ["air", "dirt"]);
 }
 
 #[tokio::test]
@@ -116,10 +139,11 @@ async fn a_copy_is_a_build_of_its_own_and_namesakes_have_numbers() {
     edit(&stage, &world, json!({"copy": true, "copy_name": "shed"})).await;
     let list = world.types("Sam", "AGENT builds", "Barn #1 (Alex) at 10 64 10").await;
     assert!(list.contains("Barn #2 (Alex) at 21 64 10") && list.contains("shed (Alex)"), "{list}");
-    for name in ["barn 1", "shed"] {
+    for name in ["barn 1", "the shed"] {
         edit(&stage, &world, json!({"name": name, "remove": true})).await;
     }
     assert_eq!((world.changed_blocks().len(), span(&world, 0)), (blocks, [21, 29]));
+    assert!(edit(&stage, &world, json!({"name": "barn #2"})).await.contains("from 21 64 10"));
 }
 
 #[tokio::test]
@@ -136,7 +160,7 @@ async fn a_wrong_edit_changes_nothing_and_says_what_would_do() {
         (json!({"add": "block(0,0,0,'oak_plank_s')"}), "oak_planks"),
         (
             json!({"recolour": [{"from": "glass", "to": "clay"}]}),
-            "no glass to recolour, but: oak_planks",
+            "from glass to clay. It has: oak_planks",
         ),
     ] {
         let said = edit(&stage, &world, arguments).await;

@@ -100,6 +100,23 @@ async fn a_bridge_ends_on_both_banks_whether_or_not_its_program_looks_for_them()
 }
 
 #[tokio::test]
+async fn a_bridge_has_steps_down_to_the_lower_bank_and_the_next_one_lies_beside_it() {
+    let (stage, world) = two_players().await;
+    world.run("Alex", "tp 0 64 -6");
+    by_hand(&world, &[RIVER, "fill -40 64 18 40 66 30 dirt"]);
+    for _ in 0..2 {
+        let bridge =
+            json!({"name": "bridge over the river", "program": "box(0,0,0,2,0,6,'oak_planks')"});
+        result(&stage, &world, "Alex", Reply::call("build", bridge)).await;
+    }
+    assert!(
+        cells_of(&world, "oak_planks").iter().all(|it| it[1] == 67)
+            && count(&world, "oak_planks") == 96
+    );
+    assert!((0..4).all(|it| world.block([0, 67 - it, 3 - it]).starts_with("stone_stairs")));
+}
+
+#[tokio::test]
 async fn a_search_for_water_that_is_not_there_ends_with_a_hint() {
     let (stage, world) = two_players().await;
     let said =

@@ -24,13 +24,14 @@ pub fn recolour(painter: &mut Painter, given: &Arguments) -> Result<()> {
     let (from, to) = (given.words(0)?, given.words(1)?);
     painter.watch_clock(painter.canvas.cells.len() + 1000)?;
     let old: Vec<Block> = painter.canvas.palette.iter().cloned().collect();
-    let new: Vec<Option<Block>> = match Block::parse(from) {
-        Ok(from) => {
-            let Some(to) = painter.block(to) else { return Ok(()) };
-            old.iter().map(|it| (it.id == from.id).then(|| to.clone())).collect()
-        }
-        Err(_) => old.iter().map(|it| in_family(it, &ids::bare(from), &ids::bare(to))).collect(),
-    };
+    let new: Vec<Option<Block>> =
+        match Block::parse(from).ok().filter(|from| old.iter().any(|it| it.id == from.id)) {
+            Some(from) => {
+                let Some(to) = painter.block(to) else { return Ok(()) };
+                old.iter().map(|it| (it.id == from.id).then(|| to.clone())).collect()
+            }
+            None => old.iter().map(|it| in_family(it, &ids::bare(from), &ids::bare(to))).collect(),
+        };
     let canvas = &mut painter.canvas;
     let index =
         |(new, old): (Option<Block>, _)| Some(canvas.intern(inheriting(new?, old).lasting()));
@@ -41,7 +42,12 @@ pub fn recolour(painter: &mut Painter, given: &Arguments) -> Result<()> {
     changed.cells().for_each(|(cell, index)| canvas.cells.set(cell, index));
     if changed.is_empty() {
         let materials = canvas.materials().listed();
-        painter.leave_out(text!("recolour-none", id = clip(from, 40), materials = materials));
+        painter.leave_out(text!(
+            "recolour-none",
+            from = clip(from, 40),
+            to = clip(to, 40),
+            materials = materials
+        ));
     }
     Ok(())
 }

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use super::{
-    Masonry, Site,
+    Footing, Masonry, Site,
     layout::{Stack, is_door},
 };
 use crate::{
@@ -49,7 +49,15 @@ pub struct Gap<'a> {
 impl<'a> Site<'a> {
     pub(super) fn clear_rooms(&mut self) {
         let layout = self.layout;
-        for span in layout.stacks().filter_map(|(column, it)| layout.cleared(column, it)) {
+        let spans: Vec<Bounds> =
+            layout.stacks().filter_map(|(column, it)| layout.cleared(column, it)).collect();
+        let terrain = &mut self.terrain;
+        let is_under_rock = |span: &&Bounds| {
+            terrain.matter(span.high) == Matter::Ground
+                && span.cells().any(|it| terrain.matter(it) == Matter::Air)
+        };
+        self.is_in_cave = 4 * spans.iter().filter(is_under_rock).count() > spans.len();
+        for span in spans {
             span.cells().for_each(|it| self.clear(it));
             self.clear_above(span.high);
         }
@@ -79,7 +87,7 @@ impl<'a> Site<'a> {
         let mut cell = top;
         while matches!(self.terrain.matter(cell), Matter::Ground | Matter::Plant) {
             cell = cell.above(1);
-            if cell.y - top.y > MAX_OVERBURDEN {
+            if cell.y - top.y > MAX_OVERBURDEN || self.is_in_cave {
                 return;
             }
         }
@@ -97,8 +105,7 @@ impl<'a> Site<'a> {
 
     pub(super) fn lay_foundation(&mut self) {
         let (layout, mut gaps) = (self.layout, Vec::new());
-        // Only a building gets a wall under it. A bridge or a pier stands on posts over dry land too.
-        let has_only_posts = layout.follows_land && layout.doors.is_empty();
+        let has_only_posts = matches!(layout.footing, Footing::OnPosts | Footing::Bridge);
         for (column, stack) in layout.stacks() {
             let (top, is_carried) = (column.at(stack.bottom() - 1), stack.is_in_footprint());
             let is_solid = || self.canvas.block(top.above(1)).is_some_and(Block::is_solid);

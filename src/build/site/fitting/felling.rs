@@ -156,23 +156,26 @@ impl Site<'_> {
         }
     }
 
-    /// A tree that touches something made may carry a tree house, so it loses only the cells that are in the way.
+    /// A tree that touches something made may carry a tree house, so it stands unless its
+    /// trunk is in the way. Even then, the cells that touch that stay.
     fn fell(&mut self, tree: &[BlockPos]) {
         tree.iter().for_each(|&it| self.ask_around(it));
         let terrain = &mut self.terrain;
         let logs: Vec<BlockPos> =
             tree.iter().copied().filter(|&it| terrain.matter(it) == Matter::Trunk).collect();
         let is_down_already = logs.iter().all(|&it| terrain.replaced(it).is_some());
-        let held = tree
-            .iter()
-            .flat_map(|it| it.neighbours())
-            .find(|&it| terrain.matter(it) == Matter::Made);
-        if let Some(made) = held.filter(|_| !is_down_already) {
-            let is_cut = logs.iter().any(|&it| self.planned(it).is_some());
-            return self.fitting.in_the_way.extend(is_cut.then_some(made));
+        let mut made_beside = |cell: BlockPos| {
+            cell.neighbours().find(|&it| !is_down_already && terrain.matter(it) == Matter::Made)
+        };
+        let (held, mut cells): (Vec<BlockPos>, Vec<BlockPos>) =
+            tree.iter().partition(|&&it| made_beside(it).is_some());
+        if let Some(made) = held.first().and_then(|&it| made_beside(it)) {
+            if logs.iter().all(|&it| self.planned(it).is_none()) {
+                return;
+            }
+            self.fitting.in_the_way.push(made);
         }
         self.fitting.work.trees += 1;
-        let mut cells = tree.to_vec();
         while let Some(cell) = cells.pop() {
             if self.planned(cell).is_none() {
                 self.fitting.blocks.put(cell, Block::AIR);

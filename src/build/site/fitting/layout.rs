@@ -52,6 +52,7 @@ impl Stack {
 /// The columns of a build's box, and those around it.
 pub struct Layout {
     pub bounds: Bounds,
+    pub footing: Footing,
     pub follows_land: bool,
     /// Of each door and gate, the lower cell. The lowest come first.
     pub doors: Vec<BlockPos>,
@@ -79,7 +80,7 @@ impl Layout {
             doors.iter().copied().filter(|it| !is_upstairs(it)).collect();
         let base = |column: Column| match footing {
             Footing::Level(base) => base,
-            Footing::FollowsLand => {
+            _ => {
                 let nearest = ground_doors.iter().min_by_key(|it| it.column().distance_to(column));
                 nearest.map_or(bounds.low.y, |it| it.y)
             }
@@ -87,8 +88,8 @@ impl Layout {
         let area = bounds.widened(1, 0);
         let stacks =
             area.columns().map(|it| Stack { base: base(it), ..Stack::default() }).collect();
-        let follows_land = matches!(footing, Footing::FollowsLand);
-        let mut layout = Self { bounds, follows_land, doors, area, stacks };
+        let follows_land = !matches!(footing, Footing::Level(_));
+        let mut layout = Self { bounds, footing, follows_land, doors, area, stacks };
         layout.add_cells(canvas);
         layout.find_rooms(canvas);
         layout

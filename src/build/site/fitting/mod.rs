@@ -25,17 +25,23 @@ use layout::Layout;
 use masonry::Masonry;
 
 /// Limit: the looks that fitting one build takes. What is still unread then stays as it is.
-const MAX_LOOKS: usize = 10;
+const MAX_LOOKS: usize = 16;
+/// The rest are kept for the trees and the ground that the ways then need.
+const LOOKS_FOR_WAYS: usize = 10;
 /// Limit: the cells above a build's ground that are cleared for it. A larger build stands as written.
 const MAX_CLEARED: u64 = 2_000_000;
 
 /// How a build meets the ground.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, PartialEq)]
 pub enum Footing {
     /// This y of the world is its first layer above the ground.
     Level(i32),
-    /// It has found its own heights, as a road or a bridge does.
+    /// It has found its own heights, as a road does.
     FollowsLand,
+    /// The same, but it stands on posts over dry land too, as a pier does.
+    OnPosts,
+    /// The same again, with a way off each end.
+    Bridge,
 }
 
 /// A door that leads outside.
@@ -56,7 +62,8 @@ pub struct SiteWork {
     pub steps: u64,
     /// Columns under which no ground was found.
     pub hanging: u64,
-    pub unreachable_doors: u64,
+    /// Doors, and ends of a bridge.
+    pub unreachable: u64,
     pub is_too_large: bool,
 }
 
@@ -69,7 +76,7 @@ impl SiteWork {
             ("site-trees", self.trees),
             ("site-steps", self.steps),
             ("site-hanging", self.hanging),
-            ("site-unreachable", self.unreachable_doors),
+            ("site-unreachable", self.unreachable),
         ];
         let counted =
             counted.into_iter().filter(|it| it.1 > 0).map(|(key, count)| text!(key, count = count));
@@ -99,8 +106,10 @@ struct Site<'a> {
     tree_cells: Vec<BlockPos>,
     /// The cells of finished ways, which no later one may fill or dig.
     walked: HashSet<BlockPos>,
-    /// No more will be read, so what is known must do.
-    is_last_try: bool,
+    /// The land above it is a roof, and stays.
+    is_in_cave: bool,
+    /// No more is read to find a way, so what is known must do.
+    must_settle_ways: bool,
 }
 
 impl Site<'_> {
@@ -153,7 +162,7 @@ pub async fn fit(
     loop {
         let (canvas, layout, seen) = (canvas.clone(), layout.clone(), mem::take(scene));
         let trying =
-            move || (try_once(&canvas, &layout, &seen, dimension, looks == MAX_LOOKS), seen);
+            move || (try_once(&canvas, &layout, &seen, dimension, looks >= LOOKS_FOR_WAYS), seen);
         let (fitting, missing);
         ((fitting, missing), *scene) = compute(trying).await?;
         missing.cells().for_each(|(cell, more)| wanted.set(cell, more));
@@ -171,7 +180,7 @@ fn try_once(
     layout: &Layout,
     scene: &Scene,
     dimension: Dimension,
-    is_last_try: bool,
+    must_settle_ways: bool,
 ) -> (Fitting, Grid) {
     let mut site = Site {
         canvas,
@@ -181,7 +190,8 @@ fn try_once(
         fitting: Fitting::default(),
         tree_cells: Vec::new(),
         walked: HashSet::new(),
-        is_last_try,
+        is_in_cave: false,
+        must_settle_ways,
     };
     site.fit();
     (site.fitting, site.terrain.missing)

@@ -105,7 +105,7 @@ impl Game {
         let area = plot.pose.bounds(bounds);
         let base = choosing::base(self, &mut scout, &mut scene, area).await.unwrap().unwrap();
         let base = choosing::clear_of_door(&scout, design, plot.pose, base);
-        plot.pose.shift.y = base - choosing::resting_layer(bounds);
+        plot.pose.shift.y = base - design.resting_layer();
         let canvas = Arc::new(design.canvas.posed(plot.pose));
         let fitting =
             fit(self, &mut scene, &canvas, Some(Footing::Level(base)), canvas.cells.clone())
@@ -113,7 +113,7 @@ impl Game {
                 .unwrap();
         let mut whole = Canvas::clone(&canvas);
         whole.overlay(&fitting.blocks);
-        let Proposal { mut edit, obstacles, .. } = Proposal::new(&whole, &scene);
+        let Proposal { mut edit, obstacles, .. } = Proposal::new(&whole, &scene, false);
         assert!(obstacles.cells.is_empty(), "{:?}", obstacles.cells.bounds());
         self.apply(&mut edit, EditDirection::Forward);
         Built { canvas, base, fitting, edit }
@@ -324,6 +324,25 @@ async fn a_room_with_no_floor_is_levelled_and_its_gateway_gets_steps() {
     assert!(room.slice(Axis::Y, built.base - 1).cells().all(|it| game.id(it) != "air"));
     assert!(built.base == 68 && game.can_walk_away(room.low, room));
     assert_eq!(game.id(BlockPos::new(0, 67, 3)), "stone_brick_stairs");
+}
+
+#[tokio::test]
+async fn a_door_at_the_foot_of_a_bank_or_a_cliff_can_be_reached() {
+    let bank: Vec<String> =
+        (0..8).map(|it| format!("fill -30 {0} {1} 30 {0} 30 air", 63 - it, 2 + it)).collect();
+    for land in [bank.iter().map(String::as_str).collect(), vec!["fill -30 57 3 30 63 30 air"]] {
+        let (game, built) = built_on(&land, HUT, false).await;
+        assert!(game.can_walk_away(built.fitting.doors[0].cell, built.canvas.bounds()), "{land:?}");
+    }
+}
+
+#[tokio::test]
+async fn a_cellar_is_sunk_in_and_a_cave_keeps_its_roof() {
+    let house =
+        "hollow(0,-5,0,8,-1,6,'stone_bricks'); walls(0,0,0,8,3,6,'oak_planks'); door(4,0,0)";
+    assert_eq!(built_on(&[], house, false).await.1.canvas.bounds().low.y, 59);
+    let (game, built) = built_on(&["fill -20 67 -9 20 79 20 stone"], HUT, false).await;
+    assert_eq!((built.base, &*game.id([0, 70, 7].into())), (64, "stone"));
 }
 
 #[tokio::test]

@@ -8,7 +8,7 @@ use std::{
 };
 
 use super::{
-    Door, Site,
+    Door, Footing, Site,
     layout::{Layout, is_door},
 };
 use crate::{
@@ -65,6 +65,7 @@ struct Place {
 struct Lead {
     feet: BlockPos,
     heading: Direction,
+    length: i32,
     turns: u8,
     is_uphill: bool,
 }
@@ -89,6 +90,9 @@ fn is_floor(block: &Block) -> bool {
 impl Site<'_> {
     pub(super) fn make_ways(&mut self) {
         let layout = self.layout;
+        if layout.footing == Footing::Bridge {
+            return self.make_ways_off_bridge();
+        }
         let is_low = |door: &&BlockPos| door.y <= layout.stack(door.column()).base + GROUND_STOREY;
         let (low, high): (Vec<&BlockPos>, Vec<&BlockPos>) = layout.doors.iter().partition(is_low);
         low.into_iter().for_each(|&it| self.make_way_from(it));
@@ -111,6 +115,24 @@ impl Site<'_> {
         }
     }
 
+    /// From the middle of each end.
+    fn make_ways_off_bridge(&mut self) {
+        let (bounds, canvas) = (self.layout.bounds, self.canvas);
+        let along =
+            if bounds.size().x > bounds.size().z { Direction::East } else { Direction::South };
+        for (end, heading) in [(bounds.high, along), (bounds.low, along.opposite())] {
+            let column = bounds.middle().with(along.axis(), end[along.axis()]).column();
+            let is_deck = |&it: &BlockPos| {
+                canvas.block(it).is_some_and(is_floor)
+                    && canvas.block(it.above(1)).is_none_or(is_passable)
+            };
+            if let Some(deck) = column.span(bounds.low.y, bounds.high.y).cells().find(is_deck) {
+                let search = self.make_way(&[deck.above(1)], Some(heading));
+                self.fitting.work.unreachable += u64::from(search.way.is_none());
+            }
+        }
+    }
+
     fn make_way_from(&mut self, cell: BlockPos) {
         let mut outer = Vec::new();
         for side in Layout::open_sides(self.canvas, cell) {
@@ -120,24 +142,30 @@ impl Site<'_> {
             outer.extend(is_outer.then_some((steps, Door { cell, side, foot })));
         }
         let door = outer.into_iter().min_by_key(|it| it.0).map(|it| it.1);
-        self.fitting.work.unreachable_doors += u64::from(door.is_some_and(|it| it.foot.is_none()));
+        self.fitting.work.unreachable += u64::from(door.is_some_and(|it| it.foot.is_none()));
         self.fitting.doors.extend(door);
     }
 
     fn make_way(&mut self, starts: &[BlockPos], heading: Option<Direction>) -> Search {
         // A straight way looks best, and is found again when the build is changed, however much has been read.
         let mut search = self.search(starts, heading, Course::Straight);
-        if search.way.is_none() && search.is_outer && (search.lead.is_none() || self.is_last_try) {
+        if search.way.is_none()
+            && search.is_outer
+            && (search.lead.is_none() || self.must_settle_ways)
+        {
             search = self.search(starts, heading, Course::Any);
         }
         // A way that winds only to stay on known cells is not worth building.
         let winds = |way: &Vec<Place>| way.last().is_some_and(|it| it.turns > 1);
-        if let Some(Lead { feet, heading, is_uphill, .. }) = search.lead
+        if let Some(Lead { feet, heading, length, is_uphill, .. }) = search.lead
             && search.way.as_ref().is_none_or(winds)
-            && !self.is_last_try
+            && !self.must_settle_ways
         {
             let (ahead, aside) = (heading.step(), heading.turned(1).step());
-            let strip = Bounds::between(feet - aside, feet + aside + ahead * READ_AHEAD);
+            let strip = Bounds::between(
+                feet - aside - ahead,
+                feet + aside + ahead * READ_AHEAD.max(length),
+            );
             let high = strip.high.above(if is_uphill { 2 + READ_AHEAD } else { 2 });
             self.terrain.ask_with(Bounds { low: strip.low.below(1), high }, TO_GROUND);
             search.way = None;
@@ -146,7 +174,7 @@ impl Site<'_> {
         search
     }
 
-    fn is_inside(&self, cell: BlockPos) -> bool {
+    fn is_in_footprint(&self, cell: BlockPos) -> bool {
         self.layout.stack(cell.column()).is_in_footprint()
     }
 
@@ -181,7 +209,7 @@ impl Site<'_> {
             let sides = (0..4).map(|it| from.heading.unwrap_or(Direction::North).turned(it));
             for side in sides.take(if is_at_door { 1 } else { 4 }) {
                 let beside = from.feet + side.step();
-                let is_outside = !self.is_inside(beside);
+                let is_outside = !self.is_in_footprint(beside);
                 let base = self.layout.stack(from.feet.column()).base;
                 // No stair is built to a wall's top, and no way comes back over itself or into the build.
                 let is_upstairs = from.length == 0
@@ -219,7 +247,7 @@ impl Site<'_> {
                         }
                         Err(Hindrance::Unread) => {
                             search.is_outer = true;
-                            let Place { feet, turns, .. } = place;
+                            let Place { feet, length, turns, .. } = place;
                             let is_uphill = [from.feet, beside]
                                 .iter()
                                 .any(|&it| self.terrain.matter(it) == Matter::Ground);
@@ -227,7 +255,8 @@ impl Site<'_> {
                             if (rise <= 0 || is_uphill)
                                 && search.lead.is_none_or(|it| turns < it.turns)
                             {
-                                search.lead = Some(Lead { feet, heading: side, turns, is_uphill });
+                                search.lead =
+                                    Some(Lead { feet, heading: side, length, turns, is_uphill });
                             }
                         }
                         Err(Hindrance::Blocked) => {}
@@ -240,7 +269,7 @@ impl Site<'_> {
 
     /// Whether a player stands here on the land as it was, clear of the build.
     fn is_on_the_land(&mut self, feet: BlockPos) -> bool {
-        !Bounds::at(feet).widened(1, 0).cells().any(|it| self.is_inside(it))
+        !Bounds::at(feet).widened(1, 0).cells().any(|it| self.is_in_footprint(it))
             && self.planned(feet.below(1)).is_none()
             && matches!(self.terrain.matter(feet.below(1)), Matter::Ground | Matter::Made)
             && self.terrain.matter(feet) != Matter::Ground
@@ -260,7 +289,7 @@ impl Site<'_> {
                 .canvas
                 .block(from.below(1))
                 .is_some_and(|it| it.is_one_of(&["stairs", "slab"]));
-            from.y > feet.y && self.is_inside(from) && !self.is_inside(feet) && !is_step
+            from.y > feet.y && self.is_in_footprint(from) && !self.is_in_footprint(feet) && !is_step
         };
         if from.is_some_and(is_sheer) {
             return Err(Hindrance::Blocked);
