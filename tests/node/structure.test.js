@@ -20,3 +20,12 @@ test("a structure holds each block at its index, and void where none was set", a
   const { name, states } = structure.palette.default.block_palette[1];
   assert.deepEqual([name, states], ["minecraft:oak_stairs", { upside_down_bit: 1, weirdo_direction: 3 }]);
 });
+
+test("the pack has a structure of a frame for an item", async (t) => {
+  const { folder, run } = await serve(t);
+  assert.ok((await run("addon", "--deploy", folder)).ok);
+  const file = join(folder, "development_behavior_packs/mcbe-agent/structures/mcbeagent/frame_clock.mcstructure");
+  const { block_palette, block_position_data } = nbt.simplify(nbt.parseUncompressed(readFileSync(file), "little")).structure.palette.default;
+  assert.equal(block_palette[0].name, "minecraft:frame");
+  assert.deepEqual(block_position_data[0].block_entity_data.Item, { Name: "minecraft:clock", Count: 1, Damage: 0 });
+});

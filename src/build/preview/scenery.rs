@@ -1,5 +1,7 @@
 //! A build with the land around it, drawn between the columns whose height is known.
 
+use std::collections::HashMap;
+
 use crate::{
     build::{
         design::{Canvas, Pose},
@@ -20,7 +22,12 @@ const MAX_SOIL_DEPTH: i32 = 24;
 /// In the program's own axes.
 pub fn on_its_land(edit: &Edit, extent: Bounds, quarters: usize) -> Canvas {
     let (mut canvas, near) = (Canvas::default(), extent.widened(REACH, Bounds::FARTHEST));
-    let mut indices = std::collections::HashMap::new();
+    let (mut indices, mut lowest_cells) = (HashMap::new(), HashMap::new());
+    for (cell, _) in
+        edit.cells().filter(|(cell, _)| extent.widened(0, Bounds::FARTHEST).contains(*cell))
+    {
+        lowest_cells.entry(cell.column()).and_modify(|it| *it = cell.y.min(*it)).or_insert(cell.y);
+    }
     for (cell, it) in
         edit.cells().filter(|(cell, it)| it.after != it.ground && near.contains(*cell))
     {
@@ -37,6 +44,8 @@ pub fn on_its_land(edit: &Edit, extent: Bounds, quarters: usize) -> Canvas {
     let dirt = canvas.intern(Block::plain("dirt"));
     for square in area.parts(BlockPos::new(side, 1, side)) {
         let Some((y, top)) = land_at(&edit.land, square.low.column()) else { break };
+        // A guess must not reach into the build.
+        let y = lowest_cells.get(&square.low.column()).map_or(y, |&it| y.min(it));
         let (is_wet, top) = (top.is_wet(), canvas.intern(top.clone()));
         for cell in square.with_span(Axis::Y, (lowest - 1).max(y - MAX_SOIL_DEPTH), y).cells() {
             if edit.get(cell).is_none_or(|it| it.after == it.ground && it.after != Edit::AIR) {

@@ -15,7 +15,10 @@ mod rpc;
 mod run;
 mod tls;
 
-use std::{sync::Arc, time::Duration};
+use std::{
+    sync::{Arc, OnceLock},
+    time::Duration,
+};
 
 use axum::{
     Json, Router,
@@ -152,7 +155,12 @@ async fn addon(uri: Uri) -> impl IntoResponse {
     let kinds = [("classic", pack::Pack::Classic), ("companions", pack::Pack::Companions)];
     let asked =
         kinds.into_iter().find(|(name, _)| uri.query().is_some_and(|it| it.starts_with(name)));
-    pack::mcpack(asked.map_or(pack::Pack::Standard, |(_, pack)| pack))
+    let pack = asked.map_or(pack::Pack::Standard, |(_, pack)| pack);
+    // Anyone may ask, and packing its 1,600 structures takes a while.
+    static PACKED: [OnceLock<Option<Vec<u8>>>; 3] = [const { OnceLock::new() }; 3];
+    PACKED[pack as usize]
+        .get_or_init(|| pack::mcpack(pack).ok())
+        .as_deref()
         .map(|bytes| (headers, bytes))
-        .map_err(|_| StatusCode::INTERNAL_SERVER_ERROR)
+        .ok_or(StatusCode::INTERNAL_SERVER_ERROR)
 }
