@@ -89,7 +89,10 @@ impl JobLink {
     pub async fn open(&mut self) -> Result<Option<Dimension>> {
         let answers = self.ask(vec![save::LIST.into(), "querytarget @s".into()]).await?;
         self.save = answers.first().and_then(save::mark_in);
-        Ok(answers.last().and_then(|it| queries::standpoints_in(it).pop()).map(|it| it.dimension))
+        let hosts =
+            answers.last().and_then(|it| queries::standpoints_in(it).pop()).map(|it| it.dimension);
+        self.is_hosts_dimension = hosts == Some(self.dimension);
+        Ok(hosts)
     }
 
     /// Sets the dimension of all later commands. `hosts` is what `open` has returned.
@@ -99,6 +102,16 @@ impl JobLink {
             return Err(failure!(Incomplete, "build-custom-dimension"));
         }
         Ok(())
+    }
+
+    /// The area that was last found loaded, if it needed no ticking area.
+    pub fn loaded_by_players(&self) -> Option<Bounds> {
+        self.loaded.filter(|_| self.ticking_area.is_none())
+    }
+
+    /// Spares a round for an area that another job has only just found loaded.
+    pub fn take_as_loaded(&mut self, area: Option<Bounds>) {
+        self.loaded = self.loaded.or(area);
     }
 
     /// Fails if another save is open now: one socket can outlive a change of world.

@@ -62,6 +62,8 @@ pub struct Work {
     pub reach: Bounds,
     pub neighbours: Vec<Build>,
     pub seen_at: Instant,
+    /// What players kept loaded then.
+    pub loaded: Option<Bounds>,
 }
 
 /// A build that has its place and its commands, and awaits approval.
@@ -174,6 +176,7 @@ impl Work {
             reach,
             neighbours,
             seen_at,
+            loaded: job.link.loaded_by_players(),
         })
     }
 }

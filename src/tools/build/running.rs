@@ -38,6 +38,8 @@ pub async fn carry_out(job: &mut Job, mut plan: BuildPlan) -> Result<String> {
         let changed =
             verifying::drop_changed(&mut job.link, &mut edit, way).await.map_err(not_begun)?;
         (work.left, steps) = (work.left + changed, steps.filter(|_| changed == 0));
+    } else {
+        job.link.take_as_loaded(work.loaded);
     }
     let differing = draft.is_edit.then(|| edit.count(|it| it.is_due(way)));
 
@@ -98,7 +100,11 @@ pub async fn carry_out(job: &mut Job, mut plan: BuildPlan) -> Result<String> {
 /// Waits for the ground, and makes sure that the plan still holds there.
 async fn claim(job: &mut Job, plan: &mut BuildPlan) -> Result<Claim> {
     let BuildPlan { survey, draft, placed, work, save, .. } = plan;
-    job.enter(survey.asker.dimension).await?;
+    match save {
+        Some(_) => job.enter(survey.asker.dimension).await?,
+        // Marking the save finds out all that entering would.
+        None => job.link.enter(survey.asker.dimension, None)?,
+    }
     if save.is_some() && *save != job.link.save {
         return Err(failure!(Conflict, "build-other-world"));
     }

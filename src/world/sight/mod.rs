@@ -33,7 +33,7 @@ const TILE_SIDE: i32 = 32;
 const MAX_CLIMBS: usize = 8;
 
 /// So few that a look adds to a view are scattered, and not worth a round to find a pattern in them.
-const FEW_CELLS: u64 = 120;
+const FEW_CELLS: u64 = 200;
 /// How far a crown can reach beyond the cells that were asked for.
 const CROWN_MARGIN: i32 = 6;
 

@@ -60,6 +60,10 @@ impl StemTracer<'_> {
         }
         let Some(above) = view.block(up) else {
             self.need(Bounds::between(up, cell.above(CLIMB)));
+            // Among leaves the top is near, so what surrounds that is read at once.
+            if cell.neighbours().any(|it| view.block(it).is_some_and(is_cover)) {
+                self.need(Bounds::between(cell, up.above(1)).widened(1, 0));
+            }
             return None;
         };
         let species = stem.id.strip_suffix("_log");
