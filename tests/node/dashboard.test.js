@@ -55,7 +55,8 @@ for (const { name, approve, undo, undone, ...options } of SCREENS) {
     for (const build of ["lighthouse", "cottage", "castle"]) {
       // The audit keeps a program's text, and leaves out what `say` said.
       const program = `// ${MARKUP}\n${readFileSync(`examples/builds/${build}.js`, "utf8")}`;
-      stage.calls.push(["build", { name: build, program }]);
+      // This game has no ground to fit it to.
+      stage.calls.push(["build", { name: build, program, fit: false }]);
       await game.types("Steve", "@ai build", LAST_WORDS);
     }
     await go("builds");
