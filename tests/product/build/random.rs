@@ -7,7 +7,7 @@ type Random = Xoshiro256PlusPlus;
 const PLAYERS: [&str; 2] = ["Alex", "Sam"];
 /// No program uses one of these, so each that is missing was lost.
 const BY_HAND: [&str; 5] =
-    ["barrel", "gold_block", "redstone_torch", "cobblestone", "birch_wall_sign"];
+    ["barrel", "gold_block", "redstone_torch", "bookshelf", "birch_wall_sign"];
 const BUILT: [&str; 9] = [
     "stone",
     "air",
