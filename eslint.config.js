@@ -13,6 +13,8 @@ export default [
   js.configs.recommended,
   { files: ["*.js", "tests/node/**"], languageOptions: { globals: globals.node } },
   { files: ["tests/product/addon/fakes/**", "tests/product/companions/fakes/**"], languageOptions: { globals: { game: false, stage: false } } },
+  { files: ["tests/product/dedicated/**"], languageOptions: { globals: { ...globals.node, game: false, stage: false } } },
+  { files: ["addon/server/**"], languageOptions: { globals: { console: false } } },
   { files: ["adapters/java/**"], languageOptions: { sourceType: "commonjs", globals: globals.node } },
   { files: ["dashboard/**", "tests/node/dashboard.test.js"], languageOptions: { globals: globals.browser } },
   { files: ["examples/builds/**", "examples/gallery/**"], languageOptions: { globals: Object.fromEntries([...SHAPES, ...PARTS].map((name) => [name, false])) } },

@@ -1,6 +1,7 @@
 // The first-run page, with the state of providers and MCP servers.
 
 import { api, aside, button, card, h, row, tag } from "./dom.js";
+import { serverCard } from "./server-pack.js";
 import { say } from "./words.js";
 
 /** @typedef {{providers: {name: string, model: string, problem: string | null}[], mcp: string[], addresses: string[]}} Start */
@@ -31,6 +32,7 @@ export const start = {
       row(h("a", { href: "/addon.mcpack" }, say("download"))),
       row(h("a", { href: "/addon.mcpack?classic" }, say("downloadClassic"))),
     ),
+    serverCard(),
     card(say("mcp"), ...(mcp.length ? mcp.map((line) => row(line)) : [aside(say("noMcp"))])),
   ],
 };

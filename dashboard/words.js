@@ -33,6 +33,31 @@ const WORDS = {
   addonWhy: ["Optional. It gives the agent eyes, and each player a private panel.", "可选。它让智能体能看见周围，并给每位玩家一个私聊面板。"],
   download: ["Download", "下载"],
   downloadClassic: ["Download for older games and Education Edition", "下载旧版游戏和教育版适用的版本"],
+  dedicated: ["A dedicated server", "专用服务器"],
+  dedicatedOwn: ["On your own machine, run this in place of “serve”:", "在自己的机器上，用这条命令代替“serve”："],
+  dedicatedCommand: ["mcbe-agent bds <the server's folder>", "mcbe-agent bds <服务器文件夹>"],
+  rentedWhat: [
+    "A rented server connects to this agent through a pack. Its world needs the Beta APIs experiment, which cannot be switched off again: switch it on in the game, and upload that world. Realms cannot do this.",
+    "租用的服务器通过行为包连接这个智能体。它的世界需要开启“测试版 API”实验（开启后无法关闭）：请在游戏里开启，再上传这个世界。Realms 不支持。",
+  ],
+  rentedName: ["A name for the server", "服务器名称"],
+  rentedAddress: ["This agent's address", "这个智能体的地址"],
+  rentedReach: [
+    "The server must reach this address over the internet, so localhost will not do. Without https, others on the way can read and change what is sent.",
+    "服务器必须能通过互联网访问这个地址，所以不能用 localhost。不使用 https 时，途中的人可以读取和修改传输的内容。",
+  ],
+  rentedDownload: ["Download the server's pack", "下载服务器行为包"],
+  rentedUnpack: ["Stop the server, and unpack the zip into its top folder. That also allows @minecraft/server-net for this pack.", "停止服务器，把压缩包解压到它的根目录。这同时会允许这个行为包使用 @minecraft/server-net。"],
+  rentedList: [
+    "Put these between the [ ] of world_behavior_packs.json in the world's folder, with a comma after any entry before them. Take out the ordinary mcbe-agent add-on.",
+    "把下面的内容放进世界文件夹里 world_behavior_packs.json 的 [ ] 之间；前面如有其他条目，请用逗号隔开。普通的 mcbe-agent 附加包要移除。",
+  ],
+  rentedCheats: [
+    "In server.properties, set allow-cheats=true, which ends achievements for good, and content-log-console-output-enabled=true, which shows the pack's errors.",
+    "在 server.properties 里设置 allow-cheats=true（将永远无法获得成就）和 content-log-console-output-enabled=true（用于显示行为包的错误）。",
+  ],
+  rentedStart: ["Start the server. It appears under Worlds, and players ask with /ai or @ai.", "启动服务器。它会出现在“世界”页，玩家用 /ai 或 @ai 提问。"],
+  rentedKey: ["The pack holds a key that spends your money, so share it with nobody. To end it: mcbe-agent token --revoke {id}", "行为包里的密钥可以花你的钱，请勿分享。作废它：mcbe-agent token --revoke {id}"],
   mcp: ["MCP servers", "MCP 服务器"],
   noMcp: ["None is set up.", "没有配置。"],
 

@@ -1,5 +1,5 @@
 # From the top folder: docker build -f deploy/Dockerfile -t mcbe-agent .
-# Add `--target bots` for the image with the Java Edition companions.
+# Add `--target bots` for the image with the Java Edition companions, or `--target bds` for the one that runs your dedicated server.
 
 FROM rust:1.95-slim-bookworm AS build
 WORKDIR /src
@@ -23,6 +23,18 @@ VOLUME /data
 EXPOSE 8080
 ENTRYPOINT ["mcbe-agent"]
 CMD ["bots"]
+
+# The server itself is yours to download. It needs libcurl.
+FROM debian:trixie-slim AS bds
+RUN apt-get update && apt-get install -y --no-install-recommends ca-certificates libcurl4t64 \
+    && rm -rf /var/lib/apt/lists/*
+COPY --from=build /mcbe-agent /usr/local/bin/
+ENV MCBE_AGENT_DIR=/server/mcbe-agent-data HOME=/tmp
+USER 1000:1000
+WORKDIR /server
+EXPOSE 8080 19132/udp 19133/udp
+ENTRYPOINT ["mcbe-agent"]
+CMD ["bds", "/server"]
 
 FROM debian:bookworm-slim AS server
 RUN install -d -o 10001 -g 10001 /data

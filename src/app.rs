@@ -42,5 +42,5 @@ pub async fn start_broker(agent: &Arc<Agent>, takes_turns: bool) -> Result<Membe
 pub fn backend(agent: Arc<Agent>, broker: Arc<Broker>) -> Result<Arc<Backend>> {
     let authenticator = Authenticator::new(agent.config.clone(), agent.store.clone());
     let chat = Chat::new(agent.clone(), broker.clone())?;
-    Ok(Arc::new(Backend { agent, broker, chat, authenticator }))
+    Ok(Arc::new(Backend { agent, broker, chat, authenticator, servers: Default::default() }))
 }

@@ -1,8 +1,13 @@
 //! Child processes that end with all that they have started.
 
-use std::io;
+use std::{io, path::PathBuf};
 
 use tokio::process::{Child, Command};
+
+pub fn own_program() -> io::Result<PathBuf> {
+    // This one still works after an update has replaced the file.
+    if cfg!(target_os = "linux") { Ok("/proc/self/exe".into()) } else { std::env::current_exe() }
+}
 
 /// A child process with its descendants, all of which end when it is dropped.
 pub struct ProcessTree {

@@ -1,23 +1,20 @@
 // What the server can ask of the world. Names and shapes are those of the Python server's add-on.
 
-import { EquipmentSlot, world } from "@minecraft/server";
+import { EquipmentSlot, system, world } from "@minecraft/server";
 
 import { putContents, takeContents } from "./contents.js";
+import { placeBlocks } from "./placing.js";
+import { readBlocks } from "./reading.js";
 
 /** @typedef {import("@minecraft/server").Player} Player */
 /** @typedef {import("@minecraft/server").Vector3} Vector3 */
 /** @typedef {import("@minecraft/server").ItemStack} ItemStack */
-/** @typedef {import("@minecraft/server").Block} Block */
-/** @typedef {[number, number, number]} Cell */
 
 const MAX_PLAYERS = 10;
 const MAX_ENTITIES = 20;
 /** A survey has this many steps from the player to each side, so that it fits in one tick. */
 const STEPS = 4;
 const HILL = 48;
-/** A box is read in one tick, so a larger one would hold up the game. */
-const MAX_CELLS = 2048;
-const DIMENSIONS = ["overworld", "nether", "the_end"];
 const WORN = [EquipmentSlot.Mainhand, EquipmentSlot.Offhand, EquipmentSlot.Head, EquipmentSlot.Chest, EquipmentSlot.Legs, EquipmentSlot.Feet];
 
 /** @param {Vector3} place */
@@ -27,7 +24,7 @@ const cell = ({ x, y, z }) => ({ x: Math.floor(x), y: Math.floor(y), z: Math.flo
 const described = ({ typeId, amount, nameTag }) => ({ typeId, amount, nameTag });
 
 /** @param {string} name */
-function named(name) {
+export function named(name) {
   const player = world.getAllPlayers().find((it) => it.name.toLowerCase() === name.toLowerCase());
   if (!player) throw new Error(`${name} is not in the world`);
   return player;
@@ -60,30 +57,6 @@ function groundAt({ dimension, location }, x, z) {
     // The chunk is not loaded.
     return undefined;
   }
-}
-
-/** @param {unknown} value */
-const isCell = (value) => Array.isArray(value) && value.length === 3 && value.every(Number.isSafeInteger);
-
-/**
- * The cells of a box, with x running fastest and y slowest.
- * @param {Cell} from
- * @param {Cell} to
- * @returns {Cell[]}
- */
-function cellsOf(from, to) {
-  if (!isCell(from) || !isCell(to)) throw new Error("from and to must each be three whole numbers");
-  const [width, height, depth] = to.map((it, axis) => it - from[axis] + 1);
-  if (Math.min(width, height, depth) < 1) throw new Error("from must not be greater than to on any axis");
-  const length = width * height * depth;
-  if (length > MAX_CELLS) throw new Error(`the box has ${length} cells, and the most is ${MAX_CELLS}`);
-  return Array.from({ length }, (_, at) => [from[0] + (at % width), from[1] + Math.floor(at / (width * depth)), from[2] + (Math.floor(at / width) % depth)]);
-}
-
-/** @param {Block} block */
-function holdsItems(block) {
-  const container = block.getComponent("minecraft:inventory")?.container;
-  return container !== undefined && container.emptySlotsCount < container.size;
 }
 
 /** @type {Record<string, (payload: any) => object>} */
@@ -150,39 +123,19 @@ const CAPABILITIES = {
 
   put_contents: putContents,
   take_contents: takeContents,
-
-  /** @param {{dimension: string, from: Cell, to: Cell}} payload */
-  read_blocks({ dimension: id, from, to }) {
-    if (!DIMENSIONS.includes(id)) throw new Error(`dimension must be one of ${DIMENSIONS.join(", ")}`);
-    const dimension = world.getDimension(id);
-    /** @type {Map<string, number>} Each entry of the palette as JSON, and its place. */
-    const places = new Map();
-    /** @type {number[]} A place in the palette and a length, in turn. */
-    const runs = [];
-    /** @type {Cell[]} */
-    const filled = [];
-    for (const [x, y, z] of cellsOf(from, to)) {
-      const block = dimension.getBlock({ x, y, z });
-      // Taken for air, it would be built over.
-      if (!block) throw new Error(`the block at ${x} ${y} ${z} is not loaded`);
-      const entry = JSON.stringify([block.typeId, block.permutation.getAllStates()]);
-      const place = places.get(entry) ?? places.size;
-      places.set(entry, place);
-      if (runs[runs.length - 2] === place) runs[runs.length - 1]++;
-      else runs.push(place, 1);
-      if (holdsItems(block)) filled.push([x, y, z]);
-    }
-    return { palette: Array.from(places.keys(), (it) => JSON.parse(it)), runs, filled };
-  },
 };
 
 /**
+ * The work of one call, which never throws.
  * @param {string} name
- * @param {unknown} payload
- * @returns {{ok: boolean, payload: object}}
+ * @param {any} payload
+ * @param {number} tick When the call came, which may be well before its first step.
+ * @returns {import("./jobs.js").Work}
  */
-export function answer(name, payload) {
+export function* perform(name, payload, tick = system.currentTick) {
   try {
+    if (name === "place_blocks") return { ok: true, payload: yield* placeBlocks(payload, tick) };
+    if (name === "read_blocks") return { ok: true, payload: yield* readBlocks(payload) };
     if (!Object.keys(CAPABILITIES).includes(name)) throw new Error(`this add-on has no ${name}`);
     return { ok: true, payload: CAPABILITIES[name](payload) };
   } catch (error) {

@@ -18,7 +18,7 @@ export function randomId() {
  * ASCII with no `%`, which the game's text formatting cannot change.
  * @param {unknown} value
  */
-function plainJson(value) {
+export function plainJson(value) {
   return JSON.stringify(value).replace(/[^ -$&-~]/g, (unit) => `\\u${unit.charCodeAt(0).toString(16).padStart(4, "0")}`);
 }
 

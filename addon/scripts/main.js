@@ -1,23 +1,26 @@
 // Joins the link, the capabilities and the panel to the game's events.
 
-import { CommandPermissionLevel, CustomCommandParamType, CustomCommandStatus, Player, system, world } from "@minecraft/server";
+import { CommandPermissionLevel, CustomCommandParamType, CustomCommandStatus, system, world } from "@minecraft/server";
 
-import { answer } from "./capabilities.js";
+import { offerPanels } from "./asking.js";
+import { perform } from "./capabilities.js";
+import { finish, Jobs } from "./jobs.js";
 import { Link, randomId } from "./link.js";
 import { Panels } from "./panels.js";
-import { placeBlocks } from "./placing.js";
+import { NOT_CONNECTED } from "./words.js";
 
-/** The game's limit for one command. No parameter takes the rest of the line. */
-const MAX_WORDS = 8;
 const WORLD_ID = "mcbeagent:world";
+/** The watchdog warns at 100 ms in one tick. */
+const MILLISECONDS_PER_TICK = 20;
 
 let worldId = "";
 const link = new Link(() => system.currentTick);
-const panels = new Panels(link);
+const panels = new Panels(link, NOT_CONNECTED);
+const placing = new Jobs(MILLISECONDS_PER_TICK);
 
 /**
  * @param {string} id
- * @param {{ok: boolean, payload: object}} result
+ * @param {import("./jobs.js").Result} result
  */
 function reply(id, result) {
   if (link.send({ type: "answer", id, ...result })) return;
@@ -40,23 +43,9 @@ system.beforeEvents.startup.subscribe(({ customCommandRegistry }) => {
     },
     (_, key, run, offset) => ({ status: CustomCommandStatus.Success, message: link.poll(key, run, offset, worldId, { places: true }) }),
   );
-  customCommandRegistry.registerCommand(
-    {
-      name: "mcbeagent:ai",
-      description: 'Open the panel, or ask in private: /ai "question". 打开面板，或私下提问：/ai "问题"。',
-      permissionLevel: CommandPermissionLevel.Any,
-      cheatsRequired: false,
-      optionalParameters: Array.from({ length: MAX_WORDS }, (_, index) => ({ name: `word${index + 1}`, type: Word })),
-    },
-    ({ sourceEntity: player }, ...words) => {
-      if (!(player instanceof Player)) return { status: CustomCommandStatus.Failure };
-      const question = words.join(" ").trim();
-      // A command's callback may not change anything.
-      system.run(() => (question ? panels.ask(player, question) : panels.open(player)));
-      return { status: CustomCommandStatus.Success };
-    },
-  );
 });
+
+offerPanels(panels);
 
 world.afterEvents.worldLoad.subscribe(() => {
   worldId = String(world.getDynamicProperty(WORLD_ID) ?? randomId());
@@ -66,14 +55,12 @@ world.afterEvents.worldLoad.subscribe(() => {
 system.afterEvents.scriptEventReceive.subscribe(({ id, message }) => {
   if (id !== "mcbeagent:part") return;
   for (const received of link.receive(message)) {
-    if (received.type !== "call") panels.handle(received);
-    else if (received.name === "place_blocks") placeBlocks(received.payload, (result) => reply(received.id, result));
-    else reply(received.id, answer(received.name, received.payload));
+    if (received.type !== "call") {
+      panels.handle(received);
+      continue;
+    }
+    const work = perform(received.name, received.payload);
+    if (received.name === "place_blocks") placing.add({ work, reply: (result) => reply(received.id, result) });
+    else reply(received.id, finish(work));
   }
 });
-
-world.afterEvents.itemUse.subscribe(({ itemStack, source }) => {
-  if (itemStack.typeId === "minecraft:command_block") panels.open(source);
-});
-
-world.afterEvents.playerLeave.subscribe(({ playerName }) => panels.close(playerName));

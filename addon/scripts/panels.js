@@ -3,7 +3,6 @@
 import { system } from "@minecraft/server";
 
 import { showForm } from "./form.js";
-import { NOT_CONNECTED } from "./words.js";
 
 /** @typedef {import("@minecraft/server").Player} Player */
 /** @typedef {{player: Player, lines: string[], view?: import("./messages.js").View, form?: import("./messages.js").Form, isStale?: boolean}} Panel */
@@ -14,9 +13,13 @@ const MAX_QUESTION = 4000;
 const REFRESH_DELAY = 6;
 
 export class Panels {
-  /** @param {import("./link.js").Link} link */
-  constructor(link) {
+  /**
+   * @param {{readonly isConnected: boolean, send: (message: import("./messages.js").Up) => boolean}} link
+   * @param {string} notConnected What a player is told while no server listens.
+   */
+  constructor(link, notConnected) {
     this.link = link;
+    this.notConnected = notConnected;
     /** @type {Map<string, Panel>} */
     this.byName = new Map();
   }
@@ -35,14 +38,19 @@ export class Panels {
   }
 
   /**
+   * It changes nothing in this tick, so a command's callback may call it and the question loses no time.
    * @param {Player} player
    * @param {string} question
+   * @param {"ask" | "slash"} action What follows `/ai` may also be a chat command.
    */
-  ask(player, question) {
+  ask(player, question, action) {
     const line = `§f> ${question.replace(/§/g, "")}`;
-    if (!this.send(player, "ask", question.slice(0, MAX_QUESTION + 1))) return;
-    player.sendMessage(line);
-    this.handle({ type: "line", player: player.name, text: line });
+    if (!this.send(player, action, question.slice(0, MAX_QUESTION + 1))) return;
+    system.run(() => {
+      if (!player.isValid) return;
+      player.sendMessage(line);
+      this.handle({ type: "line", player: player.name, text: line });
+    });
   }
 
   /** @param {Exclude<import("./messages.js").Down, {type: "call"}>} message */
@@ -70,7 +78,7 @@ export class Panels {
     const form = showForm(player, {
       view: () => panel.view ?? first,
       log: () => panel.lines.join("§r\n"),
-      act: (action, text = "") => (action === "ask" ? this.ask(player, text) : void this.send(player, action, text)),
+      act: (action, text = "") => (action === "ask" ? this.ask(player, text, action) : void this.send(player, action, text)),
     });
     // A form fails when its player leaves.
     const close = () => void (this.byName.get(name) === panel && this.close(name));
@@ -96,7 +104,7 @@ export class Panels {
   send(player, action, text = "") {
     if (!player.isValid) return false;
     const isSent = this.link.isConnected && this.link.send({ type: "panel", player: player.name, action, text });
-    if (!isSent) player.sendMessage(NOT_CONNECTED);
+    if (!isSent) system.run(() => player.isValid && player.sendMessage(this.notConnected));
     return isSent;
   }
 }

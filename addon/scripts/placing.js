@@ -5,20 +5,13 @@ import { BlockPermutation, system, world } from "@minecraft/server";
 /** @typedef {{id: string, states: Record<string, boolean | number | string>}} Kind */
 /** @typedef {{from?: Kind, to: Kind, low: number[], size: number[]}} Box */
 /** @typedef {{reached: number, missed: number[]}} Report */
-/** @typedef {(result: {ok: boolean, payload: object}) => void} Reply */
 
 /** Five bits of a number to a digit. The second half of them say that more follow. */
 const DIGITS = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/";
 const CHECK_MODULUS = 1_000_000_007;
 const MAX_CELLS = 8192;
-/** The watchdog warns at 100 ms in one tick. */
-const MILLISECONDS_PER_TICK = 20;
-const CELLS_PER_TICK = 1024;
 /** A slow device then answers with what it has done, before the server gives up on it. So no queue builds up either. */
 const MAX_TICKS = 40;
-
-/** @type {{work: Generator<void, Report, void>, reply: Reply}[]} */
-const calls = [];
 
 /**
  * The numbers give the blocks, then the changes from one to another, then the boxes, each after their count.
@@ -125,25 +118,11 @@ function* place(dimension, boxes, lastTick) {
   return report;
 }
 
-function work() {
-  const until = Date.now() + MILLISECONDS_PER_TICK;
-  for (let cells = 0; calls.length > 0 && cells < CELLS_PER_TICK && Date.now() < until; cells++) {
-    const step = calls[0].work.next();
-    if (step.done) calls.shift()?.reply({ ok: true, payload: step.value });
-  }
-  if (calls.length > 0) system.runTimeout(work, 1);
-}
-
 /**
- * Calls end in the order in which they came. One that is refused has placed nothing.
- * @param {any} payload
- * @param {Reply} reply
+ * One that throws has placed nothing.
+ * @param {{dimension: string, words: string[], digits: string, check: number}} payload
+ * @param {number} tick When the call came.
  */
-export function placeBlocks(payload, reply) {
-  try {
-    calls.push({ work: place(world.getDimension(payload.dimension), unpack(payload), system.currentTick + MAX_TICKS), reply });
-    if (calls.length === 1) system.runTimeout(work, 1);
-  } catch (error) {
-    reply({ ok: false, payload: { error: error instanceof Error ? error.message : String(error) } });
-  }
+export function placeBlocks(payload, tick) {
+  return place(world.getDimension(payload.dimension), unpack(payload), tick + MAX_TICKS);
 }

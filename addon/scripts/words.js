@@ -2,6 +2,7 @@
 
 /** Shown before any language is known. */
 export const NOT_CONNECTED = "§cThe agent is not connected: the host must use /wsserver. 智能体未连接：请房主使用 /wsserver。";
+export const NOT_RUNNING = "§cThe agent is not connected: the server's owner must start mcbe-agent. 智能体未连接：请服主启动 mcbe-agent。";
 
 /** @type {Record<"en" | "zh", Record<string, string>>} */
 export const WORDS = {

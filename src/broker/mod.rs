@@ -6,7 +6,7 @@ mod scheduler;
 
 use std::{
     collections::{HashMap, HashSet},
-    sync::{Arc, Mutex},
+    sync::{Arc, Mutex, OnceLock},
     time::Duration,
 };
 
@@ -21,8 +21,8 @@ use tokio_util::{sync::CancellationToken, task::TaskTracker};
 use crate::{
     agent::{Agent, Job},
     model::{
-        ClusterUpdate, Ending, Event, Op, PlayerId, Result, Role, Submission, WorldId, failure,
-        lock,
+        ClusterUpdate, ConnectionId, Ending, Event, Failure, Op, PlayerId, Result, Role,
+        Submission, WorldId, failure, lock,
     },
     observe::{Observer, Recorder},
     policy::RateLimiter,
@@ -84,11 +84,22 @@ pub async fn join(_: Arc<Agent>, _url: &str, _takes_turns: bool) -> Result<Membe
 pub struct Events {
     receiver: mpsc::Receiver<Event>,
     recorder: Recorder,
+    aborted: Aborted,
 }
+
+/// Why a job was cancelled, if nobody asked for that.
+type Aborted = Arc<OnceLock<Failure>>;
 
 impl Events {
     pub async fn recv(&mut self) -> Option<Event> {
-        self.receiver.recv().await.inspect(|event| self.recorder.read(event))
+        let event = match (self.receiver.recv().await?, self.aborted.get()) {
+            (Event::End(Ending::Stopped), Some(reason)) => {
+                Event::End(Ending::Failed(reason.clone()))
+            }
+            (event, _) => event,
+        };
+        self.recorder.read(&event);
+        Some(event)
     }
 }
 
@@ -110,6 +121,8 @@ struct JobControl {
     session: String,
     start: Arc<Notify>,
     cancel: CancellationToken,
+    connection: ConnectionId,
+    aborted: Aborted,
 }
 
 impl State {
@@ -149,9 +162,9 @@ impl Broker {
         caller: &CancellationToken,
     ) -> Result<Events> {
         let mut recorder = Recorder::new(self.observer.clone(), &submission);
-        let receiver =
+        let (receiver, aborted) =
             self.queue(submission, world, caller).inspect_err(|reason| recorder.reject(reason))?;
-        Ok(Events { receiver, recorder })
+        Ok(Events { receiver, recorder, aborted })
     }
 
     fn queue(
@@ -159,7 +172,7 @@ impl Broker {
         submission: Submission,
         world: World,
         caller: &CancellationToken,
-    ) -> Result<mpsc::Receiver<Event>> {
+    ) -> Result<(mpsc::Receiver<Event>, Aborted)> {
         let (asker, store) = (&submission.asker, &self.agent.store);
         if store.roles.is_paused(&asker.player_id.world) && !passes_a_pause(&submission) {
             return Err(failure!(Conflict, "paused"));
@@ -169,6 +182,7 @@ impl Broker {
         let (start, cancel) = (Arc::new(Notify::new()), caller.child_token());
         let mut state = lock(&self.state);
         let job_id = state.scheduler.admit((owner.clone(), kind, session.clone()))?;
+        let aborted = Aborted::default();
         let control = JobControl {
             is_from_admin: asker.is_admin_in_world(),
             player_id: asker.player_id.clone(),
@@ -176,6 +190,8 @@ impl Broker {
             session,
             start: start.clone(),
             cancel: cancel.clone(),
+            connection: asker.connection,
+            aborted: aborted.clone(),
         };
         state.jobs.insert(job_id, control);
         state.start_due();
@@ -198,7 +214,7 @@ impl Broker {
                 }
             }
         });
-        Ok(receiver)
+        Ok((receiver, aborted))
     }
 
     /// Counts a submission against its owner's budget and rate.
@@ -240,6 +256,14 @@ impl Broker {
         };
         self.agent.store.updates.send(update);
         self.stop_here(player_id, session)
+    }
+
+    /// Makes every submission in a world's connection fail.
+    pub fn abort(&self, connection: ConnectionId, reason: &Failure) {
+        for job in lock(&self.state).jobs.values().filter(|it| it.connection == connection) {
+            job.aborted.get_or_init(|| reason.clone());
+            job.cancel.cancel();
+        }
     }
 
     /// Also waits a while for them to end, so that they store nothing afterwards.

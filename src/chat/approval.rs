@@ -10,8 +10,7 @@ impl ChatWriter {
     pub async fn present(&self, approval: &Approval, asker_language: Language) {
         let (id, player) = (&approval.id, &approval.asker);
         let seconds = self.config.settings.agent.runtime_harness.approval_ttl.0.as_secs_f64();
-        let mut lines = vec![text!("approval-heading", id = id, player = player)];
-        lines.extend(approval.lines.iter().map(|line| text!("bullet").with("words", line.clone())));
+        let mut lines = approval.listing();
         lines.push(text!("approval-how", seconds = seconds));
         let is_guest = approval.role == Role::Guest;
         lines.extend(is_guest.then(|| text!("approval-trust-hint", player = player)));

@@ -2,10 +2,11 @@
 
 use std::{net::IpAddr, sync::Arc};
 
-use super::{Chat, ConnectedWorld, WorldChat, commands};
+use super::{Chat, ConnectedWorld, WorldChat, commands, slash::SLASH};
 use crate::{
     build,
-    model::{Language, PlayerId, fill, text},
+    minecraft::commands::Audience,
+    model::{Language, PlayerId, PlayerName, fill, text},
     world::queries,
 };
 
@@ -20,14 +21,36 @@ impl WorldChat {
         }
     }
 
+    /// Before anyone has typed, the operator's language is the best guess, and the other follows.
+    pub fn likely_languages(&self) -> Vec<Language> {
+        match (self.settings().language.fixed(), crate::locale::operator_language()) {
+            (Some(language), _) => vec![language],
+            (None, Language::Zh) => vec![Language::Zh, Language::En],
+            (None, Language::En) => vec![Language::En, Language::Zh],
+        }
+    }
+
+    /// Welcomes a player who has joined later, in their own language if that is known.
+    pub async fn welcome_player(&self, player: PlayerName) {
+        let player_id = PlayerId { world: self.connected.id.clone(), player };
+        let known = self.agent().store.language_of(&player_id, self.settings().language).await;
+        let languages = known.map_or_else(|| self.likely_languages(), |it| vec![it]);
+        self.welcome(Audience::Player(player_id.player), &languages).await;
+    }
+
     /// The operator's own welcome is said once, whatever the languages.
-    pub async fn welcome(&self, languages: &[Language]) {
+    pub async fn welcome(&self, audience: Audience, languages: &[Language]) {
         let (Chat { agent, table, .. }, writer) = (&*self.shared, &self.connected.writer);
         let template = agent.config.settings.minecraft.welcome_message_template.as_ref();
         let provider = agent.providers.chosen(None);
         let (name, model) = (&provider.endpoint.name, provider.model());
+        let (key, slash) = if self.connected.world.hears_chat() {
+            ("welcome", "")
+        } else {
+            ("welcome-slash", SLASH)
+        };
         for &language in languages.iter().take(if template.is_some() { 1 } else { 2 }) {
-            let help = table.prefix(commands::HELP, language);
+            let help = &format!("{slash}{}", table.prefix(commands::HELP, language));
             let value_of = |variable: &str| match variable {
                 "version" => Some(env!("CARGO_PKG_VERSION").into()),
                 "connection_id" => Some(self.connected.connection.to_string()),
@@ -37,9 +60,10 @@ impl WorldChat {
                 "help_command" => Some(help.into()),
                 _ => None,
             };
-            let usual =
-                || text!("welcome", provider = name, model = model, help = help).render(language);
-            writer.announce(&template.map_or_else(usual, |it| fill(it, value_of))).await;
+            let usual = || text!(key, provider = name, model = model, help = help).render(language);
+            writer
+                .announce(audience.clone(), &template.map_or_else(usual, |it| fill(it, value_of)))
+                .await;
         }
     }
 }

@@ -1,6 +1,9 @@
 //! The worlds that are connected now, as the other doors reach them.
 
-use std::{collections::HashMap, sync::Mutex};
+use std::{
+    collections::HashMap,
+    sync::{Arc, Mutex},
+};
 
 use tokio::time::Instant;
 
@@ -22,6 +25,8 @@ pub struct ConnectedWorld {
     pub host: Option<PlayerName>,
     /// The game runs commands as the host.
     pub host_owns_socket: bool,
+    /// A server's operators who are online now.
+    pub operators: Arc<Mutex<Vec<PlayerName>>>,
     pub approvers: Approvers,
     pub world: World,
     pub writer: ChatWriter,
@@ -50,20 +55,27 @@ impl ConnectedWorld {
         usual.as_ref().unwrap_or(&self.id).is_called(name) || self.id.as_str() == name
     }
 
+    pub fn game_admins(&self) -> Vec<PlayerName> {
+        self.host.iter().chain(&*lock(&self.operators)).cloned().collect()
+    }
+
     pub(super) fn asker(&self, player: PlayerName, role: Role, language: Language) -> Asker {
         Asker {
             connection: self.connection,
-            host: self.host.clone(),
+            game_admins: self.game_admins(),
             owns_socket: self.host_owns_socket && self.host.as_ref() == Some(&player),
             ..Asker::new(PlayerId { world: self.id.clone(), player }, role, language)
         }
     }
 
-    /// A caller from outside acts in the host's place, so that `@s` and "in front of me" mean something.
+    /// A caller from outside acts in the place of the host or an operator, so that `@s` and "in front of me"
+    /// mean something. With neither, their commands go as they are.
     pub fn asker_for(&self, caller: PlayerId) -> Asker {
-        let player = self.host.clone().unwrap_or_else(|| caller.player.as_caller());
+        let admin = self.game_admins().into_iter().next();
+        let is_alone = admin.is_none();
+        let player = admin.unwrap_or_else(|| caller.player.as_caller());
         let asker = self.asker(player, Role::Admin, crate::locale::operator_language());
-        Asker { remote: Some(caller), ..asker }
+        Asker { remote: Some(caller), owns_socket: asker.owns_socket || is_alone, ..asker }
     }
 
     /// Shows the game's admins what a caller needs of them.

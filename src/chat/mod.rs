@@ -8,6 +8,7 @@ mod markdown;
 mod panel;
 mod presenter;
 mod sentences;
+mod slash;
 mod table;
 mod world_chat;
 mod writer;
@@ -16,7 +17,7 @@ use std::sync::Arc;
 
 pub use connected::ConnectedWorld;
 use connected::ConnectedWorlds;
-pub use panel::PanelAction;
+pub use panel::{Panel, PanelAction};
 pub use presenter::{ANSWER, FAILURE};
 pub use table::{CommandTable, ParsedCommand};
 pub use world_chat::WorldChat;

@@ -48,10 +48,14 @@ impl WorldChat {
         let switch = format!("switch {text}");
         let command = match action.as_str() {
             "open" | "refresh" => None,
-            // A question may come from the slash command, with no panel open.
             "ask" => {
                 let question = ParsedCommand { is_private: true, ..ParsedCommand::question(text) };
                 self.obey(player.clone(), question).await;
+                return None;
+            }
+            // It may come with no panel open.
+            "slash" => {
+                self.hear_slash(player, text).await;
                 return None;
             }
             "new" => Some((commands::CONVERSATION, "new")),

@@ -1,6 +1,9 @@
 //! The table of chat commands, and how a typed line is matched against it.
 
-use super::commands::{self, Command};
+use super::{
+    commands::{self, Command},
+    slash::SLASH,
+};
 use crate::{
     config::Config,
     model::{Language, Result, Text, failure, is_chinese, text},
@@ -155,6 +158,7 @@ impl CommandTable {
     /// One line for each entry.
     pub fn help(&self, language: Language, world: &World) -> impl Iterator<Item = Text> {
         let (runs_commands, needs_prefix) = (world.runs_commands(), world.body.is_some());
+        let slash = if world.hears_chat() { "" } else { SLASH };
         let offered =
             self.entries.iter().filter(move |it| runs_commands || !it.kind.needs_commands());
         offered.map(move |entry| {
@@ -167,7 +171,7 @@ impl CommandTable {
             let prefix = entry.prefix(language);
             // Where the agent is a bot, a bare `help` is meant for people.
             let is_ignored = needs_prefix && entry.kind == commands::HELP && !prefix.contains(' ');
-            let lead = if is_ignored { "AGENT " } else { "" };
+            let lead = if is_ignored { "AGENT " } else { slash };
             text!("bullet", words = format!("{lead}{prefix} {}", help.trim_start()))
         })
     }

@@ -16,7 +16,7 @@ use crate::{
     config::Settings,
     llm::Provider,
     model::{
-        Approvers, ConnectionId, Op, PlayerId, PlayerName, Result, Role, Submission, Text,
+        Approvers, ConnectionId, Failure, Op, PlayerId, PlayerName, Result, Role, Submission, Text,
         TurnProfile, WorldId, failure, lock, text,
     },
     policy,
@@ -45,6 +45,7 @@ impl WorldChat {
             connection,
             host: None,
             host_owns_socket: false,
+            operators: Arc::default(),
             approvers: Approvers::Admins,
             since: Instant::now(),
             writer: ChatWriter { speech: world.speech.clone(), config, bot: None },
@@ -63,6 +64,12 @@ impl WorldChat {
 
     pub(super) fn provider_of(&self, caller: &Caller) -> &Provider {
         self.agent().providers.chosen(caller.preferences.provider.as_deref())
+    }
+
+    /// As `close`, and every turn in the world fails with this reason, also those of callers from outside.
+    pub async fn abort(self, reason: &Failure) {
+        self.shared.broker.abort(self.connected.connection, reason);
+        self.close().await;
     }
 
     /// Ends the world's turns, and waits for their last lines.
@@ -140,7 +147,7 @@ impl WorldChat {
         self.connected.world.body.is_some()
     }
 
-    fn is_bot(&self, player: &PlayerName) -> bool {
+    pub(super) fn is_bot(&self, player: &PlayerName) -> bool {
         self.connected.world.peer().is_some_and(|it| lock(&it.roster).is_bot(player.as_str()))
     }
 
@@ -168,8 +175,8 @@ impl WorldChat {
 
     pub fn role_of(&self, player: &PlayerName) -> Role {
         let player_id = PlayerId { world: self.connected.id.clone(), player: player.clone() };
-        let host = self.connected.host.as_ref();
-        policy::role_of(self.settings(), &self.agent().store.roles, &player_id, host)
+        let game_admins = self.connected.game_admins();
+        policy::role_of(self.settings(), &self.agent().store.roles, &player_id, &game_admins)
     }
 
     pub(super) async fn caller(&self, player: PlayerName) -> Result<Caller> {
@@ -182,7 +189,7 @@ impl WorldChat {
 
     pub(super) async fn find_companions(&self) -> Result<Arc<Peer>> {
         let absent = || failure!(NotFound, "bot-no-pack");
-        self.connected.world.companions.as_ref().ok_or_else(absent)?.find().await.ok_or_else(absent)
+        self.connected.world.companions.as_ref().ok_or_else(absent)?.find().await
     }
 
     pub(super) fn submission(&self, caller: &Caller, op: Op) -> Submission {

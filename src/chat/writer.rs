@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use super::slash::with_slash;
 use crate::{
     config::Config,
     minecraft::{chat, commands::Audience},
@@ -50,6 +51,8 @@ impl ChatWriter {
         priority: Priority,
     ) {
         if let Some(speech) = &self.speech {
+            let is_as_typed = speech.hears_chat() || audience == Audience::Scripts;
+            let styled = if is_as_typed { styled } else { with_slash(&styled) };
             let (speaker, bot) = (speaker.cloned(), self.bot.clone());
             speech.say(ChatLine { speaker, audience, bot, styled, priority }).await;
         }
@@ -99,12 +102,12 @@ impl ChatWriter {
         self.speech.iter().for_each(|it| it.add_to_history(player, role, words));
     }
 
-    /// Tells everyone. The words are the operator's or ours, so their `§` codes stay.
-    pub async fn announce(&self, words: &str) {
+    /// The words are the operator's or ours, so their `§` codes stay.
+    pub async fn announce(&self, audience: Audience, words: &str) {
         let style = &self.config.settings.minecraft;
         let words = words.replace(|c: char| c.is_control() && c != '\n', "");
         let styled = format!("{}{}{words}", style.info_color, style.info_prefix);
-        self.say(None, Audience::Everyone, styled, Priority::Normal).await;
+        self.say(None, audience, styled, Priority::Normal).await;
     }
 
     pub fn context_status(&self, enabled: bool, language: Language) -> String {

@@ -8,7 +8,7 @@ use std::{
 use super::{help, say};
 use crate::{
     config::unwritable,
-    doors::wsserver::bridge::pack::{self, Pack},
+    doors::addon::pack::{self, Pack},
     model::{Result, failure, text},
 };
 
@@ -48,8 +48,9 @@ pub fn addon(flags: Flags) -> Result<()> {
     }
     let Some(named) = flags.deploy else {
         let output = flags.output.unwrap_or_else(|| format!("{}.mcpack", pack.name()).into());
-        let written =
-            pack::mcpack(pack).map_err(io::Error::from).and_then(|bytes| fs::write(&output, bytes));
+        let written = pack::zipped(pack.files())
+            .map_err(io::Error::from)
+            .and_then(|bytes| fs::write(&output, bytes));
         written.map_err(unwritable(&output))?;
         say(text!("addon-written", path = output.display()));
         return Ok(());
@@ -61,7 +62,7 @@ pub fn addon(flags: Flags) -> Result<()> {
     let game = candidates.iter().find(|it| it.is_dir());
     let game = game.ok_or_else(|| failure!(NotFound, "addon-no-game"))?;
     let folder = game.join("development_behavior_packs").join(pack.name());
-    for (name, bytes) in pack::files(pack) {
+    for (name, bytes) in pack.files() {
         let path = folder.join(name);
         let written = fs::create_dir_all(path.parent().unwrap_or(&folder))
             .and_then(|()| fs::write(&path, bytes));

@@ -17,7 +17,12 @@ fn line(question: &Text) -> Option<String> {
 }
 
 pub fn confirm(question: &Text) -> bool {
-    line(question).is_some_and(|answer| matches!(answer.as_str(), "y" | "yes" | "是"))
+    yes_or_no(question) == Some(true)
+}
+
+/// `None` if nobody is there to answer.
+pub fn yes_or_no(question: &Text) -> Option<bool> {
+    line(question).map(|answer| matches!(answer.as_str(), "y" | "yes" | "是"))
 }
 
 /// A built-in provider by name, with the variable and the key if it needs one.

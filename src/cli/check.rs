@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use tokio::time::Instant;
 
-use super::{daemon::Daemon, require_no_problems, say, startup};
+use super::{check_servers, daemon::Daemon, require_no_problems, say, startup};
 use crate::{
     agent::Account,
     config::Config,
@@ -64,16 +64,19 @@ pub fn diagnose(provider: &Provider, error: &LlmError) -> Failure {
 pub async fn doctor(config: &Config) -> Result<()> {
     let provider = Providers::new(config).chosen(None).clone();
     let reached = provider.warm_up().await.map_err(|error| diagnose(&provider, &error));
-    let findings = [
+    let mut findings = vec![
         Ok(text!("doctor-config", dir = config.dir.display(), warnings = config.warnings.len())),
         check_port(config).await,
         reached.map(|()| {
             text!("doctor-provider", provider = provider.endpoint.name, model = provider.model())
         }),
     ];
+    let (of_servers, untested) = check_servers::check(config).await;
+    findings.extend(of_servers);
     for finding in &findings {
         say(finding.as_ref().map_or_else(|it| format!("✗ {it}"), |it| format!("✓ {it}")));
     }
+    untested.iter().for_each(say);
     say(text!("doctor-hints"));
     require_no_problems(findings.iter().filter(|it| it.is_err()).count())
 }

@@ -13,7 +13,7 @@ use crate::{
     model::{PlayerName, Result, WorldId, failure, text},
     net,
     policy::{
-        INSTANCE, WORLD_KEY,
+        INSTANCE, SERVER_KEY, WORLD_KEY,
         token::{self, Audience, Grant},
     },
     store::{Credential, Database, anonymized, local_time},
@@ -93,14 +93,14 @@ fn world_meant(config: &Config, known: &[Credential], name: &str) -> String {
     }
     let lent = config.settings.worlds.keys().map(|it| WorldId::named(it));
     let adapters = config.settings.adapters.named.keys().map(|it| WorldId::of_adapter(it));
-    let stored = known.iter().filter(|it| [WORLD_KEY, INSTANCE].contains(&&*it.kind));
+    let stored = known.iter().filter(|it| [WORLD_KEY, SERVER_KEY, INSTANCE].contains(&&*it.kind));
     let mut all = lent.chain(adapters).chain(stored.map(|it| WorldId::stored(it.subject.clone())));
     all.find(|it| it.is_called(name)).map_or(format!("host:{name}"), |it| it.to_string())
 }
 
 /// Login links are left out: they work once, and belong to nobody.
 async fn listed(database: &Database) -> Result<Vec<Credential>> {
-    let kinds = [Audience::Api.name(), Audience::Game.name(), WORLD_KEY, INSTANCE];
+    let kinds = [Audience::Api.name(), Audience::Game.name(), WORLD_KEY, SERVER_KEY, INSTANCE];
     let all = database.credentials_in_force().await?;
     Ok(all.into_iter().filter(|it| kinds.contains(&&*it.kind)).collect())
 }

@@ -5,10 +5,12 @@ mod approve;
 mod ask;
 mod audit;
 mod banner;
+mod bds;
 mod bots;
 mod build;
 mod chat;
 mod check;
+mod check_servers;
 mod credentials;
 mod daemon;
 mod data;
@@ -39,6 +41,7 @@ use tokio::runtime::{Builder, Runtime};
 use crate::{
     build::design::Attempt,
     config::{Config, Redactor},
+    doors::dedicated::console::stopper,
     locale,
     model::{Failure, Result, Text, failure, lock, text},
     script::{self, Parent},
@@ -62,6 +65,8 @@ struct Arguments {
 enum Verb {
     #[command(about = help("cli-serve"))]
     Serve(serve::Flags),
+    #[command(about = help("cli-bds"))]
+    Bds(bds::Flags),
     #[command(about = help("cli-play"))]
     Play(play::Flags),
     #[command(about = help("cli-chat"))]
@@ -135,7 +140,7 @@ enum Verb {
 
 /// Runs `mcbe-agent` with the arguments of this process.
 pub fn run() -> ExitCode {
-    if let Some(ending) = run_javascript() {
+    if let Some(ending) = run_javascript().or_else(run_stopper) {
         return ending;
     }
     let is_double_clicked = cfg!(windows) && std::env::args_os().len() == 1;
@@ -167,7 +172,7 @@ fn runtime(verb: &Verb) -> std::io::Result<Runtime> {
     let chosen = std::env::var("TOKIO_WORKER_THREADS").ok().and_then(|it| it.parse().ok());
     let half = || std::thread::available_parallelism().map_or(1, |it| it.get().div_ceil(2));
     match chosen.unwrap_or_else(half) {
-        _ if !matches!(verb, Verb::Serve(_)) => Runtime::new(),
+        _ if !matches!(verb, Verb::Serve(_) | Verb::Bds(_)) => Runtime::new(),
         0 | 1 => Builder::new_current_thread().enable_all().build(),
         threads => Builder::new_multi_thread().worker_threads(threads).enable_all().build(),
     }
@@ -186,9 +191,17 @@ fn run_javascript() -> Option<ExitCode> {
     }
 }
 
+/// `None` unless `bds` has started this process.
+fn run_stopper() -> Option<ExitCode> {
+    let mut words = std::env::args_os().skip(1);
+    words.next().filter(|it| it == stopper::VERB)?;
+    Some(stopper::run(words.next()?).map_or(ExitCode::FAILURE, |()| ExitCode::SUCCESS))
+}
+
 async fn dispatch(dir: &Path, verb: Verb) -> Result<()> {
     match verb {
         Verb::Serve(flags) => serve::serve(dir, flags).await,
+        Verb::Bds(flags) => bds::bds(dir, flags).await,
         Verb::Play(flags) => play::play(dir, flags).await,
         Verb::Bots(flags) => bots::bots(dir, flags).await,
         Verb::Init { force } => setup::init(dir, force),

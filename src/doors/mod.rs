@@ -4,6 +4,8 @@
 //! connection's abilities to a [`WorldChat`](crate::chat::WorldChat), as `adapter` does.
 
 pub mod adapter;
+pub mod addon;
+pub mod dedicated;
 pub mod http;
 pub mod wsserver;
 
@@ -20,6 +22,7 @@ pub struct Backend {
     pub broker: Arc<Broker>,
     pub chat: Arc<Chat>,
     pub authenticator: Arc<Authenticator>,
+    pub servers: dedicated::Servers,
 }
 
 /// A function that starts a door, if the settings ask for it, to run until the token is cancelled.

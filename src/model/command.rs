@@ -3,7 +3,7 @@
 use serde::{Deserialize, Deserializer, Serialize, de::Error};
 use serde_json::Value;
 
-use super::{Failure, Result, failure, text};
+use super::{Failure, Result, Text, failure, text};
 
 /// One command that the game can take. The field is private, so every value has passed `new`.
 #[derive(Clone, Debug, PartialEq, Serialize)]
@@ -110,11 +110,16 @@ impl Outcome {
             Self::Unknown(silence) => (failure!(OutcomeUnknown, "outcome-unknown"), silence),
             Self::NotSent(silence) => (failure!(Unavailable, "outcome-not-sent"), silence),
         };
-        let cause = match silence {
-            NoAnswer::Paused => text!("game-paused"),
-            NoAnswer::Slow => text!("game-slow"),
-            NoAnswer::Disconnected => text!("game-disconnected"),
-        };
-        Err(outcome.with("cause", cause))
+        Err(outcome.with("cause", silence.text()))
+    }
+}
+
+impl NoAnswer {
+    pub fn text(self) -> Text {
+        match self {
+            Self::Paused => text!("game-paused"),
+            Self::Slow => text!("game-slow"),
+            Self::Disconnected => text!("game-disconnected"),
+        }
     }
 }

@@ -103,6 +103,11 @@ impl WorldId {
         Self(format!("world:{name}"))
     }
 
+    /// A dedicated server's.
+    pub fn of_server(name: &str) -> Self {
+        Self(format!("server:{name}"))
+    }
+
     pub fn of_adapter(name: &str) -> Self {
         Self(format!("adapter:{name}"))
     }

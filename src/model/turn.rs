@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 
 use super::{
     ConnectionId, Failure, Language, PlayerId, PlayerName, Text, ToolCall, ToolResult, TurnProfile,
-    Usage,
+    Usage, text,
 };
 
 /// A player's rights in a world, from the fewest to the most.
@@ -25,7 +25,8 @@ pub struct Asker {
     pub player_id: PlayerId,
     pub connection: ConnectionId,
     pub role: Role,
-    pub host: Option<PlayerName>,
+    /// Those whom the game itself makes admins: its host, or a server's operators who are online.
+    pub game_admins: Vec<PlayerName>,
     pub language: Language,
     /// The game itself runs commands as this player, so theirs need no `execute as`.
     pub owns_socket: bool,
@@ -43,7 +44,7 @@ impl Asker {
             player_id,
             connection: ConnectionId::random(),
             role,
-            host: None,
+            game_admins: Vec::new(),
             language,
             owns_socket: false,
             remote: None,
@@ -171,4 +172,15 @@ pub enum Decision {
     Approved,
     Denied,
     Expired,
+}
+
+impl Approval {
+    /// Its heading, and a line for each thing that it asks for.
+    pub fn listing(&self) -> Vec<Text> {
+        let lines = self.lines.iter().map(|line| text!("bullet").with("words", line.clone()));
+        [text!("approval-heading", id = self.id, player = self.asker)]
+            .into_iter()
+            .chain(lines)
+            .collect()
+    }
 }

@@ -116,7 +116,8 @@ impl Approvals {
             return Err(failure!(Forbidden, "approval-too-many", most = MAX_WAITING_EACH));
         }
         while approval.id.is_empty() || waiting.iter().any(|it| it.approval.id == approval.id) {
-            approval.id = format!("{:04x}", rand::random::<u16>());
+            // It starts with a letter, since `/ai` refuses a word that is a number.
+            approval.id = format!("{:04x}", rand::random_range(0xa000..=u16::MAX));
         }
         let (answer, decision) = oneshot::channel();
         waiting.push(OpenRequest { approval: approval.clone(), opened_at: Instant::now(), answer });

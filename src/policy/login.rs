@@ -23,6 +23,7 @@ use crate::{
 
 // The kinds of stored credential that are no token.
 pub const WORLD_KEY: &str = "world";
+pub const SERVER_KEY: &str = "server";
 pub const INSTANCE: &str = "instance";
 
 // A stranger may share the owner's address, behind a tunnel or a proxy. So a throttled address is
@@ -108,7 +109,7 @@ impl Authenticator {
     }
 
     pub async fn admit_game(&self, address: IpAddr, attempt: &str) -> Result<Login, LoginError> {
-        if let Some(login) = self.invited(attempt).await? {
+        if let Some(login) = self.stored_key(WORLD_KEY, attempt).await? {
             return Ok(login);
         }
         let login = self.try_secret(address, attempt, || self.recognise_game(attempt)).await?;
@@ -119,16 +120,21 @@ impl Authenticator {
     pub async fn admit_without_password(&self, attempt: &str) -> Result<Login, LoginError> {
         let configured =
             || Login { world: self.config.world_with_key(attempt), ..Login::default() };
-        Ok(self.invited(attempt).await?.unwrap_or_else(configured))
+        Ok(self.stored_key(WORLD_KEY, attempt).await?.unwrap_or_else(configured))
+    }
+
+    /// The world of a rented server, whose pack holds this key.
+    pub async fn admit_server(&self, attempt: &str) -> Result<WorldId, LoginError> {
+        self.stored_key(SERVER_KEY, attempt).await?.and_then(|it| it.world).ok_or(LoginError::Wrong)
     }
 
     /// Such a key is too long to be guessed, so it needs no throttle.
-    async fn invited(&self, attempt: &str) -> Result<Option<Login>> {
+    async fn stored_key(&self, kind: &str, attempt: &str) -> Result<Option<Login>> {
         if !Secret::is_world_key(attempt) {
             return Ok(None);
         }
         let found = self.store.database.credential(&Secret::fingerprint(attempt)).await?;
-        Ok(found.filter(|it| it.kind == WORLD_KEY && it.is_in_force()).map(|it| Login {
+        Ok(found.filter(|it| it.kind == kind && it.is_in_force()).map(|it| Login {
             expires: None,
             world: Some(WorldId::stored(it.subject)),
             credential: Some(it.id),

@@ -16,7 +16,7 @@ pub use approvals::{Approvals, READING_TIME, REPEAT_GUARD, StandingApproval};
 pub use budget::Ledger;
 pub use connection_cap::{ConnectionCap, ConnectionSlot};
 pub use gate::{Effect, Gate, Verdict};
-pub use login::{Authenticator, INSTANCE, Login, LoginError, WORLD_KEY};
+pub use login::{Authenticator, INSTANCE, Login, LoginError, SERVER_KEY, WORLD_KEY};
 pub use rate::RateLimiter;
 pub use roles::{admins, role_of};
 pub use tally::{CAUTIOUS_PRICE, Tally, rates};

@@ -6,22 +6,22 @@ use crate::{
     store::Roles,
 };
 
-/// The host, and those whom the settings name.
-pub fn admins(settings: &Settings, world: &WorldId, host: Option<&PlayerName>) -> Vec<PlayerName> {
+/// Those whom the game makes admins, and those whom the settings name.
+pub fn admins(settings: &Settings, world: &WorldId, game_admins: &[PlayerName]) -> Vec<PlayerName> {
     let named = settings.permissions_in(world).admins.iter();
     let named = named.filter_map(|name| PlayerName::new(name.trim()));
-    let others = named.filter(|name| host.is_none_or(|host| !host.matches(name.as_str())));
-    host.cloned().into_iter().chain(others).collect()
+    let others = named.filter(|name| game_admins.iter().all(|it| !it.matches(name.as_str())));
+    game_admins.iter().cloned().chain(others).collect()
 }
 
 pub fn role_of(
     settings: &Settings,
     roles: &Roles,
     player_id: &PlayerId,
-    host: Option<&PlayerName>,
+    game_admins: &[PlayerName],
 ) -> Role {
     let PlayerId { world, player } = player_id;
-    if admins(settings, world, host).iter().any(|it| it.matches(player.as_str())) {
+    if admins(settings, world, game_admins).iter().any(|it| it.matches(player.as_str())) {
         return Role::Admin;
     }
     roles.of(player_id).unwrap_or(settings.permissions_in(world).default_role)

@@ -1,6 +1,6 @@
 //! The server's end: it starts a process for one task, and kills it when it is dropped.
 
-use std::{io, path::PathBuf, process::Stdio, time::Duration};
+use std::{process::Stdio, time::Duration};
 
 use serde::{Serialize, de::DeserializeOwned};
 use tokio::{
@@ -10,7 +10,10 @@ use tokio::{
 };
 
 use super::{Report, VERB, too_slow};
-use crate::model::{Failure, Result, failure};
+use crate::{
+    model::{Failure, Result, failure},
+    process::own_program,
+};
 
 /// Limit: the time for a JavaScript process to start, and again to hand over its result.
 const HANDOVER_TIME: Duration = Duration::from_secs(20);
@@ -28,11 +31,6 @@ pub struct Process {
 
 fn failed(reason: impl std::fmt::Display) -> Failure {
     failure!(Internal, "script-host-failed", reason = reason)
-}
-
-fn own_program() -> io::Result<PathBuf> {
-    // This one still works after an update has replaced the file.
-    if cfg!(target_os = "linux") { Ok("/proc/self/exe".into()) } else { std::env::current_exe() }
 }
 
 impl Process {

@@ -91,7 +91,7 @@ pub struct Game {
     client: Arc<Mutex<Client>>,
     /// Wakes the socket's task and whoever waits in `until`.
     changed: watch::Sender<()>,
-    task: AbortHandle,
+    task: Option<AbortHandle>,
 }
 
 impl Game {
@@ -100,9 +100,15 @@ impl Game {
         Self::connect_as(address, Client::new(options)).await
     }
 
+    /// A world that connects to nothing, for a stand-in that reaches it through [`Game::execute`].
+    pub fn offline(options: Options) -> Self {
+        let client = Arc::new(Mutex::new(Client::new(options)));
+        Self { client, changed: watch::Sender::new(()), task: None }
+    }
+
     /// Closes the world, opens it again and connects. Structures that were only in memory are gone.
     pub async fn reopen(&mut self, address: &str) -> io::Result<()> {
-        self.task.abort();
+        self.task.iter().for_each(AbortHandle::abort);
         let client = {
             let old = lock(&self.client);
             let mut client = Client::new(old.options.clone());
@@ -135,7 +141,7 @@ impl Game {
         let (client, changed) = (Arc::new(Mutex::new(client)), watch::Sender::new(()));
         let task =
             tokio::spawn(client::drive(socket, client.clone(), changed.clone())).abort_handle();
-        let game = Self { client, changed, task };
+        let game = Self { client, changed, task: Some(task) };
         game.until(|| lock(&game.client).subscribed || game.is_closed()).await;
         Ok(game)
     }
@@ -147,9 +153,12 @@ impl Game {
 
     /// A player types a slash command, and gets the game's answer.
     pub fn run(&self, player: &str, command: &str) -> String {
-        self.change(|client| {
-            client.execute(player, command)["statusMessage"].as_str().unwrap_or_default().to_owned()
-        })
+        self.execute(player, command)["statusMessage"].as_str().unwrap_or_default().to_owned()
+    }
+
+    /// As `run`, with the whole body of the answer.
+    pub fn execute(&self, player: &str, command: &str) -> serde_json::Value {
+        self.change(|client| client.execute(player, command))
     }
 
     /// Sends any text as a frame.
@@ -248,6 +257,6 @@ impl Game {
 
 impl Drop for Game {
     fn drop(&mut self) {
-        self.task.abort();
+        self.task.iter().for_each(AbortHandle::abort);
     }
 }

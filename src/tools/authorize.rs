@@ -134,7 +134,7 @@ async fn approvers(context: &Context, is_askers_choice: bool) -> Vec<(PlayerName
         return vec![(asker.player_id.player.clone(), asker.language)];
     }
     let (world, mut approvers) = (&asker.player_id.world, Vec::new());
-    for player in policy::admins(settings, world, asker.host.as_ref()) {
+    for player in policy::admins(settings, world, &asker.game_admins) {
         let admin = PlayerId { world: world.clone(), player };
         let language = context.services.store.language_of(&admin, settings.language).await;
         approvers.push((admin.player, language.unwrap_or(asker.language)));

@@ -54,7 +54,7 @@ impl Coordinator for Services {
     ) -> Result<Decision> {
         let pending = self.approvals.open(asker, &mut approval)?;
         approval.pictures.clear();
-        if asker.host.is_none() {
+        if asker.game_admins.is_empty() {
             let lines: Vec<String> = approval.lines.iter().map(Text::to_string).collect();
             let (id, player, lines) = (&approval.id, &approval.asker, lines.join("; "));
             let notice = text!("approval-in-terminal", id = id, player = player, lines = lines);

@@ -8,7 +8,9 @@ use serde_json::{Map, Value};
 use tokio::sync::mpsc;
 
 use super::body::Peer;
-use crate::model::{BlockPos, Bounds, CommandLine, Dimension, Event, Outcome, Result, ToolSpec};
+use crate::model::{
+    BlockPos, Bounds, CommandLine, Dimension, Event, Outcome, Result, ToolSpec, failure,
+};
 
 /// Limit: the unanswered commands of a world's builds. The rest of the window is left for chat.
 pub const BULK_WINDOW: usize = 48;
@@ -104,7 +106,7 @@ pub trait Companions: Send + Sync {
     fn peer(&self) -> Option<Arc<Peer>>;
 
     /// Looks for it first, where that costs something.
-    async fn find(&self) -> Option<Arc<Peer>> {
-        self.peer()
+    async fn find(&self) -> Result<Arc<Peer>> {
+        self.peer().ok_or_else(|| failure!(NotFound, "bot-no-pack"))
     }
 }

@@ -74,6 +74,10 @@ impl World {
         self.body.as_ref().map(|it| it.tools()).unwrap_or_default()
     }
 
+    pub fn hears_chat(&self) -> bool {
+        self.speech.as_ref().is_none_or(|it| it.hears_chat())
+    }
+
     /// The players as last seen, with no wait.
     pub fn known_players(&self) -> Vec<PlayerName> {
         self.speech.as_ref().map(|it| it.listeners()).unwrap_or_default()

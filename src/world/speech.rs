@@ -2,7 +2,10 @@
 
 use async_trait::async_trait;
 
-use crate::{minecraft::commands::Audience, model::PlayerName};
+use crate::{
+    minecraft::{chat, commands::Audience},
+    model::PlayerName,
+};
 
 /// The ability to put lines in a world's chat.
 #[async_trait]
@@ -14,6 +17,11 @@ pub trait Speech: Send + Sync {
 
     /// The players as last seen. It never waits for the world.
     fn listeners(&self) -> Vec<PlayerName>;
+
+    /// Where chat cannot be heard, players type `/ai` before a question or a command.
+    fn hears_chat(&self) -> bool {
+        true
+    }
 
     /// Shows words that the next ones replace, outside the chat. Returns whether there is such a place.
     fn show_status(&self, _player: &PlayerName, _words: &str) -> bool {
@@ -47,4 +55,13 @@ pub struct ChatLine {
     /// With `§` codes.
     pub styled: String,
     pub priority: Priority,
+}
+
+impl ChatLine {
+    /// For a world in which a companion cannot say it itself.
+    pub fn name_its_bot(&mut self) {
+        if let Some(bot) = &self.bot {
+            self.styled = format!("<{}> {}", chat::plain(bot), self.styled);
+        }
+    }
 }

@@ -195,3 +195,19 @@ test("an uploaded picture is built by name, and a second upload does not replace
   await game.types("Steve", "@ai build", LAST_WORDS);
   assert.ok(game.commands.some((line) => /fill .* (snow|smooth_quartz)/.test(line)));
 });
+
+test("a rented server's pack is downloaded with its steps, and a wrong address is refused", { timeout: 120_000 }, async (t) => {
+  const [stage, page] = [await serve(t, {}), await openBrowser(t, { locale: "en-GB", viewport: { width: 375, height: 740 } })];
+  await page.goto(stage.link);
+  const address = page.getByLabel("This agent's address");
+  await address.fill("ftp://example.com");
+  await address.press("Enter");
+  await page.getByText("Give an address such as").waitFor();
+  await address.fill("agent.example.com:8080");
+  const [download] = await Promise.all([page.waitForEvent("download"), address.press("Enter")]);
+  assert.equal(download.suggestedFilename(), "mcbe-agent-server.zip");
+  assert.ok(readFileSync(await download.path()).includes("http://agent.example.com:8080/dedicated/pack"));
+  await page.getByText("pack_id").waitFor();
+  assert.ok(await page.evaluate(() => document.documentElement.scrollWidth <= innerWidth));
+  if (process.env.SCREENSHOTS) await page.screenshot({ path: join(process.env.SCREENSHOTS, "phone-server.png"), fullPage: true });
+});

@@ -12,6 +12,8 @@ mod cli;
 #[cfg(all(unix, feature = "postgres", feature = "redis"))]
 mod cluster;
 mod companions;
+#[cfg(unix)]
+mod dedicated;
 mod eval;
 mod kept;
 mod limits;

@@ -388,6 +388,7 @@ fn part_of(path: &str) -> &str {
         ("cli", "Command line"),
         ("config", "Configuration"),
         ("doors/adapter", "Adapters"),
+        ("doors/dedicated", "Dedicated servers"),
         ("doors/http", "HTTP"),
         ("doors/wsserver/bridge", "Add-on"),
         ("doors/wsserver", "Game connection"),

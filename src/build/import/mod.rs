@@ -19,6 +19,7 @@ mod volume;
 
 pub use folder::{Folder, is_importable, is_picture, program_for};
 pub use losses::{Loss, Losses};
+pub use nbt::Tag;
 
 use super::design::Canvas;
 use crate::model::{Failure, Result, failure};
@@ -37,7 +38,7 @@ impl Imported {
     pub fn read(bytes: Vec<u8>, width: Option<u32>) -> Result<Self> {
         let imported = match pixels::Pixels::decode(&bytes) {
             Some(pixels) => picture::pixel_art(&pixels?, width)?,
-            None => formats::read(&nbt::Tag::unpack(bytes)?)?.finish()?,
+            None => formats::read(&Tag::unpack(bytes)?)?.finish()?,
         };
         if imported.canvas.cells.is_empty() {
             let empty = failure!(Invalid, "import-empty");

@@ -9,8 +9,11 @@ command! {
 }
 
 fn help(chat: &WorldChat, caller: &Caller) -> Response {
-    let heading =
-        if chat.acts_as_bot() { text!("help-heading-bots") } else { text!("help-heading") };
+    let heading = match () {
+        () if chat.acts_as_bot() => text!("help-heading-bots"),
+        () if chat.connected.world.hears_chat() => text!("help-heading"),
+        () => text!("help-heading-slash"),
+    };
     let lines = chat.shared.table.help(caller.asker.language, &chat.connected.world);
     Response::Info([heading].into_iter().chain(lines).collect())
 }

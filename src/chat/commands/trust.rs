@@ -33,7 +33,7 @@ async fn change(chat: &WorldChat, caller: &Caller, typed: &ParsedCommand<'_>) ->
     let (kind, name) = (typed.kind, typed.argument);
     caller.require_admin()?;
     let (agent, world) = (chat.agent(), caller.world());
-    let admins = policy::admins(&agent.config.settings, world, chat.connected.host.as_ref());
+    let admins = policy::admins(&agent.config.settings, world, &caller.asker.game_admins);
     if name.is_empty() {
         let holders = |role| list_or_none(agent.store.roles.holders(world, role));
         let admins = list_or_none(admins.iter().map(PlayerName::to_string).collect());

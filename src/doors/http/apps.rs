@@ -43,7 +43,7 @@ pub struct Apps {
     pub tasks: Tasks,
     /// Held while a session is created, so that two callers cannot both succeed.
     pub creating: tokio::sync::Mutex<()>,
-    shutdown: CancellationToken,
+    pub shutdown: CancellationToken,
 }
 
 /// One session of one user as a caller reaches it. It need not exist yet.

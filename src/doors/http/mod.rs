@@ -6,6 +6,7 @@ mod approvals;
 mod apps;
 mod auth;
 mod dashboard;
+mod dedicated;
 mod docs;
 mod listener;
 mod masking;
@@ -33,7 +34,7 @@ use tokio::{net::TcpListener, time::timeout};
 use tokio_util::sync::CancellationToken;
 use utoipa_axum::{router::OpenApiRouter, routes};
 
-use super::wsserver::{self, bridge::pack};
+use super::{addon::pack, wsserver};
 use crate::{
     agent::Agent,
     broker::Broker,
@@ -81,6 +82,7 @@ pub async fn serve(ports: Ports, backend: Arc<Backend>, shutdown: CancellationTo
         .route("/metrics", get(metrics))
         .merge(dashboard::routes(apps.clone(), ports.addresses))
         .merge(approvals::routes())
+        .merge(dedicated::routes())
         .merge(docs::routes())
         .merge(mcp::routes())
         .merge(a2a::routes())
@@ -159,7 +161,7 @@ async fn addon(uri: Uri) -> impl IntoResponse {
     // Anyone may ask, and packing its 1,600 structures takes a while.
     static PACKED: [OnceLock<Option<Vec<u8>>>; 3] = [const { OnceLock::new() }; 3];
     PACKED[pack as usize]
-        .get_or_init(|| pack::mcpack(pack).ok())
+        .get_or_init(|| pack::zipped(pack.files()).ok())
         .as_deref()
         .map(|bytes| (headers, bytes))
         .ok_or(StatusCode::INTERNAL_SERVER_ERROR)

@@ -197,7 +197,7 @@ impl Connection {
                 if action.action == "close" {
                     self.bridge.close_panel(&player);
                 } else if let Some(panel) = self.chat.press(&player, &action).await {
-                    self.bridge.show_view(&player, panel.view, panel.history);
+                    self.bridge.show_panel(&player, panel);
                 }
             }
             BridgeEvent::Question(player, question) => self.chat.ask(player, &question).await,

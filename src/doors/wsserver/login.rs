@@ -8,6 +8,7 @@ use tokio::time::Instant;
 use super::{Server, connection::Connection};
 use crate::{
     chat::{ConnectedWorld, ParsedCommand, Response},
+    minecraft::commands::Audience,
     model::{Failure, Language, PlayerName, Result, WorldId, failure, text},
     policy::{Login, LoginError},
 };
@@ -52,7 +53,7 @@ impl Connection {
     /// Handles `#登录`, and any other command that comes before the login.
     pub(super) async fn handle_login(&mut self, player: PlayerName, command: &ParsedCommand<'_>) {
         let fixed = self.backend.agent.config.settings.language.fixed();
-        let language = fixed.or(command.language).unwrap_or(self.likely_languages()[0]);
+        let language = fixed.or(command.language).unwrap_or(self.chat.likely_languages()[0]);
         let response = if command.is_login() {
             self.check_password(&player, command.argument).await
         } else {
@@ -115,23 +116,14 @@ impl Connection {
         }
         self.stranger_slot = None;
         self.chat.open(self.peer);
-        self.chat.welcome(&language.map_or_else(|| self.likely_languages(), |it| vec![it])).await;
+        let languages = language.map_or_else(|| self.chat.likely_languages(), |it| vec![it]);
+        self.chat.welcome(Audience::Everyone, &languages).await;
     }
 
     pub(super) async fn tell_host(&self, reason: Failure) {
         let ConnectedWorld { writer, host, .. } = &self.chat.connected;
-        for language in self.likely_languages() {
+        for language in self.chat.likely_languages() {
             writer.respond(host.as_ref(), language, Err(reason.clone())).await;
-        }
-    }
-
-    /// Before anyone has typed, the operator's language is the best guess, and the other follows.
-    fn likely_languages(&self) -> Vec<Language> {
-        let fixed = self.backend.agent.config.settings.language.fixed();
-        match (fixed, crate::locale::operator_language()) {
-            (Some(language), _) => vec![language],
-            (None, Language::Zh) => vec![Language::Zh, Language::En],
-            (None, Language::En) => vec![Language::En, Language::Zh],
         }
     }
 }

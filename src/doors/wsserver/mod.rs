@@ -1,6 +1,6 @@
 //! The door for a Bedrock game that has typed `/wsserver`: frames, the cipher, the link and the add-on bridge.
 
-pub mod bridge;
+mod bridge;
 pub mod cipher;
 mod connection;
 pub mod frame;

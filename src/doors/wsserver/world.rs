@@ -3,11 +3,11 @@
 use std::sync::{Arc, Mutex};
 
 use async_trait::async_trait;
-use serde_json::json;
 use tokio_util::sync::CancellationToken;
 
 use super::bridge::{Bridge, find_companions};
 use crate::{
+    doors::addon::{self, READ_BLOCKS},
     minecraft::{
         chat,
         commands::{self, Audience},
@@ -18,8 +18,6 @@ use crate::{
         body::Peer,
     },
 };
-
-const READ_BLOCKS: &str = "read_blocks";
 
 struct Game {
     bridge: Arc<Bridge>,
@@ -62,18 +60,14 @@ impl BlockReader for Game {
     }
 
     async fn read(&self, dimension: Dimension, bounds: Bounds) -> Result<BlockRuns> {
-        let area = json!({"dimension": dimension, "from": bounds.low, "to": bounds.high});
-        serde_json::from_value(self.bridge.ask(READ_BLOCKS, area).await?)
-            .map_err(|error| failure!(Incomplete, "addon-failed", said = error))
+        addon::read_blocks(&*self.bridge, dimension, bounds).await
     }
 }
 
 #[async_trait]
 impl Speech for Game {
     async fn say(&self, mut line: ChatLine) {
-        if let Some(bot) = &line.bot {
-            line.styled = format!("<{}> {}", chat::plain(bot), line.styled);
-        }
+        line.name_its_bot();
         if let Audience::Player(player) = &line.audience {
             self.bridge.mirror(player, &line.styled);
         }
@@ -110,11 +104,11 @@ impl Companions for Game {
     }
 
     /// The game is asked for the companion pack only once a player wants a companion.
-    async fn find(&self) -> Option<Arc<Peer>> {
+    async fn find(&self) -> Result<Arc<Peer>> {
         if self.peer().is_none_or(|it| it.is_gone()) {
             let found = find_companions(self.bridge.link.clone(), self.alive.clone()).await;
             *lock(&self.companions) = found;
         }
-        self.peer()
+        self.peer().ok_or_else(|| failure!(NotFound, "bot-no-pack"))
     }
 }

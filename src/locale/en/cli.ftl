@@ -26,7 +26,7 @@ cli-expires = The token's lifetime; the default is auth.jwt_expiration
 cli-info = Show the settings in force
 cli-test-provider = Send a provider one small request
 cli-provider-name = The provider, if not the default one
-cli-doctor = Check the config, the port and the provider
+cli-doctor = Check the config, the port, the provider and dedicated servers
 
 ## Serving
 

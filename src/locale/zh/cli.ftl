@@ -26,7 +26,7 @@ cli-expires = 令牌有效期，默认为 auth.jwt_expiration
 cli-info = 显示当前生效的配置
 cli-test-provider = 向提供商发送一个小请求
 cli-provider-name = 提供商名称，省略则为默认提供商
-cli-doctor = 检查配置、端口和提供商
+cli-doctor = 检查配置、端口、提供商和专用服务器
 
 ## Serving
 

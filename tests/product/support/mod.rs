@@ -221,6 +221,13 @@ impl Stage {
     }
 
     pub async fn in_folder(folder: Folder, config: Value) -> Self {
+        let model = Self::configure(&folder, config).await;
+        let (server, address, workers) = folder.serve_all().await;
+        Self { workers, folder, model, server, address }
+    }
+
+    /// Starts a model, and writes the settings that name it.
+    pub async fn configure(folder: &Folder, config: Value) -> Model {
         let model = Model::start().await;
         let mut whole = json!({
             "providers": {"deepseek": {"base_url": model.url, "model": "deepseek-flash", "api_key": "${DEEPSEEK_API_KEY}"}},
@@ -238,8 +245,7 @@ impl Stage {
                 "WEBSOCKET_PASSWORD={PASSWORD}\nDEEPSEEK_API_KEY={API_KEY}\nAPI_TOKEN={API_TOKEN}\n"
             ),
         );
-        let (server, address, workers) = folder.serve_all().await;
-        Self { workers, folder, model, server, address }
+        model
     }
 
     /// Kills the server as a crash would, and starts it again.
@@ -395,11 +401,14 @@ impl World {
     }
 
     pub async fn sees(&self, player: &str, words: &str) {
-        eventually(
-            || format!("{words} in {}", self.screen(player)),
-            || self.screen(player).contains(words),
-        )
-        .await;
+        self.sees_since(0, player, words).await;
+    }
+
+    /// Waits for these words after the first `skip` lines, and returns all that the player saw since.
+    pub async fn sees_since(&self, skip: usize, player: &str, words: &str) -> String {
+        let screen = || self.screen_since(skip, player);
+        eventually(|| format!("{words} in {}", screen()), || screen().contains(words)).await;
+        screen()
     }
 
     /// Types a line, waits until the player sees `words`, and returns all that they saw since.
@@ -409,13 +418,7 @@ impl World {
         }
         let skip = self.line_count();
         self.chat(player, line);
-        let screen = || self.screen_since(skip, player);
-        eventually(
-            || format!("{words} after {line}, in {}", screen()),
-            || screen().contains(words),
-        )
-        .await;
-        screen()
+        self.sees_since(skip, player, words).await
     }
 
     /// Answers one of `take_addon_commands`.

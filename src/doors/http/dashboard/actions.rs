@@ -35,9 +35,10 @@ pub async fn role(
     let connected = backend.chat.worlds.find(Some(&change.world)).map_err(&refused)?;
     let player = PlayerName::new(&change.player)
         .ok_or_else(|| refused(failure!(Invalid, "bad-player-name", name = change.player)))?;
-    let (player_id, store) = (PlayerId { world: connected.id, player }, &backend.agent.store);
+    let (player_id, store) =
+        (PlayerId { world: connected.id.clone(), player }, &backend.agent.store);
     let settings = &backend.agent.config.settings;
-    let before = policy::role_of(settings, &store.roles, &player_id, connected.host.as_ref());
+    let before = policy::role_of(settings, &store.roles, &player_id, &connected.game_admins());
     if before == Role::Admin || change.role == Role::Admin {
         return Err(refused(failure!(Forbidden, "dashboard-admins")));
     }

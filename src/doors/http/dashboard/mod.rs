@@ -3,6 +3,7 @@
 mod actions;
 mod blueprints;
 mod login;
+mod server_pack;
 mod traces;
 mod views;
 
@@ -48,6 +49,7 @@ pub fn routes(apps: Arc<Apps>, addresses: Vec<String>) -> Router<Arc<Apps>> {
         .route("/api/approval-picture", get(views::approval_picture))
         .route("/api/audit", get(views::audit))
         .route("/api/blueprints", get(blueprints::list).post(blueprints::upload))
+        .route("/api/server-pack", post(server_pack::make))
         .route("/api/role", post(actions::role))
         .route("/api/decide", post(actions::decide))
         .route("/api/undo", post(actions::undo))

@@ -86,7 +86,7 @@ pub async fn live(dashboard: DashboardState, page: Query<LanguageQuery>) -> Json
         let away = away.filter_map(|it| PlayerName::new(it));
         let player = |player: PlayerName| {
             let player_id = PlayerId { world: connected.id.clone(), player };
-            json!({"name": player_id.player, "online": online.contains(&player_id.player), "role": policy::role_of(&agent.config.settings, roles, &player_id, connected.host.as_ref())})
+            json!({"name": player_id.player, "online": online.contains(&player_id.player), "role": policy::role_of(&agent.config.settings, roles, &player_id, &connected.game_admins())})
         };
         let players: Value = online.iter().cloned().chain(away).map(player).collect();
         json!({"id": connected.id, "paused": roles.is_paused(&connected.id), "addon": connected.world.can("find_entities"), "players": players})

@@ -5,7 +5,10 @@ use std::collections::VecDeque;
 use serde::Deserialize;
 use serde_json::Value;
 
-use crate::model::{Text, text};
+use crate::{
+    doors::addon::{inert_json, new_key},
+    model::{Text, text},
+};
 
 const VERSION: u64 = 1;
 /// Limit: the bytes of text in one script event to the add-on. The header takes the rest.
@@ -201,21 +204,6 @@ impl Streams {
         }
         whole.lines().filter_map(|line| serde_json::from_str(line).ok()).collect()
     }
-}
-
-/// JSON in which the game finds no selector, style code, line break or run of spaces.
-pub(super) fn inert_json(value: &Value) -> String {
-    let escape = |c: char| match c {
-        '@' | '§' | '\u{7f}'..='\u{9f}' | '\u{2028}' | '\u{2029}' => {
-            format!("\\u{:04x}", u32::from(c))
-        }
-        _ => c.into(),
-    };
-    value.to_string().chars().map(escape).collect::<String>().replace("  ", " \\u0020")
-}
-
-fn new_key() -> String {
-    format!("k{:012x}", rand::random::<u64>() >> 16)
 }
 
 #[cfg(test)]

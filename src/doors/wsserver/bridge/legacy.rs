@@ -9,9 +9,10 @@ use tokio::{
     time::{Instant, sleep},
 };
 
-use super::{Bridge, BridgeEvent, channel::inert_json};
+use super::{Bridge, BridgeEvent};
 use crate::{
     config::Dialect,
+    doors::addon::inert_json,
     doors::wsserver::frame::TypedLine,
     model::{BadCommand, CommandLine, PlayerName, clip, lock, text},
 };

@@ -3,11 +3,9 @@
 mod channel;
 mod companions;
 mod legacy;
-pub mod pack;
 mod watch;
 
 use std::{
-    borrow::Cow,
     collections::HashMap,
     sync::{Arc, Mutex},
 };
@@ -19,10 +17,10 @@ use tokio::sync::{Notify, Semaphore, oneshot};
 
 use super::GameLink;
 use crate::{
-    chat::PanelAction,
+    chat::{Panel, PanelAction},
     config::Config,
-    minecraft::chat,
-    model::{PlayerName, Result, Text, clip, failure, lock, text},
+    doors::addon::{self, OpenPanels},
+    model::{PlayerName, Result, Text, failure, lock, text},
     world::{Addon, Capabilities, PLACE_BLOCKS},
 };
 use channel::Channel;
@@ -63,8 +61,7 @@ struct State {
     /// Who was in the world at the last look.
     players: Vec<PlayerName>,
     is_looking: bool,
-    /// The open panels, each with the view that it has.
-    panels: HashMap<PlayerName, Value>,
+    panels: OpenPanels,
 }
 
 impl State {
@@ -81,14 +78,9 @@ impl Bridge {
         Arc::new(Self { link, config, state, wake, syncing, placing, unproven })
     }
 
-    /// Sends a panel its view if that has changed. The first one opens it.
-    pub fn show_view(&self, player: &PlayerName, view: Value, history: Option<Vec<String>>) {
+    pub fn show_panel(&self, player: &PlayerName, panel: Panel) {
         let mut state = lock(&self.state);
-        if state.panels.insert(player.clone(), view.clone()).as_ref() != Some(&view)
-            || history.is_some()
-        {
-            let message =
-                json!({"type": "view", "player": player, "view": view, "history": history});
+        if let Some(message) = state.panels.show(player, panel) {
             self.send(&mut state, message);
         }
     }
@@ -106,26 +98,21 @@ impl Bridge {
     }
 
     pub fn close_panel(&self, player: &PlayerName) {
-        lock(&self.state).panels.remove(player);
+        lock(&self.state).panels.close(player);
     }
 
     /// Repeats a chat line in the player's panel, if that is open.
     pub fn mirror(&self, player: &PlayerName, styled: &str) {
         let mut state = lock(&self.state);
-        if state.panels.contains_key(player) {
-            self.send(&mut state, json!({"type": "line", "player": player, "text": styled}));
+        if let Some(message) = state.panels.mirror(player, styled) {
+            self.send(&mut state, message);
         }
     }
 
     /// Queues a message for our add-on, and returns whether there was room. It is masked before it is cut into parts.
     fn send(&self, state: &mut State, message: Value) -> bool {
         self.wake.notify_one();
-        match self.config.redactor.redact_json(&message.to_string()) {
-            Cow::Borrowed(_) => state.channel.push(&message),
-            Cow::Owned(masked) => {
-                serde_json::from_str(&masked).is_ok_and(|it| state.channel.push(&it))
-            }
-        }
+        addon::masked(message, &self.config.redactor).is_some_and(|it| state.channel.push(&it))
     }
 
     /// The add-on's answer, be it a refusal.
@@ -144,7 +131,7 @@ impl Bridge {
             Ok(Err(_)) => text!("addon-reloaded"),
             Err(_) => text!("addon-silent"),
         };
-        Err(failure!(OutcomeUnknown, "addon-unanswered").with("cause", cause))
+        Err(addon::unanswered(cause))
     }
 
     async fn send_request(&self, id: &str, capability: &str, payload: Value) -> Result<()> {
@@ -181,12 +168,6 @@ impl Addon for Bridge {
 
     async fn ask(&self, capability: &str, payload: Value) -> Result<Value> {
         let _turn = if capability == PLACE_BLOCKS { Some(self.placing.lock().await) } else { None };
-        let mut answer = self.exchange(capability, payload).await?;
-        let payload = answer.get_mut("payload").map(Value::take).unwrap_or_default();
-        if answer["ok"] == true {
-            return Ok(payload);
-        }
-        let said = payload["error"].as_str().or(payload["output"].as_str()).unwrap_or_default();
-        Err(failure!(Incomplete, "addon-failed", said = clip(&chat::plain(said), 200)))
+        addon::payload_of(self.exchange(capability, payload).await?)
     }
 }

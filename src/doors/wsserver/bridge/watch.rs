@@ -53,7 +53,7 @@ impl Bridge {
         let polled = state.channel.handle_poll(answer.succeeded().then_some(&answer.message));
         if polled.is_reset {
             state.calls.clear();
-            state.panels.clear();
+            state.panels = Default::default();
         }
         let mut events: Vec<BridgeEvent> =
             polled.notice.map(BridgeEvent::Notice).into_iter().collect();

@@ -1,6 +1,6 @@
 // A stand-in for @minecraft/server. `game` is the simulated world, and `stage` is the test's way in.
 
-const signal = () => {
+export const signal = () => {
   const listeners = [];
   return { subscribe: (listener) => listeners.push(listener), fire: (event) => listeners.forEach((it) => it(event)) };
 };
@@ -116,7 +116,7 @@ export class Player {
     return !gone.has(this.name);
   }
   get location() {
-    const { x, y, z } = JSON.parse(game.run(`querytarget ${this.name}`))[0].position;
+    const { x, y, z } = JSON.parse(game.run(`querytarget ${JSON.stringify(this.name)}`))[0].position;
     return { x, y: y - 1.61, z };
   }
   getRotation = () => ({ x: 0, y: 0 });
@@ -138,7 +138,7 @@ export class Player {
   sendMessage(text) {
     mustBeWritable();
     if (!this.isValid) throw new Error("the player has left");
-    game.run(`tellraw ${this.name} ${JSON.stringify({ rawtext: [{ text }] })}`);
+    game.run(`tellraw ${JSON.stringify(this.name)} ${JSON.stringify({ rawtext: [{ text }] })}`);
   }
 }
 
@@ -171,12 +171,12 @@ Object.assign(stage, {
     timers = timers.filter((it) => !due.includes(it));
     due.forEach((it) => it.callback());
   },
-  /** Gives the command's status message. */
-  command(player, line) {
+  /** Gives the command's status message. Each of `quoted` is one more word. */
+  command(player, line, quoted = []) {
     const [, id, message] = /^scriptevent (\S+) (.*)/.exec(line) ?? [];
     // The game expands selectors and joins words with one space.
     if (id) return void system.run(() => system.afterEvents.scriptEventReceive.fire({ id, message: message.replace(/@\w/g, "Alex").replace(/ +/g, " ") }));
-    const [name, ...words] = line.split(" ");
+    const [name, ...words] = [...line.split(" "), ...quoted];
     const { about, run } = commands.get(name);
     const parameters = [...(about.mandatoryParameters ?? []), ...(about.optionalParameters ?? [])];
     isReadOnly = true;

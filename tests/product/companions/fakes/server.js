@@ -176,7 +176,7 @@ export class Player extends Entity {
     return own[id] ?? super.getComponent(id);
   }
   tick() {
-    const { x, y, z } = JSON.parse(game.run(`querytarget ${this.name}`))[0].position;
+    const { x, y, z } = JSON.parse(game.run(`querytarget ${JSON.stringify(this.name)}`))[0].position;
     this.place = { x, y: Math.round((y - EYE_HEIGHT) * 100) / 100, z };
   }
 }

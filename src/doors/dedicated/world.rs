@@ -1,0 +1,146 @@
+//! A dedicated server's abilities, all of which are its pack's.
+
+use std::sync::{Arc, Mutex};
+
+use async_trait::async_trait;
+use serde::Deserialize;
+use serde_json::{Value, json};
+
+use super::link::Link;
+use crate::{
+    doors::addon::{self, OpenPanels},
+    minecraft::{
+        chat::{self, Room},
+        commands::Audience,
+    },
+    model::{Bounds, CommandLine, Dimension, Outcome, PlayerName, Result, failure, lock},
+    world::{
+        Addon, BlockReader, BlockRuns, Capabilities, ChatLine, Commands, Companions, Speech, World,
+        body::Peer,
+    },
+};
+
+/// One message in chat, or one script event.
+const ROOM: Room = Room { bytes: 1000, characters: 500, prefer_sentence_ends: true };
+
+/// Who is on a server, as its pack last told.
+#[derive(Default, Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub struct Presence {
+    pub players: Vec<String>,
+    pub operators: Vec<String>,
+    pub hears_chat: bool,
+}
+
+pub fn names(all: &[String]) -> Vec<PlayerName> {
+    all.iter().filter_map(|it| PlayerName::new(it)).collect()
+}
+
+/// One run of a server's pack.
+pub struct Server {
+    pub link: Link,
+    pub presence: Mutex<Presence>,
+    pub panels: Mutex<OpenPanels>,
+    /// Only with Beta APIs.
+    pub companions: Option<Arc<Peer>>,
+}
+
+impl Server {
+    pub fn world(self: &Arc<Self>) -> World {
+        World {
+            commands: Some(self.clone()),
+            blocks: Some(self.clone()),
+            speech: Some(self.clone()),
+            addon: Some(self.clone()),
+            body: None,
+            companions: Some(self.clone()),
+        }
+    }
+}
+
+#[async_trait]
+impl Commands for Server {
+    async fn run(&self, command: CommandLine) -> Outcome {
+        self.link.run(command).await
+    }
+
+    async fn run_bulk(&self, commands: Vec<CommandLine>) -> Vec<Outcome> {
+        self.link.run_bulk(commands).await
+    }
+
+    fn is_stand_in(&self, _player: &str) -> bool {
+        false
+    }
+}
+
+#[async_trait]
+impl BlockReader for Server {
+    fn is_ready(&self) -> bool {
+        true
+    }
+
+    async fn read(&self, dimension: Dimension, bounds: Bounds) -> Result<BlockRuns> {
+        addon::read_blocks(self, dimension, bounds).await
+    }
+}
+
+#[async_trait]
+impl Addon for Server {
+    fn capabilities(&self) -> Capabilities {
+        Capabilities::AllBut(Vec::new())
+    }
+
+    async fn ask(&self, capability: &str, payload: Value) -> Result<Value> {
+        self.link.ask(capability, payload).await
+    }
+}
+
+#[async_trait]
+impl Speech for Server {
+    async fn say(&self, mut line: ChatLine) {
+        line.name_its_bot();
+        self.link.mask(&mut line.styled);
+        let to = match &line.audience {
+            Audience::Everyone => None,
+            Audience::Player(player) => Some(player),
+            Audience::Scripts => {
+                let words = chat::plain(&line.styled);
+                for text in words.lines().flat_map(|it| chat::cut(it, ROOM)) {
+                    self.link.send(json!({"type": "data", "text": text}));
+                }
+                return;
+            }
+        };
+        let said = chat::cut(&line.styled, ROOM)
+            .into_iter()
+            .map(|it| json!({"type": "say", "to": to, "text": it}));
+        let mirrored = to.and_then(|player| lock(&self.panels).mirror(player, &line.styled));
+        said.chain(mirrored).for_each(|message| _ = self.link.send(message));
+    }
+
+    /// No line waits here, since a script's messages need no pacing.
+    async fn hush(&self, _speaker: PlayerName) {}
+
+    fn listeners(&self) -> Vec<PlayerName> {
+        names(&lock(&self.presence).players)
+    }
+
+    fn hears_chat(&self) -> bool {
+        lock(&self.presence).hears_chat
+    }
+
+    fn show_status(&self, player: &PlayerName, words: &str) -> bool {
+        self.link.send(json!({"type": "status", "player": player, "text": chat::plain(words)}))
+    }
+}
+
+#[async_trait]
+impl Companions for Server {
+    fn peer(&self) -> Option<Arc<Peer>> {
+        self.companions.clone()
+    }
+
+    async fn find(&self) -> Result<Arc<Peer>> {
+        self.peer().ok_or_else(|| failure!(NotFound, "bds-no-companions"))
+    }
+}
