@@ -1,4 +1,4 @@
-//! The time from a player's question to the first sentence, and for a whole house, through each door.
+//! The time from a player's question to the first sentence, and for whole builds, through each door.
 //!
 //! The game ticks every 50 ms, and the model answers at once. It needs Node.
 
@@ -21,6 +21,11 @@ async fn main() {
     use support::{LAST_WORDS, Reply, Stage, World, json};
 
     const TICK_MILLISECONDS: u32 = 50;
+    const PROGRAMS: [&str; 3] = [
+        "house({seed: 1})",
+        "box(1, 1, 1, 50, 20, 50, 'stone')",
+        "box(1, 1, 1, 50, 20, 50, mix(['stone', 'glass']))",
+    ];
     const QUESTIONS: usize = 21;
 
     async fn measure(name: &str, stage: &Stage, world: &World, ask: impl AsyncFn()) {
@@ -38,16 +43,19 @@ async fn main() {
         times.sort();
         let ticks =
             |place: usize| times[place].as_secs_f64() * 1000.0 / f64::from(TICK_MILLISECONDS);
-        stage
-            .model
-            .script([Reply::call("build", json!({"name": "it", "program": "house({seed: 1})"}))]);
-        let house = answer_time().await;
         println!(
-            "{name}: first sentence after {:.1} ticks (median), {:.1} at most; house of {} blocks in {house:.1?}",
+            "{name}: first sentence after {:.1} ticks (median), {:.1} at most",
             ticks(QUESTIONS / 2),
-            ticks(QUESTIONS - 1),
-            world.changed_blocks().len(),
+            ticks(QUESTIONS - 1)
         );
+        for (number, program) in PROGRAMS.into_iter().enumerate() {
+            stage.model.script([Reply::call(
+                "build",
+                json!({"name": format!("b{number}"), "program": program}),
+            )]);
+            let (before, time) = (world.changed_blocks().len(), answer_time().await);
+            println!("  {program}: {} blocks in {time:.1?}", world.changed_blocks().len() - before);
+        }
     }
 
     let options = || Options::with_players(&["Alex"]);

@@ -29,11 +29,12 @@ FROM debian:trixie-slim AS bds
 RUN apt-get update && apt-get install -y --no-install-recommends ca-certificates libcurl4t64 \
     && rm -rf /var/lib/apt/lists/*
 COPY --from=build /mcbe-agent /usr/local/bin/
+COPY deploy/bds-entrypoint /usr/local/bin/
 ENV MCBE_AGENT_DIR=/server/mcbe-agent-data HOME=/tmp
 USER 1000:1000
 WORKDIR /server
 EXPOSE 8080 19132/udp 19133/udp
-ENTRYPOINT ["mcbe-agent"]
+ENTRYPOINT ["bds-entrypoint"]
 CMD ["bds", "/server"]
 
 FROM debian:bookworm-slim AS server

@@ -14,7 +14,7 @@ use crate::model::{Failure, Result, failure};
 const CONNECT_TIMEOUT: Duration = Duration::from_secs(10);
 /// Limit: the redirects that a request to a provider follows, all within one origin.
 const MAX_REDIRECTS: usize = 4;
-/// Limit: the time that an idle connection to a provider is kept open.
+/// The time that an idle connection to a provider is kept open.
 const IDLE_TIMEOUT: Duration = Duration::from_secs(300);
 
 /// A client for `base_url`. Loopback is reached directly, whatever proxy the system names.

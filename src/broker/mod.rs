@@ -33,7 +33,7 @@ use crate::{
 use scheduler::{JobId, JobKind, Scheduler};
 
 const EVENTS_BUFFERED: usize = 64;
-/// Limit: the wait for a session's stopped run, before the session is deleted all the same.
+/// The wait for a session's stopped run, before the session is deleted all the same.
 const END_WAIT: Duration = Duration::from_secs(5);
 
 /// The queue of all submissions. It knows no door, and runs each through its `JobRunner`.

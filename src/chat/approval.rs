@@ -2,27 +2,38 @@
 
 use super::writer::{ChatWriter, Response};
 use crate::{
-    model::{Approval, Decision, Language, Role, text},
+    model::{Approval, Decision, Language, PlayerName, Role, text},
     world::Priority,
 };
 
 impl ChatWriter {
     pub async fn present(&self, approval: &Approval, asker_language: Language) {
-        let (id, player) = (&approval.id, &approval.asker);
-        let seconds = self.config.settings.agent.runtime_harness.approval_ttl.0.as_secs_f64();
-        let mut lines = approval.listing();
-        lines.push(text!("approval-how", seconds = seconds));
-        let is_guest = approval.role == Role::Guest;
-        lines.extend(is_guest.then(|| text!("approval-trust-hint", player = player)));
         for (approver, language) in &approval.approvers {
-            let priority = if approver == player { Priority::Normal } else { Priority::Lasting };
-            self.respond_as(priority, Some(approver), *language, Ok(Response::Info(lines.clone())))
-                .await;
+            self.show_approver(approval, approver, *language).await;
         }
         if approval.role != Role::Admin && !approval.is_askers_choice {
-            let waiting = text!("approval-waiting", id = id, seconds = seconds);
-            self.inform(player, asker_language, waiting).await;
+            let waiting =
+                text!("approval-waiting", id = approval.id, seconds = self.approval_seconds());
+            self.inform(&approval.asker, asker_language, waiting).await;
         }
+    }
+
+    pub async fn show_approver(
+        &self,
+        approval: &Approval,
+        approver: &PlayerName,
+        language: Language,
+    ) {
+        let (player, mut lines) = (&approval.asker, approval.listing());
+        lines.push(text!("approval-how", seconds = self.approval_seconds()));
+        let is_guest = approval.role == Role::Guest;
+        lines.extend(is_guest.then(|| text!("approval-trust-hint", player = player)));
+        let priority = if approver == player { Priority::Normal } else { Priority::Lasting };
+        self.respond_as(priority, Some(approver), language, Ok(Response::Info(lines))).await;
+    }
+
+    fn approval_seconds(&self) -> f64 {
+        self.config.settings.agent.runtime_harness.approval_ttl.0.as_secs_f64()
     }
 
     /// The one who asked hears the decision from their turn.

@@ -2,11 +2,16 @@
 
 use std::{net::IpAddr, sync::Arc};
 
-use super::{Chat, ConnectedWorld, WorldChat, commands, slash::SLASH};
+use super::{
+    Chat, ConnectedWorld, WorldChat,
+    commands::{self, Caller},
+    slash::SLASH,
+};
 use crate::{
     build,
     minecraft::commands::Audience,
     model::{Language, PlayerId, PlayerName, fill, text},
+    store::Build,
     world::queries,
 };
 
@@ -35,7 +40,22 @@ impl WorldChat {
         let player_id = PlayerId { world: self.connected.id.clone(), player };
         let known = self.agent().store.language_of(&player_id, self.settings().language).await;
         let languages = known.map_or_else(|| self.likely_languages(), |it| vec![it]);
-        self.welcome(Audience::Player(player_id.player), &languages).await;
+        self.welcome(Audience::Player(player_id.player.clone()), &languages).await;
+        let (chat, connected) = (self.shared.clone(), self.connected.clone());
+        tokio::spawn(async move {
+            tell_of_unfinished_builds(&chat, &connected, &[player_id.player]).await
+        });
+    }
+
+    /// Shows a player who has become an admin the requests that wait for one.
+    pub async fn show_waiting(&self, admin: PlayerName) {
+        let Ok(Caller { asker, .. }) = self.caller(admin).await else { return };
+        for approval in self.agent().services.approvals.show_to(&asker) {
+            self.connected
+                .writer
+                .show_approver(&approval, &asker.player_id.player, asker.language)
+                .await;
+        }
     }
 
     /// The operator's own welcome is said once, whatever the languages.
@@ -70,22 +90,38 @@ impl WorldChat {
 
 /// Tidies up after earlier builds, and reads the data of those who are here, so that their
 /// first question need not.
-async fn prepare(chat: Arc<Chat>, ConnectedWorld { id, host, world, writer, .. }: ConnectedWorld) {
-    let (store, claims) = (&chat.agent.store, &chat.agent.services.claims);
-    let session_of = async |player| store.session(&PlayerId { world: id.clone(), player }).await;
-    build::remove_stale_areas(&world, store, &id, claims).await;
-    let players = queries::players(&world).await.unwrap_or_default();
-    for build in build::history::take_untold(&world, store, &id, claims).await {
-        let builder = players.iter().find(|it| it.matches(build.player.as_str()));
-        let Some(player) = builder.or(host.as_ref()) else { continue };
-        let preferences = session_of(player.clone()).await.map(|it| it.preferences());
-        let words = text!("build-was-cut-short", name = build.name, player = build.player);
-        writer.inform(player, chat.language_of(&preferences.unwrap_or_default()), words).await;
-    }
+async fn prepare(chat: Arc<Chat>, connected: ConnectedWorld) {
+    let (store, ConnectedWorld { id, world, .. }) = (&chat.agent.store, &connected);
+    build::remove_stale_areas(world, store, id, &chat.agent.services.claims).await;
+    let players = queries::players(world).await.unwrap_or_default();
+    tell_of_unfinished_builds(&chat, &connected, &players).await;
     for player in players {
         // A failure is reported when the player asks.
-        if let Ok(session) = session_of(player).await {
+        if let Ok(session) = store.session(&PlayerId { world: id.clone(), player }).await {
             let _ = session.history(&session.active().name).await;
         }
+    }
+}
+
+/// Tells each builder among these players, or else the host.
+async fn tell_of_unfinished_builds(
+    chat: &Chat,
+    connected: &ConnectedWorld,
+    players: &[PlayerName],
+) {
+    let (ConnectedWorld { id, host, world, writer, .. }, store) = (connected, &chat.agent.store);
+    let listener = |build: &Build| {
+        players.iter().find(|it| it.matches(build.player.as_str())).or(host.as_ref())
+    };
+    for build in build::history::take_untold(world, store, id, &chat.agent.services.claims, |it| {
+        listener(it).is_some()
+    })
+    .await
+    {
+        let Some(player) = listener(&build) else { continue };
+        let session = store.session(&PlayerId { world: id.clone(), player: player.clone() }).await;
+        let language = chat.language_of(&session.map(|it| it.preferences()).unwrap_or_default());
+        let words = text!("build-was-cut-short", name = build.name, player = build.player);
+        writer.inform(player, language, words).await;
     }
 }

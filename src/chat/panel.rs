@@ -16,9 +16,9 @@ use crate::{
 
 /// Limit: the turns in a panel's history.
 const HISTORY_TURNS: usize = 5;
-/// Limit: the characters of a question in a panel's history.
+/// The characters of a question in a panel's history.
 const QUESTION_CHARACTERS: usize = 100;
-/// Limit: the characters of an answer in a panel's history.
+/// The characters of an answer in a panel's history.
 const ANSWER_CHARACTERS: usize = 300;
 /// The most conversations that a panel lists.
 const MAX_CONVERSATIONS: usize = 12;

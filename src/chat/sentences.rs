@@ -1,6 +1,6 @@
 //! Cuts streaming text into sentences, each as early as it is certain.
 
-/// Limit: the bytes of a sentence with no end yet. It then goes out up to its last pause.
+/// The bytes of a sentence with no end yet. It then goes out up to its last pause.
 const LONGEST_WAIT_BYTES: usize = 320;
 const ABBREVIATIONS: &[&str] = &["mr", "mrs", "ms", "dr", "st", "vs", "e.g", "i.e", "approx"];
 

@@ -5,12 +5,14 @@ use std::{
     time::Duration,
 };
 
+use serde::Deserialize;
+use serde_json::json;
 use tokio_util::sync::CancellationToken;
 
 use super::{ask, banner, caution, help, load, say, setup, show_warnings, startup};
 use crate::{
     app,
-    config::{Config, read_text, write_private},
+    config::{Config, read_json, write_private},
     doors::{
         self,
         dedicated::{ConsoleKeys, console, setup::ServerFolder},
@@ -20,8 +22,7 @@ use crate::{
     observe,
 };
 
-/// Names the server that was run last, for `doctor`.
-const FOLDER_FILE: &str = "data/bds-folder.txt";
+const LAST_RUN_FILE: &str = "data/bds.json";
 /// For callers from outside to hear why their turns have ended, before their connections close.
 const LAST_ANSWERS_TIME: Duration = Duration::from_millis(500);
 
@@ -40,8 +41,18 @@ pub struct Flags {
     port: Option<u16>,
 }
 
-pub fn last_folder(config: &Config) -> Option<PathBuf> {
-    read_text(&config.path(FOLDER_FILE.as_ref())).ok()?.map(PathBuf::from)
+/// The server that was run last, for `doctor`.
+#[derive(Deserialize)]
+pub struct LastRun {
+    pub folder: PathBuf,
+    /// Where its agent listened, if the port was free.
+    pub url: Option<String>,
+}
+
+impl LastRun {
+    pub fn read(config: &Config) -> Option<Self> {
+        read_json(&config.path(LAST_RUN_FILE.as_ref())).ok()?
+    }
 }
 
 pub async fn bds(dir: &Path, flags: Flags) -> Result<()> {
@@ -64,7 +75,6 @@ pub async fn bds(dir: &Path, flags: Flags) -> Result<()> {
         false => ask::yes_or_no(&text!("bds-ask-cheats")),
     };
     folder.install(&keys, allows_cheats)?.iter().for_each(say);
-    write_private(&config.path(FOLDER_FILE.as_ref()), &folder.root.to_string_lossy())?;
 
     let _logging = observe::start_logging(&config, true, startup::RAW_LOGS);
     let (signal, shutdown) = (startup::shutdown_signal(), CancellationToken::new());
@@ -75,15 +85,23 @@ pub async fn bds(dir: &Path, flags: Flags) -> Result<()> {
     doors::open_all(&backend, &shutdown).await?;
     // Players need no port of ours, so the server runs even if that is taken.
     let mut ports = http::Ports { tls, ..Default::default() };
+    let mut last_run = json!({"folder": folder.root.to_string_lossy()});
     match startup::bind(config).await {
         Ok((listener, address)) => {
             banner::show_dashboard(&backend.agent, address).await;
             tracing::info!(%address, "listening");
             ports.addresses = banner::addresses(config, address.port(), banner::password(config));
             ports.main = Some(listener);
+            last_run["url"] = format!(
+                "http://{}:{}",
+                startup::local_name(&config.settings.server.host),
+                address.port()
+            )
+            .into();
         }
         Err(reason) => caution(reason),
     }
+    write_private(&config.path(LAST_RUN_FILE.as_ref()), &last_run.to_string())?;
     tokio::spawn(startup::warm_up(backend.agent.clone()));
 
     let running = async {
@@ -101,10 +119,10 @@ async fn remove(config: &Config, path: &Path) -> Result<()> {
     let folder = ServerFolder::open(path)?;
     let _lock = folder.lock().await?;
     folder.remove()?.iter().for_each(say);
-    if last_folder(config)
-        .is_some_and(|it| same_file::is_same_file(it, &folder.root).unwrap_or(false))
+    if LastRun::read(config)
+        .is_some_and(|it| same_file::is_same_file(it.folder, &folder.root).unwrap_or(false))
     {
-        let _ = std::fs::remove_file(config.path(FOLDER_FILE.as_ref()));
+        let _ = std::fs::remove_file(config.path(LAST_RUN_FILE.as_ref()));
     }
     Ok(())
 }

@@ -28,7 +28,7 @@ const RETRIES: u32 = 2;
 const FIRST_BACKOFF: Duration = Duration::from_millis(500);
 /// Limit: the wait before a retry. If a provider asks for more, the player is told to come back.
 const MAX_RETRY_WAIT: Duration = Duration::from_secs(90);
-/// Limit: the wait for usage figures after a reply. Then they are estimated.
+/// The wait for usage figures after a reply. Then they are estimated.
 const USAGE_WAIT: Duration = Duration::from_secs(1);
 /// Limit: the wait for a token, unless a setting gives one. A model may be loading, or in a queue.
 const TOKEN_WAIT: Duration = Duration::from_secs(600);

@@ -13,9 +13,9 @@ use crate::model::{Message, Reply, ToolCall, ToolSpec};
 const RULE: &str =
     "Reply with one JSON object. {\"say\": \"…\"} talks to the player, and changes nothing.";
 const SAY_OPENING: &str = "{\"say\":\"";
-/// Limit: the bytes for which a reply under a schema may repeat one short piece.
+/// The bytes for which a reply under a schema may repeat one short piece.
 const LOOP_BYTES: usize = 400;
-/// Limit: the bytes for which a tool call under a schema may repeat one short piece.
+/// The bytes for which a tool call under a schema may repeat one short piece.
 const CALL_LOOP_BYTES: usize = 2000;
 
 /// What a small model is shown and may do in one request.

@@ -13,7 +13,7 @@ use serde_json::{
 use super::{Provider, api::Api, estimate_tokens};
 use crate::model::{ToolSpec, lock};
 
-/// Limit: the different sets of tools that a provider keeps prepared.
+/// The different sets of tools that a provider keeps prepared.
 const MAX_KEPT: usize = 8;
 
 /// Tools as one provider is sent them, with no secret in a description.

@@ -27,7 +27,7 @@ use crate::{config::Endpoint, model::Result, net};
 
 /// Limit: the bytes of one event of a model's stream, or of a JSON body.
 const MAX_EVENT_BYTES: usize = 2 << 20;
-/// Limit: the bytes of a provider's error that are read.
+/// The bytes of a provider's error that are read.
 const MAX_ERROR_BYTES: usize = 16 << 10;
 /// Limit: the wait for a provider's list of models.
 const LIST_WAIT: Duration = Duration::from_secs(10);

@@ -22,9 +22,9 @@ use crate::{
     model::{Result, text},
 };
 
-/// Limit: the unwritten lines of each log, the audit and the trace journal. New ones are dropped.
+/// The unwritten lines of each log, the audit and the trace journal. New ones are dropped.
 pub const LINES_BUFFERED: usize = 4096;
-/// Limit: the wait at shutdown for the audit, and for the trace journal.
+/// The wait at shutdown for the audit, and for the trace journal.
 const FLUSH_WAIT: Duration = Duration::from_secs(5);
 const RETRY_PAUSE: Duration = Duration::from_secs(1);
 

@@ -7,7 +7,8 @@ use tokio::{sync::oneshot, time::Instant};
 
 use super::RateLimiter;
 use crate::model::{
-    Approval, Asker, ConnectionId, Decision, Failure, PlayerName, Result, Role, clip, failure, lock,
+    Approval, Asker, ConnectionId, Decision, Failure, PlayerName, Result, Role, Text, clip,
+    failure, lock, text,
 };
 
 /// Limit: one player's waiting requests for approval.
@@ -20,6 +21,12 @@ const SWAP_GUARD: Duration = Duration::from_secs(15);
 pub const READING_TIME: Duration = Duration::from_millis(500);
 /// An approval that comes sooner after a decision is the same tap or line again.
 pub const REPEAT_GUARD: Duration = Duration::from_secs(1);
+
+/// For a world with no admin in it: tells the operator how to answer from outside.
+pub fn log_waiting(Approval { id, asker, lines, .. }: &Approval) {
+    let lines = lines.iter().map(Text::to_string).collect::<Vec<_>>().join("; ");
+    tracing::warn!("{}", text!("approval-in-terminal", id = id, player = asker, lines = lines));
+}
 
 /// An admin's approval of their own later requests.
 #[derive(Clone, Debug, PartialEq)]
@@ -216,6 +223,21 @@ impl Approvals {
             connections.get(&admin.connection).map(|here| &here.waiting[..]).unwrap_or_default();
         waiting.iter().any(|it| it.was_shown_to(player))
             && waiting.iter().all(|it| it.approval.asker != *player)
+    }
+
+    /// Makes an admin who came later an approver of what waits for any admin, and returns that for them to read.
+    pub fn show_to(&self, admin: &Asker) -> Vec<Approval> {
+        let (mut connections, player) = (lock(&self.0), &admin.player_id.player);
+        let waiting =
+            connections.get_mut(&admin.connection).into_iter().flat_map(|it| &mut it.waiting);
+        let unseen =
+            waiting.filter(|it| !it.was_shown_to(player) && !it.was_shown_to(&it.approval.asker));
+        let show = |request: &mut OpenRequest| {
+            request.approval.approvers.push((player.clone(), admin.language));
+            request.opened_at = Instant::now();
+            request.approval.clone()
+        };
+        unseen.map(show).collect()
     }
 
     /// The oldest request that this player can approve.

@@ -17,7 +17,7 @@ use tokio_util::sync::CancellationToken;
 use super::throttle::network;
 use crate::model::lock;
 
-/// Limit: the time that a new connection is safe from others of its address, such as a proxy's.
+/// The time that a new connection is safe from others of its address, such as a proxy's.
 const GRACE: Duration = Duration::from_secs(1);
 
 /// A bound on the number of connections of one kind.

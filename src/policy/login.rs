@@ -33,7 +33,7 @@ const STRONG_BYTES: usize = 12;
 /// From this length a try is looked at at once.
 const UNGUESSABLE_BYTES: usize = 32;
 const HOLD: Duration = Duration::from_secs(2);
-/// Limit: the login attempts from throttled addresses that wait to be checked.
+/// The login attempts from throttled addresses that wait to be checked.
 const MAX_HELD: usize = 64;
 
 /// A game's successful login.

@@ -16,7 +16,7 @@ const FIRST_WAIT: Duration = Duration::from_secs(5);
 const LONGEST_WAIT: Duration = Duration::from_secs(900);
 /// Limit: the time after an address's last wrong password until its count ends.
 const FORGET_AFTER: Duration = Duration::from_secs(3600);
-/// Limit: the addresses whose wrong passwords are counted.
+/// The addresses whose wrong passwords are counted.
 const MAX_ADDRESSES: usize = 4096;
 
 /// The recent wrong attempts of each address.

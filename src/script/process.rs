@@ -15,7 +15,7 @@ use crate::{
     process::own_program,
 };
 
-/// Limit: the time for a JavaScript process to start, and again to hand over its result.
+/// The time for a JavaScript process to start, and again to hand over its result.
 const HANDOVER_TIME: Duration = Duration::from_secs(20);
 /// The time past its own limit at which a JavaScript process is killed.
 const OVERTIME: Duration = Duration::from_secs(1);

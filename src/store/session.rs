@@ -15,7 +15,7 @@ use super::{
 };
 use crate::model::{PlayerId, Result, lock};
 
-/// Limit: the wait to read a player's data anew in a cluster.
+/// The wait to read a player's data anew in a cluster.
 pub(super) const CATCH_UP_WAIT: Duration = Duration::from_secs(5);
 
 /// One player's preferences, conversations, saves and memories in one world.

@@ -12,7 +12,7 @@ use crate::{
 
 /// Limit: the calls of a companion's tools in one batch.
 const MAX_BATCH: usize = 10;
-/// Limit: the characters of one result in a batch of a companion's tools.
+/// The characters of one result in a batch of a companion's tools.
 const BATCH_RESULT_CHARACTERS: usize = 400;
 /// Limit: the bytes of a call to a companion's tool. An approver must read them all.
 const MAX_ARGUMENT_BYTES: usize = 2000;

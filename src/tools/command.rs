@@ -22,9 +22,9 @@ use crate::{
     policy::Effect,
 };
 
-/// Limit: the characters of one command in a batch's report.
+/// The characters of one command in a batch's report.
 const BATCH_COMMAND_CHARACTERS: usize = 40;
-/// Limit: the characters of one command's result in a batch's report.
+/// The characters of one command's result in a batch's report.
 const BATCH_RESULT_CHARACTERS: usize = 160;
 
 /// Run one Minecraft Bedrock command as the player who asked, and get the game's answer.

@@ -6,7 +6,8 @@ use tokio::sync::mpsc;
 use super::Services;
 use crate::{
     build::Ground,
-    model::{Approval, Asker, Bounds, Decision, Event, PlayerId, PlayerName, Result, Text, text},
+    model::{Approval, Asker, Bounds, Decision, Event, PlayerId, PlayerName, Result},
+    policy,
 };
 
 /// A hold on ground, which ends when it is dropped.
@@ -55,10 +56,7 @@ impl Coordinator for Services {
         let pending = self.approvals.open(asker, &mut approval)?;
         approval.pictures.clear();
         if asker.game_admins.is_empty() {
-            let lines: Vec<String> = approval.lines.iter().map(Text::to_string).collect();
-            let (id, player, lines) = (&approval.id, &approval.asker, lines.join("; "));
-            let notice = text!("approval-in-terminal", id = id, player = player, lines = lines);
-            tracing::warn!("{notice}");
+            policy::log_waiting(&approval);
         }
         let _ = events.send(Event::ApprovalWanted(approval.clone())).await;
         let (decision, decider) = pending.decision(self.approval_time).await;

@@ -12,7 +12,7 @@ use crate::model::{
     BlockPos, Bounds, CommandLine, Dimension, Event, Outcome, Result, ToolSpec, failure,
 };
 
-/// Limit: the unanswered commands of a world's builds. The rest of the window is left for chat.
+/// The unanswered commands of a world's builds. The rest of the window is left for chat.
 pub const BULK_WINDOW: usize = 48;
 
 /// The add-on's call that places packed blocks.

@@ -12,7 +12,8 @@ import { answerQuery } from "./queries.js";
  */
 export function runCommand(line) {
   try {
-    return { status: world.getDimension("overworld").runCommand(line).successCount > 0 ? "done" : "failed" };
+    const { successCount } = world.getDimension("overworld").runCommand(line);
+    return { status: successCount > 0 ? "done" : "failed", body: successCount > 1 ? { successCount } : undefined };
   } catch (error) {
     const message = error instanceof Error ? error.message : String(error);
     return { status: /syntax|pars(e|ing)|unknown command/i.test(message) ? "unparsed" : "failed", message };

@@ -18,7 +18,10 @@ const TARGET = String.raw`@a\[name=${QUOTED}\]|@[asp]|${QUOTED}|[^\s"@]+`;
 /** How the agent says for whom and where a command runs. */
 const ORIGIN = new RegExp(String.raw`^execute (?:as (${TARGET}) at @s|in (${DIMENSIONS.join("|")})) run (.*)$`);
 /** These change nothing, and "done" would pass for their answer. */
-const OUTPUT_ONLY = /^(?:execute .* run )?(?:locate|help|\?|list|querytarget|gettopsolidblock|getlocalplayername|getspawnpoint|getchunk\w+|(?:time|weather) query|tickingarea list|scoreboard \w+ list)(?: |$)|^tag .* list$|^gamerule(?: \w+)?$/i;
+const OUTPUT_ONLY = new RegExp(
+  String.raw`^(?:(?:locate|help|\?|list|querytarget|gettopsolidblock|getlocalplayername|getspawnpoint|getchunk\w+|(?:time|weather) query|tickingarea list|scoreboard \w+ list)(?: |$)|tag (?:${TARGET}|@\w+(?:\[.*\])?) list$|gamerule(?: \w+)?$)`,
+  "i",
+);
 
 /** @type {string | undefined} No stable call reads it, so it is known only after a change. */
 let weather;
@@ -114,7 +117,7 @@ function* topBlock({ self, dimension }, axes) {
  */
 export function* answerQuery(line) {
   const [, who, where, command = line] = ORIGIN.exec(line) ?? [];
-  if (!OUTPUT_ONLY.test(command.trim())) return undefined;
+  if (!OUTPUT_ONLY.test(command.trim().replace(/^(?:execute .*? run )+/, ""))) return undefined;
   try {
     /** @type {Origin} */
     const origin = { dimension: world.getDimension(where ?? "overworld") };

@@ -30,9 +30,9 @@ use crate::{
 /// Limit: the time to connect to Redis, and for each of its answers.
 const ANSWER_WAIT: Duration = Duration::from_secs(5);
 pub const RETRY_PAUSE: Duration = Duration::from_millis(250);
-/// Limit: the unread batches of one turn's messages in a cluster. With more, it is lost.
+/// The unread batches of one turn's messages in a cluster. With more, it is lost.
 const ENVELOPES_BUFFERED: usize = 16_384;
-/// Limit: the updates of roles, pauses and spending that wait for Redis.
+/// The updates of roles, pauses and spending that wait for Redis.
 const UPDATES_BUFFERED: usize = 16_384;
 
 /// An update, with the id of the process that sent it.

@@ -22,9 +22,9 @@ const GROUP: &str = "workers";
 /// Entries are pending for moments only, so all workers share one name and none is left behind.
 const CONSUMER: &str = "worker";
 const FIELD: &str = "gateway";
-/// Limit: the turns on offer in Redis, roughly. Older ones are trimmed, and offered again.
+/// The turns on offer in Redis, roughly. Older ones are trimmed, and offered again.
 const MAX_ENTRIES: usize = 100_000;
-/// Limit: the time that a worker may hold an offered turn without taking it.
+/// The time that a worker may hold an offered turn without taking it.
 const ABANDONED_AFTER: Duration = Duration::from_secs(3);
 
 /// Returns the id of the entry.

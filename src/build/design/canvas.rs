@@ -16,7 +16,7 @@ const MAX_BLOCKS: u64 = 4_000_000;
 const MAX_SIDE: i32 = 512;
 /// Limit: the cells in the box around a build. It holds a cube of 256.
 const MAX_VOLUME: u64 = 20_000_000;
-/// Limit: the ordinary materials named in a request for approval. Liquids and harmful blocks always are.
+/// The ordinary materials named in a request for approval. Liquids and harmful blocks always are.
 const MAX_NAMED: usize = 8;
 
 /// A block's index in the palette of a canvas or an edit.

@@ -27,7 +27,7 @@ pub(super) const RUN_TIME: Duration = Duration::from_secs(5);
 const MAX_MEMORY_BYTES: usize = 64 << 20;
 /// Limit: the build programs that run at once. It bounds their memory.
 const MAX_RUNNING: usize = 2;
-/// Limit: the problems found in a build program before it is ended.
+/// The problems found in a build program before it is ended.
 const MAX_PROBLEMS: usize = 20;
 /// What the engine calls the program in a stack trace.
 const FILE: &str = "program";

@@ -168,15 +168,16 @@ pub async fn add(link: &JobLink, build: &Build, edit: &Edit) {
     }
 }
 
-/// The builds of the open save that were cut short with nobody told. They count as told from now on.
+/// The builds of the open save that were cut short with nobody told, if `has_listener`. They count as told from now on.
 pub async fn take_untold(
     world: &World,
     store: &Store,
     id: &WorldId,
     claims: &Claims,
+    has_listener: impl Fn(&Build) -> bool,
 ) -> Vec<Build> {
     let mut builds = store.builds(id).await.unwrap_or_default();
-    builds.retain(|it| it.unfinished && !it.is_told && !claims.any_in(id));
+    builds.retain(|it| it.unfinished && !it.is_told && has_listener(it) && !claims.any_in(id));
     if !builds.is_empty() {
         let mark = save::open_in(world).await;
         builds.retain(|it| it.is_in(mark.as_deref()));

@@ -15,7 +15,7 @@ const TAKE: &str = "take_contents";
 const CELLS_AT_ONCE: usize = 4;
 /// The most cells that the message on missing contents names.
 const MAX_NAMED: usize = 4;
-/// Limit: the signs that a request for approval quotes.
+/// The signs that a request for approval quotes.
 const MAX_QUOTED: usize = 8;
 
 /// Fills those that are empty, and returns the rest.

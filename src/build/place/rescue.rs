@@ -19,7 +19,7 @@ const HALF_BODY_WIDTH: f64 = 0.29;
 const BODY_HEIGHT: f64 = 1.78;
 /// The furthest fall that does no damage.
 const SAFE_FALL: i32 = 3;
-/// Limit: the blocks outside a build's box within which a player in its way must have safe ground.
+/// The blocks outside a build's box within which a player in its way must have safe ground.
 const MAX_DISTANCE: i32 = 9;
 /// What feet can stand in.
 const AT_FEET: [&str; 3] = ["air", "short_grass", "snow_layer"];

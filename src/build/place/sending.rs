@@ -15,7 +15,7 @@ use crate::{
     world::{BULK_WINDOW, sight::WorldAccess},
 };
 
-/// Limit: the cells that one batch of a build's commands changes. More would hold up the game, and
+/// The cells that one batch of a build's commands changes. More would hold up the game, and
 /// `stop`, for over a second.
 const BATCH_CELLS: u64 = 100_000;
 /// The queries that follow each batch: who stands where, and which save is open.

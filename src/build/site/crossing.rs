@@ -6,7 +6,7 @@ use crate::{
     model::{Axis, Bounds, Column},
 };
 
-/// Limit: the blocks ahead of a player in which both banks must lie, for a bridge to be laid between them.
+/// The blocks ahead of a player in which both banks must lie, for a bridge to be laid between them.
 const MAX_DISTANCE: i32 = 64;
 /// How far a bridge reaches onto each bank.
 const LANDING: i32 = 2;

@@ -8,7 +8,7 @@ use crate::{
     world::sight::{Extent, WorldAccess},
 };
 
-/// Limit: the looks that find the ground in some columns. Each goes 48 blocks further.
+/// The looks that find the ground in some columns. Each goes 48 blocks further.
 const MAX_LOOKS: usize = 8;
 /// Made blocks that rest on the ground count as ground up to this height: a road or a floor, and not a wall.
 const MAX_PAVING: i32 = 3;

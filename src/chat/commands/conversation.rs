@@ -12,7 +12,7 @@ command! {
     |chat, caller, typed| conversation(chat, caller, typed.argument).await
 }
 
-/// Limit: the conversations on one page of their list.
+/// The conversations on one page of their list.
 const PAGE: usize = 20;
 
 pub async fn conversation(chat: &WorldChat, caller: &Caller, argument: &str) -> Result<Response> {

@@ -8,7 +8,7 @@ command! {
     |_, caller, typed| memory(caller, typed.argument)
 }
 
-/// Limit: the memories on one page of their list.
+/// The memories on one page of their list.
 const PAGE: usize = 15;
 
 fn memory(caller: &Caller, argument: &str) -> Result<Response> {

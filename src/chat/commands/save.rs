@@ -14,7 +14,7 @@ command! {
     |chat, caller, _| save(chat, caller).await
 }
 
-/// Limit: the saves on one page of their list.
+/// The saves on one page of their list.
 const PAGE: usize = 10;
 /// The most unreadable Python saves that a list names. The rest are only logged.
 const BAD_FILES_NAMED: usize = 3;

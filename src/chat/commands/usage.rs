@@ -8,7 +8,7 @@ command! {
     |chat, caller, _| Ok(usage(chat, caller))
 }
 
-/// Limit: the other players in an admin's `AGENT usage`.
+/// The other players in an admin's `AGENT usage`.
 const MAX_SPENDERS: usize = 5;
 
 fn usage(chat: &WorldChat, caller: &Caller) -> Response {

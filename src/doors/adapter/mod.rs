@@ -21,7 +21,7 @@ use session::Session;
 
 /// Limit: the adapters that are connected and past their handshake.
 const MAX_CONNECTIONS: usize = 10;
-/// Limit: the adapter connections that have not finished their handshake.
+/// The adapter connections that have not finished their handshake.
 const MAX_STRANGERS: usize = 32;
 
 inventory::submit!(Door(|backend, shutdown| Box::pin(async move {

@@ -17,9 +17,9 @@ use crate::{
 /// Limit: the characters of one chat line through an adapter. Java takes 256, with the name.
 const CHARACTERS: usize = 180;
 const ROOM: Room = Room { bytes: usize::MAX, characters: CHARACTERS, prefer_sentence_ends: true };
-/// Limit: the wait for an adapter's chat tool, before the next line is sent.
+/// The wait for an adapter's chat tool, before the next line is sent.
 const TIMEOUT: Duration = Duration::from_secs(3);
-/// Limit: the chat lines that wait to be said through an adapter.
+/// The chat lines that wait to be said through an adapter.
 const MAX_WAITING: usize = 512;
 
 /// What the chat asks of [`speak`].

@@ -21,12 +21,13 @@ use crate::{
     doors::Backend,
     minecraft::commands::Audience,
     model::{Approvers, Failure, PlayerId, PlayerName, failure, lock, text},
+    policy,
     world::body::Peer,
 };
 
 /// That of `addon/server/scripts/protocol.js`.
 const VERSION: u64 = 1;
-/// Limit: the messages that wait between a server's pack and the agent, each way.
+/// The messages that wait between a server's pack and the agent, each way.
 pub const MAX_WAITING: usize = 1024;
 /// A greeting that comes right after the start can be garbled, so it is repeated.
 const GREETING_INTERVAL: Duration = Duration::from_secs(1);
@@ -54,9 +55,19 @@ enum Report {
 #[derive(Deserialize)]
 #[serde(tag = "type", rename_all = "lowercase")]
 enum Deed {
-    Joined { player: String },
-    Chat { player: String, text: String },
+    Joined {
+        player: String,
+    },
+    Chat {
+        player: String,
+        text: String,
+    },
     Panel(PanelAction),
+    /// They are an operator now, by joining or by `op`.
+    #[serde(skip)]
+    Promoted {
+        player: String,
+    },
 }
 
 #[derive(Deserialize)]
@@ -184,7 +195,7 @@ impl Session {
                 Ok(Report::Loaded) => return,
                 Ok(Report::Answer) => server.link.take_answer(message),
                 Ok(Report::Presence { presence }) => {
-                    self.note_presence(presence, server, connected)
+                    self.note_presence(presence, server, connected, &deeds)
                 }
                 Ok(Report::Bots { message }) => {
                     if let Some(peer) = &server.companions {
@@ -198,10 +209,25 @@ impl Session {
     }
 
     /// A turn keeps the role with which it began, so `deop` must stop the player's turns.
-    fn note_presence(&self, presence: Presence, server: &Server, connected: &ConnectedWorld) {
+    fn note_presence(
+        &self,
+        presence: Presence,
+        server: &Server,
+        connected: &ConnectedWorld,
+        deeds: &mpsc::Sender<Deed>,
+    ) {
         let (players, operators) = (names(&presence.players), names(&presence.operators));
         let before = std::mem::replace(&mut *lock(&connected.operators), operators.clone());
         *lock(&server.presence) = presence;
+        for player in operators.iter().filter(|it| !before.contains(it)) {
+            let _ = deeds.try_send(Deed::Promoted { player: player.to_string() });
+        }
+        if operators.is_empty() && !before.is_empty() {
+            let waiting = self.backend.agent.services.approvals.all().into_iter();
+            for (_, approval) in waiting.filter(|it| it.0 == connected.connection) {
+                policy::log_waiting(&approval);
+            }
+        }
         for player in
             before.into_iter().filter(|it| players.contains(it) && !operators.contains(it))
         {
@@ -216,11 +242,13 @@ async fn hear(chat: &mut WorldChat, server: &Server, mut deeds: mpsc::Receiver<D
     chat.welcome(Audience::Everyone, &chat.likely_languages()).await;
     while let Some(deed) = deeds.recv().await {
         let (Deed::Joined { player }
+        | Deed::Promoted { player }
         | Deed::Chat { player, .. }
         | Deed::Panel(PanelAction { player, .. })) = &deed;
         let Some(player) = PlayerName::new(player) else { continue };
         match deed {
             Deed::Joined { .. } => chat.welcome_player(player).await,
+            Deed::Promoted { .. } => chat.show_waiting(player).await,
             Deed::Chat { text, .. } => chat.hear(player, &text).await,
             Deed::Panel(action) if action.action == "close" => lock(&server.panels).close(&player),
             Deed::Panel(action) => {

@@ -23,9 +23,9 @@ const GAME_LIMIT: usize = 100;
 const WINDOW: usize = 64;
 /// Harmless, and unlike `getlocalplayername` it is refused when the game wants encryption.
 const PROBE: &str = "list";
-/// Limit: the time between probes of a game that answers nothing.
+/// The time between probes of a game that answers nothing.
 const PROBE_INTERVAL: Duration = Duration::from_secs(30);
-/// Limit: the time for each of the two forms of key exchange.
+/// The time for each of the two forms of key exchange.
 const KEY_WAIT: Duration = Duration::from_secs(5);
 /// The pause after the game has refused a command as one too many.
 const REFUSAL_PAUSE: Duration = Duration::from_millis(250);

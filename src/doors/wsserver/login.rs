@@ -13,7 +13,7 @@ use crate::{
     policy::{Login, LoginError},
 };
 
-/// Limit: the least time between two reminders to log in.
+/// The least time between two reminders to log in.
 const REMINDER_GAP: Duration = Duration::from_millis(500);
 
 /// What the address proved. `Err(None)` means that it held no password.

@@ -23,7 +23,7 @@ const MIN_BYTES: usize = 32;
 const MIN_CHARACTERS: usize = 8;
 /// Limit: the chat commands that wait for one player. New ones are dropped.
 const MAX_BACKLOG: usize = 1024;
-/// Limit: the players with waiting chat lines in one world.
+/// The players with waiting chat lines in one world.
 const MAX_SPEAKERS: usize = 128;
 
 /// The settings of a [`Pacer`].

@@ -11,6 +11,7 @@ bds-no-server = There is no { $file } in { $path }. Name the folder into which y
 bds-bad-level = The level-name "{ $name }" in { $path } is not a folder under worlds.
 bds-bad-list = { $path } must hold a list in square brackets.
 bds-in-use = The server in { $path } is still running. Type stop in its console first.
+bds-port-taken = The port { $port } is in use, so this server seems to be running. Type stop in its console first. If another server has that port, change server-port in server.properties.
 bds-ask-cheats =
     Commands and builds may need cheats, which are off on this server. With cheats on, its operators can use every command,
     and the world never earns achievements again, even if you switch them off later. Switch cheats on? [y/N]
@@ -19,6 +20,7 @@ bds-cheats-stay = A world that has run with cheats does not get its achievements
 bds-property-set = Set { $key }={ $value } in server.properties.
 bds-property-removed = Removed { $key }={ $value } from server.properties.
 bds-copied = The file as it was: { $path }
+bds-new-world = There is no world "{ $level }" yet, so the server will make a new one.
 bds-pack-installed = Installed the pack { $version } in the world "{ $level }".
 bds-pack-removed = Removed the pack from the world "{ $level }".
 bds-displaced = Switched off the mcbe-agent add-on in this world, since the server's pack does its work. --remove switches it on again.
@@ -33,7 +35,7 @@ bds-never-started = The server ended before it had started. Its last lines say w
 bds-crashed = The server has crashed ({ $status }).
 bds-stopped = The server has been stopped.
 bds-saving = Waiting for the server (process { $process }) to save and stop.
-bds-left-running = The server (process { $process }) has not stopped. It is left running, since it may still be saving.
+bds-left-running = The server (process { $process }) has not stopped. It is left running, since it may still be starting or saving. If it hangs, end that process yourself.
 bds-lines-dropped = [mcbe-agent] { $count } lines of the server came too fast for this terminal, and are left out.
 bds-approval-how = Type approve or deny, and then the id.
 
@@ -61,7 +63,7 @@ bds-no-chat = /ai works, but the chat pack has not loaded, so @ai does not. Look
 bds-property-wrong = server.properties needs { $key }={ $value }. `mcbe-agent bds` sets that when it starts the server.
 bds-pack-missing = The world "{ $level }" lacks this version of the pack. `mcbe-agent bds` installs it when it starts the server.
 bds-set-up = The server in { $path } is set up.
-bds-untested = No link was tested. Start `mcbe-agent bds`, and run doctor again beside it.
+bds-untested = No link was tested. Start `mcbe-agent bds`, with --port if its port is taken, and run doctor again beside it.
 bds-absent = Its pack has not connected. Check that the server runs, has Beta APIs on and can reach the address in the pack. If it is gone for good: mcbe-agent token --revoke { $id }
 bds-finding = { $world }: { $finding }
 bds-bad-name = Give the server a short name.

@@ -11,6 +11,7 @@ bds-no-server = { $path } 里没有 { $file }。请指定解压基岩版专用�
 bds-bad-level = { $path } 里的 level-name“{ $name }”不是 worlds 下的文件夹。
 bds-bad-list = { $path } 的内容必须是用方括号括起的列表。
 bds-in-use = { $path } 里的服务器仍在运行。请先在它的控制台输入 stop。
+bds-port-taken = 端口 { $port } 已被占用，这台服务器似乎正在运行。请先在它的控制台输入 stop。如果是别的服务器占用了端口，请修改 server.properties 里的 server-port。
 bds-ask-cheats =
     命令和建造可能需要开启作弊，而这台服务器没有开启。开启后，管理员可以使用所有命令，
     这个世界也将永远无法获得成就，即使之后再关闭作弊。要开启作弊吗？[y/N]
@@ -19,6 +20,7 @@ bds-cheats-stay = 开启作弊运行过的世界无法恢复成就。
 bds-property-set = 已在 server.properties 中设置 { $key }={ $value }。
 bds-property-removed = 已从 server.properties 中删除 { $key }={ $value }。
 bds-copied = 原文件的副本：{ $path }
+bds-new-world = 还没有名为“{ $level }”的世界，服务器会新建一个。
 bds-pack-installed = 已把行为包 { $version } 装入世界“{ $level }”。
 bds-pack-removed = 已从世界“{ $level }”移除行为包。
 bds-displaced = 已在这个世界停用 mcbe-agent 附加包，服务器行为包会代替它。--remove 会重新启用它。
@@ -33,7 +35,7 @@ bds-never-started = 服务器还没启动完就退出了，原因见它最后几
 bds-crashed = 服务器崩溃了（{ $status }）。
 bds-stopped = 服务器已被停止。
 bds-saving = 正在等待服务器（进程 { $process }）保存并停止。
-bds-left-running = 服务器（进程 { $process }）没有停止。它可能仍在保存，因此没有强行结束它。
+bds-left-running = 服务器（进程 { $process }）没有停止。它可能仍在启动或保存，因此没有强行结束它。如果它卡住了，请自行结束这个进程。
 bds-lines-dropped = [mcbe-agent] 服务器输出太快，终端来不及显示，已略去 { $count } 行。
 bds-approval-how = 请输入 approve 或 deny，后面加上编号。
 
@@ -61,7 +63,7 @@ bds-no-chat = /ai 可用，但聊天行为包没有加载，所以 @ai 不可用
 bds-property-wrong = server.properties 需要 { $key }={ $value }。`mcbe-agent bds` 启动服务器时会设置它。
 bds-pack-missing = 世界“{ $level }”缺少这个版本的行为包。`mcbe-agent bds` 启动服务器时会安装它。
 bds-set-up = { $path } 里的服务器已设置好。
-bds-untested = 没有测试连接。请启动 `mcbe-agent bds`，再另开终端运行 doctor。
+bds-untested = 没有测试连接。请启动 `mcbe-agent bds`（端口被占用时加上 --port），再另开终端运行 doctor。
 bds-absent = 它的行为包还没有连上。请确认服务器正在运行、开启了测试版 API，并能访问行为包里的地址。如果不再使用它：mcbe-agent token --revoke { $id }
 bds-finding = { $world }：{ $finding }
 bds-bad-name = 请给服务器起一个简短的名字。

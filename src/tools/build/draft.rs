@@ -13,7 +13,7 @@ use crate::{
     store::Build,
 };
 
-/// Limit: the runs of a build program that each ask for more of the land.
+/// The runs of a build program that each ask for more of the land.
 const MAX_RUNS: usize = 24;
 /// Limit: the columns whose ground one build program may ask for.
 const MAX_COLUMNS: usize = 16_384;

@@ -12,7 +12,7 @@ use crate::{
     tools::{Context, Plan, Tool, register, typed_call},
 };
 
-/// Limit: the builds on one page of their list.
+/// The builds on one page of their list.
 const PAGE: usize = 10;
 
 /// The builds of this world, with place and owner.

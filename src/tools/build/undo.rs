@@ -22,7 +22,7 @@ use crate::{
     tools::{CallOrder, Context, Plan, TYPED_ID, Tool, register, typed_call},
 };
 
-/// Limit: the time that an undo waits for the player's running build to end.
+/// The time that an undo waits for the player's running build to end.
 const ENDING_TIME: Duration = Duration::from_secs(3);
 
 /// Take back the player's last build. For several, call it that often in one reply.

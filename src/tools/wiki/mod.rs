@@ -22,11 +22,11 @@ use sections::WantedSection;
 const MAX_QUERY_CHARACTERS: usize = 200;
 /// Limit: the hits of a wiki search.
 const MAX_HITS: usize = 10;
-/// Limit: the characters of one hit of a wiki search.
+/// The characters of one hit of a wiki search.
 const HIT_CHARACTERS: usize = 150;
 /// Limit: the characters of a wiki page's section.
 const MAX_PAGE_CHARACTERS: usize = 3500;
-/// Limit: the characters of the list of a wiki page's sections.
+/// The characters of the list of a wiki page's sections.
 const MAX_HEADINGS_CHARACTERS: usize = 400;
 
 /// A question to either source. `Section` is the second step of a `Page` that gave only headings.

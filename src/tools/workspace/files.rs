@@ -22,7 +22,7 @@ const MAX_MEDIA_BYTES: u64 = 96 << 10;
 const MAX_FILES: usize = 50;
 /// The lines of a file for which `edit_file` shows a diff.
 const MAX_DIFF_LINES: usize = 200_000;
-/// Limit: the time to find the shortest diff for `edit_file`. After it, the diff is coarser.
+/// The time to find the shortest diff for `edit_file`. After it, the diff is coarser.
 const DIFF_TIME: Duration = Duration::from_secs(1);
 
 /// Read a text file, or only its first or last lines.

@@ -13,7 +13,7 @@ const MAX_PLAYERS: usize = 500;
 const MAX_REPORT_BYTES: usize = 8000;
 /// Limit: the characters of a bot's state in a model request.
 const SITUATION_CHARACTERS: usize = 1500;
-/// Limit: the newest events that are kept of a bot.
+/// The newest events that are kept of a bot.
 const MAX_EVENTS: usize = 3;
 /// Our own bodies are named so, with their number after it.
 const NAME: &str = "AIPlayer";

@@ -67,7 +67,32 @@ async fn admins_follow_op_and_deop() {
     server.game.slash("Sam", "go", "I will.").await;
     type_in(&mut server.stage.server, "deop Sam").await;
     server.game.world.sees("Sam", "An admin has stopped").await;
-    sam_asks(&server).await;
+
+    // A request outlasts one operator, and is shown to the next.
+    let id = sam_asks(&server).await;
+    server.console("deop Alex", "Changed: Alex").await;
+    server.stage.logs(&format!("mcbe-agent approve {id}")).await;
+    server.game.slash("Sam", "stop", "Stopped").await;
+    let id = sam_asks(&server).await;
+    server.game.after(json!(["console", "op Alex"]), "Alex", &format!("Approval {id}")).await;
+    server.game.slash("Alex", &format!("approve {id}"), "Approved").await;
+}
+
+#[tokio::test]
+#[ignore = "needs Node"]
+async fn a_builder_who_joins_after_a_crash_hears_that_their_build_was_cut_short() {
+    let (game, folder) = StandIn::new(Options::with_players(&["Alex", "Sam"]), 20);
+    let mut server =
+        Wrapped::start(game, folder, json!({"permissions": {"admins": ["Sam"]}})).await;
+    let program = "box(0,0,0,39,19,39,mix(['stone','glass','clay']))";
+    server.stage.model.script([Reply::call("build", json!({"name": "it", "program": program}))]);
+    server.game.slash("Sam", "build", "build").await;
+    eventually(|| "a block".into(), || !server.game.world.changed_blocks().is_empty()).await;
+    server.stage.folder.write("bds/away", "Sam");
+    server.restart().await;
+    server.game.slash("Alex", "cmd list", "Alex\"").await;
+    let seen = server.game.after(json!(["spawn", "Sam"]), "Sam", "was cut short").await;
+    assert!(seen.contains("/ai AGENT redo"), "{seen}");
 }
 
 #[tokio::test]
@@ -78,6 +103,7 @@ async fn with_no_operator_online_the_console_and_the_dashboard_decide() {
     let id = sam_asks(&server).await;
     server.stage.logs(&format!("mcbe-agent approve {id}")).await;
     server.console("approve", "• /give @s apple").await;
+    server.console(&format!("approve {id} no"), "No request has").await;
     assert!(server.game.world.ran_by("give").is_empty());
     server.console(&format!("mcbe-agent approve {id}"), "Approved").await;
     let Wrapped { game, stage } = &server;
@@ -119,7 +145,10 @@ async fn queries_are_answered_from_the_api_or_said_to_be_unreadable() {
         ("querytarget Sam", "40.5"),
         ("querytarget Kim", "Kim is not in the world"),
         ("locate structure village", "does not let the agent read"),
+        ("execute as @a run tag @s list", "does not let the agent read"),
         ("testfor @a[name=Kim]", "had no effect"),
+        ("tag Sam add list", "Done"),
+        ("execute as @a run say run locate", "[Alex] run locate"),
         ("time set teatime", "parsing"),
     ] {
         server.game.slash("Alex", &format!("cmd {command}"), answer).await;
@@ -232,18 +261,11 @@ async fn a_flood_that_nobody_reads_blocks_nothing() {
     );
 }
 
-pub async fn doctor(stage: &Stage) -> (bool, String) {
-    let mut config: Value = serde_json::from_str(&stage.folder.read("config.json")).unwrap();
-    config["server"] = json!({"host": "127.0.0.1", "port": stage.port().parse::<u16>().unwrap()});
-    stage.folder.write("config.json", config.to_string());
-    stage.folder.run(&["doctor"]).await
-}
-
 #[tokio::test]
 #[ignore = "needs Node"]
 async fn doctor_tests_the_link_and_names_what_is_wrong() {
     let mut server = Wrapped::new(false).await;
-    let (is_well, said) = doctor(&server.stage).await;
+    let (is_well, said) = server.stage.folder.run(&["doctor"]).await;
     assert!(is_well && said.contains("✓ server:Hill Farm: The pack answers in"), "{said}");
 
     let folder = &server.stage.folder;
@@ -253,7 +275,7 @@ async fn doctor_tests_the_link_and_names_what_is_wrong() {
     );
     server.restart().await;
     server.stage.logs("lets the pack run no commands").await;
-    let (is_well, said) = doctor(&server.stage).await;
+    let (is_well, said) = server.stage.folder.run(&["doctor"]).await;
     assert!(!is_well && said.contains("allow-cheats=true"), "{said}");
 
     server.stage.folder.write("bds/breaks-packs", "");
@@ -261,7 +283,7 @@ async fn doctor_tests_the_link_and_names_what_is_wrong() {
     server.stage.server = start_bds(&server.stage.folder, &[]);
     server.stage.address = server.stage.logs("listening address=").await;
     has(&server.stage.folder, "stdout.txt", "Server started.").await;
-    let (is_well, said) = doctor(&server.stage).await;
+    let (is_well, said) = server.stage.folder.run(&["doctor"]).await;
     assert!(
         !is_well && said.contains("does not answer") && said.contains("cannot load its script"),
         "{said}"

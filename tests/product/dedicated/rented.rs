@@ -2,8 +2,15 @@
 
 use mcbe_agent::sim::Options;
 
-use super::{playing::doctor, rig::*};
+use super::rig::*;
 use crate::support::*;
+
+async fn doctor(stage: &Stage) -> (bool, String) {
+    let mut config: Value = serde_json::from_str(&stage.folder.read("config.json")).unwrap();
+    config["server"] = json!({"host": "127.0.0.1", "port": stage.port().parse::<u16>().unwrap()});
+    stage.folder.write("config.json", config.to_string());
+    stage.folder.run(&["doctor"]).await
+}
 
 #[tokio::test]
 #[ignore = "needs Node"]

@@ -126,6 +126,16 @@ async fn a_folder_that_cannot_be_read_is_named_and_left_alone() {
         );
         assert!(!folder.path(MANIFEST).exists());
     }
+    let running = std::net::UdpSocket::bind("127.0.0.1:0").unwrap();
+    let folder = server_folder(
+        ENDS_AT_ONCE,
+        format!("server-port={}", running.local_addr().unwrap().port()),
+    );
+    assert!(
+        bds(&folder, &["--yes"]).await.1.contains("seems to be running")
+            && !folder.path(MANIFEST).exists()
+    );
+
     let folder = server_folder(ENDS_AT_ONCE, "");
     fs::remove_file(folder.path("bds/bedrock_server")).unwrap();
     assert!(bds(&folder, &["--yes"]).await.1.contains("There is no bedrock_server in"));

@@ -12,7 +12,7 @@ use crate::{
     model::{BlockPos, Bounds, Column, Direction},
 };
 
-/// Limit: the spots to stand on in and around a build whose rooms are checked.
+/// The spots to stand on in and around a build whose rooms are checked.
 const MAX_SPOTS: usize = 600_000;
 /// A player's 1.8 blocks.
 const HEIGHT: i32 = 4;

@@ -24,7 +24,7 @@ use crate::{
 use layout::Layout;
 use masonry::Masonry;
 
-/// Limit: the looks that fitting one build takes. What is still unread then stays as it is.
+/// The looks that fitting one build takes. What is still unread then stays as it is.
 const MAX_LOOKS: usize = 16;
 /// The rest are kept for the trees and the ground that the ways then need.
 const LOOKS_FOR_WAYS: usize = 10;

@@ -39,6 +39,8 @@ use printer::Printer;
 
 /// Limit: the wait for a server to save and stop. It is then left running.
 const SAVE_TIME: Duration = Duration::from_secs(600);
+/// The wait for a server that has not even started. Without the internet, it never does.
+const START_TIME: Duration = Duration::from_secs(15);
 /// For last lines: those to players before a stop, and those of the server after its end.
 const LAST_LINES_TIME: Duration = Duration::from_secs(3);
 /// A longer line of output is passed on in pieces.
@@ -64,6 +66,8 @@ pub async fn run(
     };
     let ServerProcess { mut server, mut stopper, input, output } =
         child::start(&program, &folder.running_lock()).map_err(not_run)?;
+
+    let _ = std::fs::write(folder.process_file(), server.id().unwrap_or_default().to_string());
 
     let (status, progress) = (backend.servers.add(folder.world()), Progress::default());
     *lock(&status.suspicion) = Some(text!("bds-starting"));
@@ -125,7 +129,15 @@ async fn stop_and_wait(
             sleep(stopper::STOP_AGAIN).await;
         }
     }));
-    let exit = timeout(SAVE_TIME, server.wait()).await.ok().and_then(Result::ok);
+    let patience = async {
+        if timeout(START_TIME, progress.started.cancelled()).await.is_ok() {
+            sleep(SAVE_TIME).await;
+        }
+    };
+    let exit = tokio::select! {
+        exit = server.wait() => exit.ok(),
+        () = patience => None,
+    };
     exit.ok_or_else(|| failure!(Unavailable, "bds-left-running", process = process))
 }
 

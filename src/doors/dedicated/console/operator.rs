@@ -1,6 +1,9 @@
 //! What the operator types: the server's commands pass through, and `approve` and `deny` are ours.
 
-use std::io::{self, BufRead};
+use std::{
+    io::{self, BufRead},
+    time::Duration,
+};
 
 use tokio::sync::mpsc;
 
@@ -10,9 +13,19 @@ use crate::{
     model::{Decision, Text, text},
 };
 
+/// Between tries at a terminal that is another job's for now.
+const BACKGROUND_PAUSE: Duration = Duration::from_secs(1);
+
 /// Runs until stdin or the server ends. A service has no stdin, so its end stops nothing.
 pub fn pass_on(agent: &Agent, input: &mpsc::Sender<Vec<u8>>, printer: &Printer) {
-    for mut line in io::stdin().lock().split(b'\n').map_while(Result::ok) {
+    // Otherwise a read in the background of a shell would suspend us, and with us the server's output.
+    #[cfg(unix)]
+    let _ = nix::sys::signal::SigSet::from(nix::sys::signal::Signal::SIGTTIN).thread_block();
+    for line in io::stdin().lock().split(b'\n') {
+        let Ok(mut line) = line else {
+            std::thread::sleep(BACKGROUND_PAUSE);
+            continue;
+        };
         if let Some((decision, id)) = read_answer(&String::from_utf8_lossy(&line)) {
             for said in decide(agent, decision, id.as_deref()) {
                 printer.print(agent.config.redactor.redact(&format!("{said}\n")).as_bytes());
@@ -36,7 +49,8 @@ fn read_answer(line: &str) -> Option<(Decision, Option<String>)> {
         "deny" | "拒绝" => Decision::Denied,
         _ => return None,
     };
-    Some((decision, words.next().map(str::to_owned)))
+    // More words, as in `approve a1b2 no`, make it an id that no request has.
+    Some((decision, Some(words.collect::<Vec<_>>().join(" ")).filter(|it| !it.is_empty())))
 }
 
 /// With no id it only shows what waits, so that nothing is approved unread.

@@ -3,6 +3,7 @@
 use std::{
     fs::{self, File},
     io::{self, Write},
+    net::{Ipv4Addr, UdpSocket},
     path::{Component, Path, PathBuf},
     time::Duration,
 };
@@ -21,11 +22,12 @@ pub const PROPERTIES: &str = "server.properties";
 const OWN_FOLDER: &str = "mcbe-agent-setup";
 const PROGRAM: &str = if cfg!(windows) { "bedrock_server.exe" } else { "bedrock_server" };
 const DEFAULT_LEVEL: &str = "Bedrock level";
+const DEFAULT_PORT: u16 = 19132;
 /// `level.dat` has a version and a length before its tags.
 const LEVEL_HEADER: usize = 8;
 /// The wait for a server that is still saving after our last run has crashed.
 const SAVING_TRIES: u32 = 150;
-const SAVING_PAUSE: Duration = Duration::from_millis(200);
+const PAUSE: Duration = Duration::from_millis(200);
 
 /// The folder of a Bedrock Dedicated Server.
 pub struct ServerFolder {
@@ -59,8 +61,15 @@ impl ServerFolder {
         let level = level
             .ok_or_else(|| failure!(Invalid, "file-not-utf8", path = file.display()))?
             .to_owned();
-        if !Path::new(&level).components().all(|it| matches!(it, Component::Normal(_))) {
-            return Err(failure!(Invalid, "bds-bad-level", name = level, path = file.display()));
+        if level.contains(char::is_control)
+            || !Path::new(&level).components().all(|it| matches!(it, Component::Normal(_)))
+        {
+            return Err(failure!(
+                Invalid,
+                "bds-bad-level",
+                name = level.escape_debug(),
+                path = file.display()
+            ));
         }
         let now = chrono::Local::now().format("%Y-%m-%d_%H-%M-%S%.3f");
         let copies = root.join(OWN_FOLDER).join(format!("copies-{now}"));
@@ -94,6 +103,11 @@ impl ServerFolder {
         self.own_file("server.lock")
     }
 
+    /// The file with the server's process id, for an operator who must end it.
+    pub fn process_file(&self) -> PathBuf {
+        self.own_file("server.pid")
+    }
+
     /// Keeps other runs out until the file is dropped. A file system with no locks keeps nobody out.
     pub async fn lock(&self) -> Result<File> {
         let take = |path: PathBuf| -> Result<Option<File>> {
@@ -102,13 +116,32 @@ impl ServerFolder {
         };
         let in_use = || failure!(Conflict, "bds-in-use", path = self.root.display());
         let own = take(self.own_file("agent.lock"))?.ok_or_else(in_use)?;
-        for _ in 0..SAVING_TRIES {
-            if take(self.running_lock())?.is_some() {
-                return Ok(own);
+        let mut tries = 0;
+        while take(self.running_lock())?.is_none() {
+            if tries == SAVING_TRIES {
+                let process = fs::read_to_string(self.process_file()).unwrap_or_default();
+                return Err(failure!(Conflict, "bds-left-running", process = process));
             }
-            tokio::time::sleep(SAVING_PAUSE).await;
+            tries += 1;
+            tokio::time::sleep(PAUSE).await;
         }
-        Err(in_use())
+        self.require_free_port().await.map(|()| own)
+    }
+
+    /// A server that was started without us holds no lock, but it holds its port.
+    async fn require_free_port(&self) -> Result<()> {
+        let written = self.properties.get("server-port").and_then(|it| str::from_utf8(it).ok());
+        let port = written.and_then(|it| it.parse().ok()).unwrap_or(DEFAULT_PORT);
+        // Another run of ours may be trying the same port.
+        for _ in 0..3 {
+            if !UdpSocket::bind((Ipv4Addr::UNSPECIFIED, port))
+                .is_err_and(|it| it.kind() == io::ErrorKind::AddrInUse)
+            {
+                return Ok(());
+            }
+            tokio::time::sleep(PAUSE).await;
+        }
+        Err(failure!(Conflict, "bds-port-taken", port = port))
     }
 
     /// Writes in place, so that the file keeps its owner and its links. The copy is on the disk first.

@@ -81,6 +81,9 @@ impl ServerFolder {
             done.push(text!("bds-property-set", key = key, value = value));
         }
 
+        if !self.root.join("worlds").join(&self.level).exists() {
+            done.push(text!("bds-new-world", level = self.level));
+        }
         let has_beta = self.has_beta();
         let packs = packs::for_console(keys, has_beta);
         let had_no_list = !self.root.join(&list_file).exists();

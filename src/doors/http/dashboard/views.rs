@@ -39,7 +39,7 @@ const MAX_WORLDS: usize = 50;
 const MAX_BUILDS: i64 = 24;
 /// Limit: the audit records in the dashboard. A search reaches older ones.
 const MAX_RECORDS: usize = 300;
-/// Limit: the dashboard's wait for a provider.
+/// The dashboard's wait for a provider.
 const PROVIDER_TIMEOUT: Duration = Duration::from_secs(8);
 
 /// The extractor of the dashboard's state.

@@ -11,17 +11,17 @@ use crate::{
 };
 
 const VERSION: u64 = 1;
-/// Limit: the bytes of text in one script event to the add-on. The header takes the rest.
+/// The bytes of text in one script event to the add-on. The header takes the rest.
 const PART_BYTES: usize = 310;
-/// Limit: the script events that wait to be sent to the add-on.
+/// The script events that wait to be sent to the add-on.
 const MAX_PARTS: usize = 512;
-/// Limit: the script events to the add-on that may be unacknowledged at once.
+/// The script events to the add-on that may be unacknowledged at once.
 const WINDOW: usize = 12;
 /// A part is handled a tick after its command, so the poll that goes with it is too early to show it.
 const POLLS_BEFORE_RESEND: u32 = 3;
 /// A poll may fail once, while the player changes dimension.
 const FAILURES_BEFORE_CLOSING: u32 = 3;
-/// Limit: the bytes of an unfinished message from the add-on.
+/// The bytes of an unfinished message from the add-on.
 const MAX_MESSAGE_BYTES: usize = 128 << 10;
 
 /// A pack's command that is polled, and its script event that takes parts.

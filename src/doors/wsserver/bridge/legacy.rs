@@ -19,15 +19,15 @@ use crate::{
 
 /// Limit: the wait for an add-on's answer, or `agent.run_command_timeout` if that is less.
 pub const CALL_TIMEOUT: Duration = Duration::from_secs(5);
-/// Limit: the questions from the Python add-on whose sender is being tested.
+/// The questions from the Python add-on whose sender is being tested.
 pub const MAX_UNPROVEN: usize = 16;
 /// Limit: the chunks of a message from the Python add-on.
 const MAX_CHUNKS: usize = 64;
-/// Limit: the bytes of a chunk from the Python add-on, which cuts at 256 UTF-16 units.
+/// The bytes of a chunk from the Python add-on, which cuts at 256 UTF-16 units.
 const MAX_CHUNK_BYTES: usize = 1024;
-/// Limit: the unfinished messages from the Python add-on.
+/// The unfinished messages from the Python add-on.
 const MAX_OPEN_MESSAGES: usize = 16;
-/// Limit: the time for all chunks of a message from the Python add-on.
+/// The time for all chunks of a message from the Python add-on.
 const CHUNK_WAIT: Duration = Duration::from_secs(30);
 /// Limit: the characters of a text for the Python add-on's panel.
 const MAX_SYNCED_CHARACTERS: usize = 4000;

@@ -12,7 +12,8 @@ export const CustomCommandStatus = { Success: 0, Failure: 1 };
 export const EquipmentSlot = named("Mainhand", "Offhand", "Head", "Chest", "Legs", "Feet");
 
 let [timers, isReadOnly] = [[], false];
-const [commands, properties, gone] = [new Map(), new Map([["mcbeagent:world", game.worldId]]), new Set()];
+const [commands, properties] = [new Map(), new Map([["mcbeagent:world", game.worldId]])];
+export const gone = new Set(game.away);
 
 export function mustBeWritable() {
   if (isReadOnly) throw new Error("not allowed in a command's callback");

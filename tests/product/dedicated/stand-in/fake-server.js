@@ -1,6 +1,6 @@
 // The add-on's fake of @minecraft/server, with what a dedicated server's pack needs besides.
 
-import { mustBeWritable, Player, signal, system, world } from "../../addon/fakes/server.js";
+import { gone, mustBeWritable, Player, signal, system, world } from "../../addon/fakes/server.js";
 
 export * from "../../addon/fakes/server.js";
 
@@ -60,5 +60,8 @@ Object.assign(world, {
 
 Object.assign(stage, {
   chat: (name, message) => world.afterEvents.chatSend.fire({ sender: new Player(name), message }),
-  spawn: (name) => world.afterEvents.playerSpawn.fire({ player: new Player(name), initialSpawn: true }),
+  spawn(name) {
+    gone.delete(name);
+    world.afterEvents.playerSpawn.fire({ player: new Player(name), initialSpawn: true });
+  },
 });

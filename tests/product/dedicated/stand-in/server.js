@@ -54,6 +54,7 @@ Date.now = () => Math.floor(clock);
 
 globalThis.game = {
   operators: new Set(["Alex"]),
+  away: existsSync("away") ? [readFileSync("away", "utf8")] : [],
   spend: (milliseconds) => (clock += milliseconds),
   execute: (line) => ask("execute", line),
   executeForScript: (line) => (properties["allow-cheats"] === "true" ? game.execute(line) : { statusCode: -1 }),
