@@ -1,9 +1,6 @@
 //! The worlds that are connected now, as the other doors reach them.
 
-use std::{
-    collections::HashMap,
-    sync::{Arc, Mutex},
-};
+use std::{collections::HashMap, sync::Mutex};
 
 use tokio::time::Instant;
 
@@ -25,8 +22,6 @@ pub struct ConnectedWorld {
     pub host: Option<PlayerName>,
     /// The game runs commands as the host.
     pub host_owns_socket: bool,
-    /// A server's operators who are online now.
-    pub operators: Arc<Mutex<Vec<PlayerName>>>,
     pub approvers: Approvers,
     pub world: World,
     pub writer: ChatWriter,
@@ -56,7 +51,7 @@ impl ConnectedWorld {
     }
 
     pub fn game_admins(&self) -> Vec<PlayerName> {
-        self.host.iter().chain(&*lock(&self.operators)).cloned().collect()
+        self.host.iter().cloned().chain(self.world.operators()).collect()
     }
 
     pub(super) fn asker(&self, player: PlayerName, role: Role, language: Language) -> Asker {

@@ -45,7 +45,6 @@ impl WorldChat {
             connection,
             host: None,
             host_owns_socket: false,
-            operators: Arc::default(),
             approvers: Approvers::Admins,
             since: Instant::now(),
             writer: ChatWriter { speech: world.speech.clone(), config, bot: None },

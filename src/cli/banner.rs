@@ -8,7 +8,7 @@ use std::{
 
 use super::{
     caution, help, load_quietly, reveal, say, setup,
-    startup::{address_settings, local_name},
+    startup::{address_settings, local_name, local_url_at},
 };
 use crate::{
     agent::Agent,
@@ -95,7 +95,7 @@ pub async fn page_link(
 }
 
 fn dashboard_base(config: &Config, port: u16) -> String {
-    format!("http://{}:{port}/dashboard", local_name(&config.settings.server.host))
+    local_url_at(config, port) + "/dashboard"
 }
 
 pub async fn show_dashboard(agent: &Agent, address: SocketAddr) {

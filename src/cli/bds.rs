@@ -92,12 +92,7 @@ pub async fn bds(dir: &Path, flags: Flags) -> Result<()> {
             tracing::info!(%address, "listening");
             ports.addresses = banner::addresses(config, address.port(), banner::password(config));
             ports.main = Some(listener);
-            last_run["url"] = format!(
-                "http://{}:{}",
-                startup::local_name(&config.settings.server.host),
-                address.port()
-            )
-            .into();
+            last_run["url"] = startup::local_url_at(config, address.port()).into();
         }
         Err(reason) => caution(reason),
     }

@@ -82,7 +82,12 @@ pub async fn listen(host: &str, port: u16) -> Result<(TcpListener, SocketAddr)> 
 }
 
 pub fn local_url(config: &Config) -> String {
-    format!("http://{}:{}", local_name(&config.settings.server.host), config.settings.server.port)
+    local_url_at(config, config.settings.server.port)
+}
+
+/// For the port that was bound, which the settings may have left open.
+pub fn local_url_at(config: &Config, port: u16) -> String {
+    format!("http://{}:{port}", local_name(&config.settings.server.host))
 }
 
 /// How a program on this machine reaches a server that listens on `host`.

@@ -6,6 +6,8 @@ use crate::model::{BadCommand, CommandLine, PlayerName};
 
 /// The status of a command that the game could not parse.
 pub const PARSE_ERROR: i64 = -2_147_483_648;
+/// The status of a command that ran and failed, or changed nothing.
+pub const FAILED: i64 = -2_147_352_576;
 
 /// How a command names this player.
 pub fn target(player: &PlayerName) -> String {

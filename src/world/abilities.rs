@@ -9,7 +9,7 @@ use tokio::sync::mpsc;
 
 use super::body::Peer;
 use crate::model::{
-    BlockPos, Bounds, CommandLine, Dimension, Event, Outcome, Result, ToolSpec, failure,
+    BlockPos, Bounds, CommandLine, Dimension, Event, Outcome, PlayerName, Result, ToolSpec, failure,
 };
 
 /// The unanswered commands of a world's builds. The rest of the window is left for chat.
@@ -29,6 +29,28 @@ pub trait Commands: Send + Sync {
 
     /// An add-on's fake player counts as a player in the game's answers, and not to us.
     fn is_stand_in(&self, player: &str) -> bool;
+
+    /// A server's operators who are online now.
+    fn operators(&self) -> Vec<PlayerName> {
+        Vec::new()
+    }
+}
+
+/// Hands commands to `run` one window at a time. After a batch that ends unanswered the rest are not
+/// sent, since they may build on it.
+pub async fn in_batches<'a, Ran: Future<Output = Vec<Outcome>>>(
+    commands: &'a [CommandLine],
+    run: impl Fn(&'a [CommandLine]) -> Ran,
+) -> Vec<Outcome> {
+    let mut outcomes = Vec::with_capacity(commands.len());
+    for batch in commands.chunks(BULK_WINDOW) {
+        if let Some(&(Outcome::Unknown(cause) | Outcome::NotSent(cause))) = outcomes.last() {
+            outcomes.resize(commands.len(), Outcome::NotSent(cause));
+            break;
+        }
+        outcomes.extend(run(batch).await);
+    }
+    outcomes
 }
 
 /// The ability to read a whole box of blocks in one call.

@@ -10,7 +10,7 @@ use std::sync::Arc;
 
 pub use abilities::{
     Addon, BULK_WINDOW, BlockReader, BlockRuns, Body, BodyTool, Capabilities, Commands, Companions,
-    PLACE_BLOCKS,
+    PLACE_BLOCKS, in_batches,
 };
 use serde_json::Value;
 pub use speech::{ChatLine, Priority, Speech};
@@ -53,6 +53,10 @@ impl World {
 
     pub fn is_stand_in(&self, player: &str) -> bool {
         self.commands.as_ref().is_some_and(|it| it.is_stand_in(player))
+    }
+
+    pub fn operators(&self) -> Vec<PlayerName> {
+        self.commands.as_ref().map(|it| it.operators()).unwrap_or_default()
     }
 
     /// With none, blocks are found out by commands.

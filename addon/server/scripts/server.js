@@ -32,12 +32,15 @@ export function start(link, chatKey, Crew) {
 
   const people = () => world.getAllPlayers().filter((player) => !crew?.bots.some((it) => it.player.id === player.id));
   const presence = () => {
-    const operators = people().filter((it) => it.playerPermissionLevel === PlayerPermissionLevel.Operator);
-    return { players: people().map((it) => it.name), operators: operators.map((it) => it.name), hearsChat };
+    const all = people();
+    const operators = all.filter((it) => it.playerPermissionLevel === PlayerPermissionLevel.Operator);
+    return { players: all.map((it) => it.name), operators: operators.map((it) => it.name), hearsChat };
   };
   const tellPresence = () => {
+    if (!link.isConnected) return;
     const now = presence();
-    if (link.isConnected && JSON.stringify(now) !== told && link.send({ type: "presence", presence: now })) told = JSON.stringify(now);
+    const json = JSON.stringify(now);
+    if (json !== told && link.send({ type: "presence", presence: now })) told = json;
   };
   /**
    * A player acts with the rights that they have now.
@@ -63,10 +66,12 @@ export function start(link, chatKey, Crew) {
   /** @param {Down} message */
   function obey(message) {
     switch (message.type) {
-      case "greet":
-        told = JSON.stringify(presence());
-        link.send({ type: "hello", version: VERSION, hasCompanions: crew !== undefined, presence: presence() });
+      case "greet": {
+        const now = presence();
+        told = JSON.stringify(now);
+        link.send({ type: "hello", version: VERSION, hasCompanions: crew !== undefined, presence: now });
         return crew?.greet();
+      }
       case "test":
         return replyTo(message.id)({ ok: true, payload: runCommand("time query day") });
       case "run":

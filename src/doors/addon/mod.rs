@@ -1,5 +1,6 @@
 //! What the doors that talk to one of our behaviour packs share.
 
+mod calls;
 pub mod pack;
 mod panels;
 
@@ -7,6 +8,7 @@ use std::borrow::Cow;
 
 use serde_json::{Value, json};
 
+pub use calls::OpenCalls;
 pub use panels::OpenPanels;
 
 use crate::{

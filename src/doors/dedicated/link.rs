@@ -1,7 +1,6 @@
 //! Our calls to one run of a server's pack, and their answers.
 
 use std::{
-    collections::HashMap,
     sync::{Arc, Mutex},
     time::Duration,
 };
@@ -9,21 +8,19 @@ use std::{
 use serde::Deserialize;
 use serde_json::{Value, json};
 use tokio::{
-    sync::{Semaphore, mpsc, oneshot},
+    sync::{Semaphore, mpsc},
     time::{Instant, timeout},
 };
 use tokio_util::sync::CancellationToken;
 
 use crate::{
     config::Config,
-    doors::addon,
-    minecraft::commands::PARSE_ERROR,
+    doors::addon::{self, OpenCalls},
+    minecraft::commands::{FAILED, PARSE_ERROR},
     model::{Answer, CommandLine, NoAnswer, Outcome, Result, failure, lock, text},
-    world::BULK_WINDOW,
+    world::{BULK_WINDOW, in_batches},
 };
 
-/// The status of a command that ran and did nothing.
-const FAILED: i64 = -2_147_352_576;
 /// The pack works on a build's calls one by one, so more would only run out of time there.
 const BULK_CALLS: usize = 2;
 
@@ -31,7 +28,7 @@ const BULK_CALLS: usize = 2;
 pub struct Link {
     outbox: mpsc::Sender<Value>,
     config: Arc<Config>,
-    calls: Mutex<HashMap<String, oneshot::Sender<Value>>>,
+    calls: Mutex<OpenCalls>,
     single: Semaphore,
     bulk: Semaphore,
     /// Cancelled when this run of the pack has ended.
@@ -109,45 +106,30 @@ impl Link {
     }
 
     pub fn take_answer(&self, answer: Value) {
-        let caller = answer["id"].as_str().and_then(|id| lock(&self.calls).remove(id));
-        // A caller that has given up needs no answer.
-        let _ = caller.map(|it| it.send(answer));
+        if let Some(id) = answer["id"].as_str().map(str::to_owned) {
+            lock(&self.calls).answer(&id, answer);
+        }
     }
 
     pub async fn run(&self, command: CommandLine) -> Outcome {
-        let outcomes = self.run_lines(&[command], false).await;
-        outcomes.map_or_else(Silence::outcome, |mut it| it.swap_remove(0))
+        self.run_lines(&[command], false).await.swap_remove(0)
     }
 
-    /// After a batch with no answer, the rest are not sent, since they may build on it.
     pub async fn run_bulk(&self, commands: Vec<CommandLine>) -> Vec<Outcome> {
-        let mut outcomes = Vec::with_capacity(commands.len());
-        for batch in commands.chunks(BULK_WINDOW) {
-            match self.run_lines(batch, true).await {
-                Ok(answered) => outcomes.extend(answered),
-                Err(silence) => {
-                    outcomes.extend(vec![silence.outcome(); batch.len()]);
-                    outcomes.resize(commands.len(), Outcome::NotSent(silence.cause));
-                    break;
-                }
-            }
-        }
-        outcomes
+        in_batches(&commands, |batch| self.run_lines(batch, true)).await
     }
 
     /// One outcome for each line.
-    async fn run_lines(
-        &self,
-        lines: &[CommandLine],
-        is_bulk: bool,
-    ) -> Result<Vec<Outcome>, Silence> {
+    async fn run_lines(&self, lines: &[CommandLine], is_bulk: bool) -> Vec<Outcome> {
         let message = json!({"type": "run", "lines": lines, "isBulk": is_bulk});
-        let answer =
-            self.exchange(message, if is_bulk { &self.bulk } else { &self.single }).await?;
-        let ran =
-            Vec::<Ran>::deserialize(&answer["payload"]).ok().filter(|it| it.len() == lines.len());
-        let ran = ran.ok_or(Silence { was_sent: true, cause: NoAnswer::Slow })?;
-        Ok(ran.into_iter().map(|it| Outcome::Answered(it.into())).collect())
+        let answer = self.exchange(message, if is_bulk { &self.bulk } else { &self.single }).await;
+        match answer.map(|it| Vec::<Ran>::deserialize(&it["payload"])) {
+            Ok(Ok(ran)) if ran.len() == lines.len() => {
+                ran.into_iter().map(|it| Outcome::Answered(it.into())).collect()
+            }
+            Ok(_) => vec![Outcome::Unknown(NoAnswer::Slow); lines.len()],
+            Err(silence) => vec![silence.outcome(); lines.len()],
+        }
     }
 
     pub async fn ask(&self, capability: &str, payload: Value) -> Result<Value> {
@@ -174,13 +156,9 @@ impl Link {
     async fn exchange(&self, mut message: Value, window: &Semaphore) -> Result<Value, Silence> {
         let unsent = |cause| Silence { was_sent: false, cause };
         let _place = self.in_time(window.acquire()).await.map_err(unsent)?;
-        let (id, (caller, answer)) = (addon::new_key(), oneshot::channel());
-        message["id"] = id.as_str().into();
-        {
-            let mut calls = lock(&self.calls);
-            calls.retain(|_, it| !it.is_closed());
-            calls.insert(id, caller);
-        }
+        let id = addon::new_key();
+        let answer = lock(&self.calls).open(&id);
+        message["id"] = id.into();
         self.send(message).then_some(()).ok_or(unsent(NoAnswer::Slow))?;
         let answer =
             self.in_time(answer).await.and_then(|it| it.map_err(|_| NoAnswer::Disconnected));

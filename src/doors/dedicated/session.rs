@@ -14,7 +14,7 @@ use tokio::{sync::mpsc, time::timeout};
 use super::{
     link::Link,
     servers::LinkStatus,
-    world::{Presence, Server, names},
+    world::{Presence, Server},
 };
 use crate::{
     chat::{ConnectedWorld, PanelAction, WorldChat},
@@ -34,7 +34,7 @@ const GREETING_INTERVAL: Duration = Duration::from_secs(1);
 /// After this many, the operator is told what may be wrong, and greetings are this many times rarer.
 const EAGER_GREETINGS: u32 = 10;
 
-/// What a pack reports. `addon/server/scripts/protocol.js` has the same shapes.
+/// What a pack reports unasked. `addon/server/scripts/protocol.js` has the same shapes.
 #[derive(Deserialize)]
 #[serde(tag = "type", rename_all = "lowercase")]
 enum Report {
@@ -43,7 +43,6 @@ enum Report {
     Presence {
         presence: Presence,
     },
-    Answer,
     Bots {
         message: Value,
     },
@@ -157,7 +156,6 @@ impl Session {
         Hello { has_companions, presence }: Hello,
         peer: Arc<Peer>,
     ) -> (Arc<Server>, WorldChat) {
-        let operators = names(&presence.operators);
         let server = Arc::new(Server {
             link: Link::new(self.outbox.clone(), self.backend.agent.config.clone()),
             presence: Mutex::new(presence),
@@ -168,7 +166,6 @@ impl Session {
             WorldChat::new(self.backend.chat.clone(), server.world(), Default::default());
         (chat.connected.id, chat.connected.approvers) =
             (self.status.world.clone(), Approvers::AdminsOrOperator);
-        *lock(&chat.connected.operators) = operators;
         chat.open(self.address);
         (*lock(&self.status.server), *lock(&self.status.suspicion)) = (Some(server.clone()), None);
         let tested = server.clone();
@@ -191,9 +188,13 @@ impl Session {
     ) {
         loop {
             let message = self.next_message().await;
+            // Serde would copy a whole answer, which may be a box of blocks, to find its type.
+            if message["type"] == "answer" {
+                server.link.take_answer(message);
+                continue;
+            }
             match Report::deserialize(&message) {
                 Ok(Report::Loaded) => return,
-                Ok(Report::Answer) => server.link.take_answer(message),
                 Ok(Report::Presence { presence }) => {
                     self.note_presence(presence, server, connected, &deeds)
                 }
@@ -216,9 +217,8 @@ impl Session {
         connected: &ConnectedWorld,
         deeds: &mpsc::Sender<Deed>,
     ) {
-        let (players, operators) = (names(&presence.players), names(&presence.operators));
-        let before = std::mem::replace(&mut *lock(&connected.operators), operators.clone());
-        *lock(&server.presence) = presence;
+        let before = std::mem::replace(&mut *lock(&server.presence), presence.clone()).operators;
+        let Presence { players, operators, .. } = presence;
         for player in operators.iter().filter(|it| !before.contains(it)) {
             let _ = deeds.try_send(Deed::Promoted { player: player.to_string() });
         }

@@ -3,7 +3,7 @@
 use std::sync::{Arc, Mutex};
 
 use async_trait::async_trait;
-use serde::Deserialize;
+use serde::{Deserialize, Deserializer};
 use serde_json::{Value, json};
 
 use super::link::Link;
@@ -24,16 +24,18 @@ use crate::{
 const ROOM: Room = Room { bytes: 1000, characters: 500, prefer_sentence_ends: true };
 
 /// Who is on a server, as its pack last told.
-#[derive(Default, Deserialize)]
+#[derive(Clone, Deserialize)]
 #[serde(rename_all = "camelCase")]
 pub struct Presence {
-    pub players: Vec<String>,
-    pub operators: Vec<String>,
-    pub hears_chat: bool,
+    #[serde(deserialize_with = "usable_names")]
+    pub players: Vec<PlayerName>,
+    #[serde(deserialize_with = "usable_names")]
+    pub operators: Vec<PlayerName>,
+    hears_chat: bool,
 }
 
-pub fn names(all: &[String]) -> Vec<PlayerName> {
-    all.iter().filter_map(|it| PlayerName::new(it)).collect()
+fn usable_names<'de, D: Deserializer<'de>>(names: D) -> Result<Vec<PlayerName>, D::Error> {
+    Ok(Vec::<String>::deserialize(names)?.iter().filter_map(|it| PlayerName::new(it)).collect())
 }
 
 /// One run of a server's pack.
@@ -70,6 +72,10 @@ impl Commands for Server {
 
     fn is_stand_in(&self, _player: &str) -> bool {
         false
+    }
+
+    fn operators(&self) -> Vec<PlayerName> {
+        lock(&self.presence).operators.clone()
     }
 }
 
@@ -122,7 +128,7 @@ impl Speech for Server {
     async fn hush(&self, _speaker: PlayerName) {}
 
     fn listeners(&self) -> Vec<PlayerName> {
-        names(&lock(&self.presence).players)
+        lock(&self.presence).players.clone()
     }
 
     fn hears_chat(&self) -> bool {

@@ -9,13 +9,12 @@ use uuid::Uuid;
 
 use crate::{
     minecraft::chat,
+    minecraft::commands::FAILED,
     model::{Answer, PlayerName},
 };
 
 pub const TOO_MANY_PENDING: i64 = -2_147_418_109;
 pub const ENCRYPTION_REQUIRED: i64 = -2_147_418_107;
-/// The command ran and failed, or changed nothing.
-pub const FAILED: i64 = -2_147_352_576;
 pub const VERSION_MISMATCH: i64 = -2_147_483_645;
 
 /// The versions of the command grammar, in the order in which they are tried. From 43 on, ids are today's.

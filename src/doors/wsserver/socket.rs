@@ -21,7 +21,7 @@ use super::{
 use crate::{
     config::Redactor,
     model::{CommandLine, NoAnswer, Outcome, PlayerName, text},
-    world::{BULK_WINDOW, ChatLine},
+    world::{BULK_WINDOW, ChatLine, in_batches},
 };
 
 /// The tracing target of raw frames.
@@ -140,20 +140,18 @@ impl GameLink {
     }
 
     pub async fn run_bulk(&self, commands: Vec<CommandLine>) -> Vec<Outcome> {
-        let (mut outcomes, time_limit) = (Vec::new(), self.command_timeout * BULK_TIMEOUT_FACTOR);
-        for batch in commands.chunks(BULK_WINDOW) {
-            if let Some(&(Outcome::Unknown(cause) | Outcome::NotSent(cause))) = outcomes.last() {
-                outcomes.resize(commands.len(), Outcome::NotSent(cause));
-                break;
-            }
-            let _room = self.bulk_window.acquire_many(batch.len() as u32).await;
-            let mut waiting = Vec::new();
-            for command in batch {
-                waiting.push(self.start(time_limit, command.clone()).await);
-            }
-            for outcome in waiting {
-                outcomes.push(outcome.await);
-            }
+        in_batches(&commands, |batch| self.run_batch(batch)).await
+    }
+
+    async fn run_batch(&self, batch: &[CommandLine]) -> Vec<Outcome> {
+        let time_limit = self.command_timeout * BULK_TIMEOUT_FACTOR;
+        let _room = self.bulk_window.acquire_many(batch.len() as u32).await;
+        let (mut waiting, mut outcomes) = (Vec::new(), Vec::new());
+        for command in batch {
+            waiting.push(self.start(time_limit, command.clone()).await);
+        }
+        for outcome in waiting {
+            outcomes.push(outcome.await);
         }
         outcomes
     }

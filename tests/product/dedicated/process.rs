@@ -18,10 +18,11 @@ done
 async fn running(script: &str) -> (Folder, tokio::process::Child) {
     let folder = server_folder(script, "level-name=Hill Farm\n");
     Stage::configure(&folder, json!({})).await;
-    let output = |name| std::fs::File::create(folder.path(name)).unwrap();
-    let mut command = bds_command(&folder, &["--yes"]);
-    command.env("SOME_KEY", "a secret of ours").process_group(0);
-    let bds = command.stdout(output("stdout.txt")).stderr(output("stderr.txt")).spawn().unwrap();
+    let bds = bds_command(&folder, &["--yes"])
+        .env("SOME_KEY", "a secret of ours")
+        .process_group(0)
+        .spawn()
+        .unwrap();
     has(&folder, "stdout.txt", "[T INFO]").await;
     (folder, bds)
 }
@@ -37,14 +38,7 @@ async fn a_signal_or_a_typed_stop_waits_for_the_save() {
             "stop" => type_in(&mut bds, "stop").await,
             _ => {
                 bds.stdin.take();
-                let kill = format!("kill -{ending} -{}", bds.id().unwrap());
-                assert!(
-                    std::process::Command::new("sh")
-                        .args(["-c", &kill])
-                        .status()
-                        .unwrap()
-                        .success()
-                );
+                signal(ending, format!("-{}", bds.id().unwrap()));
             }
         }
         assert!(

@@ -38,19 +38,16 @@ pub fn switch_beta_on(folder: &Folder) {
     );
 }
 
-/// Starts `bds`, with its output in `stdout.txt` and `stderr.txt`.
 pub fn start_bds(folder: &Folder, flags: &[&str]) -> Child {
-    let output = |name| fs::File::create(folder.path(name)).unwrap();
-    bds_command(folder, flags)
-        .stdout(output("stdout.txt"))
-        .stderr(output("stderr.txt"))
-        .spawn()
-        .unwrap()
+    bds_command(folder, flags).spawn().unwrap()
 }
 
+/// `bds`, with its output in `stdout.txt` and `stderr.txt`.
 pub fn bds_command(folder: &Folder, flags: &[&str]) -> tokio::process::Command {
+    let output = |name| fs::File::create(folder.path(name)).unwrap();
     let mut command = folder.command(&["bds", "--host", "127.0.0.1", "--port", "0"]);
     command.arg(folder.path("bds")).args(flags).stdin(Stdio::piped());
+    command.stdout(output("stdout.txt")).stderr(output("stderr.txt"));
     command
 }
 

@@ -40,7 +40,8 @@ pub async fn read_the_request() {
     tokio::time::sleep(Duration::from_millis(520)).await;
 }
 
-pub fn signal(name: &str, process: u32) {
+/// A process id with a minus stands for its group.
+pub fn signal(name: &str, process: impl std::fmt::Display) {
     let kill = format!("kill -{name} {process}");
     assert!(std::process::Command::new("sh").args(["-c", &kill]).status().unwrap().success());
 }

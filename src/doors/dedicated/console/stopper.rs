@@ -13,7 +13,7 @@ use std::{
 /// The first argument of that process. The second is the file that it keeps locked.
 pub const VERB: &str = "server-stopper";
 /// It begins on a new line, since half of one may have gone before.
-pub const STOP: &[u8] = b"\nstop\n";
+const STOP: &[u8] = b"\nstop\n";
 /// A command that comes right after the start can be garbled.
 pub const STOP_AGAIN: Duration = Duration::from_secs(5);
 

@@ -113,7 +113,7 @@ impl Bridge {
         state.dialect = Some(dialect);
         let (id, body) = state.whispers.push(chunk, Instant::now())?;
         if is_answer {
-            state.answer(&id, body);
+            state.calls.answer(&id, body);
             return None;
         }
         let asker = PlayerName::new(body["player"].as_str().filter(|it| !self.is_stand_in(it))?)?;

@@ -5,21 +5,18 @@ mod companions;
 mod legacy;
 mod watch;
 
-use std::{
-    collections::HashMap,
-    sync::{Arc, Mutex},
-};
+use std::sync::{Arc, Mutex};
 
 use async_trait::async_trait;
 
 use serde_json::{Value, json};
-use tokio::sync::{Notify, Semaphore, oneshot};
+use tokio::sync::{Notify, Semaphore};
 
 use super::GameLink;
 use crate::{
     chat::{Panel, PanelAction},
     config::Config,
-    doors::addon::{self, OpenPanels},
+    doors::addon::{self, OpenCalls, OpenPanels},
     model::{PlayerName, Result, Text, failure, lock, text},
     world::{Addon, Capabilities, PLACE_BLOCKS},
 };
@@ -57,18 +54,11 @@ struct State {
     /// Which of the config's dialects the Python server's add-on speaks here.
     dialect: Option<usize>,
     whispers: legacy::WhisperBuffer,
-    calls: HashMap<String, oneshot::Sender<Value>>,
+    calls: OpenCalls,
     /// Who was in the world at the last look.
     players: Vec<PlayerName>,
     is_looking: bool,
     panels: OpenPanels,
-}
-
-impl State {
-    fn answer(&mut self, id: &str, answer: Value) {
-        // A caller that has given up needs no answer.
-        let _ = self.calls.remove(id).map(|caller| caller.send(answer));
-    }
 }
 
 impl Bridge {
@@ -117,13 +107,8 @@ impl Bridge {
 
     /// The add-on's answer, be it a refusal.
     async fn exchange(&self, capability: &str, payload: Value) -> Result<Value> {
-        let (id, (caller, answer)) =
-            (format!("addon-{}", uuid::Uuid::new_v4().simple()), oneshot::channel());
-        {
-            let calls = &mut lock(&self.state).calls;
-            calls.retain(|_, caller| !caller.is_closed());
-            calls.insert(id.clone(), caller);
-        }
+        let id = format!("addon-{}", uuid::Uuid::new_v4().simple());
+        let answer = lock(&self.state).calls.open(&id);
         self.send_request(&id, capability, payload).await?;
         let time_limit = self.config.settings.agent.run_command_timeout.0.min(legacy::CALL_TIMEOUT);
         let cause = match tokio::time::timeout(time_limit, answer).await {

@@ -52,14 +52,13 @@ impl Bridge {
         let mut state = lock(&self.state);
         let polled = state.channel.handle_poll(answer.succeeded().then_some(&answer.message));
         if polled.is_reset {
-            state.calls.clear();
-            state.panels = Default::default();
+            (state.calls, state.panels) = Default::default();
         }
         let mut events: Vec<BridgeEvent> =
             polled.notice.map(BridgeEvent::Notice).into_iter().collect();
         for message in polled.messages {
             match message["id"].as_str().map(str::to_owned) {
-                Some(id) => state.answer(&id, message),
+                Some(id) => state.calls.answer(&id, message),
                 None => events.extend(PanelAction::deserialize(message).map(BridgeEvent::Panel)),
             }
         }
@@ -81,7 +80,7 @@ impl Bridge {
 
     fn interval(&self) -> Duration {
         let state = lock(&self.state);
-        let waiting = state.calls.values().filter(|it| !it.is_closed()).count();
+        let waiting = state.calls.awaited();
         // Placing takes some ticks, so polls in each would be wasted.
         let is_placing = self.placing.try_lock().is_err();
         if !state.channel.is_open() {
