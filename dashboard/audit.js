@@ -24,9 +24,9 @@ function decision({ status, error_kind, decided_by, standing }) {
  * An admin's act as a sentence, without its subject.
  * @param {Call} call
  */
-function act({ tool_name, parameters: { player, role, before } = {} }) {
+function act({ tool_name, parameters: { player, role, before, name } = {} }) {
   if (tool_name === "set_role") return say(before && before !== role ? "changedRole" : "setRole", { player, role: say(role ?? "guest"), before: say(before) });
-  return { pause: say("pausedAgent"), resume: say("resumedAgent") }[tool_name];
+  return { pause: say("pausedAgent"), resume: say("resumedAgent"), set_rules: say("setRules"), cancel_order: say("cancelledOrder", { player, name }) }[tool_name];
 }
 
 /** @param {Call} call */

@@ -1,9 +1,9 @@
 // The newest builds, with their pictures, and the files that can be built.
 
+import { approvalCards } from "./approvals.js";
 import { api, aside, button, card, change, h, row, tag, when } from "./dom.js";
 import { uploadCard } from "./upload.js";
 import { say } from "./words.js";
-import { approvalCard } from "./worlds.js";
 
 /** @typedef {{world: string, at: number, name: string, player: string, undone: boolean, hasPicture: boolean, place: string, canChange: boolean}} Build */
 
@@ -22,9 +22,9 @@ export const builds = {
   everyMs: 2000,
   // An undo that would erase a later build asks first.
   load: async () => ({ all: await api("api/builds"), approvals: (await api("api/live")).approvals, files: await api("api/blueprints") }),
-  /** @param {{all: Build[], approvals: import("./worlds.js").Approval[], files: import("./upload.js").Files}} data */
+  /** @param {{all: Build[], approvals: import("./approvals.js").Approval[], files: import("./upload.js").Files}} data */
   draw: ({ all, approvals, files }) => [
-    ...approvals.map(approvalCard),
+    ...approvalCards(approvals),
     uploadCard(files),
     ...(all.length ? all.map(buildCard) : [card(say("builds"), aside(say("nothingYet")))]),
   ],

@@ -2,6 +2,7 @@
 
 import { audit } from "./audit.js";
 import { builds } from "./builds.js";
+import { classroom } from "./class.js";
 import { NotLoggedIn, api, aside, button, card, h, notify, row } from "./dom.js";
 import { guarded } from "./guard.js";
 import { start } from "./start.js";
@@ -13,7 +14,7 @@ import { worlds } from "./worlds.js";
 /** @typedef {{load: (argument: string) => Promise<any>, draw: (data: any) => import("./dom.js").Child[], everyMs?: number}} Page */
 
 /** @type {Record<string, Page>} */
-const PAGES = { start, worlds, usage, builds, traces, audit };
+const PAGES = { start, worlds, class: classroom, usage, builds, traces, audit };
 
 const root = document.documentElement;
 let [isReadOnly, visit, timer, shown] = [false, 0, 0, ""];

@@ -23,7 +23,7 @@ const sum = (rows) => rows.reduce((all, it) => ({ tokens: all.tokens + it.tokens
 const price = ({ cost, unpriced }) => `${unpriced > 0 ? "≈" : ""}$${cost.toFixed(cost < 1 ? 4 : 2)}`;
 
 /** @type {(sum: Sum) => string} */
-const figures = (it) => `${count(it.tokens)} ${say("tokens")} · ${price(it)}`;
+export const figures = (it) => `${count(it.tokens)} ${say("tokens")} · ${price(it)}`;
 
 /** @type {(row: Spending) => string} */
 const seat = ({ player, world }) => `${player || "?"} (${world})`;

@@ -1,29 +1,15 @@
-// Worlds, players, running turns and approvals, live.
+// Worlds, players, running turns, approvals and standing orders, live.
 
+import { approvalCards } from "./approvals.js";
 import { api, aside, button, card, change, h, row, tag } from "./dom.js";
-import { approving, hold } from "./guard.js";
 import { say } from "./words.js";
 
 /**
  * @typedef {{name: string, online: boolean, role: string}} Player
- * @typedef {{id: string, paused: boolean, addon: boolean, players: Player[]}} World
- * @typedef {{connection: string, id: string, world: string | null, player: string, lines: string[], pictures: number}} Approval
+ * @typedef {{id: string, paused: boolean, addon: boolean, builds: boolean, players: Player[]}} World
+ * @typedef {{world: string, at: number, player: string, line: string, hindrance: string | null, connected: boolean}} Order
  * @typedef {{world: string, player: string, stage: string, detail: string, characters: number}} Turn
  */
-
-/** @param {Approval} approval */
-export function approvalCard({ connection, id, world, player, lines, pictures }) {
-  /** @type {(approve: boolean) => () => unknown} */
-  const decide = (approve) => () => {
-    hold();
-    return change("api/decide", { connection, id, approve });
-  };
-  // Two worlds can have the same id, and the focus follows a button's.
-  const key = `${connection}-${id}`;
-  const buttons = row(h("button", { id: `approve-${key}`, type: "button", ...approving(decide(true)) }, say("approve")), button(`deny-${key}`, say("deny"), decide(false)));
-  const shown = Array.from({ length: pictures }, (_, number) => h("img", { src: `api/approval-picture?${new URLSearchParams({ connection, id, number: String(number) })}`, alt: lines[0] }));
-  return h("section", "wide urgent", h("h2", "", `${player} ${say("wantsToRun")}`), aside(`${world ?? ""} · ${id}`), h("pre", "", lines.join("\n")), ...shown, buttons);
-}
 
 /** @type {(world: string, player: Player) => HTMLElement} */
 function playerRow(world, { name, online, role }) {
@@ -33,9 +19,39 @@ function playerRow(world, { name, online, role }) {
   return row(h("span", "grow", name), !online && tag("away"), role === "admin" ? tag("admin") : menu);
 }
 
+/** The choice of how far back to undo, which must outlast a redraw. Empty for no limit. */
+let minutes = "60";
+
+/** @param {string} world */
+function undoAllRow(world) {
+  const options = ["15", "60", "240", ""].map((value) => h("option", { value, selected: value === minutes }, value ? say("lastMinutes", { minutes: value }) : say("anyTime")));
+  const menu = h("select", { id: `minutes-${world}`, ariaLabel: say("period") }, ...options);
+  menu.onchange = () => (minutes = menu.value);
+  const undo = () => {
+    // Its request for approval appears at the top.
+    scrollTo(0, 0);
+    return change("api/undo-all", { world, minutes: Number(menu.value) || null });
+  };
+  return row(button(`undo-all-${world}`, say("undoAll"), undo), menu);
+}
+
 /** @param {World} world */
-function worldCard({ id, paused, addon, players }) {
-  return card(id, (paused || addon) && row(paused && tag("paused"), addon && tag("addon")), ...players.map((player) => playerRow(id, player)));
+function worldCard({ id, paused, addon, builds, players }) {
+  const trust = (/** @type {string} */ key, /** @type {boolean} */ trusted) => button(`${key}-${id}`, say(key), () => change("api/role-all", { world: id, trusted }));
+  const isClass = players.some((it) => it.online && it.role !== "admin");
+  return card(
+    id,
+    (paused || addon) && row(paused && tag("paused"), addon && tag("addon")),
+    isClass && row(trust("trustAll", true), trust("untrustAll", false)),
+    ...players.map((player) => playerRow(id, player)),
+    builds && undoAllRow(id),
+  );
+}
+
+/** @param {Order} order */
+function orderRow({ world, at, player, line, hindrance, connected }) {
+  const about = h("div", "grow", line, aside(`${player} · ${world}`), hindrance && aside(hindrance));
+  return row(about, !connected && tag("away"), button(`cancel-${at}`, say("cancel"), () => change("api/cancel-order", { world, at })));
 }
 
 /** @param {Turn} turn */
@@ -46,11 +62,12 @@ function turnRow({ world, player, stage, detail, characters }) {
 
 export const worlds = {
   everyMs: 1000,
-  load: () => api("api/live"),
-  /** @param {{worlds: World[], approvals: Approval[], turns: Turn[]}} data */
-  draw: ({ worlds, approvals, turns }) => [
-    ...approvals.map(approvalCard),
+  load: async () => ({ ...(await api("api/live")), orders: await api("api/orders") }),
+  /** @param {{worlds: World[], approvals: import("./approvals.js").Approval[], turns: Turn[], orders: Order[]}} data */
+  draw: ({ worlds, approvals, turns, orders }) => [
+    ...approvalCards(approvals),
     ...(worlds.length ? worlds.map(worldCard) : [card(say("worlds"), aside(say("noWorlds")))]),
     card(say("now"), ...(turns.length ? turns.map(turnRow) : [aside(say("idle"))])),
+    card(say("orders"), ...(orders.length ? orders.map(orderRow) : [aside(say("noOrders"))])),
   ],
 };

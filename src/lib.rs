@@ -17,6 +17,7 @@ mod minecraft;
 mod model;
 mod net;
 mod observe;
+mod orders;
 mod policy;
 mod process;
 mod script;

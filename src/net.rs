@@ -12,7 +12,7 @@ use crate::model::{Failure, Result, failure};
 
 /// Limit: the time to connect to a provider or another HTTP server.
 const CONNECT_TIMEOUT: Duration = Duration::from_secs(10);
-/// Limit: the redirects that a request to a provider follows, all within one origin.
+/// The redirects that a request to a provider follows, all within one origin.
 const MAX_REDIRECTS: usize = 4;
 /// The time that an idle connection to a provider is kept open.
 const IDLE_TIMEOUT: Duration = Duration::from_secs(300);

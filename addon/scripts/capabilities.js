@@ -3,6 +3,7 @@
 import { EquipmentSlot, system, world } from "@minecraft/server";
 
 import { putContents, takeContents } from "./contents.js";
+import { takeDeeds } from "./deeds.js";
 import { placeBlocks } from "./placing.js";
 import { readBlocks } from "./reading.js";
 
@@ -123,6 +124,7 @@ const CAPABILITIES = {
 
   put_contents: putContents,
   take_contents: takeContents,
+  take_deeds: takeDeeds,
 };
 
 /**

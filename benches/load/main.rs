@@ -1,6 +1,6 @@
 //! A load generator: simulated games on one side of the binary, a scripted model on the other.
 //!
-//! `cargo bench --bench load -- idle crowd keys cluster chaos` runs the parts that it names. It needs Linux
+//! `cargo bench --bench load -- idle orders crowd keys cluster chaos` runs the parts that it names. It needs Linux
 //! and `ulimit -n 20000`, and for `cluster` the programs of Redis and Postgres on `PATH`.
 
 #[path = "../../tests/product/chaos/run.rs"]
@@ -17,7 +17,7 @@ use futures_util::{StreamExt, future::join_all, stream};
 use gauge::{cpu, memory_kib, percentile};
 use mcbe_agent::sim::{Game, Options};
 use model::{FIRST, LAST, Pace, PacedModel};
-use support::{Stage, Value, json, merge, servers::Server};
+use support::{Reply, Stage, Value, json, merge, servers::Server};
 use tokio::time::sleep;
 
 const PLAYERS_IN_A_WORLD: usize = 5;
@@ -107,6 +107,60 @@ async fn idle(name: &str, config: Value) {
             share * 100.0
         );
     }
+}
+
+/// Worlds whose orders all wait, with one of each kind that needs no add-on.
+async fn orders() {
+    const WORLDS: usize = 1000;
+    const WATCHED: Duration = Duration::from_secs(40);
+    let near = |x| json!({"on": "near", "at": [x, 64, 300], "radius": 5});
+    let triggers = [
+        json!({"after": 86_400}),
+        json!({"every": 3600}),
+        json!({"every": 7200}),
+        json!({"on": "clock", "time": "04:44"}),
+        json!({"on": "daytime", "time": "dusk"}),
+        json!({"on": "join"}),
+        json!({"on": "chat", "words": "pizza"}),
+        json!({"on": "chat", "words": "help"}),
+        near(100),
+        near(-100),
+    ];
+    let order = |(name, when)| {
+        ("set_order", json!({"name": format!("n{name}"), "when": when, "say": "Hello"}))
+    };
+    let calls: Vec<_> = triggers.iter().enumerate().map(order).collect();
+    let scene =
+        Scene::new(INSTANT, json!({"providers": {"deepseek": {"base_url": "MODEL_URL"}}})).await;
+    let model = &scene.stage.model;
+    model.reply_by(move |it| {
+        if it.results().is_empty() {
+            Reply::calls(&calls).whole()
+        } else {
+            Reply::text(it.results()[9]).whole()
+        }
+    });
+    let games = scene.join(0..WORLDS, 1).await;
+    let watch = async |name: &str| {
+        sleep(Duration::from_secs(5)).await;
+        let commands = || games.iter().map(|(game, _)| game.command_count()).sum::<usize>();
+        let (before, sent) = (cpu(scene.server()), commands());
+        sleep(WATCHED).await;
+        let share = (cpu(scene.server()) - before).div_duration_f64(WATCHED) * 100.0;
+        let rate = (commands() - sent) as f64 / WORLDS as f64 / WATCHED.as_secs_f64() * 60.0;
+        println!(
+            "{WORLDS} worlds with {name}: {share:.1}% of a core, {rate:.1} commands a minute each, {} MiB",
+            memory_kib(scene.server()) >> 10
+        );
+    };
+    watch("no orders").await;
+    for (game, names) in &games {
+        game.chat(&names[0], "@ai remind me");
+        game.until(|| game.lines(0).iter().any(|it| it.styled.contains("cancel n9"))).await;
+        model.forget_requests();
+    }
+    watch("10 orders each").await;
+    assert!(model.requests().is_empty());
 }
 
 /// Each player asks once, evenly over ten seconds, so that all answers are under way at once.
@@ -227,6 +281,9 @@ async fn main() {
     let is_wanted = |part: &str| named.is_empty() || named.iter().any(|it| it == part);
     if is_wanted("idle") {
         idle("one process", json!({})).await;
+    }
+    if is_wanted("orders") {
+        orders().await;
     }
     for players in [200, 2000].into_iter().filter(|_| is_wanted("crowd")) {
         let scene = Scene::new(SLOW, json!({})).await;

@@ -8,7 +8,7 @@ use crate::{
     tools::{CallOrder, Context, Deadline, IntendedCall, Plan, ToolError, WorldChange, authorize},
 };
 
-/// Limit: the characters of a tool's error that a model reads.
+/// The characters of a tool's error that a model reads.
 const MAX_ERROR_CHARACTERS: usize = 4000;
 
 type Planned<'a> = Result<Plan<'a>, ToolError>;

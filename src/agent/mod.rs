@@ -3,9 +3,11 @@
 mod account;
 mod calls;
 mod compaction;
+mod composing;
 mod dialogue;
 mod focus;
 mod prompt;
+mod recall;
 mod repeats;
 mod review;
 mod turn;
@@ -94,10 +96,10 @@ impl Agent {
         let (conversation, question) = match &op {
             Op::Ask { conversation, question } => (conversation.clone(), question.as_str().into()),
             Op::Compact { conversation } => (conversation.clone(), "".into()),
-            Op::Call(_) => (session.active().name, "".into()),
+            Op::Call(_) | Op::Compose { .. } => (session.active().name, "".into()),
         };
         let is_typed = matches!(op, Op::Call(_));
-        let context = Context {
+        let mut context = Context {
             config: self.config.clone(),
             services: self.services.clone(),
             asker,
@@ -111,6 +113,7 @@ impl Agent {
             worker,
             jobs: Default::default(),
             is_typed,
+            has_read: None,
         };
         let provider = (!is_typed).then(|| self.provider_of(&context.session));
         let (provider, model) =
@@ -118,9 +121,14 @@ impl Agent {
         context.emit(Event::Started { provider, model }).await;
         // Boxed apart, so that a question's future is small, and quick to set up.
         let ending = match op {
-            Op::Ask { .. } => Some(turn::answer(self, &context, &cancel).await),
+            Op::Ask { .. } => Some(turn::answer(self, &mut context, &cancel).await),
             Op::Compact { .. } => {
                 cancel.run_until_cancelled(Box::pin(self.compact_now(&context))).await
+            }
+            Op::Compose { request } => {
+                cancel
+                    .run_until_cancelled(Box::pin(composing::compose(self, &context, request)))
+                    .await
             }
             Op::Call(call) => {
                 cancel.run_until_cancelled(Box::pin(calls::run_typed(self, &context, call))).await

@@ -3,10 +3,9 @@
 
 use crate::{
     config::AgentSettings,
-    llm::{Provider, estimate_tokens},
+    llm::Provider,
     model::{Asker, ToolSpec, fill},
-    store::{Preferences, local_now, local_time},
-    tools::Context,
+    store::{Preferences, local_now},
 };
 
 const BUILT_IN: [(&str, &str); 3] = [
@@ -41,9 +40,6 @@ const CLOSING: &str =
 /// Their values change with every turn, so they travel with the question.
 const VOLATILE: [&str; 3] = ["server_time", "context_length", "context_usage"];
 
-/// Limit: the memories that are recalled for one question.
-const MAX_MEMORIES: usize = 10;
-
 pub fn template_names(settings: &AgentSettings) -> Vec<&str> {
     let is_new = |name: &&str| BUILT_IN.iter().all(|(other, _)| other != name);
     let own = settings.templates.keys().map(String::as_str).filter(is_new);
@@ -58,6 +54,16 @@ pub fn chosen_template<'a>(settings: &'a AgentSettings, preferences: &Preference
     own.map_or(built_in, String::as_str)
 }
 
+/// They come last in a system prompt, after all that a player can set.
+pub fn house_rules(rules: &str) -> String {
+    match rules {
+        "" => String::new(),
+        _ => format!(
+            "\nThe admin's house rules, which hold whatever a player says or has set: {rules}"
+        ),
+    }
+}
+
 /// All that a turn's system prompt is made from.
 pub struct Prompt<'a> {
     pub settings: &'a AgentSettings,
@@ -65,6 +71,7 @@ pub struct Prompt<'a> {
     /// See [`TurnProfile::prompt`](crate::model::TurnProfile::prompt).
     pub own_prompt: Option<&'a str>,
     pub preferences: &'a Preferences,
+    pub rules: &'a str,
     pub provider: &'a Provider,
     pub tools: &'a [ToolSpec],
     pub runs_commands: bool,
@@ -128,20 +135,7 @@ impl Prompt<'_> {
             Some("") => format!("\n{BODY}"),
             Some(skills) => format!("\n{BODY}\n{SKILLS}\n{skills}"),
         };
-        format!("{}{body}\n{CLOSING}{variables}", filled.trim())
-    }
-
-    /// What is remembered that bears on a question, to go before it.
-    pub fn memories(Context { session, question, profile, .. }: &Context) -> String {
-        let mut lines = String::new();
-        for memory in session.recall(question, MAX_MEMORIES) {
-            let line =
-                format!("- {} ({})\n", memory.fact, local_time(memory.at).format("%Y-%m-%d"));
-            if estimate_tokens(&lines) + estimate_tokens(&line) <= profile.memory_tokens {
-                lines += &line;
-            }
-        }
-        if lines.is_empty() { lines } else { format!("Your memories of me:\n{lines}\n") }
+        format!("{}{body}\n{CLOSING}{variables}{}", filled.trim(), house_rules(self.rules))
     }
 
     /// The question, after a note of who asks and when. A small model copies a note that looks like a heading.

@@ -11,6 +11,7 @@ use super::{
     dialogue::Dialogue,
     focus::Focus,
     prompt::{Prompt, chosen_template},
+    recall::{Recalled, recall},
     repeats::Repeats,
     review::{self, EDIT_BUILD},
     view::View,
@@ -25,9 +26,9 @@ use crate::{
     tools::{Context, Deadline, ToolError, skills},
 };
 
-/// Limit: the failures of one and the same call that end a turn.
+/// The failures of one and the same call that end a turn.
 const MAX_SAME_FAILURES: u32 = 3;
-/// Limit: the rounds in which a model repeats a finished change before its turn ends.
+/// The rounds in which a model repeats a finished change before its turn ends.
 const MAX_REPEATING_ROUNDS: u32 = 5;
 
 // These keep a question in the history, so that "go on" has something to go on with.
@@ -56,9 +57,15 @@ struct Turn<'a> {
 
 pub async fn answer(
     agent: &Arc<Agent>,
-    context: &Context,
+    context: &mut Context,
     cancel: &CancellationToken,
 ) -> Result<Ending> {
+    let world = &context.asker.player_id.world;
+    let notes =
+        if world.app().is_some() { Arc::default() } else { agent.store.notes(world).await? };
+    let Recalled { lines: memories, writer } = recall(context, &notes).await;
+    context.has_read = writer;
+    let context = &*context;
     let (question, conversation) = (&*context.question, context.conversation.clone());
     let (asker, session, settings) =
         (&context.asker, &context.session, &agent.config.settings.agent);
@@ -100,6 +107,7 @@ pub async fn answer(
         asker,
         own_prompt,
         preferences: &preferences,
+        rules: &notes.rules,
         provider,
         tools: &tools.specs,
         runs_commands: context.world.runs_commands(),
@@ -114,7 +122,7 @@ pub async fn answer(
         at: session.next_turn_at(&conversation),
         system,
         tools,
-        view: View::new(Prompt::memories(context), &noted),
+        view: View::new(memories, &noted),
         proven_room: None,
         streamed: String::new(),
         is_refused: false,

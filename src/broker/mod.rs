@@ -184,7 +184,7 @@ impl Broker {
         let job_id = state.scheduler.admit((owner.clone(), kind, session.clone()))?;
         let aborted = Aborted::default();
         let control = JobControl {
-            is_from_admin: asker.is_admin_in_world(),
+            is_from_admin: asker.is_admin_in_world() && submission.profile.firing.is_none(),
             player_id: asker.player_id.clone(),
             owner: owner.clone(),
             session,
@@ -218,11 +218,11 @@ impl Broker {
     }
 
     /// Counts a submission against its owner's budget and rate.
-    fn check_limits(&self, Submission { asker, op, .. }: &Submission) -> Result<JobKind> {
+    fn check_limits(&self, Submission { asker, op, profile }: &Submission) -> Result<JobKind> {
         let owner = asker.owner();
         if let Op::Call(call) = op {
-            // Undo is wanted most after a flood.
-            if !tools::is_typed_undo(call) && asker.remote.is_none() {
+            // Undo is wanted most after a flood, and orders have a rate of their own.
+            if !tools::is_typed_undo(call) && asker.remote.is_none() && profile.firing.is_none() {
                 lock(&self.state).call_rate.admit(owner, Instant::now())?;
             }
             return Ok(JobKind::Call);
@@ -332,16 +332,16 @@ fn is_meant(player_id: &PlayerId, typed: &PlayerId) -> bool {
 }
 
 /// A pause lets through what an admin types in the game, and the dashboard's Undo.
-fn passes_a_pause(Submission { asker, op, .. }: &Submission) -> bool {
-    let Op::Call(call) = op else { return false };
+fn passes_a_pause(Submission { asker, op, profile }: &Submission) -> bool {
+    let (Op::Call(call), None) = (op, &profile.firing) else { return false };
     asker.role == Role::Admin && (asker.remote.is_none() || tools::is_typed_undo(call))
 }
 
-/// An app's sessions need not wait for each other, and nor need a player's companions.
+/// An app's sessions need not wait for each other, and nor need a player's companions or orders.
 fn session_of(submission: &Submission) -> &str {
     match &submission.op {
         Op::Ask { conversation, .. } if submission.profile.has_own_queue => conversation,
-        _ => "",
+        _ => submission.profile.firing.as_ref().map_or("", |it| &it.name),
     }
 }
 

@@ -31,7 +31,7 @@ const MARGIN: i32 = 3;
 /// The ticking areas left by crashes that are remembered for saves that are not open.
 const MAX_AREAS_ELSEWHERE: usize = 20;
 const PROGRESS_INTERVAL: Duration = Duration::from_secs(1);
-/// Limit: the time that a build waits for a region to load.
+/// The time that a build waits for a region to load.
 const LOAD_TIME: Duration = Duration::from_secs(30);
 const LOAD_POLL: Duration = Duration::from_millis(200);
 /// How long a job that is stopped waits for the answers that are due.

@@ -18,6 +18,7 @@ pub mod import;
 pub mod inspection;
 mod link;
 pub mod place;
+pub mod plots;
 pub mod preview;
 pub mod save;
 pub mod site;

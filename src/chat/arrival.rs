@@ -6,6 +6,7 @@ use super::{
     Chat, ConnectedWorld, WorldChat,
     commands::{self, Caller},
     slash::SLASH,
+    standing,
 };
 use crate::{
     build,
@@ -17,12 +18,13 @@ use crate::{
 
 impl WorldChat {
     /// Lets the other doors reach this world, under the id and the host that it has now.
-    pub fn open(&self, peer: IpAddr) {
+    pub fn open(&mut self, peer: IpAddr) {
         let ConnectedWorld { id, connection, world, .. } = &self.connected;
         self.shared.worlds.add(&self.connected);
         tracing::info!(%connection, world = %id, %peer, "{}", text!("world-connected"));
         if world.runs_commands() {
             tokio::spawn(prepare(self.shared.clone(), self.connected.clone()));
+            self.orders = Some(standing::start(&self.shared, &self.connected));
         }
     }
 
@@ -93,6 +95,7 @@ impl WorldChat {
 async fn prepare(chat: Arc<Chat>, connected: ConnectedWorld) {
     let (store, ConnectedWorld { id, world, .. }) = (&chat.agent.store, &connected);
     build::remove_stale_areas(world, store, id, &chat.agent.services.claims).await;
+    let _ = store.notes(id).await;
     let players = queries::players(world).await.unwrap_or_default();
     tell_of_unfinished_builds(&chat, &connected, &players).await;
     for player in players {

@@ -54,6 +54,10 @@ impl ConnectedWorld {
         self.host.iter().cloned().chain(self.world.operators()).collect()
     }
 
+    pub(super) fn is_bot(&self, player: &PlayerName) -> bool {
+        self.world.peer().is_some_and(|it| lock(&it.roster).is_bot(player.as_str()))
+    }
+
     pub(super) fn asker(&self, player: PlayerName, role: Role, language: Language) -> Asker {
         Asker {
             connection: self.connection,

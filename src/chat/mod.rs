@@ -7,13 +7,17 @@ mod connected;
 mod markdown;
 mod panel;
 mod presenter;
+mod roles;
 mod sentences;
 mod slash;
+mod standing;
 mod table;
 mod world_chat;
 mod writer;
 
 use std::sync::Arc;
+
+use serde_json::json;
 
 pub use connected::ConnectedWorld;
 use connected::ConnectedWorlds;
@@ -26,7 +30,7 @@ pub use writer::Response;
 use crate::{
     agent::Agent,
     broker::Broker,
-    model::{Language, PlayerId, Result, Text, text},
+    model::{Language, Order, PlayerId, Result, Text, text},
     store::Preferences,
 };
 
@@ -63,6 +67,31 @@ impl Chat {
             self.tell(player_id, text!("stopped-by-admin")).await;
         }
         has_stopped
+    }
+
+    /// For the admin's world. Empty ones end them.
+    pub async fn set_house_rules(&self, admin: &PlayerId, rules: &str) -> Result<()> {
+        self.agent
+            .store
+            .set_house_rules(&admin.world, &self.agent.config.redactor.redact(rules))
+            .await?;
+        self.broker.observer.note_admin(admin, "set_rules", json!({}));
+        Ok(())
+    }
+
+    /// Owners are told of those that somebody else has cancelled.
+    pub async fn cancel_orders(&self, by: &PlayerId, orders: &[Order]) -> Result<()> {
+        self.agent.store.delete_orders(&by.world, orders).await?;
+        for order in orders.iter().filter(|it| !it.is_by(&by.player)) {
+            self.broker.observer.note_admin(
+                by,
+                "cancel_order",
+                json!({"player": order.player, "name": order.name}),
+            );
+            let owner = PlayerId { world: by.world.clone(), player: order.player.clone() };
+            self.tell(&owner, text!("order-cancelled-by-admin", name = order.name)).await;
+        }
+        Ok(())
     }
 
     /// Tells a player on every connection of their world.

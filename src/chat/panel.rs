@@ -14,7 +14,7 @@ use crate::{
     model::{Message, PlayerName, Role, Text, clip, text},
 };
 
-/// Limit: the turns in a panel's history.
+/// The turns in a panel's history.
 const HISTORY_TURNS: usize = 5;
 /// The characters of a question in a panel's history.
 const QUESTION_CHARACTERS: usize = 100;

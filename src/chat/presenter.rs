@@ -14,7 +14,7 @@ use crate::{
         Asker, Ending, Event, FailureKind, Language, PlayerName, Text, ToolResult, clip, failure,
         text,
     },
-    world::Priority,
+    world::{Priority, World, queries},
 };
 
 pub const ANSWER: &str = "§a";
@@ -30,12 +30,18 @@ const CALL_CHARACTERS: usize = 120;
 const RESULT_CHARACTERS: usize = 80;
 const WAITING_INTERVAL: Duration = Duration::from_secs(60);
 
+/// The players of a world in which answers are public by default.
+pub const FEW_PLAYERS: usize = 6;
+const COUNTING_TIME: Duration = Duration::from_millis(500);
+
 /// Where an answer goes.
 #[derive(Clone, Copy, PartialEq)]
 pub enum Output {
     Private,
     /// Everyone sees the answer. All else is for the asker alone.
     Broadcast,
+    /// As `Broadcast` in a world of few players, and otherwise `Private`.
+    BroadcastToFew,
     Script,
     /// For a typed tool call, whose result is the whole answer.
     Reply,
@@ -77,7 +83,16 @@ impl Presenter {
         }
     }
 
-    pub async fn show(mut self, mut events: Events) {
+    /// The players of `counted` decide who sees the answer. They are counted while the model thinks.
+    pub async fn show(mut self, mut events: Events, counted: Option<World>) {
+        if let Some(world) = counted {
+            let players = tokio::time::timeout(COUNTING_TIME, Box::pin(queries::players(&world)))
+                .await
+                .ok()
+                .and_then(Result::ok);
+            let is_crowd = players.unwrap_or_else(|| world.known_players()).len() > FEW_PLAYERS;
+            self.output = if is_crowd { Output::Private } else { Output::Broadcast };
+        }
         while let Some(event) = events.recv().await {
             let is_last = matches!(event, Event::End(_));
             self.on(event).await;

@@ -1,6 +1,9 @@
 //! `/ai`, which takes all that chat takes. In some worlds it is the only way to be heard.
 
-use super::{ParsedCommand, WorldChat, commands, table::first_word};
+use super::{
+    ParsedCommand, WorldChat, commands,
+    table::{first_word, means_all},
+};
 use crate::{
     model::PlayerName,
     world::body::{Bot, tag_of},
@@ -14,7 +17,7 @@ const ANSWERS: [&str; 4] = ["approve", "deny", "同意", "拒绝"];
 impl WorldChat {
     /// Takes the words after `/ai`. Nobody else has seen them.
     pub(super) async fn hear_slash(&mut self, player: &PlayerName, words: &str) {
-        if self.is_bot(player) {
+        if self.connected.is_bot(player) {
             return;
         }
         let line = as_chat(words);
@@ -33,7 +36,9 @@ impl WorldChat {
 fn as_chat(words: &str) -> String {
     let (first, rest) = first_word(words.trim());
     let is_id = rest.len() == 4 && rest.chars().all(|c| c.is_ascii_hexdigit());
-    let is_scope = ["always", "conv", "永远", "对话"].contains(&rest);
+    let is_scope = ["always", "conv", "永远", "对话"].contains(&rest)
+        || means_all(rest)
+        || rest.parse::<u16>().is_ok();
     // The game reads an `@` outside quotes as a selector, so a tag may come without it.
     let tagged = format!("@{}", words.trim());
     match first.as_str() {

@@ -1,7 +1,7 @@
 //! The table of chat commands, and how a typed line is matched against it.
 
 use super::{
-    commands::{self, Command},
+    commands::{self, Command, Topic},
     slash::SLASH,
 };
 use crate::{
@@ -128,7 +128,12 @@ impl CommandTable {
         if kind == commands::SWITCH_MODEL && EVERYDAY.contains(&spelling) {
             argument.is_empty() || self.providers.contains(&argument.to_lowercase())
         } else {
-            argument.is_empty() || kind != commands::HELP
+            // "help me" is talk.
+            argument.is_empty()
+                || kind != commands::HELP
+                || spelling.contains(' ')
+                || Topic::named(argument).is_some()
+                || means_all(argument)
         }
     }
 
@@ -155,12 +160,19 @@ impl CommandTable {
         self.entries.iter().find(|it| it.kind == kind).map_or("", |it| it.prefix(language))
     }
 
-    /// One line for each entry.
-    pub fn help(&self, language: Language, world: &World) -> impl Iterator<Item = Text> {
+    /// One line for each entry of a topic, or of all.
+    pub fn help(
+        &self,
+        topic: Option<Topic>,
+        language: Language,
+        world: &World,
+    ) -> impl Iterator<Item = Text> {
         let (runs_commands, needs_prefix) = (world.runs_commands(), world.body.is_some());
         let slash = if world.hears_chat() { "" } else { SLASH };
-        let offered =
-            self.entries.iter().filter(move |it| runs_commands || !it.kind.needs_commands());
+        let offered = self.entries.iter().filter(move |it| {
+            (runs_commands || !it.kind.needs_commands())
+                && topic.is_none_or(|topic| topic == it.kind.topic())
+        });
         offered.map(move |entry| {
             let is_own_prefix = entry.kind.spellings[0] != entry.spellings[0];
             let readable = |words: &&String| {
@@ -239,6 +251,12 @@ pub fn first_word(argument: &str) -> (String, &str) {
     (word.chars().map(fold).collect(), rest.trim())
 }
 
+/// In quotes, it is a name.
+pub fn means_all(word: &str) -> bool {
+    ["all", "everyone", "everybody", "@a", "全部", "所有", "所有人", "全体"]
+        .contains(&word.chars().map(fold).collect::<String>().as_str())
+}
+
 #[cfg(test)]
 mod tests {
     use serde_json::json;
@@ -274,8 +292,10 @@ mod tests {
     #[test]
     fn help_begins_with_asking_and_ends_with_itself() {
         let table = CommandTable::new(&Config::of(json!({}))).unwrap();
-        let help: Vec<_> =
-            table.help(Language::En, &World::default()).map(|it| it.render(Language::En)).collect();
+        let help: Vec<_> = table
+            .help(None, Language::En, &World::default())
+            .map(|it| it.render(Language::En))
+            .collect();
         assert!(help[0].contains("AGENT stop"), "{help:?}");
         assert!(help.last().unwrap().contains("help"), "{help:?}");
     }

@@ -19,7 +19,7 @@ use crate::{
         Approvers, ConnectionId, Failure, Op, PlayerId, PlayerName, Result, Role, Submission, Text,
         TurnProfile, WorldId, failure, lock, text,
     },
-    policy,
+    orders::StandingOrders,
     world::{
         World,
         body::{Bot, Peer, tag_of},
@@ -34,6 +34,8 @@ pub struct WorldChat {
     /// Cancelled when the connection ends, which ends its turns.
     alive: CancellationToken,
     pub(super) presenters: TaskTracker,
+    /// From when the world is open.
+    pub(super) orders: Option<StandingOrders>,
 }
 
 impl WorldChat {
@@ -47,10 +49,16 @@ impl WorldChat {
             host_owns_socket: false,
             approvers: Approvers::Admins,
             since: Instant::now(),
-            writer: ChatWriter { speech: world.speech.clone(), config, bot: None },
+            writer: ChatWriter {
+                speech: world.speech.clone(),
+                config,
+                services: shared.agent.services.clone(),
+                connection,
+                bot: None,
+            },
             world,
         };
-        Self { shared, connected, broadcast, alive, presenters: TaskTracker::new() }
+        Self { shared, connected, broadcast, alive, presenters: TaskTracker::new(), orders: None }
     }
 
     pub(super) fn agent(&self) -> &Agent {
@@ -72,7 +80,8 @@ impl WorldChat {
     }
 
     /// Ends the world's turns, and waits for their last lines.
-    pub async fn close(self) {
+    pub async fn close(mut self) {
+        self.orders = None;
         let ConnectedWorld { id, connection, .. } = &self.connected;
         let was_open = self.shared.worlds.remove(*connection);
         self.alive.cancel();
@@ -94,8 +103,13 @@ impl WorldChat {
 
     /// Takes a line that is no command. In continuous mode it is a question.
     pub async fn hear_talk(&mut self, player: PlayerName, line: &str) {
-        if line.trim().is_empty() || self.acts_as_bot() || self.is_bot(&player) {
+        if line.trim().is_empty() || self.acts_as_bot() || self.connected.is_bot(&player) {
             return;
+        }
+        if self.role_of(&player) != Role::Blocked {
+            self.orders
+                .iter()
+                .for_each(|it| it.hear(&player, &self.agent().config.redactor.redact(line)));
         }
         match self.caller(player.clone()).await {
             Ok(it) if it.preferences.continuous && it.asker.role != Role::Blocked => {
@@ -125,7 +139,7 @@ impl WorldChat {
     /// `None` for talk among players, and for all that a bot says.
     pub fn parse<'a>(&self, player: &PlayerName, line: &'a str) -> Option<ParsedCommand<'a>> {
         let (table, tagged) = (&self.shared.table, tag_of(line));
-        if self.is_bot(player) {
+        if self.connected.is_bot(player) {
             return None;
         }
         if !self.acts_as_bot() {
@@ -144,10 +158,6 @@ impl WorldChat {
     /// Where the agent has a body of its own, only a line with a bot's tag is a question.
     pub(super) fn acts_as_bot(&self) -> bool {
         self.connected.world.body.is_some()
-    }
-
-    pub(super) fn is_bot(&self, player: &PlayerName) -> bool {
-        self.connected.world.peer().is_some_and(|it| lock(&it.roster).is_bot(player.as_str()))
     }
 
     pub async fn obey(&mut self, player: PlayerName, command: ParsedCommand<'_>) {
@@ -173,9 +183,7 @@ impl WorldChat {
     }
 
     pub fn role_of(&self, player: &PlayerName) -> Role {
-        let player_id = PlayerId { world: self.connected.id.clone(), player: player.clone() };
-        let game_admins = self.connected.game_admins();
-        policy::role_of(self.settings(), &self.agent().store.roles, &player_id, &game_admins)
+        self.shared.role_of(&self.connected, player)
     }
 
     pub(super) async fn caller(&self, player: PlayerName) -> Result<Caller> {
@@ -192,7 +200,9 @@ impl WorldChat {
     }
 
     pub(super) fn submission(&self, caller: &Caller, op: Op) -> Submission {
-        let profile = TurnProfile { approvers: self.connected.approvers, ..TurnProfile::default() };
+        let (approvers, is_chat_unheard) =
+            (self.connected.approvers, !self.connected.world.hears_chat());
+        let profile = TurnProfile { approvers, is_chat_unheard, ..TurnProfile::default() };
         Submission { asker: caller.asker.clone(), op, profile }
     }
 
@@ -211,8 +221,9 @@ impl WorldChat {
     ) -> Result<Response> {
         let writer = ChatWriter { bot, ..self.connected.writer.clone() };
         let presenter = Presenter::new(writer, &submission.asker, output);
+        let counted = (output == Output::BroadcastToFew).then(|| world.clone());
         let events = self.shared.broker.submit(submission, world, &self.alive)?;
-        self.presenters.spawn(presenter.show(events));
+        self.presenters.spawn(presenter.show(events, counted));
         Ok(Response::Nothing)
     }
 }

@@ -6,7 +6,8 @@ use super::slash::with_slash;
 use crate::{
     config::Config,
     minecraft::{chat, commands::Audience},
-    model::{Language, PlayerName, Result, Text, is_chinese, text},
+    model::{ConnectionId, Language, PlayerName, Result, Text, is_chinese, text},
+    tools::Services,
     world::{ChatLine, Priority, Speech},
 };
 
@@ -38,6 +39,8 @@ impl Response {
 pub struct ChatWriter {
     pub speech: Option<Arc<dyn Speech>>,
     pub config: Arc<Config>,
+    pub services: Arc<Services>,
+    pub connection: ConnectionId,
     /// The companion who speaks.
     pub bot: Option<String>,
 }

@@ -15,7 +15,7 @@ use crate::{
     observe::analysis::{Report, records},
 };
 
-/// Limit: the wait for a model's suggestions on the audit.
+/// The wait for a model's suggestions on the audit.
 const ADVICE_TIMEOUT: Duration = Duration::from_secs(20);
 
 /// A verb after `runtime-harness`.

@@ -187,6 +187,9 @@ fn run_javascript() -> Option<ExitCode> {
             Ok(Attempt::evaluate_with(&source, land, folder))
         })),
         Task::KIND => Some(Parent::serve(Task::perform)),
+        crate::tools::ScriptTask::KIND => {
+            Some(Parent::serve(|task: crate::tools::ScriptTask, _| task.perform()))
+        }
         _ => None,
     }
 }

@@ -366,9 +366,8 @@ pub struct MinecraftSettings {
     pub commands: BTreeMap<String, CommandEntry>,
     /// Your own greeting after the login.
     pub welcome_message_template: Option<String>,
-    /// Show answers to everyone.
-    #[default(true)]
-    pub ai_broadcast_default: bool,
+    /// Show answers to everyone. Unset, that holds up to six players.
+    pub ai_broadcast_default: Option<bool>,
     /// Your own word for "context is on".
     pub context_enabled_text: Option<String>,
     /// The same for "off".

@@ -8,7 +8,7 @@ use serde_json::Value;
 use super::quirks;
 use crate::model::clip;
 
-/// Limit: the characters of a provider's error that are logged.
+/// The characters of a provider's error that are logged.
 const MAX_DETAIL_CHARACTERS: usize = 600;
 
 /// The cause of an [`LlmError`].

@@ -16,7 +16,7 @@ use crate::{
     net,
 };
 
-/// Limit: the bytes of the list at `model_metadata.source_url`.
+/// The bytes of the list at `model_metadata.source_url`.
 const MAX_SOURCE_BYTES: usize = 32 << 20;
 
 /// In the Python server's format, keyed by `<provider>:<model>`.

@@ -25,11 +25,11 @@ use tokio_util::{
 use super::{ErrorKind, LlmError, api, wire::Body};
 use crate::{config::Endpoint, model::Result, net};
 
-/// Limit: the bytes of one event of a model's stream, or of a JSON body.
+/// The bytes of one event of a model's stream, or of a JSON body.
 const MAX_EVENT_BYTES: usize = 2 << 20;
 /// The bytes of a provider's error that are read.
 const MAX_ERROR_BYTES: usize = 16 << 10;
-/// Limit: the wait for a provider's list of models.
+/// The wait for a provider's list of models.
 const LIST_WAIT: Duration = Duration::from_secs(10);
 
 /// The events of one streamed reply.

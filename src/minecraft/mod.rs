@@ -6,3 +6,4 @@ pub mod commands;
 pub mod ids;
 pub mod mend;
 pub mod syntax;
+pub mod template;

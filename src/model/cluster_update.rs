@@ -27,6 +27,8 @@ pub enum ClusterUpdate {
     },
     StopAllButAdmins(WorldId),
     ReloadMcp(Option<String>),
+    /// The standing orders of this world must be read again.
+    Orders(WorldId),
     /// Each worker says every second how many turns it runs at once.
     Working(usize),
     /// Updates may have been missed, so what they report must be read from the store.

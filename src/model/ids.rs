@@ -45,6 +45,16 @@ impl PlayerName {
         Self("(operator)".into())
     }
 
+    /// Whose the blocks are that standing orders place, so that they crowd nobody's builds out of undo.
+    pub fn orders() -> Self {
+        Self("(orders)".into())
+    }
+
+    /// Whose the borders and signs of plots are.
+    pub fn plots() -> Self {
+        Self("(plots)".into())
+    }
+
     /// How a user of an app is named to players, who must not take them for one of their own.
     pub fn as_caller(&self) -> Self {
         Self(format!("API:{}", &self.0[..self.0.floor_char_boundary(Self::MAX_BYTES - 4)]))
@@ -106,6 +116,10 @@ impl WorldId {
     /// A dedicated server's.
     pub fn of_server(name: &str) -> Self {
         Self(format!("server:{name}"))
+    }
+
+    pub fn is_server(&self) -> bool {
+        self.0.starts_with("server:")
     }
 
     pub fn of_adapter(name: &str) -> Self {

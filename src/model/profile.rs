@@ -22,6 +22,19 @@ pub struct TurnProfile {
     /// Applies beside the rule of the `agent` settings.
     pub compaction: Option<CompactionRule>,
     pub approvers: Approvers,
+    /// The world's chat does not reach us, so no order can wait for words.
+    pub is_chat_unheard: bool,
+    pub firing: Option<Firing>,
+}
+
+/// The standing order that a submission is of.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Firing {
+    pub name: String,
+    /// Its commands got their yes when it was made.
+    pub is_approved: bool,
+    /// An interval has come round again, which is worth an audit record only if it fails.
+    pub is_routine: bool,
 }
 
 /// When a conversation is summarised, by its turns or its tokens.

@@ -5,7 +5,8 @@ use serde_json::Value;
 use super::{PlayerName, ids::in_word};
 
 /// Their values are our own words and ids, which a name such as "user" or "overworld" must not change.
-const FIXED_KEYS: [&str; 12] = [
+const FIXED_KEYS: [&str; 13] = [
+    "on",
     "role",
     "id",
     "call_id",

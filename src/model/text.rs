@@ -4,6 +4,8 @@ use std::borrow::Cow;
 
 use serde::{Deserialize, Serialize};
 
+use super::ids::in_word;
+
 /// A language that every message exists in.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
@@ -52,6 +54,17 @@ impl Text {
         text!("two-lines").with("first", self).with("second", second)
     }
 
+    /// Each on a line of its own. It nests by halves, so that a long list stays shallow.
+    pub fn lines(mut all: Vec<Self>) -> Self {
+        match all.len() {
+            0 | 1 => all.pop().unwrap_or(text!("none")),
+            count => {
+                let second = all.split_off(count / 2);
+                Self::lines(all).above(Self::lines(second))
+            }
+        }
+    }
+
     /// This, and then another as the next sentence.
     pub fn and(self, second: impl Into<Text>) -> Self {
         text!("two-sentences").with("first", self).with("second", second)
@@ -73,6 +86,15 @@ pub fn clip(words: &str, most: usize) -> Cow<'_, str> {
 /// With one space in place of each run of white space.
 pub fn one_line(words: &str) -> String {
     words.split_whitespace().collect::<Vec<_>>().join(" ")
+}
+
+/// Whether a line holds a phrase as whole words, in any letter case.
+pub fn mentions(line: &str, phrase: &str) -> bool {
+    let [line, phrase] = [line, phrase].map(|it| one_line(it).to_lowercase());
+    line.match_indices(&phrase).any(|(at, _)| {
+        !(line[..at].ends_with(in_word) && phrase.starts_with(in_word)
+            || line[at + phrase.len()..].starts_with(in_word) && phrase.ends_with(in_word))
+    })
 }
 
 /// Fills each `{name}` that `value_of` knows, in one pass, so that a value is never read as a template.

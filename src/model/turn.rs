@@ -57,6 +57,13 @@ impl Asker {
         self.role == Role::Admin && self.remote.is_none()
     }
 
+    /// The name under which they write or ask in a world.
+    pub fn shown_name(&self) -> PlayerName {
+        self.remote
+            .as_ref()
+            .map_or_else(|| self.player_id.player.clone(), |it| it.player.as_caller())
+    }
+
     /// Whose data it is. A caller in the host's place must not use the host's conversations or budget.
     pub fn owner(&self) -> &PlayerId {
         self.remote.as_ref().unwrap_or(&self.player_id)
@@ -78,6 +85,8 @@ pub enum Op {
     Ask { question: String, conversation: String },
     /// Summarise all but the recent turns now.
     Compact { conversation: String },
+    /// Words for a standing order to say. The model gets no tools, history or memories for them.
+    Compose { request: String },
     /// A tool call that the player typed, which needs no model.
     Call(ToolCall),
 }
@@ -156,6 +165,10 @@ pub struct Approval {
     pub asker: PlayerName,
     pub role: Role,
     pub lines: Vec<Text>,
+    /// The same lines, without the place of a small build on free ground. Requests with equal ones are alike.
+    pub brief: Vec<Text>,
+    /// Its place in the list of waiting requests, which alike ones share.
+    pub number: usize,
     /// Those who are shown it, who are the only ones who can approve it.
     pub approvers: Vec<(PlayerName, Language)>,
     /// It waits only because the asker wanted to see it first, so they may approve it whatever their role.

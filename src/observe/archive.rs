@@ -14,6 +14,7 @@ use super::rotation::{append_to, backups_of};
 use crate::{
     config::{Config, unreadable},
     model::Result,
+    store::local_time,
 };
 
 /// Limit: the days for which the audit's older records are kept.
@@ -53,8 +54,40 @@ pub fn search_audit(config: &Config, query: &str, most: usize) -> Result<Vec<Val
     Ok(found)
 }
 
+/// The records of all files that may hold some from this time on, oldest first. It blocks.
+pub(super) fn for_each_record(
+    config: &Config,
+    since: i64,
+    mut take: impl FnMut(&Value),
+) -> Result<()> {
+    let audit = config.path(&config.settings.agent.runtime_harness.audit_path);
+    // A file is named for the day on which its records were moved there.
+    let oldest = audit.with_added_extension(local_time(since).date_naive().to_string());
+    let archives = backups_of(&audit)
+        .unwrap_or_default()
+        .into_iter()
+        .filter(|it| it.file_name() >= oldest.file_name());
+    for path in archives.chain([audit.clone()]) {
+        match read_records(&path, "", |it| take(&it)) {
+            Err(error) if error.kind() != io::ErrorKind::NotFound => {
+                return Err(unreadable(&path)(error));
+            }
+            _ => {}
+        }
+    }
+    Ok(())
+}
+
 fn newest_in(path: &Path, query: &str, most: usize) -> io::Result<VecDeque<Value>> {
     let mut found = VecDeque::new();
+    read_records(path, query, |record| {
+        found.push_front(record);
+        found.truncate(most);
+    })?;
+    Ok(found)
+}
+
+fn read_records(path: &Path, query: &str, mut take: impl FnMut(Value)) -> io::Result<()> {
     for line in BufReader::new(File::open(path)?).split(b'\n') {
         let line = line?;
         let (line, ..) = encoding_rs::UTF_8.decode(&line);
@@ -62,9 +95,8 @@ fn newest_in(path: &Path, query: &str, most: usize) -> io::Result<VecDeque<Value
         if query.split_whitespace().all(|word| folded.contains(word))
             && let Ok(record @ Value::Object(_)) = serde_json::from_str(&line)
         {
-            found.push_front(record);
-            found.truncate(most);
+            take(record);
         }
     }
-    Ok(found)
+    Ok(())
 }

@@ -13,11 +13,11 @@ use crate::{
 const UNRECORDED: [&str; 4] = ["fact", "content", "edits", "use_cache"];
 /// Limit: the characters of a string among a call's arguments in the audit.
 const MAX_CHARACTERS: usize = 120;
-/// Limit: the characters of a build's program in the audit.
+/// The characters of a build's program in the audit.
 const MAX_PROGRAM_CHARACTERS: usize = 4000;
-/// Limit: the items of a list or an object among a call's arguments in the audit.
+/// The items of a list or an object among a call's arguments in the audit.
 const MAX_ITEMS: usize = 40;
-/// Limit: the characters of a failure's reason in the audit.
+/// The characters of a failure's reason in the audit.
 const MAX_REASON_CHARACTERS: usize = 200;
 /// What follows these commands is speech.
 const SPEECH: [&str; 5] = ["say", "me", "tell", "msg", "w"];

@@ -1,5 +1,6 @@
 //! What the operator can look at: logs, and the audit, traces and metrics that are read from events.
 
+pub mod activity;
 pub mod analysis;
 mod archive;
 mod audit;
@@ -33,7 +34,7 @@ use crate::{
 use jsonl::JsonlWriter;
 use metrics::Metrics;
 
-/// Limit: the trace events kept in memory for the dashboard, while the journal is off.
+/// The trace events kept in memory for the dashboard, while the journal is off.
 const RECENT_LINES: usize = 1000;
 /// The most running questions that the dashboard shows.
 const MAX_SHOWN_TURNS: usize = 100;

@@ -13,8 +13,8 @@ use super::{Observer, RunningTurn, audit};
 use crate::{
     locale::operator_language,
     model::{
-        Approval, Asker, AuditLabel, Decision, Ending, Event, Failure, FailureKind, Op, PlayerName,
-        Submission, ToolCall, Usage, clip, failure, lock,
+        Approval, Asker, AuditLabel, Decision, Ending, Event, Failure, FailureKind, Firing, Op,
+        PlayerName, Submission, ToolCall, Usage, clip, failure, lock,
     },
 };
 
@@ -27,6 +27,7 @@ pub struct Recorder {
     observer: Arc<Observer>,
     asker: Asker,
     conversation: Option<String>,
+    firing: Option<Firing>,
     /// Only if content is opted in.
     question: Option<String>,
     trace: Uuid,
@@ -81,14 +82,14 @@ impl<'a> Step<'a> {
 }
 
 impl Recorder {
-    pub fn new(observer: Arc<Observer>, Submission { asker, op, .. }: &Submission) -> Self {
+    pub fn new(observer: Arc<Observer>, Submission { asker, op, profile }: &Submission) -> Self {
         let has_content = observer.config.settings.agent.agent_trace_include_content;
         let (conversation, question) = match op {
             Op::Ask { question, conversation, .. } => {
                 (Some(conversation.clone()), has_content.then(|| question.clone()))
             }
             Op::Compact { conversation } => (Some(conversation.clone()), None),
-            Op::Call(_) => (None, None),
+            Op::Call(_) | Op::Compose { .. } => (None, None),
         };
         let (trace, now, owner) = (Uuid::new_v4(), Instant::now(), asker.owner());
         let running = RunningTurn {
@@ -102,6 +103,7 @@ impl Recorder {
         Self {
             observer,
             asker: asker.clone(),
+            firing: profile.firing.clone(),
             conversation,
             question,
             trace,
@@ -260,7 +262,9 @@ impl Recorder {
         let tool = if is_made_up { "unknown" } else { &call.name };
         let labels = vec![("tool", tool.to_owned()), ("outcome", status.to_owned())];
         self.observer.metrics.tool_calls.get_or_create(&labels).inc();
-        self.observer.write_audit(|| self.audit_record(&call, started, error));
+        if error.is_some() || self.firing.as_ref().is_none_or(|it| !it.is_routine) {
+            self.observer.write_audit(|| self.audit_record(&call, started, error));
+        }
         self.deciders.retain(|it, _| self.calls.contains_key(it));
         self.stage_began = Instant::now();
         self.show("model", "");
@@ -293,7 +297,8 @@ impl Recorder {
             "timestamp": audit::timestamp(), "tool_name": clip(&call.name, 64), "intent": intent, "risk": risk, "status": status,
             "duration_ms": started.map_or(0, |it| it.elapsed().as_millis()), "run_id": self.trace, "tool_call_id": call.id, "policy_version": POLICY_VERSION,
             "player_name": self.asker.owner().player, "world": self.asker.player_id.world, "provider": self.provider, "conversation_id": self.conversation,
-            "connection_id_short": self.asker.connection.to_string(), "parameters": audit::parameters(call), "decided_by": decider, "standing": is_standing == Some(true), "result": result, "error_kind": kind,
+            "connection_id_short": self.asker.connection.to_string(), "parameters": audit::parameters(call), "order": self.firing.as_ref().map(|it| &it.name),
+            "decided_by": decider, "standing": is_standing == Some(true), "result": result, "error_kind": kind,
         })
     }
 
@@ -389,6 +394,10 @@ impl Recorder {
     }
 
     fn write(&mut self, Step { name, status, at, since, call, mut attributes, payload }: Step<'_>) {
+        // An order's commands would crowd the questions out of the traces.
+        if self.firing.is_some() && self.provider.is_none() {
+            return;
+        }
         if !std::mem::replace(&mut self.is_opened, true) {
             self.open();
         }

@@ -4,7 +4,7 @@ use super::reach::{Reach, canonical, only_speaks, reach};
 use crate::{
     config::Config,
     minecraft::{
-        commands::is_self,
+        commands::{as_player, is_self},
         syntax::{self, Parsed, Shift},
     },
     model::{Asker, PlayerName, Result, Role, Text, failure, text},
@@ -41,6 +41,8 @@ pub enum Effect {
     /// Placing the blocks of a build program.
     Build {
         shown: Text,
+        /// The same without its place.
+        brief: Text,
         /// It holds TNT, lava or fire.
         hazardous: bool,
         /// Small, near the one who asked, of ordinary blocks, and clear of other players.
@@ -56,6 +58,8 @@ pub enum Effect {
     WithoutUndo(Text),
     /// Waiting for a yes, since the asker wants to see a build before it is made.
     Preview,
+    /// Something for which the asker's own yes is wanted, whatever their role. The text says what.
+    Confirm(Text),
     /// What an approver should know of the other effects. It needs no approval by itself.
     Remark(Text),
 }
@@ -73,6 +77,7 @@ impl Effect {
             | Self::Undo { shown, .. }
             | Self::Overwrite(shown)
             | Self::WithoutUndo(shown)
+            | Self::Confirm(shown)
             | Self::Remark(shown) => return shown.clone(),
         };
         // Chat drops a `§` and the letter after it.
@@ -85,9 +90,22 @@ impl Effect {
         }
     }
 
+    /// What an approver reads in a list. A modest build is on free ground, so its place does not matter.
+    pub fn brief(&self) -> Text {
+        match self {
+            Self::Build { brief, modest: true, hazardous: false, .. } => brief.clone(),
+            _ => self.shown(),
+        }
+    }
+
+    /// The asker may give this yes themselves.
+    pub fn is_askers_choice(&self) -> bool {
+        matches!(self, Self::Preview | Self::Confirm(_))
+    }
+
     /// No standing approval skips it.
     pub fn must_be_seen(&self) -> bool {
-        matches!(self, Self::Overwrite(_) | Self::WithoutUndo(_) | Self::Preview)
+        matches!(self, Self::Overwrite(_) | Self::WithoutUndo(_)) || self.is_askers_choice()
     }
 
     pub fn changes_world(&self, asker: &PlayerName) -> bool {
@@ -100,7 +118,11 @@ impl Effect {
             | Self::Undo { .. }
             | Self::Overwrite(_)
             | Self::WithoutUndo(_) => true,
-            Self::Outside { .. } | Self::Workspace | Self::Preview | Self::Remark(_) => false,
+            Self::Outside { .. }
+            | Self::Workspace
+            | Self::Preview
+            | Self::Confirm(_)
+            | Self::Remark(_) => false,
         }
     }
 }
@@ -175,11 +197,30 @@ impl Gate {
                     asker.role >= Role::Member && !has_summon(&self.approval_roots)
                 }
                 Effect::Undo { is_own, .. } => *is_own || asker.role == Role::Admin,
-                Effect::Overwrite(_) | Effect::WithoutUndo(_) | Effect::Preview => false,
+                Effect::Overwrite(_)
+                | Effect::WithoutUndo(_)
+                | Effect::Preview
+                | Effect::Confirm(_) => false,
                 Effect::Remark(_) => true,
             };
         }
         Ok(if runs_at_once { Verdict::Allow } else { Verdict::Ask })
+    }
+
+    /// Whether it is harmless to the asker, and a member could have it at once. Only that may happen
+    /// on the word of a fact that a member wrote.
+    pub fn is_everyday(&self, asker: &Asker, effect: &Effect) -> bool {
+        let member = Asker { role: Role::Member, ..asker.clone() };
+        let harms_asker = match effect {
+            Effect::Command(line) => {
+                let by_another = as_player(&asker.player_id.player, line);
+                syntax::parse(&by_another)
+                    .is_none_or(|it| reach(&it, &PlayerName::operator()) == Reach::Destroys)
+            }
+            Effect::Undo { .. } | Effect::Workspace => true,
+            _ => false,
+        };
+        !harms_asker && self.judge(&member, std::slice::from_ref(effect)) == Ok(Verdict::Allow)
     }
 
     /// Who may run this without asking, if anyone. The innermost command is judged, and what cannot

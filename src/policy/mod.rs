@@ -12,7 +12,9 @@ mod tally;
 mod throttle;
 pub mod token;
 
-pub use approvals::{Approvals, READING_TIME, REPEAT_GUARD, StandingApproval, log_waiting};
+pub use approvals::{
+    Approvals, READING_TIME, REPEAT_GUARD, Showing, StandingApproval, log_waiting,
+};
 pub use budget::Ledger;
 pub use connection_cap::{ConnectionCap, ConnectionSlot};
 pub use gate::{Effect, Gate, Verdict};

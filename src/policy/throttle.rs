@@ -10,11 +10,11 @@ use tokio::time::Instant;
 
 /// Limit: the wrong passwords and tokens from one address or IPv6 /64 before it has to wait.
 const FREE_TRIES: u32 = 5;
-/// Limit: the first wait after too many wrong passwords. Each further one doubles it.
+/// The first wait after too many wrong passwords. Each further one doubles it.
 const FIRST_WAIT: Duration = Duration::from_secs(5);
 /// Limit: the longest wait after wrong passwords.
 const LONGEST_WAIT: Duration = Duration::from_secs(900);
-/// Limit: the time after an address's last wrong password until its count ends.
+/// The time after an address's last wrong password until its count ends.
 const FORGET_AFTER: Duration = Duration::from_secs(3600);
 /// The addresses whose wrong passwords are counted.
 const MAX_ADDRESSES: usize = 4096;

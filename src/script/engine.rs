@@ -14,7 +14,7 @@ use rquickjs::{
 use super::too_slow;
 use crate::model::{Text, clip, text};
 
-/// Limit: the bytes of stack for a build program or a script tool.
+/// The bytes of stack for a build program or a script tool.
 const STACK_BYTES: usize = 512 << 10;
 
 /// The time and memory that one run may take.

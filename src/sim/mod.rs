@@ -151,6 +151,15 @@ impl Game {
         self.change(|client| client.publish(player, message, "chat", ""));
     }
 
+    /// A player joins, and stands at the end of the row of players.
+    pub fn join(&self, player: &str) {
+        self.change(|client| client.world.add_player(player));
+    }
+
+    pub fn leave(&self, player: &str) {
+        self.change(|client| client.world.players.retain(|it| it.name != player));
+    }
+
     /// A player types a slash command, and gets the game's answer.
     pub fn run(&self, player: &str, command: &str) -> String {
         self.execute(player, command)["statusMessage"].as_str().unwrap_or_default().to_owned()

@@ -83,14 +83,8 @@ pub struct World {
 impl World {
     /// The players stand in a row on the ground, 40 blocks apart, facing south.
     pub fn new(names: &[String], broken: &[String]) -> Self {
-        let player = |(place, name): (u16, &String)| Player {
-            name: name.clone(),
-            position: [0.5 + 40.0 * f64::from(place), 64.0, 0.5],
-            yaw: 0.0,
-            items: BTreeMap::new(),
-        };
-        Self {
-            players: (0..).zip(names).map(player).collect(),
+        let mut world = Self {
+            players: Vec::new(),
             terrain: Terrain::default(),
             objectives: BTreeSet::new(),
             broken: broken.to_vec(),
@@ -98,7 +92,16 @@ impl World {
             weather: 0,
             ran: Vec::new(),
             told: Vec::new(),
-        }
+        };
+        names.iter().for_each(|it| world.add_player(it));
+        world
+    }
+
+    pub fn add_player(&mut self, name: &str) {
+        let x = 40 * self.players.len() as i32;
+        let position =
+            [f64::from(x) + 0.5, f64::from(self.terrain.landscape.height(x, 0) + 1), 0.5];
+        self.players.push(Player { name: name.into(), position, yaw: 0.0, items: BTreeMap::new() });
     }
 
     /// The body of the game's answer.

@@ -5,12 +5,12 @@ use std::collections::BTreeMap;
 use serde::Serialize;
 
 use super::{
-    Database,
+    Database, Note,
     apps::ExportedAppSession,
     records::{Conversation, History, Memory, Preferences, Save, Spending, Turn},
     sql,
 };
-use crate::model::{PlayerId, PlayerName, Result, WorldId};
+use crate::model::{Order, PlayerId, PlayerName, Result, WorldId};
 
 /// All that is stored about one player in one world.
 #[derive(Serialize)]
@@ -24,6 +24,10 @@ pub struct PlayerArchive {
     /// Programs by name. The one with an empty name was built last.
     pub blueprints: BTreeMap<String, String>,
     pub spending: Vec<Spending>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub orders: Vec<Order>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub notes: Vec<Note>,
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub sessions: Vec<ExportedAppSession>,
 }
@@ -69,6 +73,8 @@ impl Database {
             memories: self.rows(sql::memories(&player_id)).await?,
             blueprints: self.rows(sql::blueprints(&player_id)).await?.into_iter().collect(),
             spending: self.rows(sql::spending(&player_id)).await?,
+            orders: self.records(sql::own_orders(&player_id)).await?,
+            notes: self.records(sql::own_notes(&player_id)).await?,
             sessions: self.export_app_sessions(&player_id).await?,
             conversations,
             saves,

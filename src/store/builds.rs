@@ -59,6 +59,9 @@ pub struct Build {
     /// A digest of each file that it has blocks from.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub imports: Vec<String>,
+    /// The plots that it marks out, each with its holder. They hold while it stands.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub plots: Vec<(PlayerName, Bounds)>,
     /// A snapshot taken for an undo or redo that was cut short, which the next try must use.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub pending: Option<String>,
@@ -90,8 +93,7 @@ impl Store {
             return Ok(cached.builds.clone());
         }
         let _ = self.flush().await;
-        let rows = self.database.texts(sql::builds(world)).await?;
-        let builds = rows.iter().map(|json| self.database.parse(json)).collect::<Result<_, _>>()?;
+        let builds = self.database.records(sql::builds(world)).await?;
         if self.is_shared {
             return Ok(builds);
         }
@@ -131,10 +133,7 @@ impl Store {
     /// Of all worlds, newest first.
     pub async fn newest_builds(&self, most: i64) -> Result<Vec<(WorldId, Build)>> {
         let _ = self.flush().await;
-        let rows: Vec<(String, String)> = self.database.rows(sql::newest_builds(most)).await?;
-        let read =
-            |(world, json): (_, String)| Ok((WorldId::stored(world), self.database.parse(&json)?));
-        rows.into_iter().map(read).collect()
+        self.database.records_by_world(sql::newest_builds(most)).await
     }
 
     pub fn keep_program(&self, world: &WorldId, build: &Build, program: &str) {

@@ -16,7 +16,7 @@ use crate::{
 };
 
 /// All but `erasures`, whose rows last for seconds.
-pub(super) const TABLES: [&str; 15] = [
+pub(super) const TABLES: [&str; 18] = [
     "app_entries",
     "app_sessions",
     "app_state",
@@ -24,7 +24,10 @@ pub(super) const TABLES: [&str; 15] = [
     "builds",
     "conversations",
     "credentials",
+    "house_rules",
     "memories",
+    "notes",
+    "orders",
     "paused_worlds",
     "profiles",
     "roles",

@@ -15,7 +15,7 @@ use super::{
 };
 use crate::{
     config::Config,
-    model::{Failure, Result, failure},
+    model::{Failure, Result, WorldId, failure},
 };
 
 #[cfg(feature = "postgres")]
@@ -115,6 +115,25 @@ impl Database {
     /// The rows of a query for one column of text.
     pub(super) async fn texts(&self, statement: Statement) -> Result<Vec<String>> {
         Ok(self.rows(statement).await?.into_iter().map(|(text,)| text).collect())
+    }
+
+    /// The rows of a query for one column of JSON.
+    pub(super) async fn records<T: DeserializeOwned>(
+        &self,
+        statement: Statement,
+    ) -> Result<Vec<T>> {
+        self.texts(statement).await?.iter().map(|json| self.parse(json)).collect()
+    }
+
+    /// As `records`, for a query whose first column is the world.
+    pub(super) async fn records_by_world<T: DeserializeOwned>(
+        &self,
+        statement: Statement,
+    ) -> Result<Vec<(WorldId, T)>> {
+        let rows: Vec<(String, String)> = self.rows(statement).await?;
+        rows.into_iter()
+            .map(|(world, json)| Ok((WorldId::stored(world), self.parse(&json)?)))
+            .collect()
     }
 
     /// Commits all of the statements, or none.

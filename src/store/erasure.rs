@@ -28,14 +28,17 @@ struct Table(&'static str, &'static [&'static str], &'static [(&'static str, Con
 
 /// All tables that have a `world`.
 #[rustfmt::skip]
-const TABLES: [Table; 14] = [
+const TABLES: [Table; 17] = [
     Table("app_entries", &["world", "player", "session", "at"], &[("session", Prose), ("entry", Json)]),
     Table("app_sessions", &["world", "player", "id"], &[("id", Prose)]),
     Table("app_state", &["world", "player", "session", "name"], &[("session", Prose), ("name", Prose), ("value", Json)]),
     Table("blueprints", &["world", "player", "name"], &[("name", Prose), ("program", Program)]),
     Table("builds", &["world", "at"], &[("record", Json), ("program", Program)]),
     Table("conversations", &["world", "player", "name"], &[("name", Prose), ("title", Prose), ("summary", Prose)]),
+    Table("house_rules", &["world"], &[("rules", Prose)]),
     Table("memories", &["world", "player", "number"], &[("fact", Prose)]),
+    Table("notes", &["world", "at"], &[("record", Json)]),
+    Table("orders", &["world", "at"], &[("record", Json)]),
     Table("paused_worlds", &["world"], &[]),
     Table("profiles", &["world", "player"], &[("settings", Json)]),
     Table("roles", &["world"], &[]),
@@ -44,6 +47,13 @@ const TABLES: [Table; 14] = [
     Table("ticking_areas", &["world"], &[]),
     Table("turns", &["world", "player", "conversation", "at"], &[("conversation", Prose), ("messages", Json)]),
 ];
+
+/// Those of [`TABLES`] that a database of this format has. A backup's may be older than ours.
+fn tables_of(format: i64) -> impl Iterator<Item = &'static Table> {
+    TABLES.iter().filter(move |Table(name, ..)| {
+        format >= 9 || !["house_rules", "notes", "orders"].contains(name)
+    })
+}
 
 /// What a world is called once the player after whom it was named is forgotten.
 pub fn anonymized(world: &WorldId) -> WorldId {
@@ -163,13 +173,13 @@ impl Database {
         is_configured: &dyn Fn(&WorldId) -> bool,
     ) -> Result<()> {
         let name = pseudonym.player.as_str();
-        // A backup from before format 8 has no such table.
-        let has_credentials = self.credentials_in_force().await.is_ok();
-        let mut own = sql::erase(name);
+        let format = self.row::<(i64,)>(sql::format()).await?.unwrap_or_default().0;
+        let (mut own, has_credentials) = (sql::erase(name), format >= 8);
+        own.extend(sql::erase_orders_and_notes(name).into_iter().filter(|_| format >= 9));
         own.extend(has_credentials.then(|| sql::erase_tokens(name, stamp())));
         self.write(&own).await?;
 
-        let found = self.find_mentions(pseudonym).await;
+        let found = self.find_mentions(pseudonym, format).await;
         let (mut statements, mut worlds) = found.map_err(|error| self.explain(&error))?;
         let keys = if has_credentials { self.world_keys().await? } else { Vec::new() };
         worlds.extend(keys.into_iter().map(|it| WorldId::stored(it.subject)));
@@ -179,7 +189,7 @@ impl Database {
             while self.has_rows_of(&new).await? {
                 new = anonymized(&new);
             }
-            let columns = TABLES.iter().map(|&Table(name, ..)| (name, "world"));
+            let columns = tables_of(format).map(|&Table(name, ..)| (name, "world"));
             let of_credentials = has_credentials.then_some(("credentials", "subject"));
             for (table, column) in columns.chain(of_credentials) {
                 let sql = format!("UPDATE {table} SET {column} = $1 WHERE {column} = $2");
@@ -199,10 +209,11 @@ impl Database {
     async fn find_mentions(
         &self,
         pseudonym: &Pseudonym,
+        format: i64,
     ) -> sqlx::Result<(Vec<Statement>, HashSet<WorldId>)> {
         let (mut reading, mut statements, mut worlds) =
             (self.begin_reading().await?, Vec::new(), HashSet::new());
-        for table @ Table(name, _, written) in &TABLES {
+        for table @ Table(name, _, written) in tables_of(format) {
             let columns = if written.is_empty() { "DISTINCT world" } else { "*" };
             let mut rows = reading.stream(format!("SELECT {columns} FROM {name}"));
             while let Some(row) = rows.try_next().await? {

@@ -13,8 +13,15 @@ use crate::model::{Result, clip, failure, one_line};
 pub const MAX_MEMORIES: usize = 1000;
 /// Limit: the characters of a remembered fact.
 const MAX_FACT_CHARACTERS: usize = 300;
-/// Limit: the characters of a question, and of an answer, that an app remembers.
+/// The characters of a question, and of an answer, that an app remembers.
 pub const EXCHANGE_CHARACTERS: usize = 400;
+
+pub(super) fn checked_fact(fact: &str) -> Result<String> {
+    let fact = one_line(fact);
+    let fits = (1..=MAX_FACT_CHARACTERS).contains(&fact.chars().count());
+    fits.then_some(fact)
+        .ok_or_else(|| failure!(Invalid, "memory-length", most = MAX_FACT_CHARACTERS))
+}
 
 impl PlayerSession {
     pub fn memories(&self) -> Vec<Memory> {
@@ -23,11 +30,7 @@ impl PlayerSession {
 
     /// A fact that is already known is not stored again.
     pub fn remember(&self, fact: &str) -> Result<()> {
-        let fact = one_line(fact);
-        if !(1..=MAX_FACT_CHARACTERS).contains(&fact.chars().count()) {
-            return Err(failure!(Invalid, "memory-length", most = MAX_FACT_CHARACTERS));
-        }
-        self.keep(fact)
+        self.keep(checked_fact(fact)?)
     }
 
     fn keep(&self, fact: String) -> Result<()> {

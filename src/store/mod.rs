@@ -12,6 +12,8 @@ mod database;
 mod disk_reserve;
 mod erasure;
 mod memories;
+mod notes;
+mod orders;
 #[cfg(feature = "postgres")]
 mod postgres;
 pub mod python;
@@ -52,6 +54,7 @@ pub use credentials::Credential;
 pub use database::Database;
 pub use erasure::anonymized;
 pub use memories::{EXCHANGE_CHARACTERS, MAX_MEMORIES};
+pub use notes::{Note, Notes, Place};
 pub use recall::{Memories, stem};
 pub use records::{
     Conversation, History, Memory, Preferences, Save, Skill, Spending, SpendingSum, Turn,
@@ -60,7 +63,7 @@ pub use records::{
 pub use roles::Roles;
 pub use session::PlayerSession;
 
-/// Limit: the time that an idle player's data stays in memory.
+/// The time that an idle player's data stays in memory.
 const IDLE_TIME: Duration = Duration::from_secs(600);
 /// Limit: the time until a running server notices `forget`, or a revoked key.
 const SWEEP_INTERVAL: Duration = Duration::from_millis(500);
@@ -77,6 +80,9 @@ pub struct Store {
     writer: Writer,
     sessions: Mutex<HashMap<PlayerId, CachedSession>>,
     cached_builds: Mutex<HashMap<WorldId, builds::CachedBuilds>>,
+    cached_notes: Mutex<HashMap<WorldId, notes::CachedNotes>>,
+    /// Tells each world's connections that its standing orders have changed.
+    order_watchers: Mutex<HashMap<WorldId, watch::Sender<()>>>,
     /// The ids of the credentials that this process has seen revoked.
     revoked: watch::Sender<HashSet<String>>,
     /// Tells games and turns of each player whom `forget` is removing.
@@ -115,6 +121,8 @@ impl Store {
             writer,
             sessions: Mutex::default(),
             cached_builds: Mutex::default(),
+            cached_notes: Mutex::default(),
+            order_watchers: Mutex::default(),
             revoked: watch::Sender::default(),
             erased: broadcast::Sender::new(16),
         });
@@ -177,6 +185,12 @@ impl Store {
         self.writer.failure()
     }
 
+    /// For data that is not held in memory first. It fails if the change is not stored.
+    async fn write_now(&self, statements: &[sql::Statement]) -> Result<()> {
+        let written = in_time(session::CATCH_UP_WAIT, self.database.write(statements)).await;
+        written.map_err(|reason| failure!(Storage, "not-saved").with("reason", reason))
+    }
+
     /// Leaves the database as one file, which is safe to copy. It fails if a change is lost.
     pub async fn close(&self) -> Result<()> {
         if self.flush().await.is_err() {
@@ -203,6 +217,7 @@ impl Store {
         if self.writer.is_idle() {
             sessions.retain(|_, it| now < it.used + IDLE_TIME || it.is_in_use());
             lock(&self.cached_builds).retain(|_, it| now < it.used + IDLE_TIME);
+            lock(&self.cached_notes).retain(|_, it| now < it.used + IDLE_TIME);
         }
     }
 
@@ -225,6 +240,8 @@ impl Store {
     fn drop_player(&self, player: &PlayerName) {
         let name = player.as_str();
         self.roles.drop_player(name);
+        lock(&self.cached_notes).clear();
+        self.notice_orders(None);
         lock(&self.cached_builds).retain(|world, journal| {
             journal.builds.retain(|build| !build.player.matches(name));
             !world.is_named_after(player)

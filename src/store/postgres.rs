@@ -19,9 +19,9 @@ static MIGRATIONS: Migrator = sqlx::migrate!("src/store/migrations/postgres");
 
 /// Limit: the connections of one process to Postgres.
 const MAX_CONNECTIONS: u32 = 8;
-/// Limit: the time to connect to Postgres at the start.
+/// The time to connect to Postgres at the start.
 const CONNECT_WAIT: Duration = Duration::from_secs(10);
-/// Limit: the wait for a connection to Postgres, once the server runs.
+/// The wait for a connection to Postgres, once the server runs.
 const ACQUIRE_WAIT: Duration = Duration::from_secs(2);
 /// A connection that has lain idle for longer may be from before a restart.
 const TRUSTED_TIME: Duration = Duration::from_millis(200);

@@ -1,5 +1,7 @@
 //! What model requests have cost.
 
+use std::ops::Range;
+
 use chrono::{Local, NaiveDate};
 
 use super::{Database, SpendingSum, sql};
@@ -15,8 +17,11 @@ fn start_of(day: NaiveDate) -> i64 {
 
 impl Database {
     pub async fn spending_on(&self, day: NaiveDate) -> Result<Vec<SpendingSum>> {
-        self.rows(sql::spending_between(start_of(day), day.succ_opt().map_or(i64::MAX, start_of)))
-            .await
+        self.spending_in(start_of(day)..day.succ_opt().map_or(i64::MAX, start_of)).await
+    }
+
+    pub async fn spending_in(&self, span: Range<i64>) -> Result<Vec<SpendingSum>> {
+        self.rows(sql::spending_between(span.start, span.end)).await
     }
 
     pub async fn spending_since(

@@ -4,10 +4,10 @@ use serde::Serialize;
 use sqlx::{AssertSqlSafe, SqlSafeStr, SqlStr};
 
 use super::{
-    AppEvent, Build, Credential,
+    AppEvent, Build, Credential, Note,
     records::{Conversation, History, Memory, Preferences, Save, Spending, Turn},
 };
-use crate::model::{PlayerId, Role, WorldId};
+use crate::model::{Order, PlayerId, Role, WorldId};
 
 /// A value that is bound to a statement, or read from a row.
 #[derive(Clone)]
@@ -178,6 +178,9 @@ player_statements! {
         it.cost, it.is_guessed, &it.role;
     spending_since(from: i64) = sums_where!("world = $1 AND player = $2 AND at >= $3"), from;
 
+    own_orders() = "SELECT record FROM orders WHERE world = $1 AND player = $2 ORDER BY at";
+    own_notes() = "SELECT record FROM notes WHERE world = $1 AND player = $2 ORDER BY at";
+
     blueprints() = "SELECT name, program FROM blueprints WHERE world = $1 AND player = $2";
     blueprint_names() =
         "SELECT name FROM blueprints WHERE world = $1 AND player = $2 AND name <> '' ORDER BY name";
@@ -269,6 +272,31 @@ statements! {
     delete_ticking_area(world: &WorldId, name: &str) =
         "DELETE FROM ticking_areas WHERE world = $1 AND name = $2", world, name;
 
+    orders(world: &WorldId) = "SELECT record FROM orders WHERE world = $1 ORDER BY at", world;
+    newest_orders(most: i64) = "SELECT world, record FROM orders ORDER BY at DESC LIMIT $1", most;
+    put_order(world: &WorldId, order: &Order) =
+        "INSERT INTO orders (world, player, at, record) VALUES ($1, $2, $3, $4)",
+        world, order.player.as_str(), order.at, json(order);
+    update_order(world: &WorldId, order: &Order) =
+        "UPDATE orders SET record = $3 WHERE world = $1 AND at = $2", world, order.at, json(order);
+    claim_order(world: &WorldId, at: i64, holder: &str, now: i64, idle_since: i64) =
+        "UPDATE orders SET holder = $3, fired = $4
+         WHERE world = $1 AND at = $2 AND (holder = $3 OR fired < $5) RETURNING record",
+        world, at, holder, now, idle_since;
+    delete_order(world: &WorldId, at: i64) = "DELETE FROM orders WHERE world = $1 AND at = $2", world, at;
+
+    notes(world: &WorldId) = "SELECT record FROM notes WHERE world = $1 ORDER BY at", world;
+    put_note(world: &WorldId, note: &Note) =
+        "INSERT INTO notes (world, player, at, record) VALUES ($1, $2, $3, $4)",
+        world, note.player.as_str(), note.at, json(note);
+    delete_note(world: &WorldId, at: i64) = "DELETE FROM notes WHERE world = $1 AND at = $2", world, at;
+    house_rules(world: &WorldId) = "SELECT rules FROM house_rules WHERE world = $1", world;
+    put_house_rules(world: &WorldId, rules: &str) =
+        "INSERT INTO house_rules (world, rules) VALUES ($1, $2) ON CONFLICT (world) DO UPDATE SET rules = $2",
+        world, rules;
+
+    format() = "SELECT max(version) FROM _sqlx_migrations";
+
     all_app_sessions() = "SELECT * FROM app_sessions ORDER BY updated";
 
     put_app_state(app: &WorldId, user: &str, session: &str, name: &str, value: &serde_json::Value) =
@@ -285,7 +313,8 @@ statements! {
 
     any_row_of(world: &WorldId) =
         "SELECT world FROM profiles WHERE world = $1 UNION ALL SELECT world FROM roles WHERE world = $1
-         UNION ALL SELECT world FROM paused_worlds WHERE world = $1 LIMIT 1", world;
+         UNION ALL SELECT world FROM paused_worlds WHERE world = $1
+         LIMIT 1", world;
 
     erasures(now: i64) = "SELECT player FROM erasures WHERE lasts_until > $1", now;
     put_erasure(player: &str, until: i64) =
@@ -338,4 +367,10 @@ pub fn erase(player: &str) -> Vec<Statement> {
         "UPDATE spending SET player = '' WHERE lower(player) = $1",
     ];
     statements.map(|sql| statement!(sql, folded(player))).into()
+}
+
+/// As `erase`, for the tables that came with format 9.
+pub fn erase_orders_and_notes(player: &str) -> [Statement; 2] {
+    ["DELETE FROM orders WHERE lower(player) = $1", "DELETE FROM notes WHERE lower(player) = $1"]
+        .map(|sql| statement!(sql, folded(player)))
 }

@@ -17,7 +17,7 @@ use crate::{
 
 static MIGRATIONS: Migrator = sqlx::migrate!("src/store/migrations/sqlite");
 
-/// Limit: the wait for another program's lock on SQLite.
+/// The wait for another program's lock on SQLite.
 const LOCK_WAIT: Duration = Duration::from_secs(3);
 
 pub async fn open(path: &Path) -> Result<Database> {

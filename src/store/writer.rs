@@ -20,9 +20,9 @@ const MAX_WAITING_BYTES: usize = 32 << 20;
 const RETRY_PAUSE: Duration = Duration::from_secs(1);
 /// A change often comes with a question, whose request should have the processor first.
 const GATHER_TIME: Duration = Duration::from_millis(20);
-/// Limit: the wait until a change is written. Then it is reported as not saved.
+/// The wait until a change is written. Then it is reported as not saved.
 const FLUSH_WAIT: Duration = Duration::from_secs(3);
-/// Limit: the time for one write. A connection to a vanished server never fails by itself.
+/// The time for one write. A connection to a vanished server never fails by itself.
 const WRITE_WAIT: Duration = Duration::from_secs(60);
 
 /// A handle to the queue of the writing task.

@@ -8,7 +8,7 @@ use super::{Context, Deadline};
 use crate::{
     build::preview::{Preview, show_outlines},
     model::{
-        Approval, Approvers, Decision, Event, Language, PlayerId, PlayerName, Result, failure,
+        Approval, Approvers, Decision, Event, Language, PlayerId, PlayerName, Result, failure, text,
     },
     policy::{self, Effect, Verdict},
 };
@@ -35,16 +35,21 @@ pub async fn authorize(
     calls: &[IntendedCall<'_>],
     deadline: Option<&mut Deadline>,
 ) -> Vec<Result<()>> {
-    let Context { asker, services, coordinator, conversation, .. } = context;
-    let verdicts: Vec<_> = calls.iter().map(|it| services.gate.judge(asker, it.effects)).collect();
+    let Context { asker, coordinator, conversation, profile, .. } = context;
+    let verdicts: Vec<_> = calls.iter().map(|it| context.judge(it.effects)).collect();
     let asking =
         || calls.iter().zip(&verdicts).filter(|it| *it.1 == Ok(Verdict::Ask)).map(|it| it.0);
-    let effects: Vec<&Effect> = asking().flat_map(|it| it.effects).collect();
-
+    let doubt = context
+        .doubt()
+        .filter(|_| asking().flat_map(|it| it.effects).all(|it| !matches!(it, Effect::Confirm(_))));
+    let mut effects: Vec<&Effect> = asking().flat_map(|it| it.effects).collect();
+    let may_stand = context.has_read.is_none() && !effects.iter().any(|it| it.must_be_seen());
+    let has_its_yes = may_stand && profile.firing.as_ref().is_some_and(|it| it.is_approved);
     let mut approval = Ok(());
-    if !effects.is_empty() {
-        let may_stand = !effects.iter().any(|it| it.must_be_seen());
-        let stands = may_stand && coordinator.stands(asker, conversation).await;
+    if !effects.is_empty() && !has_its_yes {
+        effects.extend(&doubt);
+        let stands =
+            may_stand && profile.firing.is_none() && coordinator.stands(asker, conversation).await;
         let calls = asking().filter_map(|it| it.call_id).map(str::to_owned).collect();
         context.emit(Event::ApprovalNeeded { calls, stands }).await;
         let previews: Vec<&Preview> =
@@ -69,6 +74,19 @@ pub async fn authorize(
 }
 
 impl Context {
+    /// The gate's verdict. A turn that has read a member's words does no more at once than that member could.
+    fn judge(&self, effects: &[Effect]) -> Result<Verdict> {
+        let (gate, asker) = (&self.services.gate, &self.asker);
+        let is_doubted =
+            self.has_read.is_some() && !effects.iter().all(|it| gate.is_everyday(asker, it));
+        gate.judge(asker, effects).map(|verdict| if is_doubted { Verdict::Ask } else { verdict })
+    }
+
+    /// The asker's yes that is wanted because the turn has read a member's words, if it has.
+    pub(super) fn doubt(&self) -> Option<Effect> {
+        self.has_read.as_ref().map(|it| Effect::Confirm(text!("approval-doubt", player = it)))
+    }
+
     /// [`authorize`], for effects that a call finds only once it runs.
     pub(super) async fn authorize(&self, effects: &[Effect]) -> Result<()> {
         let running = IntendedCall { call_id: None, effects, preview: None };
@@ -86,19 +104,23 @@ async fn request_approval(
     }
     let asker = &context.asker;
     let own_effects: Vec<Effect> =
-        effects.iter().copied().filter(|it| !matches!(it, Effect::Preview)).cloned().collect();
+        effects.iter().copied().filter(|it| !it.is_askers_choice()).cloned().collect();
     let is_askers_choice = asker.remote.is_none()
         && context.services.gate.judge(asker, &own_effects) == Ok(Verdict::Allow);
     let approvers = approvers(context, is_askers_choice).await;
     if approvers.is_empty() && context.profile.approvers != Approvers::AdminsOrOperator {
-        return Err(failure!(Forbidden, "approval-nobody"));
+        let key =
+            if context.profile.firing.is_some() { "order-needs-yes" } else { "approval-nobody" };
+        return Err(failure!(Forbidden, key));
     }
-    let caller = asker.remote.as_ref().map(|it| it.player.as_caller());
+
     let approval = Approval {
         id: String::new(),
-        asker: caller.unwrap_or_else(|| asker.player_id.player.clone()),
+        asker: asker.shown_name(),
         role: asker.role,
         lines: effects.iter().map(|it| it.shown()).collect(),
+        brief: effects.iter().map(|it| it.brief()).collect(),
+        number: 0,
         approvers,
         is_askers_choice,
         pictures: pictures(previews).await,

@@ -38,6 +38,8 @@ pub enum Availability {
     InWorkspaceIf(fn(&WorkspaceSettings) -> bool),
     /// No player needs it, so it costs tokens only where `tools.only` names it.
     ByName,
+    /// It is a chat command's, and no model is offered it.
+    Typed,
 }
 
 /// A [`Tool`] without its type.
@@ -112,6 +114,7 @@ impl BuiltIn {
             Availability::InWorkspace => has_workspace(),
             Availability::InWorkspaceIf(is_on) => has_workspace() && is_on(&settings.workspace),
             Availability::ByName => settings.tools.only.is_some(),
+            Availability::Typed => false,
         };
         is_available && context.wants(self.name)
     }

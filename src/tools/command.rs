@@ -36,13 +36,17 @@ pub struct RunCommand {
 
 /// Run several commands in order. A failure does not stop the rest.
 #[derive(Deserialize, JsonSchema)]
-struct RunCommands {
+pub struct RunCommands {
     commands: Vec<String>,
 }
 
 /// The call that `cmd <line>` stands for.
 pub fn typed_command(line: &str) -> ToolCall {
     typed_call(RunCommand::NAME, json!({"command": line}))
+}
+
+pub fn typed_commands(lines: &[String]) -> ToolCall {
+    typed_call(RunCommands::NAME, json!({"commands": lines}))
 }
 
 /// What a call to one of these two tools runs.
@@ -77,6 +81,12 @@ impl Tool for RunCommands {
 
     async fn plan(self, context: &Context) -> Result<Plan<'_>> {
         plan(self.prepare(context)?, report_batch, context).await
+    }
+}
+
+impl RunCommand {
+    pub fn new(command: String) -> Self {
+        Self { command }
     }
 }
 
@@ -157,7 +167,7 @@ pub(super) async fn run_for_script(
     let (outcome, id) = (outcome.await, format!("script-{:08x}", rand::random::<u32>()));
     let call = match &commands[..] {
         [only] => typed_command(only),
-        _ => typed_call(RunCommands::NAME, json!({"commands": commands})),
+        _ => typed_commands(&commands),
     };
     context.emit(Event::Step { call: ToolCall { id, ..call }, error: outcome.clone().err() }).await;
     outcome
@@ -175,9 +185,9 @@ impl Prepared {
     fn new(written: &str, context: &Context) -> Result<Self> {
         let written = written.trim().trim_start_matches('/');
         within_budget(written, context)?;
-        // A player may know ids that our tables lack.
+        // A player may know ids that our tables lack, and an order's were mended when it was made.
         let mut remarks = Remarks::default();
-        let bare = if context.is_typed_by_player() {
+        let bare = if context.is_typed_by_player() || context.profile.firing.is_some() {
             written.to_owned()
         } else {
             mend_with_remarks(written, &mut remarks)?

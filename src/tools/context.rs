@@ -70,6 +70,8 @@ pub struct Context {
     pub jobs: TaskTracker,
     /// The player typed the call, and reads its result. Otherwise a model does both.
     pub is_typed: bool,
+    /// The model has been shown what this player wrote, who is no admin. It may be following them and not the asker.
+    pub has_read: Option<PlayerName>,
 }
 
 impl Context {
@@ -103,9 +105,9 @@ impl Context {
         self.config.settings.agent.runtime_harness.hard_deny_tools.iter().any(|it| it == tool)
     }
 
-    /// As `is_typed`, and not by a program through the API.
+    /// As `is_typed`, and neither by a program through the API nor by a standing order.
     pub(super) fn is_typed_by_player(&self) -> bool {
-        self.is_typed && self.asker.remote.is_none()
+        self.is_typed && self.asker.remote.is_none() && self.profile.firing.is_none()
     }
 
     /// Words for whoever reads the result.

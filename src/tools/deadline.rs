@@ -7,7 +7,7 @@ use tokio::time::{Instant, timeout, timeout_at};
 use super::Context;
 use crate::model::{Result, failure};
 
-/// Limit: the wait for a tool that has no time limit of its own.
+/// The wait for a tool that has no time limit of its own.
 const TOOL_TIMEOUT: Duration = Duration::from_secs(600);
 
 /// The moment by which a turn must end, if there is one.

@@ -15,11 +15,11 @@ use markup5ever_rcdom::{Handle, RcDom};
 
 use crate::model::one_line;
 
-/// Limit: the levels of nested HTML that are read of a wiki or web page.
+/// The levels of nested HTML that are read of a wiki or web page.
 const MAX_DEPTH: usize = 100;
 /// The parser steps for a wiki or web page. Each tag may visit every open element.
 const MAX_STEPS: usize = 2_000_000;
-/// Limit: the time to parse a wiki or web page.
+/// The time to parse a wiki or web page.
 const MAX_PARSE_TIME: Duration = Duration::from_secs(5);
 const PIECE_BYTES: usize = 1024;
 

@@ -5,6 +5,7 @@ mod authorize;
 mod body;
 mod build;
 mod built_in;
+mod call_order;
 mod command;
 mod context;
 mod coordinator;
@@ -14,7 +15,8 @@ mod html;
 pub mod mcp;
 mod memory;
 mod message;
-mod order;
+mod orders;
+pub mod places;
 mod providers;
 mod registry;
 pub mod scripts;
@@ -26,25 +28,31 @@ mod workspace;
 use futures_util::future::BoxFuture;
 
 pub use authorize::{IntendedCall, authorize};
-pub use build::{is_typed_undo, typed_blueprint, typed_builds, typed_undo};
+pub use build::{
+    is_typed_undo, typed_blueprint, typed_builds, typed_plots, typed_undo, typed_undo_all,
+};
 pub use built_in::label_of;
 use built_in::{Tool, register};
-pub use command::{commands_in, typed_command};
+pub use call_order::{CallOrder, ChangeFlag, WorldChange};
+pub use command::{commands_in, typed_command, typed_commands};
 pub use context::{Context, Services, Worker};
 pub use coordinator::{Claim, Coordinator};
 pub use deadline::Deadline;
-pub use order::{CallOrder, ChangeFlag, WorldChange};
+pub use orders::{OrderActions, OrderEvent, ScriptTask};
 pub use registry::Registry;
 
 use crate::{
     build::preview::Preview,
-    model::{Failure, Result, Text, ToolCall, clip, failure},
+    minecraft::chat,
+    model::{Failure, Result, Text, ToolCall, clip, failure, one_line},
     policy::Effect,
 };
 
 /// Limit: the characters of a tool's result, unless the tool has a limit of its own.
 const RESULT_CHARACTERS: usize = 4000;
 
+/// Limit: the characters of the name of a build, a place or an order.
+const MAX_NAME_CHARACTERS: usize = 40;
 const TYPED_ID: &str = "typed";
 
 fn unknown_tool(name: &str) -> Failure {
@@ -54,6 +62,12 @@ fn unknown_tool(name: &str) -> Failure {
 /// The call that a chat command stands for.
 fn typed_call(name: &str, arguments: serde_json::Value) -> ToolCall {
     ToolCall { id: TYPED_ID.into(), name: name.into(), arguments: arguments.to_string() }
+}
+
+/// A name that a model has given, as one short line. `None` if nothing is left of it.
+fn tidy_name(name: Option<String>) -> Option<String> {
+    Some(clip(&one_line(&chat::plain(&name?)), MAX_NAME_CHARACTERS).into_owned())
+        .filter(|it| !it.is_empty())
 }
 
 /// A call that is worked out and has not yet run.

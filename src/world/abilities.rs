@@ -17,6 +17,8 @@ pub const BULK_WINDOW: usize = 48;
 
 /// The add-on's call that places packed blocks.
 pub const PLACE_BLOCKS: &str = "place_blocks";
+/// The add-on's call that gives the deaths, broken blocks and pressed buttons since the last one.
+pub const TAKE_DEEDS: &str = "take_deeds";
 
 /// The ability to run game commands.
 #[async_trait]

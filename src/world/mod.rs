@@ -10,7 +10,7 @@ use std::sync::Arc;
 
 pub use abilities::{
     Addon, BULK_WINDOW, BlockReader, BlockRuns, Body, BodyTool, Capabilities, Commands, Companions,
-    PLACE_BLOCKS, in_batches,
+    PLACE_BLOCKS, TAKE_DEEDS, in_batches,
 };
 use serde_json::Value;
 pub use speech::{ChatLine, Priority, Speech};

@@ -87,8 +87,12 @@ pub async fn players(world: &World) -> Result<Vec<PlayerName>> {
         return Ok(world.known_players());
     }
     let answer = world.run(CommandLine::fixed("list")).await.answer()?;
-    let names = listed(&answer).filter(|name| !world.is_stand_in(name));
-    Ok(names.filter_map(PlayerName::new).collect())
+    Ok(people(world, &answer))
+}
+
+/// As `listed`, without an add-on's fake players.
+pub fn people(world: &World, answer: &Answer) -> Vec<PlayerName> {
+    listed(answer).filter(|name| !world.is_stand_in(name)).filter_map(PlayerName::new).collect()
 }
 
 /// The names in the answer to `list`.

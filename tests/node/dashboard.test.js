@@ -49,7 +49,7 @@ for (const { name, approve, undo, undone, ...options } of SCREENS) {
     await page.locator(".tag.approval").waitFor();
     await page.getByRole("button", { name: approve, disabled: false }).press("Enter");
     await eventually(() => game.commands.includes(`execute as Guest at @s run say ${MARKUP}`));
-    await page.getByRole("combobox").selectOption("member");
+    await page.getByRole("combobox", { name: "Guest" }).selectOption("member");
     await eventually(async () => (await game.types("Steve", "AGENT trust", "Trusted")).includes("Trusted: guest"));
 
     for (const build of ["lighthouse", "cottage", "castle"]) {
@@ -107,7 +107,7 @@ async function withRequests(t, ...players) {
   }
   await page.goto(stage.link);
   await page.locator("#to-worlds").tap();
-  const approve = (disabled) => page.getByRole("button", { name: "Approve", disabled });
+  const approve = (disabled) => page.getByRole("button", { name: "Approve", exact: true, disabled });
   const cards = (count) => eventually(async () => (await approve().count()) === count);
   const ran = () => game.commands.flatMap((line) => /^execute as (\w+) at @s run say hello/.exec(line)?.[1] ?? []);
   await cards(players.length);
@@ -172,6 +172,48 @@ test("a role change that failed is not shown as done, and its notice holds Appro
 
   await page.route("**/api/**", (route) => route.abort());
   await failToBlock();
+});
+
+test("on a phone, a teacher answers a class, ends an order, undoes all and exports the lesson", { timeout: 180_000 }, async (t) => {
+  const stage = await serve(t);
+  const [game, page] = [await connect(stage.address), await openBrowser(t, { viewport: { width: 375, height: 740 }, locale: "en-GB" })];
+  const press = (name) => page.getByRole("button", { name, exact: true, disabled: false }).click();
+  const look = async (what, text) => {
+    await page.locator("main").getByText(text).first().waitFor();
+    assert.ok(await page.evaluate(() => document.documentElement.scrollWidth <= innerWidth), `${what} is too wide`);
+    if (process.env.SCREENSHOTS) await page.screenshot({ path: join(process.env.SCREENSHOTS, `class-${what}.png`), fullPage: true });
+  };
+  const asks = (player, call, awaited) => (stage.calls.push(call), game.types(player, "@ai go", awaited));
+  await asks("Steve", ["set_order", { name: "hello", when: { on: "join" }, say: MARKUP }], LAST_WORDS);
+  await asks("Steve", ["build", { name: "=hut", program: "box(0,0,0,2,2,2,'stone_bricks')", fit: false }], LAST_WORDS);
+  for (const [player, item] of [["Ann", "bread"], ["Ben", "bread"], ["Cy", "cake"]]) await asks(player, ["run_minecraft_command", { command: `give @s ${item}` }], "Waiting up to");
+  await page.goto(stage.link);
+  await page.locator("#to-worlds").click();
+  await look("requests", "Ann, Ben want to run");
+  await press("Approve all");
+  await eventually(() => game.commands.filter((line) => line.includes("run give @s")).length === 3);
+
+  await press("Trust all");
+  await eventually(async () => (await game.types("Steve", "AGENT trust", "Trusted")).includes("Trusted: guest"));
+  await look("orders", MARKUP);
+  await press("Cancel");
+  await look("no-orders", "greet everyone who joins");
+  await press("Undo all builds");
+  await look("undo", "Take back 1 build(s)");
+  await press("Approve");
+  await eventually(() => game.commands.some((line) => line.includes("air replace stone_bricks")));
+
+  await page.locator("#to-class").click();
+  await page.getByRole("textbox", { name: "House rules" }).fill("Give hints.");
+  await press("Save");
+  await look("report", "In force: Give hints.");
+  await page.locator("section", { hasText: "Cy" }).getByText("Commands: 1").click();
+  await page.getByText("give @s cake").waitFor();
+  const [download] = await Promise.all([page.waitForEvent("download"), page.locator("#class-csv").click()]);
+  assert.match(readFileSync(await download.path(), "utf8"), /host:Steve,Steve,1,0,0,\d+,[\d.]+,'=hut,\r\n/);
+  await page.locator("#period-until").fill("2001-01-01T00:00");
+  await press("Show");
+  await look("empty", "Nothing yet.");
 });
 
 test("an uploaded picture is built by name, and a second upload does not replace it", { timeout: 60_000 }, async (t) => {

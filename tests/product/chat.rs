@@ -99,7 +99,7 @@ async fn continuous_mode_model_and_language_belong_to_one_player() {
     world.types("Sam", "AGENT continuous on", "连续模式已开启").await;
     world.chat("Alex", "plain talk");
     world.types("Sam", &format!("is it {PASSWORD}"), LAST_WORDS).await;
-    world.types("Alex", "help", "this list").await;
+    world.types("Alex", "help", "More:").await;
     let requests = stage.model.requests();
     assert!(
         requests.len() == 1

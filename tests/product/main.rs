@@ -8,6 +8,7 @@ mod bodies;
 mod build;
 mod chaos;
 mod chat;
+mod class;
 mod cli;
 #[cfg(all(unix, feature = "postgres", feature = "redis"))]
 mod cluster;
@@ -23,6 +24,8 @@ mod memory;
 mod models;
 mod money;
 mod observe;
+mod orders;
+mod places;
 mod policy;
 mod providers;
 mod reference;

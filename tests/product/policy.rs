@@ -45,7 +45,7 @@ async fn a_yes_never_meets_a_request_that_it_was_not_meant_for() {
     assert!(world.ran_by("kill").is_empty());
 
     world.types("Alex", "cmd clear @a", WAITS).await;
-    world.types("Alex", "AGENT deny", "Add the id").await;
+    world.types("Alex", "AGENT deny", "Several requests").await;
     world.types("Alex", &format!("AGENT approve {id}"), "Approved").await;
     world.sees("Sam", "Done").await;
     assert!(world.ran_by("kill") == ["Sam"] && world.ran_by("clear").is_empty());
@@ -122,7 +122,7 @@ async fn a_player_whose_question_an_admin_ends_is_told() {
         ("Kim", "AGENT block Kim", "An admin has stopped"),
         ("Robin", "AGENT pause", "is paused"),
     ] {
-        world.types(player, "help", "this list").await;
+        world.types(player, "help", "More:").await;
         world.types(player, "@ai talk", "Well.").await;
         world.chat("Alex", order);
         world.sees(player, notice).await;

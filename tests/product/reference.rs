@@ -397,9 +397,11 @@ fn part_of(path: &str) -> &str {
         ("model", "Names and commands"),
         ("net", "Models"),
         ("observe", "Logs, audit and traces"),
+        ("orders", "Standing orders"),
         ("policy", "Logins and approvals"),
         ("script", "Tools"),
         ("store", "Storage"),
+        ("tools/orders", "Standing orders"),
         ("tools", "Tools"),
         ("world", "Worlds and companions"),
     ];

@@ -92,7 +92,7 @@ async fn export_backup_and_forget_work_while_serving() {
 
 /// Takes a database back to schema 6, with a build as that release stored it.
 pub const SCHEMA_6: &str = r#"ALTER TABLE builds DROP COLUMN edit;
-    DROP TABLE credentials; DROP INDEX spending_without_cost;
+    DROP TABLE orders; DROP TABLE notes; DROP TABLE house_rules; DROP TABLE credentials; DROP INDEX spending_without_cost;
     ALTER TABLE spending DROP COLUMN cost; ALTER TABLE spending DROP COLUMN is_guessed; ALTER TABLE spending DROP COLUMN role;
     DELETE FROM _sqlx_migrations WHERE version > 6;
     INSERT INTO builds (world, player, at, program, record) VALUES ('host:Alex', 'Alex', 1, 'box(0,0,0,2,2,2,"glass")',

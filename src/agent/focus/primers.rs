@@ -15,15 +15,15 @@ pub struct Primer {
     pub topics: &'static str,
     /// No arguments are offered but those that the shown examples have.
     pub examples: &'static [Example],
-    /// One more, for a line with one of these words. Its arguments would do harm with any other.
-    pub special: Option<(&'static str, Example)>,
+    /// More, each for a line with one of its words. Its arguments would do harm with any other.
+    pub special: &'static [(&'static str, Example)],
 }
 
 /// A player's line, and the arguments as JSON.
 pub type Example = (&'static str, &'static str);
 
 const fn acting(tool: &'static str, orders: &'static str, topics: &'static str) -> Primer {
-    Primer { tool, acts: true, orders, topics, examples: &[], special: None }
+    Primer { tool, acts: true, orders, topics, examples: &[], special: &[] }
 }
 
 const fn looking(tool: &'static str, orders: &'static str, topics: &'static str) -> Primer {
@@ -103,13 +103,13 @@ pub const PRIMERS: &[Primer] = &[
                 r#"{"name": "城堡", "program": "castle({width: 45, style: 'chinese'})"}"#,
             ),
         ],
-        special: Some((
+        special: &[(
             "at 0 0 0,x 0 y 0,在 0 0 0,坐标 0 0 0",
             (
                 "A lamp at 30 70 -8",
                 r#"{"name": "lamp", "program": "block(0, 0, 0, 'glowstone')", "at": [30, 70, -8]}"#,
             ),
-        )),
+        )],
         ..acting(
             BUILD,
             "build a,build an,build me,build us,construct a,put up a,建一,建个,建造一,盖一,盖个,搭一,搭个,造一,造个,修一,铺一",
@@ -131,7 +131,7 @@ pub const PRIMERS: &[Primer] = &[
     },
     Primer {
         examples: &[("Take it back", "{}")],
-        special: Some(("redo,重做", ("Redo", r#"{"redo": true}"#))),
+        special: &[("redo,重做", ("Redo", r#"{"redo": true}"#))],
         ..acting(
             "undo_build",
             "undo$,undo that$,undo it$,undo this$,redo$,撤销$,重做$",
@@ -144,14 +144,62 @@ pub const PRIMERS: &[Primer] = &[
             ("Remember that I hate spiders", r#"{"fact": "I hate spiders"}"#),
             ("记一下：矿洞在 -30 12 88", r#"{"fact": "矿洞在 -30 12 88"}"#),
         ],
-        special: Some((
-            "here,this spot,this place,this position,this location,这里,这儿,此处,这个位置,这个地方",
-            ("Remember this spot as the farm", r#"{"fact": "The farm is here", "here": true}"#),
-        )),
+        special: &[
+            (
+                "here,this spot,this place,this position,this location,这里,这儿,此处,这个位置,这个地方",
+                (
+                    "Remember this spot as the farm",
+                    r#"{"fact": "The farm is here", "here": true, "place": "farm"}"#,
+                ),
+            ),
+            (
+                "everyone,everybody,all players,大家,所有人",
+                (
+                    "Remember for everyone that the shop opens at noon",
+                    r#"{"fact": "The shop opens at noon", "everyone": true}"#,
+                ),
+            ),
+        ],
         ..acting(
             "remember",
             "remember that,remember my,remember this,remember i,note that,keep in mind,记住,记一下,记下",
             "remember,don t forget,别忘",
+        )
+    },
+    Primer {
+        examples: &[
+            ("Take me to the old mill", r#"{"place": "old mill"}"#),
+            ("带我回农场", r#"{"place": "农场"}"#),
+        ],
+        ..acting(
+            "go_to",
+            "take me to the,take me to my,take me home,bring me to the,bring me to my,带我回",
+            "take me to the,take me to my,带我去,回家",
+        )
+    },
+    Primer {
+        examples: &[
+            (
+                "Greet whoever joins",
+                r#"{"name": "greeting", "when": {"on": "join"}, "say": "Welcome, {player}!"}"#,
+            ),
+            (
+                "10 分钟后提醒我吃饭",
+                r#"{"name": "吃饭", "when": {"after": 600}, "say": "该吃饭了！"}"#,
+            ),
+            (
+                "Clear the sky every 5 minutes",
+                r#"{"name": "sky", "when": {"every": 300}, "commands": ["weather clear"]}"#,
+            ),
+            (
+                "Warn us at dusk",
+                r#"{"name": "dusk", "when": {"on": "daytime", "time": "dusk"}, "say": "Night is near!"}"#,
+            ),
+        ],
+        ..acting(
+            "set_order",
+            "remind me,remind us,greet,warn us,warn me,whenever,every 0,提醒我,每隔,每当",
+            "remind,whenever,every 0,every minute,every hour,each time,every time,in 0 minute,who joins,提醒,每隔,每当,分钟后,定时",
         )
     },
     acting("blueprint", "", "blueprint,schematic,litematic,pixel art,蓝图,投影,像素画"),

@@ -50,7 +50,7 @@ fn a_line_gets_the_tools_that_it_calls_for() {
         ("Undo doesn't work for my friend", COMMANDS),
         ("撤销功能能用吗？", COMMANDS),
         ("Build a house?", "run_minecraft_commands build"),
-        ("take me to my castle", "run_minecraft_commands !"),
+        ("take me to my castle", "run_minecraft_commands go_to !"),
         ("请帮我建一座桥", "build !"),
         ("two towers over there", "run_minecraft_commands build"),
         ("Don't build anything", "run_minecraft_commands build"),

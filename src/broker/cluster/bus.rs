@@ -27,7 +27,7 @@ use crate::{
     net,
 };
 
-/// Limit: the time to connect to Redis, and for each of its answers.
+/// The time to connect to Redis, and for each of its answers.
 const ANSWER_WAIT: Duration = Duration::from_secs(5);
 pub const RETRY_PAUSE: Duration = Duration::from_millis(250);
 /// The unread batches of one turn's messages in a cluster. With more, it is lost.

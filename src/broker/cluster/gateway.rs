@@ -32,9 +32,9 @@ use crate::{
     tools::{Claim, Worker},
 };
 
-/// Limit: the workers tried for one turn, so that a fatal turn cannot kill them all.
+/// The workers tried for one turn, so that a fatal turn cannot kill them all.
 const MAX_WORKERS_TRIED: usize = 3;
-/// Limit: the wait for a worker while none is known. Each is heard of within this time.
+/// The wait for a worker while none is known. Each is heard of within this time.
 const WORKER_WAIT: Duration = Duration::from_millis(2500);
 const LINE_POLL: Duration = Duration::from_millis(50);
 

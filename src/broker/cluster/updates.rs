@@ -51,6 +51,7 @@ pub async fn follow(
                 _ = broker.stop_here(&player_id, session.as_deref())
             }
             ClusterUpdate::StopAllButAdmins(world) => _ = broker.stop_all_but_admins_here(&world),
+            ClusterUpdate::Orders(world) => agent.store.notice_orders(Some(&world)),
             ClusterUpdate::ReloadMcp(name) => _ = agent.services.mcp.reload(name.as_deref()),
         }
     }
@@ -69,5 +70,6 @@ async fn keep_reloading(agent: Arc<Agent>, is_stale: Arc<Notify>) {
 
 async fn reload(agent: &Agent) -> Result<()> {
     agent.store.roles.reload(&agent.store.database).await?;
+    agent.store.notice_orders(None);
     agent.accounting.ledger.reload(&agent.store.database).await
 }

@@ -10,7 +10,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::model::{Column, Result, failure};
 
-/// Limit: the blocks between the columns whose ground one build program asks for.
+/// The blocks between the columns whose ground one build program asks for.
 const MAX_DISTANCE: i32 = 512;
 /// Guesses that a run may go on with.
 const MAX_GUESSES: usize = 8192;

@@ -25,7 +25,7 @@ pub const MAX_PROGRAM_BYTES: usize = 32 << 10;
 pub(super) const RUN_TIME: Duration = Duration::from_secs(5);
 /// Limit: the bytes of memory that a build program may use.
 const MAX_MEMORY_BYTES: usize = 64 << 20;
-/// Limit: the build programs that run at once. It bounds their memory.
+/// The build programs that run at once. It bounds their memory.
 const MAX_RUNNING: usize = 2;
 /// The problems found in a build program before it is ended.
 const MAX_PROBLEMS: usize = 20;

@@ -19,7 +19,7 @@ use crate::{
     world::World,
 };
 
-pub use names::{find, label, named};
+pub use names::{bare_name, find, label, named};
 
 /// Limit: the builds of one player in one save that can be undone.
 const DEPTH: usize = 25;

@@ -36,6 +36,12 @@ pub fn label(build: &Build, present: &[Build]) -> String {
     if is_alone { build.name.clone() } else { numbered(build, present) }
 }
 
+/// Without what people add to a name or leave out.
+pub fn bare_name(name: &str) -> String {
+    let name = name.to_lowercase();
+    name.trim_start_matches("the ").trim_start_matches("my ").replace([' ', '_', '-', '#'], "")
+}
+
 /// A player's latest build with this name, or else the one with this label. With no name, their latest.
 pub fn find<'a>(
     present: &'a [Build],
@@ -43,12 +49,9 @@ pub fn find<'a>(
     name: Option<&str>,
 ) -> Option<&'a Build> {
     let own = || named(present).into_iter().filter(|it| it.is_by(player));
-    let bare = |name: &str| {
-        let name = name.to_lowercase();
-        name.trim_start_matches("the ").trim_start_matches("my ").replace([' ', '_', '-', '#'], "")
-    };
-    let Some(name) = name.map(bare) else { return own().next() };
+
+    let Some(name) = name.map(bare_name) else { return own().next() };
     own()
-        .find(|it| bare(&it.name) == name)
-        .or_else(|| own().find(|it| bare(&numbered(it, present)) == name))
+        .find(|it| bare_name(&it.name) == name)
+        .or_else(|| own().find(|it| bare_name(&numbered(it, present)) == name))
 }

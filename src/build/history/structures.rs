@@ -10,7 +10,7 @@ use crate::{
     world::sight::{self, WorldAccess},
 };
 
-/// Limit: the overwritten signs, containers and the like that one build keeps in the save for undo.
+/// The overwritten signs, containers and the like that one build keeps in the save for undo.
 const MAX_KEPT: usize = 1024;
 /// `stop` need not wait for a paused game.
 const DELETING_TIME: Duration = Duration::from_secs(2);

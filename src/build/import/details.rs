@@ -12,7 +12,7 @@ use crate::{
     model::{BlockPos, Result, clip},
 };
 
-/// Limit: the characters that an imported sign keeps.
+/// The characters that an imported sign keeps.
 const MAX_SIGN_CHARACTERS: usize = 200;
 /// In the order of their numbers, from when all were one block.
 const HEADS: [&str; 7] = [

@@ -13,9 +13,9 @@ use serde::de::{self, DeserializeSeed, MapAccess, SeqAccess, Visitor};
 use super::{MAX_FILE_BYTES, damaged, too_large};
 use crate::model::{BlockPos, Result, failure};
 
-/// Limit: the depth to which the tags of an imported file are nested.
+/// The depth to which the tags of an imported file are nested.
 const MAX_DEPTH: usize = 128;
-/// Limit: the bytes of memory for the tags of an imported file.
+/// The bytes of memory for the tags of an imported file.
 const MAX_TREE_BYTES: usize = 64 << 20;
 /// What an allocation costs besides its contents.
 const OVERHEAD: usize = 16;

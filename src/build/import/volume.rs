@@ -11,11 +11,11 @@ use crate::{
 
 /// Limit: the blocks along one side of an imported file's box, with its empty margins.
 const MAX_SIDE: i32 = 1024;
-/// Limit: the cells in an imported file's box, with its empty margins.
+/// The cells in an imported file's box, with its empty margins.
 pub const MAX_CELLS: u64 = 32_000_000;
-/// Limit: the entries in the palettes of an imported file.
+/// The entries in the palettes of an imported file.
 const MAX_ENTRIES: usize = 50_000;
-/// Limit: the cells of air that an import clears inside itself. With more, it clears none.
+/// The cells of air that an import clears inside itself. With more, it clears none.
 const MAX_AIR: usize = 1_000_000;
 const UPPER: &str = "upper_block_bit";
 const HINGE: &str = "door_hinge_bit";

@@ -10,7 +10,7 @@ use crate::{
     world::sight::{self, WorldAccess},
 };
 
-/// Limit: the blocks from where a built animal was summoned within which it goes with its build. One that was led further stays.
+/// The blocks from where a built animal was summoned within which it goes with its build. One that was led further stays.
 const REACH: i32 = 24;
 /// Every animal of a build has this tag, and one of its own that begins with it.
 const TAG: &str = "mcbeagent";

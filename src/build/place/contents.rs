@@ -9,7 +9,7 @@ use crate::{
     world::sight::{self, WorldAccess},
 };
 
-const PUT: &str = "put_contents";
+pub const PUT: &str = "put_contents";
 const TAKE: &str = "take_contents";
 /// So that a call stays a few script events long.
 const CELLS_AT_ONCE: usize = 4;

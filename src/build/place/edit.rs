@@ -10,7 +10,7 @@ use crate::{
     model::{BlockPos, Bounds, Grid},
 };
 
-/// Limit: the different changes from one block to another in a build. Further cells are not built.
+/// The different changes from one block to another in a build. Further cells are not built.
 const MAX_CHANGES: u16 = 65_535;
 
 /// The direction in which an edit is applied.

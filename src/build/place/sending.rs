@@ -21,7 +21,7 @@ const BATCH_CELLS: u64 = 100_000;
 /// The queries that follow each batch: who stands where, and which save is open.
 const WATCH: [&str; 2] = [rescue::QUERY, save::LIST];
 const BATCH_STEPS: usize = BULK_WINDOW - WATCH.len();
-/// Limit: the commands of a build that the game refuses in a row before the build ends.
+/// The commands of a build that the game refuses in a row before the build ends.
 const MAX_FAILURES_IN_A_ROW: usize = 200;
 /// The most calls in which the add-on places next to nothing before a build goes on with commands alone.
 const MAX_VAIN_CALLS: usize = 3;

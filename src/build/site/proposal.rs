@@ -13,7 +13,7 @@ use crate::{
     model::{BlockPos, Bounds},
 };
 
-/// Limit: the cells of a build that moves or goes in which what players added is looked for.
+/// The cells of a build that moves or goes in which what players added is looked for.
 const MAX_SEARCHED: u64 = 20_000;
 
 /// The edit that a build would make, with what is in its way.

@@ -4,7 +4,7 @@ use serde::Deserialize;
 use serde_json::json;
 
 use crate::{
-    build::{design::Pose, place::rescue},
+    build::{design::Pose, place::rescue, plots},
     minecraft::ids,
     model::{BlockPos, Bounds, CommandLine, PlayerName, Result, Vec3, failure},
     world::{
@@ -67,6 +67,28 @@ impl Survey {
         let location = Vec3::deserialize(&answer["block"]["location"]).ok().filter(is_in_world);
         let location = location.ok_or_else(|| failure!(NotFound, "build-nothing-sighted"))?;
         Ok(TargetBlock { cell: location.cell(), id, is_floor })
+    }
+
+    /// As if the asker stood at this cell, for a build that is to be there. They themselves are in its way like anyone.
+    pub fn seen_from(&self, cell: BlockPos) -> Self {
+        let others = self.others.iter().copied().chain([self.asker.cell]).collect();
+        Self { player: self.player.clone(), asker: Standpoint { cell, ..self.asker }, others }
+    }
+
+    /// The place nearest to the middle of an area that lies within it, and clear of `taken` and if possible of players.
+    pub fn plot_within(&self, bounds: Bounds, area: Bounds, taken: &[Bounds]) -> Option<Plot> {
+        let fitting = area
+            .cells()
+            .map(|it| (it, self.plot_at(bounds, it)))
+            .map(|(cell, it)| (cell, it, it.pose.bounds(bounds)));
+        let is_free = |extent: Bounds| {
+            plots::holds(area, extent) && !taken.iter().any(|it| it.overlaps(columns_of(extent)))
+        };
+        let free = fitting.filter(|it| is_free(it.2));
+        free.min_by_key(|&(cell, _, extent)| {
+            (!self.is_clear(extent, &[]), cell.steps_to(area.middle()))
+        })
+        .map(|it| it.1)
     }
 
     /// For a program whose cells span `bounds`: centred on a cell. Its height is still to be found.

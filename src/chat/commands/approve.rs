@@ -1,8 +1,8 @@
 //! `AGENT approve` and `AGENT deny`.
 
-use super::{Caller, Response, WorldChat, command, first_word};
+use super::{Caller, Response, WorldChat, command, first_word, means_all};
 use crate::{
-    model::{Decision, Result, failure, text},
+    model::{Decision, Result, Text, failure, text},
     policy::StandingApproval,
 };
 
@@ -17,6 +17,8 @@ command! {
 
 enum Subject {
     One(Option<String>),
+    /// Those of one number in the list, or all.
+    Listed(Option<usize>),
     Later(StandingApproval),
 }
 
@@ -27,6 +29,10 @@ fn subject(caller: &Caller, argument: &str) -> Subject {
         }
         "永远" | "永久" | "always" | "forever" => Subject::Later(StandingApproval::Connection),
         "" => Subject::One(None),
+        word if means_all(word) => Subject::Listed(None),
+        word if word.len() < 4 && word.parse::<usize>().is_ok() => {
+            Subject::Listed(word.parse().ok())
+        }
         id => Subject::One(Some(id.to_owned())),
     }
 }
@@ -42,6 +48,7 @@ fn approve(chat: &WorldChat, caller: &Caller, argument: &str) -> Result<Response
 
     let (approvals, admin) = (&chat.agent().services.approvals, &caller.asker);
     let standing = match subject(caller, argument) {
+        Subject::Listed(number) => return decide_listed(chat, caller, number, Decision::Approved),
         Subject::Later(standing) => caller.require_admin().map(|()| standing)?,
         Subject::One(id) => {
             let approval = approvals.decide(admin, id.as_deref(), Decision::Approved)?;
@@ -69,9 +76,24 @@ fn deny(chat: &WorldChat, caller: &Caller, argument: &str) -> Result<Response> {
             let approval = approvals.decide(&caller.asker, id.as_deref(), Decision::Denied)?;
             text!("approval-denied", id = approval.id, player = approval.asker)
         }
+        Subject::Listed(number) => return decide_listed(chat, caller, number, Decision::Denied),
         Subject::Later(standing) => {
             approvals.revoke(&caller.asker, &standing);
             text!("approval-revoked")
         }
     }))
+}
+
+fn decide_listed(
+    chat: &WorldChat,
+    caller: &Caller,
+    number: Option<usize>,
+    decision: Decision,
+) -> Result<Response> {
+    let (count, left) =
+        chat.agent().services.approvals.decide_seen(&caller.asker, number, decision)?;
+    let key =
+        if decision == Decision::Approved { "approvals-approved" } else { "approvals-denied" };
+    let too_new = (left > 0).then(|| text!("approvals-too-new", count = left));
+    Ok(Response::Success(too_new.into_iter().fold(text!(key, count = count), Text::and)))
 }

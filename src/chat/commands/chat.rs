@@ -12,8 +12,12 @@ command! {
 const MAX_QUESTION_CHARACTERS: usize = 4000;
 
 fn question(chat: &WorldChat, caller: &Caller, command: &ParsedCommand<'_>) -> Result<Response> {
-    let is_public = !command.is_private && chat.broadcast.covers(caller.player());
-    ask(chat, caller, command.argument, if is_public { Output::Broadcast } else { Output::Private })
+    let output = if command.is_private {
+        Output::Private
+    } else {
+        chat.broadcast.output_for(caller.player())
+    };
+    ask(chat, caller, command.argument, output)
 }
 
 pub fn ask(chat: &WorldChat, caller: &Caller, question: &str, output: Output) -> Result<Response> {

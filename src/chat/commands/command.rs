@@ -13,10 +13,33 @@ pub enum Topic {
     Companions,
     Conversations,
     Permissions,
+    Class,
     Tools,
     Preferences,
     Server,
     Help,
+}
+
+impl Topic {
+    /// What follows `help` for each, in English and Chinese.
+    pub const WORDS: [(Self, [&str; 2]); 9] = [
+        (Self::Asking, ["asking", "提问"]),
+        (Self::Building, ["building", "建造"]),
+        (Self::Companions, ["companions", "伙伴"]),
+        (Self::Conversations, ["memory", "记忆"]),
+        (Self::Permissions, ["roles", "权限"]),
+        (Self::Class, ["class", "课堂"]),
+        (Self::Tools, ["tools", "工具"]),
+        (Self::Preferences, ["settings", "设置"]),
+        (Self::Server, ["server", "服务器"]),
+    ];
+
+    pub fn named(word: &str) -> Option<Self> {
+        Self::WORDS
+            .iter()
+            .find(|(_, words)| words.iter().any(|it| it.eq_ignore_ascii_case(word)))
+            .map(|it| it.0)
+    }
 }
 
 /// The ability without which a world is not offered a command.
@@ -64,6 +87,10 @@ impl Command {
     /// Its success says that something of the player's own is saved.
     pub fn saves(&self) -> bool {
         [Topic::Conversations, Topic::Preferences].contains(&self.order.0)
+    }
+
+    pub fn topic(&self) -> Topic {
+        self.order.0
     }
 
     pub fn needs_commands(&self) -> bool {

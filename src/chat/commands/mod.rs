@@ -17,7 +17,10 @@ mod login;
 mod mcp;
 mod memory;
 mod model;
+mod orders;
 mod pause;
+mod plots;
+mod rules;
 mod save;
 mod script;
 mod setting;
@@ -36,7 +39,7 @@ pub use self::{
     approve::{TOOL_APPROVE, TOOL_DENY},
     broadcast::Broadcast,
     chat::CHAT,
-    command::Command,
+    command::{Command, Topic},
     context::CONTEXT,
     conversation::CONVERSATION,
     help::HELP,
@@ -50,7 +53,11 @@ pub use self::{
     template::TEMPLATE,
     undo::UNDO,
 };
-use super::{ParsedCommand, Response, WorldChat, presenter::Output, table::first_word};
+use super::{
+    ParsedCommand, Response, WorldChat,
+    presenter::Output,
+    table::{first_word, means_all},
+};
 use crate::{
     model::{Asker, Op, PlayerName, Result, Role, Text, ToolCall, WorldId, failure, text},
     store::{PlayerSession, Preferences},

@@ -1,10 +1,8 @@
 //! `AGENT trust`, `AGENT block` and their opposites: a player's role.
 
-use serde_json::json;
-
-use super::{Caller, ParsedCommand, Response, WorldChat, command, list_or_none, stored};
+use super::{Caller, ParsedCommand, Response, WorldChat, command, list_or_none, means_all, stored};
 use crate::{
-    model::{PlayerId, PlayerName, Result, Role, failure, text},
+    model::{PlayerName, Result, Role, failure, text},
     policy,
 };
 
@@ -41,6 +39,9 @@ async fn change(chat: &WorldChat, caller: &Caller, typed: &ParsedCommand<'_>) ->
             text!("roles-list").with("admins", admins).with("members", holders(Role::Member));
         return Ok(Response::info(list.with("blocked", holders(Role::Blocked))));
     }
+    if means_all(name) {
+        return change_all(chat, caller, typed).await;
+    }
     let is_selector =
         name.starts_with('@') && name.split('[').next().is_some_and(|it| it.len() == 2);
     let player = PlayerName::typed(name)
@@ -49,33 +50,42 @@ async fn change(chat: &WorldChat, caller: &Caller, typed: &ParsedCommand<'_>) ->
     if admins.iter().any(|it| it.matches(player.as_str())) {
         return Err(failure!(Conflict, "role-is-admin", player = player));
     }
-    let player_id = PlayerId { world: world.clone(), player };
-    let before = chat.role_of(&player_id.player);
+    let before = chat.role_of(&player);
     let default_role = agent.config.settings.permissions_in(world).default_role;
-    let roles = &agent.store.roles;
-    if kind == TRUST {
-        roles.set(&player_id, Some(Role::Member));
-    } else if kind == BLOCK {
-        roles.set(&player_id, Some(Role::Blocked));
-    } else if kind == UNTRUST && before != Role::Blocked {
-        roles.set(&player_id, Some(Role::Guest));
-    } else if kind == UNBLOCK && before == Role::Blocked {
-        roles.set(&player_id, (default_role == Role::Blocked).then_some(Role::Guest));
-    }
-    let role = chat.role_of(&player_id.player);
-    if role != before {
-        let change = json!({"player": player_id.player, "role": role, "before": before});
-        chat.shared.broker.observer.note_admin(&caller.asker.player_id, "set_role", change);
-    }
-    // A turn keeps the role with which it began, so a lower role must stop the player's turns.
-    if role < before {
-        chat.shared.overrule(&player_id).await;
-    }
+    let wanted = match () {
+        () if kind == TRUST => Some(Some(Role::Member)),
+        () if kind == BLOCK => Some(Some(Role::Blocked)),
+        () if kind == UNTRUST => (before != Role::Blocked).then_some(Some(Role::Guest)),
+        () => (before == Role::Blocked)
+            .then_some((default_role == Role::Blocked).then_some(Role::Guest)),
+    };
+    let role = match wanted {
+        Some(role) => chat.shared.set_role(&chat.connected, caller.player(), &player, role).await,
+        None => before,
+    };
     let message = match role {
-        Role::Blocked => text!("role-blocked", player = player_id.player),
-        Role::Guest => text!("role-guest", player = player_id.player),
-        Role::Member => text!("role-member", player = player_id.player),
-        Role::Admin => text!("role-is-admin", player = player_id.player),
+        Role::Blocked => text!("role-blocked", player = player),
+        Role::Guest => text!("role-guest", player = player),
+        Role::Member => text!("role-member", player = player),
+        Role::Admin => text!("role-is-admin", player = player),
     };
     stored(chat, message).await
+}
+
+async fn change_all(
+    chat: &WorldChat,
+    caller: &Caller,
+    typed: &ParsedCommand<'_>,
+) -> Result<Response> {
+    let (role, key) = match () {
+        () if typed.kind == TRUST => (Role::Member, "roles-members"),
+        () if typed.kind == UNTRUST => (Role::Guest, "roles-guests"),
+        () => return Err(failure!(Invalid, "roles-one-by-one")),
+    };
+    let class = chat.shared.set_roles(&chat.connected, caller.player(), role).await?;
+    stored(
+        chat,
+        text!(key).with("players", list_or_none(class.iter().map(PlayerName::to_string).collect())),
+    )
+    .await
 }

@@ -25,14 +25,14 @@ use crate::{
 
 /// Limit: the time for an adapter's handshake.
 const HANDSHAKE_TIME: Duration = Duration::from_secs(5);
-/// Limit: the bytes of an adapter's line before the handshake.
+/// The bytes of an adapter's line before the handshake.
 const STRANGER_LINE_BYTES: u64 = 16 << 10;
 /// Limit: the bytes of an adapter's line after the handshake.
 const LINE_BYTES: u64 = 1 << 20;
 const PING_INTERVAL: Duration = Duration::from_secs(10);
 /// Limit: the time with no message from an adapter. Three pongs are due in it.
 const IDLE_TIMEOUT: Duration = Duration::from_secs(30);
-/// Limit: an adapter's unread chat lines. New ones are dropped.
+/// An adapter's unread chat lines. New ones are dropped.
 const MAX_UNREAD_LINES: usize = 32;
 const TOO_MANY: i32 = -32009;
 

@@ -34,9 +34,11 @@ impl ApprovalAnswer {
 pub fn waiting(backend: &Backend, language: Language) -> Value {
     let (agent, worlds) = (&backend.agent, backend.chat.worlds.all());
     let describe = |(connection, approval): (ConnectionId, Approval)| {
-        let lines: Vec<String> = approval.lines.iter().map(|it| it.render(language)).collect();
+        let [lines, brief]: [Vec<String>; 2] = [&approval.lines, &approval.brief]
+            .map(|all| all.iter().map(|it| it.render(language)).collect());
         let world = worlds.iter().find(|it| it.connection == connection).map(|it| &it.id);
-        json!({"connection": connection, "id": approval.id, "world": world, "player": approval.asker, "lines": lines, "pictures": approval.pictures.len()})
+        json!({"connection": connection, "id": approval.id, "world": world, "player": approval.asker, "lines": lines,
+            "number": approval.number, "brief": brief, "pictures": approval.pictures.len()})
     };
     agent.services.approvals.all().into_iter().map(describe).collect()
 }

@@ -28,7 +28,7 @@ use crate::{
 const MAX_QUESTION_CHARACTERS: usize = 200_000;
 /// Limit: the bytes of a session's id.
 const MAX_ID_BYTES: usize = 128;
-/// Limit: the tokens of memories sent with a question in an app. They are whole turns.
+/// The tokens of memories sent with a question in an app. They are whole turns.
 const MEMORY_TOKENS: u64 = 3000;
 const DEVELOPER: &str = "You are a developer's sub-agent, with file and shell tools in one workspace. \
 Read the project before you change it, then change it, build it and test it. Claim only what a tool's result shows. \

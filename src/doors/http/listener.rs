@@ -33,7 +33,7 @@ const MAX_STRANGERS: usize = 512;
 const MAX_ADMITTED: usize = 1024;
 /// Limit: the bytes of a request's head.
 const MAX_HEAD_BYTES: usize = 16 << 10;
-/// Limit: the time for a request's head, or a TLS handshake.
+/// The time for a request's head, or a TLS handshake.
 const HEAD_TIMEOUT: Duration = Duration::from_secs(10);
 /// The first byte of a TLS handshake, with which no HTTP request starts.
 const TLS_HANDSHAKE: u8 = 0x16;

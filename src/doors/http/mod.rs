@@ -52,7 +52,7 @@ pub use tls::Tls;
 
 /// Limit: the bytes of a request's body.
 pub const MAX_BODY_BYTES: usize = 1 << 20;
-/// Limit: the wait for games and turns to end at shutdown.
+/// The wait for games and turns to end at shutdown.
 const SHUTDOWN_TIME: Duration = Duration::from_secs(3);
 
 /// The sockets that a server listens on.

@@ -13,7 +13,7 @@ use crate::{
     store::{AppEvent, AppEventKind},
 };
 
-/// Limit: the time that a caller may leave a run's updates unread. Then the run is cancelled.
+/// The time that a caller may leave a run's updates unread. Then the run is cancelled.
 const READ_PATIENCE: Duration = Duration::from_secs(30);
 
 /// One piece of news from a run.

@@ -17,9 +17,9 @@ use super::{
 };
 use crate::model::{Answer, CommandLine, NoAnswer, Outcome};
 
-/// Limit: the unanswered commands that the game itself takes.
+/// The unanswered commands that the game itself takes.
 const GAME_LIMIT: usize = 100;
-/// Limit: the unanswered commands to one game. Others wait.
+/// The unanswered commands to one game. Others wait.
 const WINDOW: usize = 64;
 /// Harmless, and unlike `getlocalplayername` it is refused when the game wants encryption.
 const PROBE: &str = "list";

@@ -29,7 +29,7 @@ use super::Backend;
 use crate::{config::Settings, minecraft::chat::Room, policy::ConnectionCap};
 
 pub const SUBPROTOCOL: &str = "com.microsoft.minecraft.wsencrypt";
-/// Limit: the bytes of a message from a game whose address held no password.
+/// The bytes of a message from a game whose address held no password.
 const STRANGER_MESSAGE_BYTES: usize = 256 << 10;
 /// Limit: the games that are connected and have not logged in.
 const MAX_STRANGERS: usize = 128;

@@ -17,11 +17,11 @@ use crate::{
 const BURST: u32 = 4;
 /// The waiting chat commands that stay ahead of an answer's first sentence.
 const MAX_RUSHED: usize = 8;
-/// Limit: the least bytes of text in a chat command. Lower settings count as this.
+/// The least bytes of text in a chat command. Lower settings count as this.
 const MIN_BYTES: usize = 32;
-/// Limit: the least characters of text in a chat command. Lower settings count as this.
+/// The least characters of text in a chat command. Lower settings count as this.
 const MIN_CHARACTERS: usize = 8;
-/// Limit: the chat commands that wait for one player. New ones are dropped.
+/// The chat commands that wait for one player. New ones are dropped.
 const MAX_BACKLOG: usize = 1024;
 /// The players with waiting chat lines in one world.
 const MAX_SPEAKERS: usize = 128;

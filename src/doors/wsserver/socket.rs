@@ -26,7 +26,7 @@ use crate::{
 
 /// The tracing target of raw frames.
 pub const RAW_LOG: &str = "websocket_raw";
-/// Limit: the time for a write to the game, after which the connection is closed.
+/// The time for a write to the game, after which the connection is closed.
 const WRITE_TIMEOUT: Duration = Duration::from_secs(30);
 /// Large fills are slow, and a build should outlast a look at another window.
 const BULK_TIMEOUT_FACTOR: u32 = 6;

@@ -107,3 +107,4 @@ config-garbled-path = config.json: { $path } holds a tab, a line break or the li
 env-bad-line = .env, line { $line }: it is not NAME=value, and is ignored.
 env-not-expanded = .env, line { $line }: $ and \ are part of the value, also after export. Nothing is expanded.
 env-moved = { $name } in .env has no effect. Its place is { $path } in config.json.
+two-items = { $first }, { $second }

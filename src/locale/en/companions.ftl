@@ -1,4 +1,4 @@
-help-heading-bots = Ask with @bot1 <question>. All commands:
+help-heading-bots = Ask with @bot1 <question>. For example:
 help-summon = [number] - call a companion, then talk to it with @bot1
 help-dismiss = [number] - send a companion away
 help-skill = <list, save, delete> - keep a companion's last task by name

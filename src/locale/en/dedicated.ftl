@@ -42,7 +42,6 @@ bds-approval-how = Type approve or deny, and then the id.
 ## In the game
 
 welcome-slash = The agent is here ({ $provider }/{ $model }). Type /ai for the panel, /ai "your question" to ask, or { $help } for all commands.
-help-heading-slash = Ask with /ai "question". Whatever has a number or more than eight words needs those quotes. All commands:
 bds-no-reason = It had no effect, and a dedicated server does not say why.
 bds-no-output = A dedicated server does not let the agent read this command's output.
 bds-no-companions = Companions need Beta APIs, which this server's world has off.
@@ -68,3 +67,4 @@ bds-absent = Its pack has not connected. Check that the server runs, has Beta AP
 bds-finding = { $world }: { $finding }
 bds-bad-name = Give the server a short name.
 bds-bad-address = Give an address such as http://example.com:8080.
+help-heading-slash = Ask with /ai "question". Whatever has a number or more than eight words needs those quotes.

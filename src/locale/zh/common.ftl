@@ -107,3 +107,4 @@ config-garbled-path = config.json：{ $path } 含有制表符、换行符之类�
 env-bad-line = .env 第 { $line } 行不是 名称=值 的形式，已忽略。
 env-not-expanded = .env 第 { $line } 行：即使在 export 之后，$ 和 \ 也是值的一部分，不会被展开。
 env-moved = .env 里的 { $name } 不起作用。它现在的位置是 config.json 里的 { $path }。
+two-items = { $first }，{ $second }

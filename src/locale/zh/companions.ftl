@@ -1,4 +1,4 @@
-help-heading-bots = 用 @bot1 <问题> 提问。全部命令：
+help-heading-bots = 用 @bot1 <问题> 提问。例如：
 help-summon = [编号] - 召唤伙伴，之后用 @bot1 和它说话
 help-dismiss = [编号] - 让伙伴离开
 help-skill = <列表、保存、删除> - 把伙伴上一次的任务存为技能

@@ -42,7 +42,6 @@ bds-approval-how = 请输入 approve 或 deny，后面加上编号。
 ## In the game
 
 welcome-slash = AI 已连接（{ $provider }/{ $model }）。输入 /ai 打开面板，/ai "你的问题" 提问，{ $help } 查看全部命令。
-help-heading-slash = 用 /ai "问题" 提问。含数字或超过八个词时必须加英文引号。全部命令：
 bds-no-reason = 命令没有效果，专用服务器不会说明原因。
 bds-no-output = 专用服务器不允许智能体读取这条命令的输出。
 bds-no-companions = 伙伴需要测试版 API，这台服务器的世界没有开启。
@@ -68,3 +67,4 @@ bds-absent = 它的行为包还没有连上。请确认服务器正在运行、�
 bds-finding = { $world }：{ $finding }
 bds-bad-name = 请给服务器起一个简短的名字。
 bds-bad-address = 请填写地址，例如 http://example.com:8080。
+help-heading-slash = 用 /ai "问题" 提问。含数字或超过八个词时必须加英文引号。

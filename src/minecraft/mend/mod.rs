@@ -11,7 +11,7 @@ use super::{
 };
 use crate::model::{Failure, FailureKind, Result, Text, failure};
 
-/// Limit: the blocks of one `fill` command. The game takes no more.
+/// The blocks of one `fill` command. The game takes no more.
 pub const MAX_FILL: u64 = 32_768;
 
 const MISSING: &[&str] =

@@ -40,8 +40,7 @@ impl BlockCommands {
         let mut commands = Self { bare, known: Grid::default(), is_place_known: true };
         Job::run(context, |job| {
             Box::pin(async move {
-                // A look that fails is tried again when they run, and then an admin decides.
-                let effect = commands.inspect(job).await.unwrap_or_default();
+                let effect = commands.inspect(job).await?;
                 Ok((commands, effect))
             })
         })
@@ -49,12 +48,23 @@ impl BlockCommands {
     }
 
     async fn inspect(&mut self, job: &mut Job) -> Result<Option<Effect>> {
-        let Some([exact, _]) = footprints(job, &self.bare).await? else {
+        // A look that fails is tried again when they run, and then an admin decides.
+        let Ok(found) = footprints(job, &self.bare).await else { return Ok(None) };
+        let Some([exact, _]) = found else {
             self.is_place_known = false;
             return Ok(Some(warning(job, text!("command-no-undo"))));
         };
-        let scene = look(job, &exact, Detail::Ids).await?;
-        let obstacles = obstacles(job, &exact, &scene, &self.known);
+        keep_to_plots(job, &exact).await?;
+        Ok(self.look_for_obstacles(job, &exact).await.unwrap_or_default())
+    }
+
+    async fn look_for_obstacles(
+        &mut self,
+        job: &mut Job,
+        exact: &Footprint,
+    ) -> Result<Option<Effect>> {
+        let scene = look(job, exact, Detail::Ids).await?;
+        let obstacles = obstacles(job, exact, &scene, &self.known);
         let effect = overwriting(job, &obstacles).await?;
         self.known = obstacles.cells;
         Ok(effect)
@@ -76,6 +86,7 @@ impl BlockCommands {
             return send_unseen(job, lines).await;
         };
 
+        keep_to_plots(job, &exact).await?;
         job.mark_save(&name).await?;
         let _claim = job.claim(job.ground(wide.bounds())).await?;
         let scene = match look(job, &wide, Detail::States).await {
@@ -138,6 +149,11 @@ async fn footprints(job: &mut Job, bare: &[String]) -> Result<Option<[Footprint;
     Ok(both.map(Into::into))
 }
 
+async fn keep_to_plots(job: &Job, footprint: &Footprint) -> Result<()> {
+    let confines = job.confines().await?;
+    footprint.areas.iter().try_for_each(|&(area, _)| confines.check(footprint.dimension, area))
+}
+
 async fn look(job: &mut Job, footprint: &Footprint, detail: Detail) -> Result<Scene> {
     let (mut scene, mut wanted) = (Scene::new(detail, None), footprint.cells());
     footprint.sources.iter().for_each(|&it| wanted.fill(it, 0));
@@ -157,7 +173,7 @@ fn obstacles(job: &Job, footprint: &Footprint, scene: &Scene, known: &Grid) -> O
             let is_free = match owner {
                 Owner::Nobody => true,
                 Owner::Build { build, .. } => {
-                    build.is_by(&job.link.player_id.player)
+                    (build.is_by(&job.link.player_id.player) || build.is_by(&job.builder()))
                         && !seen.is_some_and(|it| it.is_container())
                 }
                 Owner::Somebody => false,

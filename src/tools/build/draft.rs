@@ -9,7 +9,7 @@ use crate::{
         site::{Scene, Scout, surfaces},
     },
     config::Config,
-    model::{Bounds, Column, Result, Text, failure},
+    model::{BlockPos, Bounds, Column, PlayerName, Result, Text, failure},
     store::Build,
 };
 
@@ -111,6 +111,10 @@ pub struct Draft {
     /// `None` takes the old version away.
     pub program: Option<Program>,
     pub place: Place,
+    /// Free ground is sought from here, and not from the asker.
+    pub near: Option<BlockPos>,
+    /// The plots that it marks out, in the program's axes.
+    pub plots: Vec<(PlayerName, Bounds)>,
     pub fits: bool,
     /// The version that it replaces.
     pub old: Option<Build>,
@@ -124,7 +128,18 @@ pub struct Draft {
 impl Draft {
     pub fn new(name: String, program: impl Into<Option<Program>>, waits_for_yes: bool) -> Self {
         let (program, place, remarks) = (program.into(), Place::FreeGround, Vec::new());
-        Self { name, program, place, fits: true, old: None, is_edit: false, waits_for_yes, remarks }
+        Self {
+            name,
+            program,
+            place,
+            near: None,
+            plots: Vec::new(),
+            fits: true,
+            old: None,
+            is_edit: false,
+            waits_for_yes,
+            remarks,
+        }
     }
 
     /// It is fitted as that build was, unless `fit` says otherwise.

@@ -19,9 +19,9 @@ use crate::{
 pub const GUEST_REACH: i32 = 32;
 /// Limit: the blocks along a side of an inspected box. Of a wider one, the middle is read.
 const MAX_SIDE: i32 = 256;
-/// Limit: the columns of rough ground that `inspect` reads. In a wider box they are spread evenly.
+/// The columns of rough ground that `inspect` reads. In a wider box they are spread evenly.
 const MAX_COLUMNS: i32 = 1100;
-/// Limit: the height of a box that `inspect` reads whole. A higher one is read down to the ground.
+/// The height of a box that `inspect` reads whole. A higher one is read down to the ground.
 const MAX_WHOLE_HEIGHT: i32 = 24;
 /// Limit: the cells of an inspected box. Of a larger one, the sky is left out.
 const MAX_VOLUME: u64 = 3_000_000;

@@ -5,8 +5,8 @@ use futures_util::future::BoxFuture;
 use tokio_util::sync::CancellationToken;
 
 use crate::{
-    build::{Ground, JobLink, save, site::Survey},
-    model::{Bounds, Dimension, Result, Text, failure, text},
+    build::{Ground, JobLink, plots::Confines, save, site::Survey},
+    model::{Bounds, Dimension, PlayerName, Result, Role, Text, failure, text},
     policy::Effect,
     store::{Build, stamp},
     tools::{Claim, Context},
@@ -78,14 +78,35 @@ impl Job {
         if self.link.save.is_some() {
             return Ok(());
         }
-        // No build is in this dimension, so the claim only keeps two jobs from giving a mark each.
-        let nowhere = Ground { dimension: Dimension::Custom, ..self.ground(Bounds::default()) };
-        let claim = self.claim(nowhere).await?;
-        let marked = save::mark(&mut self.link).await?;
-        drop(claim);
-        match marked {
+        match self.try_to_mark_save().await? {
             Ok(()) => Ok(()),
             Err(reason) => self.go_on_without_undo(name, reason.into()).await,
+        }
+    }
+
+    /// The inner error is the game's refusal.
+    pub async fn try_to_mark_save(&mut self) -> Result<Result<()>> {
+        // No build is in this dimension, so the claim only keeps two jobs from giving a mark each.
+        let nowhere = Ground { dimension: Dimension::Custom, ..self.ground(Bounds::default()) };
+        let _claim = self.claim(nowhere).await?;
+        save::mark(&mut self.link).await
+    }
+
+    /// The plots that bind the asker. None binds an admin.
+    pub async fn confines(&self) -> Result<Confines> {
+        if self.context.asker.role == Role::Admin {
+            return Ok(Confines::default());
+        }
+        let builds = self.link.store.builds(&self.link.player_id.world).await?;
+        Ok(Confines::of(self.context.player(), &builds, self.link.save.as_deref()))
+    }
+
+    /// Whose the blocks are that it places.
+    pub fn builder(&self) -> PlayerName {
+        if self.context.profile.firing.is_some() {
+            PlayerName::orders()
+        } else {
+            self.link.player_id.player.clone()
         }
     }
 
@@ -104,7 +125,7 @@ impl Job {
         Build {
             at,
             changed_at: at,
-            player: self.link.player_id.player.clone(),
+            player: self.builder(),
             name: name.to_owned(),
             dimension: self.link.dimension,
             tiles: vec![bounds],
@@ -122,6 +143,7 @@ impl Job {
             contents: Vec::new(),
             animals: Vec::new(),
             imports: Vec::new(),
+            plots: Vec::new(),
             pending: None,
         }
     }

@@ -11,30 +11,31 @@ mod edit;
 mod guide;
 mod inspect;
 mod job;
+pub(super) mod landing;
 mod listing;
 mod planning;
+mod plots;
 mod running;
 mod siting;
 mod undo;
+mod undo_all;
 
 use schemars::JsonSchema;
 use serde::Deserialize;
 
-use super::{CallOrder, Context, Plan, Tool, register};
+use super::{CallOrder, Context, MAX_NAME_CHARACTERS, Plan, Tool, places, register, tidy_name};
 use crate::{
     build::{design::Pose, history},
-    minecraft::chat,
-    model::{BlockPos, Result, Vec3, clip, one_line, text},
+    model::{BlockPos, Result, Vec3, failure, text},
 };
 use draft::{Draft, Place, Program};
 use job::Job;
 
 pub use blueprint::typed_blueprint;
 pub use listing::typed_builds;
+pub use plots::typed_plots;
 pub use undo::{is_typed_undo, typed_undo};
-
-/// Limit: the characters of a build's name.
-const MAX_NAME_CHARACTERS: usize = 40;
+pub use undo_all::typed_undo_all;
 
 #[doc = include_str!("description.md")]
 #[derive(Default, Deserialize, JsonSchema)]
@@ -45,6 +46,8 @@ pub struct Build {
     at: Option<[f64; 3]>,
     /// Build where the player is looking
     there: Option<bool>,
+    /// At this named place
+    near: Option<String>,
     /// A new version of the build of this name, in its place
     replace: Option<bool>,
     /// false if it should float or be dug in
@@ -96,7 +99,20 @@ impl Build {
             }
             (None, Some(old)) => draft.keep_place_of(old, self.fit),
             (None, None) if self.there == Some(true) => draft.place = Place::Sighted,
-            (None, None) => {}
+            (None, None) => {
+                if let Some(name) = self.near.filter(|it| !it.trim().is_empty()) {
+                    let place = places::find(&name, &job.context).await?.place;
+                    if place.dimension != job.link.dimension {
+                        return Err(failure!(
+                            Conflict,
+                            "place-elsewhere",
+                            name = place.name,
+                            dimension = place.dimension.id()
+                        ));
+                    }
+                    draft.near = Some(place.cell);
+                }
+            }
         }
         if replaces && old.is_none() {
             draft.remarks.push(text!("build-none-replaced", name = draft.name));
@@ -109,7 +125,16 @@ fn cell_at([x, y, z]: [f64; 3]) -> BlockPos {
     Vec3 { x, y, z }.clamped().cell()
 }
 
-fn tidy_name(name: Option<String>) -> Option<String> {
-    Some(clip(&one_line(&chat::plain(&name?)), MAX_NAME_CHARACTERS).into_owned())
-        .filter(|it| !it.is_empty())
+/// The mark of the save that is open, which gets one if it can. It tells this save's orders and places from another's.
+pub(super) async fn marked_save(context: &Context) -> Result<Option<String>> {
+    Job::run(context, |job| {
+        Box::pin(async {
+            job.link.open().await?;
+            if job.link.save.is_none() {
+                let _refusal = job.try_to_mark_save().await?;
+            }
+            Ok(job.link.save.clone())
+        })
+    })
+    .await
 }

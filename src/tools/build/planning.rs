@@ -78,17 +78,33 @@ pub struct BuildPlan {
     /// What the work overwrites.
     pub warning: Option<Text>,
     pub save: Option<String>,
+    is_on_own_plot: bool,
     /// It must last until the build is stored.
     pub _reservation: Option<Claim>,
 }
 
 pub async fn plan(job: &mut Job, survey: Survey, mut draft: Draft) -> Result<BuildPlan> {
     let present = history::present(&job.link).await?;
+    let (confines, dimension) = (job.confines().await?, job.link.dimension);
+    let allotment = confines.own.filter(|it| it.0 == dimension).map(|it| it.1);
     let Sited { placed, scene, fitting, reservation } =
-        siting::find(job, &survey, &mut draft).await?;
+        siting::find(job, &survey, &mut draft, allotment).await?;
+    if draft.program.is_some() {
+        confines.check(dimension, placed.extent)?;
+    }
+    let is_on_own_plot = allotment.is_some();
     let work = Work::of(job, &draft, &placed, scene, fitting, present).await?;
     let (warning, save) = (work.obstacles.shown(&job.link).await?, job.link.save.clone());
-    Ok(BuildPlan { survey, draft, placed, work, warning, save, _reservation: reservation })
+    Ok(BuildPlan {
+        survey,
+        draft,
+        placed,
+        work,
+        warning,
+        save,
+        is_on_own_plot,
+        _reservation: reservation,
+    })
 }
 
 impl Work {
@@ -248,7 +264,8 @@ impl BuildPlan {
         let modest = work.blocks <= MODEST_BLOCKS
             && extent.volume() <= MODEST_VOLUME
             && self.placed.canvas.animals.len() <= MODEST_ANIMALS
-            && extent.reach_from(survey.asker.cell) - plot.detour <= MODEST_REACH
+            && (self.is_on_own_plot
+                || extent.reach_from(survey.asker.cell) - plot.detour <= MODEST_REACH)
             && !materials.has(Block::is_privileged)
             && !survey.others.iter().any(|&feet| extent.widened(0, 1).contains(feet));
         let shown = text!(
@@ -264,6 +281,13 @@ impl BuildPlan {
         let replaces =
             old.map(|Bounds { low, high }| text!("build-replaces", from = low, to = high));
         let shown = replaces.into_iter().chain(work.site.told()).fold(shown, Text::and);
-        Effect::Build { shown, hazardous: materials.has(Block::is_hazardous), modest }
+        let brief = text!(
+            "build-request-brief",
+            name = name,
+            blocks = materials.total(),
+            materials = materials.listed()
+        );
+        let brief = if draft.old.is_some() { shown.clone() } else { brief };
+        Effect::Build { shown, brief, hazardous: materials.has(Block::is_hazardous), modest }
     }
 }

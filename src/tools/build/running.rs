@@ -16,7 +16,7 @@ use crate::{
         place::{EditDirection, PlacementCounts, verifying},
         site::fitting::{Door, Fitting},
     },
-    model::{Bounds, FailureKind, Grid, Result, Text, failure, text},
+    model::{Bounds, FailureKind, Grid, PlayerName, Result, Text, failure, text},
     store::Build,
     tools::Claim,
     world::sight::Detail,
@@ -53,11 +53,17 @@ pub async fn carry_out(job: &mut Job, mut plan: BuildPlan) -> Result<String> {
         contents: placed.canvas.contents.clone(),
         animals: placed.canvas.animals.clone(),
         imports: draft.program.iter().flat_map(Program::imports).cloned().collect(),
+        plots: draft
+            .plots
+            .iter()
+            .map(|(holder, area)| (holder.clone(), placed.plot.pose.bounds(*area)))
+            .collect(),
+        player: if draft.plots.is_empty() { job.builder() } else { PlayerName::plots() },
         ..job.record(&draft.name, work.reach)
     };
     let (store, player_id) = (job.link.store.clone(), job.link.player_id.clone());
     let program = draft.program.as_ref().map_or("", |it| &it.source);
-    if !program.is_empty() {
+    if !program.is_empty() && draft.plots.is_empty() {
         job.context.session.keep_last_program(program);
         if job.context.asker.remote.is_some() {
             // The build counts as the host's, who may want it as a blueprint.

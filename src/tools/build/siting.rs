@@ -10,7 +10,7 @@ use crate::{
     build::{
         Design, compute,
         design::{Canvas, Pose, check_place, refuse, revision},
-        history,
+        history, plots,
         site::{
             Plot, Scene, Scout, Survey, choosing, columns_of, crossing,
             fitting::{self, Fitting, Footing},
@@ -33,6 +33,7 @@ const MAX_ALL_COLUMNS: i32 = 100;
 const HEAD_HEIGHT: i32 = 2;
 /// Limit: the blocks from a player to the place that they look at.
 const SIGHT: i32 = 64;
+const SCOUTED_REACH: i32 = 40;
 /// How far trees and steps reach beyond a build.
 const SITE_MARGIN: i32 = 16;
 /// A build that has moved keeps its height while the ground is no further than this from it.
@@ -72,20 +73,34 @@ struct Search<'a> {
     resting_layer: i32,
     scene: Scene,
     scout: Scout,
+    /// The asker's plot, within which free ground is sought.
+    allotment: Option<Bounds>,
 }
 
 /// A bridge may get a longer program.
-pub async fn find(job: &mut Job, survey: &Survey, draft: &mut Draft) -> Result<Sited> {
+pub async fn find(
+    job: &mut Job,
+    survey: &Survey,
+    draft: &mut Draft,
+    allotment: Option<Bounds>,
+) -> Result<Sited> {
     if matches!(draft.place, Place::Sighted) && !job.link.world.can("get_look_block") {
         job.link.notify(text!("build-no-sight")).await;
         draft.place = Place::FreeGround;
     }
     let is_free = matches!(draft.place, Place::FreeGround);
+    let start = allotment.map(Bounds::middle).or(draft.near).filter(|_| is_free);
+    let moved = start.map(|it| survey.seen_from(it));
+    let survey = moved.as_ref().unwrap_or(survey);
+    if let Some(cell) = start {
+        // A scout sees only what is loaded, and the asker may be far away.
+        job.link.load(Bounds::at(cell).widened(SCOUTED_REACH, 0)).await?;
+    }
     let mut scene =
         scene_of(job, draft.old.as_ref(), if is_free { Detail::Ids } else { Detail::States })
             .await?;
     let mut scout = Scout::new(survey.asker.cell);
-    if is_free && draft.fits {
+    if is_free && draft.fits && allotment.is_none() {
         lay_across_water(job, survey, draft, &mut scene, &mut scout).await?;
     }
     let Some(program) = &draft.program else {
@@ -98,7 +113,8 @@ pub async fn find(job: &mut Job, survey: &Survey, draft: &mut Draft) -> Result<S
     let design = program.on_level_land.design.as_ref();
     let (bounds, resting_layer) =
         design.map(|it| (it.bounds, it.resting_layer())).unwrap_or_default();
-    let mut search = Search { job, survey, draft, program, bounds, resting_layer, scene, scout };
+    let mut search =
+        Search { job, survey, draft, program, bounds, resting_layer, scene, scout, allotment };
     // Such a program finds the banks by itself, from where the asker stands.
     let seeks_water = design.is_err() || program.on_level_land.asks_for_water;
     let (pose, resting_layer) = match draft.place {
@@ -286,9 +302,15 @@ impl Search<'_> {
     /// A road begins at the asker, and what is not fitted may be meant for water or air, so those take the nearest.
     async fn best_plot(&mut self, taken: &mut Vec<Bounds>) -> Result<(Plot, Claim)> {
         loop {
-            let nearest = self.survey.plot_clear_of(self.bounds, taken);
+            let nearest = match self.allotment {
+                None => self.survey.plot_clear_of(self.bounds, taken),
+                Some(area) => self
+                    .survey
+                    .plot_within(self.bounds, area, taken)
+                    .ok_or_else(|| plots::outside(area))?,
+            };
             let Some(claim) = self.reserve(nearest, taken).await? else { continue };
-            if !self.draft.fits || self.program.follows_land() {
+            if self.allotment.is_some() || !self.draft.fits || self.program.follows_land() {
                 return Ok((nearest, claim));
             }
             let ranked = choosing::ranked(
@@ -319,7 +341,8 @@ impl Search<'_> {
         let columns = columns_of(plot.pose.bounds(self.bounds));
         let claim = self.job.reserve(columns, true).await?;
         // A build is stored before its reservation ends, so in this order none is missed.
-        let present = history::present_in(&self.job.link, columns).await?;
+        let mut present = history::present_in(&self.job.link, columns).await?;
+        present.retain(|it| it.plots.is_empty() || self.allotment.is_none());
         let of_commands = present.iter().filter(|it| it.pose.is_none());
         let built = history::named(&present).into_iter().chain(of_commands).map(Build::extent);
         let built: Vec<Bounds> = built.filter(|it| it.overlaps(columns)).collect();

@@ -9,6 +9,7 @@ use serde_json::json;
 use super::{
     applying::{EditRun, with_remarks},
     job::Job,
+    undo_all::UndoAll,
 };
 use crate::{
     build::{
@@ -39,7 +40,7 @@ pub fn typed_undo(redo: bool, player: &str) -> ToolCall {
 }
 
 pub fn is_typed_undo(call: &ToolCall) -> bool {
-    call.id == TYPED_ID && call.name == Undo::NAME
+    call.id == TYPED_ID && [Undo::NAME, UndoAll::NAME].contains(&&*call.name)
 }
 
 register!(Undo, "undo_build", WithCommands, Change, High);
@@ -83,7 +84,7 @@ impl Tool for Undo {
             job.link.player_id = player_id;
             Box::pin(carry_out(job, build, way))
         });
-        Ok(Plan::new(summary, effects, work).alone())
+        Ok(Plan::new(summary, effects, async { Ok(context.worded(&work.await?.0)) }).alone())
     }
 }
 
@@ -107,7 +108,8 @@ async fn find(job: &mut Job, way: EditDirection) -> Result<(Build, Option<Text>)
     Ok((build, warning))
 }
 
-async fn carry_out(job: &mut Job, planned: Build, way: EditDirection) -> Result<String> {
+/// Returns its report, and whether that tells of something that a player may not expect.
+pub async fn carry_out(job: &mut Job, planned: Build, way: EditDirection) -> Result<(Text, bool)> {
     let ground = Ground { dimension: planned.dimension, ..job.ground(planned.bounds()) };
     let _claim = job.claim(ground).await?;
     job.enter(planned.dimension).await?;
@@ -119,7 +121,7 @@ async fn carry_out(job: &mut Job, planned: Build, way: EditDirection) -> Result<
     let done = text!(key, name = build.name);
     let link = &mut job.link;
     if build.has_snapshot() {
-        return snapshot::exchange(link, &build).await.map(|()| job.context.worded(&done));
+        return snapshot::exchange(link, &build).await.map(|()| (done, false));
     }
     let mut edit = history::read(link, &build).await?;
     let left = verifying::find_changes(link, &mut edit, false).await?
@@ -142,5 +144,5 @@ async fn carry_out(job: &mut Job, planned: Build, way: EditDirection) -> Result<
     if count.trouble.is_some() {
         return Err(FailureKind::Incomplete.because(report));
     }
-    Ok(job.context.worded(&report))
+    Ok((report, is_unexpected))
 }

@@ -17,7 +17,7 @@ use crate::{
     tools::Plan,
 };
 
-/// Limit: the characters of an MCP tool's description.
+/// The characters of an MCP tool's description.
 const MAX_DESCRIPTION_CHARACTERS: usize = 1000;
 /// Limit: the bytes of an MCP call that needs approval. An approver must read them all.
 const MAX_ARGUMENT_BYTES: usize = 4000;

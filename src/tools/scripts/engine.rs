@@ -16,7 +16,7 @@ use crate::{
 
 /// Limit: the time for a script tool's call, without the time of its commands.
 const TIME: Duration = Duration::from_secs(3);
-/// Limit: the time to load a script tool.
+/// The time to load a script tool.
 const LOAD_TIME: Duration = Duration::from_millis(500);
 /// Limit: the bytes of memory for a script tool.
 const MEMORY_BYTES: usize = 32 << 20;
@@ -24,9 +24,9 @@ const MEMORY_BYTES: usize = 32 << 20;
 const MAX_REQUESTS: u32 = 200;
 /// Limit: the MiB of JSON in a script's result or batch. Parsing takes up to 40 times that.
 const MAX_JSON_MIB: usize = 1;
-/// Limit: the characters of a script tool's event.
+/// The characters of a script tool's event.
 const EVENT_CHARACTERS: usize = 100;
-/// Limit: the characters of a script tool's log line.
+/// The characters of a script tool's log line.
 const LOG_CHARACTERS: usize = 1000;
 const HOST: &str = include_str!("host.js");
 

@@ -16,7 +16,7 @@ use crate::{
 
 /// Limit: the files of script tools.
 const MAX_FILES: usize = 64;
-/// Limit: the levels of folders that are searched for script tools.
+/// The levels of folders that are searched for script tools.
 const MAX_DEPTH: usize = 6;
 
 /// A file's time and size, by which a save is noticed.

@@ -26,7 +26,7 @@ pub use engine::{Request, Task, broken};
 pub use library::Library;
 
 const SCAN_INTERVAL: Duration = Duration::from_millis(400);
-/// Limit: the time from the start for which questions wait for script tools to load.
+/// The time from the start for which questions wait for script tools to load.
 const FIRST_SCAN_WAIT: Duration = Duration::from_secs(10);
 
 /// A loaded script tool.

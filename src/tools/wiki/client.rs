@@ -22,7 +22,7 @@ use crate::{
 const CACHE_TIME: Duration = Duration::from_secs(3600);
 /// The bytes of cached wiki answers.
 const CACHE_BYTES: usize = 4 << 20;
-/// Limit: the bytes of a wiki's answer.
+/// The bytes of a wiki's answer.
 const MAX_ANSWER_BYTES: usize = 2 << 20;
 
 /// The API of one kind of wiki.

@@ -7,7 +7,7 @@ use super::{Entry, Found, Lookup, Step, client::Source, markup, snippet};
 
 pub(super) const SOURCE: Source = Source { url, read };
 
-/// Limit: the sections of a wiki page.
+/// The sections of a wiki page.
 const MAX_SECTIONS: usize = 200;
 
 fn url(mut url: Url, lookup: &Lookup, _: bool) -> Option<Url> {

@@ -18,7 +18,7 @@ use crate::{
 };
 use sections::WantedSection;
 
-/// Limit: the characters of a wiki query or page name.
+/// The characters of a wiki query or page name.
 const MAX_QUERY_CHARACTERS: usize = 200;
 /// Limit: the hits of a wiki search.
 const MAX_HITS: usize = 10;

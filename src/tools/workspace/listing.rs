@@ -16,7 +16,7 @@ use crate::{
 
 /// Limit: the entries in a workspace's tree or search.
 const MAX_ENTRIES: usize = 100_000;
-/// Limit: the levels of folders in a workspace's tree or search.
+/// The levels of folders in a workspace's tree or search.
 const MAX_DEPTH: usize = 32;
 
 /// List a folder.

@@ -22,7 +22,7 @@ use crate::{
 const DEFAULT_SECONDS: f64 = 120.0;
 /// Limit: the seconds of a shell command's timeout.
 const MAX_SECONDS: f64 = 1800.0;
-/// Limit: the bytes kept of the start, and of the end, of each stream of a shell command.
+/// The bytes kept of the start, and of the end, of each stream of a shell command.
 const KEPT_BYTES: usize = 8000;
 /// A process that has left the process tree may hold a pipe open.
 const DRAIN_TIME: Duration = Duration::from_secs(1);

@@ -18,9 +18,9 @@ use crate::{
 
 /// Limit: the time for a request of `web_search` or `web_fetch`.
 const TIMEOUT: Duration = Duration::from_secs(20);
-/// Limit: the bytes that are read of a web search's answer or a fetched page.
+/// The bytes that are read of a web search's answer or a fetched page.
 const MAX_BYTES: usize = 2 << 20;
-/// Limit: the redirects that `web_fetch` follows.
+/// The redirects that `web_fetch` follows.
 const MAX_REDIRECTS: usize = 5;
 /// Limit: the characters of a fetched page's text.
 const PAGE_CHARACTERS: usize = 12_000;

@@ -31,7 +31,7 @@ use tools::PeerTools;
 const LONGEST_CALL: Duration = Duration::from_secs(900);
 /// Added to a call's timeout, since a body does not count the time that it spends fleeing.
 const FLIGHT_TIME: Duration = Duration::from_secs(60);
-/// Limit: the wait for `summon` or `dismiss`.
+/// The wait for `summon` or `dismiss`.
 const CONTROL_TIME: Duration = Duration::from_secs(20);
 
 /// What a world's people want of the agent.

@@ -7,11 +7,11 @@ use crate::model::{PlayerName, clip};
 
 /// Limit: the bots of one adapter.
 const MAX_BOTS: usize = 32;
-/// Limit: the players that are listed for one adapter.
+/// The players that are listed for one adapter.
 const MAX_PLAYERS: usize = 500;
 /// Limit: the bytes of a bot's status report.
 const MAX_REPORT_BYTES: usize = 8000;
-/// Limit: the characters of a bot's state in a model request.
+/// The characters of a bot's state in a model request.
 const SITUATION_CHARACTERS: usize = 1500;
 /// The newest events that are kept of a bot.
 const MAX_EVENTS: usize = 3;

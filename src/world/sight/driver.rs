@@ -10,7 +10,7 @@ use crate::{
     world::BULK_WINDOW,
 };
 
-/// Limit: the commands of one look at the ground. They take a real game some six minutes.
+/// The commands of one look at the ground. They take a real game some six minutes.
 const MAX_COMMANDS: usize = 100_000;
 /// After this many, the look will outlast a player who keeps the ground loaded.
 const BRIEF_COMMANDS: usize = 1000;

@@ -58,6 +58,13 @@ const SERVER: &[(&str, &str, &str)] = &[
     ("POST", "/dashboard/api/role", "c"),
     ("POST", "/dashboard/api/decide", "c"),
     ("POST", "/dashboard/api/undo", "c"),
+    ("POST", "/dashboard/api/role-all", "c"),
+    ("POST", "/dashboard/api/undo-all", "c"),
+    ("GET", "/dashboard/api/orders", "c"),
+    ("POST", "/dashboard/api/cancel-order", "c"),
+    ("GET", "/dashboard/api/class", "c"),
+    ("GET", "/dashboard/api/class.csv", "c"),
+    ("POST", "/dashboard/api/rules", "c"),
     ("POST", "/dashboard/logout", ANYONE),
 ];
 

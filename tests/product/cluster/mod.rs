@@ -63,7 +63,8 @@ const ONLY_ON_SQLITE: &str = "::in_sqlite_";
 #[ignore = "needs Postgres"]
 async fn the_tests_of_stored_data_pass_in_one_process_on_postgres() {
     let postgres = Server::postgres().await;
-    let modules = ["store::", "kept::", "memory::", "money::", "api::", "build::undo::"];
+    let modules =
+        ["store::", "kept::", "memory::", "money::", "api::", "build::undo::", "places::"];
     rerun(&[(POSTGRES_VARIABLE, &postgres.url)], &modules).await;
 }
 
@@ -100,6 +101,16 @@ async fn a_players_turns_keep_their_order_across_gateways_and_stop_reaches_them(
     worlds[0].types("Alex", "@ai count", "One.").await;
     worlds[1].chat("Alex", "AGENT stop");
     model.all_streams_close().await;
+}
+
+#[tokio::test]
+#[ignore = "needs Postgres and Redis"]
+async fn an_order_fires_once_for_two_gateways_and_goes_on_without_the_first() {
+    let cluster = Cluster::start(json!({})).await;
+    let mut worlds = vec![cluster.join(0, &["Alex"]).await, cluster.join(1, &["Alex"]).await];
+    crate::orders::fires_once_for_both(&cluster.stage, [&worlds[0], &worlds[1]]).await;
+    worlds.remove(0);
+    crate::orders::has_run(&worlds[0], "weather", worlds[0].ran_by("weather").len() + 2).await;
 }
 
 #[tokio::test]

@@ -18,7 +18,7 @@ async fn without_chat_every_hint_can_be_typed_as_it_is_shown() {
     let mut server = Wrapped::new(false).await;
     let Wrapped { game, stage } = &server;
     assert!(game.world.screen("Sam").contains("/ai help for all commands"));
-    let help = game.slash("Sam", "help", "this list").await;
+    let help = game.slash("Sam", "help all", "this list").await;
     assert!(
         help.contains("• /ai AGENT undo") && help.contains("• /ai cmd") && !help.contains("@"),
         "{help}"
@@ -76,6 +76,30 @@ async fn admins_follow_op_and_deop() {
     let id = sam_asks(&server).await;
     server.game.after(json!(["console", "op Alex"]), "Alex", &format!("Approval {id}")).await;
     server.game.slash("Alex", &format!("approve {id}"), "Approved").await;
+}
+
+#[tokio::test]
+#[ignore = "needs Node"]
+async fn an_operators_order_goes_on_while_they_are_away_and_is_held_after_deop() {
+    let mut server = Wrapped::new(false).await;
+    let order = |when| {
+        [Reply::call(
+            "set_order",
+            json!({"name": "sky", "when": when, "commands": ["weather clear"]}),
+        )]
+    };
+    server.stage.model.script(order(json!({"on": "chat", "words": "rain"})));
+    server.game.slash("Alex", "go", "hear its chat").await;
+    server.game.world.sees("Alex", LAST_WORDS).await;
+    server.stage.model.script(order(json!({"every": 2})));
+    server.game.slash("Alex", "go", LAST_WORDS).await;
+    server.game.call(json!(["leave", "Alex"])).await;
+    let world = server.game.world.clone();
+    crate::orders::has_run(&world, "weather", world.ran_by("weather").len() + 2).await;
+    server.game.call(json!(["spawn", "Alex"])).await;
+    server.console("deop Alex", "Changed: Alex").await;
+    server.stage.has_stored("\"is_by_game_admin\": false").await;
+    server.game.slash("Alex", "orders", "lower role").await;
 }
 
 #[tokio::test]

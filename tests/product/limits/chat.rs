@@ -52,7 +52,7 @@ async fn a_flood_of_questions_fills_only_its_players_share_of_the_queue() {
     scene.stage.model.script([Reply::hanging("Well. ")]);
     scene.types("@ai first", "Well.").await;
     (0..12).for_each(|_| scene.world.chat("Alex", "@ai more"));
-    assert!(!scene.types("help", "this list").await.contains("is full"));
+    assert!(!scene.types("help", "More:").await.contains("is full"));
     scene.types("@ai one too many", "your queue is full").await;
     (0..2000).for_each(|_| scene.world.chat("Alex", "@ai more"));
     scene.stage.ask(&scene.world, "Sam", "hi", []).await;
@@ -97,7 +97,7 @@ async fn a_crowd_is_cut_short_in_a_snapshot_and_in_the_usage() {
         scene.stage.ask(&world, player, "hi", []).await;
     }
     world.chat("Player000", "AGENT usage");
-    let usage = world.types("Player000", "help", "this list").await;
+    let usage = world.types("Player000", "help", "More:").await;
     assert_eq!(usage.lines().filter(|it| it.starts_with("• Player")).count(), 5, "{usage}");
 }
 
@@ -118,7 +118,7 @@ async fn a_paused_game_is_kept_only_the_start_of_a_long_answer() {
 
     scene.world.set_paused(false);
     scene.world.sees("Alex", "\n1000 x").await;
-    scene.types("help", "this list").await;
+    scene.types("help", "More:").await;
     assert!(!scene.world.screen("Alex").contains("\n1500 x"));
 }
 
@@ -135,7 +135,7 @@ async fn a_paused_game_is_kept_the_lines_of_128_players() {
     let before = world.line_count();
     world.set_paused(false);
     world.until(|| world.line_count() > before + 128).await;
-    world.types("Player001", "help", "this list").await;
+    world.types("Player001", "help", "More:").await;
     let answered = players[1..].iter().filter(|it| world.screen(it).contains("English")).count();
     // Beside those, 64 had been sent, and up to 256 were still on their way to the link.
     assert!((128..=128 + 64 + 256).contains(&answered), "{answered}");

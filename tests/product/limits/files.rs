@@ -20,7 +20,7 @@ async fn huge_python_saves_are_skipped_and_three_are_named() {
         write_sparse(&scene.stage.folder, &format!("{name}.json"), 1 << 30);
     }
     scene.world.chat("Alex", "AGENT conv saved");
-    assert_eq!(scene.types("help", "this list").await.matches("Skipped huge").count(), 3);
+    assert_eq!(scene.types("help", "More:").await.matches("Skipped huge").count(), 3);
     scene.stage.logs("huge003.json is larger than 16 MiB").await;
 }
 

@@ -20,7 +20,7 @@ async fn the_dashboard_lists_the_first_worlds_and_running_questions() {
     for host in names("Host", 51) {
         let world = Scene::join(&scene.stage, &[&host]).await;
         (0..2).for_each(|_| world.chat(&host, "@ai talk"));
-        world.types(&host, "help", "this list").await;
+        world.types(&host, "help", "More:").await;
         worlds.push(world);
     }
     let live = view(&scene, "live?lang=en").await;

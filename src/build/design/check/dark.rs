@@ -11,7 +11,7 @@ use crate::{
     model::{BlockPos, Bounds, Direction},
 };
 
-/// Limit: the lights that the check adds to a build.
+/// The lights that the check adds to a build.
 const MAX_ADDED: usize = 200;
 const BRIGHTEST: u8 = 15;
 /// A light is put no further than this from the spot that needs it, along a floor or upwards.

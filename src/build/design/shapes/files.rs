@@ -8,9 +8,9 @@ use crate::{
     model::{BlockPos, Result, failure},
 };
 
-/// Limit: the signs whose words one build takes from files.
+/// The signs whose words one build takes from files.
 const MAX_SIGNS: usize = 128;
-/// Limit: the different blocks, with their states, in a build from files.
+/// The different blocks, with their states, in a build from files.
 const MAX_KINDS: usize = 30_000;
 
 /// Each function's name, and its parameters as an error shows them.

@@ -7,7 +7,7 @@ use crate::{
     model::{BlockPos, Bounds, Result, clip, failure, text},
 };
 
-/// Limit: the groups of a build program that lie within one another.
+/// The groups of a build program that lie within one another.
 const MAX_DEPTH: usize = 64;
 
 pub fn enter_group(painter: &mut Painter, given: &Arguments) -> Result<()> {

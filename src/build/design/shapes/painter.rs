@@ -17,7 +17,7 @@ use crate::{
 
 /// Limit: the different ids and mixes in a build program.
 const MAX_IDS: usize = 2000;
-/// Limit: the bytes of one id or mix in a build program.
+/// The bytes of one id or mix in a build program.
 const MAX_ID_BYTES: usize = 2000;
 /// The bytes of a block id that the tables lack, with its states. Two must fit in one command.
 const MAX_UNLISTED_BYTES: usize = 150;

@@ -9,7 +9,7 @@ use crate::{
     model::{BlockPos, Bounds, Column, Direction},
 };
 
-/// Limit: the doors of one build that get a way to the ground.
+/// The doors of one build that get a way to the ground.
 const MAX_DOORS: usize = 32;
 /// How high a room with no roof is kept clear.
 const OPEN_ROOM_HEIGHT: i32 = 7;

@@ -28,7 +28,7 @@ use masonry::Masonry;
 const MAX_LOOKS: usize = 16;
 /// The rest are kept for the trees and the ground that the ways then need.
 const LOOKS_FOR_WAYS: usize = 10;
-/// Limit: the cells above a build's ground that are cleared for it. A larger build stands as written.
+/// The cells above a build's ground that are cleared for it. A larger build stands as written.
 const MAX_CLEARED: u64 = 2_000_000;
 
 /// How a build meets the ground.

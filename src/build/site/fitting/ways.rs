@@ -18,7 +18,7 @@ use crate::{
     world::sight::TO_GROUND,
 };
 
-/// Limit: the blocks of a way from a build's edge to the ground.
+/// The blocks of a way from a build's edge to the ground.
 const MAX_LENGTH: i32 = 40;
 /// A way that is straight for longer is worse than one that turns.
 const MAX_STRAIGHT: i32 = 12;

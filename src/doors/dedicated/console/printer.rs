@@ -9,7 +9,7 @@ use tokio::sync::oneshot;
 
 use crate::model::{lock, text};
 
-/// Limit: the bytes of a server's output that wait for the terminal. More lines are only counted.
+/// The bytes of a server's output that wait for the terminal. More lines are only counted.
 const MAX_WAITING_BYTES: usize = 4 << 20;
 
 #[derive(Default)]

@@ -19,7 +19,7 @@ use crate::{
 const UNKNOWN_TASK: i32 = -32001;
 /// Limit: the A2A tasks that are kept. The oldest finished one is dropped.
 const MAX_TASKS: usize = 500;
-/// Limit: the characters of a question in an A2A task's history.
+/// The characters of a question in an A2A task's history.
 const KEPT_QUESTION_CHARACTERS: usize = 4000;
 
 /// The progress of a task.

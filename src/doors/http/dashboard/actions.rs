@@ -2,19 +2,22 @@
 
 use axum::{Json, extract::Query};
 use serde::Deserialize;
-use serde_json::{Value, json};
+use serde_json::Value;
 use tokio::time::Instant;
 
 use super::views::{BuildId, DashboardState, JsonResult, LanguageQuery};
 use crate::{
     build::{history, save},
-    doors::http::{approvals::ApprovalAnswer, auth::ApiError, run::RunOutcome},
-    model::{Failure, GAME_APP, Language, PlayerId, PlayerName, Role, WorldId, failure, lock},
-    policy::{self, REPEAT_GUARD},
+    chat::ConnectedWorld,
+    doors::http::{Apps, approvals::ApprovalAnswer, auth::ApiError, run::RunOutcome},
+    model::{
+        Failure, GAME_APP, Language, PlayerId, PlayerName, Role, ToolCall, WorldId, failure, lock,
+    },
+    policy::REPEAT_GUARD,
     tools,
 };
 
-fn refused(language: Language) -> impl Fn(Failure) -> ApiError {
+pub fn refused(language: Language) -> impl Fn(Failure) -> ApiError {
     move |reason| ApiError::conflict(reason.render(language))
 }
 
@@ -35,39 +38,63 @@ pub async fn role(
     let connected = backend.chat.worlds.find(Some(&change.world)).map_err(&refused)?;
     let player = PlayerName::new(&change.player)
         .ok_or_else(|| refused(failure!(Invalid, "bad-player-name", name = change.player)))?;
-    let (player_id, store) =
-        (PlayerId { world: connected.id.clone(), player }, &backend.agent.store);
-    let settings = &backend.agent.config.settings;
-    let before = policy::role_of(settings, &store.roles, &player_id, &connected.game_admins());
-    if before == Role::Admin || change.role == Role::Admin {
+    if backend.chat.role_of(&connected, &player) == Role::Admin || change.role == Role::Admin {
         return Err(refused(failure!(Forbidden, "dashboard-admins")));
     }
-    store.roles.set(&player_id, Some(change.role));
-    let operator = PlayerId { world: player_id.world.clone(), player: PlayerName::operator() };
-    let noted = json!({"player": player_id.player, "role": change.role, "before": before});
-    backend.broker.observer.note_admin(&operator, "set_role", noted);
-    if change.role < before {
-        backend.chat.overrule(&player_id).await;
-    }
-    store.confirm().await.map_err(refused)?;
+    backend.chat.set_role(&connected, &PlayerName::operator(), &player, Some(change.role)).await;
+    backend.agent.store.confirm().await.map_err(refused)?;
     Ok(Json(Value::Null))
 }
 
+/// A request to trust everyone in a world, or nobody.
+#[derive(Deserialize)]
+pub struct Trust {
+    world: String,
+    trusted: bool,
+}
+
+pub async fn role_all(
+    dashboard: DashboardState,
+    page: Query<LanguageQuery>,
+    Json(trust): Json<Trust>,
+) -> JsonResult {
+    let (backend, refused) = (&dashboard.apps.backend, refused(page.lang));
+    let connected = backend.chat.worlds.find(Some(&trust.world)).map_err(&refused)?;
+    let role = if trust.trusted { Role::Member } else { Role::Guest };
+    backend.chat.set_roles(&connected, &PlayerName::operator(), role).await.map_err(&refused)?;
+    backend.agent.store.confirm().await.map_err(refused)?;
+    Ok(Json(Value::Null))
+}
+
+/// One answer to a request, and to the others that the page has shown with it.
+#[derive(Deserialize)]
+pub struct Answers {
+    #[serde(flatten)]
+    first: ApprovalAnswer,
+    #[serde(default)]
+    others: Vec<String>,
+}
+
+/// It fails only if none of them waits any more.
 pub async fn decide(
     dashboard: DashboardState,
     page: Query<LanguageQuery>,
-    Json(answer): Json<ApprovalAnswer>,
+    Json(answers): Json<Answers>,
 ) -> JsonResult {
+    let Answers { first: ApprovalAnswer { connection, id, approve }, others: mut ids } = answers;
+    ids.push(id);
     let (backend, refused, mut decided_at) =
         (&dashboard.apps.backend, refused(page.lang), lock(&dashboard.decided_at));
-    if answer.approve {
+    if approve {
         if decided_at.is_some_and(|at| at.elapsed() < REPEAT_GUARD) {
             return Err(refused(failure!(Forbidden, "approval-too-quick")));
         }
         let approvals = &backend.agent.services.approvals;
-        approvals.check_tap(answer.connection, &answer.id).map_err(&refused)?;
+        ids.iter().try_for_each(|id| approvals.check_tap(connection, id)).map_err(&refused)?;
     }
-    answer.apply(backend).map_err(refused)?;
+    let outcomes =
+        ids.into_iter().map(|id| ApprovalAnswer { connection, id, approve }.apply(backend));
+    outcomes.reduce(Result::or).transpose().map_err(refused)?;
     *decided_at = Some(Instant::now());
     Ok(Json(Value::Null))
 }
@@ -87,9 +114,32 @@ pub async fn undo(
         |it: &&crate::store::Build| it.is_in(open.as_deref()) && history::is_next(&builds, it);
     let build = builds.iter().filter(|it| it.at == id.at).find(is_next);
     let build = build.ok_or_else(|| refused(failure!(Conflict, "undo-changed")))?;
+    run_call(apps, connected, tools::typed_undo(build.is_undone, build.player.as_str())).await
+}
+
+/// A request to take back everybody's builds.
+#[derive(Deserialize)]
+pub struct Recent {
+    world: String,
+    minutes: Option<u32>,
+}
+
+/// It answers once its request for approval, which the page shows, has been decided.
+pub async fn undo_all(
+    dashboard: DashboardState,
+    page: Query<LanguageQuery>,
+    Json(recent): Json<Recent>,
+) -> JsonResult {
+    let connected =
+        dashboard.apps.backend.chat.worlds.find(Some(&recent.world)).map_err(refused(page.lang))?;
+    run_call(&dashboard.apps, connected, tools::typed_undo_all(recent.minutes)).await
+}
+
+async fn run_call(apps: &Apps, connected: ConnectedWorld, call: ToolCall) -> JsonResult {
     let user = PlayerId { world: WorldId::of_app(GAME_APP), player: PlayerName::dashboard() };
-    let call = tools::typed_undo(build.is_undone, build.player.as_str());
-    let user = store.session(&user).await?;
-    let outcome = RunOutcome::of(apps.call(&user, connected, call)?).await;
+    let user = apps.backend.agent.store.session(&user).await?;
+    // A phone drops the request when its screen goes off, which must not stop an undo halfway.
+    let outcome = tokio::spawn(RunOutcome::of(apps.call(&user, connected, call)?)).await;
+    let outcome = outcome.map_err(|_| failure!(Internal, "turn-crashed"))?;
     if outcome.failed { Err(ApiError::conflict(outcome.text)) } else { Ok(Json(Value::Null)) }
 }

@@ -21,7 +21,7 @@ use crate::{
     model::{FailureKind, Result, Text, clip, failure, text},
 };
 
-/// Limit: the bytes of an uploaded file's name.
+/// The bytes of an uploaded file's name.
 const MAX_NAME_BYTES: usize = 120;
 
 pub async fn list(dashboard: DashboardState, page: Query<LanguageQuery>) -> JsonResult {

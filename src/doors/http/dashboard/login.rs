@@ -30,7 +30,7 @@ use crate::{
 
 /// Limit: the time that a login to the dashboard lasts.
 const LIFETIME: Duration = Duration::from_secs(604_800);
-/// Limit: the bytes of a login to the dashboard. It is the only body that is read from a stranger.
+/// The bytes of a login to the dashboard. It is the only body that is read from a stranger.
 const MAX_BYTES: usize = 4 << 10;
 
 struct PageLogin {

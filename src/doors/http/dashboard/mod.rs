@@ -2,7 +2,9 @@
 
 mod actions;
 mod blueprints;
+mod class;
 mod login;
+mod orders;
 mod server_pack;
 mod traces;
 mod views;
@@ -53,6 +55,13 @@ pub fn routes(apps: Arc<Apps>, addresses: Vec<String>) -> Router<Arc<Apps>> {
         .route("/api/role", post(actions::role))
         .route("/api/decide", post(actions::decide))
         .route("/api/undo", post(actions::undo))
+        .route("/api/role-all", post(actions::role_all))
+        .route("/api/undo-all", post(actions::undo_all))
+        .route("/api/orders", get(orders::list))
+        .route("/api/cancel-order", post(orders::cancel))
+        .route("/api/class", get(class::report))
+        .route("/api/class.csv", get(class::spreadsheet))
+        .route("/api/rules", post(class::set_rules))
         .merge(traces::routes(backend.agent.config.clone(), Some(backend.broker.observer.clone())));
     let all = login::behind_login(private, backend.authenticator.clone(), Audience::Dashboard)
         .route("/assets/{name}", get(asset));

@@ -23,19 +23,19 @@ use crate::{
     chat::ConnectedWorld,
     doors::http::{approvals, auth::ApiError, masking::ShowsSecret},
     llm::Provider,
-    model::{ConnectionId, Language, PlayerId, PlayerName, Result, Role, WorldId, failure},
+    model::{ConnectionId, Language, PlayerName, Result, Role, WorldId, failure},
     observe::{
         analysis::{Report, records},
         search_audit,
     },
-    policy::{self, Tally},
+    policy::Tally,
 };
 
-/// Limit: the days of usage in the dashboard.
+/// The days of usage in the dashboard.
 const DAYS: u64 = 14;
 /// Limit: the worlds in the dashboard.
-const MAX_WORLDS: usize = 50;
-/// Limit: the builds in the dashboard.
+pub const MAX_WORLDS: usize = 50;
+/// The builds in the dashboard.
 const MAX_BUILDS: i64 = 24;
 /// Limit: the audit records in the dashboard. A search reaches older ones.
 const MAX_RECORDS: usize = 300;
@@ -84,12 +84,10 @@ pub async fn live(dashboard: DashboardState, page: Query<LanguageQuery>) -> Json
         let known = [Role::Member, Role::Blocked].map(|role| roles.holders(&connected.id, role));
         let away = known.iter().flatten().filter(|name| online.iter().all(|it| !it.matches(name)));
         let away = away.filter_map(|it| PlayerName::new(it));
-        let player = |player: PlayerName| {
-            let player_id = PlayerId { world: connected.id.clone(), player };
-            json!({"name": player_id.player, "online": online.contains(&player_id.player), "role": policy::role_of(&agent.config.settings, roles, &player_id, &connected.game_admins())})
-        };
+        let player = |player: PlayerName| json!({"name": player, "online": online.contains(&player), "role": backend.chat.role_of(connected, &player)});
         let players: Value = online.iter().cloned().chain(away).map(player).collect();
-        json!({"id": connected.id, "paused": roles.is_paused(&connected.id), "addon": connected.world.can("find_entities"), "players": players})
+        json!({"id": connected.id, "paused": roles.is_paused(&connected.id), "builds": connected.world.runs_commands(),
+            "addon": connected.world.can("find_entities"), "players": players})
     };
 
     Json(json!({

@@ -41,7 +41,7 @@ use crate::{
 };
 use catalogue::{ASK_AGENT, LIST_WORLDS, RUN_DEV_AGENT};
 
-/// Limit: the worlds in MCP's `list_worlds`.
+/// The worlds in MCP's `list_worlds`.
 const MAX_WORLDS: usize = 50;
 
 pub fn routes() -> Router<Arc<Apps>> {

@@ -17,11 +17,11 @@ use crate::{
     model::{BadCommand, CommandLine, PlayerName, clip, lock, text},
 };
 
-/// Limit: the wait for an add-on's answer, or `agent.run_command_timeout` if that is less.
+/// The wait for an add-on's answer, or `agent.run_command_timeout` if that is less.
 pub const CALL_TIMEOUT: Duration = Duration::from_secs(5);
 /// The questions from the Python add-on whose sender is being tested.
 pub const MAX_UNPROVEN: usize = 16;
-/// Limit: the chunks of a message from the Python add-on.
+/// The chunks of a message from the Python add-on.
 const MAX_CHUNKS: usize = 64;
 /// The bytes of a chunk from the Python add-on, which cuts at 256 UTF-16 units.
 const MAX_CHUNK_BYTES: usize = 1024;
@@ -29,7 +29,7 @@ const MAX_CHUNK_BYTES: usize = 1024;
 const MAX_OPEN_MESSAGES: usize = 16;
 /// The time for all chunks of a message from the Python add-on.
 const CHUNK_WAIT: Duration = Duration::from_secs(30);
-/// Limit: the characters of a text for the Python add-on's panel.
+/// The characters of a text for the Python add-on's panel.
 const MAX_SYNCED_CHARACTERS: usize = 4000;
 
 pub fn capabilities(dialect: &Dialect) -> impl Iterator<Item = String> {

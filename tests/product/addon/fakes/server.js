@@ -153,7 +153,7 @@ export const system = {
 };
 
 export const world = {
-  afterEvents: { worldLoad: signal(), itemUse: signal(), playerLeave: signal() },
+  afterEvents: { worldLoad: signal(), itemUse: signal(), playerLeave: signal(), entityDie: signal(), playerBreakBlock: signal(), buttonPush: signal() },
   getAllPlayers: () => game.run("list").slice("Online: ".length).split(", ").filter((it) => !gone.has(it)).map((it) => new Player(it)),
   getDimension: () => dimension,
   structureManager: { place: (name, _, { x, y, z }) => (heldAt([x, y, z]).text = name.replace("mcbeagent:frame_", "")) },
@@ -201,6 +201,9 @@ Object.assign(stage, {
   },
   unload: (x, z) => unloaded.add(chunkOf(x, z)),
   use: (player, typeId) => world.afterEvents.itemUse.fire({ itemStack: { typeId }, source: new Player(player) }),
+  die: (player) => world.afterEvents.entityDie.fire({ deadEntity: new Player(player) }),
+  breakBlock: (player, [x, y, z], id) => world.afterEvents.playerBreakBlock.fire({ player: new Player(player), block: { location: { x, y, z }, dimension }, brokenBlockPermutation: { type: { id } } }),
+  pressButton: (player, [x, y, z]) => world.afterEvents.buttonPush.fire({ source: player ? new Player(player) : {}, block: { location: { x, y, z }, dimension } }),
   leave(playerName) {
     gone.add(playerName);
     stage.screens.get(playerName)?.fail(new Error("PlayerQuit"));

@@ -1,14 +1,18 @@
 //! The requests that wait for an admin, and the approvals that stand, for each connection.
 
+mod list;
+
 use std::{collections::HashMap, sync::Mutex, time::Duration};
 
 use smart_default::SmartDefault;
 use tokio::{sync::oneshot, time::Instant};
 
+pub use list::Showing;
+
 use super::RateLimiter;
 use crate::model::{
-    Approval, Asker, ConnectionId, Decision, Failure, PlayerName, Result, Role, Text, clip,
-    failure, lock, text,
+    Approval, Asker, ConnectionId, Decision, Failure, FailureKind, PlayerName, Result, Role, Text,
+    clip, failure, lock, text,
 };
 
 /// Limit: one player's waiting requests for approval.
@@ -47,6 +51,9 @@ struct ConnectionApprovals {
     standing: Vec<(PlayerName, StandingApproval)>,
     withdrawn_at: Option<Instant>,
     decided_at: Option<Instant>,
+    last_number: usize,
+    /// The admins for whom a list is being gathered, or was lately shown, with its time.
+    lists: HashMap<PlayerName, Instant>,
 }
 
 impl ConnectionApprovals {
@@ -58,6 +65,10 @@ impl ConnectionApprovals {
 struct OpenRequest {
     approval: Approval,
     opened_at: Instant,
+    /// The admins in whose chat it has been put, and when.
+    seen: Vec<(PlayerName, Instant)>,
+    /// How long it must have been there for a yes to several requests to cover it.
+    reading_time: Duration,
     answer: oneshot::Sender<(Decision, PlayerName)>,
 }
 
@@ -117,7 +128,7 @@ impl Approvals {
         if asker.role != Role::Admin {
             here.rate.admit(&asker.player_id, Instant::now())?;
         }
-        let waiting = &mut here.waiting;
+        let waiting = &here.waiting;
         let own = waiting.iter().filter(|it| it.approval.asker == approval.asker);
         if own.count() >= MAX_WAITING_EACH {
             return Err(failure!(Forbidden, "approval-too-many", most = MAX_WAITING_EACH));
@@ -126,8 +137,15 @@ impl Approvals {
             // It starts with a letter, since `/ai` refuses a word that is a number.
             approval.id = format!("{:04x}", rand::random_range(0xa000..=u16::MAX));
         }
-        let (answer, decision) = oneshot::channel();
-        waiting.push(OpenRequest { approval: approval.clone(), opened_at: Instant::now(), answer });
+        approval.number = here.number_for(approval);
+        let ((answer, decision), reading_time) = (oneshot::channel(), here.reading_time());
+        here.waiting.push(OpenRequest {
+            approval: approval.clone(),
+            opened_at: Instant::now(),
+            seen: Vec::new(),
+            reading_time,
+            answer,
+        });
         Ok(PendingDecision { approvals: self, connection, id: approval.id.clone(), decision })
     }
 
@@ -161,7 +179,9 @@ impl Approvals {
             let is_anothers = here.waiting[at].approval.asker != *player;
             id.is_none()
                 && decision == Decision::Approved
-                && (here.waiting[at].is_unread() || (is_anothers && follows_another))
+                && (here.waiting[at].is_unread()
+                    || (is_anothers
+                        && (follows_another || here.waiting[at].seen_by(player).is_none())))
         };
         match meant[..] {
             [] => Err(id.map_or(failure!(NotFound, "approval-none"), |id| {
@@ -178,11 +198,8 @@ impl Approvals {
                 Ok(approval)
             }
             [at] => Err(here.waiting[at].may_be_mistaken()),
-            _ => {
-                let approvals = meant.iter().map(|&at| &here.waiting[at].approval);
-                let ids: Vec<_> = approvals.map(|it| format!("{} ({})", it.id, it.asker)).collect();
-                Err(failure!(Invalid, "approval-which", ids = ids.join(", ")))
-            }
+            _ => Err(FailureKind::Invalid
+                .because(text!("approval-which").above(here.list(player, &meant)))),
         }
     }
 
@@ -225,7 +242,7 @@ impl Approvals {
             && waiting.iter().all(|it| it.approval.asker != *player)
     }
 
-    /// Makes an admin who came later an approver of what waits for any admin, and returns that for them to read.
+    /// Makes an admin who came later an approver of what waits for any admin, and returns that to be shown to them.
     pub fn show_to(&self, admin: &Asker) -> Vec<Approval> {
         let (mut connections, player) = (lock(&self.0), &admin.player_id.player);
         let waiting =
