@@ -25,7 +25,7 @@ function query() {
 function periodField(end) {
   const field = h("input", { id: `period-${end}`, type: "datetime-local", value: period[end] });
   field.oninput = () => (period[end] = field.value);
-  return h("label", "", `${say(end)} `, field);
+  return h("label", "stacked", say(end), field);
 }
 
 /** @type {(title: string, deeds: Deeds) => HTMLElement} */

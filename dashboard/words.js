@@ -98,7 +98,7 @@ const WORDS = {
   save: ["Save", "保存"],
   period: ["Period", "时间段"],
   from: ["From", "从"],
-  until: ["until", "到"],
+  until: ["Until", "到"],
   show: ["Show", "查看"],
   downloadCsv: ["Download as CSV", "下载 CSV"],
   commands: ["Commands", "命令"],

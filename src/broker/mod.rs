@@ -231,8 +231,10 @@ impl Broker {
             return Err(failure!(Unavailable, "server-draining"));
         }
         self.agent.accounting.may_spend(owner, asker.role)?;
-        lock(&self.state).rate.admit(owner, Instant::now())?;
-        self.agent.store.updates.send(|| ClusterUpdate::Asked(owner.clone()));
+        if profile.firing.is_none() {
+            lock(&self.state).rate.admit(owner, Instant::now())?;
+            self.agent.store.updates.send(|| ClusterUpdate::Asked(owner.clone()));
+        }
         Ok(JobKind::Model)
     }
 

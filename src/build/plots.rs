@@ -53,7 +53,7 @@ impl Confines {
             return if own_dimension == dimension && holds(area, extent) {
                 Ok(())
             } else {
-                Err(outside(area))
+                Err(outside(area, extent))
             };
         }
         let is_hit = |it: &&(_, Dimension, Bounds)| {
@@ -69,6 +69,14 @@ pub fn holds(area: Bounds, extent: Bounds) -> bool {
     [extent.low, extent.high].iter().all(|it| area.contains(it.with(Axis::Y, area.low.y)))
 }
 
-pub fn outside(area: Bounds) -> Failure {
-    failure!(Mendable, "plot-outside", size = area.size().x, from = area.low, to = area.high)
+pub fn outside(area: Bounds, build: Bounds) -> Failure {
+    failure!(
+        Mendable,
+        "plot-outside",
+        width = build.size().x,
+        depth = build.size().z,
+        size = area.size().x,
+        from = area.low,
+        to = area.high
+    )
 }

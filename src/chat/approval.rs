@@ -28,9 +28,14 @@ impl ChatWriter {
     ) {
         match self.services.approvals.showing(self.connection, &approval.id, approver) {
             Showing::Gathered => {}
-            Showing::Alone => {
+            showing @ (Showing::Alone | Showing::AmongOthers) => {
                 let (player, mut lines) = (&approval.asker, approval.listing());
-                lines.push(text!("approval-how", seconds = self.approval_seconds()));
+                let key = if matches!(showing, Showing::Alone) {
+                    "approval-how"
+                } else {
+                    "approval-how-by-number"
+                };
+                lines.push(text!(key, number = approval.number, seconds = self.approval_seconds()));
                 let is_guest = approval.role == Role::Guest && !approval.is_askers_choice;
                 lines.extend(is_guest.then(|| text!("approval-trust-hint", player = player)));
                 let priority =

@@ -41,11 +41,11 @@ impl Messenger for WorldMessenger {
         self.connected.asker(order.player.clone(), role, order.language)
     }
 
-    async fn say(&self, to: Option<PlayerName>, words: String) {
+    async fn say(&self, owner: &PlayerName, to: Option<PlayerName>, words: String) {
         if let Some(speech) = &self.connected.world.speech {
-            // With a speaker of their own, orders take turns with the players' answers.
+            // Speakers take turns, so one player's orders hold up nobody else's lines.
             let (speaker, audience) =
-                (Some(PlayerName::orders()), to.map_or(Audience::Everyone, Audience::Player));
+                (Some(owner.clone()), to.map_or(Audience::Everyone, Audience::Player));
             speech
                 .say(ChatLine {
                     speaker,

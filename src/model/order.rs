@@ -119,18 +119,21 @@ impl Trigger {
         }
     }
 
-    fn described(&self) -> Text {
+    fn described(&self, now: i64) -> Text {
         let located = |event: Text, cell: &Option<BlockPos>| match cell {
             Some(cell) => text!("when-at", place = cell).with("event", event),
             None => event,
         };
         match self {
             Self::Start => text!("when-start"),
-            Self::After { seconds, .. } => text!("when-after", seconds = seconds),
-            Self::Every { seconds, .. } => text!("when-every", seconds = seconds),
+            Self::After { seconds, due } => text!("when-after")
+                .with("span", span((*seconds).min((due - now) / SECOND + 1).max(0))),
+            Self::Every { seconds, .. } => text!("when-every").with("span", span(*seconds)),
             Self::Clock { hour, minute } => {
                 text!("when-clock", time = format!("{hour:02}:{minute:02}"))
             }
+            Self::Daytime { ticks: 12_000 } => text!("when-dusk"),
+            Self::Daytime { ticks: 23_000 } => text!("when-dawn"),
             Self::Daytime { ticks } => text!("when-daytime", ticks = ticks),
             Self::Join => text!("when-join"),
             Self::Chat { words } if words.is_empty() => text!("when-any-chat"),
@@ -149,12 +152,29 @@ impl Trigger {
     }
 }
 
+/// In the largest unit that says it nearly enough.
+fn span(seconds: i64) -> Text {
+    match seconds {
+        _ if seconds >= 36_000 || (seconds > 0 && seconds % 3600 == 0) => {
+            text!("span-hours", count = (seconds + 1800) / 3600)
+        }
+        _ if seconds >= 600 || (seconds > 0 && seconds % 60 == 0) => {
+            text!("span-minutes", count = (seconds + 30) / 60)
+        }
+        _ => text!("span-seconds", count = seconds),
+    }
+}
+
 impl Order {
     /// Its name, when it fires and what it does, in one line.
-    pub fn described(&self) -> Text {
+    pub fn described(&self, now: i64) -> Text {
         let listed = |first, second| text!("two-items").with("first", first).with("second", second);
-        let when =
-            self.triggers.iter().map(Trigger::described).reduce(listed).unwrap_or(text!("none"));
+        let when = self
+            .triggers
+            .iter()
+            .map(|it| it.described(now))
+            .reduce(listed)
+            .unwrap_or(text!("none"));
         let when = if self.is_once { text!("when-once").with("when", when) } else { when };
         let commands =
             self.commands.iter().map(|it| format!("/{it}")).collect::<Vec<_>>().join("; ");

@@ -57,6 +57,7 @@ pub fn activities(
             activity.add(field("tool_name"), field("status"), &record["parameters"]);
         }
     })?;
+    all.retain(|_, it| it.builds.count + it.commands.count + it.refused > 0);
     Ok(all)
 }
 

@@ -1,8 +1,9 @@
 //! Fires the standing orders of one connected world.
 //!
 //! `timetable` tells when time sets an order off, and `watching` when a player does. `firing` checks its
-//! owner's rights and hands its commands to the broker, so that they pass the gate like any others.
+//! owner's rights, and `act` hands its commands to the broker, so that they pass the gate like any others.
 
+mod act;
 mod firing;
 mod timetable;
 mod watching;
@@ -30,7 +31,7 @@ use crate::{
     tools::OrderEvent,
     world::World,
 };
-use firing::Record;
+use firing::{Record, SpeechRate};
 use timetable::Due;
 use watching::Watcher;
 
@@ -47,7 +48,7 @@ pub trait Messenger: Send + Sync {
     /// An order's owner, with the rights that they have now.
     fn asker(&self, order: &Order, role: Role) -> Asker;
     /// To one player, or to everyone.
-    async fn say(&self, to: Option<PlayerName>, words: String);
+    async fn say(&self, owner: &PlayerName, to: Option<PlayerName>, words: String);
     async fn tell(&self, player: &PlayerName, notice: Text);
 }
 
@@ -158,6 +159,8 @@ struct Runner {
     /// By each order's `at`.
     records: HashMap<i64, Record>,
     watcher: Watcher,
+    /// Of the messages of all of one owner's orders.
+    speech_rate: SpeechRate,
     /// Timers up to this time have been seen to.
     seen_until: i64,
     /// The save that was open, and when.
@@ -168,13 +171,14 @@ struct Runner {
 
 impl Runner {
     fn new(scene: Arc<Scene>, orders: Vec<Order>, alive: CancellationToken) -> Self {
-        let (records, watcher, asking) = Default::default();
+        let (records, watcher, speech_rate, asking) = Default::default();
         let mut runner = Self {
             scene,
             alive,
             orders: Vec::new(),
             records,
             watcher,
+            speech_rate,
             seen_until: stamp(),
             save: None,
             asking,

@@ -12,6 +12,7 @@ use crate::{
     build::{footprint::moves_players, place::rescue},
     minecraft::{ids, syntax},
     model::{BlockPos, CommandLine, Dimension, Order, PlayerName, Role, Trigger},
+    policy,
     store::stamp,
     tools::OrderEvent,
     world::{TAKE_DEEDS, World, queries},
@@ -72,6 +73,16 @@ fn by(player: &PlayerName, trigger: &Trigger) -> OrderEvent {
     OrderEvent { player: Some(player.clone()), ..OrderEvent::of(trigger.clone(), stamp()) }
 }
 
+/// Whether its target is entities of some other type.
+fn spares_players(line: &str) -> bool {
+    let target = syntax::parse(line)
+        .and_then(|it| syntax::Words::new(it.arguments).next())
+        .unwrap_or_default()
+        .replace(' ', "");
+    let mut types = target.split(['[', ',', ']']).filter_map(|it| it.strip_prefix("type="));
+    target.starts_with("@e") && types.any(|it| it.starts_with('!') == it.ends_with("player"))
+}
+
 impl Watcher {
     /// Takes the orders as they are now. On a server, an operator's rights are seen only while they are on it.
     pub fn follow(&mut self, orders: &[Order], is_server: bool) {
@@ -112,14 +123,14 @@ impl Watcher {
 
     /// Keeps what an order's commands have done from setting off any order.
     pub fn overlook(&mut self, commands: &[String]) {
+        let on_players = || commands.iter().filter(|it| !spares_players(it));
         let has = |roots: &[&str]| {
-            commands
-                .iter()
+            on_players()
                 .filter_map(|it| syntax::parse(it))
                 .any(|it| roots.contains(&it.bare_root()))
         };
         let (now, moves) =
-            (Instant::now(), commands.iter().any(|it| moves_players(it)) || has(&["kill"]));
+            (Instant::now(), on_players().any(|it| moves_players(it)) || has(&["kill"]));
         if moves && !self.zones.is_empty() {
             self.zones.iter_mut().for_each(WatchedZone::forget);
             self.zones_due = Some(now);
@@ -127,7 +138,7 @@ impl Watcher {
         if has(&["time", "function"]) && self.daytime.take().is_some() {
             self.daytime_due = Some(now);
         }
-        if moves || has(&["damage", "effect", "summon"]) {
+        if on_players().any(|it| policy::may_harm(it)) {
             self.harmed_at = Some(now);
         }
     }
@@ -305,6 +316,23 @@ mod tests {
         watcher.times_of_day(Some(1000), &orders);
         watcher.overlook(&["execute as Sam at @s run time set sunset".into()]);
         assert!(watcher.times_of_day(Some(12_000), &orders).is_empty());
+    }
+
+    #[test]
+    fn only_commands_that_can_kill_a_player_hide_a_death() {
+        let hides = |line: &str| {
+            let mut watcher = Watcher::default();
+            watcher.overlook(&[line.into()]);
+            watcher.harmed_at.is_some()
+        };
+        let lines = [
+            "kill @e[type=item]",
+            "kill @e[type=!player]",
+            "effect @a night_vision",
+            "effect @s wither",
+            "kill @e[type=!cow]",
+        ];
+        assert_eq!(lines.map(hides), [false, false, false, true, true]);
     }
 
     #[test]

@@ -1,10 +1,10 @@
 //! The one place that decides whether something may happen to a world or to the host.
 
-use super::reach::{Reach, canonical, only_speaks, reach};
+use super::reach::{Reach, canonical, may_harm, only_speaks, reach};
 use crate::{
     config::Config,
     minecraft::{
-        commands::{as_player, is_self},
+        commands::is_self,
         syntax::{self, Parsed, Shift},
     },
     model::{Asker, PlayerName, Result, Role, Text, failure, text},
@@ -212,11 +212,7 @@ impl Gate {
     pub fn is_everyday(&self, asker: &Asker, effect: &Effect) -> bool {
         let member = Asker { role: Role::Member, ..asker.clone() };
         let harms_asker = match effect {
-            Effect::Command(line) => {
-                let by_another = as_player(&asker.player_id.player, line);
-                syntax::parse(&by_another)
-                    .is_none_or(|it| reach(&it, &PlayerName::operator()) == Reach::Destroys)
-            }
+            Effect::Command(line) => may_harm(line),
             Effect::Undo { .. } | Effect::Workspace => true,
             _ => false,
         };

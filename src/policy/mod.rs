@@ -20,5 +20,6 @@ pub use connection_cap::{ConnectionCap, ConnectionSlot};
 pub use gate::{Effect, Gate, Verdict};
 pub use login::{Authenticator, INSTANCE, Login, LoginError, SERVER_KEY, WORLD_KEY};
 pub use rate::RateLimiter;
+pub use reach::may_harm;
 pub use roles::{admins, role_of};
 pub use tally::{CAUTIOUS_PRICE, Tally, rates};

@@ -3,7 +3,7 @@
 use crate::{
     minecraft::{
         commands::is_self,
-        syntax::{Parsed, Shift, Words, numbers},
+        syntax::{self, Parsed, Shift, Words, numbers},
     },
     model::PlayerName,
 };
@@ -138,6 +138,12 @@ pub fn reach(command: &Parsed<'_>, asker: &PlayerName) -> Reach {
         _ => false,
     };
     if everyday { Reach::Everyday } else { Reach::Further }
+}
+
+/// Whether a command could hurt or rob the one whom it is run as, or anyone else.
+pub fn may_harm(line: &str) -> bool {
+    syntax::parse(&format!("execute as @r run {line}"))
+        .is_none_or(|it| reach(&it, &PlayerName::operator()) == Reach::Destroys)
 }
 
 fn is_any(arguments: &[&str], place: usize, keywords: &[&str]) -> bool {

@@ -5,11 +5,13 @@ use serde::Deserialize;
 
 use super::{CallOrder, Context, Plan, Tool, WorldChange, build::marked_save, register, tidy_name};
 use crate::{
-    model::{BlockPos, Bounds, Result, Role, Vec3, failure, text},
+    model::{BlockPos, Bounds, Result, Role, Vec3, failure, mentions, text},
     policy::Effect,
     store::{Note, Place, stamp},
     world::queries,
 };
+
+const ASKING: [&str; 5] = ["remember", "记住", "记一下", "记下", "记得"];
 
 /// Keep a lasting fact or a named place for later conversations.
 #[derive(Deserialize, JsonSchema)]
@@ -39,6 +41,7 @@ impl Tool for Remember {
         } else if is_shared && asker.role < Role::Member {
             return Err(failure!(Forbidden, "member-only"));
         }
+        let was_named = tidy_name(self.place.clone()).is_some();
         let (fact, place) = self.located(context).await?;
         let keys = if is_shared {
             ["memory-shared-summary", "memory-shared"]
@@ -46,9 +49,13 @@ impl Tool for Remember {
             ["memory-summary", "memory-kept"]
         };
         let [summary, kept] = keys.map(|key| text!(key, fact = fact));
-        // What a member wrote must not come back as this player's own word.
+        let kept =
+            if was_named && place.is_none() { kept.and(text!("memory-no-spot")) } else { kept };
+        // What a member wrote must not come back as this player's own word, in a turn that asked for no such thing.
+        let is_asked_for = ASKING.iter().any(|it| mentions(&context.question, it));
         let effects = context
             .doubt()
+            .filter(|_| !is_asked_for)
             .into_iter()
             .flat_map(|it| [Effect::Remark(summary.clone()), it])
             .collect();
@@ -101,11 +108,17 @@ impl Remember {
     }
 }
 
-/// The last three numbers of a fact, if they can be a cell.
+/// The first three numbers in a row, if they can be a cell.
 fn cell_in(fact: &str) -> Option<BlockPos> {
-    let words = fact.split(|c: char| !c.is_ascii_digit() && !"-.".contains(c));
-    let numbers: Vec<f64> = words.filter_map(|it| it.trim_end_matches('.').parse().ok()).collect();
-    let &[x, y, z] = numbers.last_chunk()?;
+    let mut rows = fact.split(|c: char| c.is_alphabetic() && !"xyzXYZ".contains(c));
+    let [x, y, z] = rows.find_map(|row| {
+        let words = row.split(|c: char| !c.is_ascii_digit() && !"-.".contains(c));
+        words
+            .filter_map(|it| it.trim_end_matches('.').parse().ok())
+            .collect::<Vec<f64>>()
+            .first_chunk()
+            .copied()
+    })?;
     let is_in_world =
         [x, z].iter().all(|it| it.abs() < Bounds::FARTHEST.into()) && (-64.0..320.0).contains(&y);
     is_in_world.then(|| Vec3 { x, y, z }.cell())
@@ -114,9 +127,9 @@ fn cell_in(fact: &str) -> Option<BlockPos> {
 #[test]
 fn coordinates_are_found_as_people_write_them() {
     let facts = [
-        "The mine is at -30, 12, 88.",
+        "Mine 2 is at -30, 12, 88, 45 blocks off.",
         "2号矿洞在x=-30 y=12.5 z=88",
-        "Mine 2 is deep",
+        "Mine 2 has 3 or 4 levels",
         "at 1 900 1",
     ];
     let mine = Some(BlockPos::new(-30, 12, 88));

@@ -38,7 +38,7 @@ pub use command::{commands_in, typed_command, typed_commands};
 pub use context::{Context, Services, Worker};
 pub use coordinator::{Claim, Coordinator};
 pub use deadline::Deadline;
-pub use orders::{OrderActions, OrderEvent, ScriptTask};
+pub use orders::{MAX_ASKING_RATE, OrderActions, OrderEvent, ScriptTask};
 pub use registry::Registry;
 
 use crate::{

@@ -102,8 +102,8 @@ async function withRequests(t, ...players) {
   const stage = await serve(t);
   const [game, page] = [await connect(stage.address), await openBrowser(t, { viewport: SCREENS[1].viewport, locale: "en-GB", hasTouch: true, isMobile: true })];
   for (const player of players) {
-    stage.calls.push(["run_minecraft_command", { command: "say hello" }]);
-    await game.types(player, "@ai shout", `AGENT trust ${player}`);
+    stage.calls.push(["run_minecraft_command", { command: `say hello from ${player}` }]);
+    await game.types(player, "@ai shout", "Waiting up to");
   }
   await page.goto(stage.link);
   await page.locator("#to-worlds").tap();
@@ -155,7 +155,7 @@ test("a held key or a press that began too early approves nothing more", { timeo
 
 test("a role change that failed is not shown as done, and its notice holds Approve", { timeout: 60_000 }, async (t) => {
   const { page, approve } = await withRequests(t, "Guest");
-  const menu = page.getByRole("combobox");
+  const menu = page.getByRole("combobox", { name: "Guest" });
   const failToBlock = async () => {
     await menu.selectOption("blocked");
     await eventually(async () => (await menu.inputValue()) === "guest", 5);

@@ -52,6 +52,7 @@ async fn alike_requests_share_a_number_and_a_yes_covers_only_what_was_shown() {
         "{shown}"
     );
     world.types("Ben", "AGENT approve all", "Only the host").await;
+    world.types("Alex", "cmd kill @a", "AGENT approve 3 or").await;
     world.types("Alex", "AGENT deny 1", "denied: 1").await;
     read_the_request().await;
 
@@ -61,6 +62,7 @@ async fn alike_requests_share_a_number_and_a_yes_covers_only_what_was_shown() {
     assert!(world.ran_by("give").len() == 5 && !world.ran_by("give").contains(&"all".into()));
     world.sees("Alex", "2. all (").await;
     world.types("Alex", "AGENT 拒绝 全部", "已拒绝 1").await;
+    assert!(world.ran_by("kill").is_empty());
 }
 
 #[tokio::test]

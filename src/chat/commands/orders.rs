@@ -7,6 +7,7 @@ use crate::{
     build::save,
     model::{Order, Result, Role, Text, failure, text},
     orders,
+    store::stamp,
 };
 
 command! {
@@ -51,7 +52,7 @@ async fn list(chat: &WorldChat, caller: &Caller, mut all: Vec<Order>, page: &str
             orders::hindrance(order, chat.agent(), caller.world(), &caller.asker.game_admins)
                 .or(elsewhere),
         );
-        text!("bullet").with("words", remarks.fold(order.described(), Text::and))
+        text!("bullet").with("words", remarks.fold(order.described(stamp()), Text::and))
     };
     Response::page(text!("orders-heading"), all.iter().rev().map(line).collect(), PAGE, page)
 }

@@ -13,7 +13,7 @@ async fn rules(chat: &WorldChat, caller: &Caller, argument: &str) -> Result<Resp
         caller.require_admin()?;
         let word = argument.to_lowercase();
         let ends_them = switch(&word) == Some(false)
-            || ["none", "clear", "清除", "无"].contains(&word.as_str());
+            || ["no", "none", "remove", "clear", "清除", "无"].contains(&word.as_str());
         chat.shared
             .set_house_rules(&caller.asker.player_id, if ends_them { "" } else { argument })
             .await?;

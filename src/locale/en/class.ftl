@@ -3,6 +3,7 @@
 approvals-heading = { $count } requests wait for you:
 approvals-entry = { $number }. { $players }:
 approvals-how = Type AGENT approve all, AGENT approve <number>, or the same with deny.
+approval-how-by-number = Others wait too, so type AGENT approve { $number } or AGENT deny { $number } within { $seconds } s.
 approvals-approved = Requests approved: { $count }.
 approvals-denied = Requests denied: { $count }.
 approvals-too-new = { $count } came too late for you to have read, and still wait(s).
@@ -15,6 +16,7 @@ roles-one-by-one = That takes one player at a time. AGENT pause stops everyone, 
 undo-all-usage = Type AGENT undo all, or for the builds of the last 45 minutes AGENT undo all 45.
 undo-all-nothing = Nobody has a build from that time that can be undone.
 undo-all-request = Take back { $count } build(s), the oldest from { $time }: { $players }. For fewer, deny this and add the minutes, as in AGENT undo all 45.
+undo-all-too-old = { $count } more are too old for this, and stay.
 undo-all-summary = Take back { $count } build(s)
 undo-all-progress = Taking back builds: { $done }/{ $count }
 undo-all-done = Builds taken back: { $count }. AGENT redo <player> puts one back.
@@ -40,7 +42,7 @@ plots-done = Plots marked out: { $count }, each { $size } by { $size }. Their ho
 plots-unsigned = Their signs are blank, since only the add-on can write on one.
 plots-removed = The plots are gone. What was built on them stays.
 plot-yours = Your plot is at { $place }, and your builds go there. Try: @ai take me to my plot
-plot-outside = Not built: it must fit on free ground in the player's plot, which is { $size } by { $size }, from { $from } to { $to }. Make it smaller, give it no place, or undo an earlier build.
+plot-outside = Not built: it is { $width } by { $depth }, and must lie on free ground within the plot of { $size } by { $size }. That is from { $from } to { $to }. Make it smaller, give it no place, or undo an earlier build.
 plot-of-another = Not built: that is the plot of { $player }.
 
 ## The report

@@ -59,4 +59,4 @@ approval-too-quick = Not approved: that came too soon to have been read. Read th
 model-unpriced = The price of { $model } is not known, so it counts as ${ $input } in and ${ $output } out for a million tokens. Add its price under prices in config.json.
 approval-usage = Type AGENT approve or AGENT deny, and then at most a number, an id or all.
 approval-which = Several requests wait. Add the number or the id of the one that you mean, or all:
-approval-doubt = The agent has read a note by { $player }, which may have led it to this. Agree only if you asked for it.
+approval-doubt = The agent has read a note by { $player } (see AGENT memory), which may have led it to this. Agree only if you asked for it.

@@ -75,6 +75,7 @@ built-without = This build of mcbe-agent lacks the feature "{ $feature }". Insta
 memory-heading = What I remember. Remove one with AGENT memory forget <number>.
 memory-shared-summary = Remember for everyone: { $fact }
 memory-shared = Remembered for everyone in this world: { $fact }
+memory-no-spot = It is not kept as a place: that needs here, or x y z in the fact.
 memory-writer = (for everyone, by { $player })
 memory-not-yours = Only { $player }, who wrote that, or an admin may remove it.
 memory-no-world = Not remembered: this session is in no world, so there is no "everyone".

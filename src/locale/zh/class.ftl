@@ -3,6 +3,7 @@
 approvals-heading = 有 { $count } 个请求等你处理：
 approvals-entry = { $number }. { $players }：
 approvals-how = 请输入 AGENT 同意 全部、AGENT 同意 <编号>，或把“同意”换成“拒绝”。
+approval-how-by-number = 还有其他请求在等待，请在 { $seconds } 秒内输入 AGENT 同意 { $number } 或 AGENT 拒绝 { $number }。
 approvals-approved = 已同意 { $count } 个请求。
 approvals-denied = 已拒绝 { $count } 个请求。
 approvals-too-new = 另有 { $count } 个请求刚刚到达，你还来不及看，仍在等待。
@@ -15,6 +16,7 @@ roles-one-by-one = 这条命令一次只针对一位玩家。AGENT 暂停 可以
 undo-all-usage = 请输入 AGENT 撤销 全部；只撤销最近 45 分钟的建造请输入 AGENT 撤销 全部 45。
 undo-all-nothing = 这段时间里没有可以撤销的建造。
 undo-all-request = 撤销 { $count } 次建造，最早的是 { $time }：{ $players }。若只想撤销最近的，请拒绝，再加上分钟数，如 AGENT 撤销 全部 45。
+undo-all-too-old = 另有 { $count } 次建造太旧，不会撤销。
 undo-all-summary = 撤销 { $count } 次建造
 undo-all-progress = 正在撤销：{ $done }/{ $count }
 undo-all-done = 已撤销 { $count } 次建造。用 AGENT 重做 <玩家> 可以恢复。
@@ -40,7 +42,7 @@ plots-done = 已划分 { $count } 个地块，每块 { $size }×{ $size }。玩�
 plots-unsigned = 告示牌是空白的，因为只有附加包能在上面写字。
 plots-removed = 地块已移除。上面的建筑保留。
 plot-yours = 你的地块在 { $place }，你的建造都会放在那里。试试：@ai 带我去我的地块
-plot-outside = 没有建造：它必须放得进玩家地块里的空地。地块为 { $size }×{ $size }，从 { $from } 到 { $to }。请缩小它、不要指定位置，或撤销之前的建造。
+plot-outside = 没有建造：它是 { $width }×{ $depth }，必须完全落在 { $size }×{ $size } 地块的空地里。地块从 { $from } 到 { $to }。请缩小它、不要指定位置，或撤销之前的建造。
 plot-of-another = 没有建造：那是 { $player } 的地块。
 
 ## The report

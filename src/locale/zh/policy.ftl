@@ -59,4 +59,4 @@ approval-too-quick = 未同意：按得太快，来不及看清。请先看清�
 model-unpriced = { $model } 的价格未知，暂按每百万 token 输入 { $input } 美元、输出 { $output } 美元计算。请在 config.json 的 prices 下填写它的价格。
 approval-usage = 请输入 AGENT 同意 或 AGENT 拒绝，后面最多加一个编号或“全部”。
 approval-which = 有多个请求在等待。请加上编号，或“全部”：
-approval-doubt = 智能体读到了 { $player } 写的内容，可能受了它的影响。只有这确实是你的要求时才同意。
+approval-doubt = 智能体读到了 { $player } 写的内容（见 AGENT 记忆），可能受了它的影响。只有这确实是你的要求时才同意。

@@ -75,6 +75,7 @@ built-without = 此 mcbe-agent 构建不含“{ $feature }”功能。请使用�
 memory-heading = 我记得这些。用 AGENT 记忆 忘记 <编号> 删除一条。
 memory-shared-summary = 为所有人记住：{ $fact }
 memory-shared = 已为这个世界的所有人记住：{ $fact }
+memory-no-spot = 它没有被记为地点：需要 here，或在内容里写出 x y z。
 memory-writer = （所有人可见，由 { $player } 写入）
 memory-not-yours = 只有写入它的 { $player } 或管理员可以删除。
 memory-no-world = 没有记住：这个会话不在任何世界里，没有“所有人”。

@@ -25,6 +25,8 @@ const MAX_IDS: usize = 3;
 pub enum Showing {
     /// By itself, at once.
     Alone,
+    /// The same, for the admin's own request while others wait.
+    AmongOthers,
     /// In the list that is to be taken at this time.
     ListAt(Instant),
     /// In the list that is already being gathered.
@@ -112,7 +114,7 @@ impl Approvals {
         };
         if is_only_one || request.approval.asker == *admin {
             request.note_seen(admin);
-            return Showing::Alone;
+            return if is_only_one { Showing::Alone } else { Showing::AmongOthers };
         }
         match here.lists.get(admin).copied() {
             Some(due) if due > now => Showing::Gathered,
@@ -153,8 +155,13 @@ impl Approvals {
         }
         let (mut connections, admin) = (lock(&self.0), &by.player_id.player);
         let here = connections.entry(by.connection).or_default();
+        // A yes to the class must not also confirm the admin's own `undo all`.
+        let others_wait =
+            here.waiting.iter().any(|it| it.was_shown_to(admin) && it.approval.asker != *admin);
+        let is_apart = |it: &OpenRequest| others_wait && it.approval.asker == *admin;
         let is_meant = |it: &OpenRequest| {
-            it.was_shown_to(admin) && number.is_none_or(|number| number == it.approval.number)
+            it.was_shown_to(admin)
+                && number.map_or(!is_apart(it), |number| number == it.approval.number)
         };
         let is_read = |it: &OpenRequest| {
             it.seen_by(admin)

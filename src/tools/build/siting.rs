@@ -307,7 +307,7 @@ impl Search<'_> {
                 Some(area) => self
                     .survey
                     .plot_within(self.bounds, area, taken)
-                    .ok_or_else(|| plots::outside(area))?,
+                    .ok_or_else(|| plots::outside(area, self.bounds))?,
             };
             let Some(claim) = self.reserve(nearest, taken).await? else { continue };
             if self.allotment.is_some() || !self.draft.fits || self.program.follows_land() {

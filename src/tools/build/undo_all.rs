@@ -35,7 +35,10 @@ impl Tool for UndoAll {
             return Err(failure!(Forbidden, "admin-only"));
         }
         let since = self.minutes.map_or(0, |it| stamp() - i64::from(it) * 60 * SECOND);
-        let builds = undoable(context, move |it| it.at >= since && it.plots.is_empty()).await?;
+        let all = standing(context, move |it| it.at >= since && it.plots.is_empty()).await?;
+        // A snapshot would erase whatever has come since, so it needs an undo of its own.
+        let (too_old, builds): (Vec<_>, Vec<_>) =
+            all.into_iter().partition(|it| it.is_permanent || it.has_snapshot());
         let oldest = builds.last().ok_or_else(|| failure!(NotFound, "undo-all-nothing"))?;
         let mut counts = IndexMap::<_, usize>::new();
         builds.iter().for_each(|it| *counts.entry(&it.player).or_default() += 1);
@@ -44,6 +47,11 @@ impl Tool for UndoAll {
         let (count, time) = (builds.len(), local_time(oldest.at).format("%Y-%m-%d %H:%M"));
         let shown =
             text!("undo-all-request", count = count, time = time, players = players.join(", "));
+        let shown = if too_old.is_empty() {
+            shown
+        } else {
+            shown.and(text!("undo-all-too-old", count = too_old.len()))
+        };
         let summary = text!("undo-all-summary", count = count).render(context.asker.language);
         let work = async move {
             take_back(builds, context).await?;
@@ -53,8 +61,8 @@ impl Tool for UndoAll {
     }
 }
 
-/// Those of the open save, newest first. A snapshot would erase whatever has come since, so it needs an undo of its own.
-pub async fn undoable(
+/// Those of the open save, newest first.
+pub async fn standing(
     context: &Context,
     is_meant: impl Fn(&Build) -> bool + Send + 'static,
 ) -> Result<Vec<Build>> {
@@ -63,13 +71,7 @@ pub async fn undoable(
             job.link.open().await?;
             let mut builds = job.link.store.builds(&job.link.player_id.world).await?;
             let save = job.link.save.as_deref();
-            builds.retain(|it| {
-                !it.is_undone
-                    && !it.is_permanent
-                    && !it.has_snapshot()
-                    && it.is_in(save)
-                    && is_meant(it)
-            });
+            builds.retain(|it| !it.is_undone && it.is_in(save) && is_meant(it));
             builds.reverse();
             Ok(builds)
         })

@@ -18,7 +18,7 @@ use crate::{
     build::footprint::changes_blocks,
     minecraft::{chat, commands::as_player, template},
     model::{
-        Dimension, Event, FailureKind, Order, OrderScript, PlayerName, Result, Role, Trigger,
+        Dimension, Event, FailureKind, Order, OrderScript, PlayerName, Result, Role, Text, Trigger,
         failure, text,
     },
     policy::{Effect, Verdict},
@@ -39,6 +39,9 @@ const MAX_COMMANDS: usize = 10;
 const MAX_WORDS_CHARACTERS: usize = 600;
 /// Limit: the shortest interval, in seconds, of an order that asks the model.
 const MIN_ASKING_INTERVAL: i64 = 60;
+
+/// Limit: the times in a minute that one order asks the model.
+pub const MAX_ASKING_RATE: usize = 10;
 
 const CUES: &str = "when,every,each ,any time,always,from now,if someone,if anyone,if somebody,remind,warn,greet,welcome,\
 timer,alarm,countdown,later,second,minute,hour,o'clock,daily,dusk,dawn,sunset,sunrise,join,quiz,trivia,hunt,race,game,score,order,\
@@ -84,6 +87,7 @@ impl Tool for SetOrder {
         if asker.role < Role::Member {
             return Err(failure!(Forbidden, "member-only"));
         }
+        let is_own_script = self.script.as_ref().is_some_and(|it| !it.trim().is_empty());
         let mut order = self.order(name, context).await?;
         let triggers = first_triggers(&order).await?;
         check_triggers(&order, &triggers, context).await?;
@@ -92,8 +96,23 @@ impl Tool for SetOrder {
         order.is_approved = context.services.gate.judge(asker, &effects)? == Verdict::Ask;
         replaced(&order, context).await?;
 
-        let described = Order { triggers, ..order.clone() }.described();
+        let needs_owner =
+            |it: &String| changes_blocks(it) || (!is_by_others && template::needs_executor(it));
+        let needs_owner = !asker.owns_socket && order.commands.iter().any(needs_owner);
+        // A script can wait for anything later, so what it waits for first would mislead an approver.
+        let described = if is_own_script {
+            order.described(order.at)
+        } else {
+            Order { triggers, ..order.clone() }.described(order.at)
+        };
         effects.insert(0, Effect::Remark(text!("order-request").with("order", described.clone())));
+        if order.script.is_some() && !order.commands.is_empty() {
+            effects.push(Effect::Remark(if is_own_script {
+                text!("order-script-decides")
+            } else {
+                text!("order-prize")
+            }));
+        }
         // It will act in this player's name, long after the turn or the caller's token has ended.
         let for_caller = asker
             .remote
@@ -111,9 +130,18 @@ impl Tool for SetOrder {
                 .put_order(&asker.player_id.world, &order, &replaced(&order, context).await?)
                 .await?;
             if order.ask.is_some() {
-                context.emit(Event::Notice(text!("order-costs", name = order.name))).await;
+                context
+                    .emit(Event::Notice(text!(
+                        "order-costs",
+                        name = order.name,
+                        most = MAX_ASKING_RATE
+                    )))
+                    .await;
             }
-            Ok(context.worded(&text!("order-set", name = order.name).with("order", described)))
+            let set = text!("order-set", name = order.name).with("order", described);
+            Ok(context.worded(
+                &needs_owner.then(|| text!("order-needs-owner")).into_iter().fold(set, Text::and),
+            ))
         };
         // Calls side by side would each find room for one more.
         Ok(Plan::new(summary, effects, work).alone())

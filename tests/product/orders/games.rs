@@ -41,7 +41,7 @@ async fn a_quiz_keeps_its_score_across_a_restart() {
     let question = |question, answers: &[&str]| json!({"question": question, "answers": answers});
     let questions = [
         question("2+2?", &["4", "four"]),
-        question("首都?", &["北京"]),
+        question("首都? A 上海 B 北京", &["B", "北京"]),
         question("It hisses?", &["creeper"]),
     ];
     let (mut stage, mut world) =
@@ -49,7 +49,9 @@ async fn a_quiz_keeps_its_score_across_a_restart() {
     world.sees("Big Sam", "Question 1/3: 2+2?").await;
     world.chat("Alex", "44");
     world.chat("Big Sam", "４");
-    world.types("constructor", "four", "Question 2/3").await;
+    // It is too late for the first question, and must not count for the next.
+    world.types("constructor", "B", "Question 2/3").await;
+    ["a", "b"].iter().for_each(|it| world.chat("Alex", it));
     world.types("constructor", "北京。", "Question 3/3").await;
     stage.restart().await;
     world.0.reopen(&stage.address).await.unwrap();

@@ -61,9 +61,7 @@ async fn a_timer_whose_owner_has_left_never_acts_on_the_host() {
         &stage,
         &world,
         "Sam",
-        json!({"name": "mode", "when": {"every": 2}, "commands": ["gamemode creative"]}),
-    )
-    .await;
+        json!({"name": "mode", "when": {"every": 2}, "say": "Creative!", "commands": ["gamemode creative"]})).await;
     set(
         &stage,
         &world,
@@ -75,6 +73,10 @@ async fn a_timer_whose_owner_has_left_never_acts_on_the_host() {
     world.leave("Sam");
     has_run(&world, "time set", world.ran_by("time set").len() + 2).await;
     assert!(world.ran_by("gamemode").iter().all(|it| it == "Sam"));
+    // One may have been under way as Sam left.
+    assert!(
+        world.screen("Alex").matches("Creative!").count() <= world.ran_by("gamemode").len() + 1
+    );
 }
 
 #[tokio::test]
@@ -115,4 +117,23 @@ async fn forget_removes_a_players_orders_and_notes() {
     settle(&world).await;
     assert!(!world.screen("Kim").contains("Pong"));
     world.types("Kim", "AGENT memory", "nothing").await;
+}
+
+#[tokio::test]
+async fn a_members_script_is_shown_for_what_it_can_do_and_cannot_fill_the_chat() {
+    let (stage, world) = with_a_member().await;
+    let script = "listen({on: 'chat', words: 'noise'}); if (event.player) for (let i = 0; i < 50; i++) say('Boo')";
+    let shown = set_with_a_yes(
+        &stage,
+        &world,
+        "Sam",
+        json!({"name": "x", "script": script, "commands": ["kill @s"]}),
+    )
+    .await;
+    assert!(shown.contains("on any player, at any time") && !shown.contains("noise"), "{shown}");
+    while !world.types("Sam", "AGENT orders", "runs a script").await.contains("noise") {}
+    (0..3).for_each(|_| world.chat("Kim", "noise"));
+    settle(&world).await;
+    world.types("Sam", "AGENT orders", "runs a script").await;
+    assert_eq!(world.screen("Sam").matches("[Sam] Boo").count(), 60);
 }

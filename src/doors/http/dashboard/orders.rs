@@ -11,6 +11,7 @@ use super::{
 use crate::{
     model::{Order, PlayerId, PlayerName, WorldId},
     orders,
+    store::stamp,
 };
 
 /// The standing orders in the dashboard.
@@ -23,7 +24,7 @@ pub async fn list(dashboard: DashboardState, page: Query<LanguageQuery>) -> Json
         let connected = worlds.iter().find(|it| it.id == world);
         let hindrance = connected
             .and_then(|it| orders::hindrance(&order, &backend.agent, &world, &it.game_admins()));
-        json!({"world": world, "at": order.at, "player": order.player, "line": order.described().render(page.lang),
+        json!({"world": world, "at": order.at, "player": order.player, "line": order.described(stamp()).render(page.lang),
             "hindrance": hindrance.map(|it| it.render(page.lang)), "connected": connected.is_some()})
     };
     Ok(Json(backend.agent.store.newest_orders(MAX_ORDERS).await?.into_iter().map(shown).collect()))

@@ -8,7 +8,7 @@ use super::{
     draft::{Draft, Program},
     job::Job,
     planning,
-    undo_all::{take_back, undoable},
+    undo_all::{self, take_back},
 };
 use crate::{
     build::{
@@ -19,7 +19,8 @@ use crate::{
     tools::{Context, Plan, Tool, register, typed_call},
 };
 
-const USUAL_SIZE: i32 = 20;
+/// A `house()`, a `farm()` or a `temple()` fits.
+const USUAL_SIZE: i32 = 32;
 /// The least side of a plot.
 const MIN_SIZE: i32 = 8;
 /// Limit: the greatest side of a plot.
@@ -52,7 +53,7 @@ impl Tool for Plots {
             return Err(failure!(Forbidden, "admin-only"));
         }
         let (standing, summary) =
-            (undoable(context, |it| !it.plots.is_empty()).await?, text!("plots-summary"));
+            (undo_all::standing(context, |it| !it.plots.is_empty()).await?, text!("plots-summary"));
         if let Some(players) = self.players {
             let mut players: Vec<_> = players.iter().filter_map(|it| PlayerName::new(it)).collect();
             players.retain(|player| plots::all(&standing).all(|it| !it.is_of(player)));

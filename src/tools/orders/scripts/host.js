@@ -42,7 +42,8 @@ export function perform(source, json) {
       const rank = (/** @type {number} */ score) => ranked.findIndex((it) => it[1] === score) + 1;
       const winners = ranked.filter(([, score]) => rank(score) === 1).map(([name]) => name);
       const lines = ranked.slice(0, MAX_RANKED).map(([name, score]) => `${rank(score)}. ${name}: ${score} ${unit}`);
-      say([...lines, local("Winner: ", "获胜者：") + winners.join(", ")].join("\n"));
+      say(lines.join("\n"));
+      say(local("Winner: ", "获胜者：") + winners.join(", "));
       for (const name of winners) order.commands.forEach((_, index) => run(index, name));
     },
   };
