@@ -10,7 +10,7 @@ use reqwest::{Client, ClientBuilder, Url, redirect::Policy};
 
 use crate::model::{Failure, Result, failure};
 
-/// Limit: the time to connect to a provider or another HTTP server.
+/// The time to connect to a provider or another HTTP server.
 const CONNECT_TIMEOUT: Duration = Duration::from_secs(10);
 /// The redirects that a request to a provider follows, all within one origin.
 const MAX_REDIRECTS: usize = 4;

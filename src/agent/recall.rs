@@ -13,7 +13,7 @@ use crate::{
     },
 };
 
-/// Limit: the memories of each kind that are recalled for one question.
+/// The memories of each kind that are recalled for one question.
 const MAX_MEMORIES: usize = 10;
 /// The builds are read only for a question with one of these, since most need none.
 const PLACE_CUES: [&str; 14] = [

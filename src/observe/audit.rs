@@ -11,7 +11,7 @@ use crate::{
 
 /// These hold a player's words or a file's text.
 const UNRECORDED: [&str; 4] = ["fact", "content", "edits", "use_cache"];
-/// Limit: the characters of a string among a call's arguments in the audit.
+/// The characters of a string among a call's arguments in the audit.
 const MAX_CHARACTERS: usize = 120;
 /// The characters of a build's program in the audit.
 const MAX_PROGRAM_CHARACTERS: usize = 4000;

@@ -11,7 +11,7 @@ use same_file::Handle;
 
 use crate::config::LogSettings;
 
-/// Limit: the bytes of a log file. It then rotates early, so that raw traffic cannot fill the disk.
+/// The bytes of a log file. It then rotates early, so that raw traffic cannot fill the disk.
 const MAX_BYTES: u64 = 32 << 20;
 
 /// An open log file, which moves aside by time and by size.

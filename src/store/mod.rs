@@ -65,7 +65,7 @@ pub use session::PlayerSession;
 
 /// The time that an idle player's data stays in memory.
 const IDLE_TIME: Duration = Duration::from_secs(600);
-/// Limit: the time until a running server notices `forget`, or a revoked key.
+/// The time until a running server notices `forget`, or a revoked key.
 const SWEEP_INTERVAL: Duration = Duration::from_millis(500);
 
 /// The database, with the sessions, roles and builds that are held in memory.

@@ -13,9 +13,9 @@ use tokio::{
 use super::{Database, in_time, sql::Statement};
 use crate::model::{Failure, Result, failure, lock, text};
 
-/// Limit: the statements that wait for the database. Later changes are never written.
+/// The statements that wait for the database. Later changes are never written.
 const MAX_WAITING: usize = 20_000;
-/// Limit: the bytes that wait for the database while writes fail. A sound disk takes any burst.
+/// The bytes that wait for the database while writes fail. A sound disk takes any burst.
 const MAX_WAITING_BYTES: usize = 32 << 20;
 const RETRY_PAUSE: Duration = Duration::from_secs(1);
 /// A change often comes with a question, whose request should have the processor first.

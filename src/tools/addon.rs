@@ -13,7 +13,7 @@ use crate::{
     policy::Effect,
 };
 
-/// Limit: the entities that `find_entities` lists.
+/// The entities that `find_entities` lists.
 const MAX_ENTITIES: usize = 20;
 
 /// What a player carries and wears.

@@ -11,6 +11,16 @@ use crate::{
     world::queries,
 };
 
+/// A small model leaves `everyone` out even after these.
+const SHARING: [&str; 7] = [
+    "remember for everyone",
+    "remember for everybody",
+    "everyone should know",
+    "替大家记",
+    "帮大家记",
+    "为所有人记",
+    "大家都要知道",
+];
 const ASKING: [&str; 5] = ["remember", "记住", "记一下", "记下", "记得"];
 
 /// Keep a lasting fact or a named place for later conversations.
@@ -35,7 +45,9 @@ impl Tool for Remember {
     }
 
     async fn plan(self, context: &Context) -> Result<Plan<'_>> {
-        let (asker, is_shared) = (&context.asker, self.everyone == Some(true));
+        let says_any = |phrases: &[&str]| phrases.iter().any(|it| mentions(&context.question, it));
+        let (asker, is_shared) =
+            (&context.asker, self.everyone.unwrap_or_else(|| says_any(&SHARING)));
         if is_shared && asker.player_id.world.app().is_some() {
             return Err(failure!(NotFound, "memory-no-world"));
         } else if is_shared && asker.role < Role::Member {
@@ -52,10 +64,10 @@ impl Tool for Remember {
         let kept =
             if was_named && place.is_none() { kept.and(text!("memory-no-spot")) } else { kept };
         // What a member wrote must not come back as this player's own word, in a turn that asked for no such thing.
-        let is_asked_for = ASKING.iter().any(|it| mentions(&context.question, it));
+
         let effects = context
             .doubt()
-            .filter(|_| !is_asked_for)
+            .filter(|_| !says_any(&ASKING))
             .into_iter()
             .flat_map(|it| [Effect::Remark(summary.clone()), it])
             .collect();

@@ -14,7 +14,7 @@ use crate::{
     },
 };
 
-/// Limit: the players in a snapshot. The rest are only counted.
+/// The players in a snapshot. The rest are only counted.
 const MAX_PLAYERS: usize = 10;
 
 /// Where players are, which way they face, and their game mode.

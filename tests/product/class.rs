@@ -46,7 +46,7 @@ async fn alike_requests_share_a_number_and_a_yes_covers_only_what_was_shown() {
     world.types("Ann", "@ai tnt", "Waiting").await;
     CLASS[2..7].iter().for_each(|it| world.chat(it, "@ai bread"));
     let shown = world.sees_since(0, "Alex", "6 requests wait").await;
-    let entry = shown.lines().rfind(|it| it.starts_with("2. ")).unwrap();
+    let entry = shown.lines().rfind(|it| it.starts_with("[2] ")).unwrap();
     assert!(
         entry.ends_with(": /give @s bread") && CLASS[2..7].iter().all(|it| entry.contains(it)),
         "{shown}"
@@ -60,7 +60,7 @@ async fn alike_requests_share_a_number_and_a_yes_covers_only_what_was_shown() {
     world.types("Alex", "AGENT approve all", "approved: 5. 1 came too late").await;
     all_are_answered(&world, 0, &CLASS[1..7]).await;
     assert!(world.ran_by("give").len() == 5 && !world.ran_by("give").contains(&"all".into()));
-    world.sees("Alex", "2. all (").await;
+    world.sees("Alex", "[2] all (").await;
     world.types("Alex", "AGENT 拒绝 全部", "已拒绝 1").await;
     assert!(world.ran_by("kill").is_empty());
 }

@@ -22,7 +22,8 @@ async fn members_write_for_everyone_and_all_read_who_wrote_it() {
             .await
             .contains("Only trusted")
     );
-    call(&stage, &world, "Sam", "remember", fact("The shop opens at noon")).await;
+    let forgetful = Reply::call("remember", json!({"fact": "The shop opens at noon"}));
+    stage.ask(&world, "Sam", "Remember for everyone when it opens", [forgetful]).await;
     call(
         &stage,
         &world,

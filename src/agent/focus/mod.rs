@@ -15,7 +15,7 @@ use crate::{
 use primers::{ANSWERS, BUILD, BUILD_REPORT, COMMAND, COMMANDS, PRIMERS, Primer, SMALL_TALK};
 use sorted_line::SortedLine;
 
-/// Limit: the script and MCP tools that a small model is offered in one turn.
+/// The script and MCP tools that a small model is offered in one turn.
 const MAX_ADDED_TOOLS: usize = 3;
 /// One failure may be mended. After a second, the model can only tell the player.
 const MAX_FAILED_ROUNDS: u32 = 2;

@@ -185,11 +185,15 @@ pub const PRIMERS: &[Primer] = &[
             ),
             (
                 "10 分钟后提醒我吃饭",
-                r#"{"name": "吃饭", "when": {"after": 600}, "say": "该吃饭了！"}"#,
+                r#"{"name": "吃饭", "when": {"after": 10, "unit": "minutes"}, "say": "该吃饭了！"}"#,
             ),
             (
                 "Clear the sky every 5 minutes",
-                r#"{"name": "sky", "when": {"every": 300}, "commands": ["weather clear"]}"#,
+                r#"{"name": "sky", "when": {"every": 5, "unit": "minutes"}, "commands": ["weather clear"]}"#,
+            ),
+            (
+                "每隔 30 秒把时间调到白天",
+                r#"{"name": "白天", "when": {"every": 30, "unit": "seconds"}, "commands": ["time set day"]}"#,
             ),
             (
                 "Warn us at dusk",

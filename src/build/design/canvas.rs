@@ -176,6 +176,11 @@ impl Materials {
 
     /// For an approver. Whatever could do harm is named, however little there is of it.
     pub fn listed(&self) -> String {
+        self.listed_up_to(MAX_NAMED)
+    }
+
+    /// `most` does not count the kinds that an approver must always see.
+    pub fn listed_up_to(&self, most: usize) -> String {
         let (mut notable, mut ordinary) = (BTreeMap::new(), BTreeMap::new());
         for (block, count) in &self.0 {
             let is_notable =
@@ -184,10 +189,8 @@ impl Materials {
                 .entry(&*block.id)
                 .or_insert(0) += count;
         }
-        let both = [
-            Self::named(notable.into_iter(), usize::MAX),
-            Self::named(ordinary.into_iter(), MAX_NAMED),
-        ];
+        let both =
+            [Self::named(notable.into_iter(), usize::MAX), Self::named(ordinary.into_iter(), most)];
         both.into_iter().filter(|it| !it.is_empty()).collect::<Vec<_>>().join(", ")
     }
 }

@@ -9,7 +9,7 @@ use crate::{
     model::{BlockPos, Bounds, Contents, Direction, Failure, Result, failure},
 };
 
-/// Limit: the blocks along one side of an imported file's box, with its empty margins.
+/// The blocks along one side of an imported file's box, with its empty margins.
 const MAX_SIDE: i32 = 1024;
 /// The cells in an imported file's box, with its empty margins.
 pub const MAX_CELLS: u64 = 32_000_000;

@@ -10,7 +10,7 @@ use crate::{
     policy::{Authenticator, LoginError},
 };
 
-/// Limit: the bytes of an adapter's `instance_id`.
+/// The bytes of an adapter's `instance_id`.
 const MAX_ID_BYTES: usize = 64;
 pub const NOT_ADMITTED: i32 = -32001;
 

@@ -23,7 +23,7 @@ use crate::{
     world::body::{MAX_TOOLS, Peer, PlayerRequest},
 };
 
-/// Limit: the time for an adapter's handshake.
+/// The time for an adapter's handshake.
 const HANDSHAKE_TIME: Duration = Duration::from_secs(5);
 /// The bytes of an adapter's line before the handshake.
 const STRANGER_LINE_BYTES: u64 = 16 << 10;

@@ -14,7 +14,7 @@ use crate::{
     world::{ChatLine, Priority, body::Peer},
 };
 
-/// Limit: the characters of one chat line through an adapter. Java takes 256, with the name.
+/// The characters of one chat line through an adapter. Java takes 256, with the name.
 const CHARACTERS: usize = 180;
 const ROOM: Room = Room { bytes: usize::MAX, characters: CHARACTERS, prefer_sentence_ends: true };
 /// The wait for an adapter's chat tool, before the next line is sent.

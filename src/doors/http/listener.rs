@@ -31,7 +31,7 @@ use crate::{
 const MAX_STRANGERS: usize = 512;
 /// Limit: the HTTP connections that have shown a token or cookie.
 const MAX_ADMITTED: usize = 1024;
-/// Limit: the bytes of a request's head.
+/// The bytes of a request's head.
 const MAX_HEAD_BYTES: usize = 16 << 10;
 /// The time for a request's head, or a TLS handshake.
 const HEAD_TIMEOUT: Duration = Duration::from_secs(10);

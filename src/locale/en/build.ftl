@@ -172,4 +172,4 @@ build-planned = { $blocks } blocks ({ $size }) in { $commands } commands, planne
 build-unknown-format = { $path } must end in .png, .mcfunction or .mcstructure.
 build-function-too-long = This takes { $commands } commands, and a function holds { $most }. Write a .mcstructure.
 build-nothing-sighted = The player is looking at no block within 64 blocks.
-build-request-brief = Build "{ $name }": { $blocks } blocks near them: { $materials }.
+build-request-brief = Build "{ $name }": { $blocks } blocks on free ground: { $materials }.

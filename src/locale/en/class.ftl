@@ -1,7 +1,7 @@
 ## Many requests at once
 
 approvals-heading = { $count } requests wait for you:
-approvals-entry = { $number }. { $players }:
+approvals-entry = {"["}{ $number }] { $players }:
 approvals-how = Type AGENT approve all, AGENT approve <number>, or the same with deny.
 approval-how-by-number = Others wait too, so type AGENT approve { $number } or AGENT deny { $number } within { $seconds } s.
 approvals-approved = Requests approved: { $count }.

@@ -172,4 +172,4 @@ build-planned = { $blocks } 个方块（{ $size }），{ $commands } 条命令�
 build-unknown-format = { $path } 必须以 .png、.mcfunction 或 .mcstructure 结尾。
 build-function-too-long = 这需要 { $commands } 条命令，而一个函数最多 { $most } 条。请改写成 .mcstructure。
 build-nothing-sighted = 玩家 64 格内的视线上没有方块。
-build-request-brief = 在其附近建造“{ $name }”：{ $blocks } 个方块：{ $materials }。
+build-request-brief = 在空地上建造“{ $name }”：{ $blocks } 个方块：{ $materials }。

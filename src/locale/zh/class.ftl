@@ -1,7 +1,7 @@
 ## Many requests at once
 
 approvals-heading = 有 { $count } 个请求等你处理：
-approvals-entry = { $number }. { $players }：
+approvals-entry = {"["}{ $number }] { $players }：
 approvals-how = 请输入 AGENT 同意 全部、AGENT 同意 <编号>，或把“同意”换成“拒绝”。
 approval-how-by-number = 还有其他请求在等待，请在 { $seconds } 秒内输入 AGENT 同意 { $number } 或 AGENT 拒绝 { $number }。
 approvals-approved = 已同意 { $count } 个请求。

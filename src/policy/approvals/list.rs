@@ -17,7 +17,7 @@ const LIST_INTERVAL: Duration = Duration::from_secs(2);
 const LATE: Duration = Duration::from_secs(5);
 const LATE_READING_TIME: Duration = Duration::from_secs(3);
 /// A longer list repeats only the entries that have changed.
-const MAX_REPEATED: usize = 6;
+const MAX_REPEATED: usize = 3;
 /// A larger group is listed without its ids.
 const MAX_IDS: usize = 3;
 

@@ -43,6 +43,8 @@ const MODEST_ANIMALS: usize = 12;
 
 /// The most blocks that an edit names of those that players added and that stay.
 const MAX_NAMED_STAYING: usize = 4;
+/// The materials that a list of requests names for one build.
+const MAX_BRIEFLY_NAMED: usize = 3;
 
 /// The edit for a canvas at its place, as of one look.
 pub struct Work {
@@ -285,7 +287,7 @@ impl BuildPlan {
             "build-request-brief",
             name = name,
             blocks = materials.total(),
-            materials = materials.listed()
+            materials = materials.listed_up_to(MAX_BRIEFLY_NAMED)
         );
         let brief = if draft.old.is_some() { shown.clone() } else { brief };
         Effect::Build { shown, brief, hazardous: materials.has(Block::is_hazardous), modest }

@@ -19,7 +19,7 @@ use crate::{
 
 /// The characters of an MCP tool's description.
 const MAX_DESCRIPTION_CHARACTERS: usize = 1000;
-/// Limit: the bytes of an MCP call that needs approval. An approver must read them all.
+/// The bytes of an MCP call that needs approval. An approver must read them all.
 const MAX_ARGUMENT_BYTES: usize = 4000;
 
 /// A tool of an MCP server, under the name that the model sees.

@@ -39,10 +39,11 @@ const DAYTIMES: [(&str, i64); 11] = [
 /// One of after, every and on
 #[derive(Deserialize, JsonSchema)]
 pub struct When {
-    /// Seconds
     after: Option<f64>,
-    /// Seconds, at least 2
+    /// At least 2 seconds
     every: Option<f64>,
+    /// Of after and every. Default: seconds
+    unit: Option<Unit>,
     on: Option<On>,
     /// For chat
     words: Option<String>,
@@ -67,6 +68,15 @@ enum On {
     Death,
     Break,
     Button,
+}
+
+// A small model cannot be trusted to multiply by 60.
+#[derive(Clone, Copy, Deserialize, JsonSchema)]
+#[serde(rename_all = "lowercase")]
+enum Unit {
+    Seconds = 1,
+    Minutes = 60,
+    Hours = 3600,
 }
 
 impl When {
@@ -119,8 +129,10 @@ impl When {
             }
             seconds => Ok(seconds.max(0)),
         };
-        let delay = self.after.map(seconds).transpose()?;
-        match (self.every.filter(|&it| it != 0.0 || delay.is_none()), delay) {
+        let [after, every] = [self.after, self.every]
+            .map(|it| Some(it? * f64::from(self.unit.unwrap_or(Unit::Seconds) as u16)));
+        let delay = after.map(seconds).transpose()?;
+        match (every.filter(|&it| it != 0.0 || delay.is_none()), delay) {
             (Some(every), _) if every < MIN_INTERVAL as f64 => {
                 Err(failure!(Invalid, "order-too-often", least = MIN_INTERVAL))
             }
@@ -193,6 +205,10 @@ mod tests {
             (
                 json!({"on": "near", "at": [1.5, -2]}),
                 Ok(Trigger::Near(Zone { x: 1, y: None, z: -2, radius: 4 })),
+            ),
+            (
+                json!({"after": 1.5, "unit": "minutes"}),
+                Ok(Trigger::After { seconds: 90, due: 90 * SECOND }),
             ),
             (json!({"every": 1.9}), Err("order-too-often")),
             (json!({"every": -5}), Err("order-too-often")),

@@ -20,11 +20,11 @@ use sections::WantedSection;
 
 /// The characters of a wiki query or page name.
 const MAX_QUERY_CHARACTERS: usize = 200;
-/// Limit: the hits of a wiki search.
+/// The hits of a wiki search.
 const MAX_HITS: usize = 10;
 /// The characters of one hit of a wiki search.
 const HIT_CHARACTERS: usize = 150;
-/// Limit: the characters of a wiki page's section.
+/// The characters of a wiki page's section.
 const MAX_PAGE_CHARACTERS: usize = 3500;
 /// The characters of the list of a wiki page's sections.
 const MAX_HEADINGS_CHARACTERS: usize = 400;

@@ -9,7 +9,7 @@ use crate::model::{PlayerName, clip};
 const MAX_BOTS: usize = 32;
 /// The players that are listed for one adapter.
 const MAX_PLAYERS: usize = 500;
-/// Limit: the bytes of a bot's status report.
+/// The bytes of a bot's status report.
 const MAX_REPORT_BYTES: usize = 8000;
 /// The characters of a bot's state in a model request.
 const SITUATION_CHARACTERS: usize = 1500;

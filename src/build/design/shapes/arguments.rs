@@ -11,7 +11,7 @@ use crate::{
 
 /// More than any shape takes.
 const MAX_ARGUMENTS: usize = 16;
-/// Limit: the ids in a list that a build program passes as an even mix.
+/// The ids in a list that a build program passes as an even mix.
 const MAX_LISTED: usize = 64;
 
 enum Argument {

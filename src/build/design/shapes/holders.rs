@@ -11,7 +11,7 @@ use crate::{
 const MAX_FILLED: usize = 64;
 /// Limit: the characters on a built sign.
 const MAX_SIGN_CHARACTERS: usize = 200;
-/// Limit: the kinds of item in a built container.
+/// The kinds of item in a built container.
 const MAX_KINDS: usize = 27;
 /// Limit: the amount of one item in a built container. It fills a chest.
 const MAX_AMOUNT: u16 = 1728;

@@ -15,7 +15,7 @@ use crate::{
     script::too_slow,
 };
 
-/// Limit: the different ids and mixes in a build program.
+/// The different ids and mixes in a build program.
 const MAX_IDS: usize = 2000;
 /// The bytes of one id or mix in a build program.
 const MAX_ID_BYTES: usize = 2000;

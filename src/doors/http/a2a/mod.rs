@@ -39,7 +39,7 @@ const UNSUPPORTED: i32 = -32004;
 const CONTENT_TYPE: i32 = -32005;
 const BAD_VERSION: i32 = -32009;
 
-/// Limit: the tasks on one page of A2A's `ListTasks`.
+/// The tasks on one page of A2A's `ListTasks`.
 const MAX_PAGE_SIZE: u64 = 100;
 
 pub fn routes() -> Router<Arc<Apps>> {

@@ -33,11 +33,11 @@ use crate::{
 
 /// The days of usage in the dashboard.
 const DAYS: u64 = 14;
-/// Limit: the worlds in the dashboard.
+/// The worlds in the dashboard.
 pub const MAX_WORLDS: usize = 50;
 /// The builds in the dashboard.
 const MAX_BUILDS: i64 = 24;
-/// Limit: the audit records in the dashboard. A search reaches older ones.
+/// The audit records in the dashboard. A search reaches older ones.
 const MAX_RECORDS: usize = 300;
 /// The dashboard's wait for a provider.
 const PROVIDER_TIMEOUT: Duration = Duration::from_secs(8);
