@@ -44,7 +44,7 @@ async fn a_yes_never_meets_a_request_that_it_was_not_meant_for() {
     other.types("Kim", &format!("AGENT approve {id}"), "No request has").await;
     assert!(world.ran_by("kill").is_empty());
 
-    world.types("Alex", "cmd clear @a", WAITS).await;
+    world.types("Alex", "cmd clear @a", "Others wait too").await;
     world.types("Alex", "AGENT deny", "Several requests").await;
     world.types("Alex", &format!("AGENT approve {id}"), "Approved").await;
     world.sees("Sam", "Done").await;
