@@ -1,7 +1,5 @@
 //! What is remembered that bears on a question: the asker's own facts, the world's, and named places.
 
-use std::time::Duration;
-
 use crate::{
     build::save,
     llm::estimate_tokens,
@@ -20,8 +18,6 @@ const PLACE_CUES: [&str; 14] = [
     "where", "me to", "go to", "at the", "at my", "near", "next to", "beside", "how far", "在哪",
     "带我", "旁边", "附近", "传送",
 ];
-/// A question is not held up longer for the game to say which save is open.
-const SAVE_WAIT: Duration = Duration::from_secs(1);
 
 /// What goes before a question.
 pub struct Recalled {
@@ -120,8 +116,8 @@ async fn in_the_world(context: &Context, notes: &Notes) -> Vec<Found> {
         );
     }
     if found.iter().any(|it| it.place.is_some()) {
-        let save = tokio::time::timeout(SAVE_WAIT, save::open_in(world)).await.unwrap_or_default();
-        found.retain(|it| it.place.as_ref().is_none_or(|it| it.is_in(save.as_deref())));
+        let save = save::open_in_if_quick(world).await.flatten();
+        found.retain(|it| it.place.as_ref().is_none_or(|it| save::counts_in(&it.save, &save)));
     }
     found
 }

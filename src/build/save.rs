@@ -3,6 +3,8 @@
 //! A save gets one scoreboard objective with a random name, which is kept with it.
 //! A stored build names that mark, which is checked after each batch of its commands.
 
+use std::time::Duration;
+
 use rand::{RngExt, distr::Alphanumeric};
 
 use super::JobLink;
@@ -15,6 +17,8 @@ pub const LIST: &str = "scoreboard objectives list";
 const PREFIX: &str = "mcbeagent";
 /// Older games take names of 16 characters.
 const RANDOM_CHARACTERS: usize = 7;
+/// A player who has asked something is not held up longer for the game to say which save is open.
+const SHORT_WAIT: Duration = Duration::from_secs(1);
 
 /// The mark in the answer to `LIST`. The words around it are translated, but the name is our own.
 pub fn mark_in(list: &Answer) -> Option<String> {
@@ -28,6 +32,16 @@ pub fn mark_in(list: &Answer) -> Option<String> {
 /// The mark of the save that is open, if it has one and the game tells.
 pub async fn open_in(world: &World) -> Option<String> {
     mark_in(&world.run(CommandLine::fixed(LIST)).await.answer().ok()?)
+}
+
+/// As `open_in`. `None` if the game is slow to tell.
+pub async fn open_in_if_quick(world: &World) -> Option<Option<String>> {
+    tokio::time::timeout(SHORT_WAIT, open_in(world)).await.ok()
+}
+
+/// Whether an order or a place belongs to the open save. One that was made where no mark could be set counts in each.
+pub fn counts_in(made_in: &Option<String>, open: &Option<String>) -> bool {
+    made_in.is_none() || made_in == open
 }
 
 /// Gives the open save a mark, unless it has one. The inner error is the game's refusal.

@@ -45,7 +45,7 @@ use crate::{
     locale,
     model::{Failure, Result, Text, failure, lock, text},
     script::{self, Parent},
-    tools::scripts::Task,
+    tools::{ScriptTask, scripts::Task},
 };
 
 fn help(key: &'static str) -> String {
@@ -187,9 +187,7 @@ fn run_javascript() -> Option<ExitCode> {
             Ok(Attempt::evaluate_with(&source, land, folder))
         })),
         Task::KIND => Some(Parent::serve(Task::perform)),
-        crate::tools::ScriptTask::KIND => {
-            Some(Parent::serve(|task: crate::tools::ScriptTask, _| task.perform()))
-        }
+        ScriptTask::KIND => Some(Parent::serve(|task: ScriptTask, _| task.perform())),
         _ => None,
     }
 }

@@ -218,9 +218,4 @@ impl Order {
         let names: Vec<_> = all.iter().map(|it| format!("{} ({})", it.name, it.player)).collect();
         text!("orders-cancelled", names = names.join(", "))
     }
-
-    /// One that was made where no mark could be set counts in every save.
-    pub fn is_in(&self, save: Option<&str>) -> bool {
-        self.save.is_none() || self.save.as_deref() == save
-    }
 }

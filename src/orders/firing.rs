@@ -130,7 +130,7 @@ impl Runner {
             let list = scene.world.run(CommandLine::fixed(save::LIST)).await.answer().ok()?;
             self.save = Some((save::mark_in(&list), Instant::now()));
         }
-        order.is_in(self.save.as_ref()?.0.as_deref()).then_some(())?;
+        save::counts_in(&order.save, &self.save.as_ref()?.0).then_some(())?;
         let order = self.claim(at, event).await?;
         scene.role_for(&order).map(|role| (order, role))
     }
@@ -233,9 +233,8 @@ impl Scene {
         let is_deopped = self.id.is_server()
             && self.world.known_players().contains(&order.player)
             && !game_admins.contains(&order.player);
-        let order =
-            Order { is_by_game_admin: order.is_by_game_admin && !is_deopped, ..order.clone() };
-        role_for(&order, &self.agent, &self.id, &game_admins).ok()
+        let was_operator = order.is_by_game_admin && !is_deopped;
+        role_for(order, was_operator, &self.agent, &self.id, &game_admins).ok()
     }
 }
 

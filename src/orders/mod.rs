@@ -94,6 +94,7 @@ impl StandingOrders {
 /// The role with which an order acts now, or why it is held.
 fn role_for(
     order: &Order,
+    was_operator: bool,
     agent: &Agent,
     world: &WorldId,
     game_admins: &[PlayerName],
@@ -101,8 +102,7 @@ fn role_for(
     let (owner, roles) =
         (PlayerId { world: world.clone(), player: order.player.clone() }, &agent.store.roles);
     // A server lists only the operators who are on it. One whom an admin has since blocked is none.
-    let is_operator =
-        world.is_server() && order.is_by_game_admin && roles.of(&owner) != Some(Role::Blocked);
+    let is_operator = world.is_server() && was_operator && roles.of(&owner) != Some(Role::Blocked);
     match if is_operator {
         Role::Admin
     } else {
@@ -122,7 +122,7 @@ pub fn hindrance(
     game_admins: &[PlayerName],
 ) -> Option<Text> {
     let stopped = order.stopped.as_ref().map(|it| text!("verbatim", words = it));
-    stopped.or(role_for(order, agent, world, game_admins).err())
+    stopped.or(role_for(order, order.is_by_game_admin, agent, world, game_admins).err())
 }
 
 fn triggers(orders: &[Order]) -> impl Iterator<Item = (&Order, &Trigger)> {

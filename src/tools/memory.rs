@@ -64,7 +64,6 @@ impl Tool for Remember {
         let kept =
             if was_named && place.is_none() { kept.and(text!("memory-no-spot")) } else { kept };
         // What a member wrote must not come back as this player's own word, in a turn that asked for no such thing.
-
         let effects = context
             .doubt()
             .filter(|_| !says_any(&ASKING))

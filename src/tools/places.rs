@@ -42,12 +42,6 @@ impl KnownPlace {
     }
 }
 
-impl Place {
-    pub fn is_in(&self, save: Option<&str>) -> bool {
-        self.save.is_none() || self.save.as_deref() == save
-    }
-}
-
 /// The notes that the asker may read. Those of a player who has since been blocked are left out.
 pub fn is_readable(note: &Note, context: &Context) -> bool {
     let writer =
@@ -90,7 +84,7 @@ pub async fn find(name: &str, context: &Context) -> Result<KnownPlace> {
     let notes = context.services.store.notes(&context.asker.player_id.world).await?;
     let (mut all, save) = (of_notes(&notes, context), save::open_in(&context.world).await);
     all.extend(of_builds(context).await?);
-    all.retain(|it| it.place.is_in(save.as_deref()));
+    all.retain(|it| save::counts_in(&it.place.save, &save));
     all.sort_by_key(|it| (it.is_rough, it.player != *context.player()));
     let names: Vec<_> = all.iter().take(MAX_OFFERED).map(|it| it.place.name.clone()).collect();
     let found =

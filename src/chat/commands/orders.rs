@@ -1,7 +1,5 @@
 //! `AGENT orders`: lists and cancels standing orders.
 
-use std::time::Duration;
-
 use super::{Caller, Response, WorldChat, command, first_word, means_all};
 use crate::{
     build::save,
@@ -17,7 +15,6 @@ command! {
 
 /// The orders on one page of their list.
 const PAGE: usize = 7;
-const SAVE_WAIT: Duration = Duration::from_secs(1);
 
 async fn answer(chat: &WorldChat, caller: &Caller, argument: &str) -> Result<Response> {
     let ((verb, rest), all) =
@@ -40,13 +37,13 @@ async fn list(chat: &WorldChat, caller: &Caller, mut all: Vec<Order>, page: &str
     if all.is_empty() {
         return Response::info(text!("orders-none"));
     }
-    let save = tokio::time::timeout(SAVE_WAIT, save::open_in(&chat.connected.world)).await;
+    let save = save::open_in_if_quick(&chat.connected.world).await;
     let line = |order: &Order| {
         let owner =
             (!order.is_by(caller.player())).then(|| text!("order-owner", player = order.player));
         let elsewhere = save
             .as_ref()
-            .is_ok_and(|it| !order.is_in(it.as_deref()))
+            .is_some_and(|it| !save::counts_in(&order.save, it))
             .then(|| text!("order-elsewhere"));
         let remarks = owner.into_iter().chain(
             orders::hindrance(order, chat.agent(), caller.world(), &caller.asker.game_admins)

@@ -142,6 +142,11 @@ impl Draft {
         }
     }
 
+    /// The plots that it marks out, in the world's axes.
+    pub fn plots_at(&self, pose: Pose) -> Vec<(PlayerName, Bounds)> {
+        self.plots.iter().map(|(holder, area)| (holder.clone(), pose.bounds(*area))).collect()
+    }
+
     /// It is fitted as that build was, unless `fit` says otherwise.
     pub fn keep_place_of(&mut self, build: &Build, fit: Option<bool>) {
         let resting_layer = build.resting_layer;

@@ -53,11 +53,7 @@ pub async fn carry_out(job: &mut Job, mut plan: BuildPlan) -> Result<String> {
         contents: placed.canvas.contents.clone(),
         animals: placed.canvas.animals.clone(),
         imports: draft.program.iter().flat_map(Program::imports).cloned().collect(),
-        plots: draft
-            .plots
-            .iter()
-            .map(|(holder, area)| (holder.clone(), placed.plot.pose.bounds(*area)))
-            .collect(),
+        plots: draft.plots_at(placed.plot.pose),
         player: if draft.plots.is_empty() { job.builder() } else { PlayerName::plots() },
         ..job.record(&draft.name, work.reach)
     };

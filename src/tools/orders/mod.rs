@@ -15,7 +15,7 @@ use super::{
     register, tidy_name, unknown_tool,
 };
 use crate::{
-    build::footprint::changes_blocks,
+    build::{footprint::changes_blocks, save},
     minecraft::{chat, commands::as_player, template},
     model::{
         Dimension, Event, FailureKind, Order, OrderScript, PlayerName, Result, Role, Text, Trigger,
@@ -325,7 +325,7 @@ async fn replaced(order: &Order, context: &Context) -> Result<Vec<Order>> {
     let is_replaced = |it: &Order| {
         it.is_by(&order.player)
             && it.is_called(&order.name)
-            && (order.save.is_none() || it.is_in(order.save.as_deref()))
+            && (order.save.is_none() || save::counts_in(&it.save, &order.save))
     };
     let (replaced, others): (Vec<_>, Vec<_>) = all.into_iter().partition(is_replaced);
     if others.len() >= MAX_ORDERS

@@ -114,12 +114,7 @@ async fn mark_out(mut players: Vec<PlayerName>, size: i32, context: &Context) ->
         })
     });
     let planned = planned.await?;
-    let holders: Vec<_> = planned
-        .draft
-        .plots
-        .iter()
-        .map(|(holder, area)| (holder.clone(), planned.placed.plot.pose.bounds(*area)))
-        .collect();
+    let holders = planned.draft.plots_at(planned.placed.plot.pose);
     let plan = planned.for_gate(context);
     let building = plan.work;
     let work = async move {
