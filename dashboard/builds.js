@@ -1,7 +1,7 @@
 // The newest builds, with their pictures, and the files that can be built.
 
-import { approvalCards } from "./approvals.js";
-import { api, aside, button, card, change, h, row, tag, when } from "./dom.js";
+import { api, change } from "./api.js";
+import { aside, button, card, h, row, tag, when } from "./dom.js";
 import { uploadCard } from "./upload.js";
 import { say } from "./words.js";
 
@@ -20,12 +20,7 @@ function buildCard({ world, at, name, player, undone, hasPicture, place, canChan
 
 export const builds = {
   everyMs: 2000,
-  // An undo that would erase a later build asks first.
-  load: async () => ({ all: await api("api/builds"), approvals: (await api("api/live")).approvals, files: await api("api/blueprints") }),
-  /** @param {{all: Build[], approvals: import("./approvals.js").Approval[], files: import("./upload.js").Files}} data */
-  draw: ({ all, approvals, files }) => [
-    ...approvalCards(approvals),
-    uploadCard(files),
-    ...(all.length ? all.map(buildCard) : [card(say("builds"), aside(say("nothingYet")))]),
-  ],
+  load: async () => ({ all: await api("api/builds"), files: await api("api/blueprints") }),
+  /** @param {{all: Build[], files: import("./upload.js").Files}} data */
+  draw: ({ all, files }) => [uploadCard(files), ...(all.length ? all.map(buildCard) : [card(say("builds"), aside(say("nothingYet")))])],
 };

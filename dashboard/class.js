@@ -1,6 +1,7 @@
 // For a teacher: what each player built, ran and cost in a period, and the house rules.
 
-import { api, aside, card, change, h, row, wideCard } from "./dom.js";
+import { api, change, refresh } from "./api.js";
+import { aside, card, field, form, h, labelled, row, wideCard } from "./dom.js";
 import { figures } from "./usage.js";
 import { language, say } from "./words.js";
 
@@ -22,11 +23,10 @@ function query() {
 }
 
 /** @param {"from" | "until"} end */
-function periodField(end) {
-  const field = h("input", { id: `period-${end}`, type: "datetime-local", value: period[end] });
-  field.oninput = () => (period[end] = field.value);
-  return h("label", "stacked", say(end), field);
-}
+const periodField = (end) => labelled(say(end), field(period, end, { id: `period-${end}`, type: "datetime-local" }));
+
+/** @type {Record<string, string>} Rules that are typed and not saved, by world. */
+const typed = {};
 
 /** @type {(title: string, deeds: Deeds) => HTMLElement} */
 function deedList(title, { count, listed }) {
@@ -42,24 +42,19 @@ function playerCard(it) {
 
 /** @param {{world: string, rules: string}} of */
 function rulesCard({ world, rules }) {
-  const field = h("input", { id: `rules-${world}`, className: "grow", value: rules, maxLength: 600, placeholder: say("rulesExample"), ariaLabel: `${say("rules")}: ${world}` });
-  const onsubmit = (/** @type {Event} */ event) => {
-    event.preventDefault();
-    void change("api/rules", { world, rules: field.value });
-  };
-  return wideCard(`${say("rules")}: ${world}`, aside(rules ? say("rulesInForce", { rules }) : say("noRules")), h("form", { onsubmit }, row(field, h("button", "", say("save")))));
+  typed[world] ??= rules;
+  const line = field(typed, world, { id: `rules-${world}`, className: "grow", maxLength: 600, placeholder: say("rulesExample"), ariaLabel: `${say("rules")}: ${world}` });
+  const save = () => change("api/rules", { world, rules: typed[world] });
+  return wideCard(`${say("rules")}: ${world}`, aside(rules ? say("rulesInForce", { rules }) : say("noRules")), form(save, row(line, h("button", "", say("save")))));
 }
 
 export const classroom = {
+  enter: () => Object.keys(typed).forEach((world) => delete typed[world]),
   load: () => api(`api/class?${query()}`),
   /** @param {{rows: Row[], rules: {world: string, rules: string}[], audited: boolean}} data */
   draw({ rows, rules, audited }) {
-    const onsubmit = (/** @type {Event} */ event) => {
-      event.preventDefault();
-      dispatchEvent(new Event("changed"));
-    };
     const download = h("a", { id: "class-csv", href: `api/class.csv?${query()}&lang=${language}`, download: "class.csv" }, say("downloadCsv"));
-    const form = h("form", { onsubmit }, row(periodField("from"), periodField("until"), h("button", { id: "show-period" }, say("show")), download));
-    return [...rules.map(rulesCard), wideCard(say("period"), form, !audited && aside(say("notAudited")), !rows.length && aside(say("nothingYet"))), ...rows.map(playerCard)];
+    const choice = form(refresh, row(periodField("from"), periodField("until"), h("button", { id: "show-period" }, say("show")), download));
+    return [...rules.map(rulesCard), wideCard(say("period"), choice, !audited && aside(say("notAudited")), !rows.length && aside(say("nothingYet"))), ...rows.map(playerCard)];
   },
 };

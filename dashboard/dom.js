@@ -1,6 +1,7 @@
-// Builds elements, and talks to the server. Strings only ever become text nodes.
+// Builds elements. Strings only ever become text nodes.
 
 import { guarded } from "./guard.js";
+import { give, patch } from "./patch.js";
 import { language, say } from "./words.js";
 
 /** @typedef {Node | string | false | null | undefined} Child */
@@ -13,16 +14,33 @@ import { language, say } from "./words.js";
  * @returns {HTMLElementTagNameMap[Tag]}
  */
 export function h(tag, properties, ...children) {
-  const element = Object.assign(document.createElement(tag), typeof properties === "string" ? { className: properties } : properties);
+  const element = document.createElement(tag);
   element.append(...children.flatMap((child) => child || []));
-  return element;
+  return give(element, typeof properties === "string" ? { className: properties } : properties);
 }
 
-/** @type {(title: string, ...children: Child[]) => HTMLElement} */
-export const card = (title, ...children) => h("section", "", h("h2", "", title), ...children);
+/**
+ * Shows these in one of the page's places.
+ * @param {string} selector
+ * @param {Child[]} children
+ */
+export function fill(selector, children) {
+  const [place, focused] = [document.querySelector(selector), document.activeElement];
+  guarded(() => {
+    if (place) patch(place, [...h("div", "", ...children).childNodes]);
+    // One that has changed places has lost it.
+    if (focused?.id && focused !== document.activeElement) document.getElementById(focused.id)?.focus({ preventScroll: true });
+  });
+}
+
+/** Has the page drawn again from what it knows, after a change of its own state. */
+export const redraw = () => void dispatchEvent(new Event("redraw"));
 
 /** @type {(title: string, ...children: Child[]) => HTMLElement} */
-export const wideCard = (title, ...children) => h("section", "wide", h("h2", "", title), ...children);
+export const card = (title, ...children) => h("section", { key: title }, h("h2", "", title), ...children);
+
+/** @type {(title: string, ...children: Child[]) => HTMLElement} */
+export const wideCard = (title, ...children) => h("section", { key: title, className: "wide" }, h("h2", "", title), ...children);
 
 /** @type {(...children: Child[]) => HTMLElement} */
 export const row = (...children) => h("div", "row", ...children);
@@ -48,43 +66,51 @@ export function bar(label, value, share, colour = "good", start = 0) {
   return h("div", "bar", h("span", "", label), h("span", "soft", value), h("div", `track ${colour}`, filled));
 }
 
-export class NotLoggedIn extends Error {}
-
 /**
- * @param {string} path
- * @param {object} [body] With one, it is a POST. A file goes as it is, and all else as JSON.
- * @returns {Promise<any>}
- */
-export async function api(path, body) {
-  const [kind, sent] = body instanceof Blob ? ["application/octet-stream", body] : ["application/json", JSON.stringify(body)];
-  const request = body && { method: "POST", headers: { "content-type": kind }, body: sent };
-  const response = await fetch(`${path}${path.includes("?") ? "&" : "?"}lang=${language}`, request).catch(() => Promise.reject(new Error(say("unreachable"))));
-  const answer = await response.json().catch(() => null);
-  if (response.status === 401) throw new NotLoggedIn(say("wrongToken"));
-  if (!response.ok) throw new Error(answer?.detail ?? say("notFound"));
-  return answer;
-}
-
-/** @param {unknown} problem */
-export function notify(problem) {
-  guarded(() => document.querySelector("#notice")?.replaceChildren(problem instanceof Error ? problem.message : ""));
-}
-
-/**
- * Posts a change, and has the page drawn again.
- * @param {string} path
- * @param {object} body
- */
-export async function change(path, body) {
-  await api(path, body).then(notify, notify);
-  dispatchEvent(new Event("changed"));
-}
-
-/**
- * @param {string} id Keeps the focus when the page is drawn again.
+ * @param {string} id Tells it from others when the page is drawn again.
  * @param {string} label
  * @param {() => unknown} action
  */
 export function button(id, label, action) {
   return h("button", { id, type: "button", onclick: () => void action() }, label);
 }
+
+/**
+ * A form that stays on the page.
+ * @param {() => unknown} submit
+ * @param {...Child} children
+ */
+export function form(submit, ...children) {
+  const onsubmit = (/** @type {Event} */ event) => {
+    event.preventDefault();
+    void submit();
+  };
+  return h("form", { onsubmit }, ...children);
+}
+
+/**
+ * A field that shows and changes one entry of `state`.
+ * @param {Record<string, string>} state
+ * @param {string} name
+ * @param {Record<string, unknown>} properties
+ */
+export function field(state, name, properties) {
+  const oninput = (/** @type {Event & {target: HTMLInputElement}} */ event) => (state[name] = event.target.value);
+  return h("input", { ...properties, value: state[name] ?? "", oninput });
+}
+
+/**
+ * @param {Record<string, unknown>} properties
+ * @param {string[][]} choices Each value with its label.
+ * @param {(value: string) => unknown} choose
+ */
+export function menu(properties, choices, choose) {
+  const onchange = (/** @type {Event & {target: HTMLSelectElement}} */ event) => void choose(event.target.value);
+  return h("select", { ...properties, onchange }, ...choices.map(([value, label]) => h("option", { key: value, value }, label)));
+}
+
+/** @type {(label: string, control: HTMLElement) => HTMLElement} */
+export const labelled = (label, control) => h("div", "stacked", h("label", { htmlFor: control.id }, label), control);
+
+/** @type {(text: string | Record<string, string> | null | undefined) => string} A stored reason is in both languages, or if older in one. */
+export const worded = (text) => (typeof text === "string" ? text : (text?.[language] ?? ""));

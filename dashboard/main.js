@@ -1,41 +1,41 @@
 // The frame: login, language, theme, and the page that the address names.
 
+import { NotLoggedIn, Unreachable, api, notify } from "./api.js";
+import { showRequests } from "./approvals.js";
 import { audit } from "./audit.js";
 import { builds } from "./builds.js";
 import { classroom } from "./class.js";
-import { NotLoggedIn, api, aside, button, card, h, notify, row } from "./dom.js";
-import { guarded } from "./guard.js";
+import { aside, button, card, field, fill, form, h, row } from "./dom.js";
+import { settings } from "./settings.js";
 import { start } from "./start.js";
 import { traces } from "./traces.js";
+import { trying } from "./try.js";
 import { usage } from "./usage.js";
 import { language, say } from "./words.js";
 import { worlds } from "./worlds.js";
 
-/** @typedef {{load: (argument: string) => Promise<any>, draw: (data: any) => import("./dom.js").Child[], everyMs?: number}} Page */
+/**
+ * @typedef {object} Page
+ * @property {(argument: string) => Promise<any>} load
+ * @property {(data: any) => import("./dom.js").Child[]} draw
+ * @property {number} [everyMs]
+ * @property {() => void} [enter] Runs on each arrival.
+ * @property {(data: any) => void} [drawn] Runs once the elements are on the page.
+ */
 
 /** @type {Record<string, Page>} */
-const PAGES = { start, worlds, class: classroom, usage, builds, traces, audit };
+const PAGES = { start, try: trying, worlds, class: classroom, usage, builds, traces, audit, settings };
+const REQUESTS_MS = 1000;
+const RETRY_MS = 2000;
 
 const root = document.documentElement;
-let [isReadOnly, visit, timer, shown] = [false, 0, 0, ""];
+let [isReadOnly, visit, timer, requestsVisit, requestsTimer] = [false, 0, 0, 0, 0];
 /** Draws what the server said last. */
 let redraw = () => {};
 
 function route() {
   const [name, argument = ""] = location.hash.slice(1).split("/");
   return { name: isReadOnly ? "traces" : Object.hasOwn(PAGES, name) ? name : "start", argument };
-}
-
-/**
- * @param {"header" | "main"} place
- * @param {import("./dom.js").Child[]} children
- */
-function fill(place, children) {
-  const focused = document.activeElement?.id;
-  guarded(() => {
-    document.querySelector(place)?.replaceChildren(...children.flatMap((child) => child || []));
-    if (focused) document.getElementById(focused)?.focus({ preventScroll: true });
-  });
 }
 
 /** @param {boolean} isLoggedIn */
@@ -58,63 +58,79 @@ function drawHeader(isLoggedIn) {
   ]);
 }
 
-function drawLogin() {
-  const token = h("input", { id: "token", type: "password", className: "grow", ariaLabel: "API_TOKEN", placeholder: "API_TOKEN" });
-  const onsubmit = (/** @type {Event} */ event) => {
-    event.preventDefault();
-    api("login", { code: token.value }).then(enter, notify);
-  };
-  // The page before must not be drawn again over a half-typed token.
+/** An answer that is still on its way is then ignored. */
+function stopAsking() {
   clearTimeout(timer);
-  [visit, shown, redraw] = [visit + 1, "", () => {}];
+  clearTimeout(requestsTimer);
+  [visit, requestsVisit, redraw] = [visit + 1, requestsVisit + 1, () => {}];
+}
+
+function drawLogin() {
+  const typed = { token: "" };
+  const token = field(typed, "token", { id: "token", type: "password", className: "grow", ariaLabel: "API_TOKEN", placeholder: "API_TOKEN" });
+  stopAsking();
   drawHeader(false);
-  fill("main", [card(say("login"), aside(say("loginHow")), h("form", { onsubmit }, row(token, h("button", "primary", say("login")))))]);
+  showRequests({ waiting: [], expired: [], refusedSettings: null });
+  fill("#page", [card(say("login"), aside(say("loginHow")), form(() => api("login", { code: typed.token }).then(enter, notify), row(token, h("button", "primary", say("login")))))]);
 }
 
 async function draw() {
   const [{ name, argument }, own] = [route(), ++visit];
   const page = PAGES[name];
+  let pause = page.everyMs;
   clearTimeout(timer);
   try {
     const data = await page.load(argument);
-    const state = JSON.stringify([name, data]);
-    // A slower answer for an earlier page must not replace this one, nor an unchanged one close a menu.
-    if (own === visit && state !== shown) {
-      redraw = () => {
-        fill("main", page.draw(data));
-        shown = state;
-      };
-      redraw();
-    }
+    // A slower answer for an earlier page must not replace this one.
+    if (own !== visit) return;
+    redraw = () => {
+      fill("#page", page.draw(data));
+      page.drawn?.(data);
+    };
   } catch (problem) {
+    if (own !== visit) return;
     if (problem instanceof NotLoggedIn) return drawLogin();
+    if (problem instanceof Unreachable) pause ??= RETRY_MS;
     notify(problem);
-    if (own === visit && !shown) redraw();
   }
-  if (own === visit && page.everyMs) timer = setTimeout(drawWhenSeen, page.everyMs);
+  redraw();
+  // A page that nobody sees asks for nothing.
+  if (pause) timer = setTimeout(() => requestAnimationFrame(() => own === visit && void draw()), pause);
 }
 
-function drawWhenSeen() {
-  requestAnimationFrame(draw);
+/** It goes on in a hidden tab, whose title then tells of a request. */
+async function watchRequests() {
+  const own = ++requestsVisit;
+  clearTimeout(requestsTimer);
+  const answer = await api("api/approvals").catch((problem) => problem);
+  if (own !== requestsVisit) return;
+  if (answer instanceof NotLoggedIn) return drawLogin();
+  if (answer instanceof Error) notify(answer);
+  else showRequests(answer);
+  requestsTimer = setTimeout(watchRequests, REQUESTS_MS);
 }
 
 async function enter() {
-  notify(null);
-  try {
-    isReadOnly = (await api("api/config")).read_only;
-  } catch (problem) {
-    return problem instanceof NotLoggedIn ? drawLogin() : notify(problem);
-  }
+  stopAsking();
+  const [own, answer] = [visit, await api("api/config").catch((problem) => problem)];
+  if (own !== visit) return;
+  notify(answer instanceof NotLoggedIn ? null : answer);
+  if (answer instanceof NotLoggedIn) return drawLogin();
+  if (answer instanceof Error) return void (timer = setTimeout(enter, RETRY_MS));
+  isReadOnly = answer.read_only;
   drawHeader(true);
+  if (!isReadOnly) void watchRequests();
+  PAGES[route().name].enter?.();
   await draw();
 }
 
 root.lang = language;
 root.dataset.theme = localStorage.getItem("theme") ?? "";
 addEventListener("hashchange", enter);
+addEventListener("redraw", () => redraw());
 addEventListener("changed", () => {
-  // A change that failed leaves the data as it was, but not the menu that asked for it.
-  shown = "";
+  if (document.getElementById("token")) return;
   void draw();
+  if (!isReadOnly) void watchRequests();
 });
 await enter();

@@ -1,17 +1,18 @@
 // The files of blueprints/, and the upload of one more.
 
-import { api, aside, button, card, h, notify, row } from "./dom.js";
-import { guarded } from "./guard.js";
+import { api, notify, refresh } from "./api.js";
+import { aside, button, card, h, redraw, row } from "./dom.js";
 import { say } from "./words.js";
 
 /** @typedef {{names: string[], mostBytes: number, tooLarge: string}} Files */
 
-// Both outlast a redraw, which may come while a file is chosen or sent. No `accept`: phones then refuse endings they do not know.
-const chooser = h("input", { id: "file", type: "file", hidden: true });
-const report = h("p", { role: "status" });
+let report = "";
 
-/** @type {(words: string) => void} */
-const tell = (words) => guarded(() => report.replaceChildren(words));
+/** @param {string} words */
+function tell(words) {
+  report = words;
+  redraw();
+}
 
 /**
  * @param {File} file
@@ -27,17 +28,19 @@ async function upload(file, { mostBytes, tooLarge }) {
     tell("");
     notify(problem);
   }
-  dispatchEvent(new Event("changed"));
+  refresh();
 }
 
 /** @param {Files} files */
 export function uploadCard(files) {
-  chooser.onchange = () => {
-    const file = chooser.files?.[0];
+  const onchange = (/** @type {Event & {target: HTMLInputElement}} */ { target }) => {
+    const file = target.files?.[0];
     // The same file may be chosen again.
-    chooser.value = "";
+    target.value = "";
     if (file) void upload(file, files);
   };
+  // No `accept`: phones then refuse endings they do not know.
+  const chooser = h("input", { id: "file", type: "file", hidden: true, onchange });
   const names = files.names.length > 0 && h("p", "", files.names.join(", "));
-  return card(say("files"), aside(say("filesHow")), names, row(button("upload", say("upload"), () => chooser.click()), chooser), report);
+  return card(say("files"), aside(say("filesHow")), names, row(button("upload", say("upload"), () => document.getElementById("file")?.click()), chooser), h("p", { key: "report", role: "status" }, report));
 }

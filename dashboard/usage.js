@@ -1,6 +1,7 @@
 // Tokens and cost by day, player and model, and today against the budgets.
 
-import { api, aside, bar, card, h, wideCard } from "./dom.js";
+import { api } from "./api.js";
+import { aside, bar, card, h, wideCard } from "./dom.js";
 import { language, say } from "./words.js";
 
 /**
@@ -9,11 +10,13 @@ import { language, say } from "./words.js";
  */
 
 const MAX_BARS = 8;
+/** A whole class fits. */
+const MAX_BARS_TODAY = 40;
 
 /** @type {(tokens: number) => string} */
 const count = (tokens) => tokens.toLocaleString(language, { notation: "compact", maximumFractionDigits: 1 });
 
-/** @type {(rows: Spending[]) => Sum} */
+/** @type {(rows: Sum[]) => Sum} */
 const sum = (rows) => rows.reduce((all, it) => ({ tokens: all.tokens + it.tokens, cost: all.cost + it.cost, unpriced: all.unpriced + it.unpriced }), { tokens: 0, cost: 0, unpriced: 0 });
 
 /**
@@ -23,34 +26,39 @@ const sum = (rows) => rows.reduce((all, it) => ({ tokens: all.tokens + it.tokens
 const price = ({ cost, unpriced }) => `${unpriced > 0 ? "≈" : ""}$${cost.toFixed(cost < 1 ? 4 : 2)}`;
 
 /** @type {(sum: Sum) => string} */
-export const figures = (it) => `${count(it.tokens)} ${say("tokens")} · ${price(it)}`;
+export const figures = (it) => `${price(it)} · ${count(it.tokens)} ${say("tokens")}`;
 
 /** @type {(row: Spending) => string} */
 const seat = ({ player, world }) => `${player || "?"} (${world})`;
 
 /**
- * The largest first.
+ * A free model costs nothing, so there tokens rank.
+ * @type {(sums: Sum[]) => "cost" | "tokens"}
+ */
+const measure = (sums) => (sums.some((it) => it.cost > 0) ? "cost" : "tokens");
+
+/**
  * @param {Spending[]} rows
  * @param {(row: Spending) => string} key
  */
-function grouped(rows, key) {
-  const groups = [...new Set(rows.map(key))].map((name) => ({ name, ...sum(rows.filter((it) => key(it) === name)) }));
-  return groups.sort((a, b) => b.tokens - a.tokens).slice(0, MAX_BARS);
-}
+const grouped = (rows, key) => [...new Set(rows.map(key))].map((name) => ({ name, ...sum(rows.filter((it) => key(it) === name)) }));
 
-/** @type {(rows: Spending[], key: (row: Spending) => string) => HTMLElement[]} */
-function ranking(rows, key) {
-  const groups = grouped(rows, key);
-  return groups.length ? groups.map((it) => bar(it.name, figures(it), it.tokens / groups[0].tokens)) : [aside(say("nothingYet"))];
+/** @type {(rows: Spending[], key: (row: Spending) => string, most: number) => HTMLElement[]} The dearest first, and those past `most` as one. */
+function ranking(rows, key, most) {
+  const groups = grouped(rows, key).sort((a, b) => b.cost - a.cost || b.tokens - a.tokens);
+  const [by, rest] = [measure(groups), groups.splice(most)];
+  if (rest.length) groups.push({ name: say("others", { count: String(rest.length) }), ...sum(rest) });
+  return groups.length ? groups.map((it) => bar(it.name, figures(it), it[by] / (groups[0][by] || 1))) : [aside(say("nothingYet"))];
 }
 
 /** @type {(days: string[], rows: Spending[]) => HTMLElement} */
 function dayChart(days, rows) {
   const sums = days.map((day) => sum(rows.filter((it) => it.day === day)));
-  const most = Math.max(1, ...sums.map((it) => it.tokens));
+  const by = measure(sums);
+  const most = Math.max(...sums.map((it) => it[by])) || 1;
   const columns = days.map((day, place) => {
     const [column, label] = [h("div", ""), `${day}: ${figures(sums[place])}`];
-    column.style.height = `${(sums[place].tokens / most) * 85}%`;
+    column.style.height = `${(sums[place][by] / most) * 85}%`;
     return h("div", { title: label, ariaLabel: label, role: "img", tabIndex: 0 }, column, h("span", "soft", day.slice(-2)));
   });
   return h("div", "columns", ...columns);
@@ -66,17 +74,19 @@ export const usage = {
   draw({ days, rows, limits }) {
     const today = rows.filter((it) => it.day === days.at(-1));
     /** @type {(most: number | null, key: (row: Spending) => string) => HTMLElement[]} */
-    const budgets = (most, key) => (most === null ? [] : grouped(today, key).slice(0, 3).map((it) => budget(it.name, `${count(it.tokens)} / ${count(most)}`, it.tokens / most)));
+    const budgets = (most, key) => (most === null ? [] : grouped(today, key).sort((a, b) => b.tokens - a.tokens).slice(0, 3).map((it) => budget(it.name, `${count(it.tokens)} / ${count(most)}`, it.tokens / most)));
     return [
-      wideCard(`${say("byDay")}: ${figures(sum(rows))}`, dayChart(days, rows)),
+      card(say("spentToday"), h("p", "", figures(sum(today))), ...ranking(today, seat, MAX_BARS_TODAY)),
       card(
-        `${say("today")}: ${figures(sum(today))}`,
+        say("budgetsToday"),
         limits.cost !== null && budget(say("server"), `${price(sum(today))} / $${limits.cost}`, sum(today).cost / limits.cost),
+        aside(say("nearestLimits")),
         ...budgets(limits.world, (it) => it.world),
         ...budgets(limits.player, seat),
       ),
-      card(say("byPlayer"), ...ranking(rows, seat)),
-      card(say("byModel"), ...ranking(rows, (it) => it.model)),
+      wideCard(say("byDay"), h("p", "", figures(sum(rows))), dayChart(days, rows)),
+      card(say("byPlayer"), ...ranking(rows, seat, MAX_BARS)),
+      card(say("byModel"), ...ranking(rows, (it) => it.model, MAX_BARS)),
     ];
   },
 };

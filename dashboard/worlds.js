@@ -1,7 +1,7 @@
-// Worlds, players, running turns, approvals and standing orders, live.
+// Worlds, players, running turns and standing orders, live.
 
-import { approvalCards } from "./approvals.js";
-import { api, aside, button, card, change, h, row, tag } from "./dom.js";
+import { api, change } from "./api.js";
+import { aside, button, card, h, menu, row, tag } from "./dom.js";
 import { say } from "./words.js";
 
 /**
@@ -13,10 +13,9 @@ import { say } from "./words.js";
 
 /** @type {(world: string, player: Player) => HTMLElement} */
 function playerRow(world, { name, online, role }) {
-  const options = ["member", "guest", "blocked"].map((value) => h("option", { value, selected: value === role }, say(value)));
-  const menu = h("select", { id: `role-${world}-${name}`, ariaLabel: `${say("role")}: ${name}` }, ...options);
-  menu.onchange = () => change("api/role", { world, player: name, role: menu.value });
-  return row(h("span", "grow", name), !online && tag("away"), role === "admin" ? tag("admin") : menu);
+  const choices = ["member", "guest", "blocked"].map((it) => [it, say(it)]);
+  const roles = menu({ id: `role-${world}-${name}`, value: role, ariaLabel: `${say("role")}: ${name}` }, choices, (it) => change("api/role", { world, player: name, role: it }));
+  return row(h("span", "grow", name), !online && tag("away"), role === "admin" ? tag("admin") : roles);
 }
 
 /** The choice of how far back to undo, which must outlast a redraw. Empty for no limit. */
@@ -24,15 +23,13 @@ let minutes = "60";
 
 /** @param {string} world */
 function undoAllRow(world) {
-  const options = ["15", "60", "240", ""].map((value) => h("option", { value, selected: value === minutes }, value ? say("lastMinutes", { minutes: value }) : say("anyTime")));
-  const menu = h("select", { id: `minutes-${world}`, ariaLabel: say("period") }, ...options);
-  menu.onchange = () => (minutes = menu.value);
+  const choices = ["15", "60", "240", ""].map((it) => [it, it ? say("lastMinutes", { minutes: it }) : say("anyTime")]);
   const undo = () => {
     // Its request for approval appears at the top.
     scrollTo(0, 0);
-    return change("api/undo-all", { world, minutes: Number(menu.value) || null });
+    return change("api/undo-all", { world, minutes: Number(minutes) || null });
   };
-  return row(button(`undo-all-${world}`, say("undoAll"), undo), menu);
+  return row(button(`undo-all-${world}`, say("undoAll"), undo), menu({ id: `minutes-${world}`, value: minutes, ariaLabel: say("period") }, choices, (it) => (minutes = it)));
 }
 
 /** @param {World} world */
@@ -63,9 +60,8 @@ function turnRow({ world, player, stage, detail, characters }) {
 export const worlds = {
   everyMs: 1000,
   load: async () => ({ ...(await api("api/live")), orders: await api("api/orders") }),
-  /** @param {{worlds: World[], approvals: import("./approvals.js").Approval[], turns: Turn[], orders: Order[]}} data */
-  draw: ({ worlds, approvals, turns, orders }) => [
-    ...approvalCards(approvals),
+  /** @param {{worlds: World[], turns: Turn[], orders: Order[]}} data */
+  draw: ({ worlds, turns, orders }) => [
     ...(worlds.length ? worlds.map(worldCard) : [card(say("worlds"), aside(say("noWorlds")))]),
     card(say("now"), ...(turns.length ? turns.map(turnRow) : [aside(say("idle"))])),
     card(say("orders"), ...(orders.length ? orders.map(orderRow) : [aside(say("noOrders"))])),

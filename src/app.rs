@@ -6,7 +6,7 @@ use crate::{
     agent::{Account, Agent},
     broker::{self, Broker, Membership},
     chat::Chat,
-    config::Config,
+    config::{Config, LiveConfig},
     doors::Backend,
     model::{Result, text},
     policy::Authenticator,
@@ -19,10 +19,11 @@ pub async fn start(config: Config, terminal: Option<Account>) -> Result<Arc<Back
 }
 
 pub async fn start_agent(config: Config, terminal: Option<Account>) -> Result<Arc<Agent>> {
-    let agent = Agent::start(Arc::new(config), terminal).await?;
+    let agent = Agent::start(LiveConfig::new(config), terminal).await?;
     if agent.accounting.terminal.is_none() {
         let database = agent.store.database.clone();
         tokio::task::spawn_blocking(move || database.keep_reserve());
+        tokio::spawn(Agent::watch_settings(Arc::downgrade(&agent)));
     }
     agent.warnings().iter().for_each(|warning| tracing::warn!("{warning}"));
     Ok(agent)
@@ -30,7 +31,7 @@ pub async fn start_agent(config: Config, terminal: Option<Account>) -> Result<Ar
 
 /// The broker of the cluster at `broker.url`, or with none this process's own.
 pub async fn start_broker(agent: &Arc<Agent>, takes_turns: bool) -> Result<Membership> {
-    let Some(url) = &agent.config.settings.broker.url else {
+    let Some(url) = &agent.config.now().settings.broker.url else {
         return Ok(Membership { broker: Broker::new(agent.clone()), drain: Box::pin(async {}) });
     };
     if agent.store.database.is_file() {

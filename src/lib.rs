@@ -13,6 +13,7 @@ mod config;
 mod doors;
 mod llm;
 mod locale;
+mod loopback;
 mod minecraft;
 mod model;
 mod net;

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use crate::{
-    config::Config,
+    config::{Config, LiveConfig},
     llm::{self, Payer, Provider},
     model::{ClusterUpdate, PlayerId, Result, Role, Usage, failure},
     policy::{Ledger, Tally, rates},
@@ -12,7 +12,7 @@ use crate::{
 
 /// The stored spending, with today's part of it in memory.
 pub struct Accounting {
-    config: Arc<Config>,
+    config: LiveConfig,
     store: Arc<Store>,
     pub ledger: Ledger,
     /// Where the store is a scratch one, the operator's own account, which pays as well.
@@ -20,8 +20,8 @@ pub struct Accounting {
 }
 
 impl Accounting {
-    pub async fn open(config: Arc<Config>, store: Arc<Store>) -> Result<Self> {
-        price_older_spending(&config, &store.database).await?;
+    pub async fn open(config: LiveConfig, store: Arc<Store>) -> Result<Self> {
+        price_older_spending(&config.now(), &store.database).await?;
         let ledger = Ledger::load(config.clone(), &store.database).await?;
         Ok(Self { config, store, ledger, terminal: None })
     }
@@ -62,7 +62,7 @@ impl Account {
     pub async fn of_terminal(config: Arc<Config>) -> Result<Self> {
         let store = Store::open(&config).await?;
         let session = store.session(&PlayerId::of_terminal()).await?;
-        let accounting = Arc::new(Accounting::open(config, store).await?);
+        let accounting = Arc::new(Accounting::open(LiveConfig::new(config), store).await?);
         Ok(Self { accounting, session, role: Role::Admin, turn: 0 })
     }
 
@@ -83,7 +83,7 @@ impl Payer for Account {
                 .map(|it| it.min(u32::MAX.into()));
         let (Self { accounting, session, role, turn }, usage) =
             (self, Usage { input, output, cache_read, cache_write });
-        let tally = Tally::of(usage, provider.price(&accounting.config.settings));
+        let tally = Tally::of(usage, provider.price(&accounting.config.now().settings));
         accounting.ledger.book(&session.player_id, *role, tally);
         session.record_spending(&Spending {
             at: stamp(),

@@ -100,7 +100,7 @@ impl Compaction {
 
     /// `room` is the tokens that the model's window has for messages.
     pub async fn run_if_due(self, room: u64) {
-        let settings = &self.agent.config.settings.agent;
+        let settings = &self.agent.config.now().settings.agent;
         let rule = self.profile.compaction.filter(|_| settings.compression_enabled);
         let keep =
             |history: &History| due(settings, history, room).or_else(|| due_by(rule?, history));
@@ -136,7 +136,7 @@ impl Compaction {
     }
 
     async fn summarise(&self, earlier: &str, turns: &[Turn]) -> Option<String> {
-        let settings = &self.agent.config.settings.agent;
+        let settings = &self.agent.config.now().settings.agent;
         if !settings.compression_enabled {
             return None;
         }

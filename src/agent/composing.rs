@@ -24,14 +24,15 @@ pub async fn compose(agent: &Agent, context: &Context, request: String) -> Resul
     let notes = agent.store.notes(&context.asker.player_id.world).await?;
     let (system, deadline) =
         (format!("{INSTRUCTION}{}", house_rules(&notes.rules)), Instant::now() + TIME);
-    let asked = Message::User { text: agent.config.redactor.redact(&request).into_owned() };
+    let asked = Message::User { text: context.config.redactor.redact(&request).into_owned() };
     let request = Request { system: &system, messages: &[&asked], ..Request::default() };
     let outcome =
         timeout_at(deadline, provider.complete_unstreamed(request, &account, deadline)).await;
     let outcome = outcome
         .map_err(|_| failure!(Unavailable, "llm-stalled", provider = provider.endpoint.name))?;
     let Completion { reply, usage, .. } = outcome.map_err(|error| provider.explain(&error))?;
-    let text = clip(&agent.config.redactor.redact(reply.text.trim()), MAX_CHARACTERS).into_owned();
+    let text =
+        clip(&context.config.redactor.redact(reply.text.trim()), MAX_CHARACTERS).into_owned();
     let ending =
         if text.is_empty() { Err(failure!(Invalid, "answer-empty")) } else { Ok(Ending::Done) };
     context.emit(Event::Replied { text, calls: Vec::new(), usage }).await;

@@ -8,26 +8,28 @@ mod dialogue;
 mod focus;
 mod prompt;
 mod recall;
+mod reloading;
 mod repeats;
 mod review;
 mod turn;
 mod view;
 
-use std::sync::Arc;
+use std::sync::{Arc, Mutex};
 
 use tokio::sync::mpsc;
 use tokio_util::sync::CancellationToken;
 
 use crate::{
-    config::Config,
+    config::LiveConfig,
     llm::{Provider, Providers},
-    model::{Ending, Event, Op, Result, Submission, Text, text},
+    model::{Ending, Event, Op, Result, Submission, Text, lock, text},
     store::{PlayerSession, Store},
     tools::{Context, Coordinator, Registry, Services, Worker},
     world::World,
 };
 use account::Accounting;
 use compaction::{Compacted, Compaction};
+use reloading::LastReading;
 
 pub use account::{Account, price_older_spending};
 pub use compaction::{history_tokens, turn_threshold};
@@ -35,8 +37,9 @@ pub use prompt::template_names;
 
 /// What runs submissions: the providers, the tools and the store.
 pub struct Agent {
-    pub config: Arc<Config>,
-    pub providers: Providers,
+    pub config: LiveConfig,
+    providers: Mutex<Arc<Providers>>,
+    last_reading: Mutex<LastReading>,
     pub store: Arc<Store>,
     pub services: Arc<Services>,
     pub accounting: Arc<Accounting>,
@@ -55,13 +58,15 @@ pub struct Job {
 
 impl Agent {
     /// `terminal` is an account that pays for every request as well.
-    pub async fn start(config: Arc<Config>, terminal: Option<Account>) -> Result<Arc<Self>> {
-        let (store, providers) = (Store::open(&config).await?, Providers::new(&config));
-        providers.read_cached_list(&config);
+    pub async fn start(config: LiveConfig, terminal: Option<Account>) -> Result<Arc<Self>> {
+        let first = config.now();
+        let (store, providers) = (Store::open(&first).await?, Providers::new(&first));
+        providers.read_cached_list(&first);
         let mut accounting = Accounting::open(config.clone(), store.clone()).await?;
         accounting.terminal = terminal;
         Ok(Arc::new(Self {
-            providers,
+            providers: Mutex::new(providers.into()),
+            last_reading: Mutex::new(LastReading::of(&first)),
             accounting: Arc::new(accounting),
             services: Services::start(&config, store.clone()),
             store,
@@ -70,12 +75,16 @@ impl Agent {
         }))
     }
 
+    pub fn providers(&self) -> Arc<Providers> {
+        lock(&self.providers).clone()
+    }
+
     /// Settings that load, and will not do what their writer expects.
     pub fn warnings(&self) -> Vec<Text> {
-        let settings = &self.config.settings;
+        let settings = &self.config.now().settings;
         let has_other_tools = settings.mcp.enabled
             || settings.adapters.port.is_some()
-            || self.config.path(&settings.tools.dir).exists();
+            || self.config.now().path(&settings.tools.dir).exists();
         let only = settings.tools.only.as_deref().filter(|_| !has_other_tools).unwrap_or_default();
         self.tools.unknown(only).map(|name| text!("tool-only-unknown", name = name)).collect()
     }
@@ -100,7 +109,7 @@ impl Agent {
         };
         let is_typed = matches!(op, Op::Call(_));
         let mut context = Context {
-            config: self.config.clone(),
+            config: self.config.now(),
             services: self.services.clone(),
             asker,
             profile,
@@ -140,8 +149,8 @@ impl Agent {
     }
 
     async fn compact_now(self: &Arc<Self>, context: &Context) -> Result<Ending> {
-        let keep = self.config.settings.agent.compression_keep_recent_turns;
-        let compaction = Compaction::of(self, context, self.provider_of(&context.session));
+        let keep = self.config.now().settings.agent.compression_keep_recent_turns;
+        let compaction = Compaction::of(self, context, &self.provider_of(&context.session));
         let notice = match compaction.run(|_| Some(keep)).await? {
             Compacted::Nothing => text!("compacted-nothing", keep = keep),
             Compacted::Summarised(count) => text!("compacted", count = count),
@@ -151,8 +160,8 @@ impl Agent {
         Ok(Ending::Done)
     }
 
-    fn provider_of(&self, session: &PlayerSession) -> &Arc<Provider> {
-        self.providers.chosen(session.preferences().provider.as_deref())
+    fn provider_of(&self, session: &PlayerSession) -> Arc<Provider> {
+        self.providers().chosen(session.preferences().provider.as_deref()).clone()
     }
 
     fn account(&self, context: &Context) -> Account {

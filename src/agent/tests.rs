@@ -12,6 +12,7 @@ use async_trait::async_trait;
 use serde_json::{Value, json};
 
 use super::*;
+use crate::config::Config;
 use crate::{
     llm::in_memory::{self, Exchange},
     model::{
@@ -74,7 +75,7 @@ impl TestAgent {
         let config =
             Config::of(json!({"agent": settings, "providers": {"default": "test", "test": model}}));
         let (folder, alex) = (tempfile::tempdir().unwrap(), PlayerName::new("Alex").unwrap());
-        let config = Arc::new(Config { dir: folder.path().into(), ..config });
+        let config = LiveConfig::new(Config { dir: folder.path().into(), ..config });
         let alex = PlayerId { world: WorldId::of_host(&alex), player: alex };
         Self {
             agent: Agent::start(config, None).await.unwrap(),

@@ -68,10 +68,10 @@ pub async fn answer(
     let context = &*context;
     let (question, conversation) = (&*context.question, context.conversation.clone());
     let (asker, session, settings) =
-        (&context.asker, &context.session, &agent.config.settings.agent);
+        (&context.asker, &context.session, &context.config.settings.agent);
     agent.services.scripts.first_scan().await;
     let preferences = session.preferences();
-    let provider = agent.provider_of(session);
+    let provider = &agent.provider_of(session);
     // If this fails, the first request fails too and says why.
     cancel.run_until_cancelled(provider.discover()).await;
     if context.profile.keeps_log {
@@ -92,7 +92,7 @@ pub async fn answer(
     // A body's and a workspace's tasks take many steps, with tools that no wording points to.
     let has_body = !context.world.body_tools().is_empty();
     if provider.is_small() && !has_body && !asker.has_workspace {
-        let is_handpicked = agent.config.settings.tools.only.is_some();
+        let is_handpicked = context.config.settings.tools.only.is_some();
         let (chosen, few) = Focus::on(
             question,
             &history,
@@ -195,7 +195,7 @@ impl Turn<'_> {
                 self.dialogue.ask(&self.messages, guide, &self.deadline).await?;
             // A file that the model writes may well hold what looks like a token.
             if !self.context.asker.has_workspace {
-                mask_reply(&mut reply, &self.agent.config.redactor);
+                mask_reply(&mut reply, &self.context.config.redactor);
             }
             self.usage += usage;
             let (text, calls) = (reply.text.clone(), reply.calls.clone());

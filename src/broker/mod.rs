@@ -141,12 +141,12 @@ impl Broker {
     }
 
     fn with_runner(agent: Arc<Agent>, runner: Arc<dyn JobRunner>) -> Arc<Self> {
-        let queue = &agent.config.settings.queue;
+        let queue = &agent.config.now().settings.queue;
         let scheduler = Scheduler::new(queue.llm_worker_count.get(), queue.max_size.get());
-        let most = agent.config.settings.limits.requests_per_minute;
+        let most = agent.config.now().settings.limits.requests_per_minute;
         let [rate, call_rate] = [(); 2].map(|()| RateLimiter::new(most, Instant::now()));
         Arc::new(Self {
-            observer: Arc::new(Observer::new(agent.config.clone(), tools::label_of)),
+            observer: Arc::new(Observer::new(agent.config.now(), tools::label_of)),
             agent,
             runner,
             state: Mutex::new(State { scheduler, rate, call_rate, jobs: HashMap::new() }),
@@ -219,11 +219,12 @@ impl Broker {
 
     /// Counts a submission against its owner's budget and rate.
     fn check_limits(&self, Submission { asker, op, profile }: &Submission) -> Result<JobKind> {
-        let owner = asker.owner();
+        let (owner, most) =
+            (asker.owner(), self.agent.config.now().settings.limits.requests_per_minute);
         if let Op::Call(call) = op {
             // Undo is wanted most after a flood, and orders have a rate of their own.
             if !tools::is_typed_undo(call) && asker.remote.is_none() && profile.firing.is_none() {
-                lock(&self.state).call_rate.admit(owner, Instant::now())?;
+                lock(&self.state).call_rate.at_most(most).admit(owner, Instant::now())?;
             }
             return Ok(JobKind::Call);
         }
@@ -232,7 +233,7 @@ impl Broker {
         }
         self.agent.accounting.may_spend(owner, asker.role)?;
         if profile.firing.is_none() {
-            lock(&self.state).rate.admit(owner, Instant::now())?;
+            lock(&self.state).rate.at_most(most).admit(owner, Instant::now())?;
             self.agent.store.updates.send(|| ClusterUpdate::Asked(owner.clone()));
         }
         Ok(JobKind::Model)
@@ -277,6 +278,10 @@ impl Broker {
             }
         };
         let _ = tokio::time::timeout(END_WAIT, ended).await;
+    }
+
+    pub fn is_busy_for(&self, player_id: &PlayerId) -> bool {
+        lock(&self.state).jobs.values().any(|it| it.player_id == *player_id)
     }
 
     /// The player that a typed name means, as its submissions spell it.

@@ -15,8 +15,8 @@ use crate::{
     config::Config,
     minecraft::commands::{Audience, PARSE_ERROR},
     model::{
-        Answer, Axis, BlockPos, Bounds, CommandLine, Dimension, Event, Language, Outcome, PlayerId,
-        PlayerName, Result, Text, WorldId, failure,
+        Answer, Axis, BlockPos, Bounds, CommandLine, Deviations, Dimension, Event, Language,
+        Outcome, PlayerId, PlayerName, Result, Text, WorldId, failure,
     },
     store::Store,
     world::{
@@ -90,8 +90,10 @@ impl JobLink {
     pub async fn open(&mut self) -> Result<Option<Dimension>> {
         let answers = self.ask(vec![save::LIST.into(), "querytarget @s".into()]).await?;
         self.save = answers.first().and_then(save::mark_in);
-        let hosts =
-            answers.last().and_then(|it| queries::standpoints_in(it).pop()).map(|it| it.dimension);
+        let hosts = answers
+            .last()
+            .and_then(|it| queries::standpoints_in(it, &self.world).pop())
+            .map(|it| it.dimension);
         self.is_hosts_dimension = hosts == Some(self.dimension);
         Ok(hosts)
     }
@@ -103,6 +105,13 @@ impl JobLink {
             return Err(failure!(Incomplete, "build-custom-dimension"));
         }
         Ok(())
+    }
+
+    /// It fails for a game in which no build could keep from overwriting somebody's blocks.
+    pub fn trusted_deviations(&self) -> Result<Deviations> {
+        Some(self.world.deviations())
+            .filter(|it| !it.unsafe_guards)
+            .ok_or_else(|| failure!(Setup, "build-unsafe-game"))
     }
 
     /// The area that was last found loaded, if it needed no ticking area.

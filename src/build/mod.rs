@@ -10,7 +10,7 @@
 //!
 //! `preview` shows a build, and `inspection` tells what is in a box. `link` is one job's connection to its
 //! world, and `save` tells which save is open there. `world::sight` reads the blocks, and
-//! `tools::build` drives all of this.
+//! `tools::build` drives all of this. `trial` tests what it all takes for granted of a game.
 
 pub mod design;
 pub mod history;
@@ -22,6 +22,7 @@ pub mod plots;
 pub mod preview;
 pub mod save;
 pub mod site;
+pub mod trial;
 
 use tokio::sync::Semaphore;
 

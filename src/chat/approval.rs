@@ -71,7 +71,7 @@ impl ChatWriter {
     }
 
     fn approval_seconds(&self) -> f64 {
-        self.config.settings.agent.runtime_harness.approval_ttl.0.as_secs_f64()
+        self.config.now().settings.agent.runtime_harness.approval_ttl.0.as_secs_f64()
     }
 
     /// The one who asked hears the decision from their turn. Of many that expire, an admin hears only of the last.

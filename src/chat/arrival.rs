@@ -11,7 +11,7 @@ use super::{
 use crate::{
     build,
     minecraft::commands::Audience,
-    model::{Language, PlayerId, PlayerName, fill, text},
+    model::{Language, PlayerId, PlayerName, fill, lock, text},
     store::Build,
     world::queries,
 };
@@ -23,6 +23,10 @@ impl WorldChat {
         self.shared.worlds.add(&self.connected);
         tracing::info!(%connection, world = %id, %peer, "{}", text!("world-connected"));
         if world.runs_commands() {
+            match build::trial::stored::load(&self.config(), id) {
+                Ok(found) => *lock(&world.deviations) = found,
+                Err(reason) => tracing::warn!("{reason}"),
+            }
             tokio::spawn(prepare(self.shared.clone(), self.connected.clone()));
             self.orders = Some(standing::start(&self.shared, &self.connected));
         }
@@ -30,7 +34,7 @@ impl WorldChat {
 
     /// Before anyone has typed, the operator's language is the best guess, and the other follows.
     pub fn likely_languages(&self) -> Vec<Language> {
-        match (self.settings().language.fixed(), crate::locale::operator_language()) {
+        match (self.config().settings.language.fixed(), crate::locale::operator_language()) {
             (Some(language), _) => vec![language],
             (None, Language::Zh) => vec![Language::Zh, Language::En],
             (None, Language::En) => vec![Language::En, Language::Zh],
@@ -40,7 +44,8 @@ impl WorldChat {
     /// Welcomes a player who has joined later, in their own language if that is known.
     pub async fn welcome_player(&self, player: PlayerName) {
         let player_id = PlayerId { world: self.connected.id.clone(), player };
-        let known = self.agent().store.language_of(&player_id, self.settings().language).await;
+        let known =
+            self.agent().store.language_of(&player_id, self.config().settings.language).await;
         let languages = known.map_or_else(|| self.likely_languages(), |it| vec![it]);
         self.welcome(Audience::Player(player_id.player.clone()), &languages).await;
         let (chat, connected) = (self.shared.clone(), self.connected.clone());
@@ -63,8 +68,9 @@ impl WorldChat {
     /// The operator's own welcome is said once, whatever the languages.
     pub async fn welcome(&self, audience: Audience, languages: &[Language]) {
         let (Chat { agent, table, .. }, writer) = (&*self.shared, &self.connected.writer);
-        let template = agent.config.settings.minecraft.welcome_message_template.as_ref();
-        let provider = agent.providers.chosen(None);
+        let (config, providers) = (agent.config.now(), agent.providers());
+        let template = config.settings.minecraft.welcome_message_template.as_ref();
+        let provider = providers.chosen(None);
         let (name, model) = (&provider.endpoint.name, provider.model());
         let (key, slash) = if self.connected.world.hears_chat() {
             ("welcome", "")

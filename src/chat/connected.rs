@@ -6,6 +6,7 @@ use tokio::time::Instant;
 
 use super::writer::ChatWriter;
 use crate::{
+    config::PLAY_WORLD,
     model::{
         Approvers, Asker, ConnectionId, Event, Language, PlayerId, PlayerName, Result, Role,
         WorldId, failure, lock,
@@ -29,19 +30,24 @@ pub struct ConnectedWorld {
 }
 
 impl ConnectedWorld {
-    /// A name is needed only when there are several.
+    /// A name is needed only when there are several. Whoever gives none means a real one.
     pub fn among(all: &[Self], name: Option<&str>) -> Result<Self> {
         let names = all.iter().take(20).map(|it| it.id.as_str()).collect::<Vec<_>>().join(", ");
         // Two hosts' names may differ in letter case alone.
         if let Some(exact) = all.iter().find(|it| Some(it.id.as_str()) == name) {
             return Ok(exact.clone());
         }
-        let mut named = all.iter().filter(|it| name.is_none_or(|name| it.is_called(name)));
+        let mut named =
+            all.iter().filter(|it| name.map_or(!it.is_simulated(), |name| it.is_called(name)));
         match (named.next(), named.next()) {
             (Some(only), None) => Ok(only.clone()),
-            _ if all.is_empty() => Err(failure!(Conflict, "world-none")),
+            _ if all.iter().all(Self::is_simulated) => Err(failure!(Conflict, "world-none")),
             _ => Err(failure!(Conflict, "world-which", names = names)),
         }
+    }
+
+    pub fn is_simulated(&self) -> bool {
+        self.id.name() == Some(PLAY_WORLD)
     }
 
     /// A host who was forgotten once keeps a world with no name in its id.

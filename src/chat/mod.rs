@@ -44,8 +44,13 @@ pub struct Chat {
 
 impl Chat {
     pub fn new(agent: Arc<Agent>, broker: Arc<Broker>) -> Result<Arc<Self>> {
-        let table = CommandTable::new(&agent.config)?;
+        let table = CommandTable::new(agent.config.clone())?;
         Ok(Arc::new(Self { agent, broker, worlds: ConnectedWorlds::default(), table }))
+    }
+
+    /// Whether a line is meant for the agent, and is no talk among players.
+    pub fn is_addressed(&self, line: &str) -> bool {
+        self.table.parse(line).is_some()
     }
 
     /// Ends a player's turns, what companions do for them, and their waiting lines. Returns whether anything ran.
@@ -73,7 +78,7 @@ impl Chat {
     pub async fn set_house_rules(&self, admin: &PlayerId, rules: &str) -> Result<()> {
         self.agent
             .store
-            .set_house_rules(&admin.world, &self.agent.config.redactor.redact(rules))
+            .set_house_rules(&admin.world, &self.agent.config.now().redactor.redact(rules))
             .await?;
         self.broker.observer.note_admin(admin, "set_rules", json!({}));
         Ok(())
@@ -104,7 +109,7 @@ impl Chat {
     }
 
     fn language_of(&self, preferences: &Preferences) -> Language {
-        let chosen = preferences.language_under(self.agent.config.settings.language);
+        let chosen = preferences.language_under(self.agent.config.now().settings.language);
         chosen.unwrap_or_else(crate::locale::operator_language)
     }
 }

@@ -120,8 +120,9 @@ impl WorldChat {
         let conversations = conversations.iter().map(|it| {
             (chat::plain(&format!("{} {}", it.name, it.title)), format!("#{}", it.number))
         });
-        let providers = agent.providers.available().map(|it| same(&it.endpoint.name));
-        let templates = template_names(&self.settings().agent).into_iter().map(same);
+        let (config, providers) = (self.config(), agent.providers());
+        let providers = providers.available().map(|it| same(&it.endpoint.name));
+        let templates = template_names(&config.settings.agent).into_iter().map(same);
         let switches = [(said(text!("on")), "on".into()), (said(text!("off")), "off".into())];
         let languages = [("English".into(), "en".into()), ("中文".into(), "zh".into())];
         let settings = [

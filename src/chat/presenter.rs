@@ -104,7 +104,7 @@ impl Presenter {
     }
 
     async fn on(&mut self, event: Event) {
-        let settings = &self.writer.config.settings.agent;
+        let settings = &self.writer.config.now().settings.agent;
         let (is_reply, show_results) =
             (self.output == Output::Reply, settings.tool_response_verbose);
         match event {
@@ -215,7 +215,7 @@ impl Presenter {
 
     async fn add_sentence(&mut self, sentence: &str) {
         // Whole sentences are masked, since a piece of the stream may hold half a secret.
-        let sentence = self.writer.config.redactor.redact(sentence);
+        let sentence = self.writer.config.now().redactor.redact(sentence);
         self.whole_answer += &sentence;
         // A script gets the model's own characters.
         let styled = match self.output {
@@ -223,10 +223,10 @@ impl Presenter {
             _ => self.markdown.render(&sentence),
         };
         let Some(styled) = styled else { return };
-        if self.writer.config.settings.agent.stream_sentence_mode {
+        if self.writer.config.now().settings.agent.stream_sentence_mode {
             return self.send_answer(styled).await;
         }
-        let most = self.writer.config.settings.flow_control.non_stream_batch_max_chars;
+        let most = self.writer.config.now().settings.flow_control.non_stream_batch_max_chars;
         let length = |styled: &str| chat::plain(styled).chars().count();
         match self.batch.last_mut() {
             Some(last) if length(last) + length(&styled) < most => {
@@ -237,7 +237,7 @@ impl Presenter {
     }
 
     async fn send_batches(&mut self) {
-        let delay = self.writer.config.settings.flow_control.non_stream_send_delay.0;
+        let delay = self.writer.config.now().settings.flow_control.non_stream_send_delay.0;
         for batch in std::mem::take(&mut self.batch) {
             if self.has_answered {
                 tokio::time::sleep(delay).await;

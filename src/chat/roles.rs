@@ -13,7 +13,7 @@ impl Chat {
     pub fn role_of(&self, connected: &ConnectedWorld, player: &PlayerName) -> Role {
         let player_id = PlayerId { world: connected.id.clone(), player: player.clone() };
         policy::role_of(
-            &self.agent.config.settings,
+            &self.agent.config.now().settings,
             &self.agent.store.roles,
             &player_id,
             &connected.game_admins(),

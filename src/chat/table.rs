@@ -5,7 +5,7 @@ use super::{
     slash::SLASH,
 };
 use crate::{
-    config::Config,
+    config::{Config, LiveConfig},
     model::{Language, Result, Text, failure, is_chinese, text},
     world::{World, body::Bot},
 };
@@ -59,11 +59,21 @@ impl<'a> ParsedCommand<'a> {
 /// The built-in and the operator's spellings of each command.
 pub struct CommandTable {
     entries: Vec<Entry>,
-    providers: Vec<String>,
+    /// For the names of the providers.
+    config: LiveConfig,
 }
 
 impl CommandTable {
-    pub fn new(config: &Config) -> Result<Self> {
+    pub fn new(config: LiveConfig) -> Result<Self> {
+        Ok(Self { entries: Self::entries(&config.now())?, config })
+    }
+
+    /// Only the table knows which types of chat command there are.
+    pub fn check(config: &Config) -> Result<()> {
+        Self::entries(config).map(drop)
+    }
+
+    fn entries(config: &Config) -> Result<Vec<Entry>> {
         let built_in = Command::all().into_iter().map(|kind| {
             let long = kind.spellings.iter();
             let short =
@@ -97,7 +107,7 @@ impl CommandTable {
                 None => entries.push(entry),
             }
         }
-        Ok(Self { entries, providers: config.endpoints.iter().map(|it| it.name.clone()).collect() })
+        Ok(entries)
     }
 
     /// `None` for ordinary talk.
@@ -126,7 +136,8 @@ impl CommandTable {
 
     fn is_meant(&self, kind: &'static Command, spelling: &str, argument: &str) -> bool {
         if kind == commands::SWITCH_MODEL && EVERYDAY.contains(&spelling) {
-            argument.is_empty() || self.providers.contains(&argument.to_lowercase())
+            argument.is_empty()
+                || self.config.now().endpoints.iter().any(|it| it.name == argument.to_lowercase())
         } else {
             // "help me" is talk.
             argument.is_empty()
@@ -270,7 +281,7 @@ mod tests {
 
     #[test]
     fn case_and_full_width_forms_are_forgiven() {
-        let table = CommandTable::new(&Config::of(json!({}))).unwrap();
+        let table = CommandTable::new(LiveConfig::new(Config::of(json!({})))).unwrap();
         for line in [
             "agent CHAT hi",
             " AI　聊天　hi ",
@@ -291,7 +302,7 @@ mod tests {
 
     #[test]
     fn help_begins_with_asking_and_ends_with_itself() {
-        let table = CommandTable::new(&Config::of(json!({}))).unwrap();
+        let table = CommandTable::new(LiveConfig::new(Config::of(json!({})))).unwrap();
         let help: Vec<_> = table
             .help(None, Language::En, &World::default())
             .map(|it| it.render(Language::En))
@@ -302,7 +313,7 @@ mod tests {
 
     #[test]
     fn ordinary_talk_is_no_command() {
-        let table = CommandTable::new(&Config::of(json!({}))).unwrap();
+        let table = CommandTable::new(LiveConfig::new(Config::of(json!({})))).unwrap();
         for line in [
             "help me",
             "? what",
@@ -321,8 +332,10 @@ mod tests {
     fn an_entry_replaces_its_namesake_or_is_added() {
         let commands =
             json!({"!ask": "chat", "运行命令": {"type": "run_command", "aliases": ["do"]}});
-        let table =
-            CommandTable::new(&Config::of(json!({"minecraft": {"commands": commands}}))).unwrap();
+        let table = CommandTable::new(LiveConfig::new(Config::of(
+            json!({"minecraft": {"commands": commands}}),
+        )))
+        .unwrap();
         assert_eq!(read(&table, "!ask hi"), Some((commands::CHAT, "hi")));
         assert_eq!(read(&table, "AGENT chat hi"), Some((commands::CHAT, "hi")));
         assert_eq!(read(&table, "do list"), Command::of_type("run_command").zip(Some("list")));
@@ -336,7 +349,7 @@ mod tests {
         fn the_argument_of_any_line_is_a_part_of_it(
             line in fuzz::text(concat!(include_str!("table.rs"), include_str!("commands/chat.rs"), include_str!("commands/model.rs"))),
         ) {
-            static TABLE: std::sync::LazyLock<CommandTable> = std::sync::LazyLock::new(|| CommandTable::new(&Config::of(json!({}))).unwrap());
+            static TABLE: std::sync::LazyLock<CommandTable> = std::sync::LazyLock::new(|| CommandTable::new(LiveConfig::new(Config::of(json!({})))).unwrap());
             assert!(TABLE.parse(&line).is_none_or(|it| line.contains(it.argument)));
             assert!(line.contains(TABLE.parse_for(Bot::ours(1), &line).argument));
             assert!(line.contains(first_word(&line).1));

@@ -13,7 +13,7 @@ use super::{
 };
 use crate::{
     agent::Agent,
-    config::Settings,
+    config::Config,
     llm::Provider,
     model::{
         Approvers, ConnectionId, Failure, Op, PlayerId, PlayerName, Result, Role, Submission, Text,
@@ -41,7 +41,7 @@ pub struct WorldChat {
 impl WorldChat {
     pub fn new(shared: Arc<Chat>, world: World, alive: CancellationToken) -> Self {
         let (config, connection) = (shared.agent.config.clone(), ConnectionId::random());
-        let broadcast = Broadcast::new(config.settings.minecraft.ai_broadcast_default);
+        let broadcast = Broadcast::new(config.now().settings.minecraft.ai_broadcast_default);
         let connected = ConnectedWorld {
             id: WorldId::of_connection(connection),
             connection,
@@ -65,12 +65,12 @@ impl WorldChat {
         &self.shared.agent
     }
 
-    pub(super) fn settings(&self) -> &Settings {
-        &self.shared.agent.config.settings
+    pub(super) fn config(&self) -> Arc<Config> {
+        self.shared.agent.config.now()
     }
 
-    pub(super) fn provider_of(&self, caller: &Caller) -> &Provider {
-        self.agent().providers.chosen(caller.preferences.provider.as_deref())
+    pub(super) fn provider_of(&self, caller: &Caller) -> Arc<Provider> {
+        self.agent().providers().chosen(caller.preferences.provider.as_deref()).clone()
     }
 
     /// As `close`, and every turn in the world fails with this reason, also those of callers from outside.
@@ -109,7 +109,7 @@ impl WorldChat {
         if self.role_of(&player) != Role::Blocked {
             self.orders
                 .iter()
-                .for_each(|it| it.hear(&player, &self.agent().config.redactor.redact(line)));
+                .for_each(|it| it.hear(&player, &self.agent().config.now().redactor.redact(line)));
         }
         match self.caller(player.clone()).await {
             Ok(it) if it.preferences.continuous && it.asker.role != Role::Blocked => {
@@ -174,7 +174,8 @@ impl WorldChat {
                     caller.session.update(|it| it.typed_in = command.language);
                     caller = self.caller(player.clone()).await.unwrap_or(caller);
                 }
-                let argument = &*self.agent().config.redactor.redact(command.argument).into_owned();
+                let argument =
+                    &*self.agent().config.now().redactor.redact(command.argument).into_owned();
                 let command = ParsedCommand { argument, ..command };
                 (caller.asker.language, commands::run(self, &caller, &command).await)
             }

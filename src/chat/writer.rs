@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use super::slash::with_slash;
 use crate::{
-    config::Config,
+    config::LiveConfig,
     minecraft::{chat, commands::Audience},
     model::{ConnectionId, Language, PlayerName, Result, Text, is_chinese, text},
     tools::Services,
@@ -38,7 +38,7 @@ impl Response {
 #[derive(Clone)]
 pub struct ChatWriter {
     pub speech: Option<Arc<dyn Speech>>,
-    pub config: Arc<Config>,
+    pub config: LiveConfig,
     pub services: Arc<Services>,
     pub connection: ConnectionId,
     /// The companion who speaks.
@@ -82,7 +82,7 @@ impl ChatWriter {
         language: Language,
         response: Result<Response>,
     ) {
-        let style = &self.config.settings.minecraft;
+        let style = &self.config.now().settings.minecraft;
         let (colour, prefix, lines) = match response {
             Ok(Response::Nothing) => return,
             Ok(Response::Success(line)) => {
@@ -107,14 +107,14 @@ impl ChatWriter {
 
     /// The words are the operator's or ours, so their `§` codes stay.
     pub async fn announce(&self, audience: Audience, words: &str) {
-        let style = &self.config.settings.minecraft;
+        let style = &self.config.now().settings.minecraft;
         let words = words.replace(|c: char| c.is_control() && c != '\n', "");
         let styled = format!("{}{}{words}", style.info_color, style.info_prefix);
         self.say(None, audience, styled, Priority::Normal).await;
     }
 
     pub fn context_status(&self, enabled: bool, language: Language) -> String {
-        let style = &self.config.settings.minecraft;
+        let style = &self.config.now().settings.minecraft;
         let (configured, built_in) = match enabled {
             true => (&style.context_enabled_text, text!("context-enabled")),
             false => (&style.context_disabled_text, text!("context-disabled")),

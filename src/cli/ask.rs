@@ -3,12 +3,10 @@
 use std::io::{self, IsTerminal};
 
 use super::say;
-use crate::{
-    config::{PRESETS, Secret},
-    model::{Text, text},
-};
+use crate::{config::Secret, model::Text};
 
-fn line(question: &Text) -> Option<String> {
+/// In lower case.
+pub fn line(question: &Text) -> Option<String> {
     if !io::stdin().is_terminal() {
         return None;
     }
@@ -25,22 +23,8 @@ pub fn yes_or_no(question: &Text) -> Option<bool> {
     line(question).map(|answer| matches!(answer.as_str(), "y" | "yes" | "是"))
 }
 
-/// A built-in provider by name, with the variable and the key if it needs one.
-pub fn provider() -> Option<(&'static str, Option<(&'static str, Secret)>)> {
-    let choices = || (1u8..).zip(PRESETS);
-    let list: Vec<_> = choices().map(|(number, it)| format!("{number} {}", it.name)).collect();
-    let preset = loop {
-        let answer =
-            line(&text!("ask-provider", choices = list.join(", "))).filter(|it| !it.is_empty())?;
-        let chosen =
-            choices().find(|(number, it)| answer == it.name || answer == number.to_string());
-        if let Some((_, preset)) = chosen {
-            break preset;
-        }
-    };
-    let name = preset.name;
-    let Some(variable) = preset.key_variable() else { return Some((name, None)) };
-    let prompt = format!("{} ", text!("ask-key", provider = name));
-    let key = Secret::new(&rpassword::prompt_password(prompt).ok()?);
-    (!key.is_blank()).then_some((name, Some((variable, key))))
+/// It is not shown as it is typed. `None` if it is left blank.
+pub fn secret(question: &Text) -> Option<Secret> {
+    let answer = Secret::new(&rpassword::prompt_password(format!("{question} ")).ok()?);
+    (!answer.is_blank()).then_some(answer)
 }

@@ -2,17 +2,18 @@
 
 use std::{
     io::{self, IsTerminal},
-    net::{IpAddr, SocketAddr, UdpSocket},
+    net::SocketAddr,
     path::Path,
 };
 
 use super::{
     caution, help, load_quietly, reveal, say, setup,
-    startup::{address_settings, local_name, local_url_at},
+    startup::{address_settings, local_url_at},
 };
 use crate::{
     agent::Agent,
-    config::{Config, Secret},
+    config::Config,
+    doors::wsserver::address::{addresses, password},
     model::{Result, text},
     net,
     policy::token::{self, Audience},
@@ -35,22 +36,8 @@ impl AddressFlags {
     }
 }
 
-/// What follows `/wsserver`: on this machine, and then on the LAN if it is open to that.
-pub fn addresses(config: &Config, port: u16, secret: Option<&Secret>) -> Vec<String> {
-    let server = &config.settings.server;
-    let path = secret.map(|it| format!("/{}", it.expose_in_path())).unwrap_or_default();
-    let lan = server.is_on_all_interfaces().then(lan_address).flatten().map(|it| it.to_string());
-    let hosts = [local_name(&server.host)].into_iter().chain(lan);
-    hosts.map(|host| format!("{host}:{port}{path}")).collect()
-}
-
-/// In dev mode none is needed.
-pub fn password(config: &Config) -> Option<&Secret> {
-    config.settings.auth.default_password.as_ref().filter(|_| !config.settings.dev_mode)
-}
-
 pub fn show_banner(agent: &Agent, port: u16) {
-    let (config, provider) = (&agent.config, agent.providers.chosen(None));
+    let (config, provider) = (&agent.config.now(), agent.providers().chosen(None).clone());
     let (version, name) = (env!("CARGO_PKG_VERSION"), &provider.endpoint.name);
     say(text!("banner", version = version, provider = name, model = provider.model()));
     match password(config) {
@@ -94,12 +81,12 @@ pub async fn page_link(
     Ok(format!("{base}/login?code={code}"))
 }
 
-fn dashboard_base(config: &Config, port: u16) -> String {
+pub fn dashboard_base(config: &Config, port: u16) -> String {
     local_url_at(config, port) + "/dashboard"
 }
 
 pub async fn show_dashboard(agent: &Agent, address: SocketAddr) {
-    let (config, is_terminal) = (&agent.config, io::stdout().is_terminal());
+    let (config, is_terminal) = (&agent.config.now(), io::stdout().is_terminal());
     let base = dashboard_base(config, address.port());
     match page_link(config, &agent.store.database, Audience::Dashboard, &base, is_terminal).await {
         Ok(url) if is_terminal => reveal(text!("banner-dashboard", url = url)),
@@ -119,11 +106,4 @@ pub async fn show_login(dir: &Path, flags: AddressFlags) -> Result<()> {
     database.close().await;
     reveal(text!("banner-dashboard", url = url?));
     Ok(())
-}
-
-/// Connecting a UDP socket sends nothing: it only asks which interface leads out.
-fn lan_address() -> Option<IpAddr> {
-    let socket = UdpSocket::bind("0.0.0.0:0").ok()?;
-    socket.connect("192.0.2.1:9").ok()?;
-    socket.local_addr().ok().map(|address| address.ip())
 }

@@ -81,7 +81,7 @@ pub async fn bds(dir: &Path, flags: Flags) -> Result<()> {
     let agent = app::start_agent(config, None).await?;
     let membership = app::start_broker(&agent, true).await?;
     let backend = app::backend(agent, membership.broker)?;
-    let config = &backend.agent.config;
+    let config = &backend.agent.config.now();
     doors::open_all(&backend, &shutdown).await?;
     // Players need no port of ours, so the server runs even if that is taken.
     let mut ports = http::Ports { tls, ..Default::default() };
@@ -90,7 +90,6 @@ pub async fn bds(dir: &Path, flags: Flags) -> Result<()> {
         Ok((listener, address)) => {
             banner::show_dashboard(&backend.agent, address).await;
             tracing::info!(%address, "listening");
-            ports.addresses = banner::addresses(config, address.port(), banner::password(config));
             ports.main = Some(listener);
             last_run["url"] = startup::local_url_at(config, address.port()).into();
         }

@@ -90,7 +90,7 @@ pub async fn bots(dir: &Path, flags: Flags) -> Result<()> {
 
 async fn running_agent(config: &Config) -> Option<AgentAddress> {
     let settings = &config.settings.adapters;
-    let host = startup::local_name(&settings.host).trim_matches(['[', ']']).to_owned();
+    let host = crate::net::local_name(&settings.host).trim_matches(['[', ']']).to_owned();
     let (port, token) = (settings.port?, settings.token.as_ref()?.expose().to_owned());
     timeout(Duration::from_secs(3), TcpStream::connect((host.as_str(), port))).await.ok()?.ok()?;
     Some(AgentAddress { host, port, token })
@@ -112,7 +112,7 @@ async fn with_own_agent(
     show_warnings(&config);
     let _logging = observe::start_logging(&config, true, startup::RAW_LOGS);
     let backend = app::start(config, None).await?;
-    let config = &backend.agent.config;
+    let config = &backend.agent.config.now();
     if config.settings.adapters.permissions.admins.is_empty() {
         caution(text!("bots-no-admin"));
     }

@@ -4,12 +4,13 @@ use std::sync::Arc;
 
 use tokio::time::Instant;
 
-use super::{check_servers, daemon::Daemon, require_no_problems, say, startup};
+use super::{check_servers, daemon::Daemon, desktop, require_no_problems, say, startup};
 use crate::{
     agent::Account,
     config::Config,
-    llm::{LlmError, Provider, Providers, Request},
-    model::{Failure, FailureKind, Message, Result, Text, failure, text},
+    llm::{LlmError, Provider, Providers},
+    loopback,
+    model::{Failure, FailureKind, Result, Text, failure, text},
 };
 
 pub fn info(config: &Config) {
@@ -37,21 +38,20 @@ pub async fn test_provider(config: Arc<Config>, name: Option<&str>) -> Result<()
     let provider = providers.named(name).ok_or_else(|| {
         failure!(Unavailable, "model-unavailable", name = name, names = providers.available_names())
     })?;
+    let account = Account::of_terminal(config.clone()).await?;
+    let outcome = show_test(provider, &account).await;
+    account.close().await?;
+    outcome.map_err(|error| diagnose(provider, &error))
+}
+
+pub async fn show_test(provider: &Provider, account: &Account) -> Result<(), LlmError> {
     let (name, url) = (&provider.endpoint.name, &provider.endpoint.base_url);
     say(text!("provider-testing", provider = name, model = provider.model(), url = url));
-    let question = Message::User { text: "Say OK.".into() };
-    let request =
-        Request { system: "Answer in one word.", messages: &[&question], ..Request::default() };
-    // With the deadline already here, a failure is reported and not retried.
-    let (account, began) = (Account::of_terminal(config.clone()).await?, Instant::now());
-    let (done, time) =
-        (provider.complete_unstreamed(request, &account, began).await, began.elapsed());
-    account.close().await?;
-    let done = done.map_err(|error| diagnose(provider, &error))?;
+    let (began, done) = (Instant::now(), provider.test(account).await?);
     say(text!(
         "provider-works",
-        answer = config.redactor.clip(done.reply.text.trim(), 60),
-        milliseconds = time.as_millis(),
+        answer = provider.quote(&done.reply.text),
+        milliseconds = began.elapsed().as_millis(),
         tokens = done.usage.total()
     ));
     Ok(())
@@ -61,16 +61,16 @@ pub fn diagnose(provider: &Provider, error: &LlmError) -> Failure {
     provider.explain(error).with_detail(&error.detail)
 }
 
-pub async fn doctor(config: &Config) -> Result<()> {
-    let provider = Providers::new(config).chosen(None).clone();
-    let reached = provider.warm_up().await.map_err(|error| diagnose(&provider, &error));
+pub async fn doctor(config: Arc<Config>) -> Result<()> {
+    let (reached, config) = (check_provider(config.clone()).await, &*config);
     let mut findings = vec![
         Ok(text!("doctor-config", dir = config.dir.display(), warnings = config.warnings.len())),
         check_port(config).await,
-        reached.map(|()| {
-            text!("doctor-provider", provider = provider.endpoint.name, model = provider.model())
-        }),
+        reached,
     ];
+    if loopback::is_blocked().await {
+        findings.push(desktop::offer_loopback_cure().await);
+    }
     let (of_servers, untested) = check_servers::check(config).await;
     findings.extend(of_servers);
     for finding in &findings {
@@ -79,6 +79,15 @@ pub async fn doctor(config: &Config) -> Result<()> {
     untested.iter().for_each(say);
     say(text!("doctor-hints"));
     require_no_problems(findings.iter().filter(|it| it.is_err()).count())
+}
+
+async fn check_provider(config: Arc<Config>) -> Result<Text> {
+    let provider = Providers::new(&config).chosen(None).clone();
+    let account = Account::of_terminal(config).await?;
+    let outcome = provider.check(&account).await;
+    account.close().await?;
+    outcome.map_err(|error| diagnose(&provider, &error))?;
+    Ok(text!("doctor-provider", provider = provider.endpoint.name, model = provider.model()))
 }
 
 async fn check_port(config: &Config) -> Result<Text> {

@@ -22,12 +22,12 @@ struct TestedLink {
 
 /// The findings, and a hint if a server's link could not be tested. With no server there are none.
 pub async fn check(config: &Config) -> (Vec<Result<Text>>, Option<Text>) {
-    let (folder, url) = LastRun::read(config).map(|it| (it.folder, it.url)).unzip();
+    let folder = LastRun::read(config).map(|it| it.folder);
     let set_up = |path: &std::path::PathBuf| {
         ServerFolder::open(path)?.check().map(|()| text!("bds-set-up", path = path.display()))
     };
     let mut findings = Vec::from_iter(folder.as_ref().map(set_up));
-    let links = tested_links(config, url.flatten()).await;
+    let links = tested_links(config).await;
     let is_untested = folder.is_some() && links.as_ref().is_none_or(Vec::is_empty);
     if let Some(links) = links {
         let absent = absent_servers(config, &links).await;
@@ -40,12 +40,8 @@ pub async fn check(config: &Config) -> (Vec<Result<Text>>, Option<Text>) {
 }
 
 /// `None` if no agent runs.
-async fn tested_links(config: &Config, url: Option<String>) -> Option<Vec<TestedLink>> {
-    let daemon =
-        match url.and_then(|it| Daemon::at(&it, config.settings.auth.api_token.clone()).ok()) {
-            Some(beside_server) if beside_server.is_running().await => beside_server,
-            _ => Daemon::of(config).ok()?,
-        };
+async fn tested_links(config: &Config) -> Option<Vec<TestedLink>> {
+    let daemon = Daemon::of_last_run(config).await.ok()?;
     daemon.check().await.ok()?;
     let mut answer =
         daemon.send(daemon.request(Method::GET, &["dedicated", "links"])).await.ok()?;

@@ -4,12 +4,10 @@ use std::{path::Path, time::Duration};
 
 use serde_json::json;
 
-use super::{
-    banner::{AddressFlags, addresses},
-    help, load_quietly, reveal, say, setup, show_warnings, warn,
-};
+use super::{banner::AddressFlags, help, load_quietly, reveal, say, setup, show_warnings, warn};
 use crate::{
     config::{Config, PLAY_WORLD, Secret},
+    doors::wsserver::address::addresses,
     model::{PlayerName, Result, WorldId, failure, text},
     net,
     policy::{

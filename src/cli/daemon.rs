@@ -11,7 +11,7 @@ use futures_util::{
 use reqwest::{Client, Method, RequestBuilder, Url, header::CONTENT_TYPE};
 use serde_json::Value;
 
-use super::startup::local_url;
+use super::{bds::LastRun, startup::local_url};
 use crate::{
     config::{Config, Secret, wrong_setting},
     model::{Failure, Result, clip, failure, text},
@@ -31,6 +31,15 @@ impl Daemon {
         let (url, token) =
             (config.settings.apps.url.clone(), config.settings.auth.api_token.clone());
         Self::at(&url.unwrap_or_else(|| local_url(config)), token)
+    }
+
+    /// As `of`, but the agent beside a dedicated server comes first, whose port a flag may have set.
+    pub async fn of_last_run(config: &Config) -> Result<Self> {
+        let url = LastRun::read(config).and_then(|it| it.url);
+        match url.and_then(|it| Self::at(&it, config.settings.auth.api_token.clone()).ok()) {
+            Some(beside_server) if beside_server.is_running().await => Ok(beside_server),
+            _ => Self::of(config),
+        }
     }
 
     pub fn at(url: &str, token: Option<Secret>) -> Result<Self> {

@@ -14,7 +14,10 @@ mod check_servers;
 mod credentials;
 mod daemon;
 mod data;
+mod desktop;
 mod eval;
+mod first_model;
+mod game_trial;
 mod local_server;
 mod mcp;
 mod mcp_proxy;
@@ -55,8 +58,8 @@ fn help(key: &'static str) -> String {
 #[derive(Parser)]
 #[command(name = "mcbe-agent", version, about = help("cli-about"), arg_required_else_help = true)]
 struct Arguments {
-    #[arg(long, global = true, default_value = ".", env = "MCBE_AGENT_DIR", help = help("cli-dir"))]
-    dir: PathBuf,
+    #[arg(long, global = true, env = "MCBE_AGENT_DIR", help = help("cli-dir"))]
+    dir: Option<PathBuf>,
     #[command(subcommand)]
     verb: Verb,
 }
@@ -96,7 +99,10 @@ enum Verb {
     #[command(about = help("cli-eval"))]
     Eval(eval::Flags),
     #[command(about = help("cli-doctor"))]
-    Doctor,
+    Doctor {
+        #[arg(long, value_name = "WORLD", help = help("cli-doctor-game"))]
+        game: Option<Option<String>>,
+    },
     #[command(about = help("cli-addon"))]
     Addon(addon::Flags),
     #[command(about = help("cli-build"))]
@@ -146,8 +152,12 @@ pub fn run() -> ExitCode {
     let is_double_clicked = cfg!(windows) && std::env::args_os().len() == 1;
     let arguments =
         Arguments::parse_from(std::env::args_os().chain(is_double_clicked.then(|| "serve".into())));
+    let dir = arguments.dir.unwrap_or_else(|| match arguments.verb {
+        Verb::Init { .. } => ".".into(),
+        _ => desktop::data_folder(is_double_clicked),
+    });
     let outcome = runtime(&arguments.verb).map_err(internal).and_then(|runtime| {
-        let outcome = runtime.block_on(dispatch(&arguments.dir, arguments.verb));
+        let outcome = runtime.block_on(dispatch(&dir, arguments.verb, is_double_clicked));
         // A read from the terminal cannot be cancelled, so nothing is waited for.
         runtime.shutdown_background();
         outcome
@@ -199,13 +209,13 @@ fn run_stopper() -> Option<ExitCode> {
     Some(stopper::run(words.next()?).map_or(ExitCode::FAILURE, |()| ExitCode::SUCCESS))
 }
 
-async fn dispatch(dir: &Path, verb: Verb) -> Result<()> {
+async fn dispatch(dir: &Path, verb: Verb, is_double_clicked: bool) -> Result<()> {
     match verb {
-        Verb::Serve(flags) => serve::serve(dir, flags).await,
+        Verb::Serve(flags) => serve::serve(dir, flags, is_double_clicked).await,
         Verb::Bds(flags) => bds::bds(dir, flags).await,
         Verb::Play(flags) => play::play(dir, flags).await,
         Verb::Bots(flags) => bots::bots(dir, flags).await,
-        Verb::Init { force } => setup::init(dir, force),
+        Verb::Init { force } => setup::init(dir, force).await,
         Verb::Password => setup::new_password(dir),
         Verb::Chat(flags) => chat::chat(dir, flags).await,
         Verb::Token(flags) => credentials::token(dir, flags).await,
@@ -216,7 +226,8 @@ async fn dispatch(dir: &Path, verb: Verb) -> Result<()> {
             check::test_provider(load(dir)?.into(), name.as_deref()).await
         }
         Verb::Eval(flags) => eval::eval(dir, flags).await,
-        Verb::Doctor => check::doctor(&load(dir)?).await,
+        Verb::Doctor { game: None } => check::doctor(load(dir)?.into()).await,
+        Verb::Doctor { game: Some(world) } => game_trial::run(&load(dir)?, world).await,
         Verb::Build(flags) => build::build(&load(dir)?, flags).await,
         Verb::Addon(flags) => load(dir).and_then(|_| addon::addon(flags)),
         Verb::RuntimeHarness(verb) => audit::analyze(&load(dir)?.into(), verb).await,
@@ -243,11 +254,8 @@ async fn dispatch(dir: &Path, verb: Verb) -> Result<()> {
 fn load_quietly(dir: &Path, flags: &Value) -> Result<Config> {
     let config = Config::load(dir, flags)?;
     *lock(&REDACTOR) = Some(config.redactor.clone());
-    if let Some(language) = config.settings.language.fixed() {
-        locale::configure(language);
-    }
-    // Only the table knows which types of chat command there are.
-    crate::chat::CommandTable::new(&config)?;
+    locale::configure(config.settings.language.fixed());
+    crate::chat::CommandTable::check(&config)?;
     crate::llm::check_apis(&config)?;
     Ok(config)
 }

@@ -13,9 +13,6 @@ use crate::{
     sim::{Game, Line, Options},
 };
 
-/// A gentle slope with some trees, and a river ahead.
-const LANDSCAPE: u64 = 21;
-
 /// The flags of `play`.
 #[derive(clap::Args)]
 pub struct Flags {
@@ -39,7 +36,7 @@ pub async fn play(dir: &Path, flags: Flags) -> Result<()> {
     let _logging = observe::start_logging(&config, false, startup::RAW_LOGS);
     let server = LocalServer::start(config, None).await?;
     startup::warm_up(server.backend.agent.clone()).await;
-    let options = Options { hills: Some(LANDSCAPE), ..Options::with_players(&flags.players) };
+    let options = Options::on_hills(&flags.players);
     let game = server.join(&password, options).await?;
     say(text!("play-intro", player = flags.players[0]));
     let session = async {

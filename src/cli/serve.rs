@@ -7,7 +7,7 @@ use tokio::net::TcpListener;
 use tokio_util::sync::CancellationToken;
 
 use super::{
-    banner, help, load_quietly, say, setup, show_warnings,
+    banner, caution, desktop, help, load_quietly, say, setup, show_warnings,
     startup::{self, RAW_LOGS, bind, listen, shutdown_signal, warm_up},
 };
 use crate::{
@@ -15,6 +15,7 @@ use crate::{
     broker::Membership,
     config::{Config, LogLevel},
     doors::{self, http},
+    loopback,
     model::{Result, failure, text},
     observe,
 };
@@ -65,12 +66,17 @@ impl Flags {
     }
 }
 
-pub async fn serve(dir: &Path, flags: Flags) -> Result<()> {
+pub async fn serve(dir: &Path, flags: Flags, is_double_clicked: bool) -> Result<()> {
     if flags.role == ProcessRole::Worker {
         return work(dir, flags).await;
     }
     let (role, flags) = (flags.role, flags.as_settings());
-    let config = startup::load_offering_a_key(dir, &flags).await?;
+    if is_double_clicked && !desktop::find_a_port(dir).await? {
+        return Ok(());
+    }
+    let wants_browser = is_double_clicked
+        || startup::offer_a_model(dir, &flags, text!("ask-provider-or-browser")).await?;
+    let config = load_quietly(dir, &flags)?;
     role.check(&config)?;
     let config = setup::with_secrets(config, &flags)?;
     show_warnings(&config);
@@ -87,16 +93,31 @@ pub async fn serve(dir: &Path, flags: Flags) -> Result<()> {
         shutdown_signal().run_until_cancelled(drain).await;
         drained.cancel();
     });
-    let config = &backend.agent.config;
+    let config = &backend.agent.config.now();
     let (listener, address) = bind(config).await?;
     let second = bind_for_apps(config).await?;
     doors::open_all(&backend, &shutdown).await?;
     banner::show_banner(&backend.agent, address.port());
     banner::show_dashboard(&backend.agent, address).await;
-    let addresses = banner::addresses(config, address.port(), banner::password(config));
+    if is_double_clicked {
+        say(text!(
+            "banner-folder",
+            path = std::path::absolute(dir).unwrap_or(dir.into()).display()
+        ));
+    }
+    if wants_browser {
+        desktop::open_dashboard(config, &backend.agent.store.database, address.port())
+            .await
+            .unwrap_or_else(caution);
+    }
+    tokio::spawn(async {
+        if loopback::is_blocked().await {
+            caution(text!("loopback-blocked").and(text!("loopback-how")));
+        }
+    });
     tracing::info!(%address, "listening");
     tokio::spawn(warm_up(backend.agent.clone()));
-    let ports = http::Ports { main: Some(listener), second, tls, addresses };
+    let ports = http::Ports { main: Some(listener), second, tls };
     http::serve(ports, backend.clone(), shutdown).await?;
     tracing::info!("{}", text!("server-stopped"));
     Ok(())
@@ -109,11 +130,11 @@ async fn work(dir: &Path, flags: Flags) -> Result<()> {
     let (signal, agent) = (shutdown_signal(), app::start_agent(config, None).await?);
     let Membership { broker, drain } = app::start_broker(&agent, true).await?;
     if flags.port.is_some() {
-        let (listener, address) = bind(&agent.config).await?;
+        let (listener, address) = bind(&agent.config.now()).await?;
         tracing::info!(%address, "listening");
         tokio::spawn(http::serve_health(listener, agent.clone(), broker));
     }
-    let turns = agent.config.settings.queue.llm_worker_count;
+    let turns = agent.config.now().settings.queue.llm_worker_count;
     say(text!("worker-ready", version = env!("CARGO_PKG_VERSION"), turns = turns));
     tokio::spawn(warm_up(agent.clone()));
     signal.cancelled().await;

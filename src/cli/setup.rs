@@ -1,10 +1,13 @@
 //! `init` and `password`: the verbs that make files and secrets.
 
-use std::path::Path;
+use std::{
+    io::{self, IsTerminal},
+    path::Path,
+};
 
 use serde_json::{Value, json};
 
-use super::{ask, load_quietly, reveal, say, warn};
+use super::{ask, first_model, load_quietly, reveal, say, warn};
 use crate::{
     config::{
         API_TOKEN_VARIABLE, CONFIG_FILE, Config, Env, PASSWORD_VARIABLE, PRESETS,
@@ -13,14 +16,10 @@ use crate::{
     model::{Result, failure, text},
 };
 
-pub fn init(dir: &Path, force: bool) -> Result<()> {
+pub async fn init(dir: &Path, force: bool) -> Result<()> {
     let path = dir.join(CONFIG_FILE);
     if path.exists() && !force && !ask::confirm(&text!("ask-overwrite", path = path.display())) {
         return Err(failure!(Conflict, "init-kept", path = path.display()));
-    }
-    let chosen = ask::provider();
-    if let Some((_, Some((variable, key)))) = &chosen {
-        Env::save(dir, variable, key.expose())?;
     }
     // `.env` only ever gains lines here, so no secret in it is lost.
     let env = Env::load(dir)?;
@@ -36,9 +35,6 @@ pub fn init(dir: &Path, force: bool) -> Result<()> {
 
     let reference = |variable: &str| format!("${{{variable}}}");
     let mut providers = json!({});
-    if let Some((name, _)) = chosen {
-        providers["default"] = name.into();
-    }
     for preset in PRESETS {
         if let Some(variable) = preset.key_variable().filter(|variable| env.get(variable).is_some())
         {
@@ -51,6 +47,9 @@ pub fn init(dir: &Path, force: bool) -> Result<()> {
         "providers": providers,
     });
     write_private(&path, &format!("{document:#}\n"))?;
+    if io::stdin().is_terminal() {
+        first_model::choose(load_quietly(dir, &json!({}))?.into(), text!("ask-provider")).await?;
+    }
     say(text!("init-done", config = path.display(), env = dir.join(Env::FILE).display()));
     Ok(())
 }

@@ -1,69 +1,50 @@
 //! What every verb that runs an agent does to start and to stop it.
 
-use std::{
-    io,
-    net::{IpAddr, SocketAddr},
-    path::Path,
-    sync::Arc,
-};
+use std::{io, net::SocketAddr, path::Path, sync::Arc};
 
 use serde_json::{Value, json};
 use tokio::net::TcpListener;
 use tokio_util::sync::CancellationToken;
 
-use super::{ask, caution, load_quietly};
+use super::{caution, first_model, load_quietly};
 use crate::{
     agent::Agent,
-    config::{Config, Env, Price, Vendor},
+    config::Config,
     doors::wsserver,
     llm::{self, Providers},
-    model::{FailureKind, Result, text},
-    policy::CAUTIOUS_PRICE,
+    model::{FailureKind, Result, Text, text},
+    net,
 };
 
 pub const RAW_LOGS: [&str; 2] = [wsserver::RAW_LOG, llm::RAW_LOG];
 
-/// With no key and no Ollama, someone at a terminal is asked for a key.
+/// With no key and no Ollama, someone at a terminal is led to a model.
 pub async fn load_offering_a_key(dir: &Path, flags: &Value) -> Result<Config> {
-    let config = load_quietly(dir, flags)?;
-    if io::IsTerminal::is_terminal(&io::stdin())
-        && is_last_resort(&config)
-        && Providers::new(&config).chosen(None).warm_up().await.is_err()
-        && let Some((_, Some((variable, key)))) = ask::provider()
-    {
-        Env::save(dir, variable, key.expose())?;
-        return load_quietly(dir, flags);
-    }
-    Ok(config)
+    offer_a_model(dir, flags, text!("ask-provider")).await?;
+    load_quietly(dir, flags)
 }
 
-/// The default is Ollama only because nothing else is set up.
-fn is_last_resort(config: &Config) -> bool {
-    let default = config.endpoints.iter().find(|it| it.name == config.default_provider);
-    default.is_some_and(|it| it.vendor == Vendor::Ollama && it.model.is_none())
+/// Returns whether they were asked, and have put it off.
+pub async fn offer_a_model(dir: &Path, flags: &Value, question: Text) -> Result<bool> {
+    if !io::IsTerminal::is_terminal(&io::stdin()) {
+        return Ok(false);
+    }
+    let config = load_quietly(dir, flags)?;
+    let has_none =
+        config.has_no_model() && Providers::new(&config).chosen(None).warm_up().await.is_err();
+    Ok(has_none && !first_model::choose(config.into(), question).await?)
 }
 
 pub async fn warm_up(agent: Arc<Agent>) {
-    let provider = agent.providers.chosen(None);
-    let needs_looking_at = !provider.endpoint.is_available() || is_last_resort(&agent.config);
-    if (agent.config.settings.agent.llm_warmup_enabled || needs_looking_at)
+    let provider = agent.providers().chosen(None).clone();
+    let needs_looking_at = !provider.endpoint.is_available() || agent.config.now().has_no_model();
+    if (agent.config.now().settings.agent.llm_warmup_enabled || needs_looking_at)
         && let Err(error) = provider.warm_up().await
     {
         tracing::debug!(%error, "warm-up failed");
         caution(provider.explain(&error));
     }
-    tokio::spawn(async move {
-        if let Err(reason) = agent.providers.fetch_list(&agent.config).await {
-            tracing::info!("{reason}");
-        }
-        let provider = agent.providers.chosen(None);
-        if provider.price(&agent.config.settings).is_none() {
-            let Price { input, output, .. } = CAUTIOUS_PRICE;
-            let warning =
-                text!("model-unpriced", model = provider.model(), input = input, output = output);
-            tracing::warn!("{warning}");
-        }
-    });
+    tokio::spawn(agent.look_up_models());
 }
 
 /// Binds the main port.
@@ -87,16 +68,7 @@ pub fn local_url(config: &Config) -> String {
 
 /// For the port that was bound, which the settings may have left open.
 pub fn local_url_at(config: &Config, port: u16) -> String {
-    format!("http://{}:{port}", local_name(&config.settings.server.host))
-}
-
-/// How a program on this machine reaches a server that listens on `host`.
-pub fn local_name(host: &str) -> String {
-    match host.parse::<IpAddr>() {
-        Ok(address) if address.is_unspecified() => "localhost".into(),
-        Ok(IpAddr::V6(address)) => format!("[{address}]"),
-        _ => host.to_owned(),
-    }
+    format!("http://{}:{port}", net::local_name(&config.settings.server.host))
 }
 
 /// `--host` and `--port`, as settings.

@@ -78,10 +78,10 @@ async fn serve(config: Config, host: Option<String>, port: Option<u16>) -> Resul
     let host = host.as_ref().unwrap_or(&settings.agent_trace_api_host);
     let port = port.unwrap_or(settings.agent_trace_api_port);
     let (listener, address) = startup::listen(host, port).await?;
-    let base = format!("http://{}:{}", startup::local_name(host), address.port());
+    let base = format!("http://{}:{}", crate::net::local_name(host), address.port());
     let (store, is_terminal) = (Store::open(&config).await?, io::stdout().is_terminal());
     reveal(page_link(&config, &store.database, Audience::Traces, &base, is_terminal).await?);
-    let authenticator = Authenticator::new(config.into(), store);
+    let authenticator = Authenticator::new(crate::config::LiveConfig::new(config), store);
     http::serve_traces(listener, authenticator, startup::shutdown_signal()).await
 }
 

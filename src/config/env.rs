@@ -74,6 +74,15 @@ impl Env {
         self.file.get(name).map(String::as_str).filter(|value| !value.is_empty())
     }
 
+    pub(super) fn is_set_by_process(&self, name: &str) -> bool {
+        self.process.get(name).is_some_and(|it| !it.is_empty())
+    }
+
+    /// As if `.env` had this line.
+    pub(super) fn set_in_file(&mut self, name: &str, value: &str) {
+        self.file.insert(name.to_owned(), value.to_owned());
+    }
+
     pub fn secret(&self, name: &str) -> Option<Secret> {
         self.get(name).map(Secret::new)
     }

@@ -7,8 +7,9 @@ use std::{
     path::Path,
 };
 
-use jsonc_parser::ast;
+use jsonc_parser::{ast, cst::CstInputValue};
 use serde::de::DeserializeOwned;
+use serde_json::Value;
 
 use crate::model::{Failure, Result, failure};
 
@@ -66,6 +67,20 @@ pub fn repeated_keys(source: &str) -> Vec<String> {
     }
     let tree = jsonc_parser::parse_to_ast(source, &Default::default(), &Default::default());
     tree.ok().and_then(|it| it.value).map_or_else(Vec::new, |it| within(&it, ""))
+}
+
+/// A value as it is put into a JSON text whose layout and comments are kept.
+pub fn cst_input(value: &Value) -> CstInputValue {
+    match value {
+        Value::Null => CstInputValue::Null,
+        Value::Bool(it) => CstInputValue::Bool(*it),
+        Value::Number(it) => CstInputValue::Number(it.to_string()),
+        Value::String(it) => CstInputValue::String(it.clone()),
+        Value::Array(items) => CstInputValue::Array(items.iter().map(cst_input).collect()),
+        Value::Object(fields) => CstInputValue::Object(
+            fields.iter().map(|(name, it)| (name.clone(), cst_input(it))).collect(),
+        ),
+    }
 }
 
 /// Replaces a file in one step, so that a crash cannot leave half of it. Only its owner can read it.

@@ -1,11 +1,13 @@
-//! Settings: `config.json`, `.env` and the process environment, read once at start.
+//! Settings: `config.json`, `.env` and the process environment.
 
 mod adapters;
 mod addon;
 mod apps;
 mod commands;
+mod editing;
 mod env;
 mod file;
+mod live;
 mod mcp;
 mod permissions;
 mod presets;
@@ -30,10 +32,14 @@ pub use adapters::AdapterSettings;
 pub use addon::{AddonSettings, Dialect};
 pub use apps::{AppSettings, WorkspaceSettings};
 pub use commands::CommandEntry;
+pub use editing::{ModelChoice, SettingsEdit};
 pub use env::{Env, names_a_secret};
 pub use file::{
-    create_private, parse_json, read_json, read_text, unreadable, unwritable, write_private,
+    create_private, cst_input, parse_json, read_json, read_text, unreadable, unwritable,
+    write_private,
 };
+use live::Origin;
+pub use live::{FileStamps, LiveConfig};
 pub use mcp::{McpServer, McpSettings, McpTransport};
 pub use permissions::{LimitSettings, PLAY_WORLD, Permissions, Price};
 pub use presets::{PRESETS, Vendor};
@@ -70,27 +76,55 @@ pub struct Config {
     pub dialects: [Dialect; 3],
     pub warnings: Vec<Text>,
     pub passwords: Passwords,
+    pub origin: Origin,
 }
 
 /// By its digest, the world that each password opens. The default password opens none in particular.
 type Passwords = HashMap<[u8; 32], Option<WorldId>>;
 
+/// A password of the settings that a game has given.
+#[derive(Clone, Debug)]
+pub struct PasswordLogin {
+    digest: [u8; 32],
+    /// The world whose own key it is.
+    pub world: Option<WorldId>,
+}
+
 impl Config {
     /// Reads the files in `dir`, none of which has to exist. `flags` win over them.
     pub fn load(dir: &Path, flags: &Value) -> Result<Self> {
-        let path = dir.join(CONFIG_FILE);
-        let source = read_text(&path)?.unwrap_or_else(|| "{}".into());
-        let document: Value = file::parse_json(&path, &source)?;
-        let emptied = document.is_null().then(|| text!("config-empty"));
-        let mut config = Self::resolve(dir, document, &Env::load(dir)?, flags)?;
-        let repeated = file::repeated_keys(&source).into_iter();
-        config
-            .warnings
-            .extend(repeated.map(|it| text!("config-repeated-key", path = it)).chain(emptied));
+        let stamps = FileStamps::of(dir);
+        let source = read_text(&dir.join(CONFIG_FILE))?;
+        let mut config = Self::parse(dir, source.as_deref(), &Env::load(dir)?, flags, None)?;
+        config.origin.stamps = stamps;
         Ok(config)
     }
 
-    pub fn resolve(dir: &Path, mut document: Value, env: &Env, flags: &Value) -> Result<Self> {
+    /// `running` is given if the config is for a process that has started already.
+    fn parse(
+        dir: &Path,
+        source: Option<&str>,
+        env: &Env,
+        flags: &Value,
+        running: Option<&Origin>,
+    ) -> Result<Self> {
+        let document: Value = file::parse_json(&dir.join(CONFIG_FILE), source.unwrap_or("{}"))?;
+        let is_emptied = document.is_null();
+        let mut config = Self::resolve(dir, document, env, flags, running)?;
+        config.origin.has_document = source.is_some() && !is_emptied;
+        let repeated = file::repeated_keys(source.unwrap_or_default()).into_iter();
+        config.warnings.extend(repeated.map(|it| text!("config-repeated-key", path = it)));
+        config.warnings.extend(is_emptied.then(|| text!("config-empty")));
+        Ok(config)
+    }
+
+    fn resolve(
+        dir: &Path,
+        mut document: Value,
+        env: &Env,
+        flags: &Value,
+        running: Option<&Origin>,
+    ) -> Result<Self> {
         match document {
             Value::Null => document = Value::Object(Default::default()),
             Value::Object(_) => env.expand(&mut document, "")?,
@@ -98,12 +132,35 @@ impl Config {
         }
         mcp::unwrap_servers(&mut document);
         let (older, moved) = python_env::read(env, &document);
-        let ParsedSettings { mut settings, unknown } = Figment::from(Serialized::defaults(older))
+        let mut merged: Value = Figment::from(Serialized::defaults(older))
             .merge(Serialized::defaults(apps::from_variables(env)))
             .merge(Serialized::defaults(document))
             .merge(Serialized::defaults(flags))
-            .extract_lossy()
+            .extract()
             .map_err(wrong_value)?;
+        let Some(running) = running else {
+            return Self::of_merged(dir, &merged, env, flags, moved);
+        };
+        // A mistake in what waits for a restart is told now, and not when that fails.
+        let mut config = Self::of_merged(dir, &merged, env, flags, moved.clone())?;
+        let waiting = live::restore_fixed(&mut merged, running);
+        if !waiting.is_empty() {
+            config = Self::of_merged(dir, &merged, env, flags, moved)?;
+            config.warnings.push(text!("reload-needs-restart", paths = waiting.join(", ")));
+        }
+        Ok(config)
+    }
+
+    /// `moved` are the warnings about the Python server's variables.
+    fn of_merged(
+        dir: &Path,
+        merged: &Value,
+        env: &Env,
+        flags: &Value,
+        moved: impl IntoIterator<Item = Text>,
+    ) -> Result<Self> {
+        let ParsedSettings { mut settings, unknown } =
+            Figment::from(Serialized::defaults(merged)).extract_lossy().map_err(wrong_value)?;
         let mut warnings: Vec<Text> = unknown
             .iter()
             .filter(|path| !WITHOUT_EFFECT.contains(&path.as_str()) && *path != "$schema")
@@ -141,11 +198,29 @@ impl Config {
             redactor,
             warnings,
             passwords,
+            origin: Origin {
+                flags: flags.clone(),
+                fixed: live::fixed_values(merged),
+                ..Origin::default()
+            },
         })
     }
 
-    pub fn world_with_key(&self, attempt: &str) -> Option<WorldId> {
-        self.passwords.get(&Secret::digest(attempt))?.clone()
+    /// The default is Ollama only because nothing else is set up.
+    pub fn has_no_model(&self) -> bool {
+        let default = self.endpoints.iter().find(|it| it.name == self.default_provider);
+        default.is_some_and(|it| it.vendor == Vendor::Ollama && it.model.is_none())
+    }
+
+    /// Whether that password still opens the same world.
+    pub fn admits(&self, password: &PasswordLogin) -> bool {
+        self.passwords.get(&password.digest) == Some(&password.world)
+    }
+
+    /// Only digests are compared, so the time taken tells nothing.
+    pub fn login_by(&self, attempt: &str) -> Option<PasswordLogin> {
+        let digest = Secret::digest(attempt);
+        Some(PasswordLogin { digest, world: self.passwords.get(&digest)?.clone() })
     }
 
     /// Whether it is the name of a fake player through whom an add-on answers.
@@ -264,7 +339,8 @@ impl<'de> Deserialize<'de> for ParsedSettings {
 #[cfg(test)]
 impl Config {
     pub fn of(document: Value) -> Self {
-        Self::resolve(Path::new("."), document, &Env::default(), &serde_json::json!({})).unwrap()
+        Self::resolve(Path::new("."), document, &Env::default(), &serde_json::json!({}), None)
+            .unwrap()
     }
 }
 

@@ -70,6 +70,21 @@ impl<'a> Preset<'a> {
         Self::new(name, Vendor::Compatible, "", "", &[])
     }
 
+    /// Where its users make a key.
+    pub fn key_page(self) -> Option<&'static str> {
+        Some(match self.vendor {
+            Vendor::DeepSeek => "https://platform.deepseek.com/api_keys",
+            Vendor::OpenAi => "https://platform.openai.com/api-keys",
+            Vendor::Anthropic => "https://platform.claude.com/settings/keys",
+            Vendor::Glm => "https://open.bigmodel.cn/usercenter/apikeys",
+            Vendor::Kimi => "https://platform.moonshot.cn/console/api-keys",
+            Vendor::Qwen => "https://bailian.console.aliyun.com/?tab=model#/api-key",
+            Vendor::OpenRouter => "https://openrouter.ai/settings/keys",
+            Vendor::Gemini => "https://aistudio.google.com/apikey",
+            Vendor::Ollama | Vendor::LmStudio | Vendor::Compatible => return None,
+        })
+    }
+
     pub fn key_variable(self) -> Option<&'static str> {
         Some(self.key_variable).filter(|it| !it.is_empty())
     }

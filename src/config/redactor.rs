@@ -4,19 +4,41 @@
 //! caller, a log and the terminal. Half a secret is not recognised, so text is also masked where it
 //! comes in, before anything cuts, restyles or stores it.
 
-use std::{borrow::Cow, collections::BTreeSet, fmt};
+use std::{
+    borrow::Cow,
+    collections::BTreeSet,
+    fmt,
+    sync::{Arc, Mutex},
+};
 
 use aho_corasick::{AhoCorasick, AhoCorasickKind, BuildError, MatchKind};
 use serde_json::Value;
 
 use super::{Secret, secret::WORLD_KEY_MARK};
-use crate::model::clip;
+use crate::model::{clip, lock};
 
 /// A filter that masks the configured secrets, and what has the shape of a JWT or of a friend's key.
+/// All clones learn a new secret together.
 #[derive(Clone)]
 pub struct Redactor {
-    configured: AhoCorasick,
+    configured: Arc<Mutex<Arc<Spellings>>>,
     goes_by_shape: bool,
+}
+
+struct Spellings {
+    all: BTreeSet<String>,
+    search: AhoCorasick,
+}
+
+impl Spellings {
+    /// One pass finds them all, since a host may have a key for each of many worlds.
+    fn new(all: BTreeSet<String>) -> Result<Arc<Self>, BuildError> {
+        let search = AhoCorasick::builder()
+            .kind(Some(AhoCorasickKind::ContiguousNFA))
+            .match_kind(MatchKind::LeftmostLongest)
+            .build(&all)?;
+        Ok(Arc::new(Self { all, search }))
+    }
 }
 
 impl fmt::Debug for Redactor {
@@ -28,7 +50,6 @@ impl fmt::Debug for Redactor {
 impl Redactor {
     const MASK: &str = "[REDACTED]";
 
-    /// One pass finds them all, since a host may have a key for each of many worlds.
     pub fn new(secrets: impl Iterator<Item = Secret>) -> Result<Self, BuildError> {
         // Masking an everyday word would garble text and give the word away.
         let spellings = secrets.filter(|secret| !secret.is_well_known()).flat_map(|secret| {
@@ -36,11 +57,22 @@ impl Redactor {
             [secret.expose_in_path(), in_json, secret.expose().to_owned()]
         });
         // Most spellings are the same, and few patterns get a much faster search.
-        AhoCorasick::builder()
-            .kind(Some(AhoCorasickKind::ContiguousNFA))
-            .match_kind(MatchKind::LeftmostLongest)
-            .build(BTreeSet::from_iter(spellings))
-            .map(|configured| Self { configured, goes_by_shape: true })
+        let configured = Arc::new(Mutex::new(Spellings::new(spellings.collect())?));
+        Ok(Self { configured, goes_by_shape: true })
+    }
+
+    /// Adds the secrets of another. It forgets none, since a key that was replaced may still work.
+    pub fn learn(&self, other: &Self) -> Result<(), BuildError> {
+        let (own, new) = (self.spellings(), other.spellings());
+        if !new.all.is_subset(&own.all) {
+            let both = Spellings::new(&own.all | &new.all)?;
+            *lock(&self.configured) = both;
+        }
+        Ok(())
+    }
+
+    fn spellings(&self) -> Arc<Spellings> {
+        lock(&self.configured).clone()
     }
 
     /// For data that its owner reads back, which may hold tokens of their own.
@@ -49,10 +81,10 @@ impl Redactor {
     }
 
     pub fn redact<'a>(&self, original: &'a str) -> Cow<'a, str> {
-        let mut words = Cow::Borrowed(original);
-        if self.configured.is_match(original) {
+        let (mut words, known) = (Cow::Borrowed(original), self.spellings());
+        if known.search.is_match(original) {
             let mut masked = String::new();
-            self.configured.replace_all_with(original, &mut masked, |_, _, masked| {
+            known.search.replace_all_with(original, &mut masked, |_, _, masked| {
                 masked.push_str(Self::MASK);
                 true
             });
@@ -106,7 +138,7 @@ impl Redactor {
 
     /// A quick test, which errs towards yes.
     pub fn may_find(&self, words: &str) -> bool {
-        self.configured.is_match(words) || self.may_have_shape(words)
+        self.spellings().search.is_match(words) || self.may_have_shape(words)
     }
 
     fn may_have_shape(&self, words: &str) -> bool {

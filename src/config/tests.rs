@@ -6,7 +6,7 @@ use super::*;
 use crate::model::Language;
 
 fn resolve(document: Value, env: &str) -> Result<Config, String> {
-    Config::resolve(Path::new("."), document, &Env::parse(env), &json!({}))
+    Config::resolve(Path::new("."), document, &Env::parse(env), &json!({}), None)
         .map_err(|it| it.render(Language::En))
 }
 
@@ -202,7 +202,8 @@ fn the_python_servers_older_variables_are_honoured_or_named() {
 fn dev_mode_listens_on_all_interfaces_only_by_the_flag() {
     let host = |written: &str, flags| {
         let document = json!({"dev_mode": true, "server": {"host": written}});
-        let config = Config::resolve(Path::new("."), document, &Env::default(), &flags).unwrap();
+        let config =
+            Config::resolve(Path::new("."), document, &Env::default(), &flags, None).unwrap();
         config.settings.server.host
     };
     assert_eq!(

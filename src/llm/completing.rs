@@ -77,9 +77,14 @@ impl Provider {
                     let completion =
                         std::mem::take(&mut metered.partial).complete(origin, &request);
                     metered.stage = AttemptStage::Done(completion.usage);
+                    self.note_working();
                     return Ok(completion);
                 }
-                Err(error) => LlmError { detail: without_pictures(&error.detail).into(), ..error },
+                // A key that is only being tried is in no other redactor.
+                Err(error) => LlmError {
+                    detail: self.redactor.redact(&without_pictures(&error.detail)).into(),
+                    ..error
+                },
             };
             if metered.stage == AttemptStage::Sent && metered.partial.progress == 0 {
                 metered.stage = match error.kind {
@@ -104,6 +109,7 @@ impl Provider {
                 let is_late =
                     wait > MAX_RETRY_WAIT || deadline.is_some_and(|it| Instant::now() + wait >= it);
                 if !error.is_transient() || retries == RETRIES || is_late {
+                    *lock(&self.has_worked) = Some(false);
                     return Err(error);
                 }
                 retries += 1;

@@ -61,14 +61,16 @@ fn parameters_in(model: &str) -> Option<f64> {
 }
 
 impl Provider {
-    /// Opens the connection, and finds out whether there is a model behind it.
-    pub async fn warm_up(&self) -> Result<(), LlmError> {
+    /// Opens the connection, and finds out whether there is a model behind it. Returns the listed ones.
+    pub async fn warm_up(&self) -> Result<Vec<String>, LlmError> {
         let listed = match self.list_models().await {
             // Not every compatible server lists its models.
             Err(error) if matches!(error.kind, ErrorKind::NotFound | ErrorKind::Rejected) => None,
             other => Some(other?),
         };
-        self.served.get_or_try_init(|| self.ask_server(listed)).await.map(drop)
+        let names =
+            listed.iter().flatten().filter_map(|it| it["id"].as_str()).map(str::to_owned).collect();
+        self.served.get_or_try_init(|| self.ask_server(listed)).await.map(|_| names)
     }
 
     /// Asks the server until it has answered once.
@@ -106,7 +108,7 @@ impl Provider {
         Ok(ServedModel::listed(model, entry.unwrap_or(&Value::Null), endpoint.vendor))
     }
 
-    async fn list_models(&self) -> Result<Vec<Value>, LlmError> {
+    pub(super) async fn list_models(&self) -> Result<Vec<Value>, LlmError> {
         let list =
             self.transport()?.get_json(&format!("{}/models", self.endpoint.base_url)).await?;
         Ok(items(&list["data"]).to_vec())

@@ -3,6 +3,7 @@
 mod api;
 mod arguments;
 mod chat;
+mod checking;
 mod completing;
 mod constrained;
 mod discovery;
@@ -48,7 +49,7 @@ pub use error::{ErrorKind, LlmError};
 pub use masking::mask_reply;
 pub use meter::Payer;
 pub use picture::Picture;
-pub use prices::price_of;
+pub use prices::{price_of, question_cost};
 pub use tool_set::ToolSet;
 pub use wire::{Completion, Finish, Request, estimate_tokens};
 
@@ -68,7 +69,21 @@ pub struct Providers {
 
 impl Providers {
     pub fn new(config: &Config) -> Self {
-        let provider = |it: &Endpoint| Arc::new(Provider::new(it.clone(), config.redactor.clone()));
+        Self::keeping(&[], config)
+    }
+
+    /// For changed settings. A provider that is as before keeps its connections and what it has learned.
+    pub fn renewed(&self, config: &Config) -> Self {
+        Self::keeping(&self.all, config)
+    }
+
+    fn keeping(earlier: &[Arc<Provider>], config: &Config) -> Self {
+        let provider = |endpoint: &Endpoint| {
+            let kept = earlier.iter().find(|it| it.endpoint == *endpoint).cloned();
+            kept.unwrap_or_else(|| {
+                Arc::new(Provider::new(endpoint.clone(), config.redactor.clone()))
+            })
+        };
         let all: Vec<_> = config.endpoints.iter().map(provider).collect();
         let default = all.iter().find(|it| it.endpoint.name == config.default_provider);
         Self { default: default.expect("the config names one of its endpoints").clone(), all }
@@ -104,6 +119,8 @@ pub struct Provider {
     listed_price: Mutex<Option<ListedPrice>>,
     /// What the server's errors have asked of every request.
     learned: Mutex<Vec<RequestFix>>,
+    /// Whether the last request got a reply.
+    has_worked: Mutex<Option<bool>>,
     refuses_pictures: AtomicBool,
     tool_sets: Mutex<RecentToolSets>,
     small_window_warning: Once,
@@ -119,6 +136,7 @@ impl Provider {
             listed_limits: Mutex::default(),
             listed_price: Mutex::default(),
             learned: Mutex::default(),
+            has_worked: Mutex::default(),
             refuses_pictures: AtomicBool::new(false),
             tool_sets: Mutex::default(),
             small_window_warning: Once::new(),

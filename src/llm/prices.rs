@@ -50,6 +50,11 @@ pub fn price_of(
         .or(is_nearby.then(Price::default))
 }
 
+/// US dollars for a short question: the first request's prompt with no cache hit, and a few sentences back.
+pub fn question_cost(price: Price) -> f64 {
+    (2000.0 * price.input + 150.0 * price.output) / 1e6
+}
+
 #[cfg(test)]
 mod tests {
     use serde_json::json;

@@ -1,10 +1,10 @@
 //! Everything that people read, in English and Chinese.
 
-use std::{collections::HashMap, fmt, sync::OnceLock};
+use std::{collections::HashMap, fmt, sync::Mutex};
 
 use fluent_templates::{Loader, langid};
 
-use crate::model::{Argument, Failure, Language, Text};
+use crate::model::{Argument, Failure, Language, Text, lock};
 
 fluent_templates::static_loader! {
     static MESSAGES = {
@@ -15,16 +15,17 @@ fluent_templates::static_loader! {
     };
 }
 
-static CONFIGURED: OnceLock<Language> = OnceLock::new();
+static CONFIGURED: Mutex<Option<Language>> = Mutex::new(None);
 
-/// Makes the `language` setting the operator's language, in place of the system's.
-pub fn configure(language: Language) {
-    CONFIGURED.get_or_init(|| language);
+/// Makes the `language` setting the operator's language. With none, that is the system's.
+pub fn configure(language: Option<Language>) {
+    *lock(&CONFIGURED) = language;
 }
 
 /// The language of whoever reads the terminal and the logs.
 pub fn operator_language() -> Language {
-    CONFIGURED.get().copied().unwrap_or_else(|| match sys_locale::get_locale() {
+    let configured = *lock(&CONFIGURED);
+    configured.unwrap_or_else(|| match sys_locale::get_locale() {
         Some(locale) if locale.starts_with("zh") => Language::Zh,
         _ => Language::En,
     })

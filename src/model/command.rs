@@ -103,6 +103,11 @@ pub enum Outcome {
 }
 
 impl Outcome {
+    /// There is no answer, but the game is still connected.
+    pub fn may_answer_later(&self) -> bool {
+        matches!(self, Self::Unknown(why) | Self::NotSent(why) if *why != NoAnswer::Disconnected)
+    }
+
     /// The answer, whether success or failure, or why there is none.
     pub fn answer(self) -> Result<Answer> {
         let (outcome, silence) = match self {

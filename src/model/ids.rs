@@ -186,6 +186,10 @@ pub struct PlayerId {
 }
 
 impl PlayerId {
+    pub fn of_dashboard() -> Self {
+        Self { world: WorldId::of_app(GAME_APP), player: PlayerName::dashboard() }
+    }
+
     /// Pays for the requests of `eval`, `test-provider` and `analyze`.
     pub fn of_terminal() -> Self {
         Self { world: WorldId("terminal".into()), player: PlayerName::operator() }

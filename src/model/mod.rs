@@ -4,6 +4,7 @@ mod audit_label;
 mod cluster_update;
 mod command;
 mod contents;
+mod deviations;
 mod failure;
 pub mod foreign;
 #[cfg(test)]
@@ -25,6 +26,7 @@ pub use audit_label::{AuditLabel, Intent, Risk};
 pub use cluster_update::{ClusterUpdate, UpdateSender};
 pub use command::{Answer, BadCommand, CommandLine, NoAnswer, Outcome};
 pub use contents::Contents;
+pub use deviations::Deviations;
 pub(crate) use failure::failure;
 pub use failure::{Failure, FailureKind, Result};
 pub use grid::Grid;

@@ -1,7 +1,6 @@
 //! The audit's older records, in a file for each day beside it. Only age removes them, never a flood.
 
 use std::{
-    collections::VecDeque,
     fs::{self, File},
     io::{self, BufRead, BufReader, Write},
     path::{Path, PathBuf},
@@ -35,25 +34,6 @@ pub(super) fn remove_old(audit: &Path) {
     expired.for_each(|it| _ = fs::remove_file(it));
 }
 
-/// The newest records that hold every word of `query`, newest first. It blocks.
-pub fn search_audit(config: &Config, query: &str, most: usize) -> Result<Vec<Value>> {
-    let (audit, query) =
-        (config.path(&config.settings.agent.runtime_harness.audit_path), query.to_lowercase());
-    let (archives, mut found) = (backups_of(&audit).unwrap_or_default(), Vec::new());
-    for path in [audit].into_iter().chain(archives.into_iter().rev()) {
-        let room = most - found.len();
-        match newest_in(&path, &query, room) {
-            Ok(records) => found.extend(records),
-            Err(error) if error.kind() == io::ErrorKind::NotFound => {}
-            Err(error) => return Err(unreadable(&path)(error)),
-        }
-        if found.len() == most {
-            break;
-        }
-    }
-    Ok(found)
-}
-
 /// The records of all files that may hold some from this time on, oldest first. It blocks.
 pub(super) fn for_each_record(
     config: &Config,
@@ -68,7 +48,7 @@ pub(super) fn for_each_record(
         .into_iter()
         .filter(|it| it.file_name() >= oldest.file_name());
     for path in archives.chain([audit.clone()]) {
-        match read_records(&path, "", |it| take(&it)) {
+        match read_records(&path, &[], |it| take(&it)) {
             Err(error) if error.kind() != io::ErrorKind::NotFound => {
                 return Err(unreadable(&path)(error));
             }
@@ -78,21 +58,17 @@ pub(super) fn for_each_record(
     Ok(())
 }
 
-fn newest_in(path: &Path, query: &str, most: usize) -> io::Result<VecDeque<Value>> {
-    let mut found = VecDeque::new();
-    read_records(path, query, |record| {
-        found.push_front(record);
-        found.truncate(most);
-    })?;
-    Ok(found)
-}
-
-fn read_records(path: &Path, query: &str, mut take: impl FnMut(Value)) -> io::Result<()> {
+/// Only lines that hold all of `words`, which are in lower case, are parsed.
+pub(super) fn read_records(
+    path: &Path,
+    words: &[&str],
+    mut take: impl FnMut(Value),
+) -> io::Result<()> {
     for line in BufReader::new(File::open(path)?).split(b'\n') {
         let line = line?;
         let (line, ..) = encoding_rs::UTF_8.decode(&line);
         let folded = line.to_lowercase();
-        if query.split_whitespace().all(|word| folded.contains(word))
+        if words.iter().all(|word| folded.contains(word))
             && let Ok(record @ Value::Object(_)) = serde_json::from_str(&line)
         {
             take(record);

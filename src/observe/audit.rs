@@ -87,3 +87,8 @@ pub fn failure_reason(error: &Failure, language: Language) -> String {
         _ => clip(&error.render(language), MAX_REASON_CHARACTERS).into_owned(),
     }
 }
+
+/// A record is read later, in a language that is not known yet.
+pub fn reason_in_both(error: &Failure) -> Value {
+    json!({"en": failure_reason(error, Language::En), "zh": failure_reason(error, Language::Zh)})
+}

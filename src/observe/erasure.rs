@@ -21,11 +21,12 @@ type Rule = fn(&str, &Pseudonym) -> Option<String>;
 fn files(config: &Config) -> Vec<(PathBuf, Rule)> {
     let (logging, agent) = (&config.settings.logging, &config.settings.agent);
     let log = |name: &str| config.path(&logging.log_dir).join(name);
-    let files: [(_, Rule); 5] = [
+    let files: [(_, Rule); 6] = [
         (log(&logging.files.app), without_lines),
         (log(&logging.files.websocket_raw), emptied),
         (log(&logging.files.llm_raw), emptied),
         (config.path(&agent.agent_trace_path), without_records),
+        (super::traces::file_of_failed(config), without_records),
         (config.path(&agent.runtime_harness.audit_path), without_records),
     ];
     let with_older = |(current, rule): (PathBuf, Rule)| {

@@ -4,6 +4,7 @@ pub mod activity;
 pub mod analysis;
 mod archive;
 mod audit;
+mod audit_search;
 mod erasure;
 mod jsonl;
 mod logging;
@@ -13,7 +14,7 @@ mod rotation;
 pub mod traces;
 
 use std::{
-    collections::VecDeque,
+    collections::{HashSet, VecDeque},
     sync::{Arc, Mutex},
 };
 
@@ -21,7 +22,7 @@ use indexmap::IndexMap;
 use serde::Serialize;
 use serde_json::{Value, json};
 
-pub use archive::search_audit;
+pub use audit_search::search_audit;
 pub use erasure::{erase_from_logs, learn_spelling_from_logs};
 pub use jsonl::JsonLines;
 pub use logging::start_logging;
@@ -36,6 +37,8 @@ use metrics::Metrics;
 
 /// The trace events kept in memory for the dashboard, while the journal is off.
 const RECENT_LINES: usize = 1000;
+/// Limit: the events of failed questions that outlast a restart while the trace journal is off.
+const FAILED_LINES: usize = 2000;
 /// The most running questions that the dashboard shows.
 const MAX_SHOWN_TURNS: usize = 100;
 
@@ -46,6 +49,8 @@ pub struct Observer {
     label_of: fn(&str) -> AuditLabel,
     audit: Option<JsonlWriter>,
     trace: Option<JsonlWriter>,
+    /// While there is no journal.
+    failed_traces: Option<JsonlWriter>,
     recent: Mutex<VecDeque<String>>,
     running: Mutex<IndexMap<uuid::Uuid, RunningTurn>>,
     pub metrics: Metrics,
@@ -69,7 +74,11 @@ impl Observer {
         let journal = |path, most| JsonlWriter::new(config.path(path), most);
         let audit = || journal(&harness.audit_path, harness.audit_max_records).archived();
         let trace = || journal(&agent.agent_trace_path, agent.agent_trace_max_records);
+        let keeps_failures =
+            !agent.agent_trace_enabled && config.settings.logging.enable_file_logging;
         Self {
+            failed_traces: keeps_failures
+                .then(|| JsonlWriter::new(traces::file_of_failed(&config), FAILED_LINES)),
             audit: (harness.enabled && harness.audit_enabled).then(audit),
             trace: agent.agent_trace_enabled.then(trace),
             recent: Mutex::default(),
@@ -84,14 +93,19 @@ impl Observer {
         lock(&self.running).values().take(MAX_SHOWN_TURNS).cloned().collect()
     }
 
-    /// The journal if it is on, and otherwise what is in memory. It blocks.
+    /// The journal if it is on, and otherwise what is in memory and the earlier failures. It blocks.
     pub fn trace_lines(&self) -> Result<JsonLines> {
         if self.trace.is_some() {
             return traces::read(&self.config);
         }
         let recent = lock(&self.recent).clone();
         let masked: Vec<_> = recent.iter().map(|it| self.config.redactor.redact_json(it)).collect();
-        Ok(JsonLines::parse(masked.iter().map(|it| &**it)))
+        let mut lines = JsonLines::parse(masked.iter().map(|it| &**it));
+        let known: HashSet<String> =
+            lines.records.iter().map(|it| it["event_id"].to_string()).collect();
+        let failed = JsonLines::read(&traces::file_of_failed(&self.config))?.records.into_iter();
+        lines.records.extend(failed.filter(|it| !known.contains(&it["event_id"].to_string())));
+        Ok(lines)
     }
 
     /// Records what an admin did that is no tool call, such as a change of role.
@@ -109,7 +123,7 @@ impl Observer {
 
     /// Waits until all that was recorded is in its file.
     pub async fn flush(&self) {
-        for journal in self.audit.iter().chain(&self.trace) {
+        for journal in self.audit.iter().chain(&self.trace).chain(&self.failed_traces) {
             journal.flush().await;
         }
     }
@@ -122,6 +136,18 @@ impl Observer {
     fn write_audit(&self, record: impl FnOnce() -> Value) {
         if let Some(journal) = &self.audit {
             journal.push(self.line(&record()));
+        }
+    }
+
+    /// Copies the `count` events of a trace from memory to a file, without anybody's words.
+    fn keep_failed(&self, trace: uuid::Uuid, count: usize) {
+        let Some(file) = &self.failed_traces else { return };
+        let id = trace.to_string();
+        let own: Vec<String> =
+            lock(&self.recent).iter().filter(|it| it.contains(&id)).take(count).cloned().collect();
+        for mut event in JsonLines::parse(own.iter().rev().map(String::as_str)).records {
+            event.as_object_mut().map(|it| it.remove("payload"));
+            file.push(self.line(&event));
         }
     }
 

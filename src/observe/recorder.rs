@@ -128,8 +128,9 @@ impl Recorder {
         self.is_opened = true;
         self.write(step("trace.started", "started"));
         self.write(step("request.rejected", "rejected").with(json!({"reason": reason.text.key})));
-        let attributes = json!({"error_kind": "DENIED", "diagnostic_summary": reason.to_string()});
+        let attributes = json!({"error_kind": "DENIED", "diagnostic_summary": reason.to_string(), "reasons": audit::reason_in_both(reason)});
         self.write(step("trace.failed", "failed").with(attributes).since(self.began));
+        self.observer.keep_failed(self.trace, self.sequence as usize);
         self.count_turn("rejected");
     }
 
@@ -254,7 +255,7 @@ impl Recorder {
             _ => ("tool.execution.failed", "failed"),
         };
         let payload = self.content(|| json!({"tool_result": output, "result": output}));
-        let attributes = json!({"tool_name": call.name, "execution_status": status});
+        let attributes = json!({"tool_name": call.name, "execution_status": status, "reasons": error.map(audit::reason_in_both)});
         let ended = step(name, status).since(started.unwrap_or_else(Instant::now));
         self.write(Step { call: Some(id), attributes, payload, ..ended });
         // A model can make up any number of names.
@@ -291,7 +292,7 @@ impl Recorder {
         let (decider, is_standing) = self.deciders.get(&call.id).cloned().unzip();
         let result = json!({
             "success": status, "result_preview": null, "failure_reason": error.map(|it| audit::failure_reason(it, operator_language())),
-            "error_kind": kind, "external_state_unknown": is_unknown.to_string(),
+            "error_kind": kind, "external_state_unknown": is_unknown.to_string(), "reasons": error.map(audit::reason_in_both),
         });
         json!({
             "timestamp": audit::timestamp(), "tool_name": clip(&call.name, 64), "intent": intent, "risk": risk, "status": status,
@@ -357,13 +358,15 @@ impl Recorder {
                     FailureKind::Reported => reason.text.key.to_string(),
                     _ => reason.to_string(),
                 };
-                let attributes =
-                    json!({"error_kind": audit::error_kind(reason), "diagnostic_summary": summary});
+                let attributes = json!({"error_kind": audit::error_kind(reason), "diagnostic_summary": summary, "reasons": audit::reason_in_both(reason)});
                 step("trace.failed", "failed").with(attributes)
             }
         };
         self.count_turn(last.status);
         self.write(last.since(self.began));
+        if matches!(ending, Ending::Failed(_)) {
+            self.observer.keep_failed(self.trace, self.sequence as usize);
+        }
     }
 
     fn count_turn(&self, outcome: &str) {

@@ -24,6 +24,10 @@ pub fn read(config: &Config) -> Result<JsonLines> {
     JsonLines::read(&config.path(&config.settings.agent.agent_trace_path))
 }
 
+pub(super) fn file_of_failed(config: &Config) -> std::path::PathBuf {
+    config.path(&config.settings.logging.log_dir).join("failed_traces.jsonl")
+}
+
 fn words<'a>(event: &'a Value, key: &str) -> &'a str {
     event[key].as_str().unwrap_or_default()
 }
@@ -135,6 +139,7 @@ fn summary(events: &[&Value]) -> Value {
         "conversation_id": about["conversation_id"], "message_id": about["message_id"], "started_at": first["timestamp"], "ended_at": end.map(|it| &it["timestamp"]),
         "duration_ms": end.and_then(|it| it["duration_ms"].as_i64().or_else(|| elapsed(it))), "event_count": events.len(), "attempt_count": attempts.len(), "attempt_ids": attempts,
         "last_event_name": last["event_name"], "last_event_timestamp": last["timestamp"],
+        "reason": end.map(|it| it["attributes"].get("reasons").unwrap_or(&it["attributes"]["diagnostic_summary"])),
     })
 }
 

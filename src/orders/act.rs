@@ -124,7 +124,7 @@ impl Act {
             Asker { owns_socket: self.asker.owns_socket || !is_owners_own, ..self.asker.clone() };
         let mut outcome = Ok(());
         for batch in lines.chunks(
-            self.scene.agent.config.settings.agent.runtime_harness.max_batch_commands.max(1),
+            self.scene.agent.config.now().settings.agent.runtime_harness.max_batch_commands.max(1),
         ) {
             let ran = self.submit(asker.clone(), Op::Call(tools::typed_commands(batch))).await;
             watcher.overlook(batch);

@@ -106,7 +106,7 @@ fn role_for(
     match if is_operator {
         Role::Admin
     } else {
-        policy::role_of(&agent.config.settings, roles, &owner, game_admins)
+        policy::role_of(&agent.config.now().settings, roles, &owner, game_admins)
     } {
         _ if roles.is_paused(world) => Err(text!("order-paused")),
         role if role < order.role => Err(text!("order-held")),

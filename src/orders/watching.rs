@@ -168,7 +168,7 @@ impl Watcher {
             }
         }
         if let Some(everyone) = everyone {
-            let everyone = everyone.map(|it| queries::standpoints_in(&it));
+            let everyone = everyone.map(|it| queries::standpoints_in(&it, world));
             sighting.events.extend(Box::pin(self.arrivals(world, everyone, now)).await);
         }
         if let Some(answer) = daytime {

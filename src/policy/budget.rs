@@ -2,7 +2,7 @@
 
 use std::{
     collections::{HashMap, HashSet},
-    sync::{Arc, Mutex, MutexGuard},
+    sync::{Mutex, MutexGuard},
     time::{Duration, Instant},
 };
 
@@ -10,7 +10,7 @@ use chrono::NaiveDate;
 
 use super::Tally;
 use crate::{
-    config::{Config, Settings},
+    config::{LiveConfig, Settings},
     model::{FailureKind, PlayerId, PlayerName, Result, Role, Text, WorldId, lock, text},
     store::{Database, local_now},
 };
@@ -25,7 +25,7 @@ const CATCH_UP_INTERVAL: Duration = Duration::from_millis(250);
 
 /// The record of today's spending by player, world and server.
 pub struct Ledger {
-    config: Arc<Config>,
+    config: LiveConfig,
     day: Mutex<Day>,
 }
 
@@ -136,7 +136,7 @@ impl DailyCap {
 }
 
 impl Ledger {
-    pub async fn load(config: Arc<Config>, database: &Database) -> Result<Self> {
+    pub async fn load(config: LiveConfig, database: &Database) -> Result<Self> {
         let ledger = Self { config, day: Mutex::default() };
         ledger.reload(database).await?;
         Ok(ledger)
@@ -219,7 +219,8 @@ impl Ledger {
         player_id: &PlayerId,
         role: Role,
     ) -> impl Iterator<Item = DailyCap> + use<> {
-        let (limits, (own, world, server)) = (&self.config.settings.limits, day.shares(player_id));
+        let (limits, (own, world, server)) =
+            (&self.config.now().settings.limits, day.shares(player_id));
         let tokens = |tally: Tally| tally.usage.total() as f64;
         let spent = tokens(own);
         let cap = |name, setting, most| DailyCap { name, setting, most, part: None, spent };
@@ -254,7 +255,10 @@ mod tests {
 
     #[test]
     fn whatever_others_spend_the_host_can_ask() {
-        let ledger = Ledger { config: Config::of(json!({})).into(), day: Mutex::default() };
+        let ledger = Ledger {
+            config: LiveConfig::new(crate::config::Config::of(json!({}))),
+            day: Mutex::default(),
+        };
         let player_id = |world: &str, name: &str| PlayerId {
             world: WorldId::stored(world.into()),
             player: PlayerName::new(name).unwrap(),

@@ -16,7 +16,7 @@ use super::{
     token::{self, Audience, Verified},
 };
 use crate::{
-    config::{Config, Secret},
+    config::{LiveConfig, PasswordLogin, Secret},
     model::{Failure, Result, WorldId, failure, lock},
     store::{Credential, Store},
 };
@@ -45,6 +45,14 @@ pub struct Login {
     pub world: Option<WorldId>,
     /// The id of the credential, if it can be revoked.
     pub credential: Option<String>,
+    /// A login by a password of the settings ends when that is changed.
+    pub password: Option<PasswordLogin>,
+}
+
+impl From<PasswordLogin> for Login {
+    fn from(password: PasswordLogin) -> Self {
+        Self { world: password.world.clone(), password: Some(password), ..Self::default() }
+    }
 }
 
 /// Why a secret was not accepted.
@@ -67,14 +75,14 @@ impl From<Failure> for LoginError {
 
 /// The checker of secrets that all doors share, so that guesses count together.
 pub struct Authenticator {
-    pub config: Arc<Config>,
+    pub config: LiveConfig,
     pub store: Arc<Store>,
     throttle: Mutex<Throttle>,
     held: ConnectionCap,
 }
 
 impl Authenticator {
-    pub fn new(config: Arc<Config>, store: Arc<Store>) -> Arc<Self> {
+    pub fn new(config: LiveConfig, store: Arc<Store>) -> Arc<Self> {
         let held = ConnectionCap::new(MAX_HELD);
         Arc::new(Self { config, store, throttle: Mutex::default(), held })
     }
@@ -118,9 +126,11 @@ impl Authenticator {
 
     /// With no login needed, a key still says which world this is.
     pub async fn admit_without_password(&self, attempt: &str) -> Result<Login, LoginError> {
-        let configured =
-            || Login { world: self.config.world_with_key(attempt), ..Login::default() };
-        Ok(self.stored_key(WORLD_KEY, attempt).await?.unwrap_or_else(configured))
+        let world = self.config.now().login_by(attempt).and_then(|it| it.world);
+        Ok(self
+            .stored_key(WORLD_KEY, attempt)
+            .await?
+            .unwrap_or(Login { world, ..Login::default() }))
     }
 
     /// The world of a rented server, whose pack holds this key.
@@ -135,22 +145,24 @@ impl Authenticator {
         }
         let found = self.store.database.credential(&Secret::fingerprint(attempt)).await?;
         Ok(found.filter(|it| it.kind == kind && it.is_in_force()).map(|it| Login {
-            expires: None,
             world: Some(WorldId::stored(it.subject)),
             credential: Some(it.id),
+            ..Login::default()
         }))
     }
 
     fn recognise_game(&self, attempt: &str) -> Option<Login> {
-        if let world @ Some(_) = self.config.world_with_key(attempt) {
-            return Some(Login { world, ..Login::default() });
+        let config = self.config.now();
+        if let Some(password) = config.login_by(attempt) {
+            return Some(password.into());
         }
-        let auth = &self.config.settings.auth;
-        if auth.default_password.as_ref().is_some_and(|password| password.matches(attempt)) {
-            return Some(Login::default());
-        }
-        let Verified { left, id, .. } = token::verify(auth, Audience::Game, attempt)?;
-        Some(Login { expires: Some(Instant::now() + left), world: None, credential: Some(id) })
+        let Verified { left, id, .. } =
+            token::verify(&config.settings.auth, Audience::Game, attempt)?;
+        Some(Login {
+            expires: Some(Instant::now() + left),
+            credential: Some(id),
+            ..Login::default()
+        })
     }
 
     /// `None` for `API_TOKEN` itself.
@@ -159,7 +171,7 @@ impl Authenticator {
         address: IpAddr,
         attempt: &str,
     ) -> Result<Option<Verified>, LoginError> {
-        let auth = &self.config.settings.auth;
+        let auth = &self.config.now().settings.auth;
         let recognise = || match self.is_api_token(attempt) {
             true => Some(None),
             false => token::verify(auth, Audience::Api, attempt).map(Some),
@@ -174,8 +186,8 @@ impl Authenticator {
     }
 
     fn is_api_token(&self, attempt: &str) -> bool {
-        let own = self.config.settings.auth.api_token.as_ref();
-        own.is_some_and(|it| !it.is_well_known() && it.matches(attempt))
+        let own = &self.config.now().settings.auth.api_token;
+        own.as_ref().is_some_and(|it| !it.is_well_known() && it.matches(attempt))
     }
 
     pub async fn require_unrevoked(&self, id: Option<&str>) -> Result<(), LoginError> {

@@ -23,6 +23,12 @@ impl RateLimiter {
         Self { most, recent: HashMap::new(), swept: now }
     }
 
+    /// What has been counted stays counted.
+    pub fn at_most(&mut self, most: Option<usize>) -> &mut Self {
+        self.most = most;
+        self
+    }
+
     /// Counts a turn, unless the player has had their share.
     pub fn admit(&mut self, player_id: &PlayerId, now: Instant) -> Result<()> {
         let Some(most) = self.most else { return Ok(()) };

@@ -1,6 +1,6 @@
 //! Expiring tokens that stand in for a password.
 
-use std::time::Duration;
+use std::{sync::LazyLock, time::Duration};
 
 use jsonwebtoken::{
     Algorithm, DecodingKey, EncodingKey, Header, Validation, get_current_timestamp,
@@ -91,7 +91,8 @@ fn signing(auth: &AuthSettings) -> Option<(Algorithm, &[u8])> {
 
 /// The key of cookies, which a new `API_TOKEN` changes too. If `SECRET_KEY` is no good, it lasts as long as the process.
 pub fn for_cookies(auth: &AuthSettings) -> AuthSettings {
-    let key = signing(auth).and(auth.jwt_secret.clone()).unwrap_or_else(Secret::new_key);
+    static OF_PROCESS: LazyLock<Secret> = LazyLock::new(Secret::new_key);
+    let key = signing(auth).and(auth.jwt_secret.as_ref()).unwrap_or_else(|| &OF_PROCESS);
     AuthSettings {
         jwt_secret: Some(Secret::new(&bound_to_api_token(auth, key.expose()))),
         jwt_algorithm: auth.jwt_algorithm,

@@ -7,8 +7,11 @@ use std::{
 
 use futures_util::{SinkExt, StreamExt, stream};
 use serde_json::{Value, json};
-use tokio::{net::TcpStream, sync::watch};
-use tokio_tungstenite::{MaybeTlsStream, WebSocketStream, tungstenite::Message};
+use tokio::{
+    io::{AsyncRead, AsyncWrite},
+    sync::watch,
+};
+use tokio_tungstenite::{WebSocketStream, tungstenite::Message};
 
 use super::{
     Line, Options,
@@ -47,7 +50,7 @@ pub struct Client {
 }
 
 pub async fn drive(
-    mut socket: WebSocketStream<MaybeTlsStream<TcpStream>>,
+    mut socket: WebSocketStream<impl AsyncRead + AsyncWrite + Unpin>,
     client: Arc<Mutex<Client>>,
     changed: watch::Sender<()>,
 ) {
@@ -80,9 +83,11 @@ pub async fn drive(
 
 impl Client {
     pub fn new(options: Options) -> Self {
+        let mut world = World::new(&options.players, &options.broken_commands)
+            .with_landscape(super::Landscape(options.hills));
+        world.terrain.oddities.clone_from(&options.oddities);
         Self {
-            world: World::new(&options.players, &options.broken_commands)
-                .with_landscape(super::Landscape(options.hills)),
+            world,
             options,
             cipher: None,
             pending: Vec::new(),

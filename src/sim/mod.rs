@@ -17,8 +17,15 @@ use std::{
     time::Duration,
 };
 
-use tokio::{sync::watch, task::AbortHandle};
-use tokio_tungstenite::tungstenite::{Message, client::IntoClientRequest, http::HeaderValue};
+use tokio::{
+    io::{AsyncRead, AsyncWrite, DuplexStream},
+    sync::watch,
+    task::AbortHandle,
+};
+use tokio_tungstenite::{
+    WebSocketStream,
+    tungstenite::{Message, client::IntoClientRequest, http::HeaderValue, protocol::Role},
+};
 
 use crate::model::lock;
 use client::Client;
@@ -47,6 +54,21 @@ pub struct Options {
     pub commands_per_tick: usize,
     /// The seed of hills with water, trees and plants. With none the world is flat.
     pub hills: Option<u64>,
+    pub oddities: Vec<Oddity>,
+}
+
+/// A way in which a real game might differ from what is known of it.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub enum Oddity {
+    /// `querytarget` gives the height of the feet, and not of the eyes.
+    ReportsFeet,
+    /// `setblock` puts a bed's foot into the cell that it names.
+    BedAtFoot,
+    /// `clone … filtered` takes every block.
+    IgnoresCloneFilter,
+    /// `keep` replaces what is there.
+    IgnoresKeep,
 }
 
 impl Options {
@@ -61,7 +83,13 @@ impl Options {
             tick: Duration::from_millis(50),
             commands_per_tick: usize::MAX,
             hills: None,
+            oddities: Vec::new(),
         }
+    }
+
+    /// A gentle slope with some trees, and a river ahead.
+    pub(crate) fn on_hills(players: &[impl AsRef<str>]) -> Self {
+        Self { hills: Some(21), ..Self::with_players(players) }
     }
 }
 
@@ -138,12 +166,25 @@ impl Game {
                 "the game needs `Connection: Upgrade`, with its capital U",
             ));
         }
+        Ok(Self::on_socket(socket, client).await)
+    }
+
+    /// Connects with no handshake, through a stream that leads to a server in this process.
+    pub(crate) async fn over(stream: DuplexStream, options: Options) -> Self {
+        let socket = WebSocketStream::from_raw_socket(stream, Role::Client, None).await;
+        Self::on_socket(socket, Client::new(options)).await
+    }
+
+    async fn on_socket(
+        socket: WebSocketStream<impl AsyncRead + AsyncWrite + Unpin + Send + 'static>,
+        client: Client,
+    ) -> Self {
         let (client, changed) = (Arc::new(Mutex::new(client)), watch::Sender::new(()));
         let task =
             tokio::spawn(client::drive(socket, client.clone(), changed.clone())).abort_handle();
         let game = Self { client, changed, task: Some(task) };
         game.until(|| lock(&game.client).subscribed || game.is_closed()).await;
-        Ok(game)
+        game
     }
 
     /// A player types a line.
@@ -203,6 +244,13 @@ impl Game {
     /// The chat lines shown so far, less the first `skip`.
     pub fn lines(&self, skip: usize) -> Vec<Line> {
         lock(&self.client).lines.iter().skip(skip).cloned().collect()
+    }
+
+    /// For a game that runs for long. It also forgets the commands so far.
+    pub(crate) fn take_lines(&self) -> Vec<Line> {
+        let client = &mut *lock(&self.client);
+        (client.commands, client.faults, client.world.ran) = Default::default();
+        std::mem::take(&mut client.lines)
     }
 
     pub fn line_count(&self) -> usize {

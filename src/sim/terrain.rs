@@ -9,6 +9,7 @@ use std::{
 use serde_json::json;
 
 use super::{
+    Oddity,
     grammar::{Argument, Argument::*, BlockState},
     landscape::Landscape,
     world::{Origin, Ran, Refused, done, failed},
@@ -22,6 +23,7 @@ const HEIGHTS: RangeInclusive<i32> = -64..=319;
 const MAX_FILL: u64 = 32_768;
 /// For `clone` and `if blocks`.
 const MAX_PAIRED: u64 = 524_288;
+const TREE_HEIGHT: i32 = 8;
 const LOADED_RADIUS: i32 = 64;
 const MAX_AREAS: usize = 10;
 const MAX_AREA_CHUNKS: u64 = 100;
@@ -33,7 +35,11 @@ pub struct Terrain {
     pub landscape: Landscape,
     /// The blocks that differ from the landscape, as a command writes them.
     pub changed: BTreeMap<BlockPos, String>,
+    /// How often a cell has got another block.
+    pub changes: u64,
+    pub last_changed: Option<BlockPos>,
     pub players: Vec<BlockPos>,
+    pub oddities: Vec<Oddity>,
     structures: HashMap<String, Structure>,
     /// In chunks, with the time from which they are loaded.
     areas: BTreeMap<String, (Bounds, Instant)>,
@@ -126,8 +132,22 @@ impl Terrain {
         self.changed.get(&cell).map_or_else(|| self.landscape.block(cell), String::as_str)
     }
 
+    /// The highest soil of the landscape.
+    pub fn surface(&self, x: i32, z: i32) -> BlockPos {
+        BlockPos::new(x, self.landscape.height(x, z), z)
+    }
+
+    /// The same columns, high and deep enough to hold their ground and their trees too.
+    pub fn with_its_land(&self, area: Bounds) -> Bounds {
+        let land = area.columns().map(|it| self.surface(it.x, it.z));
+        land.fold(area, |all, it| all.joined(Bounds::between(it.below(2), it.above(TREE_HEIGHT))))
+    }
+
     fn put(&mut self, cell: BlockPos, block: &str) -> bool {
         let differs = self.get(cell) != block;
+        if differs {
+            (self.changes, self.last_changed) = (self.changes + 1, Some(cell));
+        }
         if differs && block == self.landscape.block(cell) {
             self.changed.remove(&cell);
         } else if differs {
@@ -163,7 +183,11 @@ impl Terrain {
                 Some("3") => [x - 1, y, z],
                 _ => [x, y, z - 1],
             };
-            for (cell, is_head) in [(cell, "true"), (foot.into(), "false")] {
+            let mut halves = [cell, foot.into()];
+            if self.oddities.contains(&Oddity::BedAtFoot) {
+                halves = [cell + (cell - foot.into()), cell];
+            }
+            for (cell, is_head) in halves.into_iter().zip(["true", "false"]) {
                 half.states.insert("head_piece_bit", is_head);
                 self.put(cell, &half.to_string());
             }
@@ -173,7 +197,9 @@ impl Terrain {
 
     fn fill(&mut self, bounds: Bounds, new: &str, mode: &[Argument<'_>]) -> Ran {
         let only = match mode {
-            [Word("keep")] => Some("air".to_owned()),
+            [Word("keep")] if !self.oddities.contains(&Oddity::IgnoresKeep) => {
+                Some("air".to_owned())
+            }
             [_, Block(old)] => Some(old.to_string()),
             _ => None,
         };
@@ -210,6 +236,7 @@ impl Terrain {
             return Err(failed("Source and destination can not overlap"));
         }
         let only = if let [.., Block(only)] = modes { Some(only.to_string()) } else { None };
+        let only = only.filter(|_| !self.oddities.contains(&Oddity::IgnoresCloneFilter));
         let is_masked = has("masked");
         let is_taken = |block: &str| {
             !(is_masked && block == "air") && only.as_ref().is_none_or(|it| is_like(block, it))

@@ -5,6 +5,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use serde_json::{Value, json};
 
 use super::{
+    Oddity,
     grammar::{self, Argument, Argument::*, Clause, Coordinate, Selector},
     landscape::Landscape,
     terrain::Terrain,
@@ -293,7 +294,12 @@ impl World {
     fn query_target(&self, players: Vec<usize>) -> Ran {
         let describe = |index: usize| {
             let Player { position: [x, y, z], yaw, .. } = self.players[index];
-            json!({"dimension": 0, "position": {"x": x, "y": y + EYE_HEIGHT, "z": z}, "yRot": yaw})
+            let y = if self.terrain.oddities.contains(&Oddity::ReportsFeet) {
+                y
+            } else {
+                y + EYE_HEIGHT
+            };
+            json!({"dimension": 0, "position": {"x": x, "y": y, "z": z}, "yRot": yaw})
         };
         let details: Value = players.into_iter().map(describe).collect();
         Ok(json!({"details": details.to_string(), "statusMessage": details.to_string()}))

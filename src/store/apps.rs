@@ -7,7 +7,7 @@ use futures_util::{
 use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value};
 
-use super::{Database, PlayerSession, sql, stamp};
+use super::{Database, PlayerSession, schema::from_row, sql, stamp};
 use crate::model::{PlayerId, Result, ToolCall, ToolResult, Usage, failure};
 
 /// The named values that an app keeps beside a session.
@@ -61,13 +61,14 @@ impl AppEvent {
 }
 
 /// A row of the list of app sessions.
-#[derive(sqlx::FromRow)]
 pub struct AppSession {
     pub world: String,
     pub player: String,
     pub id: String,
     pub updated: i64,
 }
+
+from_row!(AppSession: world, player, id, updated);
 
 /// An app's session as it is exported.
 #[derive(Serialize)]

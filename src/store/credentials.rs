@@ -2,14 +2,14 @@
 
 use std::{collections::HashSet, time::Duration};
 
-use super::{Database, Store, sql, stamp};
+use super::{Database, Store, schema::from_row, sql, stamp};
 use crate::model::Result;
 
 /// A sweep looks this far back, which covers the difference between two machines' clocks.
 const RECENT_MICROSECONDS: i64 = 60_000_000;
 
 /// A token, a key or a login, known by the digest of its secret.
-#[derive(Clone, Debug, sqlx::FromRow)]
+#[derive(Clone, Debug)]
 pub struct Credential {
     pub id: String,
     pub kind: String,
@@ -19,6 +19,8 @@ pub struct Credential {
     pub expires: i64,
     pub revoked: i64,
 }
+
+from_row!(Credential: id, kind, subject, detail, expires, revoked);
 
 impl Credential {
     /// With no lifetime it lasts until it is revoked.

@@ -21,6 +21,7 @@ mod recall;
 mod records;
 mod roles;
 mod saves;
+mod schema;
 mod session;
 mod spending;
 mod sql;

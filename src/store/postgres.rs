@@ -1,7 +1,8 @@
 //! All that is Postgres's own: connecting, and what its errors mean.
 
-use std::time::Duration;
+use std::{sync::LazyLock, time::Duration};
 
+use include_dir::{Dir, include_dir};
 use sqlx::{
     ConnectOptions, Connection,
     migrate::Migrator,
@@ -15,7 +16,8 @@ use crate::{
     net,
 };
 
-static MIGRATIONS: Migrator = sqlx::migrate!("src/store/migrations/postgres");
+static MIGRATION_FILES: Dir<'_> = include_dir!("$CARGO_MANIFEST_DIR/src/store/migrations/postgres");
+static MIGRATIONS: LazyLock<Migrator> = LazyLock::new(|| super::schema::migrator(&MIGRATION_FILES));
 
 /// Limit: the connections of one process to Postgres.
 const MAX_CONNECTIONS: u32 = 8;

@@ -10,8 +10,8 @@ use std::{
 
 use chrono::{DateTime, FixedOffset, Local, Utc};
 use serde::{Deserialize, Serialize};
-use sqlx::FromRow;
 
+use super::schema::from_row;
 use crate::{
     config::LanguageSetting,
     model::{Language, Message, Role, Usage, lock},
@@ -79,7 +79,7 @@ impl Preferences {
 }
 
 /// A conversation's name, title and summary, without its turns.
-#[derive(Clone, Debug, Default, FromRow, Serialize)]
+#[derive(Clone, Debug, Default, Serialize)]
 pub struct Conversation {
     pub name: String,
     pub number: i64,
@@ -90,6 +90,8 @@ pub struct Conversation {
     pub live_from: i64,
     pub message_count: i64,
 }
+
+from_row!(Conversation: name, number, title, summary, live_from, message_count);
 
 /// A question and all that followed it. Every call in it has its result.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -128,7 +130,7 @@ impl History {
 }
 
 /// The description of a snapshot, without its history.
-#[derive(Clone, Debug, FromRow, Serialize)]
+#[derive(Clone, Debug, Serialize)]
 pub struct Save {
     pub number: i64,
     pub at: i64,
@@ -140,16 +142,20 @@ pub struct Save {
     pub digest: String,
 }
 
+from_row!(Save: number, at, title, conversation, model, message_count, digest);
+
 /// A remembered fact about a player.
-#[derive(Clone, Debug, FromRow, Serialize)]
+#[derive(Clone, Debug, Serialize)]
 pub struct Memory {
     pub number: i64,
     pub at: i64,
     pub fact: String,
 }
 
+from_row!(Memory: number, at, fact);
+
 /// The tokens of one model request.
-#[derive(Clone, Debug, FromRow, Serialize)]
+#[derive(Clone, Debug, Serialize)]
 pub struct Spending {
     pub at: i64,
     /// 0 for a summary.
@@ -169,8 +175,10 @@ pub struct Spending {
     pub role: String,
 }
 
+from_row!(Spending: at, turn, provider, model, input, output, cache_read, cache_write, cost, is_guessed, role);
+
 /// What one player spent in one role on one model in a span of time. A forgotten player's name is empty.
-#[derive(Debug, FromRow, Serialize)]
+#[derive(Debug, Serialize)]
 pub struct SpendingSum {
     pub world: String,
     pub player: String,
@@ -185,6 +193,8 @@ pub struct SpendingSum {
     pub guessed_tokens: i64,
     role: String,
 }
+
+from_row!(SpendingSum: world, player, provider, model, requests, input, output, cache_read, cache_write, cost, guessed_tokens, role);
 
 impl SpendingSum {
     pub fn role(&self) -> Role {

@@ -1,7 +1,8 @@
 //! All that is SQLite's own: opening the file safely, and what its errors mean.
 
-use std::{path::Path, time::Duration};
+use std::{path::Path, sync::LazyLock, time::Duration};
 
+use include_dir::{Dir, include_dir};
 use sqlx::{
     ConnectOptions, Connection, SqlitePool,
     migrate::Migrator,
@@ -15,7 +16,8 @@ use crate::{
     model::{Failure, FailureKind, Result, failure},
 };
 
-static MIGRATIONS: Migrator = sqlx::migrate!("src/store/migrations/sqlite");
+static MIGRATION_FILES: Dir<'_> = include_dir!("$CARGO_MANIFEST_DIR/src/store/migrations/sqlite");
+static MIGRATIONS: LazyLock<Migrator> = LazyLock::new(|| super::schema::migrator(&MIGRATION_FILES));
 
 /// The wait for another program's lock on SQLite.
 const LOCK_WAIT: Duration = Duration::from_secs(3);

@@ -76,7 +76,7 @@ pub async fn authorize(
 impl Context {
     /// The gate's verdict. A turn that has read a member's words does no more at once than that member could.
     fn judge(&self, effects: &[Effect]) -> Result<Verdict> {
-        let (gate, asker) = (&self.services.gate, &self.asker);
+        let (gate, asker) = (&self.gate(), &self.asker);
         let is_doubted =
             self.has_read.is_some() && !effects.iter().all(|it| gate.is_everyday(asker, it));
         gate.judge(asker, effects).map(|verdict| if is_doubted { Verdict::Ask } else { verdict })
@@ -105,8 +105,8 @@ async fn request_approval(
     let asker = &context.asker;
     let own_effects: Vec<Effect> =
         effects.iter().copied().filter(|it| !it.is_askers_choice()).cloned().collect();
-    let is_askers_choice = asker.remote.is_none()
-        && context.services.gate.judge(asker, &own_effects) == Ok(Verdict::Allow);
+    let is_askers_choice =
+        asker.remote.is_none() && context.gate().judge(asker, &own_effects) == Ok(Verdict::Allow);
     let approvers = approvers(context, is_askers_choice).await;
     if approvers.is_empty() && context.profile.approvers != Approvers::AdminsOrOperator {
         let key =

@@ -122,7 +122,7 @@ async fn plan(
     let mut on_blocks = None;
     if commands.iter().any(|it| footprint::changes_blocks(&it.bare)) {
         // What is refused anyway needs no look.
-        context.services.gate.refuse_early(&context.asker, &effects)?;
+        context.gate().refuse_early(&context.asker, &effects)?;
         let bare = commands.iter().map(|it| it.bare.clone()).collect();
         let (planned, warning) = BlockCommands::plan(bare, context).await?;
         effects.extend(warning);

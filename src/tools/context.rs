@@ -1,6 +1,6 @@
 //! Who a call is for, and what it can reach.
 
-use std::{sync::Arc, time::Duration};
+use std::sync::Arc;
 
 use async_trait::async_trait;
 use tokio::sync::mpsc;
@@ -9,7 +9,7 @@ use tokio_util::task::TaskTracker;
 use super::{Coordinator, mcp::Mcp, scripts::Scripts, wiki::Wiki};
 use crate::{
     build::Claims,
-    config::{Config, Settings},
+    config::{Config, LiveConfig, Settings},
     model::{Asker, Event, Language, PlayerName, Text, TurnProfile},
     policy::{Approvals, Gate},
     store::{PlayerSession, Store},
@@ -19,23 +19,23 @@ use crate::{
 /// What all turns share.
 pub struct Services {
     pub store: Arc<Store>,
-    pub gate: Gate,
+    pub(super) config: LiveConfig,
     pub scripts: Arc<Scripts>,
     pub approvals: Approvals,
-    pub(super) approval_time: Duration,
+
     pub claims: Claims,
     pub mcp: Arc<Mcp>,
     pub(super) wiki: Wiki,
 }
 
 impl Services {
-    pub fn start(config: &Arc<Config>, store: Arc<Store>) -> Arc<Self> {
+    pub fn start(live: &LiveConfig, store: Arc<Store>) -> Arc<Self> {
+        let config = &live.now();
         Arc::new(Self {
             store,
-            gate: Gate::new(config),
+            config: live.clone(),
             scripts: Scripts::watch(config.path(&config.settings.tools.dir)),
             approvals: Approvals::default(),
-            approval_time: config.settings.agent.runtime_harness.approval_ttl.0,
             claims: Claims::default(),
             mcp: Mcp::start(config),
             wiki: Wiki::default(),
@@ -77,6 +77,10 @@ pub struct Context {
 impl Context {
     pub(super) fn settings(&self) -> &Settings {
         &self.config.settings
+    }
+
+    pub(super) fn gate(&self) -> Gate {
+        Gate::new(&self.config)
     }
 
     /// The player at whose place the call acts.

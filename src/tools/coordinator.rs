@@ -59,7 +59,8 @@ impl Coordinator for Services {
             policy::log_waiting(&approval);
         }
         let _ = events.send(Event::ApprovalWanted(approval.clone())).await;
-        let (decision, decider) = pending.decision(self.approval_time).await;
+        let time = self.config.now().settings.agent.runtime_harness.approval_ttl.0;
+        let (decision, decider) = pending.decision(time).await;
         approval.decider = decider;
         tracing::info!(id = approval.id, player = %approval.asker, ?decision, by = approval.decider.as_ref().map(PlayerName::as_str), "approval ended");
         let _ = events.send(Event::ApprovalEnded(approval, decision)).await;

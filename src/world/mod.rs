@@ -6,7 +6,7 @@ pub mod queries;
 pub mod sight;
 mod speech;
 
-use std::sync::Arc;
+use std::sync::{Arc, Mutex};
 
 pub use abilities::{
     Addon, BULK_WINDOW, BlockReader, BlockRuns, Body, BodyTool, Capabilities, Commands, Companions,
@@ -15,7 +15,7 @@ pub use abilities::{
 use serde_json::Value;
 pub use speech::{ChatLine, Priority, Speech};
 
-use crate::model::{CommandLine, NoAnswer, Outcome, PlayerName, Result, failure};
+use crate::model::{CommandLine, Deviations, NoAnswer, Outcome, PlayerName, Result, failure, lock};
 
 const NOT_SENT: Outcome = Outcome::NotSent(NoAnswer::Disconnected);
 
@@ -29,12 +29,18 @@ pub struct World {
     /// The body through which the agent acts. Players then address it by a bot's tag.
     pub body: Option<Arc<dyn Body>>,
     pub companions: Option<Arc<dyn Companions>>,
+    /// Shared by all clones, since a trial changes it while the world is connected.
+    pub deviations: Arc<Mutex<Deviations>>,
 }
 
 impl World {
     /// A world in which the agent can only act through this body.
     pub fn of_body(body: impl Body + 'static) -> Self {
         Self { body: Some(Arc::new(body)), ..Self::default() }
+    }
+
+    pub fn deviations(&self) -> Deviations {
+        *lock(&self.deviations)
     }
 
     pub fn runs_commands(&self) -> bool {

@@ -39,12 +39,18 @@ pub fn standpoint_query(player: &PlayerName) -> String {
 pub async fn standpoint(world: &World, player: &PlayerName) -> Result<Standpoint> {
     let query = CommandLine::new(standpoint_query(player))?;
     let answer = world.run(query).await.answer()?;
-    let first = standpoints_in(&answer).first().copied();
+    let first = standpoints_in(&answer, world).first().copied();
     first.ok_or_else(|| failure!(NotFound, "player-not-found", player = player))
 }
 
 /// The players in the answer to `querytarget`, which names none of them.
-pub fn standpoints_in(answer: &Answer) -> Vec<Standpoint> {
+pub fn standpoints_in(answer: &Answer, world: &World) -> Vec<Standpoint> {
+    standpoints_if(answer, world.deviations().reports_feet)
+}
+
+/// As `standpoints_in`, for a game that does or does not give the height of the feet.
+pub fn standpoints_if(answer: &Answer, reports_feet: bool) -> Vec<Standpoint> {
+    let above_feet = if reports_feet { 0.0 } else { EYE_HEIGHT };
     let details: Option<Vec<TargetDetails>> =
         answer.body["details"].as_str().and_then(|it| serde_json::from_str(it).ok());
     let standpoint = |TargetDetails { dimension, position: eyes, yaw }| {
@@ -55,7 +61,7 @@ pub fn standpoints_in(answer: &Answer) -> Vec<Standpoint> {
             _ => Dimension::Custom,
         };
         // The game's floats are inexact, so feet on a block may read as just inside it.
-        let position = Vec3 { y: eyes.y - EYE_HEIGHT + 0.01, ..eyes }.clamped();
+        let position = Vec3 { y: eyes.y - above_feet + 0.01, ..eyes }.clamped();
         Standpoint { dimension, cell: position.cell(), position, facing: Direction::of_yaw(yaw) }
     };
     details.into_iter().flatten().map(standpoint).collect()

@@ -184,3 +184,34 @@ async fn the_dashboard_takes_only_its_own_cookie_and_changes_from_its_own_page()
         "with the journal off, traces stay in memory"
     );
 }
+
+#[tokio::test]
+async fn why_a_turn_failed_outlasts_a_restart_in_both_languages_until_the_player_is_forgotten() {
+    let mut stage =
+        Stage::new(json!({"language": "en", "agent": {"agent_trace_include_content": true}})).await;
+    let world =
+        World::connect(&stage.address, mcbe_agent::sim::Options::with_players(&["Alex"])).await;
+    stage.ask(&world, "Alex", "fine", [Reply::ending("Fine.")]).await;
+    stage.model.script([Reply::run("say my own words"), Reply::status(402, "{}")]);
+    world.types("Alex", "@ai my own words", "no balance").await;
+    let file = "logs/failed_traces.jsonl";
+    eventually(|| "the last event".into(), || stage.folder.read(file).contains("trace.failed"))
+        .await;
+    assert!(!stage.folder.read(file).contains("my own words"));
+    let traces = async |stage: &Stage| {
+        stage.in_dashboard(&stage.cookie().await, "GET /dashboard/api/traces", Value::Null).await.1
+    };
+    let before = traces(&stage).await;
+    assert_eq!(before["count"], 2);
+
+    stage.restart().await;
+    let after = traces(&stage).await;
+    assert_eq!(after["traces"], json!([before["traces"][0]]));
+    let reason = &after["traces"][0]["reason"];
+    assert!(
+        reason["en"].as_str().unwrap().contains("no balance")
+            && reason["zh"].as_str().unwrap().contains("余额不足")
+    );
+    stage.folder.run(&["forget", "--player", "Alex", "--yes"]).await;
+    assert_eq!(traces(&stage).await["count"], 0);
+}

@@ -54,12 +54,15 @@ pub struct Abilities {
     pub reads_blocks: bool,
     pub addon: Option<Capabilities>,
     pub body_tools: Option<Vec<BodyTool>>,
+    #[serde(default)]
+    pub deviations: crate::model::Deviations,
 }
 
 impl Abilities {
     pub fn of(world: &World) -> Self {
         Self {
             runs_commands: world.runs_commands(),
+            deviations: world.deviations(),
             reads_blocks: world.block_reader().is_some(),
             addon: world.addon.as_ref().map(|it| it.capabilities()),
             body_tools: world.body.as_ref().map(|it| it.tools()),

@@ -62,6 +62,7 @@ impl GatewayProxy {
             blocks: Some(self.clone()),
             addon: Some(self.clone()),
             body: self.abilities.body_tools.is_some().then(|| self.clone() as _),
+            deviations: Arc::new(self.abilities.deviations.into()),
             ..World::default()
         }
     }

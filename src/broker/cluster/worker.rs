@@ -44,7 +44,8 @@ pub struct WorkerPool {
 
 impl WorkerPool {
     pub fn open(agent: Arc<Agent>, bus: Arc<Bus>) -> Arc<Self> {
-        let size = agent.config.settings.queue.llm_worker_count.get().min(Semaphore::MAX_PERMITS);
+        let size =
+            agent.config.now().settings.queue.llm_worker_count.get().min(Semaphore::MAX_PERMITS);
         let (permits, turns) = (Arc::new(Semaphore::new(size)), TaskTracker::new());
         let (closing, force_stop) = Default::default();
         let pool = Arc::new(Self { agent, bus, size, permits, turns, closing, force_stop });
@@ -113,7 +114,7 @@ impl WorkerPool {
         let ((events, emitted), (outgoing, asked)) =
             (mpsc::channel(EVENTS_BUFFERED), mpsc::unbounded_channel());
         let proxy =
-            Arc::new(GatewayProxy::new(self.agent.config.clone(), abilities, outgoing.clone()));
+            Arc::new(GatewayProxy::new(self.agent.config.now(), abilities, outgoing.clone()));
         let permit = Mutex::new(permit);
         let worker = Arc::new(WorkerPermit { permits: self.permits.clone(), permit, outgoing });
         let relaying = self.relay(channel, &proxy, emitted, asked, cancel.clone());

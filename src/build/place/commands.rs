@@ -85,7 +85,11 @@ impl Steps {
     fn place_of(&self, step: &Step) -> BlockPos {
         let Bounds { low, high } = step.bounds;
         match self.task(step).action.method {
-            Method::Bed { to_foot } if high + to_foot.step() == low => high,
+            Method::Bed { to_foot }
+                if (high + to_foot.step() == low) != self.deviations.bed_at_foot =>
+            {
+                high
+            }
             _ => low,
         }
     }

@@ -106,7 +106,8 @@ pub async fn players(link: &JobLink) -> Result<Vec<(PlayerName, Standpoint)>> {
     let list = link.ask_one("list").await?;
     let names: Vec<_> = queries::listed(&list).filter_map(PlayerName::new).collect();
     let answers = link.ask(names.iter().map(queries::standpoint_query).collect()).await?;
-    let locate = |(name, answer)| Some((name, queries::standpoints_in(&answer).pop()?));
+    let locate =
+        |(name, answer)| Some((name, queries::standpoints_in(&answer, &link.world).pop()?));
     let found = names.into_iter().zip(answers).filter_map(locate);
     Ok(found.filter(|(_, it)| it.dimension == link.dimension).collect())
 }
@@ -114,7 +115,7 @@ pub async fn players(link: &JobLink) -> Result<Vec<(PlayerName, Standpoint)>> {
 /// `everyone` is the answer to `QUERY`. It fails if somebody is in danger and cannot be moved.
 pub async fn move_clear(link: &JobLink, danger: DangerZone<'_>, everyone: &Answer) -> Result<()> {
     let mut is_anyone = false;
-    for player in queries::standpoints_in(everyone) {
+    for player in queries::standpoints_in(everyone, &link.world) {
         is_anyone = is_anyone || danger.threatens(link, &player).await?;
     }
     if !is_anyone {
@@ -132,7 +133,7 @@ pub async fn move_clear(link: &JobLink, danger: DangerZone<'_>, everyone: &Answe
 pub async fn free_asker(link: &mut JobLink) -> Result<()> {
     let name = link.player_id.player.clone();
     let answer = link.ask_one(queries::standpoint_query(&name)).await?;
-    let Some(&player) = queries::standpoints_in(&answer).first() else {
+    let Some(&player) = queries::standpoints_in(&answer, &link.world).first() else {
         return Ok(());
     };
     link.enter(player.dimension, None)?;

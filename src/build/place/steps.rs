@@ -15,14 +15,14 @@ use super::{
 use crate::{
     build::design::{Canvas, PaletteIndex},
     minecraft::block::{Block, Physics},
-    model::{BlockPos, Bounds, Grid, Result, failure},
+    model::{BlockPos, Bounds, Deviations, Grid, Result, failure},
     world::{PLACE_BLOCKS, World, sight::REGION_SIDE},
 };
 
 /// Limit: the estimated time to place a build.
 const LONGEST: Duration = Duration::from_secs(900);
 /// A little under the 50 commands in 184 ms that were measured on a real game.
-const COMMANDS_PER_SECOND: f64 = 200.0;
+pub const COMMANDS_PER_SECOND: u16 = 200;
 /// The time that a lone command took there.
 const ROUND_SECONDS: f64 = 0.11;
 /// A cautious guess, since no measurement is known.
@@ -104,6 +104,7 @@ pub(super) struct Task {
 pub struct Steps {
     pub stages: Vec<Stage>,
     pub(super) route: Route,
+    pub(super) deviations: Deviations,
     /// By the number of their action.
     pub(super) tasks: Vec<Task>,
     /// For each cell, the action that gives it its block.
@@ -114,22 +115,22 @@ impl Steps {
     /// For a world with no add-on.
     #[cfg(test)]
     pub fn new(edit: &Edit, way: EditDirection) -> Self {
-        Self::by(edit, way, Route::Commands)
+        Self::by(edit, way, Route::Commands, Deviations::default())
     }
 
     /// What hangs on other blocks goes first and comes last, so that nothing falls off or is washed away.
-    pub fn by(edit: &Edit, way: EditDirection, route: Route) -> Self {
+    pub fn by(edit: &Edit, way: EditDirection, route: Route, deviations: Deviations) -> Self {
         let (actions, [clearing, cells]) = actions::of(edit, way);
         let task = |action: Action| {
             let (from, to) = (edit.block(action.from), edit.block(action.to));
             Task { action, from: from.pattern(), to: to.clone(), phase: actions::phase(from, to) }
         };
         let tasks = actions.into_iter().map(task).collect();
-        let mut plan = Self { stages: Vec::new(), route, tasks, cells };
+        let mut plan = Self { stages: Vec::new(), route, deviations, tasks, cells };
 
         let direct = |it: Region| (it.area, plan.direct(it.boxes));
         let shortest = |region: Region| {
-            let is_slow = region.boxes.len() >= MIN_BOXES;
+            let is_slow = region.boxes.len() >= MIN_BOXES && !deviations.no_shortcuts;
             let other = is_slow.then(|| plan.with_shortcuts(edit, way, &region)).flatten();
             let (area, steps) = direct(region);
             (area, other.filter(|it| plan.time_of(it) < plan.time_of(&steps)).unwrap_or(steps))
@@ -157,7 +158,7 @@ impl Steps {
             let before = if edit.block(after).is_bed() { Edit::AIR } else { before };
             edit.set(cell, Change { before, after, ground: before, holds: CellState::Before });
         }
-        Self::by(&edit, EditDirection::Forward, Route::File)
+        Self::by(&edit, EditDirection::Forward, Route::File, Deviations::default())
     }
 
     pub(super) fn merged(&self, cells: &Grid) -> Vec<Region> {
@@ -225,13 +226,14 @@ impl Steps {
     }
 
     pub(super) fn time_of(&self, steps: &[Step]) -> Duration {
+        let each = 1.0
+            / f64::from(self.deviations.commands_per_second.unwrap_or(COMMANDS_PER_SECOND).max(1));
         let seconds = |step: &Step| {
             let cells = step.bounds.volume() as f64;
             if self.is_packed(step) {
-                1.0 / COMMANDS_PER_SECOND / f64::from(packing::FILLS_PER_COMMAND)
-                    + cells / packing::CELLS_PER_SECOND
+                each / f64::from(packing::FILLS_PER_COMMAND) + cells / packing::CELLS_PER_SECOND
             } else {
-                1.0 / COMMANDS_PER_SECOND + cells / CELLS_PER_SECOND
+                each + cells / CELLS_PER_SECOND
             }
         };
         let waits = waves(steps).skip(1).count() as f64 * ROUND_SECONDS;

@@ -10,7 +10,7 @@ use super::{compute, place::Edit};
 use crate::model::{Bounds, Dimension, Result};
 
 pub use outline::show_outlines;
-pub use picture::{View, png, png_from};
+pub use picture::{Solid, View, png, png_from};
 
 /// Of a picture in the dashboard, in pixels.
 pub const WIDTH: i32 = 720;

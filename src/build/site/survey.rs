@@ -46,7 +46,7 @@ impl Survey {
             queries::standpoint(world, player),
             world.run(CommandLine::fixed(rescue::QUERY))
         );
-        let (asker, everyone) = (asker?, queries::standpoints_in(&everyone.answer()?));
+        let (asker, everyone) = (asker?, queries::standpoints_in(&everyone.answer()?, world));
         let here = everyone.iter().filter(|it| it.dimension == asker.dimension);
         let mut others: Vec<BlockPos> = here.map(|it| it.cell).collect();
         // The answer names nobody, so the asker is whoever is nearest to their place.

@@ -58,7 +58,7 @@ fn activate(caller: &Caller, chosen: Conversation, key: &'static str) -> Result<
 }
 
 async fn status(chat: &WorldChat, caller: &Caller) -> Result<Response> {
-    let (settings, active) = (&chat.settings().agent, caller.session.active());
+    let (settings, active) = (&chat.config().settings.agent, caller.session.active());
     let history = caller.session.history(&active.name).await?;
     let has_context = !caller.preferences.context_off;
     let status = text!(

@@ -10,7 +10,7 @@ command! {
 
 fn mcp(chat: &WorldChat, caller: &Caller, argument: &str) -> Result<Response> {
     let (mcp, (verb, name)) = (&chat.agent().services.mcp, first_word(argument));
-    let is_operator = chat.settings().is_operator(&caller.asker);
+    let is_operator = chat.config().settings.is_operator(&caller.asker);
     match verb.as_str() {
         "" | "list" | "status" | "列表" | "状态" => {
             let lines: Vec<_> = mcp.statuses().iter().map(|it| it.line(is_operator)).collect();

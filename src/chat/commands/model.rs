@@ -9,7 +9,7 @@ command! {
 }
 
 fn switch_model(chat: &WorldChat, caller: &Caller, argument: &str) -> Result<Response> {
-    let providers = &chat.agent().providers;
+    let providers = &chat.agent().providers();
     let names = providers.available_names();
     if argument.is_empty() {
         let current = chat.provider_of(caller);

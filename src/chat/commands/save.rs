@@ -108,7 +108,7 @@ async fn find(chat: &WorldChat, caller: &Caller, id: &str) -> Result<SaveSource>
 
 /// The caller's files, and the names of those that cannot be read.
 async fn files(chat: &WorldChat, caller: &Caller) -> (Vec<SaveFile>, Vec<String>) {
-    let (config, player_id) = (&chat.agent().config, caller.asker.player_id.clone());
+    let (config, player_id) = (&chat.agent().config.now(), caller.asker.player_id.clone());
     // The Python server had one password, so a world with a key of its own never wrote there.
     if player_id.world.name().is_some() {
         return Default::default();

@@ -12,7 +12,8 @@ command! {
 }
 
 fn template(chat: &WorldChat, caller: &Caller, argument: &str) -> Result<Response> {
-    let names = template_names(&chat.settings().agent);
+    let config = chat.config();
+    let names = template_names(&config.settings.agent);
     let listed = names.join(", ");
     if matches!(argument.to_lowercase().as_str(), "" | "list" | "列表") {
         let current = caller.preferences.template.as_deref().filter(|it| names.contains(it));

@@ -31,7 +31,7 @@ async fn change(chat: &WorldChat, caller: &Caller, typed: &ParsedCommand<'_>) ->
     let (kind, name) = (typed.kind, typed.argument);
     caller.require_admin()?;
     let (agent, world) = (chat.agent(), caller.world());
-    let admins = policy::admins(&agent.config.settings, world, &caller.asker.game_admins);
+    let admins = policy::admins(&agent.config.now().settings, world, &caller.asker.game_admins);
     if name.is_empty() {
         let holders = |role| list_or_none(agent.store.roles.holders(world, role));
         let admins = list_or_none(admins.iter().map(PlayerName::to_string).collect());
@@ -51,7 +51,7 @@ async fn change(chat: &WorldChat, caller: &Caller, typed: &ParsedCommand<'_>) ->
         return Err(failure!(Conflict, "role-is-admin", player = player));
     }
     let before = chat.role_of(&player);
-    let default_role = agent.config.settings.permissions_in(world).default_role;
+    let default_role = agent.config.now().settings.permissions_in(world).default_role;
     let wanted = match () {
         () if kind == TRUST => Some(Some(Role::Member)),
         () if kind == BLOCK => Some(Some(Role::Blocked)),

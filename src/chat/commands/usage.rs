@@ -14,7 +14,7 @@ const MAX_SPENDERS: usize = 5;
 fn usage(chat: &WorldChat, caller: &Caller) -> Response {
     let (agent, player_id) = (chat.agent(), &caller.asker.player_id);
     let ([own, world, server], limits) =
-        (agent.accounting.ledger.tallies(player_id), &agent.config.settings.limits);
+        (agent.accounting.ledger.tallies(player_id), &agent.config.now().settings.limits);
     let mut lines = vec![text!("usage-heading"), own.line(text!("usage-you"))];
     lines.extend(limits.player_tokens_per_day.map(|most| {
         text!("usage-left", tokens = most.saturating_sub(own.usage.total()), most = most)
@@ -26,7 +26,8 @@ fn usage(chat: &WorldChat, caller: &Caller) -> Response {
         for (player, tally) in others.take(MAX_SPENDERS) {
             lines.push(tally.line(text!("bullet", words = player)));
         }
-        let cap = limits.cost_per_day.filter(|_| agent.config.settings.is_operator(&caller.asker));
+        let cap =
+            limits.cost_per_day.filter(|_| agent.config.now().settings.is_operator(&caller.asker));
         lines.extend(cap.map(|most| {
             text!("usage-server", dollars = format!("{:.4}", server.cost), most = most)
         }));

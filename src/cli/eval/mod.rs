@@ -95,7 +95,7 @@ async fn score_all(
             .inspect(show_warnings)?;
     let server = LocalServer::start(config, Some(account.clone())).await?;
     let agent = &server.backend.agent;
-    let provider = agent.providers.chosen(None).clone();
+    let provider = agent.providers().chosen(None).clone();
     provider.warm_up().await.map_err(|error| check::diagnose(&provider, &error))?;
     let (name, model) = (&provider.endpoint.name, provider.model());
     warn(text!("eval-begins", count = cases.len(), provider = name, model = model));

@@ -42,7 +42,7 @@ pub async fn check(
     address: IpAddr,
     params: &Value,
 ) -> Result<WorldId, (i32, &'static str)> {
-    let (config, version) = (&*authenticator.config, &params["version"]);
+    let (config, version) = (&*authenticator.config.now(), &params["version"]);
     let is_usable =
         |id: &&str| (1..=MAX_ID_BYTES).contains(&id.len()) && !id.contains(char::is_control);
     let instance = params["instance_id"].as_str().filter(|it| is_usable(it) && version.is_object());

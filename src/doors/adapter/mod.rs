@@ -25,7 +25,7 @@ const MAX_CONNECTIONS: usize = 10;
 const MAX_STRANGERS: usize = 32;
 
 inventory::submit!(Door(|backend, shutdown| Box::pin(async move {
-    if let Some(listener) = bind(&backend.agent.config).await? {
+    if let Some(listener) = bind(&backend.agent.config.now()).await? {
         tokio::spawn(serve(listener, backend, shutdown));
     }
     Ok(())

@@ -96,17 +96,18 @@ impl Session {
         let (peer, unsent) = Peer::new();
         let (said, mut heard) = mpsc::channel(MAX_UNREAD_LINES);
         let (lines, unsaid) = mpsc::channel(256);
+        let redactor = backend.agent.config.now().redactor.clone();
         let talking = async {
             let ended = tokio::select! {
                 ended = listen(&peer, reader, said) => ended,
-                ended = write(writer, unsent, &backend.agent.config.redactor) => ended,
+                ended = write(writer, unsent, &redactor) => ended,
                 () = speech::speak(&peer, unsaid) => Ok(()),
                 () = shutdown.cancelled() => Ok(()),
             };
             ended.err().inspect(|error| tracing::warn!(%address, %error, "adapter dropped"));
             peer.reset();
         };
-        let world = world::new(peer.clone(), lines, backend.agent.config.redactor.clone());
+        let world = world::new(peer.clone(), lines, backend.agent.config.now().redactor.clone());
         let mut chat = WorldChat::new(backend.chat.clone(), world, shutdown.child_token());
         (chat.connected.id, chat.connected.approvers) = (id, Approvers::AdminsOrOperator);
         chat.open(address);

@@ -39,6 +39,11 @@ impl Pack {
         }
     }
 
+    /// Of a download. Two packs of one name must not replace each other in a folder.
+    pub fn file_name(self) -> String {
+        format!("{}{}.mcpack", self.name(), if self == Self::Classic { "-classic" } else { "" })
+    }
+
     /// The folders under `addon` that hold its scripts. The last has its manifest.
     fn sources(self) -> &'static [&'static str] {
         match self {

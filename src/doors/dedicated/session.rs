@@ -157,7 +157,7 @@ impl Session {
         peer: Arc<Peer>,
     ) -> (Arc<Server>, WorldChat) {
         let server = Arc::new(Server {
-            link: Link::new(self.outbox.clone(), self.backend.agent.config.clone()),
+            link: Link::new(self.outbox.clone(), self.backend.agent.config.now()),
             presence: Mutex::new(presence),
             panels: Mutex::default(),
             companions: has_companions.then_some(peer),

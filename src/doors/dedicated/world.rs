@@ -56,6 +56,7 @@ impl Server {
             addon: Some(self.clone()),
             body: None,
             companions: Some(self.clone()),
+            deviations: Arc::default(),
         }
     }
 }

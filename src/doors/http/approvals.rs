@@ -32,15 +32,26 @@ impl ApprovalAnswer {
 }
 
 pub fn waiting(backend: &Backend, language: Language) -> Value {
-    let (agent, worlds) = (&backend.agent, backend.chat.worlds.all());
+    described(backend, backend.agent.services.approvals.all(), language)
+}
+
+pub fn described(
+    backend: &Backend,
+    requests: Vec<(ConnectionId, Approval)>,
+    language: Language,
+) -> Value {
+    let (agent, worlds) =
+        (&backend.agent, if requests.is_empty() { Vec::new() } else { backend.chat.worlds.all() });
     let describe = |(connection, approval): (ConnectionId, Approval)| {
+        let left =
+            agent.services.approvals.time_left(connection, &approval.id).map(|it| it.as_secs());
         let [lines, brief]: [Vec<String>; 2] = [&approval.lines, &approval.brief]
             .map(|all| all.iter().map(|it| it.render(language)).collect());
         let world = worlds.iter().find(|it| it.connection == connection).map(|it| &it.id);
         json!({"connection": connection, "id": approval.id, "world": world, "player": approval.asker, "lines": lines,
-            "number": approval.number, "brief": brief, "pictures": approval.pictures.len()})
+            "number": approval.number, "brief": brief, "pictures": approval.pictures.len(), "seconds_left": left})
     };
-    agent.services.approvals.all().into_iter().map(describe).collect()
+    requests.into_iter().map(describe).collect()
 }
 
 pub fn routes() -> Router<Arc<Apps>> {

@@ -81,8 +81,8 @@ impl Apps {
         Self { backend, tasks: Tasks::default(), creating: Default::default(), shutdown }
     }
 
-    pub fn config(&self) -> &Config {
-        &self.backend.agent.config
+    pub fn config(&self) -> Arc<Config> {
+        self.backend.agent.config.now()
     }
 
     pub fn names(&self) -> Vec<&'static str> {
@@ -106,7 +106,7 @@ impl Apps {
 
     /// The app of a caller who names none.
     pub fn default_for(&self, caller: &Caller) -> &'static str {
-        if caller.has_workspace() { default_app(self.config()) } else { GAME_APP }
+        if caller.has_workspace() { default_app(&self.config()) } else { GAME_APP }
     }
 
     pub async fn user(

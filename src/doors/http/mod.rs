@@ -8,6 +8,7 @@ mod auth;
 mod dashboard;
 mod dedicated;
 mod docs;
+mod game_trial;
 mod listener;
 mod masking;
 pub mod mcp;
@@ -62,8 +63,6 @@ pub struct Ports {
     /// It takes the HTTP routes alone.
     pub second: Option<TcpListener>,
     pub tls: Option<Tls>,
-    /// What follows `/wsserver`, for the dashboard to show.
-    pub addresses: Vec<String>,
 }
 
 /// The routes that `/openapi.json` describes.
@@ -77,19 +76,22 @@ fn documented_routes(backend: &Backend) -> OpenApiRouter<Arc<Apps>> {
 pub async fn serve(ports: Ports, backend: Arc<Backend>, shutdown: CancellationToken) -> Result<()> {
     let store = backend.agent.store.clone();
     let apps = Arc::new(Apps::new(backend.clone(), shutdown.clone()));
+    let games = wsserver::Server::new(backend.clone());
+    let port = ports.main.as_ref().and_then(|it| it.local_addr().ok()).map(|it| it.port());
     let routes = Router::from(documented_routes(&backend))
         .route("/addon.mcpack", get(addon))
         .route("/metrics", get(metrics))
-        .merge(dashboard::routes(apps.clone(), ports.addresses))
+        .merge(dashboard::routes(apps.clone(), games.clone(), port))
         .merge(approvals::routes())
         .merge(dedicated::routes())
         .merge(docs::routes())
+        .merge(game_trial::routes())
         .merge(mcp::routes())
         .merge(a2a::routes())
         .layer(DefaultBodyLimit::max(MAX_BODY_BYTES))
         .with_state(apps);
-    let mut listener = Listener::new(&backend.agent.config, routes, shutdown);
-    listener.games = Some(wsserver::Server::new(backend.clone()));
+    let mut listener = Listener::new(&backend.agent.config.now(), routes, shutdown);
+    listener.games = Some(games);
     listener.tls = ports.tls.map(Arc::new);
     let second = ports.second.map(|it| listener.without_games().run(it));
     join_all(ports.main.map(|it| listener.clone().run(it)).into_iter().chain(second)).await;
@@ -111,7 +113,7 @@ pub async fn serve(ports: Ports, backend: Arc<Backend>, shutdown: CancellationTo
 pub async fn serve_health(socket: TcpListener, agent: Arc<Agent>, broker: Arc<Broker>) {
     let routes =
         Router::new().route("/health", get(health)).with_state((broker, agent.store.clone()));
-    Listener::new(&agent.config, routes, CancellationToken::new()).run(socket).await;
+    Listener::new(&agent.config.now(), routes, CancellationToken::new()).run(socket).await;
 }
 
 /// The page of `trace serve`, until `shutdown` is cancelled.
@@ -121,8 +123,8 @@ pub async fn serve_traces(
     shutdown: CancellationToken,
 ) -> Result<()> {
     let routes = dashboard::trace_viewer(authenticator.clone());
-    let mut listener = Listener::new(&authenticator.config, routes, shutdown);
-    listener.tls = Tls::load(&authenticator.config)?.map(Arc::new);
+    let mut listener = Listener::new(&authenticator.config.now(), routes, shutdown);
+    listener.tls = Tls::load(&authenticator.config.now())?.map(Arc::new);
     listener.run(socket).await;
     authenticator.store.close().await
 }
@@ -150,14 +152,14 @@ async fn metrics(apps: State<Arc<Apps>>, caller: Caller) -> Result<impl IntoResp
 
 /// It holds no secret, and a phone's browser can send no token.
 async fn addon(uri: Uri) -> impl IntoResponse {
-    let headers = [
-        (header::CONTENT_TYPE, "application/octet-stream"),
-        (header::CONTENT_DISPOSITION, "attachment; filename=mcbe-agent.mcpack"),
-    ];
     let kinds = [("classic", pack::Pack::Classic), ("companions", pack::Pack::Companions)];
     let asked =
         kinds.into_iter().find(|(name, _)| uri.query().is_some_and(|it| it.starts_with(name)));
     let pack = asked.map_or(pack::Pack::Standard, |(_, pack)| pack);
+    let headers = [
+        (header::CONTENT_TYPE, "application/octet-stream".to_owned()),
+        (header::CONTENT_DISPOSITION, format!("attachment; filename={}", pack.file_name())),
+    ];
     // Anyone may ask, and packing its 1,600 structures takes a while.
     static PACKED: [OnceLock<Option<Vec<u8>>>; 3] = [const { OnceLock::new() }; 3];
     PACKED[pack as usize]

@@ -51,7 +51,7 @@ impl Connection {
         alive: CancellationToken,
         stranger_slot: Option<ConnectionSlot>,
     ) -> Self {
-        let bridge = Bridge::new(link, backend.agent.config.clone());
+        let bridge = Bridge::new(link, backend.agent.config.now());
         let world = world::new(bridge.clone(), alive.clone());
         let chat = WorldChat::new(backend.chat.clone(), world, alive.clone());
         let bridge_events = mpsc::channel(8);
@@ -87,7 +87,8 @@ impl Connection {
             Box::pin(self.handle_line(line)).await;
         }
         let store = self.backend.agent.store.clone();
-        let mut erased = store.erased.subscribe();
+        let (mut erased, mut settings) =
+            (store.erased.subscribe(), self.backend.agent.config.changes());
         let reason = loop {
             let deadline = self.login.as_ref().map_or(Some(login_by), |it| it.expires);
             let credential = self.login.as_ref().and_then(|it| it.credential.clone());
@@ -100,6 +101,9 @@ impl Connection {
                 () = store.revocation_of(credential.as_deref().unwrap_or_default()), if credential.is_some() => {
                     break failure!(Forbidden, "login-revoked");
                 }
+                Ok(()) = settings.changed() => if self.has_lost_its_password() {
+                    break failure!(Forbidden, "login-changed");
+                },
                 // The world's data has moved to a nameless id, and new data would bring the name back.
                 Ok(player) = erased.recv() => if self.chat.connected.id.is_named_after(&player) {
                     break failure!(Forbidden, "login-forgotten");
@@ -108,6 +112,11 @@ impl Connection {
         };
         Box::pin(self.tell_host(reason)).await;
         None
+    }
+
+    fn has_lost_its_password(&self) -> bool {
+        let password = self.login.as_ref().and_then(|it| it.password.as_ref());
+        password.is_some_and(|it| !self.backend.agent.config.now().admits(it))
     }
 
     /// Asks the game who connected. Returns a line typed meanwhile, or `None` if the game has left.
@@ -169,7 +178,7 @@ impl Connection {
             None if self.login.is_none() => {}
             Some(command) => {
                 // With no login to tell the host by, the first to give a command stands in.
-                if self.backend.agent.config.settings.dev_mode {
+                if self.backend.agent.config.now().settings.dev_mode {
                     self.take_as_host(&line.player);
                 }
                 self.chat.obey(line.player, command).await

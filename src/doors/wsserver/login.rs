@@ -22,7 +22,7 @@ pub type AddressLogin = Result<Login, Option<LoginError>>;
 impl Server {
     pub async fn check_address(&self, peer: IpAddr, path: &str) -> AddressLogin {
         match percent_decode_str(path.trim_matches('/')).decode_utf8_lossy().trim() {
-            attempt if self.backend.agent.config.settings.dev_mode => {
+            attempt if self.backend.agent.config.now().settings.dev_mode => {
                 self.backend.authenticator.admit_without_password(attempt).await.map_err(Some)
             }
             "" => Err(None),
@@ -52,7 +52,7 @@ impl Connection {
 
     /// Handles `#登录`, and any other command that comes before the login.
     pub(super) async fn handle_login(&mut self, player: PlayerName, command: &ParsedCommand<'_>) {
-        let fixed = self.backend.agent.config.settings.language.fixed();
+        let fixed = self.backend.agent.config.now().settings.language.fixed();
         let language = fixed.or(command.language).unwrap_or(self.chat.likely_languages()[0]);
         let response = if command.is_login() {
             self.check_password(&player, command.argument).await
@@ -86,7 +86,7 @@ impl Connection {
         attempt: &str,
     ) -> Result<Option<Login>> {
         match &self.chat.connected.host {
-            _ if self.backend.agent.config.settings.dev_mode => Ok(None),
+            _ if self.backend.agent.config.now().settings.dev_mode => Ok(None),
             Some(_) if self.login.is_some() => Ok(None),
             // A guest's guesses are not even looked at, so they cannot lock the host out.
             Some(host) if host != player => {

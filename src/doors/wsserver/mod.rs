@@ -1,5 +1,6 @@
 //! The door for a Bedrock game that has typed `/wsserver`: frames, the cipher, the link and the add-on bridge.
 
+pub mod address;
 mod bridge;
 pub mod cipher;
 mod connection;
@@ -11,14 +12,17 @@ mod socket;
 pub mod upgrade;
 mod world;
 
-use std::{net::IpAddr, sync::Arc};
+use std::{
+    net::{IpAddr, Ipv4Addr},
+    sync::Arc,
+};
 
 use connection::Connection;
 use login::AddressLogin;
 use pacer::Pacing;
 pub use socket::RAW_LOG;
 use socket::{GameLink, LinkSettings};
-use tokio::io::{AsyncRead, AsyncWrite};
+use tokio::io::{AsyncRead, AsyncWrite, DuplexStream};
 use tokio_tungstenite::{
     WebSocketStream,
     tungstenite::protocol::{Role, WebSocketConfig},
@@ -26,7 +30,12 @@ use tokio_tungstenite::{
 use tokio_util::sync::CancellationToken;
 
 use super::Backend;
-use crate::{config::Settings, minecraft::chat::Room, policy::ConnectionCap};
+use crate::{
+    config::Settings,
+    minecraft::chat::Room,
+    model::WorldId,
+    policy::{ConnectionCap, Login},
+};
 
 pub const SUBPROTOCOL: &str = "com.microsoft.minecraft.wsencrypt";
 /// The bytes of a message from a game whose address held no password.
@@ -45,6 +54,20 @@ impl Server {
         Arc::new(Self { backend, strangers: ConnectionCap::new(MAX_STRANGERS) })
     }
 
+    /// For a game in this process, which needs no password. Returns its end of the connection.
+    pub fn admit_local(
+        self: &Arc<Self>,
+        world: WorldId,
+        shutdown: CancellationToken,
+    ) -> DuplexStream {
+        let ((ours, theirs), this) = (tokio::io::duplex(64 << 10), self.clone());
+        let login = Ok(Login { world: Some(world), ..Login::default() });
+        tokio::spawn(
+            async move { this.serve(ours, Ipv4Addr::LOCALHOST.into(), login, shutdown).await },
+        );
+        theirs
+    }
+
     /// Serves one game, from the finished upgrade until it leaves or `shutdown` is cancelled.
     async fn serve(
         &self,
@@ -53,7 +76,7 @@ impl Server {
         login: AddressLogin,
         shutdown: CancellationToken,
     ) {
-        let (config, alive) = (&self.backend.agent.config, shutdown.child_token());
+        let (config, alive) = (self.backend.agent.config.now(), shutdown.child_token());
         let most = if login.is_ok() { usize::MAX } else { STRANGER_MESSAGE_BYTES };
         let most = Some(most.min(config.settings.websocket.max_size));
         let limits = WebSocketConfig::default()
@@ -63,6 +86,8 @@ impl Server {
         let socket = WebSocketStream::from_raw_socket(stream, Role::Server, Some(limits)).await;
         let (link, typed, driver) =
             GameLink::new(socket, link_settings(&config.settings), config.redactor.clone());
+        // A connection outlasts many readings of the settings.
+        drop(config);
         let driver = tokio::spawn(driver);
         let slot = login.is_err().then(|| self.strangers.enter(peer, alive.clone()));
         Connection::new(self.backend.clone(), link, peer, alive, slot).serve(login, typed).await;

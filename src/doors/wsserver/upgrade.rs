@@ -36,7 +36,7 @@ pub async fn answer(
         return StatusCode::FORBIDDEN.into_response();
     }
     // A tunnel would bring the whole internet to a port that is meant for this machine.
-    let settings = &server.backend.agent.config.settings;
+    let settings = &server.backend.agent.config.now().settings;
     if settings.dev_mode && net::is_loopback(&settings.server.host) && net::is_relayed(headers) {
         return StatusCode::FORBIDDEN.into_response();
     }

@@ -35,6 +35,7 @@ pub fn new(bridge: Arc<Bridge>, alive: CancellationToken) -> World {
         addon: Some(bridge),
         body: None,
         companions: Some(game),
+        deviations: Arc::default(),
     }
 }
 

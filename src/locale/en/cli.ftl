@@ -1,7 +1,7 @@
 ## --help
 
 cli-about = An LLM agent in the chat of Minecraft Bedrock
-cli-dir = The folder of config.json, .env, data and logs
+cli-dir = The folder of config.json, .env, data and logs. By default the working folder, or on Windows the one that a double click made
 cli-serve = Wait for games to connect with /wsserver
 cli-host = The address to listen on
 cli-port = The port to listen on
@@ -59,12 +59,12 @@ bad-player-name = "{ $name }" cannot be a player's name.
 
 ## Setting up
 
-ask-provider = Which model should the agent use? { $choices }. Press Enter to decide later.
-ask-key = Paste your { $provider } key (it stays hidden):
+ask-provider = Type a number, or press Enter to decide later:
+ask-key = Paste your { $provider } key (it stays hidden), or press Enter to go back:
 ask-overwrite = { $path } exists. Overwrite it? (y/N)
 init-kept = { $path } exists and was left as it is. Add --force to overwrite it.
 init-done = Wrote { $config }; the secrets are in { $env }. Start with: mcbe-agent serve
-password-saved = The new password is in .env. Restart the server to use it.
+password-saved = The new password is in .env. A running server takes it at once, and disconnects games that used the old one.
 password-overridden = The new password is in .env, but auth.default_password in config.json or the variable WEBSOCKET_PASSWORD overrides it. Remove that one.
 token-made = For { $seconds } s, this works in place of the password in the /wsserver address.
 token-how-to-revoke = To end it sooner: mcbe-agent token --revoke { $id }

@@ -37,12 +37,12 @@ http-client-failed = Cannot set up HTTPS: { $reason }
 
 ## Models
 
-key-in-env = set { $name } in .env and restart
-key-in-config = set { $path } in config.json and restart
+key-in-env = set { $name } in .env, or a key in the dashboard
+key-in-config = set { $path } in config.json, or a key in the dashboard
 llm-no-key = { $provider } has no key: { $fix }.
 llm-key-refused = { $provider } refused the key: { $fix }.
 llm-forbidden = { $provider } does not serve this key or region: use another provider, or { $fix }.
-llm-none = No model is set up. Put a key such as DEEPSEEK_API_KEY, OPENAI_API_KEY or ANTHROPIC_API_KEY in .env and restart, or start Ollama and run `ollama pull qwen3`.
+llm-none = No model is set up. Choose one in the dashboard, or put a key such as DEEPSEEK_API_KEY, OPENAI_API_KEY or ANTHROPIC_API_KEY in .env, or start Ollama and run `ollama pull qwen3`.
 llm-ollama-down = Ollama does not answer: start it, or check providers.ollama.base_url.
 llm-ollama-pull = Ollama does not have the model { $model }: run `ollama pull { $model }`.
 llm-unreachable = Cannot connect to { $provider }: check the network and providers.{ $provider }.base_url.

@@ -20,6 +20,6 @@ trace-unknown = There is no trace { $id }.
 
 banner-dashboard = Dashboard (this link works once): { $url }
 dashboard-login = Log in with the link from `mcbe-agent show-login`, or with the API_TOKEN from .env.
-dashboard-admins = Admins are set in config.json.
+dashboard-admins = Admins are set on the Settings page, or in config.json.
 journal-dropping = The disk is too slow for { $path }, so some records are left out.
 cli-only-status = Only traces in this state

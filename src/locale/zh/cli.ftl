@@ -1,7 +1,7 @@
 ## --help
 
 cli-about = 我的世界基岩版聊天栏里的 AI 智能体
-cli-dir = config.json、.env、数据和日志所在的文件夹
+cli-dir = config.json、.env、数据和日志所在的文件夹。默认是当前文件夹；在 Windows 上也可以是双击启动时创建的那个
 cli-serve = 等待游戏通过 /wsserver 连接
 cli-host = 监听地址
 cli-port = 监听端口
@@ -59,12 +59,12 @@ bad-player-name = “{ $name }”不能用作玩家名。
 
 ## Setting up
 
-ask-provider = 要使用哪个模型？{ $choices }。按回车键可稍后再定。
-ask-key = 请粘贴 { $provider } 的密钥（不会显示）：
+ask-provider = 请输入编号，或按回车以后再选：
+ask-key = 请粘贴 { $provider } 的密钥（不会显示），或按回车返回：
 ask-overwrite = { $path } 已存在，是否覆盖？(y/N)
 init-kept = { $path } 已存在，未作改动。加 --force 可覆盖。
 init-done = 已生成 { $config }，密钥保存在 { $env }。启动命令：mcbe-agent serve
-password-saved = 新密码已写入 .env，重启服务器后生效。
+password-saved = 新密码已写入 .env。正在运行的服务器会立即改用它，并断开使用旧密码的游戏。
 password-overridden = 新密码已写入 .env，但被 config.json 的 auth.default_password 或环境变量 WEBSOCKET_PASSWORD 覆盖了，请删除后者。
 token-made = { $seconds } 秒内，它可以代替 /wsserver 地址中的密码。
 token-how-to-revoke = 要提前作废：mcbe-agent token --revoke { $id }

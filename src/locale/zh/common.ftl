@@ -37,12 +37,12 @@ http-client-failed = 无法初始化 HTTPS：{ $reason }
 
 ## Models
 
-key-in-env = 请在 .env 中设置 { $name } 后重启
-key-in-config = 请在 config.json 中设置 { $path } 后重启
+key-in-env = 请在 .env 中设置 { $name }，或在控制面板里填写密钥
+key-in-config = 请在 config.json 中设置 { $path }，或在控制面板里填写密钥
 llm-no-key = { $provider } 没有密钥：{ $fix }。
 llm-key-refused = { $provider } 拒绝了密钥：{ $fix }。
 llm-forbidden = { $provider } 不接受此密钥或所在地区：请换一个提供商，或者{ $fix }。
-llm-none = 还没有可用的模型。请在 .env 中填写 DEEPSEEK_API_KEY、OPENAI_API_KEY 或 ANTHROPIC_API_KEY 等密钥后重启，或启动 Ollama 并运行 `ollama pull qwen3`。
+llm-none = 还没有可用的模型。请在控制面板里选择一个，或在 .env 中填写 DEEPSEEK_API_KEY、OPENAI_API_KEY 或 ANTHROPIC_API_KEY 等密钥，或启动 Ollama 并运行 `ollama pull qwen3`。
 llm-ollama-down = Ollama 没有响应：请启动它，或检查 providers.ollama.base_url。
 llm-ollama-pull = Ollama 没有模型 { $model }：请运行 `ollama pull { $model }`。
 llm-unreachable = 无法连接 { $provider }：请检查网络和 providers.{ $provider }.base_url。

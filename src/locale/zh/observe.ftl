@@ -18,8 +18,8 @@ trace-unknown = 没有追踪 { $id }。
 
 ## The dashboard
 
-banner-dashboard = 仪表盘（此链接只能用一次）：{ $url }
+banner-dashboard = 控制面板（此链接只能用一次）：{ $url }
 dashboard-login = 请使用 `mcbe-agent show-login` 给出的链接，或 .env 里的 API_TOKEN 登录。
-dashboard-admins = 管理员在 config.json 里设置。
+dashboard-admins = 管理员在“设置”页或 config.json 里设置。
 journal-dropping = 磁盘太慢，{ $path } 会缺少部分记录。
 cli-only-status = 只看处于此状态的追踪

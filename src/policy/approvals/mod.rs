@@ -26,6 +26,10 @@ pub const READING_TIME: Duration = Duration::from_millis(500);
 /// An approval that comes sooner after a decision is the same tap or line again.
 pub const REPEAT_GUARD: Duration = Duration::from_secs(1);
 
+/// The expired requests of a connection that the dashboard tells of.
+const MAX_EXPIRED: usize = 5;
+const EXPIRED_SHOWN_FOR: Duration = Duration::from_secs(3600);
+
 /// For a world with no admin in it: tells the operator how to answer from outside.
 pub fn log_waiting(Approval { id, asker, lines, .. }: &Approval) {
     let lines = lines.iter().map(Text::to_string).collect::<Vec<_>>().join("; ");
@@ -48,6 +52,8 @@ struct ConnectionApprovals {
     #[default(RateLimiter::new(Some(MAX_RATE), Instant::now()))]
     rate: RateLimiter,
     waiting: Vec<OpenRequest>,
+    /// Those that nobody answered, with when they ended, newest first.
+    expired: Vec<(Approval, Instant)>,
     standing: Vec<(PlayerName, StandingApproval)>,
     withdrawn_at: Option<Instant>,
     decided_at: Option<Instant>,
@@ -65,6 +71,8 @@ impl ConnectionApprovals {
 struct OpenRequest {
     approval: Approval,
     opened_at: Instant,
+    /// From when its asker waits for the answer.
+    expires_at: Option<Instant>,
     /// The admins in whose chat it has been put, and when.
     seen: Vec<(PlayerName, Instant)>,
     /// How long it must have been there for a yes to several requests to cover it.
@@ -97,7 +105,12 @@ pub struct PendingDecision<'a> {
 impl PendingDecision<'_> {
     /// Waits for the decision, and says who made it.
     pub async fn decision(mut self, within: Duration) -> (Decision, Option<PlayerName>) {
-        let decided = tokio::time::timeout(within, &mut self.decision).await;
+        let deadline = Instant::now() + within;
+        lock(&self.approvals.0).entry(self.connection).and_modify(|here| {
+            let own = here.waiting.iter_mut().filter(|it| it.approval.id == self.id);
+            own.for_each(|it| it.expires_at = Some(deadline));
+        });
+        let decided = tokio::time::timeout_at(deadline, &mut self.decision).await;
         self.withdraw();
         // An answer may have come between the timeout and the withdrawal.
         let decided = decided.ok().and_then(Result::ok).or_else(|| self.decision.try_recv().ok());
@@ -106,8 +119,15 @@ impl PendingDecision<'_> {
 
     fn withdraw(&self) {
         lock(&self.approvals.0).entry(self.connection).and_modify(|here| {
-            if here.waiting.extract_if(.., |it| it.approval.id == self.id).count() > 0 {
-                here.withdrawn_at = Some(Instant::now());
+            let (own, now) = (
+                here.waiting.extract_if(.., |it| it.approval.id == self.id).next(),
+                Instant::now(),
+            );
+            let Some(OpenRequest { approval, expires_at, .. }) = own else { return };
+            here.withdrawn_at = Some(now);
+            if expires_at.is_some_and(|at| at <= now) {
+                here.expired.insert(0, (Approval { pictures: Vec::new(), ..approval }, now));
+                here.expired.truncate(MAX_EXPIRED);
             }
         });
     }
@@ -142,6 +162,7 @@ impl Approvals {
         here.waiting.push(OpenRequest {
             approval: approval.clone(),
             opened_at: Instant::now(),
+            expires_at: None,
             seen: Vec::new(),
             reading_time,
             answer,
@@ -268,6 +289,23 @@ impl Approvals {
         let mut all = Vec::new();
         for (&connection, here) in lock(&self.0).iter() {
             all.extend(here.waiting.iter().map(|it| (connection, it.approval.clone())));
+        }
+        all
+    }
+
+    pub fn time_left(&self, connection: ConnectionId, id: &str) -> Option<Duration> {
+        let connections = lock(&self.0);
+        let request =
+            connections.get(&connection)?.waiting.iter().find(|it| it.approval.id == id)?;
+        Some(request.expires_at?.saturating_duration_since(Instant::now()))
+    }
+
+    /// The requests that have lately ended with no answer.
+    pub fn expired(&self) -> Vec<(ConnectionId, Approval)> {
+        let mut all = Vec::new();
+        for (&connection, here) in lock(&self.0).iter_mut() {
+            here.expired.retain(|(_, at)| at.elapsed() < EXPIRED_SHOWN_FOR);
+            all.extend(here.expired.iter().map(|(it, _)| (connection, it.clone())));
         }
         all
     }

@@ -83,6 +83,7 @@ impl EditRun<'_> {
     async fn place(&mut self, job: &mut Job, exchange: &Exchange) -> Result<PlacementCounts> {
         let Self { build, edit, way, steps, new_program } = self;
         let (way, link, is_new) = (*way, &mut job.link, new_program.is_some());
+        let deviations = link.trusted_deviations()?;
         let old: Vec<_> =
             exchange.old.iter().filter(|it| edit.get(it.0).is_some()).cloned().collect();
         contents::take(link, &old).await;
@@ -107,7 +108,7 @@ impl EditRun<'_> {
         let route = Route::to(&link.world);
         let steps = match steps.take().filter(|_| spared.is_empty()) {
             Some(steps) => steps,
-            None => edit.compute(move |edit| Steps::by(edit, way, route)).await,
+            None => edit.compute(move |edit| Steps::by(edit, way, route, deviations)).await,
         };
 
         store_before_acting(link, build, edit, way, is_new).await?;

@@ -149,12 +149,16 @@ impl Work {
             .filter(|it| it.iter().any(|y| (y - extent.low.y).abs() > LEVEL_TOLERANCE));
         let (canvas, Fitting { blocks: site, work, mut doors, in_the_way }) =
             (placed.canvas.clone(), fitting);
-        let route = Route::to(&job.link.world);
+        let (route, deviations) = (Route::to(&job.link.world), job.link.trusted_deviations()?);
         let (proposal, steps, materials, reach, blocks, stayed) = compute(move || {
             let (materials, mut canvas) = (canvas.materials(), Canvas::clone(&canvas));
             canvas.overlay(&site);
             canvas.attach(|cell| scene.view.block(cell).filter(|_| !scene.is_own_cell(cell)));
-            let carried = carrying::pair_up(&mut canvas, &scene, pose);
+            let carried = if deviations.no_carrying {
+                Vec::new()
+            } else {
+                carrying::pair_up(&mut canvas, &scene, pose)
+            };
             let mut proposal = Proposal::new(&canvas, &scene, keeps_openings);
             let enclosed = in_the_way.into_iter();
             let stayed = told_of(
@@ -168,8 +172,10 @@ impl Work {
             proposal.edit.carried = carried;
             proposal.edit.land =
                 if is_fitted { surfaces::sampled(&scene, dimension, extent) } else { around };
-            let (steps, reach) =
-                (Steps::by(&proposal.edit, EditDirection::Forward, route), proposal.edit.bounds());
+            let (steps, reach) = (
+                Steps::by(&proposal.edit, EditDirection::Forward, route, deviations),
+                proposal.edit.bounds(),
+            );
             (
                 proposal,
                 steps,

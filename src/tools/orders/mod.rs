@@ -93,7 +93,7 @@ impl Tool for SetOrder {
         check_triggers(&order, &triggers, context).await?;
         let is_by_others = order.script.is_some() || triggers.iter().any(Trigger::is_by_player);
         let mut effects = judged_commands(&mut order, is_by_others, context).await?;
-        order.is_approved = context.services.gate.judge(asker, &effects)? == Verdict::Ask;
+        order.is_approved = context.gate().judge(asker, &effects)? == Verdict::Ask;
         replaced(&order, context).await?;
 
         let needs_owner =
@@ -309,7 +309,7 @@ async fn judged_commands(
             line
         }));
     }
-    context.services.gate.refuse_early(&context.asker, &effects)?;
+    context.gate().refuse_early(&context.asker, &effects)?;
     // Nobody is asked when it fires, so it may never overwrite what somebody made.
     if !on_blocks.is_empty()
         && let (_, Some(warning)) = BlockCommands::plan(on_blocks, context).await?

@@ -94,6 +94,10 @@ async fn who_ran_what_and_who_allowed_it_outlasts_a_flood() {
         );
     }
     assert_eq!(find("type%3Dpig").await["standing"], true);
+    // Alex hosts the world, and has decided Sam's requests.
+    assert_eq!(find("/give").await["player_name"], "Sam");
+    assert!(find("alex+apple").await.is_null() && find("/apple").await.is_null());
+    assert_eq!(find("host:alex+apple").await["player_name"], "Sam");
 }
 
 #[tokio::test]

@@ -143,3 +143,11 @@ async fn a_build_over_a_faulty_bridge_is_stopped_and_undone() {
     pack.world.types("Alex", "AGENT undo", "Undone").await;
     assert!(pack.world.changed_blocks().is_empty() && placed(&pack) < 2 * 8064);
 }
+
+#[tokio::test]
+async fn the_trial_of_a_game_tries_the_addon_too() {
+    let (stage, pack) = with_addon(json!({})).await;
+    let report = stage.call("POST /game-trial", json!({})).await.1["report"].to_string();
+    assert_eq!(report.matches("✓ The add-on").count(), 2, "{report}");
+    assert!(pack.world.changed_blocks().is_empty());
+}

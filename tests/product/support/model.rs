@@ -114,6 +114,7 @@ pub fn endless(words: &str) -> impl Stream<Item = Bytes> + use<> {
 #[derive(Clone)]
 pub struct Request {
     pub body: Value,
+    pub headers: axum::http::HeaderMap,
     #[allow(dead_code, reason = "only benchmarks read the clock")]
     pub at: std::time::Instant,
     /// Shared with the stream of the reply for as long as that is open.
@@ -257,10 +258,14 @@ fn is_valid(messages: &[Value]) -> bool {
     each_fits && waiting.is_empty()
 }
 
-async fn complete(State(log): State<Arc<Mutex<Log>>>, Json(body): Json<Value>) -> Response {
+async fn complete(
+    State(log): State<Arc<Mutex<Log>>>,
+    headers: axum::http::HeaderMap,
+    Json(body): Json<Value>,
+) -> Response {
     let (mut log, request) = (
         log.lock().unwrap(),
-        Request { body, at: std::time::Instant::now(), open: Arc::default() },
+        Request { body, headers, at: std::time::Instant::now(), open: Arc::default() },
     );
     if !is_valid(request.messages()) {
         log.faults.push(request.body.clone());

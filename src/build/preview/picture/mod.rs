@@ -14,6 +14,7 @@ mod pattern;
 mod rooms;
 mod scene;
 mod shape;
+mod solid;
 #[cfg(test)]
 mod tests;
 mod view;
@@ -25,6 +26,7 @@ use crate::{
 
 use image::Image;
 use scene::Scene;
+pub use solid::Solid;
 pub use view::View;
 
 /// The most pixels along one side of a picture of a build.

@@ -2,6 +2,8 @@
 
 use std::sync::LazyLock;
 
+use serde::Serialize;
+
 use super::material::Materials;
 use crate::{
     minecraft::block::{Block, Physics},
@@ -89,6 +91,7 @@ impl Cuboid {
 }
 
 /// A rectangle within a block.
+#[derive(Serialize)]
 pub struct Face {
     pub side: usize,
     pub low: [f32; 3],
@@ -99,6 +102,8 @@ pub struct Face {
     pub material: usize,
 }
 
+#[derive(Serialize)]
+#[serde(rename_all = "camelCase")]
 pub struct Shape {
     pub faces: Vec<Face>,
     /// A bit for each eighth of the cell that keeps light out: 1 for x, 2 for y and 4 for z.
@@ -120,7 +125,14 @@ impl Shape {
     }
 }
 
+/// As it is seen from above.
 pub fn of(block: &Block, materials: &mut Materials) -> Shape {
+    let mut shape = with_undersides(block, materials);
+    shape.faces.retain(|it| it.side != 2);
+    shape
+}
+
+pub fn with_undersides(block: &Block, materials: &mut Materials) -> Shape {
     let own = materials.index(&block.id);
     let is_clear = materials.list[own].is_clear;
     let boxes = boxes(block);
@@ -138,7 +150,7 @@ pub fn of(block: &Block, materials: &mut Materials) -> Shape {
             let covers =
                 |it: &Cuboid| it.holds(at(cuboid.low, beyond)) && it.holds(at(cuboid.high, beyond));
             let size = SPANS[axis].map(|it| cuboid.high[it] - cuboid.low[it]);
-            if side != 2 && size[0] * size[1] > 0.0 && !boxes.iter().any(covers) {
+            if size[0] * size[1] > 0.0 && !boxes.iter().any(covers) {
                 let rim = u8::from(!(0.0..=1.0).contains(&beyond)) << side;
                 faces.push(Face { side, low: at(cuboid.low, level), size, rim, material });
             }

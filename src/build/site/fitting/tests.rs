@@ -99,7 +99,7 @@ impl Game {
 
     /// With `chooses`, on the best plot. Otherwise on the nearest, however bad.
     async fn build(&mut self, design: &Design, chooses: bool) -> Built {
-        let asker = queries::standpoints_in(&self.run("querytarget Alex"))[0];
+        let asker = queries::standpoints_in(&self.run("querytarget Alex"), &Default::default())[0];
         let survey = Survey { player: PlayerName::new("Alex").unwrap(), asker, others: Vec::new() };
         let (bounds, mut scout, mut scene) =
             (design.bounds, Scout::new(asker.cell), Scene::new(Detail::Ids, None));

@@ -28,7 +28,7 @@ pub fn pass_on(agent: &Agent, input: &mpsc::Sender<Vec<u8>>, printer: &Printer) 
         };
         if let Some((decision, id)) = read_answer(&String::from_utf8_lossy(&line)) {
             for said in decide(agent, decision, id.as_deref()) {
-                printer.print(agent.config.redactor.redact(&format!("{said}\n")).as_bytes());
+                printer.print(agent.config.now().redactor.redact(&format!("{said}\n")).as_bytes());
             }
             continue;
         }

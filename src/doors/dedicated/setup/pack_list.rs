@@ -2,11 +2,11 @@
 
 use std::path::Path;
 
-use jsonc_parser::cst::{CstArray, CstInputValue, CstNode, CstRootNode};
+use jsonc_parser::cst::{CstArray, CstNode, CstRootNode};
 use serde_json::Value;
 
 use crate::{
-    config::{parse_json, read_text},
+    config::{cst_input, parse_json, read_text},
     model::{Result, failure},
 };
 
@@ -51,7 +51,7 @@ impl PackList {
     pub fn put(&mut self, entry: &Value) {
         if !self.has(entry) {
             self.take(entry);
-            self.packs.append(input(entry));
+            self.packs.append(cst_input(entry));
             self.is_changed = true;
         }
     }
@@ -70,18 +70,5 @@ impl PackList {
 
     pub fn to_bytes(&self) -> Vec<u8> {
         self.root.to_string().into_bytes()
-    }
-}
-
-fn input(value: &Value) -> CstInputValue {
-    match value {
-        Value::Null => CstInputValue::Null,
-        Value::Bool(it) => CstInputValue::Bool(*it),
-        Value::Number(it) => CstInputValue::Number(it.to_string()),
-        Value::String(it) => CstInputValue::String(it.clone()),
-        Value::Array(items) => CstInputValue::Array(items.iter().map(input).collect()),
-        Value::Object(fields) => CstInputValue::Object(
-            fields.iter().map(|(name, it)| (name.clone(), input(it))).collect(),
-        ),
     }
 }

@@ -57,7 +57,7 @@ async fn card(
         connection.is_encrypted || header(&headers, "x-forwarded-proto") == Some("https");
     let scheme = if is_encrypted { "https" } else { "http" };
     let url = format!("{scheme}://{}/", header(&headers, "host").unwrap_or("localhost"));
-    let app = default_app(apps.config());
+    let app = default_app(&apps.config());
     Json(json!({
         "name": app, "description": description(app), "version": env!("CARGO_PKG_VERSION"),
         "supportedInterfaces": [{"url": url, "protocolBinding": "JSONRPC", "protocolVersion": "1.0"}],

@@ -10,9 +10,7 @@ use crate::{
     build::{history, save},
     chat::ConnectedWorld,
     doors::http::{Apps, approvals::ApprovalAnswer, auth::ApiError, run::RunOutcome},
-    model::{
-        Failure, GAME_APP, Language, PlayerId, PlayerName, Role, ToolCall, WorldId, failure, lock,
-    },
+    model::{Failure, Language, PlayerId, PlayerName, Role, ToolCall, failure, lock},
     policy::REPEAT_GUARD,
     tools,
 };
@@ -136,8 +134,7 @@ pub async fn undo_all(
 }
 
 async fn run_call(apps: &Apps, connected: ConnectedWorld, call: ToolCall) -> JsonResult {
-    let user = PlayerId { world: WorldId::of_app(GAME_APP), player: PlayerName::dashboard() };
-    let user = apps.backend.agent.store.session(&user).await?;
+    let user = apps.backend.agent.store.session(&PlayerId::of_dashboard()).await?;
     // A phone drops the request when its screen goes off, which must not stop an undo halfway.
     let outcome = tokio::spawn(RunOutcome::of(apps.call(&user, connected, call)?)).await;
     let outcome = outcome.map_err(|_| failure!(Internal, "turn-crashed"))?;

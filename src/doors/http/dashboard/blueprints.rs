@@ -25,7 +25,7 @@ use crate::{
 const MAX_NAME_BYTES: usize = 120;
 
 pub async fn list(dashboard: DashboardState, page: Query<LanguageQuery>) -> JsonResult {
-    let folder = Folder::of(&dashboard.apps.backend.agent.config);
+    let folder = Folder::of(&dashboard.apps.backend.agent.config.now());
     let names = compute(move || folder.names()).await?;
     let too_large = import::too_large().render(page.lang);
     Ok(Json(json!({"names": names, "mostBytes": MAX_FILE_BYTES, "tooLarge": too_large})))
@@ -43,7 +43,7 @@ pub async fn upload(
     upload: Query<Upload>,
     body: Body,
 ) -> JsonResult {
-    match keep(Folder::of(&dashboard.apps.backend.agent.config), &upload.name, body).await {
+    match keep(Folder::of(&dashboard.apps.backend.agent.config.now()), &upload.name, body).await {
         Ok(report) => Ok(Json(json!({"report": report.render(page.lang)}))),
         Err(reason) => {
             let status = match reason.kind {

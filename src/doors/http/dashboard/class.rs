@@ -46,7 +46,7 @@ async fn rows(backend: &Backend, period: &Period) -> Result<Vec<Row>> {
         (&backend.agent, period.from.saturating_mul(1000)..period.until.saturating_mul(1000));
     let _ = tokio::join!(agent.store.flush(), backend.broker.observer.flush());
     let (config, spent) =
-        (agent.config.clone(), agent.store.database.spending_in(span.clone()).await?);
+        (agent.config.now(), agent.store.database.spending_in(span.clone()).await?);
     let done = tokio::task::spawn_blocking(move || activities(&config, span)).await;
     let done = done.map_err(|_| failure!(Internal, "turn-crashed"))??.into_iter();
     let mut rows: BTreeMap<_, _> =
@@ -67,7 +67,7 @@ pub async fn report(dashboard: DashboardState, period: Query<Period>) -> JsonRes
     for connected in backend.chat.worlds.all().iter().take(MAX_WORLDS) {
         rules.push(json!({"world": connected.id, "rules": backend.agent.store.notes(&connected.id).await?.rules}));
     }
-    let harness = &backend.agent.config.settings.agent.runtime_harness;
+    let harness = &backend.agent.config.now().settings.agent.runtime_harness;
     Ok(Json(
         json!({"rows": rows(backend, &period).await?, "rules": rules, "audited": harness.enabled && harness.audit_enabled}),
     ))
@@ -89,7 +89,7 @@ pub async fn spreadsheet(
     {
         let [world, player, names, lines] =
             [world, player, builds.listed.join("; "), commands.listed.join("; ")]
-                .map(|it| as_text(&backend.agent.config.redactor.redact(&it)).into_owned());
+                .map(|it| as_text(&backend.agent.config.now().redactor.redact(&it)).into_owned());
         let row = (
             world,
             player,

@@ -36,8 +36,6 @@ const MAX_BYTES: usize = 4 << 10;
 struct PageLogin {
     authenticator: Arc<Authenticator>,
     audience: Audience,
-    /// What signs the cookie.
-    auth: AuthSettings,
 }
 
 type LoginState = State<Arc<PageLogin>>;
@@ -51,8 +49,7 @@ pub fn behind_login<S: Clone + Send + Sync + 'static>(
     authenticator: Arc<Authenticator>,
     audience: Audience,
 ) -> Router<S> {
-    let auth = token::for_cookies(&authenticator.config.settings.auth);
-    let login = Arc::new(PageLogin { authenticator, audience, auth });
+    let login = Arc::new(PageLogin { authenticator, audience });
     let own = Router::new()
         .route("/login", get(by_link).post(by_token).layer(DefaultBodyLimit::max(MAX_BYTES)))
         .route("/logout", post(log_out));
@@ -67,6 +64,11 @@ struct LoginCode {
 }
 
 impl PageLogin {
+    /// What signs the cookie.
+    fn auth(&self) -> AuthSettings {
+        token::for_cookies(&self.authenticator.config.now().settings.auth)
+    }
+
     fn cookie_name(&self) -> String {
         format!("mcbe_agent_{}", self.audience.name())
     }
@@ -85,7 +87,7 @@ impl PageLogin {
     }
 
     fn new_cookie(&self, connection: &HttpConnection) -> Result<SetCookie, ApiError> {
-        let jwt = token::issue(&self.auth, self.audience, Grant::default(), LIFETIME)?;
+        let jwt = token::issue(&self.auth(), self.audience, Grant::default(), LIFETIME)?;
         Ok(self.cookie(&jwt, LIFETIME, connection))
     }
 
@@ -94,7 +96,7 @@ impl PageLogin {
         let cookies = lines.flat_map(|it| it.split(';'));
         let mut ours =
             cookies.filter_map(|it| it.trim().strip_prefix(&self.cookie_name())?.strip_prefix('='));
-        ours.find_map(|jwt| token::verify(&self.auth, self.audience, jwt))
+        ours.find_map(|jwt| token::verify(&self.auth(), self.audience, jwt))
     }
 }
 
@@ -108,7 +110,7 @@ fn refused(refusal: LoginError) -> ApiError {
 /// A used link leads to the page too, which asks for the token.
 async fn by_link(login: LoginState, connection: Connection, given: Query<LoginCode>) -> Answer {
     let Authenticator { config, store, .. } = &*login.authenticator;
-    let id = token::link_id(&config.settings.auth, login.audience, &given.code);
+    let id = token::link_id(&config.now().settings.auth, login.audience, &given.code);
     // A stranger's code must cost no write.
     let is_fresh = store.database.credential(&id).await.map_err(LoginError::from)?.is_some()
         && store.database.take_credential(&id).await?.is_some_and(|it| it.is_in_force());

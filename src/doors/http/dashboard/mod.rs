@@ -6,6 +6,9 @@ mod class;
 mod login;
 mod orders;
 mod server_pack;
+mod settings;
+mod setup;
+mod simulation;
 mod traces;
 mod views;
 
@@ -24,26 +27,61 @@ use tokio::time::Instant;
 pub use traces::trace_viewer;
 
 use super::Apps;
-use crate::policy::token::Audience;
+use crate::{
+    doors::wsserver,
+    model::{PlayerId, PlayerName},
+    policy::token::Audience,
+};
+use simulation::Simulation;
 
 /// Nothing runs or loads but our own files, so text from players and models cannot become code.
 const POLICY: &str = "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self'; connect-src 'self'; form-action 'self'; base-uri 'none'; frame-ancestors 'none'";
 
 static ASSETS: include_dir::Dir<'_> = include_dir::include_dir!("$CARGO_MANIFEST_DIR/dashboard");
 
+/// three.js, which `build/three.rs` has put there.
+static LIBRARY: include_dir::Dir<'_> = include_dir::include_dir!("$OUT_DIR/three");
+
 struct Dashboard {
     apps: Arc<Apps>,
-    /// What follows `/wsserver`.
-    addresses: Vec<String>,
+    /// The one that games connect to.
+    port: Option<u16>,
+    simulation: Simulation,
     /// When a request of any world was last decided here.
     decided_at: Mutex<Option<Instant>>,
 }
 
-pub fn routes(apps: Arc<Apps>, addresses: Vec<String>) -> Router<Arc<Apps>> {
+impl Dashboard {
+    /// Puts a change to the whole server into the audit.
+    fn note(&self, action: &str, parameters: serde_json::Value) {
+        let operator = PlayerId { player: PlayerName::operator(), ..PlayerId::of_dashboard() };
+        self.apps.backend.broker.observer.note_admin(&operator, action, parameters);
+    }
+}
+
+pub fn routes(
+    apps: Arc<Apps>,
+    games: Arc<wsserver::Server>,
+    port: Option<u16>,
+) -> Router<Arc<Apps>> {
     let backend = apps.backend.clone();
-    let dashboard = Arc::new(Dashboard { apps, addresses, decided_at: Mutex::default() });
+    let dashboard = Arc::new(Dashboard {
+        simulation: Simulation::new(games, apps.shutdown.clone()),
+        apps,
+        port,
+        decided_at: Mutex::default(),
+    });
     let private = Router::new()
-        .route("/api/start", get(views::start))
+        .route("/api/start", get(setup::start))
+        .route("/api/check", post(setup::check))
+        .route("/api/model", post(setup::choose_model))
+        .route("/api/loopback", get(setup::loopback).post(setup::lift_loopback_block))
+        .route("/api/game-trial", post(setup::try_game))
+        .route("/api/settings", get(settings::show).post(settings::change))
+        .route("/api/try", get(simulation::chat).post(simulation::type_line))
+        .route("/api/try-blocks", get(simulation::blocks))
+        .route("/api/try-reset", post(simulation::reset))
+        .route("/api/approvals", get(views::requests))
         .route("/api/live", get(views::live))
         .route("/api/usage", get(views::usage))
         .route("/api/builds", get(views::builds))
@@ -62,7 +100,7 @@ pub fn routes(apps: Arc<Apps>, addresses: Vec<String>) -> Router<Arc<Apps>> {
         .route("/api/class", get(class::report))
         .route("/api/class.csv", get(class::spreadsheet))
         .route("/api/rules", post(class::set_rules))
-        .merge(traces::routes(backend.agent.config.clone(), Some(backend.broker.observer.clone())));
+        .merge(traces::routes(backend.agent.config.now(), Some(backend.broker.observer.clone())));
     let all = login::behind_login(private, backend.authenticator.clone(), Audience::Dashboard)
         .route("/assets/{name}", get(asset));
     Router::new()
@@ -77,7 +115,8 @@ async fn page() -> Response {
 }
 
 async fn asset(Path(name): Path<String>) -> Response {
-    match ASSETS.get_file(&name).filter(|_| !name.ends_with(".json")) {
+    let is_for_browsers = ![".json", ".ts"].iter().any(|it| name.ends_with(it));
+    match ASSETS.get_file(&name).or(LIBRARY.get_file(&name)).filter(|_| is_for_browsers) {
         Some(file) => {
             let kind = mime_guess::from_path(name).first_or_text_plain();
             let headers = [(header::CONTENT_TYPE, format!("{kind}; charset=utf-8"))];

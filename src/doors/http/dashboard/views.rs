@@ -1,16 +1,16 @@
 //! What the dashboard's pages show.
 
-use std::{sync::Arc, time::Duration};
+use std::sync::Arc;
 
 use axum::{
-    Extension, Json,
+    Json,
     extract::{Query, State},
     http::header::{CACHE_CONTROL, CONTENT_TYPE},
     response::IntoResponse,
 };
 use base64::prelude::{BASE64_STANDARD, Engine as _};
 use chrono::{Days, Local};
-use futures_util::future::join_all;
+
 use serde::Deserialize;
 use serde_json::{Value, json};
 
@@ -21,8 +21,7 @@ use crate::{
         preview::{self, Preview},
     },
     chat::ConnectedWorld,
-    doors::http::{approvals, auth::ApiError, masking::ShowsSecret},
-    llm::Provider,
+    doors::http::{approvals, auth::ApiError},
     model::{ConnectionId, Language, PlayerName, Result, Role, WorldId, failure},
     observe::{
         analysis::{Report, records},
@@ -39,8 +38,6 @@ pub const MAX_WORLDS: usize = 50;
 const MAX_BUILDS: i64 = 24;
 /// The audit records in the dashboard. A search reaches older ones.
 const MAX_RECORDS: usize = 300;
-/// The dashboard's wait for a provider.
-const PROVIDER_TIMEOUT: Duration = Duration::from_secs(8);
 
 /// The extractor of the dashboard's state.
 pub type DashboardState = State<Arc<Dashboard>>;
@@ -53,27 +50,15 @@ pub struct LanguageQuery {
     pub lang: Language,
 }
 
-/// It asks each provider for its list of models, which costs no tokens.
-pub async fn start(dashboard: DashboardState, page: Query<LanguageQuery>) -> impl IntoResponse {
-    let agent = &dashboard.apps.backend.agent;
-    let default = agent.providers.chosen(None);
-    // Ollama needs no key, so it counts as set up even where nobody has it.
-    let is_shown = |it: &&Arc<Provider>| {
-        it.endpoint.name != default.endpoint.name && it.endpoint.model.is_some()
-    };
-    let try_out = async |provider: &Arc<Provider>| {
-        let problem = match tokio::time::timeout(PROVIDER_TIMEOUT, provider.warm_up()).await {
-            Ok(outcome) => outcome.err().map(|error| provider.explain(&error)),
-            Err(_) => Some(failure!(Unavailable, "llm-stalled", provider = provider.endpoint.name)),
-        };
-        json!({"name": provider.endpoint.name, "model": provider.model(), "problem": problem.map(|it| it.render(page.lang))})
-    };
-    let shown = [default].into_iter().chain(agent.providers.available().filter(is_shown));
-    let providers = join_all(shown.map(try_out)).await;
-    let mcp: Vec<String> =
-        agent.services.mcp.statuses().iter().map(|it| it.line(true).render(page.lang)).collect();
-    let shown = json!({"providers": providers, "mcp": mcp, "addresses": dashboard.addresses});
-    (Extension(ShowsSecret), Json(shown))
+/// Every page asks for these.
+pub async fn requests(dashboard: DashboardState, page: Query<LanguageQuery>) -> Json<Value> {
+    let backend = &dashboard.apps.backend;
+    let expired =
+        approvals::described(backend, backend.agent.services.approvals.expired(), page.lang);
+    let refusal = backend.agent.refused_settings().map(|it| it.render(page.lang));
+    Json(
+        json!({"waiting": approvals::waiting(backend, page.lang), "expired": expired, "refusedSettings": refusal}),
+    )
 }
 
 pub async fn live(dashboard: DashboardState, page: Query<LanguageQuery>) -> Json<Value> {
@@ -99,7 +84,7 @@ pub async fn live(dashboard: DashboardState, page: Query<LanguageQuery>) -> Json
 
 pub async fn usage(dashboard: DashboardState) -> JsonResult {
     let agent = &dashboard.apps.backend.agent;
-    let (today, limits) = (Local::now().date_naive(), &agent.config.settings.limits);
+    let (today, limits) = (Local::now().date_naive(), &agent.config.now().settings.limits);
     let days: Vec<_> =
         (0..DAYS).rev().filter_map(|back| today.checked_sub_days(Days::new(back))).collect();
     let mut rows = Vec::new();
@@ -186,7 +171,7 @@ pub struct Search {
 }
 
 pub async fn audit(dashboard: DashboardState, search: Query<Search>) -> JsonResult {
-    let config = dashboard.apps.backend.agent.config.clone();
+    let config = dashboard.apps.backend.agent.config.now();
     let read = move || -> Result<Value> {
         let most = config.settings.agent.runtime_harness.audit_max_records;
         let records = records(&config, most)?;

@@ -93,7 +93,7 @@ impl ServerHandler for Server {
         _: Option<PaginatedRequestParams>,
         _: RequestContext<RoleServer>,
     ) -> Result<ListToolsResult, ErrorData> {
-        let mut tools = tools(self.apps.config());
+        let mut tools = tools(&self.apps.config());
         tools.retain(|it| match &*it.name {
             RUN_DEV_AGENT => self.caller.has_workspace(),
             ASK_AGENT => true,
@@ -108,7 +108,7 @@ impl ServerHandler for Server {
         context: RequestContext<RoleServer>,
     ) -> Result<CallToolResponse, ErrorData> {
         let (Self { apps, caller, .. }, name) = (self, &*call.name);
-        if !tools(apps.config()).iter().any(|it| it.name == name) {
+        if !tools(&apps.config()).iter().any(|it| it.name == name) {
             let unknown = text!("tool-unknown", name = name).to_string();
             return Err(ErrorData::invalid_params(unknown, None));
         }

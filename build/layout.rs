@@ -1,6 +1,8 @@
 //! On Linux, lays the binary out so that less of it is read into memory.
 
-use std::{env, fs, path::Path, process::Command};
+use std::{fs, path::Path, process::Command};
+
+use crate::variable;
 
 /// The first to load `DT_RELR`.
 const GLIBC: (u32, u32) = (2, 36);
@@ -9,10 +11,6 @@ fn glibc_version() -> Option<(u32, u32)> {
     let printed = Command::new("getconf").arg("GNU_LIBC_VERSION").output().ok()?.stdout;
     let mut numbers = str::from_utf8(&printed).ok()?.trim().strip_prefix("glibc ")?.split('.');
     Some((numbers.next()?.parse().ok()?, numbers.next()?.parse().ok()?))
-}
-
-fn variable(name: &str) -> String {
-    env::var(name).unwrap_or_default()
 }
 
 /// The kernel maps code 64 KiB at a time, so code that lies between used functions is resident too.
@@ -27,8 +25,7 @@ fn group_hot_code() {
     println!("cargo::rustc-link-arg-bins=-T{}", path.display());
 }
 
-fn main() {
-    println!("cargo::rerun-if-changed=build.rs");
+pub fn arrange() {
     if variable("HOST") != variable("TARGET") || !variable("TARGET").ends_with("-linux-gnu") {
         return;
     }

@@ -1,0 +1,83 @@
+//! Finds out whether a provider will answer, at the least cost that proves it.
+
+use std::time::Duration;
+
+use futures_util::future::join_all;
+use tokio::time::{Instant, timeout};
+
+use super::{Completion, ErrorKind, LlmError, Payer, Provider, Providers, Request};
+use crate::{
+    model::{Failure, Message, failure, lock},
+    net,
+};
+
+/// Limit: the wait for a hosted model's answer to a test.
+const HOSTED_WAIT: Duration = Duration::from_secs(30);
+/// A nearby model may have to be loaded first.
+const NEARBY_WAIT: Duration = Duration::from_secs(180);
+/// The wait for a local program's list of models. Windows takes two seconds to refuse a connection.
+const LOCAL_LIST_WAIT: Duration = Duration::from_millis(1500);
+
+impl Provider {
+    /// One small real request, which alone shows an empty balance. A failure is not retried.
+    pub async fn test(&self, payer: &dyn Payer) -> Result<Completion, LlmError> {
+        let question = Message::User { text: "Say OK.".into() };
+        let request =
+            Request { system: "Answer in one word.", messages: &[&question], ..Request::default() };
+        let wait = if net::is_nearby(&self.endpoint.base_url) { NEARBY_WAIT } else { HOSTED_WAIT };
+        let answer = timeout(wait, self.complete_unstreamed(request, payer, Instant::now())).await;
+        answer.map_err(|_| LlmError::new(ErrorKind::Stalled, "no answer to a test"))?
+    }
+
+    /// For one that was made from the settings with which another has just passed a `test`.
+    pub fn note_working(&self) {
+        *lock(&self.has_worked) = Some(true);
+    }
+
+    /// The start of its answer to a test.
+    pub fn quote(&self, answer: &str) -> String {
+        self.redactor.clip(answer.trim(), 60)
+    }
+
+    /// As `explain`, for someone who has just typed these settings and needs no file's name.
+    pub fn explain_in_setup(&self, error: &LlmError) -> Failure {
+        let (provider, model) = (&self.endpoint.name, self.model());
+        match error.kind {
+            ErrorKind::NoKey => failure!(Unavailable, "setup-no-key", provider = provider),
+            ErrorKind::KeyRefused => {
+                failure!(Unavailable, "setup-key-refused", provider = provider)
+            }
+            ErrorKind::NotFound | ErrorKind::Rejected if !self.endpoint.vendor.is_local() => {
+                let unknown =
+                    failure!(Unavailable, "setup-not-found", provider = provider, model = model);
+                unknown.with_detail(&self.redactor.clip(&error.detail, 200))
+            }
+            _ => self.explain(error),
+        }
+    }
+
+    /// It spends a `test` only if the last request failed, or if none was made and the model is not listed.
+    pub async fn check(&self, payer: &dyn Payer) -> Result<(), LlmError> {
+        let has_worked = *lock(&self.has_worked);
+        let listed = self.warm_up().await?;
+        let is_listed = listed.iter().any(|it| it == self.model());
+        if !has_worked.unwrap_or(is_listed) {
+            self.test(payer).await?;
+        }
+        Ok(())
+    }
+}
+
+impl Providers {
+    /// Ollama and LM Studio, as far as they run, each with its models for chat.
+    pub async fn find_local(&self) -> Vec<(String, Vec<String>)> {
+        let local = self.all.iter().filter(|it| it.endpoint.vendor.is_local());
+        let found = local.map(|provider| async {
+            let listed = timeout(LOCAL_LIST_WAIT, provider.list_models()).await.ok()?.ok()?;
+            let names = listed.iter().filter_map(|it| it["id"].as_str());
+            let names = names.filter(|it| !it.contains("embed")).map(str::to_owned);
+            Some((provider.endpoint.name.clone(), names.collect()))
+        });
+        join_all(found).await.into_iter().flatten().collect()
+    }
+}
