@@ -31,8 +31,7 @@ elif [[ -f $here/../Cargo.toml ]]; then
     pkg install -y rust clang ||
         fail "无法安装 Rust。请运行 pkg upgrade 后重试。" "Rust could not be installed. Run pkg upgrade and try again."
     # Optimising the whole program at once takes more memory than a phone can spare.
-    CARGO_PROFILE_RELEASE_LTO=false CARGO_PROFILE_RELEASE_CODEGEN_UNITS=16 \
-        cargo install --locked --path "$here/.." --root "$PREFIX" --no-track \
+    cargo install --locked --profile quick --path "$here/.." --root "$PREFIX" --no-track \
         --target-dir "$HOME/.cache/mcbe-agent-build" --no-default-features ||
         fail "编译失败。再次运行此脚本会接着编译。" "The build failed. Run this script again to go on from there."
 else

@@ -19,7 +19,7 @@ jobs:
       fail-fast: false
       matrix:
         include:
-          - { target: x86_64-pc-windows-msvc, os: windows-latest }
+          - { target: x86_64-pc-windows-gnu, os: ubuntu-24.04, cross: true }
           - { target: aarch64-apple-darwin, os: macos-latest }
           - { target: x86_64-apple-darwin, os: macos-latest, cross: true }
           # musl, so that one file runs on every distribution.
@@ -30,20 +30,13 @@ jobs:
     timeout-minutes: 60
     env:
       TARGET: ${{ matrix.target }}
-      # Players may not have the Visual C++ runtime.
-      CARGO_TARGET_X86_64_PC_WINDOWS_MSVC_RUSTFLAGS: -C target-feature=+crt-static
+      RUSTUP_TOOLCHAIN: "1.95"
     steps:
       - uses: actions/checkout@v4
       - name: Compare the tag with Cargo.toml
         if: github.event_name == 'push'
         run: grep -Fx "version = \"${GITHUB_REF_NAME#v}\"" Cargo.toml
       - run: rustup toolchain install 1.95 --profile minimal --target "$TARGET" --no-self-update
-      - name: Set up musl
-        if: endsWith(matrix.target, '-musl')
-        run: |
-          sudo apt-get update -qq
-          sudo apt-get install -qq -y musl-tools
-          echo "CC_${TARGET//-/_}=musl-gcc" >> "$GITHUB_ENV"
       - name: Set up the Android NDK
         if: endsWith(matrix.target, '-android')
         # API level 24 is Android 7, the oldest that Termux runs on. bindgen is for QuickJS.
@@ -55,20 +48,20 @@ jobs:
             echo "CARGO_TARGET_AARCH64_LINUX_ANDROID_LINKER=$ndk/bin/${TARGET}24-clang"
             echo "BINDGEN_EXTRA_CLANG_ARGS_aarch64_linux_android=--sysroot=$ndk/sysroot --target=${TARGET}24"
           } >> "$GITHUB_ENV"
-      - run: cargo +1.95 build --release --locked --target "$TARGET"
+      - run: deploy/build-for "$TARGET"
       - name: See that it starts
         if: ${{ !matrix.cross }}
         run: '"target/$TARGET/release/mcbe-agent" --version'
       - uses: actions/upload-artifact@v4
         with:
           name: ${{ matrix.target }}
-          path: target/${{ matrix.target }}/release/mcbe-agent${{ runner.os == 'Windows' && '.exe' || '' }}
+          path: target/${{ matrix.target }}/release/mcbe-agent${{ contains(matrix.target, '-windows-') && '.exe' || '' }}
           if-no-files-found: error
 
   release:
     needs: build
     runs-on: ubuntu-24.04
-    timeout-minutes: 10
+    timeout-minutes: 30
     permissions:
       contents: write
     steps:
@@ -77,15 +70,18 @@ jobs:
         with:
           pattern: "*64-*"
           path: binaries
-      - run: deploy/package binaries archives
+      - uses: actions/setup-node@v4
+        with:
+          node-version: 20
+      - run: deploy/package binaries
       - if: github.event_name != 'push'
         uses: actions/upload-artifact@v4
         with:
           name: archives
-          path: archives
+          path: target/packages
       - if: github.event_name == 'push'
         env:
           GH_TOKEN: ${{ github.token }}
         run: >-
-          gh release create "$GITHUB_REF_NAME" archives/* --verify-tag --generate-notes
+          gh release create "$GITHUB_REF_NAME" target/packages/* --verify-tag --generate-notes
           --prerelease=${{ contains(github.ref_name, '-') }}

@@ -1,15 +1,14 @@
 // The dashboard in a real browser. Set SCREENSHOTS to a folder to keep a picture of each page.
 
 import assert from "node:assert/strict";
-import { execSync, spawn } from "node:child_process";
+import { spawn } from "node:child_process";
 import { once } from "node:events";
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { test } from "node:test";
 import { setTimeout as sleep } from "node:timers/promises";
 
-import { chromium } from "playwright-core";
-
+import { openBrowser } from "./browser.js";
 import { BINARY, LAST_WORDS, connect, eventually, serve } from "./support.js";
 
 const MARKUP = "<img src=x onerror=document.title='hacked'>";
@@ -17,13 +16,6 @@ const SCREENS = [
   { name: "desktop", viewport: { width: 1200, height: 720 }, locale: "en-GB", colorScheme: "light", approve: "Approve", undo: "Undo", undone: "undone" },
   { name: "phone", viewport: { width: 375, height: 740 }, locale: "zh-CN", colorScheme: "dark", approve: "同意", undo: "撤销", undone: "已撤销" },
 ];
-
-async function openBrowser(t, options) {
-  const executablePath = execSync("command -v chromium || command -v google-chrome", { encoding: "utf8" }).trim();
-  const browser = await chromium.launch({ executablePath, args: ["--disable-gpu", "--disable-quic"] });
-  t.after(() => browser.close());
-  return browser.newPage(options);
-}
 
 for (const { name, approve, undo, undone, ...options } of SCREENS) {
   test(`on a ${name}: log in, watch a turn, approve it and undo a build`, { timeout: 180_000 }, async (t) => {
@@ -69,11 +61,12 @@ for (const { name, approve, undo, undone, ...options } of SCREENS) {
     await go("usage");
     await look("usage", "$0.0624");
     await go("audit");
+    await page.getByText(name === "phone" ? "程序" : "Program", { exact: true }).first().click();
     await look("audit", MARKUP);
     await go("traces");
     await page.getByRole("link", { name: "Guest" }).click();
     await page.locator(".track.approval").waitFor();
-    await look("trace", "run_minecraft_command");
+    await look("trace", name === "phone" ? "工具执行完成 · 命令" : "A tool finished · command");
 
     await page.locator("#logout").click();
     await page.goto(stage.link);

@@ -32,17 +32,29 @@ export async function listen(t, handler) {
   return `http://127.0.0.1:${server.address().port}`;
 }
 
-/** A folder whose model makes the tool calls that `next` gives for a request, or else says its last words. */
-export async function scriptedFolder(t, config, next) {
+/**
+ * A model that makes the tool calls that `next` gives for a request, or else says its last words.
+ * If `refusal` gives a status for a request's key, path and model, that is the answer.
+ */
+export async function scriptedModel(t, next, refusal = () => null) {
   const requests = [];
   const base_url = await listen(t, async (request, response) => {
-    if (request.method !== "POST") return response.end("{}");
-    requests.push(await json(request));
-    const tool_calls = next(requests.at(-1)).map(([name, input], index) => ({ index, function: { name, arguments: input } }));
+    const body = request.method === "POST" ? await json(request) : null;
+    const status = refusal({ key: request.headers.authorization?.slice("Bearer ".length), path: request.url, model: body?.model });
+    if (status) return response.writeHead(status).end("{}");
+    if (!body) return response.end(JSON.stringify({ data: [{ id: "scripted" }] }));
+    requests.push(body);
+    const tool_calls = next(body).map(([name, input], index) => ({ index, function: { name, arguments: input } }));
     const delta = tool_calls.length > 0 ? { tool_calls } : { content: LAST_WORDS };
     const usage = { prompt_tokens: 2400, completion_tokens: 300 };
     response.end(`data: ${JSON.stringify({ choices: [{ delta, finish_reason: "stop" }], usage })}\n\n`);
   });
+  return { base_url, requests };
+}
+
+/** A folder with such a model. */
+export async function scriptedFolder(t, config, next) {
+  const { base_url, requests } = await scriptedModel(t, next);
   const folder = mkdtempSync(join(tmpdir(), "mcbe-agent-"));
   const providers = { default: "local", local: { base_url, model: "scripted", context_window: 32768 } };
   writeFileSync(join(folder, "config.json"), JSON.stringify({ language: "en", providers, model_metadata: { enabled: false }, ...config }));
@@ -54,11 +66,15 @@ export async function serve(t, config = {}, env = {}) {
   const calls = [];
   const { folder, requests } = await scriptedFolder(t, config, () => calls.splice(0, 1));
   const options = { env: { ...process.env, ...env } };
-  const server = spawn(BINARY, ["serve", "--dir", folder, "--host", "127.0.0.1", "--port", "0"], options);
-  const exit = once(server, "exit");
+  let server, exit;
+  const start = (port) => {
+    server = spawn(BINARY, ["serve", "--dir", folder, "--host", "127.0.0.1", "--port", port], options);
+    exit = once(server, "exit");
+  };
+  const stop = () => (server.kill(), exit);
+  start("0");
   t.after(async () => {
-    server.kill();
-    await exit;
+    await stop();
     rmSync(folder, { recursive: true });
   });
   const run = (...words) =>
@@ -70,7 +86,7 @@ export async function serve(t, config = {}, env = {}) {
     if (!port) continue;
     const { out } = await run("show-login", "--host", "127.0.0.1", "--port", port);
     const [, address, link] = /\/wsserver (\S+).*(http\S+code=\w+)/s.exec(out);
-    return { address: `ws://${address}`, link, server, folder, requests, calls, run };
+    return { address: `ws://${address}`, link, server, folder, requests, calls, run, stop, startAgain: () => start(port) };
   }
   throw new Error("the server did not start");
 }
