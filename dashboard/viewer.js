@@ -59,7 +59,7 @@ export function open(place) {
   };
 
   scene.add(...meshes);
-  Object.assign(controls, { minDistance: 1, maxDistance: 600 }).addEventListener("change", render);
+  Object.assign(controls, { minDistance: 1, maxDistance: 600, maxPolarAngle: Math.PI / 2 }).addEventListener("change", render);
   renderer.setPixelRatio(Math.min(devicePixelRatio, 2));
   place.append(canvas);
   new ResizeObserver(() => {
@@ -84,7 +84,7 @@ export function open(place) {
       if (!isSameGround) {
         const side = shown ? camera.position.clone().sub(controls.target).normalize() : FIRST_SIDE.clone();
         controls.target.set(solid.size[0] / 2, height * 0.4, solid.size[2] / 2);
-        camera.position.copy(controls.target).addScaledVector(side, 1.35 * Math.hypot(solid.size[0], height, solid.size[2]));
+        camera.position.copy(controls.target).addScaledVector(side, 1.25 * Math.hypot(solid.size[0], height, solid.size[2]));
         controls.update();
       }
       shown = { solid, cells, height, tiles: map.image.height / TILE };

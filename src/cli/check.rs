@@ -61,12 +61,11 @@ pub fn diagnose(provider: &Provider, error: &LlmError) -> Failure {
     provider.explain(error).with_detail(&error.detail)
 }
 
-pub async fn doctor(config: Arc<Config>) -> Result<()> {
-    let (reached, config) = (check_provider(config.clone()).await, &*config);
+pub async fn doctor(config: &Config) -> Result<()> {
     let mut findings = vec![
         Ok(text!("doctor-config", dir = config.dir.display(), warnings = config.warnings.len())),
         check_port(config).await,
-        reached,
+        check_provider(config).await,
     ];
     if loopback::is_blocked().await {
         findings.push(desktop::offer_loopback_cure().await);
@@ -81,13 +80,13 @@ pub async fn doctor(config: Arc<Config>) -> Result<()> {
     require_no_problems(findings.iter().filter(|it| it.is_err()).count())
 }
 
-async fn check_provider(config: Arc<Config>) -> Result<Text> {
-    let provider = Providers::new(&config).chosen(None).clone();
-    let account = Account::of_terminal(config).await?;
-    let outcome = provider.check(&account).await;
-    account.close().await?;
-    outcome.map_err(|error| diagnose(&provider, &error))?;
-    Ok(text!("doctor-provider", provider = provider.endpoint.name, model = provider.model()))
+/// It spends no tokens, so it cannot vouch for a model that is not listed.
+async fn check_provider(config: &Config) -> Result<Text> {
+    let provider = Providers::new(config).chosen(None).clone();
+    let listed = provider.warm_up().await.map_err(|error| diagnose(&provider, &error))?;
+    let is_listed = listed.iter().any(|it| it == provider.model());
+    let key = if is_listed { "doctor-provider" } else { "doctor-provider-unlisted" };
+    Ok(text!(key, provider = provider.endpoint.name, model = provider.model()))
 }
 
 async fn check_port(config: &Config) -> Result<Text> {

@@ -226,7 +226,7 @@ async fn dispatch(dir: &Path, verb: Verb, is_double_clicked: bool) -> Result<()>
             check::test_provider(load(dir)?.into(), name.as_deref()).await
         }
         Verb::Eval(flags) => eval::eval(dir, flags).await,
-        Verb::Doctor { game: None } => check::doctor(load(dir)?.into()).await,
+        Verb::Doctor { game: None } => check::doctor(&load(dir)?).await,
         Verb::Doctor { game: Some(world) } => game_trial::run(&load(dir)?, world).await,
         Verb::Build(flags) => build::build(&load(dir)?, flags).await,
         Verb::Addon(flags) => load(dir).and_then(|_| addon::addon(flags)),

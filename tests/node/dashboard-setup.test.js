@@ -151,7 +151,7 @@ test("with no game, a house is built, turned, looked into and undone", OPTIONS, 
   await changes();
   await page.locator("#view").hover();
   await page.mouse.down();
-  await page.mouse.move(700, 200, { steps: 3 });
+  await page.mouse.move(1000, 350, { steps: 3 });
   await page.mouse.up();
   await changes();
   await page.getByLabel("Look inside").fill("55");

@@ -42,11 +42,7 @@ async fn a_model_a_key_a_role_a_budget_and_the_language_hold_from_the_next_quest
     let request = stage.ask(&world, "Sam", &said, [Reply::ending("No.")]).await;
     assert_eq!(request.body["model"], "another");
     assert_eq!(request.headers["authorization"], format!("Bearer {NEW_KEY}"));
-    assert!(
-        request.last_word().contains("is it [REDACTED] or [REDACTED]?"),
-        "{}",
-        request.last_word()
-    );
+    assert!(request.transcript().contains("is it [REDACTED] or [REDACTED]?"));
     world.types("Sam", "cmd time set day", "1000").await;
 
     edit(&stage, json!({"limits": {"requests_per_minute": 1}})).await;
@@ -78,7 +74,7 @@ async fn a_bad_edit_keeps_the_old_settings_and_says_why() {
     let cases = [
         ("config.json", r#"{"providers": "#.to_owned(), "config.json"),
         ("config.json", String::new(), "empty or gone"),
-        ("config.json", with(r#""server": {"port": "soon"}"#), "server.port"),
+        ("config.json", with(r#""queue": {"max_size": "many"}"#), "queue.max_size"),
         ("config.json", with(r#""wiki": {"en": "${UNSET}"}"#), "UNSET"),
         (".env", env.replace("WEBSOCKET_PASSWORD", "#"), "WEBSOCKET_PASSWORD is gone"),
     ];

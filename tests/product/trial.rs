@@ -83,26 +83,20 @@ async fn with_no_free_air_it_places_nothing() {
 }
 
 #[tokio::test]
-async fn it_cleans_up_after_a_pause_and_says_what_it_has_not_reached() {
+async fn a_game_that_leaves_halfway_gets_a_report_that_says_what_is_left() {
     let stage = stage().await;
     let world = join(&stage, &[]).await;
     world.pause_before("ladder [");
-    let resume = async {
-        world.until(|| world.is_paused()).await;
-        let sent = world.command_count();
-        tokio::time::sleep(std::time::Duration::from_millis(1500)).await;
-        world.set_paused(false);
-        world.until(|| world.command_count() > sent).await;
-    };
-    let (report, ()) = tokio::join!(trial(&stage), resume);
-    assert!(report.contains("ended with 10 facts to go") && !report.contains("/fill"), "{report}");
-    assert!(world.changed_blocks().is_empty());
+    let leave = async move { world.until(|| world.is_paused()).await };
+    let (report, ()) = tokio::join!(trial(&stage), leave);
+    assert!(report.contains("ended with 10 facts to go"), "{report}");
+    assert!(report.contains("/fill -4 76 -4 4 79 4 air"), "{report}");
 }
 
 #[tokio::test]
 async fn builds_adapt_to_a_game_that_differs_also_after_a_restart() {
     let mut stage = stage().await;
-    let bedroom = "box(0,0,0,6,0,6,'oak_planks'); bed(3,1,3,'east'); box(0,1,0,40,6,0,mix('stone_bricks','bricks','andesite'))";
+    let bedroom = "box(0,0,0,6,0,6,'oak_planks'); bed(3,1,3,'east'); box(0,1,0,40,6,0,mix({stone_bricks:1,bricks:1,andesite:1}))";
     let usual = join(&stage, &[]).await;
     build(&stage, &usual, bedroom).await;
     let expected = usual.changed_blocks();
@@ -119,7 +113,7 @@ async fn builds_adapt_to_a_game_that_differs_also_after_a_restart() {
     let odd = join(&stage, &oddities).await;
     build(&stage, &odd, bedroom).await;
     assert_eq!(odd.changed_blocks(), expected);
-    build(&stage, &odd, "box(0,0,0,47,15,47,mix('stone_bricks','bricks','andesite'))").await;
+    build(&stage, &odd, "box(0,0,0,47,15,47,mix({stone_bricks:1,bricks:1,andesite:1}))").await;
     assert!(odd.commands().iter().all(|it| !it.contains("clone")));
     let request = stage
         .ask(

@@ -33,3 +33,4 @@ setting-not-editable = { $path } cannot be set to that here. Edit config.json.
 setting-negative = { $path } cannot be below 0.
 try-bad-line = Type something, of at most { $most } characters.
 setup-no-variables = A model or an address cannot hold { $mark } here.
+doctor-provider-unlisted = Something answers at the address of { $provider }, but does not list { $model }. To see whether it works: mcbe-agent test-provider

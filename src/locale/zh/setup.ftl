@@ -33,3 +33,4 @@ setting-not-editable = 这里不能这样设置 { $path }。请编辑 config.jso
 setting-negative = { $path } 不能小于 0。
 try-bad-line = 请输入内容，最多 { $most } 个字符。
 setup-no-variables = 这里的模型名称和地址不能包含 { $mark }。
+doctor-provider-unlisted = { $provider } 的地址有回应，但没有列出 { $model }。要确认它是否可用，请运行：mcbe-agent test-provider
