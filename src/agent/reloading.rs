@@ -61,9 +61,10 @@ impl Agent {
         self.change_settings(Some(edit)).await
     }
 
-    /// Why the files are not in force, if they are not.
+    /// Why the files are not wholly in force, if they are not.
     pub fn refused_settings(&self) -> Option<Text> {
-        lock(&self.last_reading).refusal.clone().map(kept_old)
+        let refusal = lock(&self.last_reading).refusal.clone();
+        refusal.map(kept_old).or_else(|| self.config.now().origin.restart_notice.clone())
     }
 
     async fn change_settings(self: &Arc<Self>, edit: Option<SettingsEdit>) -> Result<()> {
@@ -95,7 +96,8 @@ impl Agent {
         let providers = self.providers().renewed(&new);
         providers.read_cached_list(&new);
         locale::configure(new.settings.language.fixed());
-        for warning in new.warnings.iter().filter(|it| !old.warnings.contains(it)) {
+        let fresh = new.warnings.iter().filter(|it| !old.warnings.contains(it));
+        for warning in fresh.chain(&new.origin.restart_notice) {
             tracing::warn!("{warning}");
         }
         *lock(&self.providers) = providers.into();

@@ -86,6 +86,25 @@ impl JobLink {
         }
     }
 
+    /// For work outside a turn, which nobody follows or stops.
+    pub fn unwatched(
+        world: World,
+        store: Arc<Store>,
+        player_id: PlayerId,
+        config: Arc<Config>,
+        language: Language,
+    ) -> Self {
+        Self::new(
+            world,
+            store,
+            player_id,
+            config,
+            language,
+            mpsc::channel(1).0,
+            CancellationToken::new(),
+        )
+    }
+
     /// Finds out which save is open, and returns the dimension of the player who connected.
     pub async fn open(&mut self) -> Result<Option<Dimension>> {
         let answers = self.ask(vec![save::LIST.into(), "querytarget @s".into()]).await?;

@@ -24,7 +24,15 @@ impl WorldChat {
         tracing::info!(%connection, world = %id, %peer, "{}", text!("world-connected"));
         if world.runs_commands() {
             match build::trial::stored::load(&self.config(), id) {
-                Ok(found) => *lock(&world.deviations) = found,
+                Ok(record) => {
+                    *lock(&world.deviations) = record.deviations;
+                    if record.remains.is_some() {
+                        tokio::spawn(clean_up_after_trial(
+                            self.shared.clone(),
+                            self.connected.clone(),
+                        ));
+                    }
+                }
                 Err(reason) => tracing::warn!("{reason}"),
             }
             tokio::spawn(prepare(self.shared.clone(), self.connected.clone()));
@@ -109,6 +117,21 @@ async fn prepare(chat: Arc<Chat>, connected: ConnectedWorld) {
         if let Ok(session) = store.session(&PlayerId { world: id.clone(), player }).await {
             let _ = session.history(&session.active().name).await;
         }
+    }
+}
+
+async fn clean_up_after_trial(chat: Arc<Chat>, ConnectedWorld { id, world, .. }: ConnectedWorld) {
+    let (config, store) = (chat.agent.config.now(), chat.agent.store.clone());
+    let operator = PlayerId { world: id, player: PlayerName::operator() };
+    let mut link = build::JobLink::unwatched(
+        world,
+        store,
+        operator,
+        config.clone(),
+        crate::locale::operator_language(),
+    );
+    if let Err(reason) = build::trial::remove_remains(&mut link, &config).await {
+        tracing::warn!("{reason}");
     }
 }
 

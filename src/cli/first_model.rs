@@ -7,7 +7,7 @@ use crate::{
     agent::Account,
     config::{Config, ModelChoice, PRESETS, SettingsEdit},
     llm::{Providers, question_cost},
-    model::{Result, Text, text},
+    model::{FailureKind, Result, Text, text},
 };
 
 /// One line of the menu.
@@ -53,7 +53,10 @@ pub async fn choose(config: Arc<Config>, question: Text) -> Result<bool> {
         let mut numbered = (1u8..).zip(&offers);
         let chosen =
             numbered.find(|(number, it)| answer == it.provider || answer == number.to_string());
-        let Some((_, offer)) = chosen else { continue };
+        let Some((_, offer)) = chosen else {
+            caution(text!("setup-number-first"));
+            continue;
+        };
         if set_up(&config, offer).await? {
             return Ok(true);
         }
@@ -70,11 +73,17 @@ async fn set_up(config: &Arc<Config>, offer: &Offer) -> Result<bool> {
             return Ok(false);
         }
         let (provider, model) = (offer.provider.clone(), offer.model.clone());
-        match tested(config, ModelChoice { provider, model, key, ..ModelChoice::default() }).await {
-            Ok(edit) => return edit.save(config).map(|()| true),
-            Err(reason) => caution(text!("setup-not-saved").with("reason", reason)),
-        }
-        if offer.key_page.is_none() {
+        let reason =
+            match tested(config, ModelChoice { provider, model, key, ..ModelChoice::default() })
+                .await
+            {
+                Ok(edit) => return edit.save(config).map(|()| true),
+                Err(reason) => reason,
+            };
+        let is_about_key = reason.kind == FailureKind::Invalid;
+        caution(text!("setup-not-saved").with("reason", reason));
+        if !is_about_key {
+            say(text!("setup-more-in-dashboard"));
             return Ok(false);
         }
     }

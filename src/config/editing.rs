@@ -73,15 +73,32 @@ impl SettingsEdit {
         }
         let Some(key) = key else { return Ok(edit) };
 
-        let variable = variable_for(&name, &Env::load(&config.dir)?);
-        edit.variable = Some((variable.clone(), key.clone()));
-        let is_found = |it: Config| {
-            it.endpoints.iter().any(|it| it.name == name && it.key.as_ref() == Some(&key))
+        // Another provider may read the usual variable, and must neither lose its key nor be sent this one.
+        let (env, replaced) = (Env::load(&config.dir)?, current.and_then(|it| it.key.as_ref()));
+        let others = |config: &Config| -> Vec<_> {
+            config.endpoints.iter().filter(|it| it.name != name).map(|it| it.key.clone()).collect()
         };
-        Ok(match edit.preview(config).is_ok_and(is_found) {
-            true => edit,
-            false => edit.set(&path("api_key"), format!("${{{variable}}}")),
-        })
+        let before = others(&edit.preview(config)?);
+        let is_free = |variable: &String| {
+            !env.is_set_by_process(variable)
+                && env.secret(variable).is_none_or(|it| Some(&it) == replaced)
+        };
+        for variable in variables_for(&name).filter(is_free) {
+            edit.variable = Some((variable.clone(), key.clone()));
+            let after = edit.preview(config)?;
+            if others(&after) == before {
+                let is_found = after
+                    .endpoints
+                    .iter()
+                    .any(|it| it.name == name && it.key.as_ref() == Some(&key));
+                return Ok(if is_found {
+                    edit
+                } else {
+                    edit.set(&path("api_key"), format!("${{{variable}}}"))
+                });
+            }
+        }
+        Err(failure!(Invalid, "setting-not-editable", path = path("api_key")))
     }
 
     /// The config that saving it would give. Nothing is written.
@@ -129,14 +146,10 @@ fn property(object: &CstObject, key: &str) -> CstObjectProp {
     found.unwrap_or_else(|| object.append(key, cst_input(&Value::Null)))
 }
 
-/// The vendor's usual one, unless the process has that, which would win over `.env`.
-fn variable_for(provider: &str, env: &Env) -> String {
+/// The vendor's usual one, and then some of our own.
+fn variables_for(provider: &str) -> impl Iterator<Item = String> {
     let preset = PRESETS.iter().find(|it| it.name == provider).and_then(|it| it.key_variable());
-    let own =
-        || provider.to_uppercase().replace(|c: char| !c.is_ascii_alphanumeric(), "_") + "_API_KEY";
-    let mut variable = preset.map_or_else(own, str::to_owned);
-    while env.is_set_by_process(&variable) {
-        variable.insert_str(0, "MCBE_AGENT_");
-    }
-    variable
+    let own = provider.to_uppercase().replace(|c: char| !c.is_ascii_alphanumeric(), "_");
+    let usual = preset.map_or_else(|| format!("{own}_API_KEY"), str::to_owned);
+    [usual].into_iter().chain((2..10).map(move |number| format!("{own}_{number}_API_KEY")))
 }

@@ -9,7 +9,7 @@ use super::{
     API_TOKEN_VARIABLE, CONFIG_FILE, Config, Env, PASSWORD_VARIABLE, SIGNING_KEY_VARIABLE,
     read_text,
 };
-use crate::model::{Result, failure};
+use crate::model::{Result, Text, failure};
 
 /// What a process has opened, bound or started by. A change to these waits for a restart.
 const NEED_A_RESTART: &[&str] = &[
@@ -79,6 +79,9 @@ pub struct Origin {
     pub stamps: FileStamps,
     pub(super) flags: Value,
     pub(super) has_document: bool,
+    pub(super) unknown_keys: Vec<String>,
+    /// That some changes in the files wait for a restart.
+    pub restart_notice: Option<Text>,
     /// The value of each of `NEED_A_RESTART`.
     pub(super) fixed: Vec<Option<Value>>,
 }
@@ -128,6 +131,12 @@ impl Config {
         // Some editors empty a file before they write it. The defaults would lift the host's own limits.
         if self.origin.has_document && !next.origin.has_document {
             return Err(failure!(Setup, "reload-emptied"));
+        }
+        // A misspelt key would put a default in place of what the host had set.
+        if let Some(path) =
+            next.origin.unknown_keys.iter().find(|it| !self.origin.unknown_keys.contains(it))
+        {
+            return Err(failure!(Setup, "reload-unknown-key", path = path));
         }
         let (old, new) = (&self.settings.auth, &next.settings.auth);
         let secrets = [

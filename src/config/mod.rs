@@ -146,7 +146,8 @@ impl Config {
         let waiting = live::restore_fixed(&mut merged, running);
         if !waiting.is_empty() {
             config = Self::of_merged(dir, &merged, env, flags, moved)?;
-            config.warnings.push(text!("reload-needs-restart", paths = waiting.join(", ")));
+            config.origin.restart_notice =
+                Some(text!("reload-needs-restart", paths = waiting.join(", ")));
         }
         Ok(config)
     }
@@ -159,11 +160,11 @@ impl Config {
         flags: &Value,
         moved: impl IntoIterator<Item = Text>,
     ) -> Result<Self> {
-        let ParsedSettings { mut settings, unknown } =
+        let ParsedSettings { mut settings, mut unknown } =
             Figment::from(Serialized::defaults(merged)).extract_lossy().map_err(wrong_value)?;
+        unknown.retain(|path| !WITHOUT_EFFECT.contains(&path.as_str()) && path != "$schema");
         let mut warnings: Vec<Text> = unknown
             .iter()
-            .filter(|path| !WITHOUT_EFFECT.contains(&path.as_str()) && *path != "$schema")
             .map(|path| text!("config-unknown-key", path = path))
             .chain(env.warnings.iter().cloned())
             .chain(moved)
@@ -200,6 +201,7 @@ impl Config {
             passwords,
             origin: Origin {
                 flags: flags.clone(),
+                unknown_keys: unknown,
                 fixed: live::fixed_values(merged),
                 ..Origin::default()
             },

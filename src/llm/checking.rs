@@ -45,7 +45,7 @@ impl Provider {
         match error.kind {
             ErrorKind::NoKey => failure!(Unavailable, "setup-no-key", provider = provider),
             ErrorKind::KeyRefused => {
-                failure!(Unavailable, "setup-key-refused", provider = provider)
+                failure!(Invalid, "setup-key-refused", provider = provider)
             }
             ErrorKind::NotFound | ErrorKind::Rejected if !self.endpoint.vendor.is_local() => {
                 let unknown =
@@ -56,12 +56,10 @@ impl Provider {
         }
     }
 
-    /// It spends a `test` only if the last request failed, or if none was made and the model is not listed.
+    /// It spends a `test` unless the last request worked. A list of models proves neither a key nor a balance.
     pub async fn check(&self, payer: &dyn Payer) -> Result<(), LlmError> {
-        let has_worked = *lock(&self.has_worked);
-        let listed = self.warm_up().await?;
-        let is_listed = listed.iter().any(|it| it == self.model());
-        if !has_worked.unwrap_or(is_listed) {
+        self.warm_up().await?;
+        if *lock(&self.has_worked) != Some(true) {
             self.test(payer).await?;
         }
         Ok(())

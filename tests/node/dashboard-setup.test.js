@@ -93,6 +93,14 @@ test("a wrong address does not read as working, and a hanging one holds nothing 
   assert.equal(await page.locator(".tag.checking").count(), 1);
 });
 
+test("a listed model with an empty balance does not read as working", OPTIONS, async (t) => {
+  const { base_url } = await scriptedModel(t, () => [], ({ model }) => model && 402);
+  const stage = await serve(t, { providers: { ...NO_LOCAL, default: "own", own: { base_url, model: "scripted" } } });
+  const { page, sees } = await visit(t, stage.link);
+  await sees("no balance left");
+  assert.equal(await page.locator("#test-model").count(), 1);
+});
+
 test("budgets, roles and the language hold from the next question, and a bad edit is told", OPTIONS, async (t) => {
   const stage = await serve(t, { prices: { scripted: { input: 2, output: 10 } } });
   const [game, { page, sees, go }] = [await connect(stage.address), await visit(t, stage.link, PHONE)];
@@ -165,6 +173,11 @@ test("with no game, a house is built, turned, looked into and undone", OPTIONS, 
   await page.keyboard.press("Enter");
   await page.locator("#chat").getByText("Undone").waitFor({ timeout: 120_000 });
   await changes();
+  await page.getByRole("button", { name: "Clear the world" }).click();
+  await page.locator("#chat").getByText("Undone").waitFor({ state: "detached" });
+  await page.getByRole("button", { name: "How do I find diamonds?" }).click();
+  await page.locator("#chat").getByText(LAST_WORDS).waitFor();
+  assert.doesNotMatch(JSON.stringify(stage.requests.at(-1).messages), /Build me a cottage/);
   // It is no game of the host's.
   await go("start");
   await sees("Waiting for a game");

@@ -43,11 +43,13 @@ export async function scriptedModel(t, next, refusal = () => null) {
     const status = refusal({ key: request.headers.authorization?.slice("Bearer ".length), path: request.url, model: body?.model });
     if (status) return response.writeHead(status).end("{}");
     if (!body) return response.end(JSON.stringify({ data: [{ id: "scripted" }] }));
+    const answer = (delta, usage) => response.end(`data: ${JSON.stringify({ choices: [{ delta, finish_reason: "stop" }], usage })}\n\n`);
+    // The dashboard's own test is no part of a script.
+    if (body.messages.at(-1).content === "Say OK.") return answer({ content: "OK" }, { prompt_tokens: 1, completion_tokens: 1 });
     requests.push(body);
     const tool_calls = next(body).map(([name, input], index) => ({ index, function: { name, arguments: input } }));
     const delta = tool_calls.length > 0 ? { tool_calls } : { content: LAST_WORDS };
-    const usage = { prompt_tokens: 2400, completion_tokens: 300 };
-    response.end(`data: ${JSON.stringify({ choices: [{ delta, finish_reason: "stop" }], usage })}\n\n`);
+    answer(delta, { prompt_tokens: 2400, completion_tokens: 300 });
   });
   return { base_url, requests };
 }

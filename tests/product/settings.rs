@@ -74,6 +74,7 @@ async fn a_bad_edit_keeps_the_old_settings_and_says_why() {
     let cases = [
         ("config.json", r#"{"providers": "#.to_owned(), "config.json"),
         ("config.json", String::new(), "empty or gone"),
+        ("config.json", config.replace("limits", "limit"), "limit is no setting"),
         ("config.json", with(r#""queue": {"max_size": "many"}"#), "queue.max_size"),
         ("config.json", with(r#""wiki": {"en": "${UNSET}"}"#), "UNSET"),
         (".env", env.replace("WEBSOCKET_PASSWORD", "#"), "WEBSOCKET_PASSWORD is gone"),
@@ -179,4 +180,25 @@ async fn the_dashboard_changes_only_its_own_lines_and_only_what_loads() {
     let start =
         stage.in_dashboard(&cookie, "GET /dashboard/api/start", Value::Null).await.1.to_string();
     assert!(!start.contains(NEW_KEY) && !stage.folder.read("stderr.txt").contains(NEW_KEY));
+}
+
+#[tokio::test]
+async fn a_new_key_never_takes_the_variable_of_another_provider() {
+    let relay =
+        json!({"base_url": "MODEL_URL", "model": "relayed", "api_key": "${DEEPSEEK_API_KEY}"});
+    let stage = Stage::new(
+        json!({"language": "en", "providers": {"relay": relay}, "broker": {"url": null}}),
+    )
+    .await;
+    let choice = json!({"provider": "deepseek", "key": NEW_KEY});
+    assert_eq!(
+        stage.in_dashboard(&stage.cookie().await, "POST /dashboard/api/model", choice).await.0,
+        200
+    );
+    let world = join(&stage, &stage.address, &["Alex"]).await;
+    for (provider, key) in [("deepseek", NEW_KEY), ("relay", API_KEY)] {
+        world.types("Alex", &format!("AGENT model {provider}"), provider).await;
+        let request = stage.ask(&world, "Alex", "hi", [Reply::ending("Hi.")]).await;
+        assert_eq!(request.headers["authorization"], format!("Bearer {key}"));
+    }
 }

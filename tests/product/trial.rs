@@ -83,14 +83,44 @@ async fn with_no_free_air_it_places_nothing() {
 }
 
 #[tokio::test]
-async fn a_game_that_leaves_halfway_gets_a_report_that_says_what_is_left() {
+async fn after_a_crash_the_next_connection_removes_its_blocks_and_no_others() {
+    let mut stage = stage().await;
+    let mut world = join(&stage, &[]).await;
+    world.pause_before("ladder [");
+    tokio::select! {
+        _ = trial(&stage) => panic!("it has not waited"),
+        () = world.until(|| world.is_paused()) => {}
+    }
+    stage.restart().await;
+    assert!(world.changed_blocks().values().any(|it| it.starts_with("torch")));
+    world.run(HOST, "setblock 4 77 -4 stone");
+    world.0.reopen(&stage.address).await.unwrap();
+    eventually(|| format!("{:?}", world.changed_blocks()), || world.changed_blocks().len() == 1)
+        .await;
+    assert_eq!(world.block([4, 77, -4]), "stone");
+}
+
+#[tokio::test]
+async fn it_stops_when_another_save_is_open() {
     let stage = stage().await;
     let world = join(&stage, &[]).await;
     world.pause_before("ladder [");
-    let leave = async move { world.until(|| world.is_paused()).await };
-    let (report, ()) = tokio::join!(trial(&stage), leave);
-    assert!(report.contains("ended with 10 facts to go"), "{report}");
-    assert!(report.contains("/fill -4 76 -4 4 79 4 air"), "{report}");
+    let change_of_save = async {
+        world.until(|| world.is_paused()).await;
+        let mark = world.run(HOST, "scoreboard objectives list");
+        world.run(
+            HOST,
+            &format!("scoreboard objectives remove {}", mark.rsplit(' ').next().unwrap()),
+        );
+        world.run(HOST, "fill -4 76 -4 4 79 4 stone");
+        world.set_paused(false);
+    };
+    let (report, ()) = tokio::join!(trial(&stage), change_of_save);
+    assert!(
+        report.contains("ended with 10 facts to go") && report.contains("-4 76 -4 4 79 4"),
+        "{report}"
+    );
+    assert_eq!(world.changed_blocks().values().filter(|it| *it == "stone").count(), 324);
 }
 
 #[tokio::test]
@@ -130,15 +160,13 @@ async fn builds_adapt_to_a_game_that_differs_also_after_a_restart() {
 async fn a_game_that_overwrites_gets_no_build_until_a_trial_passes() {
     let stage = stage().await;
     let unsafe_game = join(&stage, &[Oddity::IgnoresKeep]).await;
-    assert!(trial(&stage).await.contains("Building is off"));
-    assert!(
-        build(&stage, &unsafe_game, "box(0,0,0,2,2,2,'bricks')").await.contains("Building is off")
-    );
+    assert!(trial(&stage).await.contains("are off"));
+    assert!(build(&stage, &unsafe_game, "box(0,0,0,2,2,2,'bricks')").await.contains("are off"));
     assert!(unsafe_game.changed_blocks().is_empty());
     drop(unsafe_game);
 
     let updated = join(&stage, &[]).await;
-    assert!(!trial(&stage).await.contains("Building is off"));
+    assert!(!trial(&stage).await.contains("are off"));
     build(&stage, &updated, "box(0,0,0,2,2,2,'bricks')").await;
     assert!(updated.changed_blocks().values().any(|it| it == "brick_block"));
 }

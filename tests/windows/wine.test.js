@@ -15,13 +15,12 @@ const DRIVE = join(process.env.WINEPREFIX, "drive_c");
 const LOCAL = join(DRIVE, "users", userInfo().username, "AppData/Local");
 const DOWNLOADS = join(DRIVE, "下载 的 文件");
 const PROGRAM = join(DOWNLOADS, "mcbe-agent.exe");
-const OPTIONS = { timeout: 240_000 };
+const OPTIONS = { timeout: 120_000 };
 
 mkdirSync(DOWNLOADS);
 copyFileSync(process.env.MCBE_AGENT_EXE, PROGRAM);
 copyFileSync(join(DRIVE, "stand-in.exe"), join(DRIVE, "windows/system32/CheckNetIsolation.exe"));
 execFileSync("wine", ["reg", "add", String.raw`HKCR\http\shell\open\command`, "/ve", "/d", String.raw`C:\stand-in.exe browse "%1"`, "/f"], { stdio: "ignore" });
-execFileSync("wine", ["reg", "delete", String.raw`HKCR\http\shell\open\ddeexec`, "/f"], { stdio: "ignore" });
 
 const read = (...path) => (existsSync(join(...path)) ? readFileSync(join(...path), "utf8") : "");
 const opened = () => read(DRIVE, "opened.txt").split(/\s+/).filter(Boolean);
@@ -30,7 +29,7 @@ function start(t, ...words) {
   const child = spawn("wine", [PROGRAM, ...words], { cwd: DOWNLOADS });
   const program = { child, said: "", exit: once(child, "exit") };
   for (const output of [child.stdout, child.stderr]) output.setEncoding("utf8").on("data", (it) => (program.said += it));
-  program.says = (pattern) => eventually(() => pattern.exec(program.said), 120).catch(() => assert.fail(`${pattern} in ${program.said}`));
+  program.says = (pattern) => eventually(() => pattern.exec(program.said), 30).catch(() => assert.fail(`${pattern} in ${program.said}`));
   t.after(() => child.kill("SIGKILL"));
   return program;
 }
@@ -59,7 +58,7 @@ test("a double click leads to a model, an answer, a build and its undo, and ends
   const program = start(t);
   await program.says(/Settings and data are in C:\\users\\.*\\AppData\\Local\\mcbe-agent/);
   await program.says(/keeps Minecraft on this computer from connecting/);
-  const api = await logIn(await eventually(() => opened()[0], 60));
+  const api = await logIn(await eventually(() => opened()[0], 20));
   assert.deepEqual(readdirSync(DOWNLOADS), ["mcbe-agent.exe"]);
   assert.match((await api("start")).addresses[0], /^localhost:808[1-9]\/\w{12}$/);
 
@@ -70,7 +69,7 @@ test("a double click leads to a model, an answer, a build and its undo, and ends
   const types = async (line, words) => {
     const skip = (await api("try")).lines.length;
     await api("try", { line });
-    await eventually(async () => (await api("try")).lines.slice(skip + 1).some((it) => it.text.includes(words)), 120);
+    await eventually(async () => (await api("try")).lines.slice(skip + 1).some((it) => it.text.includes(words)), 40);
   };
   await types("你好", LAST_WORDS);
   const land = await api("try-blocks");
@@ -124,7 +123,7 @@ for (const [ending, end] of [["Ctrl-C", ctrlC], ["a kill", ({ child }) => child.
     const port = (await program.says(/wsserver 127.0.0.1:(\d+)/))[1];
     const [link] = await start(t, "--dir", `C:\\${name}`, "show-login", "--host", "127.0.0.1", "--port", port).says(/http\S+code=\w{32}/);
     const api = await logIn(link);
-    await eventually(async () => /1 tool|tools: 1/i.test((await api("start")).mcp[0]), 60).catch(async () => assert.fail((await api("start")).mcp[0]));
+    await eventually(async () => /1 tool|tools: 1/i.test((await api("start")).mcp[0]), 20).catch(async () => assert.fail((await api("start")).mcp[0]));
     assert.equal(mcpServers().length, 1);
 
     // As Notepad saves it.

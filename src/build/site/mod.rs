@@ -18,7 +18,7 @@ pub mod surfaces;
 mod survey;
 mod terrain;
 
-pub use claims::{Claims, Ground};
+pub use claims::{Claim, Claims, Ground};
 pub use footprint::Footprint;
 pub use ownership::{Obstacles, Owner, Scene};
 pub use proposal::{Proposal, additions_area};

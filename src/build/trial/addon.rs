@@ -20,6 +20,7 @@ pub async fn blocks(site: &mut Site<'_>) -> Result<Verdict> {
     }
     let (bounds, stone) =
         (Bounds::between(site.cell(1, 1), site.cell(3, 2)), Block::plain("stone"));
+    site.will_place(bounds.low, bounds.high, &["stone"])?;
     let fill = Fill { bounds, action: 0, from: Some(&Block::AIR), to: &stone };
     let read = async {
         packing::send(site.link, &[fill]).await?;
@@ -45,6 +46,7 @@ pub async fn contents(site: &mut Site<'_>) -> Result<Verdict> {
         (r#"frame ["facing_direction"=1]"#, site.cell(6, 6), Contents::Framed("stick".into())),
     ];
     for (block, cell, contents) in all {
+        site.will_place(cell, cell, &[&Block::parse(block)?.id])?;
         if let verdict @ Verdict::Differs(_) =
             site.verdict_of([Works(format!("setblock {cell} {block} keep"))]).await?
         {

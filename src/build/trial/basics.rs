@@ -1,5 +1,7 @@
 //! The facts on which every look and every build rests.
 
+use tokio::time::Instant;
+
 use super::{
     Verdict,
     site::{
@@ -17,15 +19,20 @@ use crate::{
     model::{Answer, BlockPos, Bounds, CommandLine, Result, text},
     world::{
         queries,
-        sight::conditions::{all, equal, none, test},
+        sight::{
+            WorldAccess,
+            conditions::{all, equal, none, test},
+        },
     },
 };
 
 /// The tries to catch the host at one height.
 const HEIGHT_TRIES: usize = 5;
+const SPEED_TRIES: usize = 3;
 
 pub async fn guards(site: &mut Site<'_>) -> Result<Verdict> {
     let (kept, free) = (site.cell(0, 0), site.cell(1, 0));
+    site.will_place(kept, free, &["stone", "cobblestone", "oak_planks"])?;
     let (verdict, has_overwritten) = site
         .follow([
             Works(format!("setblock {kept} stone keep")),
@@ -47,6 +54,8 @@ pub async fn guards(site: &mut Site<'_>) -> Result<Verdict> {
 pub async fn comparing(site: &mut Site<'_>) -> Result<Verdict> {
     let cube = Bounds::between(site.cell(0, 0), site.cell(2, 2).above(2));
     let (twin, stone) = (cube.moved(BlockPos::new(4, 0, 0)), Block::plain("stone"));
+    site.will_place(cube.low, cube.high, &["stone", "cobblestone"])?;
+    site.will_place(twin.low, twin.high, &["stone"])?;
     let (verdict, has_missed_a_block) = site
         .follow([
             Works(test(&all(cube, &Block::AIR))),
@@ -55,7 +64,7 @@ pub async fn comparing(site: &mut Site<'_>) -> Result<Verdict> {
             Works(test(&all(cube, &stone))),
             Works(test(&none(cube, &Block::AIR))),
             Works(test(&equal(cube, twin.low))),
-            Works(format!("setblock {} cobblestone", cube.high)),
+            Works(format!("fill {} cobblestone replace stone", Bounds::at(cube.high))),
             Never(test(&all(cube, &stone))),
             Never(test(&equal(cube, twin.low))),
         ])
@@ -93,7 +102,16 @@ pub async fn queries(site: &mut Site<'_>) -> Result<Verdict> {
 }
 
 pub async fn speed(site: &mut Site<'_>) -> Result<Verdict> {
-    let per_second = (site.area.volume() as f64 / site.search_time.as_secs_f64()) as u16;
+    // The best counts, since a host who changes windows pauses the game.
+    let mut per_second = 0;
+    for _ in 0..SPEED_TRIES {
+        let began = Instant::now();
+        let answers = site
+            .link
+            .ask(site.area.cells().map(|it| format!("execute if block {it} air")).collect())
+            .await?;
+        per_second = per_second.max((answers.len() as f64 / began.elapsed().as_secs_f64()) as u16);
+    }
     site.found.commands_per_second = Some(per_second.max(1)).filter(|&it| it < COMMANDS_PER_SECOND);
     Ok(match site.found.commands_per_second {
         Some(count) => {
@@ -105,6 +123,7 @@ pub async fn speed(site: &mut Site<'_>) -> Result<Verdict> {
 
 pub async fn counts(site: &mut Site<'_>) -> Result<Verdict> {
     let row = Bounds::between(site.cell(0, 0), site.cell(4, 0));
+    site.will_place(row.low, row.high, &["stone"])?;
     let (fill, top) = (format!("fill {row} stone keep"), queries::height_query(row.low.above(2)));
     let (filled, found) = (site.link.ask_one(&fill).await?, site.link.ask_one(&top).await?);
     Ok(if filled.body["fillCount"] != row.volume() {

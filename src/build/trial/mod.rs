@@ -15,10 +15,11 @@ use std::time::Duration;
 use futures_util::future::BoxFuture;
 use tokio::time::{Instant, sleep, timeout};
 
-use super::JobLink;
+use super::{Claims, JobLink};
 use crate::{
+    config::Config,
     model::{CommandLine, PlayerName, Result, Text, failure, text},
-    world::{World, queries},
+    world::{World, queries, sight::WorldAccess},
 };
 pub use report::Report;
 use site::Site;
@@ -74,13 +75,14 @@ pub async fn players_once_running(world: &World) -> Result<Vec<PlayerName>> {
 }
 
 /// Works above the link's player, and removes what it has placed however it ends.
-pub async fn run(link: &mut JobLink) -> Result<Report> {
+pub async fn run(link: &mut JobLink, config: &Config, claims: &Claims) -> Result<Report> {
+    remove_remains(link, config).await?;
     let player = link.player_id.player.clone();
     let standpoint = queries::standpoint(&link.world, &player).await?;
     let hosts = link.open().await?;
     link.enter(standpoint.dimension, hosts)?;
     link.tell(&player, &text!("trial-begins")).await;
-    let mut site = Site::find(link, standpoint.cell).await?;
+    let mut site = Site::find(link, config, claims, standpoint.cell).await?;
     let mut findings = Vec::new();
     let testing = async {
         site.lay_floor().await?;
@@ -97,7 +99,28 @@ pub async fn run(link: &mut JobLink) -> Result<Report> {
     }
     let left_over = site.remove().await.err().map(|_| site.area);
     let found = site.found;
+    drop(site);
     link.leave().await;
     link.tell(&player, &text!("trial-over")).await;
     Ok(Report { findings, found, cut_short: outcome.err(), left_over })
+}
+
+/// Cleans up after a trial that a crash or a disconnect cut short, if its save is the one that is open.
+pub async fn remove_remains(link: &mut JobLink, config: &Config) -> Result<()> {
+    let world = link.player_id.world.clone();
+    let Some(remains) = stored::load(config, &world).ok().and_then(|it| it.remains) else {
+        return Ok(());
+    };
+    let hosts = link.open().await?;
+    if link.save != remains.save {
+        return Ok(());
+    }
+    link.enter(remains.dimension, hosts)?;
+    let removed = async {
+        link.load(remains.area).await?;
+        link.ask(remains.commands).await
+    }
+    .await;
+    link.leave().await;
+    removed.and_then(|_| stored::note_remains(config, &world, None))
 }

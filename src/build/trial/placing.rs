@@ -22,6 +22,10 @@ pub async fn directions(site: &mut Site<'_>) -> Result<Verdict> {
     for (id, wall) in [("wall_torch", site.cell(2, 2)), ("ladder", site.cell(6, 6))] {
         // Raised, so that the floor cannot hold it.
         let wall = wall.above(1);
+        let around = Bounds::at(wall).widened(1, 0);
+        site.will_place(wall, wall, &["stone"])?;
+        site.will_place(around.low.above(1), around.high.above(1), &["cobblestone"])?;
+        site.will_place(around.low, around.high, &[&facing(id, Direction::South)?.id])?;
         steps.push(Works(format!("setblock {wall} stone keep")));
         for side in Direction::ALL {
             let (cell, block) = (wall + side.step(), facing(id, side)?);
@@ -32,6 +36,7 @@ pub async fn directions(site: &mut Site<'_>) -> Result<Verdict> {
             ]);
         }
     }
+    site.will_place(site.cell(0, 8), site.cell(6, 8), &["oak_stairs"])?;
     for (x, side) in (0..).step_by(2).zip(Direction::ALL) {
         let (cell, block) = (site.cell(x, 8), facing("oak_stairs", side)?);
         steps.extend([
@@ -46,6 +51,7 @@ pub async fn directions(site: &mut Site<'_>) -> Result<Verdict> {
 pub async fn beds(site: &mut Site<'_>) -> Result<Verdict> {
     let (head, bed) = (site.cell(4, 4), Block::parse("red_bed[facing=east,part=head]")?);
     let to_foot = bed.to_other_half().step();
+    site.will_place(head + to_foot, head - to_foot, &["bed"])?;
     let has_bed = |cell: BlockPos| format!("execute if block {cell} bed");
     let verdict = site
         .verdict_of([Works(format!("setblock {head} {bed} keep")), Works(has_bed(head + to_foot))])
@@ -57,6 +63,7 @@ pub async fn beds(site: &mut Site<'_>) -> Result<Verdict> {
 
 pub async fn connections(site: &mut Site<'_>) -> Result<Verdict> {
     let (south, north) = (site.cell(4, 5), site.cell(4, 4));
+    site.will_place(south, north, &["oak_fence"])?;
     let joined = Block::plain("oak_fence").with("minecraft:connection_north", "true");
     site.holds(format!("setblock {north} oak_fence keep")).await?;
     if !site.holds(format!("setblock {south} {joined} keep")).await? {
@@ -68,18 +75,20 @@ pub async fn connections(site: &mut Site<'_>) -> Result<Verdict> {
 pub async fn repeats(site: &mut Site<'_>) -> Result<Verdict> {
     let (source, target) = (Bounds::between(site.cell(0, 0), site.cell(2, 0)), site.cell(0, 4));
     let [second, third] = [1, 2].map(|x| site.cell(x, 4));
+    site.will_place(source.low, source.high, &["stone", "cobblestone"])?;
+    site.will_place(target, third, &["stone", "cobblestone", "oak_planks"])?;
     let masked = format!("execute if blocks {source} {target} masked");
     let verdict = site
         .verdict_of([
             Works(format!("setblock {} stone keep", source.low)),
             Works(format!("setblock {} cobblestone keep", site.cell(1, 0))),
             Works(format!("setblock {third} oak_planks keep")),
-            Works(format!("clone {source} {target} filtered normal stone")),
+            Works(format!("execute if block {target} air run clone {source} {target} filtered normal stone")),
             Works(format!(
                 "execute if block {target} stone if block {second} air if block {third} oak_planks"
             )),
             Never(masked.clone()),
-            Works(format!("clone {source} {target} filtered normal cobblestone")),
+            Works(format!("execute if block {second} air run clone {source} {target} filtered normal cobblestone")),
             Works(masked),
         ])
         .await?;
@@ -88,11 +97,12 @@ pub async fn repeats(site: &mut Site<'_>) -> Result<Verdict> {
 }
 
 pub async fn structures(site: &mut Site<'_>) -> Result<Verdict> {
-    let (from, to) = (site.cell(2, 2), site.cell(5, 5));
+    let (from, to) = (site.cell(2, 2), site.cell(2, 4));
+    site.will_place(from, to, &["chest"])?;
     site.verdict_of([
         Works(format!("setblock {from} chest keep")),
         Works(format!("structure save {MARK} {from} {from} false disk")),
-        Works(format!("structure load {MARK} {to}")),
+        Works(format!("execute if block {to} air run structure load {MARK} {to}")),
         Works(format!("execute if block {to} chest")),
         Works(format!("structure delete {MARK}")),
     ])
@@ -101,20 +111,22 @@ pub async fn structures(site: &mut Site<'_>) -> Result<Verdict> {
 
 /// No command reads a chest, but what drops when it is broken can be counted.
 pub async fn containers(site: &mut Site<'_>) -> Result<Verdict> {
-    let (from, to, items) = (site.cell(3, 3), site.cell(5, 5), site.entities("item"));
+    let (from, to, items) = (site.cell(4, 3), site.cell(4, 5), site.entities("item"));
     let mut drops = Vec::new();
     for (is_filled, is_moved) in [(false, false), (true, false), (true, true)] {
+        site.will_place(from, to, &["chest"])?;
         let mut steps = vec![Works(format!("setblock {from} chest keep"))];
         steps.extend(
             is_filled.then(|| Any(format!("replaceitem block {from} slot.container 0 stick"))),
         );
         if is_moved {
-            steps.push(Works(format!("clone {from} {from} {to} replace move")));
+            steps.push(Works(format!("execute if block {from} chest if block {to} air run clone {from} {from} {to} replace move")));
             steps.push(Works(format!("execute if block {from} air if block {to} chest")));
             // What the move itself has spilt did not arrive.
             steps.push(Any(format!("kill {items}")));
         }
-        steps.push(Works(format!("setblock {} air destroy", if is_moved { to } else { from })));
+        let last = if is_moved { to } else { from };
+        steps.push(Works(format!("execute if block {last} chest run setblock {last} air destroy")));
         if let verdict @ Verdict::Differs(_) = site.verdict_of(steps).await? {
             site.found.no_carrying = true;
             return Ok(verdict);

@@ -1,14 +1,16 @@
-//! The box of free air in which a trial works, and the running of its commands.
+//! The box of free air in which a trial works, the running of its commands, and the removal of what they placed.
 
-use std::time::Duration;
+use std::sync::Mutex;
 
-use tokio::time::Instant;
-
-use super::Verdict;
+use super::{
+    Verdict,
+    stored::{self, Remains},
+};
 use crate::{
-    build::JobLink,
+    build::{Claims, Ground, JobLink, save, site::Claim},
+    config::Config,
     minecraft::commands::PARSE_ERROR,
-    model::{Answer, BlockPos, Bounds, Deviations, Result, clip, failure, text},
+    model::{Answer, BlockPos, Bounds, Deviations, Result, clip, failure, lock, text},
     world::{queries, sight::WorldAccess},
 };
 
@@ -17,9 +19,6 @@ const SPAN: BlockPos = BlockPos::new(8, 3, 8);
 /// The heights above the host's feet that are tried, in turn.
 const HEIGHTS: [i32; 4] = [12, 24, 40, 60];
 pub const FLOOR: &str = "smooth_stone";
-/// All else that a trial places, what hangs before what holds it. Nothing but these is ever removed.
-const PLACED: &str =
-    "torch ladder standing_sign frame bed chest oak_fence oak_stairs stone cobblestone oak_planks";
 /// The tag of the trial's animal, and the name of its structure and its ticking area.
 pub const MARK: &str = "mcbeagent_trial";
 
@@ -35,10 +34,12 @@ pub enum Step {
 /// Where a trial works, and what it has found so far.
 pub struct Site<'a> {
     pub link: &'a mut JobLink,
+    config: &'a Config,
     pub area: Bounds,
     pub found: Deviations,
-    /// The time in which the game tested each cell of the area.
-    pub search_time: Duration,
+    /// The cells that may hold a block of the trial's above the floor, with its id. Nothing else is ever removed.
+    placed: Mutex<Vec<(Bounds, String)>>,
+    _claim: Claim,
 }
 
 /// The game's own words are quoted only for a mistake of grammar, since others may name players.
@@ -54,7 +55,12 @@ pub fn differs(command: &str, answer: &Answer) -> Verdict {
 
 impl<'a> Site<'a> {
     /// Each cell is tested by itself, since the comparing of boxes is still to be tried.
-    pub async fn find(link: &'a mut JobLink, feet: BlockPos) -> Result<Self> {
+    pub async fn find(
+        link: &'a mut JobLink,
+        config: &'a Config,
+        claims: &Claims,
+        feet: BlockPos,
+    ) -> Result<Self> {
         let everyone = queries::standpoints_in(&link.ask_one("querytarget @a").await?, &link.world);
         for height in HEIGHTS {
             let low = feet + BlockPos::new(-SPAN.x / 2, height, -SPAN.z / 2);
@@ -65,16 +71,29 @@ impl<'a> Site<'a> {
             {
                 continue;
             }
-            let began = Instant::now();
+            let ground = Ground {
+                player_id: link.player_id.clone(),
+                dimension: link.dimension,
+                bounds: area,
+            };
+            let claim = claims.claim(ground).await;
             let answers = link
                 .ask(area.cells().map(|it| format!("execute if block {it} air")).collect())
                 .await?;
-            let (search_time, opposite) =
-                (began.elapsed(), link.ask_one(format!("execute if block {low} stone")).await?);
+            let opposite = link.ask_one(format!("execute if block {low} stone")).await?;
             if opposite.succeeded() && answers[0].succeeded() || opposite.code == PARSE_ERROR {
                 return Err(failure!(Setup, "trial-cannot-look", code = opposite.code));
             } else if answers.iter().all(Answer::succeeded) {
-                return Ok(Self { link, area, found: Deviations::default(), search_time });
+                // One socket can outlive a change of world, and only the mark shows that.
+                save::mark(link).await??;
+                return Ok(Self {
+                    link,
+                    config,
+                    area,
+                    found: Deviations::default(),
+                    placed: Mutex::default(),
+                    _claim: claim,
+                });
             }
         }
         Err(failure!(Conflict, "trial-no-room"))
@@ -91,15 +110,37 @@ impl<'a> Site<'a> {
         format!("@e[type={id},x={x},y={y},z={z},dx={dx},dy={dy},dz={dz}]")
     }
 
+    /// Must come before the commands that may put these blocks between two cells. What holds others is named first.
+    pub fn will_place(&self, from: BlockPos, to: BlockPos, ids: &[&str]) -> Result<()> {
+        lock(&self.placed).extend(ids.iter().map(|&id| (Bounds::between(from, to), id.to_owned())));
+        self.store_remains()
+    }
+
+    /// So that the next connection can clean up after a crash.
+    fn store_remains(&self) -> Result<()> {
+        let (JobLink { dimension, save, .. }, commands) =
+            (&*self.link, [self.clearing(), self.removing()].concat());
+        let remains =
+            Remains { dimension: *dimension, save: save.clone(), area: self.area, commands };
+        stored::note_remains(self.config, &self.link.player_id.world, Some(remains))
+    }
+
+    /// It fails if another save is open by the time of the answer.
+    async fn ask(&self, command: &str) -> Result<Answer> {
+        let mut answers = self.link.ask(vec![command.into(), save::LIST.into()]).await?;
+        answers.pop().iter().try_for_each(|list| self.link.check_save(list))?;
+        answers.pop().ok_or_else(|| failure!(Internal, "turn-crashed"))
+    }
+
     pub async fn holds(&self, command: String) -> Result<bool> {
-        Ok(self.link.ask_one(command).await?.succeeded())
+        Ok(self.ask(&command).await?.succeeded())
     }
 
     /// Runs them one by one, up to the first surprise. That comes with whether it was of a `Never`.
     pub async fn follow(&self, steps: impl IntoIterator<Item = Step>) -> Result<(Verdict, bool)> {
         for step in steps {
             let (Step::Works(command) | Step::Any(command) | Step::Never(command)) = &step;
-            let answer = self.link.ask_one(command).await?;
+            let answer = self.ask(command).await?;
             match step {
                 Step::Works(_) if !answer.succeeded() => {
                     return Ok((differs(command, &answer), false));
@@ -117,46 +158,47 @@ impl<'a> Site<'a> {
         Ok(self.follow(steps).await?.0)
     }
 
-    fn floor(&self) -> Bounds {
+    pub fn floor(&self) -> Bounds {
         Bounds { high: self.area.high.below(SPAN.y), ..self.area }
     }
 
     pub async fn lay_floor(&self) -> Result<()> {
+        self.store_remains()?;
         self.holds(format!("fill {} {FLOOR} keep", self.floor())).await.map(drop)
+    }
+
+    fn clearing(&self) -> Vec<String> {
+        let placed = lock(&self.placed);
+        let blocks =
+            placed.iter().rev().map(|(bounds, id)| format!("fill {bounds} air replace {id}"));
+        blocks.chain([format!("kill {}", self.entities("item"))]).collect()
+    }
+
+    fn removing(&self) -> Vec<String> {
+        vec![
+            format!("kill @e[tag={MARK}]"),
+            format!("structure delete {MARK}"),
+            format!("tickingarea remove {MARK}"),
+            format!("fill {} air replace {FLOOR}", self.floor()),
+        ]
     }
 
     /// Leaves only the floor.
     pub async fn clear(&self) -> Result<()> {
         self.link.confirm_save().await?;
-        self.link
-            .ask(
-                PLACED
-                    .split(' ')
-                    .map(|id| format!("fill {} air replace {id}", self.area))
-                    .collect(),
-            )
-            .await?;
-        self.holds(format!("kill {}", self.entities("item"))).await.map(drop)
+        self.link.ask(self.clearing()).await?;
+        lock(&self.placed).clear();
+        self.store_remains()
     }
 
-    /// It fails unless every cell is air again.
+    /// It fails if some of the floor is still there.
     pub async fn remove(&self) -> Result<()> {
         self.clear().await?;
-        let last = [
-            format!("kill @e[tag={MARK}]"),
-            format!("structure delete {MARK}"),
-            format!("tickingarea remove {MARK}"),
-            format!("fill {} air replace {FLOOR}", self.floor()),
-        ];
-        self.link.ask(last.into()).await?;
-        let answers = self
-            .link
-            .ask(self.area.cells().map(|it| format!("execute if block {it} air")).collect())
-            .await?;
-        answers
-            .iter()
-            .all(Answer::succeeded)
-            .then_some(())
-            .ok_or_else(|| failure!(Incomplete, "build-did-not-hold"))
+        self.link.ask(self.removing()).await?;
+        let gone = self.floor().cells().map(|it| format!("execute unless block {it} {FLOOR}"));
+        if !self.link.ask(gone.collect()).await?.iter().all(Answer::succeeded) {
+            return Err(failure!(Incomplete, "build-did-not-hold"));
+        }
+        stored::note_remains(self.config, &self.link.player_id.world, None)
     }
 }

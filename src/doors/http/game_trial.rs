@@ -5,8 +5,7 @@ use std::sync::Arc;
 use axum::{Json, Router, extract::State, routing::post};
 use serde::Deserialize;
 use serde_json::{Value, json};
-use tokio::sync::{Semaphore, mpsc};
-use tokio_util::sync::CancellationToken;
+use tokio::sync::Semaphore;
 
 use super::{
     Apps,
@@ -63,17 +62,20 @@ async fn try_world(
     let (config, online) = (agent.config.now(), trial::players_once_running(world).await?);
     let player = connected.game_admins().into_iter().chain(online).next();
     let player = player.ok_or_else(|| failure!(NotFound, "trial-nobody"))?;
-    let (player_id, (events, _)) = (PlayerId { world: id.clone(), player }, mpsc::channel(1));
-    let (store, stop) = (agent.store.clone(), CancellationToken::new());
-    let mut link =
-        JobLink::new(world.clone(), store, player_id, config.clone(), language, events, stop);
-    let report = trial::run(&mut link).await?;
+    let mut link = JobLink::unwatched(
+        world.clone(),
+        agent.store.clone(),
+        PlayerId { world: id.clone(), player },
+        config.clone(),
+        language,
+    );
+    let report = trial::run(&mut link, &config, &agent.services.claims).await?;
     let operator = PlayerId { world: id.clone(), player: PlayerName::operator() };
     backend.broker.observer.note_admin(&operator, "game_trial", json!({}));
 
     let found = report.deviations_after(world.deviations());
     *lock(&world.deviations) = found;
-    trial::stored::save(&config, id, found)?;
+    trial::stored::note_deviations(&config, id, found)?;
     let words = config.redactor.redact(&report.render(found, language)).into_owned();
     let path = config.path(&config.settings.logging.log_dir).join(REPORT_FILE);
     write_private(&path, &words)?;

@@ -34,3 +34,6 @@ setting-negative = { $path } cannot be below 0.
 try-bad-line = Type something, of at most { $most } characters.
 setup-no-variables = A model or an address cannot hold { $mark } here.
 doctor-provider-unlisted = Something answers at the address of { $provider }, but does not list { $model }. To see whether it works: mcbe-agent test-provider
+reload-unknown-key = { $path } is no setting. Correct its spelling, or remove it.
+setup-number-first = That is none of these. Type a number first, and the key after it.
+setup-more-in-dashboard = Another model or address can be chosen in the dashboard.

@@ -34,3 +34,6 @@ setting-negative = { $path } 不能小于 0。
 try-bad-line = 请输入内容，最多 { $most } 个字符。
 setup-no-variables = 这里的模型名称和地址不能包含 { $mark }。
 doctor-provider-unlisted = { $provider } 的地址有回应，但没有列出 { $model }。要确认它是否可用，请运行：mcbe-agent test-provider
+reload-unknown-key = { $path } 不是有效的配置项。请改正拼写，或删掉它。
+setup-number-first = 没有这个选项。请先输入编号，再输入密钥。
+setup-more-in-dashboard = 其他模型或地址可以在控制面板里选择。

@@ -65,7 +65,13 @@ impl Child {
         command.envs(settings.env.iter().map(|(name, value)| (name, value.expose())));
         #[cfg(unix)]
         let tree = crate::process::ProcessTree::of(&mut command)?;
-        // On Windows the SDK puts the child in a job object, which ends it with us.
+        // The SDK puts the child in a job object. Only with this wrapper does Windows end that job with us.
+        #[cfg(windows)]
+        let command = {
+            let mut wrapped = process_wrap::tokio::CommandWrap::from(command);
+            wrapped.wrap(process_wrap::tokio::KillOnDrop);
+            wrapped
+        };
         let (transport, stderr) = TokioChildProcess::builder(command)
             .stderr(Stdio::piped())
             .max_line_length(super::MAX_MESSAGE_BYTES)

@@ -20,11 +20,13 @@ use crate::{
     build::{self, preview},
     config::PLAY_WORLD,
     doors::wsserver,
-    model::{Bounds, PlayerId, PlayerName, WorldId, failure, lock},
+    model::{Bounds, PlayerId, PlayerName, Result, WorldId, failure, lock},
     sim::{Game, Options},
+    store::{Store, stamp},
 };
 
-const PLAYER: &str = "Steve";
+/// Not the Steve of `play`, whose conversation is kept.
+const PLAYER: &str = "Alex";
 /// The chat lines that the page keeps.
 const MAX_LINES: usize = 200;
 /// Limit: the characters of a line on the Try page.
@@ -45,8 +47,8 @@ pub struct Simulation {
 }
 
 struct Session {
-    /// Tells the page that the world is another.
-    id: u32,
+    /// It also tells the page that the world is another.
+    began_at: i64,
     game: Game,
     lines: Mutex<VecDeque<ShownLine>>,
     seen_at: Mutex<Instant>,
@@ -83,23 +85,33 @@ impl Simulation {
         Self { games, shutdown, running: Arc::default() }
     }
 
-    async fn session(&self) -> Arc<Session> {
+    /// A build from before then stood in a world that is gone.
+    pub async fn began_at(&self) -> Option<i64> {
+        self.running.lock().await.as_ref().map(|it| it.began_at)
+    }
+
+    async fn session(&self, store: &Arc<Store>) -> Result<Arc<Session>> {
         let mut running = self.running.lock().await;
         if let Some(session) = running.as_ref().filter(|it| !it.game.is_closed()) {
             *lock(&session.seen_at) = Instant::now();
-            return session.clone();
+            return Ok(session.clone());
+        }
+        // The model must not be told of builds that are gone.
+        if let Some(visitor) = visitor() {
+            let stored = store.session(&visitor).await?;
+            stored.clear(&stored.active().name);
         }
         let socket = self.games.admit_local(WorldId::named(PLAY_WORLD), self.shutdown.clone());
         let game = Game::over(socket, Options::on_hills(&[PLAYER])).await;
         let session = Session {
-            id: rand::random(),
+            began_at: stamp(),
             game,
             lines: Mutex::default(),
             seen_at: Instant::now().into(),
         };
         let session = running.insert(session.into()).clone();
         tokio::spawn(end_when_unseen(self.running.clone(), Arc::downgrade(&session)));
-        session
+        Ok(session)
     }
 }
 
@@ -118,13 +130,15 @@ async fn end_when_unseen(
     }
 }
 
-pub async fn chat(dashboard: DashboardState) -> Json<Value> {
-    let session = dashboard.simulation.session().await;
+pub async fn chat(dashboard: DashboardState) -> JsonResult {
+    let session = dashboard.simulation.session(&dashboard.apps.backend.agent.store).await?;
     session.note(None);
     let is_busy = visitor().is_some_and(|it| dashboard.apps.backend.broker.is_busy_for(&it));
     let (version, lines) =
         (session.game.inspect(|it| it.terrain.changes), lock(&session.lines).clone());
-    Json(json!({"world": session.id, "lines": lines, "isBusy": is_busy, "version": version}))
+    Ok(Json(
+        json!({"world": session.began_at, "lines": lines, "isBusy": is_busy, "version": version}),
+    ))
 }
 
 /// A line as the visitor typed it.
@@ -144,7 +158,7 @@ pub async fn type_line(
     if line.is_empty() || line.chars().count() > MAX_TYPED {
         return Err(refused(page.lang)(failure!(Invalid, "try-bad-line", most = MAX_TYPED)));
     }
-    let session = dashboard.simulation.session().await;
+    let session = dashboard.simulation.session(&dashboard.apps.backend.agent.store).await?;
     session.note(Some(&line));
     let prefix = match line.starts_with('/') {
         _ if backend.chat.is_addressed(&line) => "",
@@ -161,7 +175,7 @@ pub async fn reset(dashboard: DashboardState) -> Json<Value> {
 }
 
 pub async fn blocks(dashboard: DashboardState) -> JsonResult {
-    let session = dashboard.simulation.session().await;
+    let session = dashboard.simulation.session(&dashboard.apps.backend.agent.store).await?;
     let model = move || {
         // A copy, so that the game goes on meanwhile.
         let terrain = session.game.inspect(|it| it.terrain.clone());

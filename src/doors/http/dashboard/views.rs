@@ -102,7 +102,9 @@ pub async fn builds(dashboard: DashboardState) -> JsonResult {
     let backend = &dashboard.apps.backend;
     let (store, mut shown) = (&backend.agent.store, Vec::new());
     for (world, build) in store.newest_builds(MAX_BUILDS).await? {
-        let is_next = history::is_next(&store.builds(&world).await?, &build);
+        let is_gone = world.name() == Some(crate::config::PLAY_WORLD)
+            && dashboard.simulation.began_at().await > Some(build.at);
+        let is_next = !is_gone && history::is_next(&store.builds(&world).await?, &build);
         shown.push(json!({
             "world": world, "at": build.at, "name": build.name, "player": build.player, "undone": build.is_undone, "hasPicture": build.is_named(),
             "place": format!("{} ({})", build.extent(), build.dimension.id()),
