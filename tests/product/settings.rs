@@ -4,8 +4,9 @@ use crate::support::*;
 
 const NEW_KEY: &str = "the-second-provider-key";
 
+/// With a signing key, no process of a cluster writes `.env` while another watches it.
 async fn stage() -> Stage {
-    Stage::new(json!({"language": "en"})).await
+    Stage::new(json!({"language": "en", "auth": {"jwt_secret": "a-key-that-signs"}})).await
 }
 
 async fn join(stage: &Stage, address: &str, players: &[&str]) -> World {

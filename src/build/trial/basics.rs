@@ -82,7 +82,8 @@ pub async fn queries(site: &mut Site<'_>) -> Result<Verdict> {
         &format!("{{{}", " ".repeat(CommandLine::MAX_BYTES - status.len())),
         1,
     );
-    let expected: [(&str, fn(&Answer) -> bool); 5] = [
+    type IsRight = fn(&Answer) -> bool;
+    let expected: [(&str, IsRight); 5] = [
         ("list", |it| it.body["players"].is_string()),
         ("time query daytime", |it| it.body["data"].is_i64()),
         (save::LIST, |it| it.code != PARSE_ERROR),
