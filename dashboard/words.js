@@ -133,7 +133,7 @@ const WORDS = {
   // Try
   try: ["Try", "试用"],
   tryTitle: ["Chat", "聊天"],
-  tryWhat: ["You are Alex, in a simulated world. The model is the real one, so questions cost what they do in a game.", "你是模拟世界里的 Alex。模型是真实的，所以提问的费用和在游戏里一样。"],
+  tryWhat: ["You are alone in a simulated world. The model is the real one, so questions cost what they do in a game.", "你独自在一个模拟世界里。模型是真实的，所以提问的费用和在游戏里一样。"],
   tryLine: ["Ask something", "问点什么"],
   send: ["Send", "发送"],
   stop: ["Stop", "停止"],

@@ -25,8 +25,8 @@ use crate::{
     store::{Store, stamp},
 };
 
-/// Not the Steve of `play`, whose conversation is kept.
-const PLAYER: &str = "Alex";
+/// No name that `play` is usually given, since each new world clears its conversation.
+const PLAYER: &str = "Visitor";
 /// The chat lines that the page keeps.
 const MAX_LINES: usize = 200;
 /// Limit: the characters of a line on the Try page.
