@@ -12,7 +12,7 @@ use std::{collections::BTreeSet, env, fs, process::Command, time::Duration};
 use support::{Folder, Reply, Stage, json};
 
 /// Only the start of a name is kept, so that the list is short and outlasts small changes.
-const NAME_BYTES: usize = 40;
+const NAME_BYTES: usize = 60;
 
 /// What to look for in the linker's names. A hash changes with every build or toolchain.
 fn prefix(symbol: &str) -> Option<&str> {

@@ -25,6 +25,19 @@ fn group_hot_code() {
     println!("cargo::rustc-link-arg-bins=-T{}", path.display());
 }
 
+/// A file that is written in one piece stays cached in pieces of megabytes, and the kernel maps those
+/// whole, which would undo the grouping until the cache is dropped. Only lld has this option.
+fn write_by_pages() {
+    let (option, probe) =
+        ("-Wl,--mmap-output-file", Path::new(&variable("OUT_DIR")).join("probe.rs"));
+    fs::write(&probe, "fn main() {}").expect("cargo has made OUT_DIR");
+    let mut rustc = Command::new(variable("RUSTC"));
+    rustc.arg(&probe).arg("-o").arg(probe.with_extension("")).arg(format!("-Clink-arg={option}"));
+    if rustc.output().is_ok_and(|it| it.status.success()) {
+        println!("cargo::rustc-link-arg-bins={option}");
+    }
+}
+
 pub fn arrange() {
     if variable("HOST") != variable("TARGET") || !variable("TARGET").ends_with("-linux-gnu") {
         return;
@@ -38,5 +51,6 @@ pub fn arrange() {
         && !variable("CARGO_ENCODED_RUSTFLAGS").contains("link");
     if variable("PROFILE") == "release" && has_usual_linker {
         group_hot_code();
+        write_by_pages();
     }
 }

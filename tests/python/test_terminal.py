@@ -5,6 +5,7 @@ import os
 import pty
 import select
 import subprocess
+import sys
 import termios
 import threading
 import time
@@ -40,7 +41,9 @@ def test_only_a_key_that_has_answered_is_saved_and_none_is_shown(tmp_path):
 
     ours, theirs = pty.openpty()
     command = [BINARY, "--dir", tmp_path, "serve", "--host", "127.0.0.1", "--port", "0"]
-    server = subprocess.Popen(command, env={}, preexec_fn=lambda: os.login_tty(theirs))
+    # A hidden prompt reads from the process's own terminal, and not from its input.
+    take_terminal = "import os, sys; os.login_tty(0); os.execve(sys.argv[1], sys.argv[1:], {})"
+    server = subprocess.Popen([sys.executable, "-c", take_terminal, *command], stdin=theirs)
     screen = ""
 
     def types(line, awaited):
