@@ -80,7 +80,8 @@ async fn set_up(config: &Arc<Config>, offer: &Offer) -> Result<bool> {
                 Ok(edit) => return edit.save(config).map(|()| true),
                 Err(reason) => reason,
             };
-        let is_about_key = reason.kind == FailureKind::Invalid;
+        // Without a prompt for a key, another round would never wait for anyone.
+        let is_about_key = offer.key_page.is_some() && reason.kind == FailureKind::Invalid;
         caution(text!("setup-not-saved").with("reason", reason));
         if !is_about_key {
             say(text!("setup-more-in-dashboard"));
