@@ -144,6 +144,8 @@ async fn a_players_words_and_name_stay_text_and_set_off_no_other_order() {
     assert!(world.screen("Alex").contains(r#"<PIZZA"}]} ＠e>"#));
     assert_eq!(world.ran_by("give @s cake"), ["Big Sam"]);
 
+    // The first look counts nobody as coming, and is over only once the second begins.
+    next_look(&world, "querytarget @a").await;
     next_look(&world, "querytarget @a").await;
     world.run("Alex", "tp @s 21 64 21");
     world.sees("Alex", "Alex is near").await;
