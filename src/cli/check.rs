@@ -2,8 +2,6 @@
 
 use std::sync::Arc;
 
-use tokio::time::Instant;
-
 use super::{check_servers, daemon::Daemon, desktop, require_no_problems, say, startup};
 use crate::{
     agent::Account,
@@ -47,14 +45,7 @@ pub async fn test_provider(config: Arc<Config>, name: Option<&str>) -> Result<()
 pub async fn show_test(provider: &Provider, account: &Account) -> Result<(), LlmError> {
     let (name, url) = (&provider.endpoint.name, &provider.endpoint.base_url);
     say(text!("provider-testing", provider = name, model = provider.model(), url = url));
-    let (began, done) = (Instant::now(), provider.test(account).await?);
-    say(text!(
-        "provider-works",
-        answer = provider.quote(&done.reply.text),
-        milliseconds = began.elapsed().as_millis(),
-        tokens = done.usage.total()
-    ));
-    Ok(())
+    provider.test(account).await.map(say)
 }
 
 pub fn diagnose(provider: &Provider, error: &LlmError) -> Failure {

@@ -76,6 +76,7 @@ impl FileStamps {
 /// What a config was made from, as far as making the next one needs it.
 #[derive(Default)]
 pub struct Origin {
+    /// Of a first reading. Whoever reloads keeps its own.
     pub stamps: FileStamps,
     pub(super) flags: Value,
     pub(super) has_document: bool,
@@ -118,11 +119,8 @@ pub(super) fn restore_fixed(settings: &mut Value, running: &Origin) -> Vec<&'sta
 impl Config {
     /// What the files say now, for the process that runs on this config.
     pub fn reloaded(&self) -> Result<Self> {
-        let stamps = FileStamps::of(&self.dir);
         let source = read_text(&self.dir.join(CONFIG_FILE))?;
-        let mut next = self.followed_by(source.as_deref(), &Env::load(&self.dir)?)?;
-        next.origin.stamps = stamps;
-        Ok(next)
+        self.followed_by(source.as_deref(), &Env::load(&self.dir)?)
     }
 
     /// As `reloaded`, from contents that need not be saved yet.

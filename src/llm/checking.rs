@@ -1,13 +1,13 @@
 //! Finds out whether a provider will answer, at the least cost that proves it.
 
-use std::time::Duration;
+use std::{sync::atomic::Ordering, time::Duration};
 
 use futures_util::future::join_all;
 use tokio::time::{Instant, timeout};
 
-use super::{Completion, ErrorKind, LlmError, Payer, Provider, Providers, Request};
+use super::{ErrorKind, LlmError, Payer, Provider, Providers, Request};
 use crate::{
-    model::{Failure, Message, failure, lock},
+    model::{Failure, Message, Text, failure, text},
     net,
 };
 
@@ -19,24 +19,27 @@ const NEARBY_WAIT: Duration = Duration::from_secs(180);
 const LOCAL_LIST_WAIT: Duration = Duration::from_millis(1500);
 
 impl Provider {
-    /// One small real request, which alone shows an empty balance. A failure is not retried.
-    pub async fn test(&self, payer: &dyn Payer) -> Result<Completion, LlmError> {
+    /// One small real request, which alone shows an empty balance. Returns how it went. A failure is not retried.
+    pub async fn test(&self, payer: &dyn Payer) -> Result<Text, LlmError> {
         let question = Message::User { text: "Say OK.".into() };
         let request =
             Request { system: "Answer in one word.", messages: &[&question], ..Request::default() };
         let wait = if net::is_nearby(&self.endpoint.base_url) { NEARBY_WAIT } else { HOSTED_WAIT };
-        let answer = timeout(wait, self.complete_unstreamed(request, payer, Instant::now())).await;
-        answer.map_err(|_| LlmError::new(ErrorKind::Stalled, "no answer to a test"))?
+        let began = Instant::now();
+        let answer = timeout(wait, self.complete_unstreamed(request, payer, began)).await;
+        let done =
+            answer.map_err(|_| LlmError::new(ErrorKind::Stalled, "no answer to a test"))??;
+        Ok(text!(
+            "provider-works",
+            answer = self.redactor.clip(done.reply.text.trim(), 60),
+            milliseconds = began.elapsed().as_millis(),
+            tokens = done.usage.total()
+        ))
     }
 
     /// For one that was made from the settings with which another has just passed a `test`.
     pub fn note_working(&self) {
-        *lock(&self.has_worked) = Some(true);
-    }
-
-    /// The start of its answer to a test.
-    pub fn quote(&self, answer: &str) -> String {
-        self.redactor.clip(answer.trim(), 60)
+        self.has_worked.store(true, Ordering::Relaxed);
     }
 
     /// As `explain`, for someone who has just typed these settings and needs no file's name.
@@ -59,7 +62,7 @@ impl Provider {
     /// It spends a `test` unless the last request worked. A list of models proves neither a key nor a balance.
     pub async fn check(&self, payer: &dyn Payer) -> Result<(), LlmError> {
         self.warm_up().await?;
-        if *lock(&self.has_worked) != Some(true) {
+        if !self.has_worked.load(Ordering::Relaxed) {
             self.test(payer).await?;
         }
         Ok(())

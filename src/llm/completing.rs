@@ -1,6 +1,6 @@
 //! Gets one reply from a provider, in as many tries as can help.
 
-use std::time::Duration;
+use std::{sync::atomic::Ordering, time::Duration};
 
 use futures_util::StreamExt;
 use tokio::{
@@ -109,7 +109,7 @@ impl Provider {
                 let is_late =
                     wait > MAX_RETRY_WAIT || deadline.is_some_and(|it| Instant::now() + wait >= it);
                 if !error.is_transient() || retries == RETRIES || is_late {
-                    *lock(&self.has_worked) = Some(false);
+                    self.has_worked.store(false, Ordering::Relaxed);
                     return Err(error);
                 }
                 retries += 1;

@@ -120,7 +120,7 @@ pub struct Provider {
     /// What the server's errors have asked of every request.
     learned: Mutex<Vec<RequestFix>>,
     /// Whether the last request got a reply.
-    has_worked: Mutex<Option<bool>>,
+    has_worked: AtomicBool,
     refuses_pictures: AtomicBool,
     tool_sets: Mutex<RecentToolSets>,
     small_window_warning: Once,
@@ -136,7 +136,7 @@ impl Provider {
             listed_limits: Mutex::default(),
             listed_price: Mutex::default(),
             learned: Mutex::default(),
-            has_worked: Mutex::default(),
+            has_worked: AtomicBool::new(false),
             refuses_pictures: AtomicBool::new(false),
             tool_sets: Mutex::default(),
             small_window_warning: Once::new(),

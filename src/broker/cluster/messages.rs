@@ -54,7 +54,6 @@ pub struct Abilities {
     pub reads_blocks: bool,
     pub addon: Option<Capabilities>,
     pub body_tools: Option<Vec<BodyTool>>,
-    #[serde(default)]
     pub deviations: crate::model::Deviations,
 }
 

@@ -2,7 +2,6 @@
 
 use axum::{Extension, Json, extract::Query, response::IntoResponse};
 use serde_json::{Value, json};
-use tokio::time::Instant;
 
 use super::{
     actions::refused,
@@ -20,7 +19,7 @@ use crate::{
     },
     llm::{Provider, Providers, question_cost},
     loopback,
-    model::{PlayerId, Result, Role, text},
+    model::{PlayerId, Result, Role},
 };
 
 /// It asks nobody, so that no provider can hold up the line to type. No key is in it.
@@ -81,22 +80,14 @@ pub async fn choose_model(
         let config = agent.config.now();
         let edit = SettingsEdit::of_model(&config, choice)?;
         let providers = Providers::new(&edit.preview(&config)?);
-        let (provider, began) = (providers.chosen(None), Instant::now());
-        let answer = provider.test(&account(agent).await?).await;
-        let (answer, time) =
-            (answer.map_err(|error| provider.explain_in_setup(&error))?, began.elapsed());
+        let provider = providers.chosen(None);
+        let outcome = provider.test(&account(agent).await?).await;
+        let report = outcome.map_err(|error| provider.explain_in_setup(&error))?;
         agent.edit_settings(edit).await?;
         agent.providers().chosen(None).note_working();
         let (name, model) = (&provider.endpoint.name, provider.model());
         let parameters = json!({"provider": name, "model": model});
         dashboard.note("set_model", parameters);
-        let (words, tokens) = (provider.quote(&answer.reply.text), answer.usage.total());
-        let report = text!(
-            "provider-works",
-            answer = words,
-            milliseconds = time.as_millis(),
-            tokens = tokens
-        );
         Ok(Json(json!({"provider": name, "model": model, "report": report.render(page.lang)})))
     };
     choose.await.map_err(refused(page.lang))

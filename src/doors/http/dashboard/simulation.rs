@@ -36,7 +36,7 @@ const LIFETIME: Duration = Duration::from_secs(1800);
 const TIDY_INTERVAL: Duration = Duration::from_secs(5);
 /// The land that is shown around the blocks that were changed.
 const MARGIN: i32 = 7;
-/// Limit: the blocks to each side of the newest build's middle that the Try page shows.
+/// Limit: the blocks to each side of the last changed one that the Try page shows.
 const REACH: i32 = 64;
 
 /// The simulated game, from the first visit until nobody looks any more.

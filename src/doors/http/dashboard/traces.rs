@@ -56,7 +56,7 @@ pub fn routes<S>(config: Arc<Config>, observer: Option<Arc<Observer>>) -> Router
 }
 
 pub fn trace_viewer(authenticator: Arc<Authenticator>) -> Router {
-    behind_login(routes(authenticator.config.now().clone(), None), authenticator, Audience::Traces)
+    behind_login(routes(authenticator.config.now(), None), authenticator, Audience::Traces)
         .route("/", get(super::page))
         .route("/index.html", get(super::page))
         .route("/assets/{*name}", get(super::asset))
